@@ -1,0 +1,8 @@
+// Tests import the compiled dist/, so worker threads and bot hosts run the same code as the test itself.
+export default {
+  roots: ['test'],
+  testMatch: ['**/*.test.js'],
+  transform: {},
+  testTimeout: 60_000,
+  maxWorkers: 2,
+};

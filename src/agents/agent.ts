@@ -1,0 +1,65 @@
+import type { Arena, Options } from '../arenas/arena.js';
+import { layOut, type ActionLayout, type Layout } from '../arenas/layout.js';
+import { deriveSeed } from '../arenas/math/random.js';
+
+/** What an agent is told before a match. It is plain data. */
+export interface Seat {
+  /** The arena's versioned id. */
+  readonly arena: string;
+  readonly options: Options;
+  readonly team: number;
+  /** How many players the agent controls. */
+  readonly players: number;
+  /** For the agent's own random choices. It differs from the match's seed. */
+  readonly seed: number;
+  readonly stepSeconds: number;
+  readonly observation: Layout;
+  readonly action: ActionLayout;
+  readonly loadouts: readonly string[];
+}
+
+/** Whatever plays one side of one match: a script, a network, another process or a remote bot. */
+export interface Agent {
+  /** One of the seat's loadouts for each player. It is read once `start` has finished. */
+  readonly loadout?: readonly string[];
+  start?(): Promise<void>;
+  /** Both arrays hold the agent's players end to end. `actions` starts as zeros. */
+  act(observations: Float32Array, actions: Float32Array): void | Promise<void>;
+  /** CPU time used so far, where the agent has a process of its own that can be measured. */
+  cpuSeconds?(): number | undefined;
+  /** The end of what the agent printed. */
+  log?(): string;
+  /** Called exactly once, also while `start` or `act` is still pending. */
+  close?(): void | Promise<void>;
+}
+
+export type AgentFactory = (seat: Seat) => Agent;
+
+export type Fault = 'crashed' | 'timeout' | 'invalid' | 'disconnected';
+export type Status = 'ok' | Fault;
+
+/** Thrown by an agent that cannot go on. Any other error counts as `crashed`. */
+export class Forfeit extends Error {
+  override readonly name = 'Forfeit';
+
+  constructor(
+    readonly status: Fault,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A seat for each side of a match. */
+export function seatsFor(arena: Arena, options: Options, matchSeed: number): Seat[] {
+  const { teams, stepSeconds, observation, action } = arena.rules(options);
+  const common = {
+    arena: arena.id,
+    options,
+    stepSeconds,
+    observation: layOut(observation),
+    action: layOut(action),
+    loadouts: arena.loadouts ?? [],
+  };
+  return teams.map((players, team) => ({ ...common, team, players, seed: deriveSeed(matchSeed, team) }));
+}

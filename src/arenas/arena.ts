@@ -1,0 +1,67 @@
+import type { z } from 'zod';
+import type { ActionField, Field } from './layout.js';
+import type { Scene } from './scene.js';
+
+export type Options = Record<string, unknown>;
+
+/** A game. Once released, anything that changes a hash needs a new version in `id`. */
+export interface Arena<ArenaOptions extends Options = Options, Game extends Simulation = Simulation> {
+  /** A name and a version, as in `hockey-v1`. */
+  readonly id: string;
+  readonly about: string;
+  /** Every option has a default and a description. */
+  readonly options: z.ZodObject & z.ZodType<ArenaOptions>;
+  /** What a player may choose to play as, such as a kart's weight. The first is the default. */
+  readonly loadouts?: readonly string[];
+  rules(options: ArenaOptions): Rules;
+  scene(setup: Setup<ArenaOptions>): Scene;
+  create(setup: Setup<ArenaOptions>): Game;
+}
+
+export interface Rules {
+  /** Players on each side. Players are numbered side by side: all of the first, then all of the second. */
+  readonly teams: readonly number[];
+  /** Simulated seconds from one action to the next. */
+  readonly stepSeconds: number;
+  /** The steps that a match lasts at most. */
+  readonly maxSteps: number;
+  /** What one player sees, relative to itself and its team, so that a bot plays either side unchanged. */
+  readonly observation: readonly Field[];
+  readonly action: readonly ActionField[];
+}
+
+/** All that a simulation may depend on. */
+export interface Setup<ArenaOptions extends Options = Options> {
+  readonly options: ArenaOptions;
+  readonly seed: number;
+  /** One of the arena's loadouts for each player. A missing one is the default. */
+  readonly loadouts?: readonly string[];
+}
+
+export interface GameEvent {
+  readonly type: string;
+  readonly team?: number;
+  readonly player?: number;
+}
+
+/** One game in progress. It reads no clock and no `Math.random`, and allocates nothing in an ordinary step. */
+export interface Simulation {
+  /** One number for each side; higher is better. */
+  readonly score: readonly number[];
+  readonly finished: boolean;
+  /** What happened in the last step. */
+  readonly events: readonly GameEvent[];
+  /** Applies every player's action, already clamped, and moves on by `stepSeconds`. */
+  step(actions: Float32Array): void | Promise<void>;
+  /** Writes every number of one player's observation, starting at `offset`. */
+  observe(player: number, into: Float32Array, offset: number): void;
+  /** Writes x, y, z and a quaternion x, y, z, w for each of the scene's bodies. */
+  poses(into: Float32Array): void;
+  /** One side's totals so far. They add up across matches. */
+  stats(team: number): Record<string, number>;
+  hash(): string;
+  snapshot(): Uint8Array;
+  /** Takes a snapshot from a simulation of the same setup. What follows repeats to the bit. */
+  restore(snapshot: Uint8Array): void;
+  dispose(): void;
+}

@@ -1,0 +1,58 @@
+/** A named run of numbers in an observation or an action. */
+export interface Field {
+  readonly name: string;
+  readonly about: string;
+  readonly unit?: string;
+  /** Absent for a single number. */
+  readonly shape?: readonly number[];
+  /** A name for each entry along the last axis. */
+  readonly labels?: readonly string[];
+}
+
+export interface ActionField extends Field {
+  /** One bound for all entries, or one for each. */
+  readonly min: number | readonly number[];
+  readonly max: number | readonly number[];
+  /** Whole numbers only. From 0 to 1, that is a button. */
+  readonly discrete?: boolean;
+}
+
+export type Placed<Kind extends Field = Field> = Kind & { readonly offset: number; readonly size: number };
+
+/** Fields laid end to end in a flat array. It is plain data, and travels to bots as it is. */
+export interface Layout<Kind extends Field = Field> {
+  readonly size: number;
+  readonly fields: readonly Placed<Kind>[];
+}
+
+export type ActionLayout = Layout<ActionField>;
+
+export function layOut<Kind extends Field>(fields: readonly Kind[]): Layout<Kind> {
+  let end = 0;
+  const placed = fields.map((field) => {
+    const size = (field.shape ?? []).reduce((product, length) => product * length, 1);
+    end += size;
+    return { ...field, offset: end - size, size };
+  });
+  return { size: end, fields: placed };
+}
+
+/** Where each field starts, by name. */
+export function offsetsOf<const Kind extends Field>(fields: readonly Kind[]): Record<Kind['name'], number> {
+  const entries = layOut(fields).fields.map(({ name, offset }) => [name, offset]);
+  return Object.fromEntries(entries) as Record<Kind['name'], number>;
+}
+
+export interface Range {
+  readonly min: number;
+  readonly max: number;
+  readonly discrete: boolean;
+}
+
+/** The range of each number in a flat action. */
+export function rangesOf(layout: ActionLayout): Range[] {
+  const at = (bound: ActionField['min'], index: number): number => (typeof bound === 'number' ? bound : bound[index]);
+  return layout.fields.flatMap(({ size, min, max, discrete = false }) =>
+    Array.from({ length: size }, (_, index) => ({ min: at(min, index), max: at(max, index), discrete })),
+  );
+}

@@ -1,0 +1,11 @@
+export const clamp = (value: number, min: number, max: number): number =>
+  value < min ? min : value > max ? max : value;
+
+export const length2 = (x: number, z: number): number => Math.sqrt(x * x + z * z);
+
+/** Moves `value` towards `target` by at most `step`. */
+export const approach = (value: number, target: number, step: number): number =>
+  value + clamp(target - value, -step, step);
+
+/** The same angle in -pi..pi. */
+export const wrapAngle = (angle: number): number => angle - 2 * Math.PI * Math.floor(angle / (2 * Math.PI) + 0.5);

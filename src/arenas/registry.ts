@@ -1,0 +1,19 @@
+import { unknownName } from '../common/errors.js';
+import type { Arena } from './arena.js';
+
+/** Loaded on demand, since physics is slow to start. A game's versions stand oldest first, and none is removed. */
+const ARENAS: Record<string, () => Promise<Arena>> = {
+  'hockey-v1': async () => (await import('./hockey/arena.js')).hockey,
+};
+
+export const arenaIds = Object.keys(ARENAS);
+
+/** An id without its version. */
+export const gameOf = (id: string): string => id.replace(/-v\d+$/, '');
+
+/** Takes a versioned id, or a bare name for its latest version. */
+export async function shippedArena(name: string): Promise<Arena> {
+  const id = arenaIds.findLast((candidate) => candidate === name || gameOf(candidate) === name);
+  if (id === undefined) throw unknownName('arena', name, [...new Set(arenaIds.map(gameOf)), ...arenaIds]);
+  return ARENAS[id]();
+}

@@ -1,0 +1,66 @@
+// What an arena looks like, as plain data. Metres, Y up, and bodies face +z.
+
+export type Vector3 = readonly [x: number, y: number, z: number];
+export type Quaternion = readonly [x: number, y: number, z: number, w: number];
+export type GroundPoint = readonly [x: number, z: number];
+
+export type Geometry =
+  | { readonly type: 'box'; readonly size: Vector3 }
+  | { readonly type: 'sphere'; readonly radius: number }
+  /** Both lie along their local y. A capsule's `length` leaves out its two caps. */
+  | { readonly type: 'cylinder' | 'capsule'; readonly radius: number; readonly length: number }
+  /** A flat, filled outline. */
+  | { readonly type: 'floor'; readonly outline: readonly GroundPoint[] }
+  /** A painted line. Markings are drawn on top of floors, later ones over earlier ones. */
+  | { readonly type: 'marking'; readonly path: readonly GroundPoint[]; readonly width: number }
+  /** An upright sheet that stands on a path. */
+  | { readonly type: 'wall'; readonly path: readonly GroundPoint[]; readonly height: number };
+
+export type Finish = 'matte' | 'gloss' | 'metal' | 'glow' | 'glass' | 'net' | 'ice' | 'grass' | 'crowd';
+
+export type Shape = Geometry & {
+  /** As `#rrggbb`. */
+  readonly colour: string;
+  readonly finish?: Finish;
+  readonly position?: Vector3;
+  readonly rotation?: Quaternion;
+};
+
+/** Something that moves. `Simulation.poses` places these, in order. */
+export interface SceneBody {
+  readonly name: string;
+  readonly shapes: readonly Shape[];
+  /** Set on the one body that stands for a player, which a camera may chase. */
+  readonly player?: number;
+}
+
+/** Binds an input to an action field. While it is held, `value` is added to the field. */
+export interface Control {
+  readonly label: string;
+  readonly field: string;
+  readonly value: number;
+  /** As in `KeyboardEvent.code`. */
+  readonly keys: readonly string[];
+  /** A button of the standard gamepad, or the half of an axis that has the given sign. */
+  readonly gamepad?: { readonly button: number } | { readonly axis: number; readonly sign: 1 | -1 };
+}
+
+export interface Scene {
+  readonly sky: string;
+  readonly fixtures: readonly Shape[];
+  readonly bodies: readonly SceneBody[];
+  readonly teamColours: readonly string[];
+  readonly camera: {
+    /** The playing area's extent in x and z, centred on the origin. */
+    readonly area: GroundPoint;
+    /** The body that play revolves around. */
+    readonly focus: number;
+    /** How far the following camera stays from it. */
+    readonly distance: number;
+  };
+  /** How a person plays. Without them there is no seat for one. */
+  readonly controls?: readonly Control[];
+}
+
+/** The numbers that `Simulation.poses` writes for each body. */
+export const POSE_SIZE = 7;

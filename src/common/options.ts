@@ -1,0 +1,20 @@
+import type { z } from 'zod';
+import { InputError, unknownName } from './errors.js';
+
+/** Checks named options against a schema and fills in its defaults. `owner` names the arena or task in messages. */
+export function parseOptions<Schema extends z.ZodObject>(
+  schema: Schema,
+  given: Record<string, unknown>,
+  owner: string,
+): z.output<Schema> {
+  const valid = Object.keys(schema.shape);
+  const unknown = Object.keys(given).find((name) => !valid.includes(name));
+  if (unknown !== undefined) throw unknownName(`${owner} option`, unknown, valid);
+
+  const parsed = schema.safeParse(given);
+  if (parsed.success) return parsed.data;
+  const [{ path, message }] = parsed.error.issues;
+  const name = String(path[0] ?? '');
+  const setting = name in given ? ` ${name}=${JSON.stringify(given[name])}` : name && ` ${name}`;
+  throw new InputError(`Bad ${owner} option${setting}: ${message}.`);
+}

@@ -1,0 +1,40 @@
+// Node's module hooks behind importUserModule. They touch only files whose URL carries "?instance=".
+import { existsSync, readFileSync } from 'node:fs';
+import type { LoadHook, ResolveHook } from 'node:module';
+import { fileURLToPath } from 'node:url';
+
+const LIBRARY_ENTRY = new URL('../index.js', import.meta.url).href;
+const INSTANCE = /\?instance=\d+$/;
+const MODULE_SYNTAX = /^\s*(import\s*[\w{*'"]|export\s)|\bexport\s+default\b/m;
+
+export const resolve: ResolveHook = async (specifier, context, next) => {
+  const instance = context.parentURL?.match(INSTANCE)?.[0];
+  if (instance === undefined) return next(specifier, context);
+  if (specifier === 'touchline') return { url: LIBRARY_ENTRY, shortCircuit: true };
+  if (!specifier.startsWith('.')) return next(specifier, context);
+
+  // TypeScript authors write "./x", "./x.js" or "./x.ts" for the same file.
+  const spellings = [specifier, specifier.replace(/\.(m?)js$/, '.$1ts'), `${specifier}.ts`, `${specifier}.js`];
+  const found = spellings.find((spelling) => existsSync(new URL(spelling, context.parentURL)));
+  const resolved = await next(found ?? specifier, context);
+  return { ...resolved, url: resolved.url + instance };
+};
+
+export const load: LoadHook = async (url, context, next) => {
+  if (!INSTANCE.test(url) || !/\.(m?ts|js)\?/.test(url)) return next(url, context);
+  const file = fileURLToPath(url);
+  const text = readFileSync(file, 'utf8');
+  // `npm init` writes "type": "commonjs", which would make Node refuse a bot's `export default`.
+  if (file.endsWith('.js')) return next(url, MODULE_SYNTAX.test(text) ? { ...context, format: 'module' } : context);
+
+  const { transform } = await import('esbuild');
+  const target = `node${process.versions.node}`;
+  const { code } = await transform(text, {
+    loader: 'ts',
+    format: 'esm',
+    target,
+    sourcemap: 'inline',
+    sourcefile: file,
+  });
+  return { format: 'module', source: code, shortCircuit: true };
+};
