@@ -67,7 +67,8 @@ export class Kart {
     this.turnWheel(actions[at + CONTROL.steer], seconds);
     this.skid(actions[at + CONTROL.drift] > 0 && rolling >= SKID_MIN_SPEED, seconds);
     const speed = this.roll(rolling, actions, at, seconds);
-    const curvature = (state.wheel * (state.skid === 0 ? 1 : SKID_TIGHTENING)) / turnRadius(this.model, Math.abs(speed));
+    const curvature =
+      (state.wheel * (state.skid === 0 ? 1 : SKID_TIGHTENING)) / turnRadius(this.model, Math.abs(speed));
 
     body.vx = speed * forwardX + sliding * forwardZ;
     body.vz = speed * forwardZ - sliding * forwardX;

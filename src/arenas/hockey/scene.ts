@@ -10,7 +10,8 @@ const GOAL_HEIGHT = 4;
 const TIERS = 6;
 const { halfWidth, halfLength, goalHalfWidth, goalDepth } = RINK;
 
-const turned = (path: readonly GroundPoint[], sign: number): GroundPoint[] => path.map(([x, z]) => [sign * x, sign * z]);
+const turned = (path: readonly GroundPoint[], sign: number): GroundPoint[] =>
+  path.map(([x, z]) => [sign * x, sign * z]);
 
 function arc(x: number, z: number, radius: number, turns = 1): GroundPoint[] {
   const segments = 48;
@@ -64,7 +65,11 @@ function half(team: number): Shape[] {
     { type: 'wall', path: turned(CAGE, sign), height: GOAL_HEIGHT, colour: '#ffffff', finish: 'net' },
     { type: 'floor', outline: turned(CAGE, sign), position: [0, GOAL_HEIGHT, 0], colour: '#ffffff', finish: 'net' },
     { ...bar, length: 2 * goalHalfWidth, position: [0, GOAL_HEIGHT, z], rotation: [0, 0, Math.SQRT1_2, Math.SQRT1_2] },
-    ...[-1, 1].map((side): Shape => ({ ...bar, length: GOAL_HEIGHT, position: [side * goalHalfWidth, GOAL_HEIGHT / 2, z] })),
+    ...[-1, 1].map((side): Shape => ({
+      ...bar,
+      length: GOAL_HEIGHT,
+      position: [side * goalHalfWidth, GOAL_HEIGHT / 2, z],
+    })),
   ];
 }
 

@@ -111,7 +111,12 @@ class Tactician implements Agent {
       driver.driveTo(x, z, TUNING.coverSpeed * Math.sqrt(distance), actions);
     } else {
       // In place or deeper than that: face the puck, and close in no further than the post.
-      driver.driveTo(puck.x, puck.z, TUNING.creepSpeed + TUNING.coverSpeed * Math.sqrt(Math.max(0, z - driver.z)), actions);
+      driver.driveTo(
+        puck.x,
+        puck.z,
+        TUNING.creepSpeed + TUNING.coverSpeed * Math.sqrt(Math.max(0, z - driver.z)),
+        actions,
+      );
     }
   }
 }

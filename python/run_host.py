@@ -1,0 +1,7 @@
+"""Starts the bot host. Run as a script, this puts the touchline package on the path with no installation."""
+
+import sys
+
+from touchline.host import main
+
+main(sys.argv[1])

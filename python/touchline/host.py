@@ -1,0 +1,131 @@
+"""The process that a Python bot runs in. It mirrors src/agents/hosts/javascript-host.ts."""
+
+from __future__ import annotations
+
+import json
+import os
+import random
+import struct
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import CoroutineType
+from typing import Any, NoReturn
+
+from .loading import InvalidBot, load_bot
+from .observation import observation_type
+
+DESCRIPTOR = 3
+HEADER = struct.Struct("<II")
+OBSERVATIONS = 2
+MAX_FRAMES = 4
+
+
+class Fields(dict):
+    """A JSON object that reads as `seat["team"]` or `seat.team`, and `seat.step_seconds` for `stepSeconds`."""
+
+    def __getattr__(self, name: str) -> Any:
+        first, *rest = name.split("_")
+        try:
+            return self[first + "".join(word.title() for word in rest)]
+        except KeyError:
+            raise AttributeError(name) from None
+
+
+def _plain(value: Any) -> Any:
+    """NumPy and PyTorch values as numbers or lists. Anything else goes as text, for the server to name."""
+    if not hasattr(value, "tolist"):
+        return repr(value)
+    return value.item() if all(length == 1 for length in getattr(value, "shape", [0])) else value.tolist()
+
+
+_encode = json.JSONEncoder(default=_plain, separators=(",", ":"), check_circular=False).encode
+
+
+class Channel:
+    def __init__(self) -> None:
+        self._questions = os.fdopen(DESCRIPTOR, "rb", closefd=False)
+
+    def read(self) -> tuple[int, bytes]:
+        header = self._questions.read(HEADER.size)
+        if not header:
+            os._exit(1)
+        kind, length = HEADER.unpack(header)
+        return kind, self._questions.read(length)
+
+    def answer(self, message: dict[str, Any]) -> None:
+        os.write(DESCRIPTOR, f"@touchline {_encode(message)}\n".encode())
+
+
+def _seed_libraries(seed: int) -> None:
+    random.seed(seed)
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(seed)
+    if "torch" in sys.modules:
+        sys.modules["torch"].manual_seed(seed)
+
+
+def _play(channel: Channel, create_agent: Callable[[Any], Any]) -> None:
+    seat = json.loads(channel.read()[1], object_hook=Fields)
+    observation = observation_type(seat.observation)
+    size = seat.observation.size
+    starts = range(0, seat.players * size, size)
+    _seed_libraries(seat.seed)
+
+    bot = create_agent(seat)
+    act = getattr(bot, "act", bot)
+    if not callable(act):
+        raise InvalidBot('create_agent must return an object with a method "act", or a function.')
+    channel.answer({"loadout": getattr(bot, "loadout", None)})
+
+    while (question := channel.read())[0] == OBSERVATIONS:
+        numbers = memoryview(question[1]).cast("f").tolist()
+        actions = act([observation(numbers[start : start + size]) for start in starts])
+        if isinstance(actions, CoroutineType):
+            import asyncio  # Slow to import, and seldom needed.
+
+            actions = asyncio.run(actions)
+        channel.answer({"actions": actions})
+
+
+def _describe(error: BaseException) -> str:
+    """The error, with the frames of its traceback that are the user's own."""
+    ours = (str(Path(__file__).parent), "<frozen")
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(ours)]
+    own = [frame for frame in frames if "site-packages" not in frame.filename] or frames
+    places = [f"    at {frame.name} ({frame.filename}:{frame.lineno})" for frame in reversed(own[-MAX_FRAMES:])]
+    return "\n".join(["".join(traceback.format_exception_only(type(error), error)).strip(), *places])
+
+
+def _can_fork() -> bool:
+    """A library that has started threads would hang in a fork, where they are missing."""
+    return os.path.isdir("/proc/self/task") and len(os.listdir("/proc/self/task")) == 1
+
+
+def _fork_for_each_match() -> None:
+    """Returns only in children, each of which finds the bot as it was just after its import."""
+    while child := os.fork():
+        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if code < 0:
+            os.kill(os.getpid(), -code)
+        if code != 0:
+            os._exit(code)
+
+
+def main(path: str) -> NoReturn:
+    channel = Channel()
+    try:
+        create_agent = load_bot(Path(path))
+        reusable = _can_fork()
+        if reusable:
+            _fork_for_each_match()
+        _play(channel, create_agent)
+    except InvalidBot as error:
+        channel.answer({"error": str(error), "status": "invalid"})
+    except BaseException as error:
+        channel.answer({"error": _describe(error)})
+    else:
+        channel.answer({"reusable": reusable})
+        os._exit(0)
+    os._exit(1)

@@ -1,0 +1,68 @@
+"""Imports a user's bot from a file or a folder."""
+
+from __future__ import annotations
+
+import importlib.util
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from .supertuxkart import TeamAdapter
+
+
+class InvalidBot(Exception):
+    """The code ran, but does not keep to the contract."""
+
+
+def load_bot(path: Path) -> Callable[[Any], Any]:
+    """The bot's `create_agent`, or one that adapts its SuperTuxKart `Team`."""
+    for module in _candidates(path):
+        if hasattr(module, "create_agent"):
+            return module.create_agent
+        if hasattr(module, "Team"):
+            return partial(_adapt_team, module.Team)
+    raise InvalidBot(f"{path} must define create_agent(seat), or a SuperTuxKart class Team.")
+
+
+def _adapt_team(team_class: type, seat: Any) -> TeamAdapter:
+    if not seat.arena.startswith("hockey-"):
+        raise InvalidBot(f"A SuperTuxKart Team plays hockey, not {seat.arena}.")
+    if getattr(team_class, "agent_type", "state") != "state":
+        raise InvalidBot(f"Team.agent_type is {team_class.agent_type!r}; only 'state' agents can play.")
+    return TeamAdapter(team_class(), seat)
+
+
+def _candidates(path: Path) -> Iterator[ModuleType]:
+    folder = path if path.is_dir() else path.parent
+    sys.path.insert(0, str(folder))
+    if path.is_dir() or (folder / "__init__.py").exists():
+        sys.path.append(str(folder.parent))
+    package = _import_package(folder, run_init=path.is_dir())
+    if path.is_dir():
+        yield package
+    for file in [folder / "player.py", folder / "agent.py"] if path.is_dir() else [path]:
+        if file.exists():
+            name = f"{package.__name__}.{file.stem.replace('.', '_')}"
+            yield sys.modules.get(name) or _import(name, file)
+
+
+def _import_package(folder: Path, run_init: bool) -> ModuleType:
+    """Makes the bot's folder a package, so that its relative imports work, under its own name if that is free."""
+    name = folder.name
+    if not (name.isidentifier() and name not in sys.modules and (folder / "__init__.py").exists()):
+        name = "touchline_bot"
+    if run_init and (folder / "__init__.py").exists():
+        return _import(name, folder / "__init__.py")
+    package = sys.modules[name] = ModuleType(name)
+    package.__path__ = [str(folder)]
+    return package
+
+
+def _import(name: str, file: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(name, file)
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,41 @@
+// The contract of a user's JavaScript or TypeScript bot, which speaks in named fields rather than flat arrays.
+import type { Layout, Placed } from '../arenas/layout.js';
+import type { Seat } from './agent.js';
+
+/** One player's observation: each field by name, as a number or nested arrays, and all of them flat in `vector`. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- the fields depend on the arena
+export type Observation = Record<string, any> & { vector: Float32Array };
+
+/** Named fields, of which a missing one is 0, or every number in layout order. */
+export type Action = Readonly<Record<string, number | boolean | ArrayLike<number> | undefined>> | ArrayLike<number>;
+
+export interface Bot {
+  /** One of the seat's loadouts for each player. */
+  loadout?: readonly string[];
+  act(observations: Observation[]): readonly Action[] | Promise<readonly Action[]>;
+}
+
+/** What a bot's module exports by default. It is called once for each match. */
+export type CreateAgent = (seat: Seat) => Bot | Promise<Bot>;
+
+type Nested = number | Nested[];
+
+/** The fields of each player's observation, by name. */
+export function nameFields(layout: Layout, flat: Float32Array): Record<string, Nested>[] {
+  const observations = [];
+  for (let at = 0; at < flat.length; at += layout.size) {
+    const named: Record<string, Nested> = {};
+    for (const field of layout.fields) named[field.name] = unflatten(flat, at + field.offset, field, 0, field.size);
+    observations.push(named);
+  }
+  return observations;
+}
+
+function unflatten(flat: Float32Array, at: number, field: Placed, axis: number, size: number): Nested {
+  const length = field.shape?.[axis];
+  if (length === undefined) return flat[at];
+  const rows = [];
+  const stride = size / length;
+  for (let row = 0; row < length; row++) rows.push(unflatten(flat, at + row * stride, field, axis + 1, stride));
+  return rows;
+}

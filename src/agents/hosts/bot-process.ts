@@ -1,0 +1,105 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { Forfeit } from '../agent.js';
+import { answerReader, type Listener } from './answer-reader.js';
+import { cpuSecondsOf } from './cpu-time.js';
+
+/** Our hosts talk on a descriptor of their own, which leaves the standard ones to the user's code. */
+export const HOST_DESCRIPTOR = 3;
+
+/**
+ * Runs a command beside a watcher that reads descriptor 4. However this process ends, `kill -9` included, that read
+ * returns and the watcher kills the bot's whole process group.
+ */
+const WITH_WATCHER = '(exec <&4 >/dev/null 2>&1 3>&-; read _; kill -KILL 0) & exec "$@" 4<&-';
+const HAS_PROCESS_GROUPS = process.platform !== 'win32';
+
+/** Every core already runs a match, so a library's thread pool would only spin, on the bot's own time. */
+const ENVIRONMENT = {
+  OMP_NUM_THREADS: '1',
+  OPENBLAS_NUM_THREADS: '1',
+  MKL_NUM_THREADS: '1',
+  ORT_DISABLE_TELEMETRY: '1',
+  PYTHONUNBUFFERED: '1',
+  PYTHONDONTWRITEBYTECODE: '1',
+  PYTHONHASHSEED: '0',
+};
+
+/** How long a dead bot's last words may take to arrive, should something have escaped with its pipes. */
+const DRAIN_MS = 500;
+
+/** A bot's process and its pipes. */
+export class BotProcess {
+  listener?: Listener;
+  alive = true;
+  private readonly child: ChildProcess;
+  private readonly questions: Socket;
+
+  constructor(command: readonly string[], channel: 'standard' | 'host') {
+    const [program, ...args] = HAS_PROCESS_GROUPS ? ['/bin/sh', '-c', WITH_WATCHER, 'sh', ...command] : command;
+    const standard = channel === 'standard';
+    this.child = spawn(program, args, {
+      stdio: [standard ? 'pipe' : 'ignore', 'pipe', 'pipe', standard ? 'ignore' : 'pipe', 'pipe'],
+      detached: HAS_PROCESS_GROUPS,
+      env: { ...ENVIRONMENT, ...process.env },
+    });
+    const pipes = this.child.stdio as unknown as Socket[];
+    this.questions = pipes[standard ? 0 : HOST_DESCRIPTOR];
+    const answers = pipes[standard ? 1 : HOST_DESCRIPTOR];
+
+    const relay: Listener = {
+      receive: (answer) => this.listener?.receive(answer),
+      fail: (fault) => this.listener?.fail(fault),
+      printed: (text) => this.listener?.printed(text),
+    };
+    for (const pipe of this.pipes()) {
+      // A broken pipe means that the process is ending, which is reported with its exit code.
+      pipe.on('error', () => {});
+      if (pipe.readable) pipe.setEncoding('utf8').on('data', pipe === answers ? answerReader(relay) : relay.printed);
+    }
+    this.child.on('error', (error) => relay.fail(error));
+    this.child.on('exit', (code, signal) => {
+      const how = signal ? `was killed by ${signal}` : `exited with code ${code}`;
+      const report = (): void => relay.fail(new Forfeit('crashed', `The bot ${how}.`));
+      this.kill();
+      this.child.on('close', report);
+      setTimeout(report, DRAIN_MS).unref();
+    });
+  }
+
+  send(data: string | Uint8Array): void {
+    this.questions.write(data);
+  }
+
+  cpuSeconds(): number | undefined {
+    return cpuSecondsOf(this.child.pid!);
+  }
+
+  /** An idle process must not keep ours alive. */
+  setIdle(idle: boolean): void {
+    for (const handle of [this.child, ...this.pipes()]) handle[idle ? 'unref' : 'ref']();
+  }
+
+  /** Closes a plain program's input, and gives it a moment to save its work. */
+  async dismiss(graceMs: number): Promise<void> {
+    if (!this.alive) return;
+    const timer = setTimeout(() => this.kill(), graceMs);
+    this.questions.end();
+    await new Promise((resolve) => this.child.on('exit', resolve));
+    clearTimeout(timer);
+  }
+
+  kill(): void {
+    if (!this.alive) return;
+    this.alive = false;
+    try {
+      process.kill(HAS_PROCESS_GROUPS ? -this.child.pid! : this.child.pid!, 'SIGKILL');
+    } catch {
+      // It has already gone.
+    }
+  }
+
+  private pipes(): Socket[] {
+    return this.child.stdio.filter(Boolean) as Socket[];
+  }
+}

@@ -1,0 +1,71 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Seat } from '../agent.js';
+import type { Answer } from '../distant-agent.js';
+import { BotProcess } from './bot-process.js';
+import { frame, FRAME } from './frames.js';
+import { ProcessAgent } from './process-agent.js';
+
+const MAX_IDLE_HOSTS = 4;
+const FAREWELL_MS = 1000;
+
+/** Hosts between matches, oldest first. Starting one can take longer than a match, above all with PyTorch. */
+const idleHosts: { key: string; host: BotProcess }[] = [];
+
+function takeHost(key: string, command: readonly string[]): BotProcess {
+  const index = idleHosts.findLastIndex((idle) => idle.key === key && idle.host.alive);
+  const host = index < 0 ? new BotProcess(command, 'host') : idleHosts.splice(index, 1)[0].host;
+  host.setIdle(false);
+  return host;
+}
+
+function keepHost(key: string, host: BotProcess): void {
+  host.listener = undefined;
+  host.setIdle(true);
+  if (idleHosts.push({ key, host }) > MAX_IDLE_HOSTS) idleHosts.shift()!.host.kill();
+}
+
+/** A JavaScript or Python bot inside one of our hosts, which gives the bot's own files a fresh start in each match. */
+export class HostedAgent extends ProcessAgent {
+  private onFarewell?: (reusable: boolean) => void;
+
+  /** Agents of one `key` may share a host. */
+  constructor(
+    seat: Seat,
+    command: readonly string[],
+    private readonly key: string,
+  ) {
+    super(seat, takeHost(key, command));
+  }
+
+  protected sendSeat(): void {
+    this.process.send(frame(FRAME.seat, Buffer.from(JSON.stringify(this.seat))));
+  }
+
+  protected sendObservations(observations: Float32Array): void {
+    this.process.send(frame(FRAME.observations, observations));
+  }
+
+  override receive(answer: Answer & { reusable?: unknown }): void {
+    if (this.onFarewell) this.onFarewell(answer.reusable === true);
+    else super.receive(answer);
+  }
+
+  async close(): Promise<void> {
+    const reusable = this.atRest && this.process.alive && (await this.farewell());
+    // What the bot printed last travels on another pipe than its answer, and is read in this turn of the event loop.
+    await setImmediate();
+    if (reusable) keepHost(this.key, this.process);
+    else this.process.kill();
+  }
+
+  private farewell(): Promise<boolean> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, FAREWELL_MS, false);
+      this.onFarewell = (reusable) => {
+        clearTimeout(timer);
+        resolve(reusable);
+      };
+      this.process.send(frame(FRAME.end));
+    });
+  }
+}

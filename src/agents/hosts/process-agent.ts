@@ -1,0 +1,38 @@
+import { Forfeit, type Seat } from '../agent.js';
+import { DistantAgent } from '../distant-agent.js';
+import type { BotProcess } from './bot-process.js';
+import { BoundedLog } from './bounded-log.js';
+
+const LAST_LINES = 6;
+
+/** A bot in a child process, with its log and its CPU time. */
+export abstract class ProcessAgent extends DistantAgent {
+  private readonly output = new BoundedLog();
+
+  constructor(
+    seat: Seat,
+    protected readonly process: BotProcess,
+  ) {
+    super(seat);
+    process.listener = {
+      receive: (answer) => this.receive(answer),
+      printed: (text) => this.output.add(text),
+      fail: (fault) => this.fail(this.withLastWords(fault)),
+    };
+  }
+
+  cpuSeconds(): number | undefined {
+    return this.process.cpuSeconds();
+  }
+
+  log(): string {
+    return this.output.toString();
+  }
+
+  /** A process that died has usually just printed why. */
+  private withLastWords(fault: unknown): unknown {
+    const lastWords = this.log().trimEnd().split('\n').slice(-LAST_LINES).join('\n').slice(-1000);
+    if (!(fault instanceof Forfeit) || fault.status !== 'crashed' || lastWords === '') return fault;
+    return new Forfeit('crashed', `${fault.message} It last printed:\n${lastWords}`);
+  }
+}

@@ -1,0 +1,117 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { extname, join, resolve } from 'node:path';
+import { parse } from 'shell-quote';
+import which from 'which';
+import { InputError, unknownName } from '../common/errors.js';
+import type { Seat } from './agent.js';
+import { fingerprint } from './fingerprint.js';
+import { scriptedBots } from './scripted/registry.js';
+
+/** Where an agent comes from. It is plain data, so it travels to workers. */
+export type AgentSource =
+  | { readonly kind: 'scripted' | 'remote'; readonly name: string }
+  | { readonly kind: 'javascript'; readonly path: string }
+  | { readonly kind: 'python'; readonly path: string; readonly interpreter: string }
+  | { readonly kind: 'command'; readonly command: readonly string[] };
+
+export type AgentSpec = AgentSource & {
+  /** The argument as the user typed it. */
+  readonly label: string;
+  /** Changes when the bot does. */
+  readonly hash: string;
+};
+
+const JAVASCRIPT = ['.ts', '.mts', '.js', '.mjs', '.cjs'];
+/** What makes a folder a bot, in order of precedence. */
+const ENTRY_FILES = [
+  'agent.ts',
+  'agent.js',
+  'agent.mjs',
+  '__init__.py',
+  'player.py',
+  'agent.py',
+  'index.ts',
+  'index.js',
+];
+
+/** The names that need no file. */
+export async function builtInAgents(arenaId: string): Promise<string[]> {
+  return Object.keys(await scriptedBots(arenaId));
+}
+
+/** Finds what an AGENT argument means for a seat. It runs none of the user's code. */
+export async function resolveAgent(label: string, seat: Seat): Promise<AgentSpec> {
+  const builtIn = await builtInAgents(seat.arena);
+  if (builtIn.includes(label)) return { kind: 'scripted', name: label, label, hash: `built-in:${label}` };
+  if (label.startsWith('remote:')) return remoteAgent(label);
+  if (label.startsWith('cmd:')) return commandAgent(label);
+
+  const path = resolve(label);
+  if (label === '' || !existsSync(path)) {
+    if (/[/\\.]/.test(label)) throw new InputError(`There is no bot at ${path}.`);
+    throw unknownName(`${seat.arena} bot`, label, builtIn);
+  }
+  const source = statSync(path).isDirectory() ? folderSource(path) : fileSource(path);
+  return { ...source, label, hash: fingerprint(source.kind, [path]) };
+}
+
+export function remoteAgent(label: string): AgentSpec {
+  const name = label.slice('remote:'.length);
+  if (name === '') throw new InputError('"remote:" needs a name after it, as in remote:mine.');
+  return { kind: 'remote', name, label, hash: label };
+}
+
+function commandAgent(label: string): AgentSpec {
+  const words = parse(label.slice('cmd:'.length), process.env).map((word) => {
+    if (typeof word === 'string') return word;
+    if ('pattern' in word) return word.pattern;
+    throw new InputError(
+      `"${label}" is a program and its arguments, run without a shell. For one, use cmd:sh -c '...'.`,
+    );
+  });
+  if (words.length === 0) throw new InputError('"cmd:" needs a program after it, as in "cmd:./bot --fast".');
+  const program = findProgram(words[0], `in "${label}"`);
+  const args = words.slice(1);
+  // A program found on the path is an interpreter, not the bot.
+  const files = (/[/\\]/.test(words[0]) ? words : args).filter((word) => existsSync(word) && statSync(word).isFile());
+  const hash = fingerprint(
+    words.join('\n'),
+    files.map((file) => resolve(file)),
+  );
+  return { kind: 'command', command: [program, ...args], label, hash };
+}
+
+function findProgram(name: string, where: string): string {
+  const found = which.sync(name, { nothrow: true });
+  if (found === null) throw new InputError(`Cannot run "${name}" ${where}: it was not found, or is not executable.`);
+  return resolve(found);
+}
+
+function pythonSource(path: string): AgentSource {
+  const interpreter = findProgram(process.env.TOUCHLINE_PYTHON || 'python3', 'for Python bots (see TOUCHLINE_PYTHON)');
+  return { kind: 'python', path, interpreter };
+}
+
+function fileSource(path: string): AgentSource {
+  const extension = extname(path);
+  if (JAVASCRIPT.includes(extension)) return { kind: 'javascript', path };
+  if (extension === '.py') return pythonSource(path);
+  throw new InputError(`${path} is not a .ts, .js, .mjs, .py or .onnx file. To run a program, write cmd:${path}.`);
+}
+
+function folderSource(folder: string): AgentSource {
+  const entry = [...packageMain(folder), ...ENTRY_FILES].find((name) => existsSync(join(folder, name)));
+  if (entry === undefined) throw new InputError(`${folder} is not a bot: it has none of ${ENTRY_FILES.join(', ')}.`);
+  return entry.endsWith('.py') ? pythonSource(folder) : fileSource(join(folder, entry));
+}
+
+function packageMain(folder: string): string[] {
+  const manifest = join(folder, 'package.json');
+  if (!existsSync(manifest)) return [];
+  try {
+    const { main } = JSON.parse(new TextDecoder().decode(readFileSync(manifest)));
+    return typeof main === 'string' ? [main] : [];
+  } catch (error) {
+    throw new InputError(`${manifest} is not valid JSON: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Arena } from '../../arenas/arena.js';
+import { shippedArena } from '../../arenas/registry.js';
+import { InputError, messageOf } from '../../common/errors.js';
+import { importUserModule } from '../../common/user-module.js';
+
+export const isArenaModule = (source: string): boolean => /\.m?[jt]s$/.test(source);
+
+/** Takes a versioned id, a bare name, or the path of a module whose default export is an arena. */
+export async function loadArena(source: string): Promise<Arena> {
+  if (!isArenaModule(source)) return shippedArena(source);
+  const path = resolve(source);
+  if (!existsSync(path)) throw new InputError(`There is no arena at ${path}.`);
+  const module = await importUserModule(path).catch((error: unknown) => {
+    throw new InputError(`The arena ${path} does not load: ${messageOf(error)}`);
+  });
+  const arena = (module.default ?? {}) as Arena;
+  const missing = (['id', 'options', 'rules', 'scene', 'create'] as const).filter((key) => !arena[key]);
+  if (missing.length > 0)
+    throw new InputError(`${path} must export an arena by default; it lacks ${missing.join(', ')}.`);
+  return arena;
+}

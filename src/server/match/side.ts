@@ -1,0 +1,121 @@
+import { Forfeit, type Agent, type AgentFactory, type Seat } from '../../agents/agent.js';
+import { refuseNaN } from '../../agents/read-actions.js';
+import type { Simulation } from '../../arenas/arena.js';
+import { describeUnknown, messageOf } from '../../common/errors.js';
+import { startupClock, stepClock, type ThinkingClock, type TimeControl } from './time-control.js';
+
+/** One agent in one match. Whatever the agent does wrong ends up in `fault`; nothing here throws or rejects. */
+export class Side {
+  fault?: Forfeit;
+  loadout: readonly string[];
+  /** The latest complete answer. In real time it stays in force while the next is awaited. */
+  readonly actions: Float32Array;
+  private readonly observations: Float32Array;
+  private readonly draft: Float32Array;
+  private agent!: Agent;
+  private clock!: ThinkingClock;
+  private stopWaiting?: () => void;
+
+  constructor(
+    private readonly seat: Seat,
+    private readonly firstPlayer: number,
+  ) {
+    this.observations = new Float32Array(seat.players * seat.observation.size);
+    this.actions = new Float32Array(seat.players * seat.action.size);
+    this.draft = this.actions.slice();
+    this.loadout = seat.loadouts.length > 0 ? Array<string>(seat.players).fill(seat.loadouts[0]) : [];
+  }
+
+  async start(createAgent: AgentFactory, timeControl: TimeControl, realTime: boolean): Promise<void> {
+    try {
+      this.agent = createAgent(this.seat);
+      this.clock = startupClock(this.agent, timeControl);
+      await this.waitFor(this.agent.start?.() ?? Promise.resolve(), () => this.takeLoadout());
+      this.clock = stepClock(this.agent, timeControl, realTime);
+    } catch (error) {
+      this.forfeit(error);
+    }
+  }
+
+  /** Asks for actions, unless the agent is still busy. Returns a promise only if they are not there yet. */
+  ask(simulation: Simulation): Promise<void> | undefined {
+    if (this.stopWaiting) return;
+    const { seat, observations } = this;
+    for (let player = 0; player < seat.players; player++) {
+      simulation.observe(this.firstPlayer + player, observations, player * seat.observation.size);
+    }
+    try {
+      const thinking = this.agent.act(observations, this.draft.fill(0));
+      if (thinking) return this.waitFor(thinking, this.takeActions);
+      this.takeActions();
+    } catch (error) {
+      this.forfeit(error);
+    }
+  }
+
+  /** Call now and then, so that a bot which never answers is caught too. */
+  checkTime(): void {
+    try {
+      if (this.stopWaiting) this.clock.check();
+    } catch (error) {
+      this.forfeit(error);
+    }
+  }
+
+  /** Ends any wait. An answer or an error that comes later changes nothing. */
+  release(): void {
+    this.stopWaiting?.();
+    this.stopWaiting = undefined;
+  }
+
+  /** Returns the agent's log. */
+  async close(): Promise<string | undefined> {
+    this.release();
+    await this.agent?.close?.();
+    return this.agent?.log?.() || undefined;
+  }
+
+  private waitFor(thinking: Promise<void>, take: () => void): Promise<void> {
+    this.clock.asked();
+    return new Promise((resolve) => {
+      this.stopWaiting = resolve;
+      thinking.then(
+        () => this.stopWaiting && this.accept(take),
+        (error: unknown) => this.stopWaiting && this.forfeit(error),
+      );
+    });
+  }
+
+  private accept(take: () => void): void {
+    try {
+      this.clock.answered();
+      take();
+      this.release();
+    } catch (error) {
+      this.forfeit(error);
+    }
+  }
+
+  private readonly takeActions = (): void => {
+    refuseNaN(this.draft, this.seat.action);
+    this.actions.set(this.draft);
+  };
+
+  private takeLoadout(): void {
+    const { loadout } = this.agent;
+    const { players, loadouts } = this.seat;
+    if (loadout === undefined) return;
+    if (!Array.isArray(loadout) || loadout.length !== players) {
+      throw new Forfeit('invalid', `"loadout" must be a list of ${players} names, one for each player.`);
+    }
+    for (const name of loadout) {
+      if (!loadouts.includes(name)) throw new Forfeit('invalid', describeUnknown('loadout', String(name), loadouts));
+    }
+    this.loadout = loadout;
+  }
+
+  private forfeit(error: unknown): void {
+    this.fault ??= error instanceof Forfeit ? error : new Forfeit('crashed', messageOf(error));
+    this.release();
+  }
+}

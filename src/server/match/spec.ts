@@ -1,0 +1,65 @@
+import { resolve } from 'node:path';
+import { seatsFor, type Seat } from '../../agents/agent.js';
+import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
+import type { Arena, Options } from '../../arenas/arena.js';
+import { InputError } from '../../common/errors.js';
+import { parseOptions } from '../../common/options.js';
+import { isArenaModule, loadArena } from './load-arena.js';
+import { DEFAULT_TIME_CONTROL, type TimeControl } from './time-control.js';
+
+/** What all the matches of a tournament have in common. */
+export interface Conditions {
+  /** A versioned id, or the absolute path of the user's module. */
+  readonly arena: string;
+  /** Every option, with defaults filled in. */
+  readonly options: Options;
+  readonly timeControl: TimeControl;
+}
+
+/** All that decides a match. It is plain data. */
+export interface MatchSpec extends Conditions {
+  readonly seed: number;
+  /** One for each side. */
+  readonly agents: readonly AgentSpec[];
+}
+
+export interface ConditionsRequest {
+  readonly arena: string;
+  readonly options?: Options;
+  readonly timeControl?: Partial<TimeControl>;
+}
+
+export interface MatchRequest extends ConditionsRequest {
+  readonly agents: readonly string[];
+  readonly seed?: number;
+}
+
+export interface Venue {
+  readonly arena: Arena;
+  readonly conditions: Conditions;
+  /** For their layouts and sizes. A match has seats of its own, with its seed. */
+  readonly seats: readonly Seat[];
+}
+
+export async function openVenue(request: ConditionsRequest): Promise<Venue> {
+  const arena = await loadArena(request.arena);
+  const options = parseOptions(arena.options, request.options ?? {}, arena.id);
+  const source = isArenaModule(request.arena) ? resolve(request.arena) : arena.id;
+  const conditions = { arena: source, options, timeControl: { ...DEFAULT_TIME_CONTROL, ...request.timeControl } };
+  return { arena, conditions, seats: seatsFor(arena, options, 0) };
+}
+
+export function requireOnePerSide({ arena, seats }: Venue, agents: readonly unknown[]): void {
+  if (agents.length === seats.length) return;
+  throw new InputError(`${arena.id} takes ${seats.length} bots, one for each side, but was given ${agents.length}.`);
+}
+
+/** Checks a request and resolves its names, so that a mistake shows before anything runs. */
+export async function planMatch(request: MatchRequest): Promise<MatchSpec> {
+  const venue = await openVenue(request);
+  const agents = await Promise.all(
+    request.agents.map((label, team) => resolveAgent(label, venue.seats[team] ?? venue.seats[0])),
+  );
+  requireOnePerSide(venue, agents);
+  return { ...venue.conditions, seed: request.seed ?? 0, agents };
+}

@@ -1,0 +1,80 @@
+import { Forfeit, type Agent } from '../../agents/agent.js';
+
+/** In seconds: CPU time for a local bot, and wall-clock time for one whose process we cannot see. */
+export interface TimeControl {
+  readonly startup: number;
+  /** Free for each step. */
+  readonly step: number;
+  /** Pays for whatever steps take beyond that, over the whole match. */
+  readonly bank: number;
+}
+
+export const DEFAULT_TIME_CONTROL: TimeControl = { startup: 15, step: 0.1, bank: 10 };
+
+/** Behind CPU time stands a wall-clock limit this many times as large, for a bot that sleeps or blocks. */
+const WALL_CLOCK_FACTOR = 4;
+/** Reading CPU time costs more than a quick bot's step, so it is read only after this much waiting. */
+const READ_CPU_AFTER = 0.02;
+
+const now = (): number => performance.now() / 1000;
+
+/** Times one agent's answers against a free allowance for each, and a bank for the rest. */
+export class ThinkingClock {
+  private askedAt = 0;
+  private waitedSinceReading = 0;
+  private lastCpu: number | undefined;
+  private cpuDrawn = 0;
+  private wallDrawn = 0;
+
+  constructor(
+    private readonly agent: Agent,
+    private readonly free: number,
+    private readonly bank: number,
+    /** Ends the sentence "The bot ran out of time ...". */
+    private readonly limitText: string,
+  ) {
+    this.lastCpu = agent.cpuSeconds?.();
+  }
+
+  asked(): void {
+    this.askedAt = now();
+  }
+
+  /** Throws if the answer that is still awaited can no longer be in time. */
+  check(): void {
+    this.drawn(now() - this.askedAt, this.agent.cpuSeconds?.());
+  }
+
+  /** Charges the answer that has just come, and throws if it was too late. */
+  answered(): void {
+    const waited = now() - this.askedAt;
+    this.waitedSinceReading += waited;
+    if (this.waitedSinceReading < Math.min(READ_CPU_AFTER, this.free)) return;
+    const cpu = this.agent.cpuSeconds?.();
+    [this.cpuDrawn, this.wallDrawn] = this.drawn(waited, cpu);
+    this.lastCpu = cpu;
+    this.waitedSinceReading = 0;
+  }
+
+  private drawn(waited: number, cpu: number | undefined): [cpu: number, wall: number] {
+    const { free, bank, lastCpu } = this;
+    const measured = cpu !== undefined && lastCpu !== undefined;
+    const cpuDrawn = this.cpuDrawn + Math.max(0, (measured ? cpu - lastCpu : waited) - free);
+    const wallDrawn = this.wallDrawn + Math.max(0, waited / WALL_CLOCK_FACTOR - free);
+    if (cpuDrawn > bank) throw new Forfeit('timeout', `The bot ran out of time ${this.limitText}.`);
+    if (wallDrawn > bank) {
+      const reason = `It hardly computed, but took ${WALL_CLOCK_FACTOR} times that by the wall clock. Is it waiting for something?`;
+      throw new Forfeit('timeout', `The bot ran out of time ${this.limitText}. ${reason}`);
+    }
+    return [cpuDrawn, wallDrawn];
+  }
+}
+
+export const startupClock = (agent: Agent, { startup }: TimeControl): ThinkingClock =>
+  new ThinkingClock(agent, startup, 0, `to start (${startup} s)`);
+
+/** In real time a late answer only misses its step, so nothing accumulates and the bank limits one silence. */
+export const stepClock = (agent: Agent, { step, bank }: TimeControl, realTime: boolean): ThinkingClock =>
+  realTime
+    ? new ThinkingClock(agent, step + bank, 0, `for one step (${step + bank} s)`)
+    : new ThinkingClock(agent, step, bank, `to think (${step} s a step, and a bank of ${bank} s)`);

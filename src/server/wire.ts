@@ -1,0 +1,127 @@
+// What crosses the network, as types only. docs/protocol.md describes the same for people who write a client.
+import type { Seat } from '../agents/agent.js';
+import type { Action } from '../agents/bot.js';
+import type { GameEvent, Options } from '../arenas/arena.js';
+import type { Scene } from '../arenas/scene.js';
+import type { MatchResult } from './match/result.js';
+import type { Table } from './tournament/standings.js';
+
+export type { Seat, MatchResult, Table };
+
+/** All that a spectator needs before the first frame. */
+export interface MatchView {
+  readonly title: string;
+  /** One name for each side. Empty when what is shown is not a match. */
+  readonly agents: readonly string[];
+  /** The number of players on each side. */
+  readonly teams: readonly number[];
+  readonly scene: Scene;
+  readonly stepSeconds: number;
+  /** The length of the match, if it goes the distance. */
+  readonly seconds: number;
+}
+
+export interface Frame {
+  readonly step: number;
+  readonly score: readonly number[];
+  /** Those since the frame before. */
+  readonly events: readonly GameEvent[];
+  /** Little-endian 32-bit floats: x, y, z and a quaternion x, y, z, w for each of the scene's bodies. */
+  readonly poses: Uint8Array;
+}
+
+/** The body of `GET /api/recordings/ID`, in MessagePack: a frame for the start and for every step. */
+export interface Recording {
+  readonly view: MatchView;
+  readonly frames: readonly Frame[];
+  readonly result?: MatchResult;
+}
+
+/** The body of `GET /api/lobby`, in JSON. */
+export interface Lobby {
+  /** What a new match may be made of. `playable` says that a person can take a seat. */
+  readonly arenas: readonly {
+    id: string;
+    about: string;
+    sides: number;
+    agents: readonly string[];
+    playable: boolean;
+  }[];
+  readonly matches: readonly MatchListing[];
+  /** Newest first. */
+  readonly recordings: readonly RecordingListing[];
+  readonly tournament?: Table & { readonly arena: string; readonly scheduled: number };
+}
+
+export interface MatchListing {
+  readonly roomId: string;
+  readonly arena: string;
+  readonly agents: readonly string[];
+  readonly state: 'waiting' | 'playing';
+  /** The sides that anyone may take. */
+  readonly openSeats: readonly number[];
+  readonly realTime: boolean;
+  readonly score: readonly number[];
+  readonly seconds: number;
+  readonly spectators: number;
+}
+
+export interface RecordingListing {
+  readonly id: string;
+  readonly title: string;
+  readonly score?: readonly number[];
+}
+
+/** The body of `POST /api/matches`, in JSON. A refusal has a 4xx or 503 status and `{ error: string }`. */
+export interface NewMatch {
+  readonly arena: string;
+  /** For each side: an agent that the lobby offers, `remote:NAME`, `guest` (taken by token) or `open` (by anyone). */
+  readonly agents: readonly string[];
+  readonly seed?: number;
+  readonly options?: Options;
+  readonly realTime?: boolean;
+}
+
+export interface OpenedMatch {
+  readonly roomId: string;
+  /** For each side, the token of its `guest` seat, or null. */
+  readonly tokens: readonly (string | null)[];
+}
+
+/** The options of Colyseus's `joinById`. With neither `token` nor `play`, the client is a spectator. */
+export interface JoinOptions {
+  readonly token?: string;
+  /** Take the first open seat. */
+  readonly play?: boolean;
+  /** The name to play under. */
+  readonly name?: string;
+}
+
+/** Each is a Colyseus bytes message of this type, whose bytes are MessagePack. */
+export interface ServerMessages {
+  /** To spectators, and to players who have sent `watch`: at kick-off, or on joining after it. */
+  view: MatchView;
+  frame: Frame;
+  /** To a player: its seat at step -1, and then the observations of its players as little-endian 32-bit floats. */
+  question: { readonly step: number; readonly seat?: Seat; readonly observations?: Uint8Array };
+  /** The last message. Only players get the replay. */
+  result: { readonly result: MatchResult; readonly recordingId: string; readonly replay?: Uint8Array };
+  /** The last message of a match that could not be played. */
+  cancelled: { readonly reason: string };
+  /** In the room `entrants`: a seat that is waiting for the bot of this name. */
+  invitation: { readonly roomId: string; readonly token: string; readonly arena: string; readonly options: Options };
+}
+
+export interface ClientMessages {
+  /** To the question of the same step: `loadout` (optional) for the seat, and `actions` for observations. */
+  answer: {
+    readonly step: number;
+    readonly loadout?: readonly string[];
+    readonly actions?: readonly Action[];
+    /** Gives up the match, as `crashed` unless `status` says `invalid`. */
+    readonly error?: string;
+    readonly status?: string;
+  };
+  /** A player asks for the spectators' messages too. */
+  watch: Record<string, never>;
+}
