@@ -4,6 +4,7 @@ import type { Arena } from './arena.js';
 /** Loaded on demand, since physics is slow to start. A game's versions stand oldest first, and none is removed. */
 const ARENAS: Record<string, () => Promise<Arena>> = {
   'hockey-v1': async () => (await import('./hockey/arena.js')).hockey,
+  'football-v1': async () => (await import('./football/arena.js')).football,
 };
 
 export const arenaIds = Object.keys(ARENAS);

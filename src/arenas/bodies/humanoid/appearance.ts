@@ -1,7 +1,6 @@
-import { Quat } from '../../math/quat.js';
-import { Vec3 } from '../../math/vec3.js';
 import type { SceneBody, Shape } from '../../scene.js';
-import { BODIES, type Body } from './skeleton.js';
+import { capsuleShape } from '../../scenery.js';
+import { BODIES, capsulesOf } from './skeleton.js';
 
 /** Colours, as `#rrggbb`. */
 export interface Kit {
@@ -28,20 +27,12 @@ function garmentOf(name: string, capsule: number): keyof Kit {
   return /foot|toes/.test(name) ? 'boots' : 'skin';
 }
 
-function shapeOf([radius, position, reach]: Body['capsules'][number], colour: string): Shape {
-  const along = new Vec3(...reach);
-  const length = 2 * along.length();
-  if (length === 0) return { type: 'sphere', radius, position, colour };
-  const { x, y, z, w } = new Quat().between(new Vec3(0, 1, 0), along.normalise());
-  return { type: 'capsule', radius, length, position, rotation: [x, y, z, w], colour };
-}
-
 /** One humanoid's bodies, in the order of its frames. With `player`, its root stands for that player. */
 export function humanoidBodies(name: string, kit: Kit, player?: number): SceneBody[] {
   return BODIES.map((body, index) => ({
     name: `${name} ${body.name}`,
     shapes: [
-      ...body.capsules.map((capsule, nth) => shapeOf(capsule, kit[garmentOf(body.name, nth)])),
+      ...capsulesOf(body).map((capsule, nth) => capsuleShape(capsule, kit[garmentOf(body.name, nth)])),
       ...(body.name === 'head' ? FACE : []),
     ],
     ...(index === 0 && player !== undefined && { player }),

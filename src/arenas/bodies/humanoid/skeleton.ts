@@ -1,5 +1,7 @@
 // The humanoid's bodies and joints. At rest it stands along +y and faces +z, with its left side towards +x.
 import type { Axis } from '../../math/quat.js';
+import { Vec3 } from '../../math/vec3.js';
+import type { Capsule } from '../../physics/spatial-parts.js';
 import type { Vector3 } from '../../scene.js';
 import { FIGURES, type BodyFigures } from './figures.js';
 
@@ -39,6 +41,9 @@ export const BODIES: readonly Body[] = FIGURES.map((figures, index) => ({
   anchor: figures.anchor ?? [0, 0, 0],
   joints: JOINTS.filter(({ body }) => body === index),
 }));
+
+export const capsulesOf = ({ capsules }: Body): Capsule[] =>
+  capsules.map(([radius, centre, reach]) => ({ radius, centre: new Vec3(...centre), reach: new Vec3(...reach) }));
 
 function indexIn(parts: readonly { name: string }[], name: string): number {
   const index = parts.findIndex((part) => part.name === name);

@@ -1,0 +1,13 @@
+import type { Vec3 } from '../../math/vec3.js';
+import { POSE } from './skeleton.js';
+
+/**
+ * The way a pose faces over the ground, as a unit vector. It is the root's twist about the vertical, so it changes
+ * smoothly as the body falls: on its front it points to the head, and on its back to the feet.
+ */
+export function headingOf(pose: ArrayLike<number>, into: Vec3): Vec3 {
+  const y = pose[POSE.rotation + 1];
+  const w = pose[POSE.rotation + 3];
+  const squared = y * y + w * w;
+  return squared > 0 ? into.set((2 * y * w) / squared, 0, (w * w - y * y) / squared) : into.set(0, 0, 1);
+}

@@ -1,0 +1,161 @@
+import { Quat } from '../../math/quat.js';
+import { Vec3 } from '../../math/vec3.js';
+import type { SpatialWorld } from '../../physics/spatial-world.js';
+import { POSE_SIZE } from '../../scene.js';
+import { motorTargets, readHinges, spinOf } from './hinges.js';
+import { forwardKinematics, FRAMES_SIZE, lowestPointOf } from './kinematics.js';
+import { MOTION, motionBetween } from './poses.js';
+import { BODY_SPECS, CONTROL_SECONDS, LINKS, surfaceOf, WELDED } from './rig.js';
+import { BODIES, JOINTS, POSE } from './skeleton.js';
+
+const ROOT = 0;
+/** A body this near the ground counts as touching it. */
+const CONTACT_GAP = 0.01;
+const STILL = new Float64Array(MOTION.size);
+
+const positions = BODIES.map(() => new Vec3());
+const rotations = BODIES.map(() => new Quat());
+const velocities = BODIES.map(() => new Vec3());
+const spins = BODIES.map(() => new Vec3());
+const frame = new Quat();
+const relative = new Quat();
+const vector = new Vec3();
+const lever = new Vec3();
+
+/** The velocity that a body's spin gives to a point of it, against its origin. The result is reused. */
+const swing = (body: number, point: Vec3): Vec3 =>
+  vector.copy(spins[body]).cross(lever.copy(point).rotate(rotations[body]));
+
+/** One simulated body. Its arrays hold its state as of the last `read`, and are not to be written to. */
+export class Humanoid {
+  readonly pose = new Float64Array(POSE.size);
+  readonly motion = new Float64Array(MOTION.size);
+  /** Every body's position and quaternion, as `forwardKinematics` writes them. */
+  readonly frames = new Float64Array(FRAMES_SIZE);
+  readonly angles = this.pose.subarray(POSE.angles);
+  readonly speeds = this.motion.subarray(MOTION.speeds);
+  /** The world's handle for each body. */
+  readonly handles: readonly number[];
+  /** Whether its motors were last told to give no torque. */
+  limp = false;
+  private readonly joints: readonly number[];
+
+  /** `index` tells the humanoids of one world apart, of which there may be twelve. */
+  constructor(
+    private readonly world: SpatialWorld,
+    index: number,
+  ) {
+    const handles: number[] = [];
+    BODY_SPECS.forEach((spec, body) => {
+      handles.push(WELDED.includes(body) ? handles[ROOT] : world.addBody(spec, surfaceOf(body, index)));
+    });
+    this.handles = handles;
+    this.joints = LINKS.map((link) => world.addJoint(handles[link.parent], handles[link.body], link));
+  }
+
+  /** Puts the body in a pose, with a motion or at rest, and has its motors hold that pose. */
+  setPose(pose: ArrayLike<number>, motion: ArrayLike<number> = STILL): void {
+    this.pose.set(pose);
+    this.motion.set(motion);
+    frame.load(pose, POSE.rotation).normalise().store(this.pose, POSE.rotation);
+    forwardKinematics(this.pose, this.frames);
+    velocities[ROOT].load(motion, MOTION.velocity);
+    spins[ROOT].load(motion, MOTION.spin);
+    this.loadFrame(ROOT);
+    this.write(ROOT);
+    for (const link of LINKS) {
+      const { body, parent } = link;
+      this.loadFrame(body);
+      frame.product(rotations[parent], link.parentFrame);
+      spinOf(link, this.angles, this.speeds, spins[body]).rotate(frame).add(spins[parent]);
+      velocities[body].copy(velocities[parent]).add(swing(parent, link.parentAnchor));
+      velocities[body].subtract(swing(body, link.childAnchor));
+      this.write(body);
+    }
+    this.driveTo(this.angles);
+    this.read();
+  }
+
+  /** Sets each motor's target angle, clamped to its joint's range. */
+  driveTo(angles: ArrayLike<number>, offset = 0): void {
+    this.limp = false;
+    for (let i = 0; i < LINKS.length; i++) {
+      const targets = motorTargets(LINKS[i], angles, offset);
+      for (const { axis, stiffness, damping } of LINKS[i].hinges) {
+        this.world.driveTo(this.joints[i], axis, targets[axis], stiffness, damping);
+      }
+    }
+  }
+
+  /** Sets each motor's torque. The joints keep their damping, and with no torque the body is limp. */
+  driveWith(torques: ArrayLike<number>, offset = 0): void {
+    const wasLimp = this.limp;
+    this.limp = true;
+    for (let i = 0; i < JOINTS.length && this.limp; i++) this.limp = torques[offset + i] === 0;
+    // Any word to a motor wakes the body, and a limp one is left to sleep.
+    if (wasLimp && this.limp) return;
+    for (let i = 0; i < LINKS.length; i++) {
+      for (const { axis, index, damping } of LINKS[i].hinges) {
+        this.world.driveWith(this.joints[i], axis, torques[offset + index], damping);
+      }
+    }
+  }
+
+  /** Gives one body an impulse, in newton seconds, at its centre of mass. */
+  shove(body: number, impulse: Vec3): void {
+    this.world.push(this.handles[body], impulse);
+  }
+
+  /** Carries the root to its place in `pose` over the next control step. No force moves the root ever after. */
+  carry(pose: ArrayLike<number>): void {
+    const motion = new Float64Array(MOTION.size);
+    motionBetween(this.pose, pose, CONTROL_SECONDS, motion);
+    this.loadFrame(ROOT);
+    velocities[ROOT].load(motion, MOTION.velocity);
+    spins[ROOT].load(motion, MOTION.spin);
+    this.world.hold(this.handles[ROOT]);
+    this.write(ROOT);
+  }
+
+  touchesGround(body: number): boolean {
+    return lowestPointOf(this.frames, body) < CONTACT_GAP;
+  }
+
+  /** Brings the arrays up to date with the world. */
+  read(): void {
+    const { world, frames } = this;
+    this.readBody(ROOT);
+    for (let i = 0; i < POSE_SIZE; i++) this.pose[i] = frames[i];
+    for (const body of WELDED) frames.copyWithin(body * POSE_SIZE, 0, POSE_SIZE);
+    world.velocity(this.handles[ROOT], velocities[ROOT]).subtract(swing(ROOT, BODY_SPECS[ROOT].centreOfMass));
+    velocities[ROOT].store(this.motion, MOTION.velocity);
+    spins[ROOT].store(this.motion, MOTION.spin);
+    for (const link of LINKS) {
+      const { body, parent } = link;
+      this.readBody(body);
+      frame.product(rotations[parent], link.parentFrame).invert();
+      relative.product(frame, rotations[body]).multiply(link.childFrame);
+      vector.copy(spins[body]).subtract(spins[parent]).rotate(frame);
+      readHinges(link, relative, vector, this.angles, this.speeds);
+    }
+  }
+
+  private readBody(body: number): void {
+    const { world, frames } = this;
+    const handle = this.handles[body];
+    world.position(handle, vector).store(frames, body * POSE_SIZE);
+    world.rotation(handle, rotations[body]).store(frames, body * POSE_SIZE + POSE.rotation);
+    world.spin(handle, spins[body]);
+  }
+
+  private loadFrame(body: number): void {
+    positions[body].load(this.frames, body * POSE_SIZE);
+    rotations[body].load(this.frames, body * POSE_SIZE + POSE.rotation);
+  }
+
+  private write(body: number): void {
+    const handle = this.handles[body];
+    this.world.place(handle, positions[body], rotations[body]);
+    this.world.setMotion(handle, swing(body, BODY_SPECS[body].centreOfMass).add(velocities[body]), spins[body]);
+  }
+}

@@ -1,0 +1,105 @@
+// The skeleton as the physics engine sees it. Trained builds depend on every figure here: docs/football.md has the
+// measurements behind them, and a change needs a new version of each arena that uses the body.
+import { Quat } from '../../math/quat.js';
+import { Vec3 } from '../../math/vec3.js';
+import type { BodySpec, Capsule, JointSpec, SolverSettings, Surface } from '../../physics/spatial-parts.js';
+import { BODIES, capsulesOf, type Body, type Joint } from './skeleton.js';
+
+export const CONTROL_SECONDS = 1 / 30;
+export const PHYSICS_STEPS = 2;
+export const SOLVER: SolverSettings = { stepSeconds: CONTROL_SECONDS / PHYSICS_STEPS, substeps: 2, iterations: 4 };
+
+/** The most damping for each unit of stiffness, which is also how long a motor lags behind its target. */
+const MOTOR_LAG_SECONDS = 0.05;
+/** The solver converges slowly on a light body with a strong motor, so each gains inertia to suit its motor. */
+const BASE_INERTIA = 0.003;
+const INERTIA_PER_DAMPING = 0.003;
+
+/** Collision groups. Each humanoid has one more, from `FIRST_HUMANOID` up. */
+export const GROUP = { scenery: 1, ball: 2, leftLeg: 4, rightLeg: 8, everything: 0xffff } as const;
+const FIRST_HUMANOID = 16;
+const LEGS = GROUP.leftLeg | GROUP.rightLeg;
+
+export interface Hinge extends Joint {
+  /** The angle at which the joint's two frames line up. */
+  readonly centre: number;
+}
+
+/** A body that moves against its parent, and the joint that all of its hinges make together. */
+export interface Link extends JointSpec {
+  readonly body: number;
+  readonly parent: number;
+  readonly hinges: readonly Hinge[];
+}
+
+const isWelded = ({ parent, joints }: Body): boolean => parent >= 0 && joints.length === 0;
+const dampingOf = ({ damping, stiffness }: Joint): number => Math.min(damping, stiffness * MOTOR_LAG_SECONDS);
+
+/**
+ * A motor's measure fails half a turn from where the frames line up, so they line up mid-range. An ankle's do so at
+ * zero, where it works, because the engine's two-axis joint rolls a little when it is off centre on both axes.
+ */
+const centreOf = ({ name, min, max }: Joint): number => (name.includes('foot') ? 0 : (min + max) / 2);
+
+function linkOf({ parent, position, rotation, anchor, joints }: Body, body: number): Link {
+  const hinges = joints.map((joint) => ({ ...joint, damping: dampingOf(joint), centre: centreOf(joint) }));
+  const [first, last] = [hinges[0], hinges[hinges.length - 1]];
+  const rest = new Quat(...rotation).normalise();
+  // The middle hinge of three has a range centred on zero, so only the outer two need a frame.
+  return {
+    body,
+    parent: isWelded(BODIES[parent]) ? BODIES[parent].parent : parent,
+    hinges,
+    parentAnchor: new Vec3(...anchor).rotate(rest).add(new Vec3(...position)),
+    parentFrame: rest.turn(first.axis, first.centre),
+    childAnchor: new Vec3(...anchor),
+    childFrame: first === last ? new Quat() : new Quat().turn(last.axis, -last.centre),
+    axes: hinges.map(({ axis, min, max, centre, maxTorque }) => ({
+      axis,
+      min: min - centre,
+      max: max - centre,
+      maxTorque,
+    })),
+  };
+}
+
+export const LINKS: readonly Link[] = BODIES.flatMap((body, index) =>
+  body.joints.length > 0 ? linkOf(body, index) : [],
+);
+
+/** The hip bones, which share the root's frame and are simulated as part of it. */
+export const WELDED: readonly number[] = BODIES.flatMap((body, index) => (isWelded(body) ? index : []));
+
+/** Fewer colliders than shapes: 23, against 45. */
+function collidersOf(body: Body): Capsule[] {
+  const { name } = body;
+  const all = capsulesOf(body);
+  if (/neck|wrist|fingers|thumb/.test(name)) return [];
+  // The upper thighs are so thick that they would rub at every stride.
+  if (name.includes('femur')) return all.slice(1);
+  if (name.includes('toes')) return [{ ...all[0], reach: all[1].centre.subtract(all[0].centre) }];
+  return all;
+}
+
+function specOf(body: Body, index: number): BodySpec {
+  const added = BASE_INERTIA + INERTIA_PER_DAMPING * Math.max(0, ...body.joints.map(dampingOf));
+  const welded = WELDED.filter((other) => BODIES[other].parent === index);
+  return {
+    mass: welded.reduce((mass, other) => mass + BODIES[other].mass, body.mass),
+    centreOfMass: new Vec3(...body.centreOfMass),
+    inertia: new Vec3(...body.inertia).add(new Vec3(added, added, added)),
+    inertiaRotation: new Quat(...body.inertiaRotation).normalise(),
+    capsules: collidersOf(body),
+  };
+}
+
+export const BODY_SPECS: readonly BodySpec[] = BODIES.map(specOf);
+
+/** A humanoid hits everything but itself, except that each of its legs hits the other. */
+export function surfaceOf(body: number, humanoid: number): Surface {
+  const side = /^([lr])(femur|tibia|foot|toes)/.exec(BODIES[body].name)?.[1];
+  const leg = side === undefined ? 0 : side === 'l' ? GROUP.leftLeg : GROUP.rightLeg;
+  const own = FIRST_HUMANOID << humanoid;
+  const hits = (GROUP.everything & ~own & ~LEGS) | (leg && LEGS & ~leg);
+  return { friction: 1, restitution: 0, belongsTo: own | leg, hits };
+}

@@ -1,0 +1,46 @@
+import { pack, unpack } from 'msgpackr';
+import { SpatialWorld } from '../../physics/spatial-world.js';
+import { Humanoid } from './humanoid.js';
+import { standingPose } from './poses.js';
+import { GROUP, PHYSICS_STEPS, SOLVER } from './rig.js';
+
+export const SCENERY = { friction: 1, restitution: 0, belongsTo: GROUP.scenery, hits: GROUP.everything };
+const SPACING = 2;
+
+/** Humanoids on endless flat ground, standing in a row. With one, it is the cheapest world to train the body in. */
+export class Turf {
+  readonly world = new SpatialWorld(SOLVER);
+  readonly humanoids: readonly Humanoid[];
+
+  constructor(count = 1) {
+    this.world.addGround(SCENERY);
+    this.humanoids = Array.from({ length: count }, (_, index) => new Humanoid(this.world, index));
+    this.humanoids.forEach((humanoid, index) => humanoid.setPose(standingPose(index * SPACING)));
+  }
+
+  /** Moves on by one control step. */
+  step(afterPhysicsStep?: () => void): void {
+    for (let i = 0; i < PHYSICS_STEPS; i++) {
+      this.world.step();
+      afterPhysicsStep?.();
+    }
+    for (const humanoid of this.humanoids) humanoid.read();
+  }
+
+  snapshot(): Uint8Array {
+    return pack([this.world.snapshot(), this.humanoids.map(({ limp }) => limp)]);
+  }
+
+  restore(snapshot: Uint8Array): void {
+    const [world, limp] = unpack(snapshot) as [Uint8Array, boolean[]];
+    this.world.restore(world);
+    this.humanoids.forEach((humanoid, index) => {
+      humanoid.limp = limp[index];
+      humanoid.read();
+    });
+  }
+
+  dispose(): void {
+    this.world.dispose();
+  }
+}

@@ -1,0 +1,23 @@
+import type { Arena } from '../arena.js';
+import { JOINT_TARGETS, JOINT_TORQUES } from '../bodies/humanoid/proprioception.js';
+import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
+import { observationFields } from './observation.js';
+import { footballOptions, stepsIn, type FootballOptions } from './options.js';
+import { pitchOf } from './pitch.js';
+import { footballScene } from './scene.js';
+import { FootballSimulation } from './simulation.js';
+
+export const football: Arena<FootballOptions, FootballSimulation> = {
+  id: 'football-v1',
+  about: 'Football between humanoids with 56 motors each',
+  options: footballOptions,
+  rules: ({ players, seconds, control }) => ({
+    teams: [players, players],
+    stepSeconds: CONTROL_SECONDS,
+    maxSteps: stepsIn(seconds),
+    observation: observationFields(players - 1, players),
+    action: [control === 'torque' ? JOINT_TORQUES : JOINT_TARGETS],
+  }),
+  scene: ({ options }) => footballScene(pitchOf(options), [options.players, options.players]),
+  create: (setup) => new FootballSimulation(setup),
+};

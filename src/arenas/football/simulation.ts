@@ -1,0 +1,186 @@
+import { pack, unpack } from 'msgpackr';
+import type { GameEvent, Setup, Simulation } from '../arena.js';
+import { isDown } from '../bodies/humanoid/footing.js';
+import type { Humanoid } from '../bodies/humanoid/humanoid.js';
+import { FRAMES_SIZE } from '../bodies/humanoid/kinematics.js';
+import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
+import { JOINTS, POSE } from '../bodies/humanoid/skeleton.js';
+import { Turf } from '../bodies/humanoid/turf.js';
+import { hashNumbers } from '../math/hash.js';
+import { deriveSeed, Random } from '../math/random.js';
+import { length2 } from '../math/scalar.js';
+import { Vec3 } from '../math/vec3.js';
+import { POSE_SIZE } from '../scene.js';
+import { Ball } from './ball.js';
+import { observe } from './observation.js';
+import { stepsIn, type FootballOptions } from './options.js';
+import { buildPitch, pitchOf, type Pitch } from './pitch.js';
+import { Footing, helpedUpPose, kickOffPose } from './referee.js';
+import { Scorer } from './scorer.js';
+
+const ZERO = new Vec3();
+const tenths = (value: number): number => Math.round(10 * value) / 10;
+
+export class FootballSimulation implements Simulation {
+  readonly pitch: Pitch;
+  readonly players: readonly Humanoid[];
+  readonly ball: Ball;
+  private readonly turf: Turf;
+  private readonly scorer: Scorer;
+  private readonly footings: readonly Footing[];
+  private readonly state = { step: 0, kickOffs: 0 };
+  private readonly playerOfBody = new Map<number, number>();
+  /** Where each player was before this step. */
+  private readonly origins: readonly Vec3[];
+  private scoringTeam: number | undefined;
+
+  /** A drill may ask for uneven `teams`, such as one player against none. */
+  constructor(
+    private readonly setup: Setup<FootballOptions>,
+    readonly teams: readonly number[] = [setup.options.players, setup.options.players],
+  ) {
+    this.pitch = pitchOf(setup.options);
+    this.turf = new Turf(teams[0] + teams[1]);
+    this.players = this.turf.humanoids;
+    buildPitch(this.turf.world, this.pitch);
+    this.ball = new Ball(this.turf.world, this.pitch);
+    this.scorer = new Scorer(teams, this.pitch);
+    this.footings = this.players.map(() => new Footing());
+    this.origins = this.players.map(() => new Vec3());
+    this.players.forEach(({ handles }, player) => handles.forEach((body) => this.playerOfBody.set(body, player)));
+    this.kickOff();
+  }
+
+  get score(): readonly number[] {
+    return this.scorer.state.score;
+  }
+
+  get events(): readonly GameEvent[] {
+    return this.scorer.events;
+  }
+
+  get secondsLeft(): number {
+    return (stepsIn(this.setup.options.seconds) - this.state.step) * CONTROL_SECONDS;
+  }
+
+  get finished(): boolean {
+    return this.secondsLeft <= 0;
+  }
+
+  teamOf(player: number): number {
+    return this.scorer.teamOf(player);
+  }
+
+  hasFallen(player: number): boolean {
+    return this.footings[player].state.fallen;
+  }
+
+  step(actions: Float32Array): void {
+    const { players, scorer } = this;
+    if (scorer.events.length > 0) scorer.events.length = 0;
+    this.state.step++;
+    this.scoringTeam = undefined;
+    for (let player = 0; player < players.length; player++) {
+      this.origins[player].load(players[player].pose, POSE.position);
+      if (this.setup.options.control === 'torque') players[player].driveWith(actions, player * JOINTS.length);
+      else players[player].driveTo(actions, player * JOINTS.length);
+    }
+    this.turf.step(this.followBall);
+    for (let player = 0; player < players.length; player++) this.followPlayer(player);
+    if (this.scoringTeam !== undefined && !this.finished) this.kickOff();
+  }
+
+  /** For drills. A player that is placed on the ground starts as fallen, without counting a fall. */
+  placePlayer(player: number, pose: ArrayLike<number>, motion?: ArrayLike<number>): void {
+    this.players[player].setPose(pose, motion);
+    this.footings[player].reset(isDown(this.players[player]));
+  }
+
+  placeBall(position: Vec3, velocity = ZERO): void {
+    this.ball.place(position, velocity);
+    this.scorer.ballPlaced();
+  }
+
+  observe(player: number, into: Float32Array, offset: number): void {
+    observe(this, player, into, offset);
+  }
+
+  poses(into: Float32Array): void {
+    const ballAt = this.players.length * FRAMES_SIZE;
+    this.players.forEach(({ frames }, player) => into.set(frames, player * FRAMES_SIZE));
+    this.ball.position.store(into, ballAt + POSE.position);
+    this.ball.rotation.store(into, ballAt + POSE.rotation);
+  }
+
+  stats(team: number): Record<string, number> {
+    const stats = this.scorer.state.stats[team];
+    return { ...stats, distance: tenths(stats.distance), possession: tenths(stats.possession) };
+  }
+
+  hash(): string {
+    const poses = new Float32Array(this.players.length * FRAMES_SIZE + POSE_SIZE);
+    this.poses(poses);
+    const { x, y, z } = this.ball.velocity;
+    const motions = this.players.map(({ motion }) => motion);
+    return hashNumbers(poses, ...motions, Float64Array.of(x, y, z, this.state.step, ...this.score));
+  }
+
+  snapshot(): Uint8Array {
+    return pack([this.turf.snapshot(), ...this.plainState()]);
+  }
+
+  restore(snapshot: Uint8Array): void {
+    const [turf, ...saved] = unpack(snapshot);
+    this.turf.restore(turf);
+    this.ball.read();
+    this.plainState().forEach((part, index) => Object.assign(part, saved[index]));
+    this.scorer.events.length = 0;
+  }
+
+  dispose(): void {
+    this.turf.dispose();
+  }
+
+  private plainState(): object[] {
+    return [this.state, this.scorer.state, ...this.footings.map(({ state }) => state)];
+  }
+
+  private readonly followBall = (): void => {
+    const { ball, scorer } = this;
+    scorer.tick();
+    if (this.scoringTeam !== undefined) return ball.read();
+    ball.keepInPlay();
+    this.turf.world.forEachPressing(ball.handle, this.noteContact);
+    this.scoringTeam = ball.scoringTeam;
+    if (this.scoringTeam !== undefined) scorer.goal(this.scoringTeam);
+  };
+
+  private readonly noteContact = (body: number): void => this.scorer.contact(this.playerOfBody.get(body)!, this.ball);
+
+  private followPlayer(player: number): void {
+    const { scorer } = this;
+    const humanoid = this.players[player];
+    const footing = this.footings[player];
+    const { x, z } = this.origins[player];
+    scorer.travelled(player, length2(humanoid.pose[0] - x, humanoid.pose[2] - z));
+    const change = footing.follow(humanoid);
+    if (change) scorer.count(change, player);
+
+    const { standUpAfter } = this.setup.options;
+    if (standUpAfter > 0 && footing.state.fallen && footing.state.stepsOnGround >= stepsIn(standUpAfter)) {
+      const others = this.players.filter((other) => other !== humanoid);
+      this.placePlayer(player, helpedUpPose(humanoid, others, this.ball.position, this.pitch));
+      scorer.events.push({ type: 'helpedUp', team: this.teamOf(player), player });
+    }
+  }
+
+  /** Each kick-off has a generator of its own, so a snapshot need only count them. */
+  private kickOff(): void {
+    const random = new Random(deriveSeed(this.setup.seed, this.state.kickOffs++));
+    this.players.forEach((_, player) => {
+      const team = this.teamOf(player);
+      this.placePlayer(player, kickOffPose(this.pitch, team, this.teams[team], player - team * this.teams[0], random));
+    });
+    this.placeBall(ZERO);
+  }
+}

@@ -1,0 +1,208 @@
+// Rapier in three dimensions. Whatever runs at each step goes through its raw sets, since its classes allocate.
+import RAPIER from '@dimforge/rapier3d-deterministic-compat';
+import { InputError } from '../../common/errors.js';
+import { Quat, type Axis } from '../math/quat.js';
+import { Vec3 } from '../math/vec3.js';
+import type { BodySpec, Capsule, JointSpec, SolverSettings, Surface } from './spatial-parts.js';
+
+await RAPIER.init();
+
+const GRAVITY = new Vec3(0, -9.81, 0);
+const UP = new Vec3(0, 1, 0);
+/** Rapier numbers a joint's three slides first, and then its three turns. */
+const FIRST_TURN = 3;
+const ALL_AXES = 0b111111;
+const FORCE_BASED = RAPIER.MotorModel.ForceBased as number;
+
+const rawGravity = RAPIER.VectorOps.intoRaw(GRAVITY);
+const rawVector = RAPIER.VectorOps.intoRaw(UP);
+const buffer = new Float32Array(4);
+
+function raw({ x, y, z }: Vec3): typeof rawVector {
+  rawVector.x = x;
+  rawVector.y = y;
+  rawVector.z = z;
+  return rawVector;
+}
+
+function capsuleCollider({ radius, centre, reach }: Capsule): RAPIER.ColliderDesc {
+  const halfLength = reach.length();
+  const shape = halfLength > 0 ? RAPIER.ColliderDesc.capsule(halfLength, radius) : RAPIER.ColliderDesc.ball(radius);
+  if (halfLength > 0) shape.setRotation(new Quat().between(UP, new Vec3().copy(reach).normalise()));
+  return shape.setTranslation(centre.x, centre.y, centre.z);
+}
+
+/**
+ * Bodies and joints are known by handles, which stay valid across `restore`.
+ * Jointed bodies that have come to rest sleep until they are hit, pushed or driven.
+ */
+export class SpatialWorld {
+  private world = new RAPIER.World(GRAVITY);
+  private readonly bodyOfCollider = new Map<number, number>();
+  private readonly nearby: number[] = [];
+  private readonly noteNearby = (collider: number): void => {
+    if (this.bodyOfCollider.has(collider)) this.nearby.push(collider);
+  };
+
+  constructor({ stepSeconds, substeps, iterations }: SolverSettings) {
+    this.world.timestep = stepSeconds;
+    this.world.numSolverIterations = substeps;
+    this.world.numInternalPgsIterations = iterations;
+  }
+
+  /** Fills everything below y = 0. */
+  addGround(surface: Surface): void {
+    this.addCollider(new RAPIER.ColliderDesc(new RAPIER.HalfSpace(UP)), surface);
+  }
+
+  addBlock(centre: Vec3, size: Vec3, surface: Surface): void {
+    const block = RAPIER.ColliderDesc.cuboid(size.x / 2, size.y / 2, size.z / 2);
+    this.addCollider(block.setTranslation(centre.x, centre.y, centre.z), surface);
+  }
+
+  addPole(capsule: Capsule, surface: Surface): void {
+    this.addCollider(capsuleCollider(capsule), surface);
+  }
+
+  addBody({ mass, centreOfMass, inertia, inertiaRotation, capsules, drag }: BodySpec, surface: Surface): number {
+    const description = RAPIER.RigidBodyDesc.dynamic()
+      .setCanSleep(!drag)
+      .setAdditionalMassProperties(mass, centreOfMass, inertia, inertiaRotation);
+    if (drag) description.setCcdEnabled(true).setLinearDamping(drag.linear).setAngularDamping(drag.angular);
+    const body = this.world.createRigidBody(description);
+    for (const capsule of capsules) {
+      this.bodyOfCollider.set(this.addCollider(capsuleCollider(capsule), surface, body), body.handle);
+    }
+    // Without this a body has no mass until the first step, and ignores a push.
+    body.recomputeMassPropertiesFromColliders();
+    return body.handle;
+  }
+
+  addJoint(parent: number, child: number, spec: JointSpec): number {
+    const { world } = this;
+    const locked = spec.axes.reduce((mask, { axis }) => mask ^ (1 << (FIRST_TURN + axis)), ALL_AXES);
+    const data = RAPIER.JointData.generic(spec.parentAnchor, spec.childAnchor, UP, locked);
+    const joint = world.createImpulseJoint(data, world.getRigidBody(parent), world.getRigidBody(child), false);
+    joint.setFrameX1(spec.parentFrame);
+    joint.setFrameX2(spec.childFrame);
+    const joints = world.impulseJoints.raw;
+    for (const { axis, min, max, maxTorque } of spec.axes) {
+      joints.jointConfigureMotorModel(joint.handle, FIRST_TURN + axis, FORCE_BASED);
+      joints.jointSetMotorMaxForce(joint.handle, FIRST_TURN + axis, maxTorque);
+      joints.jointSetLimits(joint.handle, FIRST_TURN + axis, min, max);
+    }
+    return joint.handle;
+  }
+
+  /** Of the rotation q between a joint's frames, a motor measures `2 asin(q[axis])`. */
+  driveTo(joint: number, axis: Axis, target: number, stiffness: number, damping: number): void {
+    this.world.impulseJoints.raw.jointConfigureMotorPosition(joint, FIRST_TURN + axis, target, stiffness, damping);
+  }
+
+  /** Gives the torque, less `damping` times the joint's speed. */
+  driveWith(joint: number, axis: Axis, torque: number, damping: number): void {
+    this.world.impulseJoints.raw.jointConfigureMotorVelocity(joint, FIRST_TURN + axis, torque / damping, damping);
+  }
+
+  step(): void {
+    const { world } = this;
+    world.physicsPipeline.raw.step(
+      rawGravity,
+      world.integrationParameters.raw,
+      world.islands.raw,
+      world.broadPhase.raw,
+      world.narrowPhase.raw,
+      world.bodies.raw,
+      world.colliders.raw,
+      world.softBodies.raw,
+      world.impulseJoints.raw,
+      world.multibodyJoints.raw,
+      world.ccdSolver.raw,
+    );
+  }
+
+  position(body: number, into: Vec3): Vec3 {
+    this.world.bodies.raw.rbTranslation(body, buffer);
+    return into.load(buffer);
+  }
+
+  rotation(body: number, into: Quat): Quat {
+    this.world.bodies.raw.rbRotation(body, buffer);
+    return into.load(buffer);
+  }
+
+  /** Of the centre of mass. */
+  velocity(body: number, into: Vec3): Vec3 {
+    this.world.bodies.raw.rbLinvel(body, buffer);
+    return into.load(buffer);
+  }
+
+  spin(body: number, into: Vec3): Vec3 {
+    this.world.bodies.raw.rbAngvel(body, buffer);
+    return into.load(buffer);
+  }
+
+  place(body: number, position: Vec3, rotation: Quat): void {
+    this.world.bodies.raw.rbSetTranslation(body, position.x, position.y, position.z, false);
+    this.world.bodies.raw.rbSetRotation(body, rotation.x, rotation.y, rotation.z, rotation.w, false);
+  }
+
+  setMotion(body: number, velocity: Vec3, spin: Vec3): void {
+    this.world.bodies.raw.rbSetLinvel(body, raw(velocity), false);
+    this.world.bodies.raw.rbSetAngvel(body, raw(spin), false);
+  }
+
+  push(body: number, impulse: Vec3): void {
+    this.world.bodies.raw.rbApplyImpulse(body, raw(impulse), true);
+  }
+
+  /** From now on the body keeps whatever motion it is given, against any force. */
+  hold(body: number): void {
+    this.world.getRigidBody(body).setBodyType(RAPIER.RigidBodyType.KinematicVelocityBased, true);
+  }
+
+  /** Visits each body that pressed on the first collider of `body` in the last step. */
+  forEachPressing(body: number, visit: (other: number) => void): void {
+    const own = this.world.bodies.raw.rbCollider(body, 0);
+    this.nearby.length = 0;
+    this.world.narrowPhase.raw.contact_pairs_with(own, this.noteNearby);
+    for (const other of this.nearby) if (this.pressing(own, other)) visit(this.bodyOfCollider.get(other)!);
+  }
+
+  snapshot(): Uint8Array {
+    return this.world.takeSnapshot();
+  }
+
+  restore(snapshot: Uint8Array): void {
+    const restored = RAPIER.World.restoreSnapshot(snapshot);
+    if (restored?.bodies.len() !== this.world.bodies.len()) {
+      restored?.free();
+      throw new InputError('The snapshot is damaged, or is of a game with other options.');
+    }
+    this.world.free();
+    this.world = restored;
+  }
+
+  dispose(): void {
+    this.world.free();
+  }
+
+  private addCollider(shape: RAPIER.ColliderDesc, surface: Surface, body?: RAPIER.RigidBody): number {
+    shape
+      .setDensity(0)
+      .setFriction(surface.friction)
+      .setFrictionCombineRule(RAPIER.CoefficientCombineRule.Min)
+      .setRestitution(surface.restitution)
+      .setRestitutionCombineRule(RAPIER.CoefficientCombineRule.Max)
+      .setCollisionGroups((surface.belongsTo << 16) | surface.hits);
+    return this.world.createCollider(shape, body).handle;
+  }
+
+  private pressing(collider: number, other: number): boolean {
+    let impulse = 0;
+    this.world.narrowPhase.contactPair(collider, other, this.world.bodies, (manifold) => {
+      for (let i = 0; i < manifold.numContacts(); i++) impulse += manifold.contactImpulse(i);
+    });
+    return impulse > 0;
+  }
+}

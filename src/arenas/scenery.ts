@@ -1,0 +1,41 @@
+// Parts that many scenes draw.
+import { Quat } from './math/quat.js';
+import { cos, sin } from './math/trig.js';
+import { Vec3 } from './math/vec3.js';
+import type { Capsule } from './physics/spatial-parts.js';
+import type { GroundPoint, Shape } from './scene.js';
+
+const ARC_SEGMENTS = 48;
+
+/** Starts on the +x side of its centre, and goes round by -z. */
+export const arc = (x: number, z: number, radius: number, turns = 1): GroundPoint[] =>
+  Array.from({ length: ARC_SEGMENTS + 1 }, (_, index) => {
+    const angle = (2 * Math.PI * turns * index) / ARC_SEGMENTS;
+    return [x + radius * cos(angle), z - radius * sin(angle)];
+  });
+
+/** With a sign of -1, the same path at the other end of the field. */
+export const turned = (path: readonly GroundPoint[], sign: number): GroundPoint[] =>
+  path.map(([x, z]) => [sign * x, sign * z]);
+
+/** Tiers of spectators on all four sides, the first of them centred at `innerX` and `innerZ`. */
+export function stands(innerX: number, innerZ: number, depth: number, tiers = 6): Shape[] {
+  const crowd = { type: 'box', colour: '#273048', finish: 'crowd' } as const;
+  return Array.from({ length: tiers }, (_, tier) => tier).flatMap((tier) => {
+    const height = 0.55 * depth * (tier + 1);
+    const x = innerX + tier * depth;
+    const z = innerZ + tier * depth;
+    return [-1, 1].flatMap((sign): Shape[] => [
+      { ...crowd, size: [depth, height, 2 * z - depth], position: [sign * x, height / 2, 0] },
+      { ...crowd, size: [2 * x + depth, height, depth], position: [0, height / 2, sign * z] },
+    ]);
+  });
+}
+
+export function capsuleShape({ radius, centre, reach }: Capsule, colour: string): Shape {
+  const position = [centre.x, centre.y, centre.z] as const;
+  const length = 2 * reach.length();
+  if (length === 0) return { type: 'sphere', radius, position, colour };
+  const { x, y, z, w } = new Quat().between(new Vec3(0, 1, 0), new Vec3().copy(reach).normalise());
+  return { type: 'capsule', radius, length, position, rotation: [x, y, z, w], colour };
+}
