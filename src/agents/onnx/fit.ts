@@ -1,0 +1,47 @@
+import { createHash } from 'node:crypto';
+import type { ActionField } from '../../arenas/layout.js';
+import { InputError } from '../../common/errors.js';
+import type { Seat } from '../agent.js';
+
+/** What a network must agree on with the game that it plays. Any seat is one. */
+export type Layouts = Pick<Seat, 'arena' | 'observation' | 'action'>;
+
+/** What a network was made for: an arena's id, and the hash of its layouts under the options of the time. */
+export interface Fit {
+  readonly arena: string;
+  readonly layout: string;
+}
+
+const HASH_DIGITS = 16;
+
+export function contentHash(...parts: readonly (string | Uint8Array)[]): string {
+  const hash = createHash('sha256');
+  for (const part of parts) hash.update(part);
+  return hash.digest('hex').slice(0, HASH_DIGITS);
+}
+
+/** The hash leaves out descriptions, so that rewording one strands no build. */
+export function fitOf({ arena, observation, action }: Layouts): Fit {
+  const essence = ({ name, unit, shape, labels, min, max, discrete }: Partial<ActionField>): unknown[] => [
+    name,
+    unit,
+    shape,
+    labels,
+    min,
+    max,
+    Boolean(discrete),
+  ];
+  return { arena, layout: contentHash(JSON.stringify([observation.fields.map(essence), action.fields.map(essence)])) };
+}
+
+/** Refuses a network that was made for something else. `subject` names it in the message. */
+export function checkFit(subject: string, made: Partial<Fit>, layouts: Layouts): void {
+  const { arena, layout } = fitOf(layouts);
+  if ((made.arena ?? arena) !== arena) throw new InputError(`${subject} is for ${made.arena}, not ${arena}.`);
+  if ((made.layout ?? layout) !== layout) {
+    throw new InputError(
+      `${subject} is for another layout of ${arena} (${made.layout}, not ${layout}). ` +
+        'Set the arena options that it was trained with.',
+    );
+  }
+}

@@ -1,0 +1,42 @@
+// Adam (Kingma and Ba, 2015), on all of a model's parameters as one vector.
+import { tf, type Tensor, type Tensors } from './tf.js';
+
+export interface AdamSettings {
+  /** A longer gradient is scaled down to this length. By default none is. */
+  readonly maxGradientNorm?: number;
+  readonly beta1?: number;
+  readonly beta2?: number;
+  readonly epsilon?: number;
+}
+
+export const ADAM_DEFAULTS: Required<AdamSettings> = {
+  maxGradientNorm: Infinity,
+  beta1: 0.9,
+  beta2: 0.999,
+  epsilon: 1e-8,
+};
+
+type AdamVector = 'weights' | 'firstMoment' | 'secondMoment';
+
+/** The step size and epsilon of step 1, 2 and so on. They carry the moments' bias corrections (section 2). */
+export function adamScalars(settings: Required<AdamSettings>, step: number, learningRate: number): Float32Array {
+  const { beta1, beta2, epsilon } = settings;
+  const secondCorrection = Math.sqrt(1 - beta2 ** step);
+  return Float32Array.of((learningRate * secondCorrection) / (1 - beta1 ** step), epsilon * secondCorrection);
+}
+
+export function adamUpdate(
+  { beta1, beta2, maxGradientNorm }: Required<AdamSettings>,
+  gradient: Tensor,
+  before: Tensors<AdamVector | 'scalars'>,
+): Tensors<AdamVector | 'gradientNorm'> {
+  const [stepSize, epsilon] = tf.unstack(before.scalars);
+  const squared = tf.square(gradient);
+  const gradientNorm = tf.sqrt(tf.sum(squared));
+  // Clipping joins the scalar factors, which saves a pass over the gradient.
+  const clip = tf.minimum(1, tf.div(maxGradientNorm, gradientNorm));
+  const firstMoment = tf.add(tf.mul(before.firstMoment, beta1), tf.mul(gradient, tf.mul(clip, 1 - beta1)));
+  const secondMoment = tf.add(tf.mul(before.secondMoment, beta2), tf.mul(squared, tf.mul(tf.square(clip), 1 - beta2)));
+  const direction = tf.div(firstMoment, tf.add(tf.sqrt(secondMoment), epsilon));
+  return { weights: tf.sub(before.weights, tf.mul(direction, stepSize)), firstMoment, secondMoment, gradientNorm };
+}

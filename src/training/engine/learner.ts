@@ -1,0 +1,122 @@
+import { ADAM_DEFAULTS, adamScalars, adamUpdate, type AdamSettings } from './adam.js';
+import type { Engine } from './engine.js';
+import { withGradients } from './gradients.js';
+import { countOf, initialWeights, shapesOf, viewsOf, type ParameterSet } from './parameters.js';
+import { mapValues, tf, type Arrays, type Shapes, type Tensors } from './tf.js';
+
+export interface LearnerSpec<Field extends string, Metric extends string> {
+  readonly parameters: ParameterSet;
+  /** For the initial weights. */
+  readonly seed: number;
+  /** The shape of each array in a minibatch. */
+  readonly batch: Shapes<Field>;
+  /** Returns scalars: `loss`, which is minimised, and any others to report. */
+  readonly loss: (weights: Tensors, batch: Tensors<Field>) => Tensors<Metric | 'loss'>;
+  readonly adam?: AdamSettings;
+}
+
+/** All that a learner needs to go on. Each array holds the parameters end to end. */
+export interface LearnerState {
+  readonly steps: number;
+  readonly weights: Float32Array;
+  readonly firstMoment: Float32Array;
+  readonly secondMoment: Float32Array;
+}
+
+export type Metrics<Metric extends string = string> = Record<Metric | 'loss' | 'gradientNorm', number>;
+
+export interface Learner<Field extends string = string, Metric extends string = string> {
+  /** A step replaces the state and never writes into it, so holding on to one is a snapshot. */
+  state: LearnerState;
+  /** Views of the state's weights, by name. Setting some of them leaves the others and the optimiser as they are. */
+  weights: Arrays;
+  /** One update. If its `loss` or `gradientNorm` is not finite, the state stays as it was. */
+  step(batch: Arrays<Field>, learningRate: number): Promise<Metrics<Metric>>;
+  dispose(): Promise<void>;
+}
+
+/** A loss, its gradient and Adam's update, as one program. */
+export async function createLearner<Field extends string, Metric extends string = never>(
+  engine: Engine,
+  spec: LearnerSpec<Field, Metric>,
+): Promise<Learner<Field, Metric>> {
+  const { parameters } = spec;
+  const settings = { ...ADAM_DEFAULTS, ...spec.adam };
+  const count = countOf(parameters);
+  const vectors = { weights: [count], firstMoment: [count], secondMoment: [count], scalars: [2] };
+  const shapes = { ...within('batch', spec.batch), ...within('weight', shapesOf(parameters)), ...within('adam', vectors) };
+  const program = await engine.compile(shapes, (inputs) => update(spec, settings, inputs));
+
+  const zeros = (): Float32Array => new Float32Array(count);
+  let state: LearnerState = { steps: 0, weights: zeros(), firstMoment: zeros(), secondMoment: zeros() };
+
+  const learner: Learner<Field, Metric> = {
+    get state() {
+      return state;
+    },
+    set state(next) {
+      for (const vector of [next.weights, next.firstMoment, next.secondMoment]) checkLength('The state', vector, count);
+      state = next;
+    },
+    get weights() {
+      return viewsOf(parameters, state.weights);
+    },
+    set weights(some) {
+      state = { ...state, weights: overwritten(parameters, state.weights, some) };
+    },
+    async step(batch, learningRate) {
+      const { steps, ...before } = state;
+      const adam = { ...before, scalars: adamScalars(settings, steps + 1, learningRate) };
+      const inputs = { ...within('batch', batch), ...within('weight', learner.weights), ...within('adam', adam) };
+      const outputs = await program.run(inputs);
+      const metrics = mapValues(takeFrom('metric', outputs), ([value]) => value);
+      if (Number.isFinite(metrics.loss + metrics.gradientNorm)) {
+        const { weights, firstMoment, secondMoment } = outputs;
+        state = { steps: steps + 1, weights, firstMoment, secondMoment };
+      }
+      return metrics as Metrics<Metric>;
+    },
+    dispose: () => program.dispose(),
+  };
+  learner.weights = initialWeights(parameters, spec.seed);
+  return learner;
+}
+
+function update(
+  spec: LearnerSpec<string, never>,
+  settings: Required<AdamSettings>,
+  inputs: Tensors,
+): Tensors {
+  const weights = takeFrom('weight', inputs);
+  const { outputs, gradients } = withGradients(weights, () => spec.loss(weights, takeFrom('batch', inputs)));
+  for (const [name, { size, shape }] of Object.entries(outputs)) {
+    if (size !== 1) throw new Error(`A loss returns scalars, but its "${name}" is [${shape}].`);
+  }
+  const gradient = tf.concat(Object.values(gradients).map((part) => tf.reshape(part, [-1])));
+  const { gradientNorm, ...after } = adamUpdate(settings, gradient, takeFrom('adam', inputs));
+  return { ...after, ...within('metric', { ...outputs, gradientNorm }) };
+}
+
+/** A program's inputs and outputs are one flat record, so each group's names take a prefix. */
+function within<Value>(group: string, record: Readonly<Record<string, Value>>): Record<string, Value> {
+  return Object.fromEntries(Object.entries(record).map(([name, value]) => [`${group}:${name}`, value]));
+}
+
+function takeFrom<Value, Name extends string = string>(group: string, record: Readonly<Record<string, Value>>): Record<Name, Value> {
+  const members = Object.entries(record).filter(([name]) => name.startsWith(`${group}:`));
+  return Object.fromEntries(members.map(([name, value]) => [name.slice(group.length + 1), value])) as Record<Name, Value>;
+}
+
+function overwritten(parameters: ParameterSet, flat: Float32Array, some: Arrays): Float32Array {
+  const copy = flat.slice();
+  const views = viewsOf(parameters, copy);
+  for (const [name, values] of Object.entries(some)) {
+    checkLength(`The parameter "${name}"`, values, views[name]?.length ?? 0);
+    views[name].set(values);
+  }
+  return copy;
+}
+
+function checkLength(what: string, { length }: Float32Array, expected: number): void {
+  if (length !== expected) throw new Error(`${what} has ${length} numbers, where this learner has ${expected}.`);
+}

@@ -1,0 +1,38 @@
+import * as tf from '@tensorflow/tfjs-core';
+// tfjs-core's Node bundle leaves the gradients out. This is the smallest package that registers them.
+import '@tensorflow/tfjs-layers';
+
+export { tf };
+
+export type Tensor = tf.Tensor;
+export type Shape = readonly number[];
+
+export type Shapes<Name extends string = string> = Readonly<Record<Name, Shape>>;
+export type Tensors<Name extends string = string> = Readonly<Record<Name, Tensor>>;
+/** Tensors' values outside the engine, in row-major order. */
+export type Arrays<Name extends string = string> = Readonly<Record<Name, Float32Array>>;
+
+/** A pure function of tfjs ops. It reads no tensor's values, and takes any noise as an input. */
+export type TensorFunction<Input extends string, Output extends string> = (inputs: Tensors<Input>) => Tensors<Output>;
+
+export const sizeOf = (shape: Shape): number => shape.reduce((size, length) => size * length, 1);
+
+export function mapValues<Name extends string, From, To>(
+  record: Readonly<Record<Name, From>>,
+  convert: (value: From, name: Name) => To,
+): Record<Name, To> {
+  const entries = Object.entries<From>(record).map(([name, value]) => [name, convert(value, name as Name)]);
+  return Object.fromEntries(entries);
+}
+
+/** Runs `work` on a tfjs backend, then frees every tensor that it made. */
+export function onBackend<Result>(backend: string, work: () => Result): Result {
+  // The switch is immediate for a backend that starts synchronously, as all of ours do.
+  if (tf.getBackend() !== backend) void tf.setBackend(backend);
+  tf.engine().startScope();
+  try {
+    return work();
+  } finally {
+    tf.engine().endScope();
+  }
+}

@@ -1,0 +1,64 @@
+import { ModelMessage } from '../../../agents/onnx/format.js';
+import type { Shape, Shapes } from '../tf.js';
+import { BATCH, ELEMENT, inOrder, op, spansBatch, type Attribute, type Constant, type Value } from './graph.js';
+
+const IR_VERSION = 8;
+const OPERATOR_SET = 18;
+const ATTRIBUTE_TYPE = { float: 1, integer: 2, integers: 7 };
+
+/** What one call of a function recorded. */
+export interface Trace {
+  readonly inputs: Shapes;
+  readonly outputs: Readonly<Record<string, { readonly value: Value; readonly shape: Shape }>>;
+}
+
+/** A trace as an ONNX file. With `anyBatch`, each axis of length BATCH takes any length. */
+export function encode({ inputs, outputs }: Trace, anyBatch: boolean): Uint8Array {
+  // An output has a node of its own, because it may also be an input, a constant or another output.
+  const names = new Map(Object.entries(outputs).map(([name, { value }]) => [op('Identity', [value]), name]));
+  const values = inOrder([...names.keys()]);
+  values.forEach((value, index) => {
+    if (!names.has(value)) names.set(value, value.kind === 'input' ? value.name : `#${index}`);
+  });
+
+  const constants = values.filter((value) => value.kind === 'constant');
+  if (anyBatch && constants.some(fixesBatch)) {
+    throw new Error('An exported function cannot fill, tile or slice along its batch. Use zerosLike or broadcasting.');
+  }
+  const graph = {
+    name: 'touchline',
+    input: Object.entries(inputs).map(([name, shape]) => describePort(name, shape, anyBatch)),
+    output: Object.entries(outputs).map(([name, { shape }]) => describePort(name, shape, anyBatch)),
+    initializer: constants.map((constant) => describeConstant(names.get(constant)!, constant)),
+    node: values
+      .filter((value) => value.kind === 'operation')
+      .map((operation) => ({
+        opType: operation.type,
+        input: operation.operands.map((operand) => names.get(operand)),
+        output: [names.get(operation)],
+        attribute: Object.entries(operation.attributes).map(describeAttribute),
+      })),
+  };
+  const model = { irVersion: IR_VERSION, producerName: 'touchline', opsetImport: [{ version: OPERATOR_SET }], graph };
+  return ModelMessage.encode(model).finish();
+}
+
+const fixesBatch = ({ shape, values }: Constant): boolean =>
+  shape.some(spansBatch) || (values instanceof BigInt64Array && values.some((value) => spansBatch(Number(value))));
+
+function describePort(name: string, shape: Shape, anyBatch: boolean): object {
+  const free = (length: number): object => ({ dimParam: length === BATCH ? 'batch' : `batch*${length / BATCH}` });
+  const dim = shape.map((length) => (anyBatch && spansBatch(length) ? free(length) : { dimValue: length }));
+  return { name, type: { tensorType: { elemType: ELEMENT.float32, shape: { dim } } } };
+}
+
+function describeConstant(name: string, { element, shape, values }: Constant): object {
+  const rawData = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+  return { name, dims: shape, dataType: ELEMENT[element], rawData };
+}
+
+function describeAttribute([name, value]: [string, Attribute]): object {
+  if (typeof value === 'number') return { name, type: ATTRIBUTE_TYPE.integer, i: value };
+  if ('float' in value) return { name, type: ATTRIBUTE_TYPE.float, f: value.float };
+  return { name, type: ATTRIBUTE_TYPE.integers, ints: value };
+}

@@ -1,0 +1,74 @@
+import { tf } from '../../tf.js';
+import { cast, float, op, type Value } from '../graph.js';
+import { like, traced, valueAs, type Dtype, type Kernel, type Traced } from './kernel.js';
+
+const { assertAndGetBroadcastShape: broadcast } = tf.backend_util;
+
+const unary =
+  <Attributes>(compute: (x: Value, attributes: Attributes) => Value): Kernel<Attributes> =>
+  ({ x }, attributes) =>
+    traced(compute(valueAs(x, 'float32'), attributes), x.shape);
+
+const same = (type: string): Kernel => unary((x) => op(type, [x]));
+
+const binary =
+  (type: string, dtype?: Dtype): Kernel =>
+  ({ a, b }) =>
+    traced(op(type, [a.dataId, b.dataId]), broadcast(a.shape, b.shape), dtype ?? a.dtype);
+
+const isPositive = (x: Value): Value => op('Greater', [x, float(0)]);
+
+/** A uniform tensor takes its shape from `x` when it runs, so that it suits a batch of any length. */
+const filledLike = (x: Traced, value: number): Traced =>
+  like(x, op('Expand', [valueAs(traced(float(value), []), x.dtype), op('Shape', [x.dataId])]));
+
+export const ELEMENTWISE: Record<string, Kernel> = {
+  Identity: ({ x }) => like(x, x.dataId),
+  Cast: ({ x }, { dtype }: tf.CastAttrs) => traced(valueAs(x, dtype as Dtype), x.shape, dtype),
+  ZerosLike: ({ x }) => filledLike(x, 0),
+  OnesLike: ({ x }) => filledLike(x, 1),
+
+  Abs: same('Abs'),
+  Neg: same('Neg'),
+  Exp: same('Exp'),
+  Log: same('Log'),
+  Sqrt: same('Sqrt'),
+  Sin: same('Sin'),
+  Cos: same('Cos'),
+  Square: unary((x) => op('Mul', [x, x])),
+  ClipByValue: unary((x, { clipValueMin, clipValueMax }: tf.ClipByValueAttrs) =>
+    op('Clip', [x, float(clipValueMin), float(clipValueMax)]),
+  ),
+
+  Tanh: same('Tanh'),
+  Sigmoid: same('Sigmoid'),
+  Softplus: same('Softplus'),
+  Relu: same('Relu'),
+  LeakyRelu: unary((x, { alpha }: tf.LeakyReluAttrs) => op('LeakyRelu', [x], { alpha: { float: alpha } })),
+  Elu: same('Elu'),
+  // The slope is 1 where the output is positive, and the output plus 1 elsewhere.
+  EluGrad: ({ dy, y }) => like(dy, op('Mul', [dy.dataId, op('Add', [op('Min', [y.dataId, float(0)]), float(1)])])),
+  Step: unary((x, { alpha }: tf.StepAttrs) =>
+    alpha === 0 ? cast(isPositive(x), 'float32') : op('Where', [isPositive(x), float(1), float(alpha)]),
+  ),
+
+  Add: binary('Add'),
+  Sub: binary('Sub'),
+  Multiply: binary('Mul'),
+  RealDiv: binary('Div'),
+  Maximum: binary('Max'),
+  Minimum: binary('Min'),
+  SquaredDifference: ({ a, b }) => {
+    const difference = op('Sub', [a.dataId, b.dataId]);
+    return traced(op('Mul', [difference, difference]), broadcast(a.shape, b.shape), a.dtype);
+  },
+
+  Equal: binary('Equal', 'bool'),
+  Greater: binary('Greater', 'bool'),
+  GreaterEqual: binary('GreaterOrEqual', 'bool'),
+  Less: binary('Less', 'bool'),
+  LessEqual: binary('LessOrEqual', 'bool'),
+  LogicalAnd: binary('And'),
+  LogicalNot: ({ x }) => like(x, op('Not', [x.dataId])),
+  Select: ({ condition, t, e }) => like(t, op('Where', [condition.dataId, t.dataId, e.dataId])),
+};

@@ -1,0 +1,11 @@
+import { TestEnvironment } from 'jest-environment-node';
+
+const SHARED = ['ArrayBuffer', 'SharedArrayBuffer', 'Float32Array', 'Float64Array', 'Int32Array', 'BigInt64Array', 'Uint8Array'];
+
+/** Jest gives each test file its own built-ins. Native code knows only Node's, and ONNX Runtime compares the two. */
+export default class extends TestEnvironment {
+  async setup() {
+    await super.setup();
+    for (const name of SHARED) this.global[name] = globalThis[name];
+  }
+}
