@@ -37,6 +37,8 @@ export default {
     },
     { name: 'arenas-do-no-io', severity: 'error', from: { path: '^src/arenas/' }, to: { dependencyTypes: ['core'] } },
     only('rapier-stays-in-physics', 'arenas/physics/', '@dimforge'),
+    only('onnx-runtime-stays-in-onnx', 'agents/onnx/', 'onnxruntime'),
+    only('tfjs-stays-in-the-engine', 'training/engine/', '@tensorflow'),
     only('colyseus-stays-in-rooms', 'server/rooms/|spectator/', '@colyseus'),
     {
       name: 'no-cycles',

@@ -2,6 +2,7 @@
 export default {
   roots: ['test'],
   testMatch: ['**/*.test.js'],
+  testEnvironment: './test/support/environment.js',
   transform: {},
   testTimeout: 60_000,
   maxWorkers: 2,

@@ -1,3 +1,5 @@
+import './agents/onnx/telemetry.js';
+
 export { z } from 'zod';
 export type { Arena, GameEvent, Options, Rules, Setup, Simulation } from './arenas/arena.js';
 export type { ActionField, ActionLayout, Field, Layout } from './arenas/layout.js';

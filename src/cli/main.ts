@@ -1,4 +1,5 @@
 import { Command, CommanderError } from 'commander';
+import '../agents/onnx/telemetry.js';
 import { isInputError } from '../common/errors.js';
 import { COMMANDS } from './commands.js';
 import { EXIT_BAD_INPUT } from './output.js';

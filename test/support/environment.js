@@ -1,6 +1,16 @@
 import { TestEnvironment } from 'jest-environment-node';
+// A test's `process.env` is a copy, so the real one is set from here.
+import '../../dist/agents/onnx/telemetry.js';
 
-const SHARED = ['ArrayBuffer', 'SharedArrayBuffer', 'Float32Array', 'Float64Array', 'Int32Array', 'BigInt64Array', 'Uint8Array'];
+const SHARED = [
+  'ArrayBuffer',
+  'SharedArrayBuffer',
+  'Float32Array',
+  'Float64Array',
+  'Int32Array',
+  'BigInt64Array',
+  'Uint8Array',
+];
 
 /** Jest gives each test file its own built-ins. Native code knows only Node's, and ONNX Runtime compares the two. */
 export default class extends TestEnvironment {

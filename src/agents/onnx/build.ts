@@ -94,7 +94,9 @@ function parseBuild(folder: string, text: string): Build {
     if (fileOf(role, bytes) !== file) throw new Error(`${file} is damaged: it does not match the hash in its name.`);
     return [role, bytes];
   });
-  const hash = contentHash(JSON.stringify([arena, layout, level, Object.entries(below).sort(), Object.values(files).sort()]));
+  const hash = contentHash(
+    JSON.stringify([arena, layout, level, Object.entries(below).sort(), Object.values(files).sort()]),
+  );
   return { name, arena, layout, level, below, training, models: Object.fromEntries(models), hash };
 }
 

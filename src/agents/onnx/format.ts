@@ -59,7 +59,9 @@ interface Decoded {
 export function inspectModel(bytes: Uint8Array): { metadata: Record<string, string>; externalPaths: string[] } {
   const { metadataProps, graph } = ModelMessage.decode(bytes) as unknown as Decoded;
   if (!graph) throw new Error('it has no graph');
-  const locations = graph.initializer.flatMap(({ externalData }) => externalData).filter(({ key }) => key === 'location');
+  const locations = graph.initializer
+    .flatMap(({ externalData }) => externalData)
+    .filter(({ key }) => key === 'location');
   return {
     metadata: Object.fromEntries(metadataProps.map(({ key, value }) => [key, value])),
     externalPaths: [...new Set(locations.map(({ value }) => value))],

@@ -9,7 +9,11 @@ import { policyOf, type Policy } from './policy.js';
 /** One model for each path. The garbage collector frees one that is replaced, once no match is using it. */
 const models = new Map<string, { readonly hash: string; readonly model: Promise<Model> }>();
 
-function cachedModel(subject: string, path: string, { hash, bytes, externalData }: Omit<OnnxFile, 'fit'>): Promise<Model> {
+function cachedModel(
+  subject: string,
+  path: string,
+  { hash, bytes, externalData }: Omit<OnnxFile, 'fit'>,
+): Promise<Model> {
   const key = resolve(path);
   if (models.get(key)?.hash !== hash) models.set(key, { hash, model: loadModel(bytes, { externalData }) });
   return models.get(key)!.model.catch((error) => {

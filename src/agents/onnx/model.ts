@@ -27,7 +27,10 @@ export interface ModelOptions {
 
 const LOG_FATAL_ONLY = 4;
 
-export async function loadModel<Output extends string = string>(bytes: Uint8Array, options: ModelOptions = {}): Promise<Model<Output>> {
+export async function loadModel<Output extends string = string>(
+  bytes: Uint8Array,
+  options: ModelOptions = {},
+): Promise<Model<Output>> {
   const { threads = 1, provider = 'cpu', externalData = [] } = options;
   const { ort } = await loadRuntime();
   const session = await ort.InferenceSession.create(bytes, {
@@ -48,7 +51,11 @@ export async function loadModel<Output extends string = string>(bytes: Uint8Arra
       const array = arrays[port.name];
       const shape = shapeToHold(port, array);
       // The native binding refuses shared memory.
-      feeds[port.name] = new ort.Tensor('float32', array.buffer instanceof SharedArrayBuffer ? array.slice() : array, shape);
+      feeds[port.name] = new ort.Tensor(
+        'float32',
+        array.buffer instanceof SharedArrayBuffer ? array.slice() : array,
+        shape,
+      );
     }
     const tensors = await session.run(feeds);
     const results: Record<string, Float32Array> = {};

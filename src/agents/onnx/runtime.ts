@@ -14,7 +14,8 @@ let loaded: Promise<Runtime> | undefined;
 export const loadRuntime = (): Promise<Runtime> => (loaded ??= importRuntime());
 
 async function importRuntime(): Promise<Runtime> {
-  if (!telemetryIsOff) return importWebAssembly('only the main thread can turn its telemetry off: import touchline there');
+  if (!telemetryIsOff)
+    return importWebAssembly('only the main thread can turn its telemetry off: import touchline there');
   try {
     return { ort: await import('onnxruntime-node') };
   } catch (error) {

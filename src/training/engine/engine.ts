@@ -40,7 +40,9 @@ export const eagerEngine = (backend: string): Engine => ({
 async function loadOnnx(threads: number): Promise<Engine> {
   const { whyNotNative } = await loadRuntime();
   if (whyNotNative !== undefined) {
-    process.emitWarning(`Training runs on WebAssembly, which is slower, as onnxruntime-node did not load: ${whyNotNative}`);
+    process.emitWarning(
+      `Training runs on WebAssembly, which is slower, as onnxruntime-node did not load: ${whyNotNative}`,
+    );
   }
   return tracingEngine({ threads });
 }

@@ -1,14 +1,45 @@
 import { mapValues, tf, type Tensor, type Tensors } from './tf.js';
 
 /** The value of `x`, through which no gradient flows. */
-export const stopGradient = (x: Tensor): Tensor =>
-  tf.customGrad((input) => ({ value: tf.clone(input as Tensor), gradFunc: (dy: Tensor) => tf.zerosLike(dy) }))(x);
+export function stopGradient(x: Tensor): Tensor {
+  // A second handle on the same data, which the tape has never seen.
+  tf.backend().incRef(x.dataId);
+  return tf.engine().makeTensorFromTensorInfo(x);
+}
+
+/** tfjs gives most comparisons no gradient, so a loss could not choose between branches with one. */
+const flat = (kernelName: string, inputsToSave: string[]): tf.GradConfig => ({
+  kernelName,
+  inputsToSave,
+  gradFunc: (_, saved) =>
+    Object.fromEntries(inputsToSave.map((name, index) => [name, () => tf.zeros(saved[index].shape)])),
+});
+
+/** tfjs's gradients of these kernels do not sum over the axes that an operand was broadcast along. */
+function broadcasting(kernelName: string): tf.GradConfig {
+  const config = tf.getGradient(kernelName);
+  const gradFunc: tf.GradFunc = (dy, saved, attributes) =>
+    mapValues(config.gradFunc(dy, saved, attributes), (gradient, name) => () => {
+      const { shape } = saved[config.inputsToSave!.indexOf(name)];
+      const axes = tf.backend_util.getReductionAxes(shape, (dy as Tensor).shape);
+      return tf.reshape(axes.length > 0 ? tf.sum(gradient(), axes) : gradient(), shape);
+    });
+  return { ...config, gradFunc };
+}
+
+const MENDED = [
+  ...[tf.Equal, tf.Less, tf.LessEqual, tf.Greater, tf.LogicalAnd].map((name) => flat(name, ['a', 'b'])),
+  flat(tf.LogicalNot, ['x']),
+  ...[tf.Maximum, tf.Minimum, tf.SquaredDifference].map(broadcasting),
+];
 
 /** What `compute` returns, and the gradient of its `loss`, which is zero for an input that it does not use. */
 export function withGradients<Input extends string, Outputs extends Tensors<'loss'>>(
   inputs: Tensors<Input>,
   compute: () => Outputs,
 ): { outputs: Outputs; gradients: Tensors<Input> } {
+  // Loading tfjs-node-gpu puts tfjs's own gradients back.
+  MENDED.forEach(tf.registerGradient);
   const names = Object.keys(inputs);
   let outputs!: Outputs;
   const forward = (): Tensor => {

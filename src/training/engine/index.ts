@@ -3,7 +3,15 @@ export { engineNames, loadEngine, type Engine, type Program } from './engine.js'
 export { stopGradient } from './gradients.js';
 export { dense, mlp, type Activation, type Network } from './layers.js';
 export { createLearner, type Learner, type LearnerState, type Metrics } from './learner.js';
-export { constants, filled, initialWeights, scaledUniform, shapesOf, viewsOf, type ParameterSet } from './parameters.js';
+export {
+  constants,
+  filled,
+  initialWeights,
+  scaledUniform,
+  shapesOf,
+  viewsOf,
+  type ParameterSet,
+} from './parameters.js';
 export { tf, type Arrays, type Shapes, type Tensor, type Tensors } from './tf.js';
 export { BATCH } from './trace/graph.js';
 export { exportOnnx } from './trace/tracer.js';

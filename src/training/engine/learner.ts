@@ -44,7 +44,11 @@ export async function createLearner<Field extends string, Metric extends string 
   const settings = { ...ADAM_DEFAULTS, ...spec.adam };
   const count = countOf(parameters);
   const vectors = { weights: [count], firstMoment: [count], secondMoment: [count], scalars: [2] };
-  const shapes = { ...within('batch', spec.batch), ...within('weight', shapesOf(parameters)), ...within('adam', vectors) };
+  const shapes = {
+    ...within('batch', spec.batch),
+    ...within('weight', shapesOf(parameters)),
+    ...within('adam', vectors),
+  };
   const program = await engine.compile(shapes, (inputs) => update(spec, settings, inputs));
 
   const zeros = (): Float32Array => new Float32Array(count);
@@ -82,11 +86,7 @@ export async function createLearner<Field extends string, Metric extends string 
   return learner;
 }
 
-function update(
-  spec: LearnerSpec<string, never>,
-  settings: Required<AdamSettings>,
-  inputs: Tensors,
-): Tensors {
+function update(spec: LearnerSpec<string, never>, settings: Required<AdamSettings>, inputs: Tensors): Tensors {
   const weights = takeFrom('weight', inputs);
   const { outputs, gradients } = withGradients(weights, () => spec.loss(weights, takeFrom('batch', inputs)));
   for (const [name, { size, shape }] of Object.entries(outputs)) {
@@ -102,9 +102,15 @@ function within<Value>(group: string, record: Readonly<Record<string, Value>>): 
   return Object.fromEntries(Object.entries(record).map(([name, value]) => [`${group}:${name}`, value]));
 }
 
-function takeFrom<Value, Name extends string = string>(group: string, record: Readonly<Record<string, Value>>): Record<Name, Value> {
+function takeFrom<Value, Name extends string = string>(
+  group: string,
+  record: Readonly<Record<string, Value>>,
+): Record<Name, Value> {
   const members = Object.entries(record).filter(([name]) => name.startsWith(`${group}:`));
-  return Object.fromEntries(members.map(([name, value]) => [name.slice(group.length + 1), value])) as Record<Name, Value>;
+  return Object.fromEntries(members.map(([name, value]) => [name.slice(group.length + 1), value])) as Record<
+    Name,
+    Value
+  >;
 }
 
 function overwritten(parameters: ParameterSet, flat: Float32Array, some: Arrays): Float32Array {

@@ -7,6 +7,11 @@ const reshaped = (x: Traced, shape: Shape): Traced => traced(reshape(x.dataId, x
 const expanded = (x: Traced, axis: number): Traced =>
   reshaped(x, x.shape.toSpliced(axisOf(axis, x.shape.length + 1), 0, 1));
 
+export function transpose(x: Traced, perm: readonly number[]): Traced {
+  const shape = perm.map((axis) => x.shape[axis]);
+  return traced(op('Transpose', [x.dataId], { perm }), shape, x.dtype);
+}
+
 function concat(parts: readonly Traced[], anyAxis: number): Traced {
   const [{ shape, dtype }] = parts;
   const axis = axisOf(anyAxis, shape.length);
@@ -16,7 +21,7 @@ function concat(parts: readonly Traced[], anyAxis: number): Traced {
 }
 
 /** It names only the axes that it cuts, which leaves a batch free. */
-function slice(x: Traced, begin: Shape, size: Shape): Traced {
+export function slice(x: Traced, begin: Shape, size: Shape): Traced {
   const axes = [...size.keys()].filter((axis) => size[axis] !== x.shape[axis]);
   if (axes.length === 0) return reshaped(x, size);
   const starts = integers(axes.map((axis) => begin[axis]));
@@ -61,10 +66,7 @@ export const SHAPES: Record<string, Kernel> = {
     return reshaped(x, inferred);
   },
   ExpandDims: ({ input }, { dim }: tf.ExpandDimsAttrs) => expanded(input, dim),
-  Transpose: ({ x }, { perm }: tf.TransposeAttrs) => {
-    const shape = perm.map((axis) => x.shape[axis]);
-    return traced(op('Transpose', [x.dataId], { perm }), shape, x.dtype);
-  },
+  Transpose: ({ x }, { perm }: tf.TransposeAttrs) => transpose(x, perm),
   Tile: ({ x }, { reps }: tf.TileAttrs) => {
     const shape = x.shape.map((length, axis) => length * reps[axis]);
     return traced(op('Tile', [x.dataId, integers(reps)]), shape, x.dtype);
