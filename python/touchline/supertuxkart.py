@@ -36,9 +36,12 @@ class TeamAdapter:
 
     def act(self, observations: list[Observation]) -> Any:
         first = observations[0]
-        players = [self._player(2 * i + self._side, self._names[i], self._own(seen)) for i, seen in enumerate(observations)]
+        players = [
+            self._player(2 * i + self._side, self._names[i], self._own(seen)) for i, seen in enumerate(observations)
+        ]
         opponents = [
-            self._player(2 * i + 1 - self._side, DEFAULT_KART, motion) for i, motion in enumerate(self._opponents(first))
+            self._player(2 * i + 1 - self._side, DEFAULT_KART, motion)
+            for i, motion in enumerate(self._opponents(first))
         ]
         actions = self._team.act(players, opponents, self._soccer(first))
         if not isinstance(actions, (list, tuple)):

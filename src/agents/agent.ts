@@ -22,6 +22,8 @@ export interface Seat {
 export interface Agent {
   /** One of the seat's loadouts for each player. It is read once `start` has finished. */
   readonly loadout?: readonly string[];
+  /** True while a remote bot has no connection. Running out of time then counts as `disconnected`. */
+  readonly absent?: boolean;
   start?(): Promise<void>;
   /** Both arrays hold the agent's players end to end. `actions` starts as zeros. */
   act(observations: Float32Array, actions: Float32Array): void | Promise<void>;

@@ -23,7 +23,7 @@ export type AgentSpec = AgentSource & {
 
 const JAVASCRIPT = ['.ts', '.mts', '.js', '.mjs', '.cjs'];
 /** What makes a folder a bot, in order of precedence. */
-const ENTRY_FILES = [
+export const ENTRY_FILES = [
   'agent.ts',
   'agent.js',
   'agent.mjs',

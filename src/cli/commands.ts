@@ -1,4 +1,19 @@
 import type { Command } from 'commander';
+import { addAgent } from './agent.js';
+import { addArena } from './arena.js';
+import { addConnect } from './connect.js';
+import { addMatch } from './match.js';
+import { addReplay } from './replay.js';
+import { addServe } from './serve.js';
+import { addTournament } from './tournament.js';
 
 /** Each adds its commands to the program, and imports what they need only when one runs, so that help is quick. */
-export const COMMANDS: readonly ((program: Command) => void)[] = [];
+export const COMMANDS: readonly ((program: Command) => void)[] = [
+  addMatch,
+  addTournament,
+  addReplay,
+  addServe,
+  addConnect,
+  addAgent,
+  addArena,
+];

@@ -1,4 +1,6 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { ConditionsRequest } from '../server/match/spec.js';
+import type { TimeControl } from '../server/match/time-control.js';
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {
@@ -37,4 +39,41 @@ export const seedFlag = (): Option =>
     .default(0);
 
 export const portFlag = (): Option =>
-  new Option('--port <n>', 'the port to listen on; 0 picks a free one').argParser(wholeNumber(0, 65535));
+  new Option('--port <n>', 'the port to listen on; 0 picks a free one (default: 2567, if that is free)').argParser(
+    wholeNumber(0, 65535),
+  );
+
+export const workersFlag = (): Option =>
+  new Option('--workers <n>', 'threads for matches; by default one for each core').argParser(wholeNumber(1, 256));
+
+export interface ConditionFlags {
+  set: Record<string, unknown>;
+  startupLimit?: number;
+  stepLimit?: number;
+  bank?: number;
+}
+
+export const addTimeFlags = (command: Command): Command =>
+  command
+    .option('--startup-limit <s>', 'seconds that a bot may take to start (default: 15)', positiveNumber)
+    .option('--step-limit <s>', 'seconds that each step gives a bot for free (default: 0.1)', positiveNumber)
+    .option('--bank <s>', 'seconds beyond that, for the whole match (default: 10)', positiveNumber);
+
+/** Only the limits that were given. */
+export function timeControlOf({ startupLimit, stepLimit, bank }: Omit<ConditionFlags, 'set'>): Partial<TimeControl> {
+  const limits = Object.entries({ startup: startupLimit, step: stepLimit, bank });
+  return Object.fromEntries(limits.filter(([, seconds]) => seconds !== undefined));
+}
+
+export const conditionsOf = (arena: string, flags: ConditionFlags): ConditionsRequest => ({
+  arena,
+  options: flags.set,
+  timeControl: timeControlOf(flags),
+});
+
+export const addAddressFlags = (command: Command): Command =>
+  command
+    .addOption(portFlag())
+    .option('--host <host>', 'the interface to listen on (default: 127.0.0.1, this machine alone)');
+
+export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];

@@ -1,5 +1,6 @@
 import { createRequire, register } from 'node:module';
 import { pathToFileURL } from 'node:url';
+import type { BuildFailure } from 'esbuild';
 
 let hooksRegistered = false;
 
@@ -14,7 +15,22 @@ export async function importUserModule(path: string, instance = 0): Promise<Reco
     hooksRegistered = true;
   }
   if (instance > 0) forgetUserCommonJs();
-  return import(`${pathToFileURL(path).href}?instance=${instance}`);
+  try {
+    return await import(`${pathToFileURL(path).href}?instance=${instance}`);
+  } catch (error) {
+    throw (error instanceof SyntaxError && (await locateSyntaxError(path))) || error;
+  }
+}
+
+/** Node does not say where a module's syntax error is. A bundler does. */
+async function locateSyntaxError(path: string): Promise<SyntaxError | undefined> {
+  const { build } = await import('esbuild');
+  const flags = { bundle: true, packages: 'external', platform: 'node', format: 'esm', logLevel: 'silent' } as const;
+  const { errors } = await build({ ...flags, entryPoints: [path], write: false }).catch(
+    (failure: BuildFailure) => failure,
+  );
+  const [{ location, text } = { location: null, text: '' }] = errors;
+  return location ? new SyntaxError(`${location.file}:${location.line}:${location.column + 1}: ${text}`) : undefined;
 }
 
 function forgetUserCommonJs(): void {

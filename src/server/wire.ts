@@ -102,20 +102,22 @@ export interface ServerMessages {
   /** To spectators, and to players who have sent `watch`: at kick-off, or on joining after it. */
   view: MatchView;
   frame: Frame;
-  /** To a player: its seat at step -1, and then the observations of its players as little-endian 32-bit floats. */
-  question: { readonly step: number; readonly seat?: Seat; readonly observations?: Uint8Array };
+  /** To a player, on joining. After a drop, joining with this token takes the seat back. */
+  seated: { readonly team: number; readonly token: string };
+  /** To a player: its seat at turn 0, and then the observations of its players as little-endian 32-bit floats. */
+  question: { readonly turn: number; readonly seat?: Seat; readonly observations?: Uint8Array };
   /** The last message. Only players get the replay. */
   result: { readonly result: MatchResult; readonly recordingId: string; readonly replay?: Uint8Array };
   /** The last message of a match that could not be played. */
   cancelled: { readonly reason: string };
   /** In the room `entrants`: a seat that is waiting for the bot of this name. */
-  invitation: { readonly roomId: string; readonly token: string; readonly arena: string; readonly options: Options };
+  invitation: { readonly roomId: string; readonly token: string };
 }
 
 export interface ClientMessages {
-  /** To the question of the same step: `loadout` (optional) for the seat, and `actions` for observations. */
+  /** To the question of the same turn: `loadout` (optional) for the seat, and `actions` for observations. */
   answer: {
-    readonly step: number;
+    readonly turn: number;
     readonly loadout?: readonly string[];
     readonly actions?: readonly Action[];
     /** Gives up the match, as `crashed` unless `status` says `invalid`. */

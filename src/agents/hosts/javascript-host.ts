@@ -23,7 +23,7 @@ function nextFrame(): { kind: number; payload: Buffer } {
   let length = HEADER_BYTES;
   for (let filled = 0; filled < length;) {
     const count = readSync(HOST_DESCRIPTOR, inbox, filled, inbox.length - filled, null);
-    if (count === 0) process.exit(0);
+    if (count === 0) process.removeAllListeners('exit').exit(0);
     filled += count;
     if (filled >= HEADER_BYTES) length = HEADER_BYTES + inbox.readUInt32LE(4);
     if (length > inbox.length) inbox = Buffer.concat([inbox], length);
@@ -37,7 +37,7 @@ function answer(message: object): void {
 
 function giveUp(error: unknown): never {
   answer(error instanceof Forfeit ? { error: error.message, status: error.status } : { error: describeError(error) });
-  process.exit(1);
+  process.removeAllListeners('exit').exit(1);
 }
 
 async function createBot(seat: Seat, match: number): Promise<Bot> {
@@ -79,6 +79,8 @@ async function play(seat: Seat, match: number): Promise<void> {
 }
 
 process.on('uncaughtException', giveUp);
+// This runs inside the call to process.exit, so the stack shows who made it.
+process.on('exit', (code) => giveUp(new Error(`The bot exited with code ${code}.`)));
 process.on('beforeExit', () =>
   giveUp(new Forfeit('crashed', `${file} awaits a promise that nothing will ever settle.`)),
 );

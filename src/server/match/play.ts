@@ -76,7 +76,7 @@ async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: Pl
       agent: spec.agents[team].label,
       hash: spec.agents[team].hash,
       status: fault?.status ?? ('ok' as const),
-      ...(fault && { message: fault.message }),
+      ...(fault && { message: `${spec.agents[team].label}: ${fault.message}` }),
       stats: simulation.stats(team),
     }));
     const score = [...simulation.score];

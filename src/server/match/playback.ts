@@ -99,3 +99,11 @@ function findProblem({ replay, rules }: Playback, { simulation, tape }: Moment):
   const found = JSON.stringify([simulation.score, rules.teams.map((_, team) => simulation.stats(team))]);
   return claimed === found ? undefined : 'the score or the stats are not what the actions lead to';
 }
+
+/** For showing and exporting, where a replay that does not verify would pass off another match as its own. */
+export async function openVerified(file: string, arenaSource?: string): Promise<Playback> {
+  const replay = await readReplay(file);
+  const { problem } = await verifyReplay(replay, arenaSource);
+  if (problem) throw new InputError(`${file} does not verify: ${problem}.`);
+  return openPlayback(replay, arenaSource);
+}

@@ -1,9 +1,9 @@
 // The replay file: "TLRP", a 16-bit version, the SHA-256 of the rest, and then the Replay as deflated MessagePack.
 import { createHash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { Packr } from 'msgpackr';
 import { z } from 'zod';
 import { InputError } from '../../common/errors.js';
+import { pack, unpack } from '../../common/message-pack.js';
 
 const MAGIC = 'TLRP';
 const VERSION = 1;
@@ -39,13 +39,10 @@ const schema = z.object({
 
 export type Replay = z.output<typeof schema>;
 
-/** Plain MessagePack, which any language can read. */
-export const messagePack = new Packr({ useRecords: false, skipValues: [undefined], variableMapSize: true } as object);
-
 const checksum = (body: Uint8Array): Buffer => createHash('sha256').update(body).digest();
 
 export function encodeReplay(replay: Replay): Buffer {
-  const body = deflateRawSync(messagePack.pack(replay), { level: 1 });
+  const body = deflateRawSync(pack(replay), { level: 1 });
   const header = Buffer.alloc(CHECKSUM_AT, MAGIC);
   header.writeUInt16LE(VERSION, MAGIC.length);
   return Buffer.concat([header, checksum(body), body]);
@@ -64,7 +61,7 @@ export function decodeReplay(data: Uint8Array, name = 'The replay'): Replay {
     throw new InputError(`${name} has format version ${version}; this Touchline reads ${VERSION}. Upgrade Touchline.`);
   }
   try {
-    return schema.parse(messagePack.unpack(inflateRawSync(body, { maxOutputLength: MAX_REPLAY_BYTES })));
+    return schema.parse(unpack(inflateRawSync(body, { maxOutputLength: MAX_REPLAY_BYTES })));
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
     throw new InputError(`${name} is damaged: ${cause}`);

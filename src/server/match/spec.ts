@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { seatsFor, type Seat } from '../../agents/agent.js';
 import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import type { Arena, Options } from '../../arenas/arena.js';
+import { arenaIds } from '../../arenas/registry.js';
 import { InputError } from '../../common/errors.js';
 import { parseOptions } from '../../common/options.js';
 import { isArenaModule, loadArena } from './load-arena.js';
@@ -62,4 +63,18 @@ export async function planMatch(request: MatchRequest): Promise<MatchSpec> {
   );
   requireOnePerSide(venue, agents);
   return { ...venue.conditions, seed: request.seed ?? 0, agents };
+}
+
+/** Throws unless the bot exists for one of these arenas or a shipped one. For use before the match is known. */
+export async function requireAgent(label: string, arenas: readonly string[] = []): Promise<void> {
+  let firstError: unknown;
+  for (const arena of [...arenas, ...arenaIds]) {
+    const venue = await openVenue({ arena }).catch(() => undefined);
+    try {
+      if (venue) return void (await resolveAgent(label, venue.seats[0]));
+    } catch (error) {
+      firstError ??= error;
+    }
+  }
+  throw firstError;
 }

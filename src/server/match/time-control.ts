@@ -61,6 +61,7 @@ export class ThinkingClock {
     const measured = cpu !== undefined && lastCpu !== undefined;
     const cpuDrawn = this.cpuDrawn + Math.max(0, (measured ? cpu - lastCpu : waited) - free);
     const wallDrawn = this.wallDrawn + Math.max(0, waited / WALL_CLOCK_FACTOR - free);
+    if (cpuDrawn > bank && this.agent.absent) throw new Forfeit('disconnected', 'The bot did not connect in time.');
     if (cpuDrawn > bank) throw new Forfeit('timeout', `The bot ran out of time ${this.limitText}.`);
     if (wallDrawn > bank) {
       const reason = `It hardly computed, but took ${WALL_CLOCK_FACTOR} times that by the wall clock. Is it waiting for something?`;

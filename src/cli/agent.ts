@@ -1,0 +1,48 @@
+import { Option, type Command } from 'commander';
+import { arenaIds, gameOf } from '../arenas/registry.js';
+import { describeLog } from './describe-results.js';
+import { addTimeFlags, conditionsOf, setFlag, type ConditionFlags } from './flags.js';
+import { EXIT_CHECK_FAILED, report, table } from './output.js';
+
+export function addAgent(program: Command): void {
+  const group = program.command('agent').description('create, check and list bots');
+  group
+    .command('new')
+    .description('write a working bot to start from')
+    .argument('<dir>')
+    .option('--arena <arena>', 'the game that it plays', gameOf(arenaIds[0]))
+    .addOption(new Option('--language <language>').choices(['ts', 'js', 'py']).default('ts'))
+    .action(create);
+  const check = group.command('check').description('play a bot from each side, and explain what is wrong with it');
+  addTimeFlags(check.argument('<arena>').argument('<agent>').addOption(setFlag())).action(diagnose);
+  group.command('list').description('list the built-in bots').argument('[arena]').action(list);
+}
+
+async function create(folder: string, flags: { arena: string; language: string }, command: Command): Promise<void> {
+  const { loadArena } = await import('../server/match/load-arena.js');
+  const { scaffoldAgent } = await import('../agents/scaffold.js');
+  const file = scaffoldAgent(folder, (await loadArena(flags.arena)).id, flags.language);
+  report(command, { file }, () => `Wrote ${file}. Try it:\n  touchline match ${flags.arena} ${folder} random --watch`);
+}
+
+async function diagnose(arena: string, agent: string, flags: ConditionFlags, command: Command): Promise<void> {
+  const { checkAgent } = await import('../server/match/check-agent.js');
+  const diagnosis = await checkAgent({ ...conditionsOf(arena, flags), agent });
+  const { ok, status, message, log, warnings, millisecondsPerStep } = diagnosis;
+  const verdict = ok ? `ok: ${agent} plays, at ${millisecondsPerStep.toFixed(2)} ms a step.` : `${status}: ${message}`;
+  report(command, diagnosis, () => [...(log ? [describeLog(agent, log)] : []), verdict, ...warnings].join('\n'));
+  if (!ok) process.exitCode = EXIT_CHECK_FAILED;
+}
+
+async function list(arena: string | undefined, _flags: unknown, command: Command): Promise<void> {
+  const { loadArena } = await import('../server/match/load-arena.js');
+  const { builtInAgents } = await import('../agents/resolve.js');
+  const ids = arena === undefined ? arenaIds : [(await loadArena(arena)).id];
+  const arenas = await Promise.all(ids.map(async (id) => ({ arena: id, agents: await builtInAgents(id) })));
+  report(command, { arenas }, () =>
+    table(
+      arenas.map((entry) => [entry.arena, entry.agents.join(', ')]),
+      2,
+    ),
+  );
+}

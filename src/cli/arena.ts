@@ -1,0 +1,75 @@
+import type { Command } from 'commander';
+import type { ActionField, Layout, Placed } from '../arenas/layout.js';
+import { arenaIds, shippedArena } from '../arenas/registry.js';
+import { setFlag } from './flags.js';
+import { report, table } from './output.js';
+
+export function addArena(program: Command): void {
+  const group = program.command('arena').description('list and describe the games');
+  group.command('list').description('list the shipped arenas').action(list);
+  group
+    .command('describe')
+    .description('show its options, observations and actions')
+    .argument('<arena>')
+    .addOption(setFlag())
+    .action(describe);
+}
+
+async function list(_flags: unknown, command: Command): Promise<void> {
+  const arenas = (await Promise.all(arenaIds.map(shippedArena))).map(({ id, about }) => ({ id, about }));
+  report(command, { arenas }, () =>
+    table(
+      arenas.map(({ id, about }) => [id, about]),
+      2,
+    ),
+  );
+}
+
+async function describe(source: string, flags: { set: Record<string, unknown> }, command: Command): Promise<void> {
+  const { openVenue } = await import('../server/match/spec.js');
+  const { arena, conditions, seats } = await openVenue({ arena: source, options: flags.set });
+  const { stepSeconds, observation, action, loadouts } = seats[0];
+  const teams = seats.map(({ players }) => players);
+  const options = Object.entries(arena.options.shape).map(([name, { description }]) => ({
+    name,
+    value: conditions.options[name] ?? null,
+    about: String(description ?? ''),
+  }));
+
+  report(
+    command,
+    { id: arena.id, about: arena.about, teams, stepSeconds, loadouts, options, observation, action },
+    () =>
+      [
+        `${arena.id}: ${arena.about}. ${teams.join(' v ')}, ${Number((1 / stepSeconds).toFixed(2))} steps a second.`,
+        ...(loadouts.length > 0 ? [`Loadouts: ${loadouts.join(', ')}`] : []),
+        table(
+          [['option', 'value', ''], ...options.map(({ name, value, about }) => [name, String(value ?? ''), about])],
+          3,
+        ),
+        describeLayout('observation', 'unit', observation, ({ unit }) => unit ?? ''),
+        describeLayout('action', 'range', action, describeRange),
+      ].join('\n\n'),
+  );
+}
+
+function describeRange({ min, max, discrete }: ActionField): string {
+  if (typeof min !== 'number' || typeof max !== 'number') return 'see --json';
+  return `${min} to ${max}${discrete ? ', whole' : ''}`;
+}
+
+function describeLayout<Kind extends Placed>(
+  title: string,
+  heading: string,
+  layout: Layout<Kind>,
+  detail: (field: Kind) => string,
+): string {
+  const rows = layout.fields.map((field) => [
+    field.name,
+    field.offset,
+    field.shape?.join(' x ') ?? '',
+    detail(field),
+    field.about,
+  ]);
+  return table([[`${title} (${layout.size})`, 'at', 'shape', heading, ''], ...rows], 5);
+}

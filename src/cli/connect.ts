@@ -1,0 +1,82 @@
+import { Option, type Command } from 'commander';
+import { InputError } from '../common/errors.js';
+import type { MatchResult } from '../server/match/result.js';
+import type { SeatedMatch } from '../server/rooms/connect.js';
+import { describeMatch } from './describe-results.js';
+import { seedFlag, setFlag } from './flags.js';
+import { replaySaver } from './match.js';
+import { notify, report } from './output.js';
+
+interface ConnectFlags {
+  arena?: string;
+  against?: string;
+  room?: string;
+  as?: string;
+  seed: number;
+  set: Record<string, unknown>;
+  realTime?: boolean;
+  replay?: string;
+}
+
+const OF_A_NEW_MATCH = ['against', 'seed', 'set', 'realTime'];
+
+export function addConnect(program: Command): void {
+  program
+    .command('connect')
+    .description("seat a local bot in a server's room")
+    .argument('<url>', 'the address that "serve" printed')
+    .argument('<agent>')
+    .option('--arena <arena>', 'open a new match in this arena')
+    .option('--against <agent>', "its opponent: one of the server's bots, a local one, remote:NAME, or open")
+    .addOption(seedFlag())
+    .addOption(setFlag())
+    .option('--real-time', 'keep to the wall clock instead of playing in lockstep')
+    .addOption(new Option('--room <id>', 'take the open seat of a match').conflicts([...OF_A_NEW_MATCH, 'as']))
+    .addOption(new Option('--as <name>', 'play every match of remote:NAME').conflicts([...OF_A_NEW_MATCH, 'replay']))
+    .option('--replay <file>', 'save the replay')
+    .action(connect);
+}
+
+async function connect(url: string, agent: string, flags: ConnectFlags, command: Command): Promise<void> {
+  if (flags.as !== undefined) return playAs(flags.as, url, agent, command);
+  const saveReplay = replaySaver(flags.replay);
+  const played = await playOnce(url, agent, flags);
+  const result = ownTeamFirst(played);
+  report(command, result, () => describeMatch(result));
+  await saveReplay(played);
+}
+
+async function playOnce(url: string, agent: string, flags: ConnectFlags): Promise<SeatedMatch> {
+  const { challenge, takeOpenSeat } = await import('../server/rooms/connect.js');
+  const { arena, against, room, seed, set: options, realTime } = flags;
+  if (room !== undefined) return takeOpenSeat(url, room, agent);
+  if (arena === undefined || against === undefined) {
+    throw new InputError('Say which match to play: --arena ARENA --against AGENT, or --room ID, or --as NAME.');
+  }
+  const onOpened = (id: string): void => notify(`Room ${id}. Watch at ${url.replace(/\/$/, '')}/#/match/${id}`);
+  return challenge(url, { arena, agent, against, seed, options, realTime, onOpened });
+}
+
+async function playAs(name: string, url: string, agent: string, command: Command): Promise<void> {
+  const { enter } = await import('../server/rooms/connect.js');
+  const results: MatchResult[] = [];
+  await enter(url, agent, name, (played) => {
+    const result = ownTeamFirst(played);
+    results.push(result);
+    notify(`${result.score.join('-')} v ${result.teams[1]?.agent} ${result.teams[0].message ?? ''}`.trimEnd());
+  });
+  report(command, { ...results.at(-1), results }, () => `The server has closed, after ${results.length} matches.`);
+}
+
+/** `side` tells where the bot really played. */
+function ownTeamFirst({ team, result }: SeatedMatch): MatchResult & { side: number } {
+  const order = [team, ...[...result.teams.keys()].filter((other) => other !== team)];
+  const winner = result.winner === null ? null : order.indexOf(result.winner);
+  return {
+    ...result,
+    score: order.map((side) => result.score[side]),
+    teams: order.map((side) => result.teams[side]),
+    winner,
+    side: team,
+  };
+}

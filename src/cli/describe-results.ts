@@ -1,0 +1,51 @@
+import type { MatchResult } from '../server/match/result.js';
+import type { Table } from '../server/tournament/standings.js';
+import { table } from './output.js';
+
+const MAX_HEAD_TO_HEAD = 12;
+const LOG_LINES = 10;
+
+const indent = (text: string): string => text.replace(/^/gm, '  ');
+
+export const describeLog = (agent: string, log: string): string =>
+  `${agent} last printed:\n${indent(log.trimEnd().split('\n').slice(-LOG_LINES).join('\n'))}`;
+
+export function describeMatch({ arena, seed, score, winner, seconds, hash, teams }: MatchResult): string {
+  const names = Object.keys(teams[0].stats);
+  const figure = (value: number): number => Number(value.toFixed(1));
+  const rows = teams.map(({ agent, status, stats }, team) => [
+    agent,
+    status,
+    score[team],
+    ...names.map((name) => figure(stats[name])),
+  ]);
+  const verdict = winner === null ? 'Drawn' : `${teams[winner].agent} wins`;
+  return [
+    table([['bot', 'status', 'score', ...names], ...rows], 2),
+    ...teams.flatMap(({ agent, log }) => (log ? [describeLog(agent, log)] : [])),
+    ...teams.flatMap(({ message }) => message ?? []),
+    `${verdict} after ${seconds} s  (${arena}, seed ${seed}, hash ${hash})`,
+  ].join('\n\n');
+}
+
+export function describeTable({ standings, headToHead }: Table): string {
+  const places = standings.map(({ agent }, index) => `${index + 1}. ${agent}`);
+  const rows = standings.map(({ played, won, drawn, lost, goalsFor, goalsAgainst, rating, interval }, index) => [
+    places[index],
+    ...[played, won, drawn, lost, goalsFor, goalsAgainst, Math.round(rating)],
+    `±${Math.round(interval[1] - rating)}`,
+  ]);
+  const meetings = headToHead.map((tallies, row) => [
+    places[row],
+    ...tallies.map(({ won, drawn, lost }, column) => (row === column ? '.' : `${won}-${drawn}-${lost}`)),
+  ]);
+  return [
+    table([['bot', 'played', 'won', 'drawn', 'lost', 'for', 'against', 'rating', '95%'], ...rows]),
+    ...(standings.length > MAX_HEAD_TO_HEAD
+      ? []
+      : [table([['won-drawn-lost', ...places.map((_, index) => `v ${index + 1}`)], ...meetings])]),
+    ...standings.flatMap(({ agent, forfeits, fault }) =>
+      fault ? [`${agent} forfeited ${forfeits} matches, first as\n${indent(fault)}`] : [],
+    ),
+  ].join('\n\n');
+}

@@ -1,0 +1,31 @@
+// What the commands that run a server have in common.
+import type { AgentSpec } from '../agents/resolve.js';
+import type { MatchServer, ServeOptions } from '../server/rooms/server.js';
+import { interruption, until } from './interrupt.js';
+import { notify } from './output.js';
+
+export async function startServer(options: ServeOptions): Promise<MatchServer> {
+  const { MatchServer } = await import('../server/rooms/server.js');
+  return MatchServer.start(options);
+}
+
+export const remoteNames = (agents: readonly AgentSpec[]): string[] => [
+  ...new Set(agents.flatMap((agent) => (agent.kind === 'remote' ? [agent.name] : []))),
+];
+
+export async function awaitRemoteBots(server: MatchServer, agents: readonly AgentSpec[]): Promise<void> {
+  const names = remoteNames(agents);
+  for (const name of names)
+    notify(`Waiting for remote:${name}. Run: touchline connect ${server.url} AGENT --as ${name}`);
+  await Promise.all(names.map((name) => server.arrival(name)));
+}
+
+/** Ctrl-C is how serving is meant to end, so it exits 0. */
+export async function serveUntilInterrupted(server: MatchServer, page = '', signal = interruption()): Promise<void> {
+  notify(`Watch at ${server.url}/${page}  (Ctrl-C stops)`);
+  await until(signal);
+  await server.close();
+  process.exit(0);
+}
+
+export const recordingPage = (id: string): string => `#/recording/${id}`;

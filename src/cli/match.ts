@@ -1,0 +1,67 @@
+import { mkdirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Command } from 'commander';
+import { InputError, messageOf } from '../common/errors.js';
+import type { PlayedMatch } from '../server/match/play.js';
+import type { Address } from '../server/rooms/listen.js';
+import { describeMatch } from './describe-results.js';
+import { addAddressFlags, addTimeFlags, conditionsOf, seedFlag, setFlag, type ConditionFlags } from './flags.js';
+import { awaitRemoteBots, recordingPage, remoteNames, serveUntilInterrupted, startServer } from './hosting.js';
+import { report } from './output.js';
+
+interface MatchFlags extends ConditionFlags, Address {
+  seed: number;
+  replay?: string;
+  realTime?: boolean;
+  watch?: boolean;
+}
+
+export function addMatch(program: Command): void {
+  const command = program
+    .command('match')
+    .description('play one match')
+    .argument('<arena>', 'a name, a versioned id, or a module of your own')
+    .argument('<agent...>', 'for each side: a built-in name, a file, a folder, cmd:PROGRAM or remote:NAME')
+    .addOption(seedFlag())
+    .addOption(setFlag())
+    .option('--replay <file>', 'save the replay')
+    .option('--real-time', 'keep to the wall clock instead of waiting for the bots')
+    .option('--watch', 'then show the match in a browser')
+    .action(playOne);
+  addAddressFlags(addTimeFlags(command));
+}
+
+async function playOne(arena: string, agents: string[], flags: MatchFlags, command: Command): Promise<void> {
+  const [{ planMatch }, { playMatch }] = await Promise.all([
+    import('../server/match/spec.js'),
+    import('../server/match/play.js'),
+  ]);
+  const spec = await planMatch({ ...conditionsOf(arena, flags), agents, seed: flags.seed });
+  const saveReplay = replaySaver(flags.replay);
+  const server = flags.watch || remoteNames(spec.agents).length > 0 ? await startServer(flags) : undefined;
+  if (server) await awaitRemoteBots(server, spec.agents);
+
+  const played = await (server ? server.play(spec, flags.realTime) : playMatch(spec, { realTime: flags.realTime }));
+  report(command, played.result, () => describeMatch(played.result));
+  await saveReplay(played);
+  if (server && flags.watch) await serveUntilInterrupted(server, recordingPage(server.recordings.listing()[0].id));
+  await server?.close();
+}
+
+/** Checks the place now, so that a long match is not played for nothing. */
+export function replaySaver(file: string | undefined): (played: PlayedMatch) => Promise<void> {
+  if (file === undefined) return async () => {};
+  const refuse = (error: unknown): never => {
+    throw new InputError(`Cannot write the replay ${file}: ${messageOf(error)}`);
+  };
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder');
+  } catch (error) {
+    refuse(error);
+  }
+  return async ({ replay }) => {
+    const { default: writeFileAtomic } = await import('write-file-atomic');
+    await writeFileAtomic(file, Buffer.from(replay)).catch(refuse);
+  };
+}

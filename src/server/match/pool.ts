@@ -1,0 +1,45 @@
+import { availableParallelism } from 'node:os';
+import type { MessagePort } from 'node:worker_threads';
+import { Piscina } from 'piscina';
+import { packageFile } from '../../common/package-file.js';
+import type { PlayedMatch } from './play.js';
+import type { MatchSpec } from './spec.js';
+
+export const ALL_CORES = availableParallelism();
+
+/** Plays matches on worker threads, so that neither physics nor bots hold up the caller's thread. */
+export class MatchPool {
+  private readonly threads: Piscina;
+
+  /** The caller decides how many matches run at once. They spread over the workers, which start when needed. */
+  constructor(workers = ALL_CORES) {
+    this.threads = new Piscina({
+      filename: packageFile('dist/server/match/worker.js'),
+      minThreads: 0,
+      maxThreads: workers,
+      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
+      idleTimeout: Infinity,
+      // A worker blocked in Atomics.wait would not hear its bots.
+      atomics: 'disabled',
+    });
+  }
+
+  play(spec: MatchSpec): Promise<PlayedMatch> {
+    return this.threads.run(spec);
+  }
+
+  /** Plays with remote seats and spectators at the other end of `port`. */
+  playLive(spec: MatchSpec, realTime: boolean, port: MessagePort): Promise<PlayedMatch> {
+    return this.threads.run({ spec, realTime, port }, { name: 'playLive', transferList: [port] as never });
+  }
+
+  /** A replay's Recording, as MessagePack. */
+  record(replay: Uint8Array, arenaSource?: string): Promise<Uint8Array> {
+    return this.threads.run({ replay, arenaSource }, { name: 'record' });
+  }
+
+  /** Abandons running matches. Their bots end with the threads. */
+  close(): Promise<void> {
+    return this.threads.destroy();
+  }
+}

@@ -1,0 +1,69 @@
+import { builtInAgents, remoteAgent, resolveAgent } from '../../agents/resolve.js';
+import { arenaIds, gameOf } from '../../arenas/registry.js';
+import { unknownName } from '../../common/errors.js';
+import { loadArena } from '../match/load-arena.js';
+import { openVenue, requireOnePerSide, type MatchSpec } from '../match/spec.js';
+import type { TimeControl } from '../match/time-control.js';
+import type { Lobby, NewMatch } from '../wire.js';
+import type { Admission } from './live-match.js';
+import { GUEST_SEAT, OPEN_SEAT } from './names.js';
+
+export interface Offer {
+  /** Modules of the user's, beside the shipped arenas. */
+  readonly arenas?: readonly string[];
+  /** Bots beside the built-in ones, for one arena's id or else for all. */
+  readonly agents?: readonly { readonly label: string; readonly arena?: string }[];
+  readonly timeControl?: Partial<TimeControl>;
+}
+
+/** What clients may make a match of. A name from the network is only ever looked up here, never taken as a path. */
+export class Catalogue {
+  private listed?: Promise<Lobby['arenas']>;
+
+  private constructor(
+    private readonly offer: Offer,
+    /** From an arena's id to its source. */
+    private readonly sources: ReadonlyMap<string, string>,
+  ) {}
+
+  static async of(offer: Offer): Promise<Catalogue> {
+    const own = await Promise.all(
+      (offer.arenas ?? []).map(async (source) => [(await loadArena(source)).id, source] as const),
+    );
+    return new Catalogue(offer, new Map([...arenaIds.map((id) => [id, id] as const), ...own]));
+  }
+
+  arenas(): Promise<Lobby['arenas']> {
+    this.listed ??= Promise.all(
+      [...this.sources].map(async ([id, source]) => {
+        const { arena, conditions, seats } = await openVenue({ arena: source });
+        const playable = arena.scene({ options: conditions.options, seed: 0 }).controls !== undefined;
+        return { id, about: arena.about, sides: seats.length, agents: await this.agentsFor(id), playable };
+      }),
+    );
+    return this.listed;
+  }
+
+  async plan(request: NewMatch): Promise<{ spec: MatchSpec; admissions: Admission[] }> {
+    const ids = [...this.sources.keys()];
+    const id = ids.findLast((candidate) => candidate === request.arena || gameOf(candidate) === request.arena);
+    if (id === undefined) throw unknownName('arena', request.arena, [...new Set([...ids.map(gameOf), ...ids])]);
+    const { timeControl } = this.offer;
+    const venue = await openVenue({ arena: this.sources.get(id)!, options: request.options, timeControl });
+    requireOnePerSide(venue, request.agents);
+
+    const offered = await this.agentsFor(id);
+    const admissions = request.agents.map((label) => (label === GUEST_SEAT || label === OPEN_SEAT ? label : 'invited'));
+    const agents = request.agents.map(async (label, team) => {
+      if (admissions[team] !== 'invited') return { ...remoteAgent(`remote:${label}`), label };
+      if (!offered.includes(label) && !label.startsWith('remote:')) throw unknownName(`${id} bot`, label, offered);
+      return resolveAgent(label, venue.seats[team]);
+    });
+    return { spec: { ...venue.conditions, seed: request.seed ?? 0, agents: await Promise.all(agents) }, admissions };
+  }
+
+  private async agentsFor(id: string): Promise<string[]> {
+    const own = (this.offer.agents ?? []).filter(({ arena = id }) => arena === id).map(({ label }) => label);
+    return [...new Set([...own, ...(await builtInAgents(id))])];
+  }
+}

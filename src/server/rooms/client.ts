@@ -1,0 +1,50 @@
+import { Client, type Room } from '@colyseus/sdk';
+import { InputError, messageOf } from '../../common/errors.js';
+import { unpack } from '../../common/message-pack.js';
+import type { JoinOptions, Lobby, NewMatch, OpenedMatch, ServerMessages } from '../wire.js';
+
+export type Handlers = { [Type in keyof ServerMessages]?: (message: ServerMessages[Type]) => void };
+
+/** A Touchline server, as seen from outside. */
+export class ServerClient {
+  readonly url: string;
+
+  constructor(address: string) {
+    const url = URL.parse(address.includes('://') ? address.replace(/^ws/, 'http') : `http://${address}`);
+    if (!url?.protocol.startsWith('http')) throw new InputError(`"${address}" is not the http:// address of a server.`);
+    this.url = url.origin + url.pathname.replace(/\/$/, '');
+  }
+
+  lobby(): Promise<Lobby> {
+    return this.call('lobby');
+  }
+
+  open(match: NewMatch): Promise<OpenedMatch> {
+    const headers = { 'content-type': 'application/json' };
+    return this.call('matches', { method: 'POST', headers, body: JSON.stringify(match) });
+  }
+
+  /** Resolves with the room once joined. Its `onLeave` tells when the connection has ended. */
+  async join(roomId: string, options: JoinOptions, handlers: Handlers): Promise<Room> {
+    const room = await new Client(this.url).joinById(encodeURIComponent(roomId), options).catch((error: unknown) => {
+      throw new InputError(`Cannot join room ${roomId} at ${this.url}: ${messageOf(error)}`);
+    });
+    // A seat is taken back by its token, which also works from a new process, and prints nothing on stdout.
+    room.reconnection.enabled = false;
+    room.onMessage('*', (type, bytes) => handlers[type as keyof Handlers]?.(unpack<never>(bytes)));
+    return room;
+  }
+
+  private async call<Body>(path: string, request?: RequestInit): Promise<Body> {
+    const response = await fetch(`${this.url}/api/${path}`, request).catch((error: Error) => {
+      throw new InputError(
+        `Cannot reach ${this.url}: ${messageOf(error.cause ?? error)}. Is "touchline serve" running?`,
+      );
+    });
+    const body = await response.json().catch(() => {
+      throw new InputError(`${this.url} is not a Touchline server.`);
+    });
+    if (!response.ok) throw new InputError((body as { error: string }).error);
+    return body as Body;
+  }
+}

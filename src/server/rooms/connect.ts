@@ -1,0 +1,124 @@
+// Seats a local bot of any kind in a server's rooms.
+import { existsSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import type { Room } from '@colyseus/sdk';
+import { InputError } from '../../common/errors.js';
+import { isArenaModule, loadArena } from '../match/load-arena.js';
+import type { PlayedMatch } from '../match/play.js';
+import { requireAgent } from '../match/spec.js';
+import type { JoinOptions, NewMatch, ServerMessages } from '../wire.js';
+import { ServerClient } from './client.js';
+import { ENTRANTS_ROOM, GUEST_SEAT } from './names.js';
+import { Respondent } from './respondent.js';
+
+const REJOIN_FOR_MS = 15_000;
+const REJOIN_EVERY_MS = 200;
+
+export interface SeatedMatch extends PlayedMatch {
+  /** The side that the bot played. */
+  readonly team: number;
+}
+
+/** Plays one match in a room, and takes the seat back whenever the connection drops. */
+async function playSeat(url: string, roomId: string, agent: string, join: JoinOptions): Promise<SeatedMatch> {
+  const server = new ServerClient(url);
+  const respondent = new Respondent(agent);
+  let seated: ServerMessages['seated'] | undefined;
+  let ending: ServerMessages['result'] | ServerMessages['cancelled'] | undefined;
+
+  const attend = async (options: JoinOptions): Promise<void> => {
+    let end!: () => void;
+    const ended = new Promise<void>((resolve) => (end = resolve));
+    const finish = (message: typeof ending): void => {
+      ending = message;
+      void room.leave();
+      end();
+    };
+    const room: Room = await server.join(roomId, options, {
+      seated: (message) => (seated = message),
+      question: (question) => void respondent.answer(question).then((bytes) => room.sendBytes('answer', bytes)),
+      result: finish,
+      cancelled: finish,
+    });
+    room.onLeave(end);
+    await ended;
+  };
+
+  let log: string | undefined;
+  try {
+    await attend({ name: agent, ...join });
+    while (!ending) await retry(() => attend(seated ? { token: seated.token } : { name: agent, ...join }));
+  } finally {
+    log = await respondent.close();
+  }
+  if ('reason' in ending) throw new InputError(`The match was cancelled: ${ending.reason}`);
+  const { team } = seated!;
+  const teams = ending.result.teams.map((entry, index) => (index === team && log ? { ...entry, log } : entry));
+  return { team, result: { ...ending.result, teams }, replay: ending.replay! };
+}
+
+async function retry(attempt: () => Promise<void>): Promise<void> {
+  for (const giveUpAt = performance.now() + REJOIN_FOR_MS; ; await setTimeout(REJOIN_EVERY_MS)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (performance.now() > giveUpAt) throw new InputError(`The connection was lost. ${(error as Error).message}`);
+    }
+  }
+}
+
+export interface Challenge extends Omit<NewMatch, 'agents'> {
+  readonly agent: string;
+  /** A bot that the server offers, `remote:NAME`, `open`, or another local bot, which then also plays from here. */
+  readonly against: string;
+  readonly onOpened?: (roomId: string) => void;
+}
+
+/** Opens a match on a server, and plays its first side. */
+export async function challenge(url: string, { agent, against, onOpened, ...match }: Challenge): Promise<SeatedMatch> {
+  const server = new ServerClient(url);
+  const arena = isArenaModule(match.arena) ? (await loadArena(match.arena)).id : match.arena;
+  const isLocal = async (): Promise<boolean> =>
+    (await server.lobby()).arenas.every(({ agents }) => !agents.includes(against));
+  const localOpponent = against.startsWith('cmd:') || (existsSync(against) && (await isLocal()));
+  const players = localOpponent ? [agent, against] : [agent];
+  for (const player of players) await requireAgent(player, [match.arena]);
+
+  const agents = [GUEST_SEAT, localOpponent ? GUEST_SEAT : against];
+  const { roomId, tokens } = await server.open({ ...match, arena, agents });
+  onOpened?.(roomId);
+  const [played] = await Promise.all(
+    players.map((player, team) => playSeat(url, roomId, player, { token: tokens[team]! })),
+  );
+  return played;
+}
+
+/** Waits under a name and plays every match that it is invited to, until the server closes. */
+export async function enter(
+  url: string,
+  agent: string,
+  name: string,
+  onPlayed: (played: SeatedMatch) => void,
+): Promise<void> {
+  await requireAgent(agent);
+  const playing: Promise<unknown>[] = [];
+  const room = await new ServerClient(url).join(
+    ENTRANTS_ROOM,
+    { name },
+    {
+      invitation: ({ roomId, token }) => {
+        const played = playSeat(url, roomId, agent, { token }).then(onPlayed);
+        // A match that fails must not end the others. Its error is thrown below.
+        played.catch(() => {});
+        playing.push(played);
+      },
+    },
+  );
+  await new Promise((resolve) => room.onLeave(resolve));
+  await Promise.all(playing);
+}
+
+export async function takeOpenSeat(url: string, roomId: string, agent: string): Promise<SeatedMatch> {
+  await requireAgent(agent);
+  return playSeat(url, roomId, agent, { play: true });
+}

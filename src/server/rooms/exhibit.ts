@@ -1,0 +1,32 @@
+import { randomInt } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { MAX_SEED } from '../../arenas/math/random.js';
+import { specOf } from '../tournament/plan.js';
+import type { StoredMatch } from '../tournament/store.js';
+import type { Tournament } from '../tournament/tournament.js';
+import type { MatchServer } from './server.js';
+import { labelOf } from './shelf.js';
+
+/** Shows a tournament's standings and replays in a server's lobby. Call what it returns with each new match. */
+export function exhibit(server: MatchServer, tournament: Tournament): (match: StoredMatch) => void {
+  const { arenaId, conditions } = tournament.plan;
+  server.tournament = () => ({ ...tournament.table(), arena: arenaId, scheduled: tournament.fixtures.length });
+  const shelve = ({ result, replayFile }: StoredMatch): void => {
+    server.recordings.add({ ...labelOf(result), load: server.recorder(() => readFile(replayFile), conditions.arena) });
+  };
+  tournament.played().forEach(shelve);
+  return shelve;
+}
+
+/** Keeps a real-time friendly between neighbours in the table going, so that there is always something to watch. */
+export async function playFriendlies(server: MatchServer, tournament: Tournament): Promise<void> {
+  const { plan } = tournament;
+  const sound = tournament.table().standings.filter(({ forfeits }) => forfeits === 0);
+  const ranked = sound.map(({ hash }) => plan.entrants.findIndex((entrant) => entrant.hash === hash));
+  for (let round = 0; ranked.length >= 2; round++) {
+    const place = round % (ranked.length - 1);
+    const fixture = { key: '', entrants: ranked.slice(place, place + 2), seed: randomInt(MAX_SEED) };
+    const { result } = await server.play(specOf(plan, fixture), true);
+    if (result.teams.some(({ status }) => status !== 'ok')) return;
+  }
+}

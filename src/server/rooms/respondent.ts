@@ -1,0 +1,60 @@
+import { Forfeit, type Agent, type Seat } from '../../agents/agent.js';
+import { loadAgent } from '../../agents/load.js';
+import { resolveAgent } from '../../agents/resolve.js';
+import { messageOf } from '../../common/errors.js';
+import { floatsOf, pack } from '../../common/message-pack.js';
+import type { ClientMessages, ServerMessages } from '../wire.js';
+
+type Question = ServerMessages['question'];
+
+/** Answers a room's questions with a local bot. */
+export class Respondent {
+  private agent?: Agent;
+  private seat!: Seat;
+  private closed = false;
+  private last?: { turn: number; answer: Promise<Uint8Array> };
+
+  constructor(private readonly label: string) {}
+
+  /** After a reconnection the room asks again, and the bot must not think twice about one step. */
+  answer(question: Question): Promise<Uint8Array> {
+    const { last } = this;
+    if (last && question.turn <= last.turn) return last.answer;
+    const answer = last ? last.answer.then(() => this.think(question)) : this.think(question);
+    this.last = { turn: question.turn, answer };
+    return answer;
+  }
+
+  /** Returns the bot's log. */
+  async close(): Promise<string | undefined> {
+    this.closed = true;
+    await this.agent?.close?.();
+    return this.agent?.log?.() || undefined;
+  }
+
+  private async think({ turn, seat, observations }: Question): Promise<Uint8Array> {
+    try {
+      return pack({ turn, ...(await (seat ? this.sitDown(seat) : this.act(floatsOf(observations!)))) });
+    } catch (error) {
+      return pack({ turn, error: messageOf(error), status: error instanceof Forfeit ? error.status : 'crashed' });
+    }
+  }
+
+  private async sitDown(seat: Seat): Promise<Partial<ClientMessages['answer']>> {
+    const createAgent = await loadAgent(await resolveAgent(this.label, seat), seat.arena);
+    if (this.closed) return {};
+    this.seat = seat;
+    this.agent = createAgent(seat);
+    await this.agent.start?.();
+    return { loadout: this.agent.loadout };
+  }
+
+  private async act(observations: Float32Array): Promise<Partial<ClientMessages['answer']>> {
+    const { players, action } = this.seat;
+    const flat = new Float32Array(players * action.size);
+    await this.agent!.act(observations, flat);
+    const actions = [];
+    for (let at = 0; at < flat.length; at += action.size) actions.push([...flat.subarray(at, at + action.size)]);
+    return { actions };
+  }
+}
