@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ActionField, Layout, Placed } from '../arenas/layout.js';
+import type { ActionField, Field, Layout } from '../arenas/layout.js';
 import { arenaIds, shippedArena } from '../arenas/registry.js';
 import { setFlag } from './flags.js';
 import { report, table } from './output.js';
@@ -58,7 +58,7 @@ function describeRange({ min, max, discrete }: ActionField): string {
   return `${min} to ${max}${discrete ? ', whole' : ''}`;
 }
 
-function describeLayout<Kind extends Placed>(
+function describeLayout<Kind extends Field>(
   title: string,
   heading: string,
   layout: Layout<Kind>,

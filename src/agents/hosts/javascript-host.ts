@@ -37,7 +37,8 @@ function answer(message: object): void {
 
 function giveUp(error: unknown): never {
   answer(error instanceof Forfeit ? { error: error.message, status: error.status } : { error: describeError(error) });
-  process.removeAllListeners('exit').exit(1);
+  process.removeAllListeners('exit');
+  process.exit(1);
 }
 
 async function createBot(seat: Seat, match: number): Promise<Bot> {
