@@ -48,6 +48,8 @@ export class SpatialWorld {
     this.world.timestep = stepSeconds;
     this.world.numSolverIterations = substeps;
     this.world.numInternalPgsIterations = iterations;
+    // Nothing can pass through the ground, so sweeping waits until there is a projectile.
+    this.world.maxCcdSubsteps = 0;
   }
 
   /** Fills everything below y = 0. */
@@ -68,7 +70,10 @@ export class SpatialWorld {
     const description = RAPIER.RigidBodyDesc.dynamic()
       .setCanSleep(!drag)
       .setAdditionalMassProperties(mass, centreOfMass, inertia, inertiaRotation);
-    if (drag) description.setCcdEnabled(true).setLinearDamping(drag.linear).setAngularDamping(drag.angular);
+    if (drag) {
+      description.setCcdEnabled(true).setLinearDamping(drag.linear).setAngularDamping(drag.angular);
+      this.world.maxCcdSubsteps = 1;
+    }
     const body = this.world.createRigidBody(description);
     for (const capsule of capsules) {
       this.bodyOfCollider.set(this.addCollider(capsuleCollider(capsule), surface, body), body.handle);

@@ -7,10 +7,12 @@ import { BODIES, capsulesOf, type Body, type Joint } from './skeleton.js';
 
 export const CONTROL_SECONDS = 1 / 30;
 export const PHYSICS_STEPS = 2;
-export const SOLVER: SolverSettings = { stepSeconds: CONTROL_SECONDS / PHYSICS_STEPS, substeps: 2, iterations: 4 };
+export const SOLVER: SolverSettings = { stepSeconds: CONTROL_SECONDS / PHYSICS_STEPS, substeps: 2, iterations: 6 };
 
-/** The most damping for each unit of stiffness, which is also how long a motor lags behind its target. */
-const MOTOR_LAG_SECONDS = 0.05;
+/** Makes up for the give that few substeps leave in every joint, so that the body can balance. Torque limits are unchanged. */
+const STIFFENING = 2;
+/** In seconds. Most joints have this much; the neck and collarbones have far more, which the solver handles badly. */
+const MOST_DAMPING_PER_STIFFNESS = 0.05;
 /** The solver converges slowly on a light body with a strong motor, so each gains inertia to suit its motor. */
 const BASE_INERTIA = 0.003;
 const INERTIA_PER_DAMPING = 0.003;
@@ -33,7 +35,7 @@ export interface Link extends JointSpec {
 }
 
 const isWelded = ({ parent, joints }: Body): boolean => parent >= 0 && joints.length === 0;
-const dampingOf = ({ damping, stiffness }: Joint): number => Math.min(damping, stiffness * MOTOR_LAG_SECONDS);
+const dampingOf = ({ damping, stiffness }: Joint): number => Math.min(damping, stiffness * MOST_DAMPING_PER_STIFFNESS);
 
 /**
  * A motor's measure fails half a turn from where the frames line up, so they line up mid-range. An ankle's do so at
@@ -42,7 +44,12 @@ const dampingOf = ({ damping, stiffness }: Joint): number => Math.min(damping, s
 const centreOf = ({ name, min, max }: Joint): number => (name.includes('foot') ? 0 : (min + max) / 2);
 
 function linkOf({ parent, position, rotation, anchor, joints }: Body, body: number): Link {
-  const hinges = joints.map((joint) => ({ ...joint, damping: dampingOf(joint), centre: centreOf(joint) }));
+  const hinges = joints.map((joint) => ({
+    ...joint,
+    stiffness: STIFFENING * joint.stiffness,
+    damping: dampingOf(joint),
+    centre: centreOf(joint),
+  }));
   const [first, last] = [hinges[0], hinges[hinges.length - 1]];
   const rest = new Quat(...rotation).normalise();
   // The middle hinge of three has a range centred on zero, so only the outer two need a frame.
