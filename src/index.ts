@@ -9,6 +9,7 @@ export type { Scene, SceneBody, Shape } from './arenas/scene.js';
 export { InputError } from './common/errors.js';
 export type { Agent, AgentFactory, Seat, Status } from './agents/agent.js';
 export type { Action, Bot, CreateAgent, Observation } from './agents/bot.js';
+export { checkArena, type ArenaReport } from './server/conformance/check-arena.js';
 export { loadArena } from './server/match/load-arena.js';
 export { playMatch, type PlayedMatch, type PlayOptions } from './server/match/play.js';
 export { readReplay, verifyReplay } from './server/match/playback.js';

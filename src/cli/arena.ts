@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { ActionField, Field, Layout } from '../arenas/layout.js';
 import { arenaIds, shippedArena } from '../arenas/registry.js';
-import { setFlag } from './flags.js';
-import { report, table } from './output.js';
+import { seedFlag, setFlag, wholeNumber } from './flags.js';
+import { EXIT_CHECK_FAILED, report, table } from './output.js';
 
 export function addArena(program: Command): void {
-  const group = program.command('arena').description('list and describe the games');
+  const group = program.command('arena').description('list, describe and check the games');
   group.command('list').description('list the shipped arenas').action(list);
   group
     .command('describe')
@@ -13,6 +13,29 @@ export function addArena(program: Command): void {
     .argument('<arena>')
     .addOption(setFlag())
     .action(describe);
+  group
+    .command('check')
+    .description('test that an arena repeats exactly, restores, fits its layouts and does not leak')
+    .argument('<arena>')
+    .addOption(setFlag())
+    .addOption(seedFlag())
+    .option('--steps <n>', 'the most steps to play each game for (default: 300)', wholeNumber(2, 100_000))
+    .action(check);
+}
+
+interface CheckFlags {
+  readonly set: Record<string, unknown>;
+  readonly seed: number;
+  readonly steps?: number;
+}
+
+async function check(source: string, { set, seed, steps }: CheckFlags, command: Command): Promise<void> {
+  const { loadArena } = await import('../server/match/load-arena.js');
+  const { checkArena } = await import('../server/conformance/check-arena.js');
+  const result = await checkArena(await loadArena(source), { options: set, seed, steps });
+  const rows = result.checks.map(({ name, ok, problem = '' }) => [ok ? 'ok' : 'FAILED', name, problem]);
+  report(command, result, () => `${table(rows, 3)}\n${result.arena} ${result.ok ? 'conforms' : 'does not conform'}.`);
+  if (!result.ok) process.exitCode = EXIT_CHECK_FAILED;
 }
 
 async function list(_flags: unknown, command: Command): Promise<void> {

@@ -1,0 +1,50 @@
+import { LINKS } from '../../dist/arenas/bodies/humanoid/rig.js';
+import { JOINTS, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
+import { Turf } from '../../dist/arenas/bodies/humanoid/turf.js';
+import { football } from '../../dist/arenas/football/arena.js';
+import { FootballSimulation } from '../../dist/arenas/football/simulation.js';
+import { Quat } from '../../dist/arenas/math/quat.js';
+import { Vec3 } from '../../dist/arenas/math/vec3.js';
+import { POSE_SIZE } from '../../dist/arenas/scene.js';
+
+export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+export const largestDifference = (a, b) => Math.max(...Array.from(a, (value, i) => Math.abs(value - b[i])));
+export const positionOf = (frames, body) => new Vec3().load(frames, body * POSE_SIZE);
+
+export const newGame = (options = {}, teams = undefined, seed = 1) =>
+  new FootballSimulation({ options: football.options.parse(options), seed }, teams);
+
+export const randomAngles = (random) => JOINTS.map(({ min, max }) => random.between(min, max));
+
+/** How far apart the two sides of each joint are, in metres. */
+export function jointGaps({ frames }) {
+  const pointOn = (body, point) => {
+    const rotation = new Quat().load(frames, body * POSE_SIZE + POSE.rotation);
+    return new Vec3().copy(point).rotate(rotation).add(positionOf(frames, body));
+  };
+  return LINKS.map(({ parent, parentAnchor, body, childAnchor }) =>
+    pointOn(parent, parentAnchor).subtract(pointOn(body, childAnchor)).length(),
+  );
+}
+
+/** Carries the root, clear of the ground, through poses at 30 Hz. Gives each step's joint errors and gaps. */
+export function followCarried(poses) {
+  const turf = new Turf();
+  const [body] = turf.humanoids;
+  const raised = poses.map((pose) => pose.map((value, i) => (i === POSE.position + 1 ? value + 0.5 : value)));
+  body.setPose(raised[0]);
+  const steps = raised.slice(1).map((pose) => {
+    const angles = pose.slice(POSE.angles);
+    body.carry(pose);
+    body.driveTo(angles);
+    turf.step();
+    const degrees = Array.from(angles, (angle, i) => (Math.abs(angle - body.angles[i]) * 180) / Math.PI);
+    return {
+      degrees,
+      gaps: jointGaps(body),
+      rootError: positionOf(pose, 0).subtract(positionOf(body.pose, 0)).length(),
+    };
+  });
+  turf.dispose();
+  return steps;
+}
