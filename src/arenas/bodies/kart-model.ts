@@ -20,8 +20,8 @@ export const KART_MODELS = {
 
 export type KartWeight = keyof typeof KART_MODELS;
 
-/** A capsule 1.6 m long and 1.1 m wide. */
-export const KART_OUTLINE = { radius: 0.55, halfSpine: 0.25 };
+/** A box: its flat nose sends the puck the way the kart faces, as bots from SuperTuxKart expect. */
+export const KART_OUTLINE = { halfWidth: 0.55, halfLength: 0.8 };
 
 export function turnRadius({ turnRadii }: KartModel, speed: number): number {
   return speed < 10

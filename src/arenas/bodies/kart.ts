@@ -1,7 +1,10 @@
-import { approach, clamp, length2 } from '../math/scalar.js';
+import { approach, length2 } from '../math/scalar.js';
 import { cos, sin } from '../math/trig.js';
 import type { PlanarBody, PlanarWorld } from '../physics/planar-world.js';
 import { CONTROL, KART_OUTLINE, turnRadius, type KartModel } from './kart-model.js';
+
+/** Not published. Fitted so that bots trained in SuperTuxKart can dribble the puck, as they do there. */
+const BODYWORK = { friction: 0.5, restitution: 0.3 };
 
 export const NITRO_TANK = 20;
 const NITRO_SPEED = 5;
@@ -15,6 +18,7 @@ const YAW_GRIP = 25;
 
 const SECONDS_TO_HALF_LOCK = 0.17;
 const SECONDS_FROM_HALF_TO_FULL_LOCK = 0.28;
+const SECONDS_TO_CENTRE = 0.1;
 
 const SKID_MIN_SPEED = 10;
 const SKID_TIGHTENING = 1.5;
@@ -39,7 +43,7 @@ export class Kart {
     private readonly world: PlanarWorld,
     readonly model: KartModel,
   ) {
-    this.body = world.add({ ...KART_OUTLINE, mass: model.mass, friction: 0, restitution: 0.2 });
+    this.body = world.add(KART_OUTLINE, { ...BODYWORK, mass: model.mass });
   }
 
   place(x: number, z: number, heading: number, speed = 0): void {
@@ -82,15 +86,20 @@ export class Kart {
   /** From the kart's outline to a point. */
   distanceTo(x: number, z: number): number {
     const { forwardX, forwardZ } = this.state;
-    const { radius, halfSpine } = KART_OUTLINE;
+    const { halfWidth, halfLength } = KART_OUTLINE;
     const dx = x - this.body.x;
     const dz = z - this.body.z;
-    const along = clamp(dx * forwardX + dz * forwardZ, -halfSpine, halfSpine);
-    return length2(dx - along * forwardX, dz - along * forwardZ) - radius;
+    const aside = Math.max(0, Math.abs(dx * forwardZ - dz * forwardX) - halfWidth);
+    const ahead = Math.max(0, Math.abs(dx * forwardX + dz * forwardZ) - halfLength);
+    return length2(aside, ahead);
   }
 
   private turnWheel(steer: number, seconds: number): void {
     const { state } = this;
+    if ((steer - state.wheel) * state.wheel < 0) {
+      state.wheel = approach(state.wheel, steer * state.wheel > 0 ? steer : 0, seconds / SECONDS_TO_CENTRE);
+      return;
+    }
     const halfLockTakes = Math.abs(state.wheel) < 0.5 ? SECONDS_TO_HALF_LOCK : SECONDS_FROM_HALF_TO_FULL_LOCK;
     state.wheel = approach(state.wheel, steer, (0.5 * seconds) / halfLockTakes);
   }

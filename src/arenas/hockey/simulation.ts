@@ -28,7 +28,7 @@ const CAN = { reach: 1.5, fuel: 3, returnsAfterSteps: 20 };
 export class HockeySimulation implements Simulation {
   readonly karts: readonly Kart[];
   readonly puck: PlanarBody;
-  private readonly world = new PlanarWorld(WALLS, { friction: 0.2, restitution: 0.2 });
+  private readonly world = new PlanarWorld(WALLS, { friction: 0.2, restitution: 1 });
   private readonly scorer: Scorer;
   private readonly state = { step: 0, drops: 0, canReturns: 0, restingX: 0, restingZ: 0, restingSince: 0 };
   /** The steps left of each kart's rescue. */
@@ -40,7 +40,7 @@ export class HockeySimulation implements Simulation {
       { length: 2 * options.players },
       (_, player) => new Kart(this.world, KART_MODELS[(loadouts[player] ?? 'medium') as KartWeight]),
     );
-    this.puck = this.world.add({ ...PUCK, halfSpine: 0 });
+    this.puck = this.world.add({ radius: PUCK.radius }, PUCK);
     this.rescues = this.karts.map(() => 0);
     this.scorer = new Scorer(options.players);
     this.faceOff();

@@ -21,17 +21,13 @@ export class PlanarBody {
 }
 
 export interface Surface {
-  /** Two surfaces meet with the product of their frictions and the greater of their restitutions. */
+  /** Where two surfaces meet, their figures multiply, as in SuperTuxKart. */
   readonly friction: number;
   readonly restitution: number;
 }
 
-export interface BodyShape extends Surface {
-  readonly mass: number;
-  readonly radius: number;
-  /** Half the distance between the centres of a capsule's ends, along its heading. Zero makes a disc. */
-  readonly halfSpine: number;
-}
+/** A disc or a box. */
+export type Outline = { readonly radius: number } | { readonly halfWidth: number; readonly halfLength: number };
 
 export interface Block {
   readonly x: number;
@@ -63,12 +59,17 @@ export class PlanarWorld {
     }
   }
 
-  add(shape: BodyShape): PlanarBody {
-    const { mass, radius, halfSpine } = shape;
+  add(outline: Outline, material: Surface & { readonly mass: number }): PlanarBody {
+    const [collider, reach] =
+      'radius' in outline
+        ? [RAPIER.ColliderDesc.ball(outline.radius), outline.radius]
+        : [
+            RAPIER.ColliderDesc.cuboid(outline.halfWidth, outline.halfLength),
+            length2(outline.halfWidth, outline.halfLength),
+          ];
     const rigid = this.world.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setCanSleep(false));
-    const outline = halfSpine > 0 ? RAPIER.ColliderDesc.capsule(halfSpine, radius) : RAPIER.ColliderDesc.ball(radius);
-    this.world.createCollider(finish(outline, shape).setMass(mass), rigid);
-    const body = new PlanarBody(rigid.handle, radius + halfSpine);
+    this.world.createCollider(finish(collider, material).setMass(material.mass), rigid);
+    const body = new PlanarBody(rigid.handle, reach);
     this.bodies.push(body);
     this.place(body, 0, 0, 0);
     return body;
@@ -164,4 +165,4 @@ const finish = (collider: RAPIER.ColliderDesc, { friction, restitution }: Surfac
     .setFriction(friction)
     .setFrictionCombineRule(RAPIER.CoefficientCombineRule.Multiply)
     .setRestitution(restitution)
-    .setRestitutionCombineRule(RAPIER.CoefficientCombineRule.Max);
+    .setRestitutionCombineRule(RAPIER.CoefficientCombineRule.Multiply);
