@@ -19,6 +19,8 @@ export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<Agent
       return hosted(process.execPath, packageFile('dist/agents/hosts/javascript-host.js'), spec.path);
     case 'python':
       return hosted(spec.interpreter, packageFile('python/run_host.py'), spec.path);
+    case 'onnx':
+      return (await import('./onnx/load-policy.js')).policyAgents(spec.path, spec.hash);
     case 'command':
       return (seat) => new CommandAgent(seat, spec.command);
     case 'remote':

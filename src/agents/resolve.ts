@@ -5,12 +5,16 @@ import which from 'which';
 import { InputError, unknownName } from '../common/errors.js';
 import type { Seat } from './agent.js';
 import { fingerprint } from './fingerprint.js';
+import './onnx/telemetry.js';
+import { shippedBuilds } from './onnx/shipped.js';
 import { scriptedBots } from './scripted/registry.js';
 
 /** Where an agent comes from. It is plain data, so it travels to workers. */
 export type AgentSource =
   | { readonly kind: 'scripted' | 'remote'; readonly name: string }
   | { readonly kind: 'javascript'; readonly path: string }
+  /** A build's folder or an .onnx file. */
+  | { readonly kind: 'onnx'; readonly path: string }
   | { readonly kind: 'python'; readonly path: string; readonly interpreter: string }
   | { readonly kind: 'command'; readonly command: readonly string[] };
 
@@ -32,16 +36,19 @@ export const ENTRY_FILES = [
   'agent.py',
   'index.ts',
   'index.js',
+  'agent.json',
 ];
 
 /** The names that need no file. */
 export async function builtInAgents(arenaId: string): Promise<string[]> {
-  return Object.keys(await scriptedBots(arenaId));
+  return Object.keys({ ...(await scriptedBots(arenaId)), ...shippedBuilds(arenaId) });
 }
 
 /** Finds what an AGENT argument means for a seat. It runs none of the user's code. */
 export async function resolveAgent(label: string, seat: Seat): Promise<AgentSpec> {
   const builtIn = await builtInAgents(seat.arena);
+  const builds = shippedBuilds(seat.arena);
+  if (Object.hasOwn(builds, label)) return onnxAgent(label, builds[label], seat);
   if (builtIn.includes(label)) return { kind: 'scripted', name: label, label, hash: `built-in:${label}` };
   if (label.startsWith('remote:')) return remoteAgent(label);
   if (label.startsWith('cmd:')) return commandAgent(label);
@@ -52,7 +59,14 @@ export async function resolveAgent(label: string, seat: Seat): Promise<AgentSpec
     throw unknownName(`${seat.arena} bot`, label, builtIn);
   }
   const source = statSync(path).isDirectory() ? folderSource(path) : fileSource(path);
+  if (source.kind === 'onnx') return onnxAgent(label, source.path, seat);
   return { ...source, label, hash: fingerprint(source.kind, [path]) };
+}
+
+async function onnxAgent(label: string, path: string, seat: Seat): Promise<AgentSpec> {
+  const { loadPolicy } = await import('./onnx/load-policy.js');
+  const { hash } = await loadPolicy(path, seat);
+  return { kind: 'onnx', path, label, hash };
 }
 
 export function remoteAgent(label: string): AgentSpec {
@@ -95,6 +109,7 @@ function pythonSource(path: string): AgentSource {
 function fileSource(path: string): AgentSource {
   const extension = extname(path);
   if (JAVASCRIPT.includes(extension)) return { kind: 'javascript', path };
+  if (extension === '.onnx') return { kind: 'onnx', path };
   if (extension === '.py') return pythonSource(path);
   throw new InputError(`${path} is not a .ts, .js, .mjs, .py or .onnx file. To run a program, write cmd:${path}.`);
 }
@@ -102,6 +117,7 @@ function fileSource(path: string): AgentSource {
 function folderSource(folder: string): AgentSource {
   const entry = [...packageMain(folder), ...ENTRY_FILES].find((name) => existsSync(join(folder, name)));
   if (entry === undefined) throw new InputError(`${folder} is not a bot: it has none of ${ENTRY_FILES.join(', ')}.`);
+  if (entry === 'agent.json') return { kind: 'onnx', path: folder };
   return entry.endsWith('.py') ? pythonSource(folder) : fileSource(join(folder, entry));
 }
 

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { InputError, messageOf } from '../../common/errors.js';
-import { contentHash } from './fit.js';
+import { contentHash, metadataOf } from './fit.js';
 import { withMetadata } from './format.js';
 
 const MANIFEST = 'agent.json';
@@ -38,8 +38,6 @@ export type Build = Omit<z.output<typeof manifestSchema>, 'format' | 'models'> &
     readonly hash: string;
   };
 
-export const isBuildFolder = (path: string): boolean => existsSync(join(path, MANIFEST));
-
 const fileOf = (role: string, bytes: Uint8Array): string => `${role}-${contentHash(bytes)}.onnx`;
 
 /**
@@ -47,10 +45,8 @@ const fileOf = (role: string, bytes: Uint8Array): string => `${role}-${contentHa
  * so a crash or a full disk leaves the old build whole.
  */
 export function writeBuild(folder: string, { models, ...description }: NewBuild): Build {
-  const { arena, layout } = description;
   const stamped = Object.entries(models).map(([role, unstamped]) => {
-    // A network that is copied out of its folder still says what it is for.
-    const bytes = withMetadata(unstamped, { 'touchline.arena': arena, 'touchline.layout': layout });
+    const bytes = withMetadata(unstamped, metadataOf(description));
     return { role, bytes, file: fileOf(role, bytes) };
   });
   const files = Object.fromEntries(stamped.map(({ role, file }) => [role, file]));

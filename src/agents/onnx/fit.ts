@@ -34,6 +34,17 @@ export function fitOf({ arena, observation, action }: Layouts): Fit {
   return { arena, layout: contentHash(JSON.stringify([observation.fields.map(essence), action.fields.map(essence)])) };
 }
 
+/** A network's metadata says what it is for, even when it is copied out of its build. */
+export const metadataOf = ({ arena, layout }: Fit): Record<string, string> => ({
+  'touchline.arena': arena,
+  'touchline.layout': layout,
+});
+
+export const fitInMetadata = (metadata: Readonly<Record<string, string>>): Partial<Fit> => ({
+  arena: metadata['touchline.arena'],
+  layout: metadata['touchline.layout'],
+});
+
 /** Refuses a network that was made for something else. `subject` names it in the message. */
 export function checkFit(subject: string, made: Partial<Fit>, layouts: Layouts): void {
   const { arena, layout } = fitOf(layouts);

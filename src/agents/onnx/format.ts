@@ -68,7 +68,7 @@ export function inspectModel(bytes: Uint8Array): { metadata: Record<string, stri
   };
 }
 
-/** Adds the keys that a model's metadata lacks. Protocol buffers merge when laid end to end, so the rest is untouched. */
+/** Adds keys that a model's metadata lacks. Protocol buffers merge when laid end to end, so the rest is untouched. */
 export function withMetadata(bytes: Uint8Array, metadata: Readonly<Record<string, string>>): Uint8Array {
   const present = inspectModel(bytes).metadata;
   const metadataProps = Object.entries(metadata)

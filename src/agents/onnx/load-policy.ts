@@ -1,40 +1,51 @@
-import { resolve } from 'node:path';
 import { InputError, messageOf } from '../../common/errors.js';
-import { ACTIONS_LEVEL, readBuild } from './build.js';
+import type { AgentFactory } from '../agent.js';
 import { checkFit, type Layouts } from './fit.js';
 import { loadModel, type Model } from './model.js';
-import { readOnnxFile, type OnnxFile } from './onnx-file.js';
+import { readPolicyFile, type PolicyFile } from './policy-file.js';
 import { policyOf, type Policy } from './policy.js';
 
-/** One model for each path. The garbage collector frees one that is replaced, once no match is using it. */
-const models = new Map<string, { readonly hash: string; readonly model: Promise<Model> }>();
+type Loaded = Pick<PolicyFile, 'subject' | 'hash' | 'fit'> & { readonly model: Promise<Model> };
 
-function cachedModel(
-  subject: string,
-  path: string,
-  { hash, bytes, externalData }: Omit<OnnxFile, 'fit'>,
-): Promise<Model> {
-  const key = resolve(path);
-  if (models.get(key)?.hash !== hash) models.set(key, { hash, model: loadModel(bytes, { externalData }) });
-  return models.get(key)!.model.catch((error) => {
-    throw new InputError(`${subject} does not load: ${messageOf(error)}`);
-  });
+/** One session for each path. The garbage collector frees one that is replaced, once no match is using it. */
+const cache = new Map<string, Loaded>();
+
+function loadLatest(path: string): Loaded {
+  const { subject, hash, fit, bytes, externalData } = readPolicyFile(path);
+  if (cache.get(path)?.hash !== hash) {
+    const model = loadModel(bytes, { externalData }).catch((error) => {
+      throw new InputError(`${subject} does not load: ${messageOf(error)}`);
+    });
+    cache.set(path, { subject, hash, fit, model });
+  }
+  return cache.get(path)!;
 }
 
-/** The policy of the build in `folder`, if it fits. */
-export async function loadBuildPolicy(folder: string, layouts: Layouts): Promise<Policy> {
-  const build = readBuild(folder);
-  const subject = `The build "${build.name}" (${folder})`;
-  checkFit(subject, build, layouts);
-  const bytes = build.models.policy;
-  if (!bytes || build.level !== ACTIONS_LEVEL) throw new InputError(`${subject} has no policy that gives actions.`);
-  return policyOf(subject, await cachedModel(subject, folder, { bytes, hash: build.hash }), layouts);
+async function fitted(loaded: Loaded, layouts: Layouts): Promise<Policy> {
+  const model = await loaded.model;
+  checkFit(loaded.subject, loaded.fit, layouts);
+  return policyOf(loaded.subject, model, layouts);
 }
 
-/** The policy in an .onnx file, if it fits. */
-export async function loadOnnxPolicy(path: string, layouts: Layouts): Promise<Policy> {
-  const file = readOnnxFile(path);
-  const subject = `The policy ${path}`;
-  checkFit(subject, file.fit, layouts);
-  return policyOf(subject, await cachedModel(subject, path, file), layouts);
+/** The policy of a build's folder or an .onnx file, with its hash. One that does not fit is refused. */
+export async function loadPolicy(path: string, layouts: Layouts): Promise<{ policy: Policy; hash: string }> {
+  const loaded = loadLatest(path);
+  return { policy: await fitted(loaded, layouts), hash: loaded.hash };
+}
+
+/** Agents that play the policy with this hash, and never a later one under the same name. */
+export async function policyAgents(path: string, hash: string): Promise<AgentFactory> {
+  const cached = cache.get(path);
+  const loaded = cached?.hash === hash ? cached : loadLatest(path);
+  await loaded.model;
+  if (loaded.hash !== hash) throw new InputError(`${loaded.subject} changed after it was entered. Enter a copy of it.`);
+  return (seat) => {
+    let policy: Policy;
+    return {
+      async start() {
+        policy = await fitted(loaded, seat);
+      },
+      act: (observations, actions) => policy(observations, actions),
+    };
+  };
 }

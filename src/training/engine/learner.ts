@@ -1,5 +1,6 @@
 import { ADAM_DEFAULTS, adamScalars, adamUpdate, type AdamSettings } from './adam.js';
-import type { Engine } from './engine.js';
+import type { Engine, Program } from './engine.js';
+import { freeNow } from './free-now.js';
 import { withGradients } from './gradients.js';
 import { countOf, initialWeights, shapesOf, viewsOf, type ParameterSet } from './parameters.js';
 import { mapValues, tf, type Arrays, type Shapes, type Tensors } from './tf.js';
@@ -25,16 +26,6 @@ export interface LearnerState {
 
 export type Metrics<Metric extends string = string> = Record<Metric | 'loss' | 'gradientNorm', number>;
 
-export interface Learner<Field extends string = string, Metric extends string = string> {
-  /** A step replaces the state and never writes into it, so holding on to one is a snapshot. */
-  state: LearnerState;
-  /** Views of the state's weights, by name. Setting some of them leaves the others and the optimiser as they are. */
-  weights: Arrays;
-  /** One update. If its `loss` or `gradientNorm` is not finite, the state stays as it was. */
-  step(batch: Arrays<Field>, learningRate: number): Promise<Metrics<Metric>>;
-  dispose(): Promise<void>;
-}
-
 /** A loss, its gradient and Adam's update, as one program. */
 export async function createLearner<Field extends string, Metric extends string = never>(
   engine: Engine,
@@ -43,47 +34,73 @@ export async function createLearner<Field extends string, Metric extends string 
   const { parameters } = spec;
   const settings = { ...ADAM_DEFAULTS, ...spec.adam };
   const count = countOf(parameters);
-  const vectors = { weights: [count], firstMoment: [count], secondMoment: [count], scalars: [2] };
   const shapes = {
     ...within('batch', spec.batch),
     ...within('weight', shapesOf(parameters)),
-    ...within('adam', vectors),
+    ...within('adam', { weights: [count], firstMoment: [count], secondMoment: [count], scalars: [2] }),
   };
   const program = await engine.compile(shapes, (inputs) => update(spec, settings, inputs));
-
-  const zeros = (): Float32Array => new Float32Array(count);
-  let state: LearnerState = { steps: 0, weights: zeros(), firstMoment: zeros(), secondMoment: zeros() };
-
-  const learner: Learner<Field, Metric> = {
-    get state() {
-      return state;
-    },
-    set state(next) {
-      for (const vector of [next.weights, next.firstMoment, next.secondMoment]) checkLength('The state', vector, count);
-      state = next;
-    },
-    get weights() {
-      return viewsOf(parameters, state.weights);
-    },
-    set weights(some) {
-      state = { ...state, weights: overwritten(parameters, state.weights, some) };
-    },
-    async step(batch, learningRate) {
-      const { steps, ...before } = state;
-      const adam = { ...before, scalars: adamScalars(settings, steps + 1, learningRate) };
-      const inputs = { ...within('batch', batch), ...within('weight', learner.weights), ...within('adam', adam) };
-      const outputs = await program.run(inputs);
-      const metrics = mapValues(takeFrom('metric', outputs), ([value]) => value);
-      if (Number.isFinite(metrics.loss + metrics.gradientNorm)) {
-        const { weights, firstMoment, secondMoment } = outputs;
-        state = { steps: steps + 1, weights, firstMoment, secondMoment };
-      }
-      return metrics as Metrics<Metric>;
-    },
-    dispose: () => program.dispose(),
-  };
+  const learner = new Learner<Field, Metric>(program, parameters, settings);
   learner.weights = initialWeights(parameters, spec.seed);
   return learner;
+}
+
+export class Learner<Field extends string = string, Metric extends string = string> {
+  private current: LearnerState;
+  /** Whether a caller may be holding any of the current arrays. */
+  private lent = false;
+
+  constructor(
+    private readonly program: Program,
+    private readonly parameters: ParameterSet,
+    private readonly settings: Required<AdamSettings>,
+  ) {
+    const zeros = (): Float32Array => new Float32Array(countOf(parameters));
+    this.current = { steps: 0, weights: zeros(), firstMoment: zeros(), secondMoment: zeros() };
+  }
+
+  /** A step replaces the state and never writes into it, so holding on to one is a snapshot. */
+  get state(): LearnerState {
+    this.lent = true;
+    return this.current;
+  }
+
+  set state({ steps, weights, firstMoment, secondMoment }: LearnerState) {
+    for (const vector of [weights, firstMoment, secondMoment]) checkLength('The state', vector, countOf(this.parameters));
+    this.current = { steps, weights, firstMoment, secondMoment };
+    this.lent = true;
+  }
+
+  /** Views of the state's weights, by name. Setting some of them leaves the others and the optimiser as they are. */
+  get weights(): Arrays {
+    return viewsOf(this.parameters, this.state.weights);
+  }
+
+  set weights(some: Arrays) {
+    this.current = { ...this.current, weights: overwritten(this.parameters, this.current.weights, some) };
+  }
+
+  /** One update. If its `loss` or `gradientNorm` is not finite, the state stays as it was. */
+  async step(batch: Arrays<Field>, learningRate: number): Promise<Metrics<Metric>> {
+    const { steps, ...before } = this.current;
+    const outputs = await this.program.run({
+      ...within('batch', batch),
+      ...within('weight', viewsOf(this.parameters, before.weights)),
+      ...within('adam', { ...before, scalars: adamScalars(this.settings, steps + 1, learningRate) }),
+    });
+    const metrics = mapValues(takeFrom('metric', outputs), ([value]) => value);
+    if (Number.isFinite(metrics.loss + metrics.gradientNorm)) {
+      if (!this.lent) freeNow(Object.values(before));
+      const { weights, firstMoment, secondMoment } = outputs;
+      this.current = { steps: steps + 1, weights, firstMoment, secondMoment };
+      this.lent = false;
+    }
+    return metrics as Metrics<Metric>;
+  }
+
+  dispose(): Promise<void> {
+    return this.program.dispose();
+  }
 }
 
 function update(spec: LearnerSpec<string, never>, settings: Required<AdamSettings>, inputs: Tensors): Tensors {

@@ -14,8 +14,11 @@ export interface Trace {
 
 /** A trace as an ONNX file. With `anyBatch`, each axis of length BATCH takes any length. */
 export function encode({ inputs, outputs }: Trace, anyBatch: boolean): Uint8Array {
-  // An output has a node of its own, because it may also be an input, a constant or another output.
-  const names = new Map(Object.entries(outputs).map(([name, { value }]) => [op('Identity', [value]), name]));
+  const names = new Map<Value, string>();
+  for (const [name, { value }] of Object.entries(outputs)) {
+    // An input, a constant or a second use of one result needs a copy to bear the output's name.
+    names.set(value.kind === 'operation' && !names.has(value) ? value : op('Identity', [value]), name);
+  }
   const values = inOrder([...names.keys()]);
   values.forEach((value, index) => {
     if (!names.has(value)) names.set(value, value.kind === 'input' ? value.name : `#${index}`);

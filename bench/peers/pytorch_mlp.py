@@ -1,0 +1,26 @@
+"""PyTorch's side of bench/suites/engine.js. For each line read, it takes that many training steps and prints the loss."""
+
+import json
+import sys
+
+import torch
+
+job = json.loads(sys.argv[1])
+sizes, batch = job["sizes"], job["batch"]
+torch.set_num_threads(1)
+
+layers = [part for pair in zip(sizes, sizes[1:]) for part in (torch.nn.Linear(*pair), torch.nn.Tanh())]
+network = torch.nn.Sequential(*layers[:-1])
+parameters = list(network.parameters())
+# The fused Adam is PyTorch's fastest on a CPU.
+optimiser = torch.optim.Adam(parameters, lr=job["learningRate"], fused=True)
+inputs, targets = torch.rand(batch, sizes[0]) * 2 - 1, torch.rand(batch, sizes[-1]) * 2 - 1
+
+for line in sys.stdin:
+    for _ in range(int(line)):
+        optimiser.zero_grad()
+        loss = torch.nn.functional.mse_loss(network(inputs), targets)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(parameters, job["maxGradientNorm"])
+        optimiser.step()
+    print(loss.item(), flush=True)

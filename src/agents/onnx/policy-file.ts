@@ -1,0 +1,46 @@
+import { readFileSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import { InputError, messageOf } from '../../common/errors.js';
+import { ACTIONS_LEVEL, readBuild } from './build.js';
+import { contentHash, fitInMetadata, type Fit } from './fit.js';
+import { inspectModel } from './format.js';
+import type { ModelOptions } from './model.js';
+
+/** A policy as it is stored. */
+export interface PolicyFile extends Pick<ModelOptions, 'externalData'> {
+  /** How messages name it. */
+  readonly subject: string;
+  readonly bytes: Uint8Array;
+  readonly hash: string;
+  /** Empty for a file that never was in a build. */
+  readonly fit: Partial<Fit>;
+}
+
+/** Takes an .onnx file or a build's folder. */
+export const readPolicyFile = (path: string): PolicyFile =>
+  statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readBuildPolicy(path) : readOnnxFile(path);
+
+function readBuildPolicy(folder: string): PolicyFile {
+  const { name, arena, layout, level, models, hash } = readBuild(folder);
+  const subject = `The build "${name}" (${folder})`;
+  if (!models.policy) throw new InputError(`${subject} has no policy, so it cannot play.`);
+  if (level !== ACTIONS_LEVEL) throw new InputError(`${subject} has the control level "${level}", which is unknown.`);
+  return { subject, bytes: models.policy, hash, fit: { arena, layout } };
+}
+
+function readOnnxFile(path: string): PolicyFile {
+  try {
+    const bytes = readFileSync(path);
+    const { metadata, externalPaths } = inspectModel(bytes);
+    const externalData = externalPaths.map((name) => ({ path: name, data: readBeside(path, name) }));
+    const hash = contentHash(bytes, ...externalData.map(({ data }) => data));
+    return { subject: `The policy ${path}`, bytes, externalData, hash, fit: fitInMetadata(metadata) };
+  } catch (error) {
+    throw new InputError(`Cannot read ${path} as an ONNX model: ${messageOf(error)}`);
+  }
+}
+
+function readBeside(path: string, name: string): Uint8Array {
+  if (isAbsolute(name) || name.split(/[/\\]/).includes('..')) throw new Error(`its data ${name} is outside its folder`);
+  return readFileSync(join(dirname(path), name));
+}
