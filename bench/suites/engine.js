@@ -4,7 +4,16 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { loadModel } from '../../dist/agents/onnx/model.js';
 import { Random } from '../../dist/arenas/math/random.js';
-import { BATCH, constants, createLearner, exportOnnx, initialWeights, loadEngine, mlp, tf } from '../../dist/training/engine/index.js';
+import {
+  BATCH,
+  constants,
+  createLearner,
+  exportOnnx,
+  initialWeights,
+  loadEngine,
+  mlp,
+  tf,
+} from '../../dist/training/engine/index.js';
 import { rates } from '../measure.js';
 
 const PYTHON = process.env.TOUCHLINE_PYTHON || 'python3';

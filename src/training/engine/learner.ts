@@ -66,7 +66,8 @@ export class Learner<Field extends string = string, Metric extends string = stri
   }
 
   set state({ steps, weights, firstMoment, secondMoment }: LearnerState) {
-    for (const vector of [weights, firstMoment, secondMoment]) checkLength('The state', vector, countOf(this.parameters));
+    for (const vector of [weights, firstMoment, secondMoment])
+      checkLength('The state', vector, countOf(this.parameters));
     this.current = { steps, weights, firstMoment, secondMoment };
     this.lent = true;
   }
