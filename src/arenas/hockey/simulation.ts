@@ -30,7 +30,7 @@ export class HockeySimulation implements Simulation {
   readonly puck: PlanarBody;
   private readonly world = new PlanarWorld(WALLS, { friction: 0.2, restitution: 1 });
   private readonly scorer: Scorer;
-  private readonly state = { step: 0, drops: 0, canReturns: 0, restingX: 0, restingZ: 0, restingSince: 0 };
+  private readonly state = { step: 0, faceOffs: 0, canReturns: 0, restingX: 0, restingZ: 0, restingSince: 0 };
   /** The steps left of each kart's rescue. */
   private readonly rescues: number[];
 
@@ -171,7 +171,9 @@ export class HockeySimulation implements Simulation {
   /** Something has just deflected the puck: any kart that it cannot yet have outrun, or else the boards. */
   private creditDeflection(): void {
     const { karts, puck } = this;
-    for (let player = 0; player < karts.length; player++) {
+    for (let turn = 0; turn < karts.length; turn++) {
+      // When both teams touch it at once, neither should always count as the last.
+      const player = this.state.step % 2 === 0 ? turn : karts.length - 1 - turn;
       const { body } = karts[player];
       const parting = (puck.vx - body.vx) * (puck.x - body.x) + (puck.vz - body.vz) * (puck.z - body.z);
       const partedBy = (Math.max(0, parting) / length2(puck.x - body.x, puck.z - body.z)) * PHYSICS_SECONDS;
@@ -203,14 +205,10 @@ export class HockeySimulation implements Simulation {
     this.karts[player].place(x + offsetX, z + offsetZ, attackSign(team) > 0 ? 0 : Math.PI);
   }
 
-  /** Each drop has a generator of its own, so a snapshot need only count them. */
-  private nextScatter(): (size: number) => number {
-    const random = new Random(deriveSeed(this.setup.seed, this.state.drops++));
-    return (size) => random.between(-size, size);
-  }
-
   private faceOff(): void {
-    const scatter = this.nextScatter();
+    // Each face-off has a generator of its own, so a snapshot need only count them.
+    const random = new Random(deriveSeed(this.setup.seed, this.state.faceOffs++));
+    const scatter = (size: number): number => random.between(-size, size);
     this.karts.forEach((_, player) => this.sendToStart(player, scatter(START_SCATTER), scatter(START_SCATTER)));
     this.rescues.fill(0);
     const [x, z] = this.setup.options.puck ?? [scatter(PUCK_SCATTER), FACE_OFF_Z + scatter(PUCK_SCATTER)];
@@ -224,18 +222,13 @@ export class HockeySimulation implements Simulation {
     state.restingSince = state.step;
   }
 
+  /** The karts go back too, since whatever deadlock held the puck would otherwise outlast it. */
   private dropPuckIfStuck(): void {
     const { state, puck, scorer } = this;
     const moved = length2(puck.x - state.restingX, puck.z - state.restingZ) > STUCK.radius;
     if (moved || !scorer.puckWasTouched) return this.notePuckMoved();
     if (state.step - state.restingSince < STUCK.steps) return;
-
-    const scatter = this.nextScatter();
-    for (let size = PUCK_SCATTER; ; size++) {
-      const [x, z] = [scatter(size), FACE_OFF_Z + scatter(size)];
-      if (this.karts.some((kart) => kart.distanceTo(x, z) < PUCK.radius)) continue;
-      this.placePuck(x, z);
-      return void scorer.events.push({ type: 'drop' });
-    }
+    this.faceOff();
+    scorer.events.push({ type: 'face-off' });
   }
 }
