@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { addAgent } from './agent.js';
 import { addArena } from './arena.js';
 import { addConnect } from './connect.js';
+import { addEval } from './eval.js';
 import { addMatch } from './match.js';
 import { addReplay } from './replay.js';
 import { addServe } from './serve.js';
@@ -14,6 +15,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addReplay,
   addServe,
   addConnect,
+  addEval,
   addAgent,
   addArena,
 ];

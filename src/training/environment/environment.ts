@@ -1,0 +1,100 @@
+import { seatsFor, type Seat } from '../../agents/agent.js';
+import { ActionCodec } from '../../arenas/action-codec.js';
+import type { Simulation } from '../../arenas/arena.js';
+import { Random } from '../../arenas/math/random.js';
+import type { OpenTask } from '../tasks/open-task.js';
+import { Episode, type Pupil } from './episode.js';
+import type { Post, Squad } from './squad.js';
+
+export interface Cast {
+  /** Plays every side but one. Without it, the caller controls them all. */
+  readonly opponent?: Squad;
+  /** Says what it would do on the caller's sides, into `advice`. */
+  readonly teacher?: Squad;
+}
+
+/** How many players the caller controls in one environment. */
+export const pupilsIn = (seats: readonly Seat[], allSides: boolean): number =>
+  allSides ? seats.reduce((sum, { players }) => sum + players, 0) : seats[0].players;
+
+/** One game after another, with its opponents seated. */
+export class Environment {
+  episode!: Episode;
+  game!: Simulation;
+  private posts: { readonly squad: Squad; readonly post: Post }[] = [];
+  private readonly codec: ActionCodec;
+  private readonly codes: Int16Array;
+  /** Every player's action. */
+  private readonly actions: Float32Array;
+  private playing = false;
+
+  constructor(
+    private readonly open: OpenTask,
+    private readonly cast: Cast,
+    private readonly advice: Float32Array,
+  ) {
+    this.codec = new ActionCodec(open.seats[0].action, pupilsIn(open.seats, true));
+    this.codes = new Int16Array(this.codec.size);
+    this.actions = new Float32Array(this.codec.size);
+  }
+
+  async begin(seed: number): Promise<void> {
+    await this.end();
+    const { arena, options } = this.open;
+    const random = new Random(seed);
+    const seats = seatsFor(arena, options, seed);
+    const sidesAreAlike = seats.every(({ players }) => players === seats[0].players);
+    const team = sidesAreAlike ? random.below(seats.length) : 0;
+
+    const pupils: Pupil[] = [];
+    const loadouts: string[] = [];
+    let firstPlayer = 0;
+    for (const seat of seats) {
+      const isOurs = seat.team === team || !this.cast.opponent;
+      const chosen = await (isOurs ? this.seatPupils(seat, firstPlayer, pupils) : this.seatOpponent(seat, firstPlayer));
+      if (seat.loadouts.length > 0) loadouts.push(...(chosen ?? Array(seat.players).fill(seat.loadouts[0])));
+      firstPlayer += seat.players;
+    }
+    this.game = arena.create({ options, seed, loadouts });
+    this.playing = true;
+    this.episode = new Episode(this.open, this.game, pupils, team, random);
+  }
+
+  /** Plays the caller's actions and those that the opponents have written, quantised as in a match. */
+  step(given: Float32Array, firstRow: number): void | Promise<void> {
+    const { actions, codec, codes } = this;
+    const { pupils } = this.episode;
+    const { size } = this.open.seats[0].action;
+    const from = firstRow * size;
+    const to = pupils[0].player * size;
+    for (let i = 0; i < pupils.length * size; i++) actions[to + i] = given[from + i];
+    codec.encode(actions, codes);
+    codec.decode(codes, actions);
+    return this.game.step(actions);
+  }
+
+  async end(): Promise<void> {
+    for (const { squad, post } of this.posts.splice(0)) await squad.leave(post);
+    if (this.playing) this.game.dispose();
+    this.playing = false;
+  }
+
+  private async seatPupils(seat: Seat, firstPlayer: number, pupils: Pupil[]): Promise<readonly string[] | undefined> {
+    const { teacher } = this.cast;
+    const { loadout } = this.open;
+    const taught = teacher && (await this.seat(teacher, seat, firstPlayer, this.advice, pupils.length));
+    for (let index = 0; index < seat.players; index++) pupils.push({ player: firstPlayer + index, team: seat.team });
+    return loadout === undefined ? taught : Array(seat.players).fill(loadout);
+  }
+
+  private async seatOpponent(seat: Seat, firstPlayer: number): Promise<readonly string[] | undefined> {
+    return seat.players > 0 ? this.seat(this.cast.opponent!, seat, firstPlayer, this.actions, firstPlayer) : undefined;
+  }
+
+  private seat(squad: Squad, seat: Seat, firstPlayer: number, into: Float32Array, row: number): ReturnType<Squad['join']> {
+    const { size } = seat.action;
+    const post = { seat, firstPlayer, actions: into.subarray(row * size, (row + seat.players) * size), venue: this };
+    this.posts.push({ squad, post });
+    return squad.join(post);
+  }
+}

@@ -1,0 +1,50 @@
+import type { TaskRequest } from '../tasks/open-task.js';
+import { VectorEnvironment } from './vector-environment.js';
+
+export const DEFAULT_EPISODES = 100;
+
+export interface EvaluationRequest extends TaskRequest {
+  readonly agent: string;
+  /** An AGENT, or `self`. By default, `idle`. */
+  readonly against?: string;
+  readonly episodes?: number;
+  readonly seed?: number;
+}
+
+export interface Evaluation {
+  readonly episodes: number;
+  /** Means over the episodes. */
+  readonly metrics: Record<string, number>;
+}
+
+/** Plays episodes of a task with any agent, one after another. */
+export async function evaluate(request: EvaluationRequest, onEpisode?: () => void): Promise<Evaluation> {
+  const { agent, against, episodes = DEFAULT_EPISODES, ...rest } = request;
+  const opponents = against === undefined ? undefined : [against];
+  const environment = await VectorEnvironment.open({ ...rest, opponents, teacher: agent });
+  const played = [];
+  try {
+    while (played.length < episodes) {
+      await environment.step(await environment.advise());
+      for (const { metrics } of environment.finished) {
+        played.push(metrics);
+        onEpisode?.();
+      }
+    }
+  } finally {
+    await environment.close();
+  }
+  return { episodes, metrics: meansOf(played) };
+}
+
+/** The mean of each number, over the records that have it. */
+export function meansOf(records: readonly Readonly<Record<string, number>>[]): Record<string, number> {
+  const sums = new Map<string, { sum: number; count: number }>();
+  for (const record of records) {
+    for (const name in record) {
+      const { sum = 0, count = 0 } = sums.get(name) ?? {};
+      sums.set(name, { sum: sum + record[name], count: count + 1 });
+    }
+  }
+  return Object.fromEntries([...sums].map(([name, { sum, count }]) => [name, sum / count]));
+}

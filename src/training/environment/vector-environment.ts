@@ -1,0 +1,156 @@
+import type { Seat } from '../../agents/agent.js';
+import { deriveSeed } from '../../arenas/math/random.js';
+import { InputError } from '../../common/errors.js';
+import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
+import { Environment, pupilsIn } from './environment.js';
+import { loadSquad, type Squad } from './squad.js';
+
+/** In place of an opponent: the caller controls every side. */
+export const SELF = 'self';
+export const MAX_ENVIRONMENTS = 4096;
+
+export interface EnvironmentRequest extends TaskRequest {
+  /** How many games run side by side. By default, one. */
+  readonly environments?: number;
+  /** AGENTs or `self`, dealt to the environments in turn. By default, `idle`. */
+  readonly opponents?: readonly string[];
+  /** An AGENT that `advise` asks what it would do in the caller's place. */
+  readonly teacher?: string;
+  readonly seed?: number;
+}
+
+export interface FinishedEpisode {
+  readonly environment: number;
+  readonly opponent: string;
+  readonly metrics: Readonly<Record<string, number>>;
+}
+
+/**
+ * Many games of one task, stepped together on this thread. Each player that the caller controls is a row of every
+ * buffer. The buffers are made once and overwritten by each step. A game that ends starts again within the same step.
+ */
+export class VectorEnvironment {
+  /** For the layouts. */
+  readonly seat: Seat;
+  readonly rows: number;
+  /** Environment i has the rows from `firstRows[i]` up to `firstRows[i + 1]`, in player order. */
+  readonly firstRows: readonly number[];
+  readonly observations: Float32Array;
+  readonly rewards: Float32Array;
+  readonly terminated: Uint8Array;
+  readonly truncated: Uint8Array;
+  /** Where a row's episode has just ended, its last observation. `observations` then has the first of the next. */
+  readonly finalObservations: Float32Array;
+  /** The episodes that the last step ended. */
+  finished: FinishedEpisode[] = [];
+
+  private readonly advice: Float32Array;
+  private readonly environments: readonly Environment[];
+  private readonly episodesBegun: number[];
+  private seed = 0;
+
+  /** The environments are ready to step. */
+  static async open(request: EnvironmentRequest): Promise<VectorEnvironment> {
+    const { environments = 1, opponents = ['idle'], teacher, seed = 0 } = request;
+    if (!Number.isInteger(environments) || environments < 1 || environments > MAX_ENVIRONMENTS) {
+      throw new InputError(`The number of environments must be from 1 to ${MAX_ENVIRONMENTS}, not ${environments}.`);
+    }
+    if (opponents.length === 0) throw new InputError(`Name at least one opponent, or "${SELF}".`);
+    const open = await openTask(request);
+    const squads = new Map<string, Squad>();
+    for (const label of new Set(opponents)) if (label !== SELF) squads.set(label, await loadSquad(label, open.seats[0]));
+    const dealt = Array.from({ length: environments }, (_, index) => opponents[index % opponents.length]);
+    const teaching = teacher === undefined ? undefined : await loadSquad(teacher, open.seats[0]);
+
+    const vector = new VectorEnvironment(open, dealt, squads, teaching);
+    try {
+      await vector.reset(seed);
+      return vector;
+    } catch (error) {
+      await vector.close();
+      throw error;
+    }
+  }
+
+  private constructor(
+    open: OpenTask,
+    private readonly opponents: readonly string[],
+    private readonly squads: ReadonlyMap<string, Squad>,
+    private readonly teacher?: Squad,
+  ) {
+    [this.seat] = open.seats;
+    const { observation, action } = this.seat;
+    let rows = 0;
+    this.firstRows = [0, ...opponents.map((label) => (rows += pupilsIn(open.seats, label === SELF)))];
+    this.rows = rows;
+    this.observations = new Float32Array(rows * observation.size);
+    this.finalObservations = new Float32Array(rows * observation.size);
+    this.advice = new Float32Array(rows * action.size);
+    this.rewards = new Float32Array(rows);
+    this.terminated = new Uint8Array(rows);
+    this.truncated = new Uint8Array(rows);
+    this.episodesBegun = opponents.map(() => 0);
+    this.environments = opponents.map((label, index) => {
+      const advice = this.advice.subarray(this.firstRows[index] * action.size);
+      return new Environment(open, { opponent: squads.get(label), teacher }, advice);
+    });
+  }
+
+  /** Starts every game afresh. With a seed, all that follows repeats; without one, new episodes follow. */
+  async reset(seed?: number): Promise<void> {
+    if (seed !== undefined) {
+      this.seed = seed;
+      this.episodesBegun.fill(0);
+    }
+    for (const index of this.environments.keys()) await this.begin(index);
+  }
+
+  /** Takes an action for each row, in layout order. They are clamped and quantised as in a match. */
+  async step(actions: Float32Array): Promise<void> {
+    const { environments, firstRows, terminated, truncated } = this;
+    this.checkActions(actions);
+    for (const squad of this.squads.values()) await squad.act();
+    terminated.fill(0);
+    truncated.fill(0);
+    this.finished = [];
+    for (let index = 0; index < environments.length; index++) {
+      const environment = environments[index];
+      const stepping = environment.step(actions, firstRows[index]);
+      if (stepping) await stepping;
+      const { episode } = environment;
+      const ending = episode.settle(this.rewards, firstRows[index]);
+      episode.observe(ending ? this.finalObservations : this.observations, firstRows[index]);
+      if (!ending) continue;
+      this[ending].fill(1, firstRows[index], firstRows[index + 1]);
+      this.finished.push({ environment: index, opponent: this.opponents[index], metrics: episode.metrics() });
+      await this.begin(index);
+    }
+  }
+
+  /** The teacher's action for each row. Ask once in each step, since an agent may remember what it has seen. */
+  async advise(): Promise<Float32Array> {
+    if (!this.teacher) throw new InputError('This environment was opened without a teacher.');
+    await this.teacher.act();
+    return this.advice;
+  }
+
+  async close(): Promise<void> {
+    for (const environment of this.environments) await environment.end();
+  }
+
+  private async begin(index: number): Promise<void> {
+    const environment = this.environments[index];
+    await environment.begin(deriveSeed(this.seed, index, this.episodesBegun[index]++));
+    environment.episode.observe(this.observations, this.firstRows[index]);
+  }
+
+  private checkActions(actions: Float32Array): void {
+    const { size } = this.seat.action;
+    if (actions.length !== this.rows * size) {
+      throw new InputError(`A step takes ${this.rows} actions of ${size} numbers, not ${actions.length} numbers.`);
+    }
+    for (let i = 0; i < actions.length; i++) {
+      if (Number.isNaN(actions[i])) throw new InputError(`The action of row ${Math.floor(i / size)} holds NaN.`);
+    }
+  }
+}

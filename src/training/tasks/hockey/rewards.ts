@@ -1,0 +1,41 @@
+import { STEP_SECONDS } from '../../../arenas/hockey/options.js';
+import { attackSign, RINK } from '../../../arenas/hockey/rink.js';
+import type { HockeySimulation } from '../../../arenas/hockey/simulation.js';
+import { length2 } from '../../../arenas/math/scalar.js';
+import type { PlanarBody } from '../../../arenas/physics/planar-world.js';
+import type { StepReward } from '../task.js';
+
+type HockeyReward = StepReward<HockeySimulation>;
+
+/** Metres that a body closed in on a point in one step. It goes by velocity, so that a face-off's jump earns nothing. */
+function travelTowards(body: PlanarBody, x: number, z: number): number {
+  const dx = x - body.x;
+  const dz = z - body.z;
+  return (STEP_SECONDS * (body.vx * dx + body.vz * dz)) / (length2(dx, dz) || 1);
+}
+
+const goalZ = (team: number): number => attackSign(team) * (RINK.halfLength + RINK.goalDepth);
+
+/** 1 for a goal by the player's team, and -1 for one against it. */
+export const goal: HockeyReward = ({ events }, _, team) => {
+  for (const event of events) if (event.type === 'goal') return event.team === team ? 1 : -1;
+  return 0;
+};
+
+/** 1 when the player touches the puck. */
+export const touch: HockeyReward = ({ events }, player) => {
+  for (const event of events) if (event.type === 'touch' && event.player === player) return 1;
+  return 0;
+};
+
+/** Metres that the puck came closer to the opponents' goal. */
+export const puckAdvance: HockeyReward = ({ puck }, _, team) => travelTowards(puck, 0, goalZ(team));
+
+/** Metres that the puck went further from the team's own goal. With `puckAdvance`, it sums to zero over both teams. */
+export const puckClearance: HockeyReward = ({ puck }, _, team) => -travelTowards(puck, 0, goalZ(1 - team));
+
+/** Metres that the player drove towards the puck. */
+export const approach: HockeyReward = ({ karts, puck }, player) => travelTowards(karts[player].body, puck.x, puck.z);
+
+/** Seconds that passed. */
+export const time: HockeyReward = () => STEP_SECONDS;

@@ -1,0 +1,38 @@
+import type { HockeySimulation } from '../../../arenas/hockey/simulation.js';
+import { defineTask } from '../task.js';
+import { resultMetrics } from '../whole-match.js';
+import * as rewards from './rewards.js';
+import * as starts from './starts.js';
+
+const common = { arena: 'hockey-v1', rewards, starts };
+
+/** A kart that explores `rescue` never moves, and `fire` does nothing. */
+const actions = ['acceleration', 'steer', 'brake', 'nitro', 'drift'];
+
+const SHAPED = { goal: 1, puckAdvance: 0.01, approach: 0.002 };
+
+export const touch = defineTask<HockeySimulation>({
+  ...common,
+  about: 'Be first to the puck',
+  defaults: { options: { seconds: 15 }, starts: { anywhere: 1 }, rewards: { touch: 1, approach: 0.01 }, actions },
+  terminated: ({ events }) => events.length > 0,
+  metrics: ({ events }, team) => ({
+    success: Number(events.some((event) => event.type === 'touch' && event.team === team)),
+  }),
+});
+
+export const score = defineTask<HockeySimulation>({
+  ...common,
+  about: 'Score the next goal',
+  defaults: { options: { seconds: 40, goals: 1 }, starts: { faceOff: 1 }, rewards: SHAPED, actions },
+  terminated: ({ score: [home, away] }) => home + away > 0,
+  metrics: (game, team) => ({ success: game.score[team], ...resultMetrics(game, team) }),
+});
+
+export const match = defineTask<HockeySimulation>({
+  ...common,
+  about: 'Win a whole match',
+  defaults: { starts: { faceOff: 1 }, rewards: SHAPED, actions },
+  terminated: (game, outOfTime) => game.finished && !outOfTime,
+  metrics: resultMetrics,
+});

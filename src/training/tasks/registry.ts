@@ -1,0 +1,8 @@
+import type { Task } from './task.js';
+
+/** The shipped tasks, loaded on demand. */
+export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
+  'hockey/touch': async () => (await import('./hockey/tasks.js')).touch,
+  'hockey/score': async () => (await import('./hockey/tasks.js')).score,
+  'hockey/match': async () => (await import('./hockey/tasks.js')).match,
+};

@@ -1,0 +1,38 @@
+import type { Arena, Options, Simulation } from '../../arenas/arena.js';
+import type { Random } from '../../arenas/math/random.js';
+
+/** What a player has earned in the step just played. */
+export type StepReward<Game> = (game: Game, player: number, team: number) => number;
+
+/** A term that is either earned step by step, or is how much a measure grew in the step. */
+export type Reward<Game> = StepReward<Game> | { readonly changeIn: StepReward<Game> };
+
+/** Arranges a new game for an episode. `team` is the side that learns. */
+export type Start<Game> = (game: Game, random: Random, team: number) => void;
+
+export type Weights = Readonly<Record<string, number>>;
+
+/** What turns a game into something to learn from. It holds no state: whatever an episode must remember is in its game. */
+export interface Task<Game extends Simulation = Simulation> {
+  readonly about: string;
+  /** An ARENA, or an arena of the task's own where a drill needs more than the game has, such as a moving target. */
+  readonly arena: string | Arena<Options, Game>;
+  /** By default, the arena's own start. */
+  readonly starts?: Readonly<Record<string, Start<Game>>>;
+  readonly rewards: Readonly<Record<string, Reward<Game>>>;
+  /** What holds unless a stage or a caller says otherwise. */
+  readonly defaults: {
+    readonly rewards: Weights;
+    readonly starts?: Weights;
+    readonly options?: Options;
+    /** The action fields worth learning. The others stay 0. */
+    readonly actions?: readonly string[];
+  };
+  /** True when nothing more can be earned. A game that ends any other way, as by the clock, is truncated. */
+  terminated(game: Game, outOfTime: boolean): boolean;
+  /** Measures a finished episode. */
+  metrics(game: Game, team: number): Record<string, number>;
+}
+
+/** Checks a task against its own kind of game, and then forgets which that is. */
+export const defineTask = <Game extends Simulation>(task: Task<Game>): Task => task as unknown as Task;
