@@ -20,6 +20,8 @@ const manifestSchema = z.object({
   arena: z.string(),
   layout: z.string(),
   level: z.string().default(ACTIONS_LEVEL),
+  /** What each of its players plays as. By default, the arena's first loadout. */
+  loadout: z.string().optional(),
   /** The hash of each build that this one was trained on top of, by name. */
   below: z.record(z.string(), z.string()).default({}),
   /** How it was trained. Beyond `steps`, the trainer writes what it likes. */
@@ -84,16 +86,16 @@ function readManifest(folder: string): string {
 }
 
 function parseBuild(folder: string, text: string): Build {
-  const { name, arena, layout, level, below, training, models: files } = parseManifest(text);
+  const { name, arena, layout, level, loadout, below, training, models: files } = parseManifest(text);
   const models = Object.entries(files).map(([role, file]) => {
     const bytes = readFileSync(join(folder, file));
     if (fileOf(role, bytes) !== file) throw new Error(`${file} is damaged: it does not match the hash in its name.`);
     return [role, bytes];
   });
   const hash = contentHash(
-    JSON.stringify([arena, layout, level, Object.entries(below).sort(), Object.values(files).sort()]),
+    JSON.stringify([arena, layout, level, loadout, Object.entries(below).sort(), Object.values(files).sort()]),
   );
-  return { name, arena, layout, level, below, training, models: Object.fromEntries(models), hash };
+  return { name, arena, layout, level, loadout, below, training, models: Object.fromEntries(models), hash };
 }
 
 function parseManifest(text: string): z.output<typeof manifestSchema> {

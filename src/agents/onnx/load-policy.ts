@@ -1,22 +1,22 @@
 import { InputError, messageOf } from '../../common/errors.js';
-import type { AgentFactory } from '../agent.js';
+import type { AgentFactory, Seat } from '../agent.js';
 import { checkFit, type Layouts } from './fit.js';
 import { loadModel, type Model } from './model.js';
 import { readPolicyFile, type PolicyFile } from './policy-file.js';
 import { policyOf, type Policy } from './policy.js';
 
-type Loaded = Pick<PolicyFile, 'subject' | 'hash' | 'fit'> & { readonly model: Promise<Model> };
+type Loaded = Pick<PolicyFile, 'subject' | 'hash' | 'fit' | 'loadout'> & { readonly model: Promise<Model> };
 
 /** One session for each path. The garbage collector frees one that is replaced, once no match is using it. */
 const cache = new Map<string, Loaded>();
 
 function loadLatest(path: string): Loaded {
-  const { subject, hash, fit, bytes, externalData } = readPolicyFile(path);
+  const { subject, hash, fit, loadout, bytes, externalData } = readPolicyFile(path);
   if (cache.get(path)?.hash !== hash) {
     const model = loadModel(bytes, { externalData }).catch((error) => {
       throw new InputError(`${subject} does not load: ${messageOf(error)}`);
     });
-    cache.set(path, { subject, hash, fit, model });
+    cache.set(path, { subject, hash, fit, loadout, model });
   }
   return cache.get(path)!;
 }
@@ -27,10 +27,16 @@ async function fitted(loaded: Loaded, layouts: Layouts): Promise<Policy> {
   return policyOf(loaded.subject, model, layouts);
 }
 
+export type LoadedPolicy = Pick<PolicyFile, 'hash' | 'loadout'> & { readonly policy: Policy };
+
+/** A build's loadout, for each player of a seat. */
+export const loadoutFor = ({ players }: Seat, loadout: string | undefined): string[] | undefined =>
+  loadout === undefined ? undefined : Array<string>(players).fill(loadout);
+
 /** The policy of a build's folder or an .onnx file, with its hash. One that does not fit is refused. */
-export async function loadPolicy(path: string, layouts: Layouts): Promise<{ policy: Policy; hash: string }> {
+export async function loadPolicy(path: string, layouts: Layouts): Promise<LoadedPolicy> {
   const loaded = loadLatest(path);
-  return { policy: await fitted(loaded, layouts), hash: loaded.hash };
+  return { policy: await fitted(loaded, layouts), hash: loaded.hash, loadout: loaded.loadout };
 }
 
 /** Agents that play the policy with this hash, and never a later one under the same name. */
@@ -42,6 +48,7 @@ export async function policyAgents(path: string, hash: string): Promise<AgentFac
   return (seat) => {
     let policy: Policy;
     return {
+      loadout: loadoutFor(seat, loaded.loadout),
       async start() {
         policy = await fitted(loaded, seat);
       },

@@ -1,4 +1,5 @@
 import { seatsFor, type Seat } from '../../agents/agent.js';
+import { loadoutFor } from '../../agents/onnx/load-policy.js';
 import { ActionCodec } from '../../arenas/action-codec.js';
 import type { Simulation } from '../../arenas/arena.js';
 import { Random } from '../../arenas/math/random.js';
@@ -84,14 +85,20 @@ export class Environment {
     const { loadout } = this.open;
     const taught = teacher && (await this.seat(teacher, seat, firstPlayer, this.advice, pupils.length));
     for (let index = 0; index < seat.players; index++) pupils.push({ player: firstPlayer + index, team: seat.team });
-    return loadout === undefined ? taught : Array(seat.players).fill(loadout);
+    return loadoutFor(seat, loadout) ?? taught;
   }
 
   private async seatOpponent(seat: Seat, firstPlayer: number): Promise<readonly string[] | undefined> {
     return seat.players > 0 ? this.seat(this.cast.opponent!, seat, firstPlayer, this.actions, firstPlayer) : undefined;
   }
 
-  private seat(squad: Squad, seat: Seat, firstPlayer: number, into: Float32Array, row: number): ReturnType<Squad['join']> {
+  private seat(
+    squad: Squad,
+    seat: Seat,
+    firstPlayer: number,
+    into: Float32Array,
+    row: number,
+  ): ReturnType<Squad['join']> {
     const { size } = seat.action;
     const post = { seat, firstPlayer, actions: into.subarray(row * size, (row + seat.players) * size), venue: this };
     this.posts.push({ squad, post });

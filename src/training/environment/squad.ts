@@ -1,8 +1,7 @@
 // One AGENT, playing a side in each of many games at once.
 import type { AgentFactory, Seat } from '../../agents/agent.js';
 import { loadAgent } from '../../agents/load.js';
-import { loadPolicy } from '../../agents/onnx/load-policy.js';
-import type { Policy } from '../../agents/onnx/policy.js';
+import { loadoutFor, loadPolicy, type LoadedPolicy } from '../../agents/onnx/load-policy.js';
 import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import type { Simulation } from '../../arenas/arena.js';
 import { InputError } from '../../common/errors.js';
@@ -31,7 +30,7 @@ export interface Squad {
 
 export async function loadSquad(label: string, seat: Seat): Promise<Squad> {
   const spec = await resolveAgent(label, seat);
-  if (spec.kind === 'onnx') return new NetworkSquad((await loadPolicy(spec.path, seat)).policy);
+  if (spec.kind === 'onnx') return new NetworkSquad(await loadPolicy(spec.path, seat));
   return new AgentSquad(spec, await loadAgent(spec, seat.arena));
 }
 
@@ -41,10 +40,11 @@ class NetworkSquad implements Squad {
   private observations = new Float32Array();
   private actions = new Float32Array();
 
-  constructor(private readonly policy: Policy) {}
+  constructor(private readonly loaded: LoadedPolicy) {}
 
-  async join(post: Post): Promise<undefined> {
+  async join(post: Post): Promise<readonly string[] | undefined> {
     this.posts.add(post);
+    return loadoutFor(post.seat, this.loaded.loadout);
   }
 
   async leave(post: Post): Promise<void> {
@@ -60,7 +60,7 @@ class NetworkSquad implements Squad {
         venue.game.observe(firstPlayer + player, this.observations, at);
       }
     }
-    await this.policy(this.observations, this.actions);
+    await this.loaded.policy(this.observations, this.actions);
     at = 0;
     for (const { actions } of this.posts) for (let i = 0; i < actions.length; i++) actions[i] = this.actions[at++];
   }

@@ -58,7 +58,8 @@ export class VectorEnvironment {
     if (opponents.length === 0) throw new InputError(`Name at least one opponent, or "${SELF}".`);
     const open = await openTask(request);
     const squads = new Map<string, Squad>();
-    for (const label of new Set(opponents)) if (label !== SELF) squads.set(label, await loadSquad(label, open.seats[0]));
+    for (const label of new Set(opponents))
+      if (label !== SELF) squads.set(label, await loadSquad(label, open.seats[0]));
     const dealt = Array.from({ length: environments }, (_, index) => opponents[index % opponents.length]);
     const teaching = teacher === undefined ? undefined : await loadSquad(teacher, open.seats[0]);
 

@@ -74,7 +74,8 @@ async function userTask(file: string): Promise<Task> {
   const task = (await defaultExport('task', file)) as Task;
   if ('create' in task) return wholeMatch(resolve(file));
   const missing = (['arena', 'rewards', 'defaults', 'terminated', 'metrics'] as const).filter((key) => !task[key]);
-  if (missing.length > 0) throw new InputError(`${file} must export a task by default; it lacks ${missing.join(', ')}.`);
+  if (missing.length > 0)
+    throw new InputError(`${file} must export a task by default; it lacks ${missing.join(', ')}.`);
   const { arena } = task;
   return typeof arena === 'string' && isModule(arena) ? { ...task, arena: resolve(dirname(file), arena) } : task;
 }

@@ -33,7 +33,9 @@ export const anywhere: HockeyStart = (game, random, team) => {
 export const shot: HockeyStart = (game, random, team) => {
   const fromGoal = random.between(...SHOT.fromGoal);
   const x = random.between(-1, 1) * Math.min(fromGoal, RINK.halfWidth / 2);
-  game.placePuck(x, attackSign(team) * (RINK.halfLength - fromGoal));
+  const z = attackSign(team) * (RINK.halfLength - fromGoal);
+  if (!isFree(game, x, z)) return shot(game, random, team);
+  game.placePuck(x, z);
   const toGoal = Math.atan2(-x, attackSign(team) * fromGoal);
   for (const kart of game.karts.filter((_, player) => game.teamOf(player) === team)) lineUp(game, kart, toGoal, random);
 };

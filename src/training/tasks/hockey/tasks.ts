@@ -15,7 +15,7 @@ export const touch = defineTask<HockeySimulation>({
   ...common,
   about: 'Be first to the puck',
   defaults: { options: { seconds: 15 }, starts: { anywhere: 1 }, rewards: { touch: 1, approach: 0.01 }, actions },
-  terminated: ({ events }) => events.length > 0,
+  terminated: ({ events }) => events.some(({ type }) => type === 'touch'),
   metrics: ({ events }, team) => ({
     success: Number(events.some((event) => event.type === 'touch' && event.team === team)),
   }),
