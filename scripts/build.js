@@ -1,4 +1,4 @@
-// Compiles src/ to dist/. With --types it also writes the library's declarations, which takes far longer.
+// Compiles src/ to dist/ and bundles the spectator. --types adds the library's declarations, which take far longer.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
@@ -9,6 +9,15 @@ const sources = readdirSync('src', { recursive: true })
 
 rmSync('dist', { recursive: true, force: true });
 await build({ entryPoints: sources, outbase: 'src', outdir: 'dist', format: 'esm', target: 'node20' });
+await build({
+  entryPoints: ['src/spectator/main.ts', 'src/spectator/index.html', 'src/spectator/icon.svg'],
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  outdir: 'dist/spectator',
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  target: 'es2023',
+});
 
 if (process.argv.includes('--types')) {
   const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--noCheck'];

@@ -5,7 +5,8 @@ export type Quaternion = readonly [x: number, y: number, z: number, w: number];
 export type GroundPoint = readonly [x: number, z: number];
 
 export type Geometry =
-  | { readonly type: 'box'; readonly size: Vector3 }
+  /** `rounding` is the radius of its edges. */
+  | { readonly type: 'box'; readonly size: Vector3; readonly rounding?: number }
   | { readonly type: 'sphere'; readonly radius: number }
   /** Both lie along their local y. A capsule's `length` leaves out its two caps. */
   | { readonly type: 'cylinder' | 'capsule'; readonly radius: number; readonly length: number }
@@ -14,8 +15,11 @@ export type Geometry =
   /** A painted line. Markings are drawn on top of floors, later ones over earlier ones. */
   | { readonly type: 'marking'; readonly path: readonly GroundPoint[]; readonly width: number }
   /** An upright sheet that stands on a path. */
-  | { readonly type: 'wall'; readonly path: readonly GroundPoint[]; readonly height: number };
+  | { readonly type: 'wall'; readonly path: readonly GroundPoint[]; readonly height: number }
+  /** Lettering that runs along its local x and is read from its local +z. It has no finish. */
+  | { readonly type: 'sign'; readonly text: string; readonly height: number };
 
+/** `ice` mirrors what stands at y = 0. `crowd` seats rows of spectators on top of a shape. */
 export type Finish = 'matte' | 'gloss' | 'metal' | 'glow' | 'glass' | 'net' | 'ice' | 'grass' | 'crowd';
 
 export type Shape = Geometry & {

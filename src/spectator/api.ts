@@ -1,0 +1,26 @@
+import { Packr } from 'msgpackr';
+import type { Lobby, NewMatch, OpenedMatch, Recording } from '../server/wire.js';
+
+export const SERVER_GONE = 'The server does not answer. Is Touchline still running?';
+
+export const messagePack = new Packr({ useRecords: false });
+
+async function call(path: string, request: RequestInit): Promise<Response> {
+  const response = await fetch(`api/${path}`, request).catch((cause: unknown) => {
+    throw new Error(SERVER_GONE, { cause });
+  });
+  if (!response.ok) throw new Error((await response.json()).error);
+  return response;
+}
+
+export const fetchLobby = async (signal: AbortSignal): Promise<Lobby> => (await call('lobby', { signal })).json();
+
+export async function fetchRecording(id: string, signal: AbortSignal): Promise<Recording> {
+  const response = await call(`recordings/${encodeURIComponent(id)}`, { signal });
+  return messagePack.unpack(new Uint8Array(await response.arrayBuffer()));
+}
+
+export async function openMatch(match: NewMatch): Promise<OpenedMatch> {
+  const headers = { 'content-type': 'application/json' };
+  return (await call('matches', { method: 'POST', headers, body: JSON.stringify(match) })).json();
+}

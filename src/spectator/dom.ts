@@ -1,0 +1,56 @@
+import './base.css';
+
+export type Child = Node | string | false | null | undefined;
+
+type Properties<Tag extends keyof HTMLElementTagNameMap> = Partial<
+  Omit<HTMLElementTagNameMap[Tag], 'style' | 'innerHTML' | 'outerHTML'>
+>;
+
+/** Makes an element. A string is short for its class, and strings among the children only ever become text. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: string | Properties<Tag> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const made = document.createElement(tag);
+  Object.assign(made, typeof properties === 'string' ? { className: properties } : properties);
+  made.append(...children.filter((child): child is Node | string => Boolean(child)));
+  return made;
+}
+
+/** Sets custom properties for the style sheets to use. */
+export function styled<Target extends HTMLElement>(target: Target, variables: Record<string, string | number>): Target {
+  for (const [name, value] of Object.entries(variables)) target.style.setProperty(`--${name}`, String(value));
+  return target;
+}
+
+/** Spares the browser a layout when nothing has changed. */
+export function setText(target: HTMLElement, text: string): void {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+export const link = (href: string, className: string, ...children: Child[]): HTMLAnchorElement =>
+  element('a', { href, className }, ...children);
+
+export const lobbyLink = (): HTMLAnchorElement => link('#/', 'button', '‹ Lobby');
+
+/** A message in the middle of its parent. */
+export const notice = (heading: string, ...details: Child[]): HTMLElement =>
+  element('section', { className: 'notice', role: 'status' }, element('h2', {}, heading), ...details);
+
+export const failure = (heading: string, error: unknown): HTMLElement =>
+  notice(heading, element('p', {}, messageOf(error)), lobbyLink());
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Runs the action bound to a key's `code`, and leaves the browser's own shortcuts alone. */
+export function bindKeys(actions: Record<string, (event: KeyboardEvent) => void>, signal: AbortSignal): void {
+  const onKey = (event: KeyboardEvent): void => {
+    if (isShortcut(event) || !actions[event.code]) return;
+    event.preventDefault();
+    actions[event.code](event);
+  };
+  addEventListener('keydown', onKey, { signal });
+}
+
+export const isShortcut = ({ ctrlKey, metaKey, altKey }: KeyboardEvent): boolean => ctrlKey || metaKey || altKey;

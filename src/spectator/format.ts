@@ -1,0 +1,13 @@
+/** As in 1:05. */
+export function clockText(seconds: number): string {
+  // A step's length times a count of steps may fall a hair short of a whole second.
+  const whole = Math.floor(seconds + 1e-6);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, '0')}`;
+}
+
+export const figureText = (value: number): string => String(Number(value.toFixed(1)));
+
+export const scoreText = (score: readonly number[]): string => score.map(figureText).join(' – ');
+
+/** Turns `ownGoals` into `own goals`. */
+export const wordsOf = (name: string): string => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);

@@ -1,0 +1,6 @@
+import { recordingPage } from './recording/page.js';
+import { route } from './router.js';
+
+route({
+  recording: recordingPage,
+});

@@ -1,0 +1,23 @@
+import { element, failure, lobbyLink, notice } from './dom.js';
+
+/** Fills `root` for the address `#/NAME/ARGUMENT`. The signal fires when the visitor leaves. */
+export type Page = (root: HTMLElement, argument: string, signal: AbortSignal) => void | Promise<void>;
+
+export function route(pages: Readonly<Record<string, Page>>): void {
+  let visit: AbortController | undefined;
+  const open = async (): Promise<void> => {
+    visit?.abort();
+    visit = new AbortController();
+    const root = element('main', 'page');
+    document.body.replaceChildren(root);
+    const [, name = '', argument = ''] = location.hash.split('/');
+    if (!Object.hasOwn(pages, name)) return root.append(notice('There is no such page', lobbyLink()));
+    try {
+      await pages[name](root, decodeURIComponent(argument), visit.signal);
+    } catch (error) {
+      root.replaceChildren(failure('This cannot be shown', error));
+    }
+  };
+  addEventListener('hashchange', open);
+  void open();
+}

@@ -1,0 +1,55 @@
+import {
+  DirectionalLight,
+  EquirectangularReflectionMapping,
+  Group,
+  HemisphereLight,
+  Matrix4,
+  Vector3,
+  type Texture,
+} from 'three';
+import { paint } from './textures.js';
+
+const TO_SUN = new Vector3(-0.3, 1, -0.55).normalize();
+const SUN_TO_WORLD = new Matrix4().lookAt(TO_SUN, new Vector3(), new Vector3(0, 1, 0));
+const WORLD_TO_SUN = SUN_TO_WORLD.clone().invert();
+const SHADOW_PIXELS = 2048;
+
+export class Lighting extends Group {
+  readonly sun = new DirectionalLight('#fff6e8', 2.1);
+
+  constructor() {
+    super();
+    this.sun.castShadow = true;
+    this.sun.shadow.mapSize.setScalar(SHADOW_PIXELS);
+    this.sun.shadow.radius = 1.5;
+    this.add(this.sun, this.sun.target, new HemisphereLight('#dbe9ff', '#8d94a3', 1.35));
+  }
+
+  /** Spends the shadow map on what the camera looks at. It moves by whole pixels, so that shadows do not shimmer. */
+  cover(centre: Vector3, radius: number): void {
+    const { position, target, shadow } = this.sun;
+    const reach = 2 ** (Math.ceil(2 * Math.log2(radius)) / 2);
+    const pixel = (2 * reach) / SHADOW_PIXELS;
+    target.position.copy(centre).applyMatrix4(WORLD_TO_SUN).divideScalar(pixel).round();
+    target.position.multiplyScalar(pixel).applyMatrix4(SUN_TO_WORLD);
+    position.copy(target.position).addScaledVector(TO_SUN, 2 * reach);
+    Object.assign(shadow.camera, { left: -reach, right: reach, bottom: -reach, top: reach, near: 0, far: 4 * reach });
+    shadow.camera.updateProjectionMatrix();
+    shadow.normalBias = 2 * pixel;
+  }
+}
+
+/** What glossy things mirror: the sky, a ring of floodlights and a pale ground. */
+export function surroundings(sky: string): Texture {
+  const [width, height] = [128, 64];
+  const texture = paint(width, height, (brush) => {
+    const gradient = brush.createLinearGradient(0, 0, 0, height);
+    ['#c8d4e6', sky, sky, '#9aa4b2', '#9aa4b2'].forEach((colour, stop) => gradient.addColorStop(stop / 4, colour));
+    brush.fillStyle = gradient;
+    brush.fillRect(0, 0, width, height);
+    brush.fillStyle = 'white';
+    for (let x = 0; x < width; x += width / 4) brush.fillRect(x, height / 5, width / 8, height / 8);
+  });
+  texture.mapping = EquirectangularReflectionMapping;
+  return texture;
+}

@@ -1,0 +1,80 @@
+import { Box3, Vector3, type Object3D } from 'three';
+import type { MatchView } from '../../server/wire.js';
+import { element } from '../dom.js';
+import type { Stage } from '../stage/stage.js';
+import { inTeamColour, rosterOf } from './teams.js';
+
+/** A ring shows where the focus is once it looks smaller than this share of the window's half height. */
+const RING_BELOW = 0.045;
+/** How far from the middle of the window the pointer to an unseen focus stays, where 1 is the edge. */
+const EDGE = { x: 0.92, y: 0.7 };
+
+interface Marker {
+  readonly body: Object3D;
+  readonly element: HTMLElement;
+  /** How far the body reaches above its origin. */
+  readonly top: number;
+}
+
+/** Numbered tags above the players and a ring round the focus, at one size however far away they are. */
+export class Markers {
+  readonly element = element('div', { className: 'markers', ariaHidden: 'true' });
+  private readonly players: Marker[];
+  private readonly focus: Marker;
+
+  /** The stage's bodies must still be at the origin. */
+  constructor(
+    view: MatchView,
+    private readonly stage: Stage,
+  ) {
+    const mark = (body: Object3D, made: HTMLElement): Marker => {
+      this.element.append(made);
+      return { body, element: made, top: new Box3().setFromObject(body).max.y };
+    };
+    this.focus = mark(stage.focus, element('i', 'marker focus'));
+    this.players = rosterOf(view)
+      .slice(0, stage.players.length)
+      .map(({ team, place }, player) =>
+        mark(stage.players[player], inTeamColour(element('i', 'marker player', String(place + 1)), view, team)),
+      );
+  }
+
+  /** Picks out the player whom the viewer drives. */
+  highlight(driven: number): void {
+    this.players.forEach((marker, player) => marker.element.classList.toggle('driven', player === driven));
+  }
+
+  update(): void {
+    for (const marker of this.players) {
+      // The body that stands for a figure is its pelvis, with about as much above it as below.
+      const { position, up } = marker.body;
+      const spot = this.project(position.clone().addScaledVector(up, marker.top + Math.min(0.7, position.y)));
+      marker.element.hidden = spot.z <= 0;
+      moveTo(marker, spot);
+    }
+    this.updateFocus();
+  }
+
+  private updateFocus(): void {
+    const { focus } = this;
+    const spot = this.project(focus.body.position.clone());
+    const unseen = spot.z <= 0 || Math.max(Math.abs(spot.x), Math.abs(spot.y)) > 1;
+    if (spot.z <= 0) spot.y = -Math.abs(spot.y) - EDGE.y;
+    if (unseen) spot.divideScalar(Math.max(Math.abs(spot.x) / EDGE.x, Math.abs(spot.y) / EDGE.y));
+    const zoom = this.stage.director.camera.projectionMatrix.elements[5];
+    focus.element.hidden = !unseen && (2 * focus.top * zoom) / spot.z > RING_BELOW;
+    focus.element.classList.toggle('unseen', unseen);
+    moveTo(focus, spot);
+  }
+
+  /** To x and y from -1 to 1 across the window, and z in metres ahead. Left stays left behind the camera too. */
+  private project(point: Vector3): Vector3 {
+    const { matrixWorldInverse, projectionMatrix } = this.stage.director.camera;
+    const ahead = -point.applyMatrix4(matrixWorldInverse).z;
+    return point.setZ(-Math.abs(ahead)).applyMatrix4(projectionMatrix).setZ(ahead);
+  }
+}
+
+function moveTo(marker: Marker, { x, y }: Vector3): void {
+  marker.element.style.translate = `${50 + 50 * x}cqw ${50 - 50 * y}cqh`;
+}

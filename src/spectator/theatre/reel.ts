@@ -1,0 +1,44 @@
+import type { GameEvent } from '../../arenas/arena.js';
+import type { Frame } from '../../server/wire.js';
+import type { Blend } from '../stage/poses.js';
+
+export interface Goal extends GameEvent {
+  readonly step: number;
+}
+
+export interface Moment extends Blend {
+  /** The latest so far. */
+  readonly goal?: Goal;
+}
+
+/** Frames in order, which need not be evenly spaced. */
+export class Reel {
+  readonly goals: Goal[] = [];
+  private readonly frames: Frame[] = [];
+
+  constructor(private readonly capacity = Infinity) {}
+
+  get last(): Frame | undefined {
+    return this.frames.at(-1);
+  }
+
+  add(frame: Frame): void {
+    if (this.frames.push(frame) > this.capacity) this.frames.shift();
+    for (const event of frame.events) if (event.type === 'goal') this.goals.push({ ...event, step: frame.step });
+  }
+
+  /** The step may have a fraction. */
+  at(step: number): Moment {
+    const { frames } = this;
+    let [low, high] = [0, frames.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (frames[middle].step <= step) low = middle;
+      else high = middle - 1;
+    }
+    const from = frames[low];
+    const to = frames[low + 1] ?? from;
+    const share = to === from ? 0 : Math.max(0, step - from.step) / (to.step - from.step);
+    return { from, to, share, goal: this.goals.findLast((goal) => goal.step <= step) };
+  }
+}

@@ -1,0 +1,94 @@
+import type { MatchView } from '../../server/wire.js';
+import { element } from '../dom.js';
+import { Stage } from '../stage/stage.js';
+import { CameraPicker } from './camera-picker.js';
+import { Markers } from './markers.js';
+import type { Moment } from './reel.js';
+import { Scoreboard } from './scoreboard.js';
+import './theatre.css';
+
+/** Says what to draw, given the seconds since it was last asked. While `running`, it is asked at every refresh. */
+export type Projectionist = (seconds: number) => { readonly moment: Moment; readonly running: boolean };
+
+/** The picture and all that lies over it, for live matches and recordings alike. It draws only when woken. */
+export class Theatre {
+  /** The corner for a way out. */
+  readonly corner = element('nav', 'corner');
+  /** The strip along the bottom, for controls. */
+  readonly footer = element('footer');
+  private readonly overlay = element('div', 'overlay');
+  private readonly stage: Stage;
+  private readonly cameras: CameraPicker;
+  private readonly scoreboard?: Scoreboard;
+  private readonly markers?: Markers;
+  private request?: number;
+  private drawnAt?: number;
+  private sized = false;
+
+  constructor(
+    parent: HTMLElement,
+    view: MatchView,
+    private readonly projectionist: Projectionist,
+    private readonly signal: AbortSignal,
+  ) {
+    signal.throwIfAborted();
+    const stage = (this.stage = new Stage(view, this.wake));
+    this.cameras = new CameraPicker(stage.director, stage.players.length, this.wake, signal);
+    if (view.agents.length > 0) {
+      this.scoreboard = new Scoreboard(view);
+      this.markers = new Markers(view, stage);
+    }
+    const heading = this.scoreboard?.element ?? element('h1', 'caption name', view.title);
+    const header = element('header', {}, this.corner, heading, this.cameras.element);
+    const layers = [stage.canvas, this.markers?.element, this.scoreboard?.banner, header, this.footer, this.overlay];
+    const root = parent.appendChild(element('div', 'theatre', ...layers));
+
+    const observer = new ResizeObserver(([{ contentRect }]) => this.resize(contentRect));
+    observer.observe(root);
+    signal.addEventListener('abort', () => {
+      observer.disconnect();
+      stage.dispose();
+      root.remove();
+    });
+  }
+
+  readonly wake = (): void => {
+    this.request ??= requestAnimationFrame((now) => this.draw(now));
+  };
+
+  /** Lays a notice over the picture, or takes it away. */
+  cover(notice?: HTMLElement): void {
+    if (!notice?.isConnected) this.overlay.replaceChildren(notice ?? '');
+  }
+
+  /** Marks a player as the viewer's own, whom the chase camera then follows. */
+  drive(player: number): void {
+    this.markers?.highlight(player);
+    this.stage.director.chased = player;
+    this.wake();
+  }
+
+  chase(): void {
+    if (this.stage.players.length > 0) this.stage.director.mode = 'chase';
+  }
+
+  private resize({ width, height }: DOMRectReadOnly): void {
+    this.sized = width > 0 && height > 0;
+    if (this.sized) this.stage.resize(width, height);
+    this.wake();
+  }
+
+  private draw(now: number): void {
+    const seconds = (now - (this.drawnAt ?? now)) / 1000;
+    this.request = this.drawnAt = undefined;
+    if (this.signal.aborted || !this.sized) return;
+    const { moment, running } = this.projectionist(seconds);
+    const cameraMoving = this.stage.draw(moment, seconds);
+    this.markers?.update();
+    this.scoreboard?.show(moment);
+    this.cameras.update();
+    if (!running && !cameraMoving) return;
+    this.drawnAt = now;
+    this.wake();
+  }
+}
