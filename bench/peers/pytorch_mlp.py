@@ -1,7 +1,8 @@
-"""PyTorch's side of bench/suites/engine.js. For each line read, it takes that many training steps and prints the loss."""
+"""PyTorch's side of bench/suites/engine.js. Each line of input asks for a number of steps, and gets their loss."""
 
 import json
 import sys
+from itertools import pairwise
 
 import torch
 
@@ -9,7 +10,7 @@ job = json.loads(sys.argv[1])
 sizes, batch = job["sizes"], job["batch"]
 torch.set_num_threads(1)
 
-layers = [part for pair in zip(sizes, sizes[1:]) for part in (torch.nn.Linear(*pair), torch.nn.Tanh())]
+layers = [part for pair in pairwise(sizes) for part in (torch.nn.Linear(*pair), torch.nn.Tanh())]
 network = torch.nn.Sequential(*layers[:-1])
 parameters = list(network.parameters())
 # The fused Adam is PyTorch's fastest on a CPU.

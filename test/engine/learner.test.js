@@ -4,6 +4,7 @@ import {
   dense,
   filled,
   initialWeights,
+  loadEngine,
   mlp,
   stopGradient,
   tf,
@@ -48,6 +49,13 @@ test.each(Object.entries({ regression, recurrent }))('the engines agree on the l
   const expected = await lossCurve(await createLearner(reference, spec), spec, 40);
   expect(largestDifference(curve, expected)).toBeLessThan(1e-4);
   expect(curve.at(-1)).toBeLessThan(curve[0] / 2);
+});
+
+test('two threads give the curve of one', async () => {
+  const spec = { ...regression, batch: { x: [4096, 5], y: [4096, 3] } };
+  const curveOn = async (threads) =>
+    lossCurve(await createLearner(await loadEngine('onnx', { threads }), spec), spec, 5);
+  expect(largestDifference(await curveOn(2), await curveOn(1))).toBeLessThan(1e-5);
 });
 
 test('an eager engine keeps no tensors between steps', async () => {

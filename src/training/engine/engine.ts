@@ -41,7 +41,8 @@ async function loadOnnx(threads: number): Promise<Engine> {
   const { whyNotNative } = await loadRuntime();
   if (whyNotNative !== undefined) {
     process.emitWarning(
-      `Training runs on WebAssembly, which is slower, as onnxruntime-node did not load: ${whyNotNative}`,
+      `Training runs on WebAssembly, which is slower, as onnxruntime-node did not load: ${whyNotNative}\n` +
+        'To install it: ONNXRUNTIME_NODE_INSTALL=skip npm install onnxruntime-node',
     );
   }
   return tracingEngine({ threads });
@@ -58,7 +59,12 @@ async function loadWebGpu(): Promise<Engine> {
 }
 
 async function loadTensorFlow(): Promise<Engine> {
-  createRequire(import.meta.url)('@tensorflow/tfjs-node-gpu');
+  const require = createRequire(import.meta.url);
+  require('@tensorflow/tfjs-node-gpu');
+  // It calls two functions that Node 23 removed.
+  const util = require('node:util');
+  util.isArray ??= Array.isArray;
+  util.isNullOrUndefined ??= (value: unknown) => value === null || value === undefined;
   return eagerEngine('tensorflow');
 }
 

@@ -3,7 +3,7 @@ import { mapValues, sizeOf, tf, type Arrays, type Shape, type Shapes, type Tenso
 
 export type Initialiser = (shape: Shape, random: Random) => Float32Array;
 
-export interface Parameter {
+interface Parameter {
   readonly shape: Shape;
   readonly initial: Initialiser;
 }

@@ -12,7 +12,7 @@ export type Element = keyof typeof ELEMENT;
 /** A number is a whole number; a float is wrapped. */
 export type Attribute = number | readonly number[] | { readonly float: number };
 
-export interface Input {
+interface Input {
   readonly kind: 'input';
   readonly name: string;
 }
