@@ -20,6 +20,8 @@ DESCRIPTOR = 3
 HEADER = struct.Struct("<II")
 OBSERVATIONS = 2
 MAX_FRAMES = 4
+# The exit code of a match that ended in order. It is not 0, which a bot that gives up might use itself.
+MATCH_OVER = 113
 
 
 class Fields(dict):
@@ -109,7 +111,7 @@ def _fork_for_each_match() -> None:
         code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         if code < 0:
             os.kill(os.getpid(), -code)
-        if code != 0:
+        if code != MATCH_OVER:
             os._exit(code)
 
 
@@ -127,5 +129,5 @@ def main(path: str) -> NoReturn:
         channel.answer({"error": _describe(error)})
     else:
         channel.answer({"reusable": reusable})
-        os._exit(0)
+        os._exit(MATCH_OVER)
     os._exit(1)

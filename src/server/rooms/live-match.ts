@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { MessageChannel } from 'node:worker_threads';
 import { InputError, messageOf } from '../../common/errors.js';
 import { pack } from '../../common/message-pack.js';
@@ -123,7 +124,9 @@ export class LiveMatch {
     try {
       await new Promise<void>((start, cancel) => (this.waiting = { start, cancel }));
       const agents = this.spec.agents.map((agent, team) => ({ ...agent, label: this.names[team] }));
-      const played = await stage.play({ ...this.spec, agents }, this.channel.port2);
+      // The result travels apart from the frames, and must not overtake the last of them.
+      const drained = once(this.channel.port1, 'close');
+      const [played] = await Promise.all([stage.play({ ...this.spec, agents }, this.channel.port2), drained]);
       // What a hosted bot printed is for its owner.
       const teams = played.result.teams.map(({ log: _log, ...team }) => team);
       const ending = { result: { ...played.result, teams }, recordingId: stage.shelve(played) };
