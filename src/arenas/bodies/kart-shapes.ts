@@ -2,6 +2,7 @@ import type { Control, Quaternion, Shape } from '../scene.js';
 
 const TYRE = '#16181d';
 const CHASSIS = '#2b303b';
+const TRIM = '#f4f6fa';
 const AXLE_ALONG_X: Quaternion = [0, 0, Math.SQRT1_2, Math.SQRT1_2];
 
 function wheel(x: number, z: number, radius: number): Shape[] {
@@ -12,19 +13,33 @@ function wheel(x: number, z: number, radius: number): Shape[] {
   ];
 }
 
-export function kartShapes(colour: string): Shape[] {
-  const paint = { colour, finish: 'gloss' } as const;
+function driver(colour: string): Shape[] {
   return [
-    { type: 'box', size: [0.7, 0.12, 1.4], position: [0, 0.16, 0], colour: CHASSIS },
-    { type: 'box', size: [0.62, 0.26, 0.95], position: [0, 0.34, -0.15], ...paint },
-    { type: 'box', size: [0.42, 0.16, 0.5], position: [0, 0.29, 0.5], ...paint },
-    { type: 'capsule', radius: 0.08, length: 0.75, position: [0, 0.2, 0.74], rotation: AXLE_ALONG_X, ...paint },
-    { type: 'box', size: [0.1, 0.34, 0.1], position: [0, 0.6, -0.66], colour: CHASSIS },
-    { type: 'box', size: [1, 0.05, 0.28], position: [0, 0.78, -0.7], ...paint },
-    { type: 'capsule', radius: 0.19, length: 0.16, position: [0, 0.6, -0.18], colour: '#f4f6fa' },
-    { type: 'sphere', radius: 0.2, position: [0, 0.98, -0.16], ...paint },
-    { type: 'box', size: [0.26, 0.1, 0.14], position: [0, 0.99, -0.01], colour: TYRE, finish: 'gloss' },
-    ...[-0.45, 0.45].flatMap((x) => [...wheel(x, 0.42, 0.19), ...wheel(x, -0.45, 0.24)]),
+    { type: 'capsule', radius: 0.18, length: 0.16, position: [0, 0.58, -0.16], colour: TRIM },
+    { type: 'sphere', radius: 0.2, position: [0, 0.96, -0.14], colour, finish: 'gloss' },
+    { type: 'box', size: [0.3, 0.13, 0.2], rounding: 0.06, position: [0, 0.97, -0.02], colour: TYRE, finish: 'gloss' },
+  ];
+}
+
+export function kartShapes(colour: string): Shape[] {
+  const panel = { type: 'box', rounding: 0.08, colour, finish: 'gloss' } as const;
+  const eachSide = (side: number): Shape[] => [
+    ...wheel(0.45 * side, 0.42, 0.19),
+    ...wheel(0.45 * side, -0.45, 0.24),
+    { ...panel, size: [0.22, 0.2, 0.4], position: [0.4 * side, 0.24, 0.01] },
+    { type: 'box', size: [0.04, 0.36, 0.1], position: [0.18 * side, 0.58, -0.66], colour: CHASSIS },
+    { ...panel, size: [0.04, 0.18, 0.34], position: [0.5 * side, 0.78, -0.7], colour: TRIM },
+    { type: 'sphere', radius: 0.05, position: [0.16 * side, 0.33, -0.7], colour: '#ffb020', finish: 'glow' },
+  ];
+  return [
+    { type: 'box', size: [0.7, 0.1, 1.4], position: [0, 0.15, 0], colour: CHASSIS },
+    { ...panel, size: [0.6, 0.3, 1], position: [0, 0.34, -0.2] },
+    { ...panel, size: [0.42, 0.2, 0.6], position: [0, 0.3, 0.48] },
+    { ...panel, size: [0.12, 0.2, 0.56], position: [0, 0.31, 0.5], colour: TRIM },
+    { ...panel, size: [1.05, 0.16, 0.18], position: [0, 0.18, 0.72] },
+    { ...panel, size: [1, 0.05, 0.28], position: [0, 0.78, -0.7] },
+    ...driver(colour),
+    ...[-1, 1].flatMap(eachSide),
   ];
 }
 

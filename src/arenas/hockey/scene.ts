@@ -1,25 +1,18 @@
 import { KART_CONTROLS, kartShapes } from '../bodies/kart-shapes.js';
-import { cos, sin } from '../math/trig.js';
-import type { GroundPoint, Scene, SceneBody, Shape } from '../scene.js';
+import type { GroundPoint, Quaternion, Scene, SceneBody, Shape } from '../scene.js';
+import { arc, stands, turned } from '../scenery.js';
 import { attackSign, BOARDS, FACE_OFF_Z, PUCK, RINK } from './rink.js';
 
 const TEAM_COLOURS = ['#e5383b', '#2f7bf5'];
+const CREASES = ['#f3d3d8', '#c3dbf8'];
 const RED = '#d64550';
 const BLUE = '#3d7dd8';
 const GOAL_HEIGHT = 4;
-const TIERS = 6;
+const BOARDS_HEIGHT = 2.2;
+const NAME = 'TOUCHLINE';
+/** A sign on the ice, for a reader on the -x side. */
+const FACE_UP: Quaternion = [-0.5, -0.5, -0.5, 0.5];
 const { halfWidth, halfLength, goalHalfWidth, goalDepth } = RINK;
-
-const turned = (path: readonly GroundPoint[], sign: number): GroundPoint[] =>
-  path.map(([x, z]) => [sign * x, sign * z]);
-
-function arc(x: number, z: number, radius: number, turns = 1): GroundPoint[] {
-  const segments = 48;
-  return Array.from({ length: segments + 1 }, (_, index) => {
-    const angle = (2 * Math.PI * turns * index) / segments;
-    return [x + radius * cos(angle), z - radius * sin(angle)];
-  });
-}
 
 const line = (path: readonly GroundPoint[], colour: string, width = 0.4): Shape => ({
   type: 'marking',
@@ -33,10 +26,29 @@ const across = (z: number, half: number): GroundPoint[] => [
   [half, z],
 ];
 
-const faceOffCircle = (x: number, z: number, colour: string): Shape[] => [
-  line(arc(x, z, 9), colour),
-  line(arc(x, z, 0.4), colour, 0.8),
+const faceOffCircle = (x: number, z: number): Shape[] => [line(arc(x, z, 9), RED, 0.3), line(arc(x, z, 0.4), RED, 0.8)];
+
+/** A filled circle, or part of one, is a line as wide as its radius. */
+const patch = (path: (radius: number) => GroundPoint[], radius: number, colour: string): Shape =>
+  line(path(radius / 2), colour, radius);
+
+const centreIce = (): Shape[] => [
+  line(across(FACE_OFF_Z, halfWidth), RED, 0.8),
+  patch((radius) => arc(0, FACE_OFF_Z, radius), 9, '#d3e5f7'),
+  line(arc(0, FACE_OFF_Z, 9), BLUE, 0.3),
+  { type: 'sign', text: NAME, height: 2.6, position: [0, 0, FACE_OFF_Z], rotation: FACE_UP, colour: '#6d9fdf' },
 ];
+
+/** Along the boards on one side, facing the ice. */
+const hoardings = (sign: number): Shape[] =>
+  [-36, -18, 0, 18, 36].map((z, index) => ({
+    type: 'sign',
+    text: NAME,
+    height: 1.5,
+    position: [sign * (halfWidth - 0.05), 0.55 * BOARDS_HEIGHT, z],
+    rotation: [0, -sign * Math.SQRT1_2, 0, Math.SQRT1_2],
+    colour: index % 2 === 0 ? '#1d3557' : RED,
+  }));
 
 /** The goal at +z, from post to post. */
 const CAGE: readonly GroundPoint[] = [
@@ -50,18 +62,21 @@ const CAGE: readonly GroundPoint[] = [
 function half(team: number): Shape[] {
   const sign = -attackSign(team);
   const colour = TEAM_COLOURS[team];
-  const boards = turned(BOARDS, sign);
+  const boards = { type: 'wall', path: turned(BOARDS, sign) } as const;
+  const crease = (radius: number): GroundPoint[] => turned(arc(0, halfLength, radius, 0.5), sign);
   const bar = { type: 'capsule', radius: 0.3, colour, finish: 'gloss' } as const;
   const z = sign * halfLength;
   return [
-    line(across(sign * 21, halfWidth), BLUE, 1),
+    line(across(sign * 21, halfWidth), BLUE, 0.8),
+    patch(crease, goalHalfWidth, CREASES[team]),
+    line(crease(goalHalfWidth), colour, 0.3),
     line(across(z, goalHalfWidth), RED, 0.6),
-    line(turned(arc(0, halfLength, goalHalfWidth, 0.5), sign), colour),
-    ...[-22, 22].flatMap((x) => faceOffCircle(x, sign * 42, RED)),
-    { type: 'wall', path: boards, height: 0.35, colour: '#f2c230' },
-    { type: 'wall', path: boards, height: 1.25, position: [0, 0.35, 0], colour: '#f5f7fa' },
-    { type: 'wall', path: boards, height: 0.2, position: [0, 1.6, 0], colour: BLUE, finish: 'gloss' },
-    { type: 'wall', path: boards, height: 2.4, position: [0, 1.8, 0], colour: '#bfe0ff', finish: 'glass' },
+    ...[-22, 22].flatMap((x) => faceOffCircle(x, sign * 42)),
+    { ...boards, height: 0.3, colour: '#f2c230', finish: 'glow' },
+    { ...boards, height: BOARDS_HEIGHT - 0.3, position: [0, 0.3, 0], colour: '#edf2f8', finish: 'glow' },
+    { ...boards, height: 0.25, position: [0, BOARDS_HEIGHT, 0], colour: '#2f8df5', finish: 'glow' },
+    { ...boards, height: 2, position: [0, BOARDS_HEIGHT + 0.25, 0], colour: '#bfe0ff', finish: 'glass' },
+    ...hoardings(sign),
     { type: 'wall', path: turned(CAGE, sign), height: GOAL_HEIGHT, colour: '#ffffff', finish: 'net' },
     { type: 'floor', outline: turned(CAGE, sign), position: [0, GOAL_HEIGHT, 0], colour: '#ffffff', finish: 'net' },
     { ...bar, length: 2 * goalHalfWidth, position: [0, GOAL_HEIGHT, z], rotation: [0, 0, Math.SQRT1_2, Math.SQRT1_2] },
@@ -71,20 +86,6 @@ function half(team: number): Shape[] {
       position: [side * goalHalfWidth, GOAL_HEIGHT / 2, z],
     })),
   ];
-}
-
-function stands(): Shape[] {
-  const depth = 4;
-  const crowd = { type: 'box', colour: '#273048', finish: 'crowd' } as const;
-  return Array.from({ length: TIERS }, (_, tier) => tier).flatMap((tier) => {
-    const height = 2.2 * (tier + 1);
-    const x = halfWidth + 7 + tier * depth;
-    const z = halfLength + goalDepth + 7 + tier * depth;
-    return [-1, 1].flatMap((sign): Shape[] => [
-      { ...crowd, size: [depth, height, 2 * z - depth], position: [sign * x, height / 2, 0] },
-      { ...crowd, size: [2 * x + depth, height, depth], position: [0, height / 2, sign * z] },
-    ]);
-  });
 }
 
 const disc = { type: 'cylinder', position: [0, PUCK.height / 2, 0] } as const;
@@ -112,13 +113,12 @@ export function hockeyScene(perSide: number): Scene {
   return {
     sky: '#0b1220',
     fixtures: [
-      { type: 'box', size: [160, 1, 210], position: [0, -0.6, 0], colour: '#1a2233' },
-      { type: 'floor', outline: ice, colour: '#e6f1fa', finish: 'ice' },
-      line(across(FACE_OFF_Z, halfWidth), RED, 1),
-      ...faceOffCircle(0, FACE_OFF_Z, BLUE),
+      { type: 'box', size: [170, 1, 220], position: [0, -0.6, 0], colour: '#1a2233' },
+      { type: 'floor', outline: ice, colour: '#ebf5fd', finish: 'ice' },
+      ...centreIce(),
       ...half(0),
       ...half(1),
-      ...stands(),
+      ...stands(halfWidth + 5, halfLength + goalDepth + 5, 4, 8),
     ],
     bodies: [...karts, ...PROPS],
     teamColours: TEAM_COLOURS,

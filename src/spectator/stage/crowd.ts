@@ -7,7 +7,7 @@ import { between, paint, type Brush } from './textures.js';
 
 const SEATS = 48;
 const SEAT = { width: 40, height: 64 };
-const COATS = ['#e8ecf2', '#39445c', '#67748f', '#222a3b', '#d9b44a'];
+const COATS = ['#e8ecf2', '#39445c', '#67748f', '#222a3b', '#8a6f55', '#2f4a52'];
 const SKINS = ['#f0c29b', '#d9a066', '#8d5a3b', '#5f3d2b'];
 const HAIR = ['#1d1712', '#4a3222', '#b08a4a', '#9aa0a8'];
 /** Leaning back lets the cut-outs be seen from above as well. */
@@ -19,7 +19,7 @@ const anyOf = (choices: readonly string[]): string => choices[Math.floor(between
 export function crowdOn(stands: readonly Solid[], { teamColours, camera }: Scene): Mesh {
   const height = 0.27 * Math.sqrt(camera.distance);
   const map = spectatorsTexture([...COATS, ...teamColours, ...teamColours]);
-  const material = new MeshBasicMaterial({ map, color: '#b4bac8', alphaTest: 0.4, side: DoubleSide });
+  const material = new MeshBasicMaterial({ map, color: '#9aa3b8', alphaTest: 0.4, side: DoubleSide });
   return new Mesh(mergeGeometries(stands.flatMap((stand) => rowsOn(stand, height))), material);
 }
 
@@ -33,7 +33,7 @@ function rowsOn(stand: Solid, height: number): BufferGeometry[] {
   const middle = new Vector3().applyMatrix4(placement.clone().invert()).sub(top);
   const facing = size.x > size.z ? Math.atan2(0, middle.z) : Math.atan2(middle.x, 0);
   const [length, depth] = [Math.max(size.x, size.z), Math.min(size.x, size.z)];
-  const rows = Math.max(1, Math.floor(depth / height));
+  const rows = Math.max(1, Math.round(depth / height));
   return Array.from({ length: rows }, (_, row) =>
     cutOut(length, height)
       .translate(0, 0, depth * (0.5 - (row + 0.3) / rows))

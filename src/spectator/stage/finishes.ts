@@ -42,15 +42,15 @@ export class Finishes {
       case 'metal':
         return new MeshStandardMaterial({ ...SURFACE, envMap, roughness: 0.35, metalness: 0.9 });
       case 'glow':
-        return new MeshBasicMaterial({ ...SURFACE, toneMapped: false });
+        return new MeshBasicMaterial(SURFACE);
       case 'glass':
         return new MeshBasicMaterial({ ...SEE_THROUGH, opacity: 0.13 });
       case 'net':
         return new MeshBasicMaterial({ ...SEE_THROUGH, map: netTexture(0.014 * scale) });
       case 'ice':
-        return new MeshPhongMaterial({ ...SURFACE, map: iceTexture(1.1 * scale), specular: 0x202830, shininess: 40 });
+        return new MeshPhongMaterial({ ...SURFACE, map: iceTexture(0.8 * scale), specular: '#303840', shininess: 12 });
       case 'grass':
-        return new MeshLambertMaterial({ ...SURFACE, map: grassTexture(0.45 * scale) });
+        return new MeshLambertMaterial({ ...SURFACE, map: grassTexture(0.3 * scale) });
     }
   }
 }

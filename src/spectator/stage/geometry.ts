@@ -76,9 +76,11 @@ function ribbon(rungs: readonly Rung[]): BufferGeometry {
 /** Both edges of a line, mitred at its corners. */
 function markingEdges(path: readonly GroundPoint[], width: number): Rung[] {
   const points = path.map(([x, z]) => new Vector3(x, 0, z));
+  const closed = points.length > 2 && points[0].distanceTo(points.at(-1)!) < width / 100;
+  const [before, after] = closed ? [points.at(-2)!, points[1]] : [points[0], points.at(-1)!];
   return points.map((point, index) => {
-    const arriving = new Vector3().subVectors(point, points[index - 1] ?? point).normalize();
-    const leaving = new Vector3().subVectors(points[index + 1] ?? point, point).normalize();
+    const arriving = new Vector3().subVectors(point, points[index - 1] ?? before).normalize();
+    const leaving = new Vector3().subVectors(points[index + 1] ?? after, point).normalize();
     const tangent = new Vector3().addVectors(arriving, leaving).normalize();
     const cosine = Math.max(tangent.dot(arriving), tangent.dot(leaving), MIN_MITRE_COSINE);
     const side = new Vector3(-tangent.z, 0, tangent.x).multiplyScalar(width / 2 / cosine);

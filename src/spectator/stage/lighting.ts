@@ -9,20 +9,20 @@ import {
 } from 'three';
 import { paint } from './textures.js';
 
-const TO_SUN = new Vector3(-0.3, 1, -0.55).normalize();
+const TO_SUN = new Vector3(-0.5, 1, -0.55).normalize();
 const SUN_TO_WORLD = new Matrix4().lookAt(TO_SUN, new Vector3(), new Vector3(0, 1, 0));
 const WORLD_TO_SUN = SUN_TO_WORLD.clone().invert();
 const SHADOW_PIXELS = 2048;
 
 export class Lighting extends Group {
-  readonly sun = new DirectionalLight('#fff6e8', 2.1);
+  readonly sun = new DirectionalLight('#fff8ee', 2);
 
   constructor() {
     super();
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.setScalar(SHADOW_PIXELS);
     this.sun.shadow.radius = 1.5;
-    this.add(this.sun, this.sun.target, new HemisphereLight('#dbe9ff', '#8d94a3', 1.35));
+    this.add(this.sun, this.sun.target, new HemisphereLight('#e6efff', '#c3c8d2', 1.7));
   }
 
   /** Spends the shadow map on what the camera looks at. It moves by whole pixels, so that shadows do not shimmer. */

@@ -26,7 +26,7 @@ export const reflectionMaterial = (fadeMetres: number): ShaderMaterial =>
       varying vec3 tint;
       varying float height;
       void main() {
-        gl_FragColor = vec4(tint, 0.24 * exp(-height / fadeMetres));
+        gl_FragColor = vec4(tint, 0.22 * exp(-height / fadeMetres));
         #include <colorspace_fragment>
       }`,
   });

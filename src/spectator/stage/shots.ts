@@ -20,9 +20,9 @@ export interface Subject {
   readonly halfView: { readonly x: number; readonly y: number };
 }
 
-const FOLLOW = { phi: 1.05, maxZoomOut: 3, margin: 1.25, pullOfPlayers: 0.3 };
+const FOLLOW = { phi: 1.12, maxZoomOut: 3, margin: 1.25, pullOfPlayers: 0.3 };
 const OVERHEAD = { phi: 0.001, margin: 1.22 };
-const CHASE = { phi: 1.27, radius: 0.33, lift: 0.05 };
+const CHASE = { phi: 1.36, radius: 0.3, lift: 0.06 };
 
 /** Beside the longer side, such that the first team's end is on the left. */
 const sidelineOf = ({ camera: { area } }: Scene): number => (area[1] >= area[0] ? -Math.PI / 2 : 0);

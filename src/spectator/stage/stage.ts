@@ -1,4 +1,4 @@
-import { Color, Fog, NeutralToneMapping, Scene as World, WebGLRenderer, type Object3D } from 'three';
+import { Color, Fog, Scene as World, WebGLRenderer, type Object3D } from 'three';
 import type { MatchView } from '../../server/wire.js';
 import { Director } from './director.js';
 import { Lighting, surroundings } from './lighting.js';
@@ -6,8 +6,8 @@ import { Model } from './model.js';
 import { placeBodies, type Blend } from './poses.js';
 
 const MAX_PIXEL_RATIO = 2;
-/** In camera distances. */
-const SHADOW_REACH = { least: 1, perDistance: 1.2 };
+/** Shadows are drawn out to this many times the camera's distance. */
+const SHADOW_REACH = 1.2;
 
 /** Draws a scene on a canvas. */
 export class Stage {
@@ -53,7 +53,7 @@ export class Stage {
     placeBodies(this.model.bodies, blend, view);
     const moving = director.advance(seconds);
     const extent = Math.hypot(...area);
-    const reach = Math.max(SHADOW_REACH.least * distance, SHADOW_REACH.perDistance * director.distance);
+    const reach = SHADOW_REACH * Math.max(distance, director.distance);
     this.lighting.cover(director.target, Math.min(reach, extent));
     this.fog.near = director.distance + 0.3 * extent;
     this.fog.far = director.distance + 1.8 * extent;
@@ -77,6 +77,5 @@ function createRenderer(): WebGLRenderer {
   if (!context) throw new Error('This browser has no WebGL 2, or has it switched off. The spectator needs it to draw.');
   const renderer = new WebGLRenderer({ canvas, context });
   renderer.shadowMap.enabled = true;
-  renderer.toneMapping = NeutralToneMapping;
   return renderer;
 }

@@ -5,7 +5,7 @@ import { figureText, scoreText, wordsOf } from '../format.js';
 export function resultCard({ score, winner, teams }: MatchResult, ...actions: Child[]): HTMLElement {
   const faults = teams
     .filter(({ status }) => status !== 'ok')
-    .map(({ agent, status, message }) => element('p', 'fault', `${agent} forfeits (${status}). `, message));
+    .map(({ status, message }) => element('p', 'fault', `Forfeit (${status}). `, message));
   const card = notice(
     winner === null ? 'Drawn' : `${teams[winner].agent} wins`,
     element('p', 'final-score', scoreText(score)),

@@ -1,0 +1,45 @@
+import type { MatchListing, RecordingListing } from '../../server/wire.js';
+import { element, link, type Child } from '../dom.js';
+import { clockText, figureText, scoreText } from '../format.js';
+
+export const matchCards = (matches: readonly MatchListing[]): Child[] =>
+  matches.length > 0 ? matches.map(matchCard) : [element('p', 'muted', 'Nothing is being played. Start a match.')];
+
+function matchCard(match: MatchListing): HTMLElement {
+  const { arena, agents, state, openSeats, score, seconds, spectators } = match;
+  const room = encodeURIComponent(match.roomId);
+  const status = state === 'waiting' ? 'Waiting' : clockText(seconds);
+  const details = [arena, !match.realTime && 'lockstep', spectators > 0 && `${spectators} watching`].filter(Boolean);
+  const sides = agents.map((agent, team) =>
+    element(
+      'p',
+      'contender',
+      openSeats.includes(team) ? element('span', 'muted', 'Open seat') : element('span', 'name', agent),
+      element('b', {}, figureText(score[team])),
+    ),
+  );
+  return element(
+    'article',
+    'match',
+    element('header', {}, element('span', `status ${state}`, status), element('span', 'muted', details.join(' · '))),
+    ...sides,
+    element(
+      'div',
+      'actions',
+      openSeats.length > 0 && link(`#/seat/${room}`, 'button primary', 'Take the seat'),
+      link(`#/match/${room}`, 'button', 'Watch'),
+    ),
+  );
+}
+
+export function recordingLinks(recordings: readonly RecordingListing[]): Child[] {
+  if (recordings.length === 0) return [element('p', 'muted', 'Finished matches appear here.')];
+  return recordings.map(({ id, title, score }) =>
+    link(
+      `#/recording/${encodeURIComponent(id)}`,
+      'recording',
+      element('span', { className: 'name', title }, title),
+      score && element('b', {}, scoreText(score)),
+    ),
+  );
+}

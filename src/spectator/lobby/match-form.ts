@@ -1,0 +1,75 @@
+import type { Lobby } from '../../server/wire.js';
+import { openMatch } from '../api.js';
+import { element, messageOf } from '../dom.js';
+import { keepToken } from '../live/tokens.js';
+
+type Choice = readonly [label: string, value: string];
+
+const YOU: Choice = ['You (keyboard or gamepad)', 'guest'];
+const ANYONE: Choice = ['Open seat', 'open'];
+
+const field = (label: string, select: HTMLSelectElement): HTMLElement => element('label', {}, label, select);
+
+/** Starts a real-time match, and goes to it. */
+export class MatchForm {
+  readonly element: HTMLElement;
+  private readonly arena = element('select', { onchange: () => this.showSides() });
+  private readonly about = element('p', 'muted');
+  private readonly sideFields = element('div', 'sides');
+  private readonly sides: HTMLSelectElement[] = [];
+  private readonly refusal = element('p', { className: 'fault', role: 'alert' });
+  private readonly submit = element('button', 'primary', 'Start match');
+  private arenas: Lobby['arenas'] = [];
+
+  constructor() {
+    const parts = [field('Arena', this.arena), this.about, this.sideFields, this.submit, this.refusal];
+    const form = element('form', 'panel-body', ...parts);
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      void this.start();
+    };
+    this.element = element('section', { className: 'panel', hidden: true }, element('h2', {}, 'New match'), form);
+  }
+
+  /** What has been chosen stays chosen, as long as it is on offer. */
+  offer(arenas: Lobby['arenas'], suggested?: string): void {
+    if (JSON.stringify(arenas) === JSON.stringify(this.arenas)) return;
+    this.arenas = arenas;
+    this.element.hidden = false;
+    const choices = arenas.map(({ id }): Choice => [id, id]);
+    fill(this.arena, choices, suggested);
+    this.showSides();
+  }
+
+  private showSides(): void {
+    const { about, sides, agents, playable } = this.arenas[this.arena.selectedIndex];
+    this.about.textContent = about;
+    while (this.sides.length < sides) this.sides.push(element('select'));
+    this.sides.length = sides;
+    const choices = [...(playable ? [YOU] : []), ...agents.map((agent): Choice => [agent, agent]), ANYONE];
+    this.sides.forEach((select, side) => fill(select, choices, side === 0 && playable ? YOU[1] : agents[0]));
+    this.sideFields.replaceChildren(...this.sides.map((select, side) => field(`Side ${side + 1}`, select)));
+  }
+
+  private async start(): Promise<void> {
+    const agents = this.sides.map(({ value }) => value);
+    this.submit.disabled = true;
+    try {
+      if (agents.filter((agent) => agent === YOU[1]).length > 1) {
+        throw new Error('You can play one side only. Leave an open seat for a friend.');
+      }
+      const seed = Math.floor(Math.random() * 2 ** 31);
+      const { roomId, tokens } = await openMatch({ arena: this.arena.value, agents, seed, realTime: true });
+      for (const token of tokens) if (token) keepToken(roomId, token);
+      location.hash = `#/match/${encodeURIComponent(roomId)}`;
+    } catch (error) {
+      this.refusal.textContent = messageOf(error);
+      this.submit.disabled = false;
+    }
+  }
+}
+
+function fill(select: HTMLSelectElement, choices: readonly Choice[], fallback?: string): void {
+  const chosen = choices.some(([, value]) => value === select.value) ? select.value : fallback;
+  select.replaceChildren(...choices.map(([label, value]) => new Option(label, value, false, value === chosen)));
+}

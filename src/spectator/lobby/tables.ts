@@ -1,0 +1,78 @@
+import type { Lobby, Table } from '../../server/wire.js';
+import { element, styled, type Child } from '../dom.js';
+import { figureText } from '../format.js';
+
+type Standing = Table['standings'][number];
+
+const COUNTS: readonly { heading: string; title: string; of(standing: Standing): string | number }[] = [
+  { heading: 'P', title: 'Played', of: ({ played }) => played },
+  { heading: 'W', title: 'Won', of: ({ won }) => won },
+  { heading: 'D', title: 'Drawn', of: ({ drawn }) => drawn },
+  { heading: 'L', title: 'Lost', of: ({ lost }) => lost },
+  {
+    heading: 'Goals',
+    title: 'For and against',
+    of: ({ goalsFor, goalsAgainst }) => `${figureText(goalsFor)}:${figureText(goalsAgainst)}`,
+  },
+];
+
+const table = (headings: HTMLElement[], rows: HTMLElement[][]): HTMLElement =>
+  element(
+    'div',
+    'scrolls',
+    element(
+      'table',
+      {},
+      element('thead', {}, element('tr', {}, ...headings)),
+      element('tbody', {}, ...rows.map((cells) => element('tr', {}, ...cells))),
+    ),
+  );
+
+const entrant = ({ agent }: Standing, place: number): HTMLElement =>
+  element('th', { className: 'name', title: agent, scope: 'row' }, element('span', 'place', `${place + 1}`), agent);
+
+export function standingsTable({ arena, matches, scheduled, standings }: NonNullable<Lobby['tournament']>): Child[] {
+  const low = Math.min(...standings.map(({ interval }) => interval[0]));
+  const high = Math.max(...standings.map(({ interval }) => interval[1]));
+  const along = (rating: number): number => (rating - low) / (high - low || 1);
+  const rows = standings.map((standing, place) => {
+    const { rating, interval } = standing;
+    const bar = styled(element('div', 'interval'), { low: along(interval[0]), high: along(interval[1]) });
+    const margin = element('small', 'muted', ` ±${Math.round(interval[1] - rating)}`);
+    return [
+      entrant(standing, place),
+      element('td', 'rating', element('b', {}, `${Math.round(rating)}`), margin),
+      element('td', 'wide', bar),
+      ...COUNTS.map(({ of }) => element('td', {}, `${of(standing)}`)),
+    ];
+  });
+  const headings = [
+    element('th', 'name', 'Bot'),
+    element('th', 'rating', 'Rating'),
+    element('th', 'wide', '95% interval'),
+    ...COUNTS.map(({ heading, title }) => element('th', { title }, heading)),
+  ];
+  return [
+    element('p', 'muted', `${arena} · ${matches} of ${scheduled} matches played`),
+    element('progress', { max: scheduled, value: matches, ariaLabel: 'Matches played' }),
+    table(headings, rows),
+    ...standings.map(
+      ({ agent, forfeits, played, fault }) =>
+        forfeits > 0 && element('p', 'fault', `${agent} forfeited ${forfeits} of ${played}, first as ${fault}`),
+    ),
+  ];
+}
+
+export function headToHeadTable({ standings, headToHead }: Table): Child[] {
+  const rows = headToHead.map((tallies, row) => [
+    entrant(standings[row], row),
+    ...tallies.map(({ won, drawn, lost }) => {
+      const played = won + drawn + lost;
+      if (played === 0) return element('td', 'muted', '·');
+      const cell = element('td', won > lost ? 'ahead' : 'behind', `${won}–${drawn}–${lost}`);
+      return styled(cell, { margin: Math.abs(won - lost) / played });
+    }),
+  ]);
+  const opponents = standings.map(({ agent }, place) => element('th', { title: agent }, `v ${place + 1}`));
+  return [table([element('th', 'name', 'Won–drawn–lost'), ...opponents], rows)];
+}
