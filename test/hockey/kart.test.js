@@ -7,7 +7,7 @@ const STEP = 1 / 30;
 
 /** A kart on endless ice. */
 function testDrive(weight, speed = 0) {
-  const world = new PlanarWorld([], {});
+  const world = new PlanarWorld({ blocks: [], clearance: () => Infinity });
   const kart = new Kart(world, KART_MODELS[weight]);
   kart.place(0, 0, 0, speed);
   const speedNow = () => Math.hypot(kart.body.vx, kart.body.vz);

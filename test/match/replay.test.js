@@ -11,7 +11,7 @@ const GOLDEN = fromRoot('test/fixtures/hockey-v1.replay');
 
 test('the golden replay verifies, to the same hash on every machine', async () => {
   const { code, json } = await touchline(['replay', 'verify', GOLDEN, '--json']);
-  expect([code, json]).toEqual([0, { ok: true, hash: '4cfb07f1dac8f67f' }]);
+  expect([code, json]).toEqual([0, { ok: true, hash: '16b5662901ce04ba' }]);
 });
 
 test('two minutes of noise verify, and take under 200 KB', async () => {

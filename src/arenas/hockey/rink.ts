@@ -1,5 +1,5 @@
 // SuperTuxKart's ice rink. Team 0 starts at -z and attacks +z.
-import type { Block } from '../physics/planar-world.js';
+import type { Block, Walls } from '../physics/planar-world.js';
 import type { GroundPoint } from '../scene.js';
 
 export const RINK = { halfWidth: 45, halfLength: 64.5, cornerCut: 18, goalHalfWidth: 10.45, goalDepth: 6 };
@@ -55,7 +55,7 @@ function cornerBlocks(sideX: number, sideZ: number): Block[] {
   ];
 }
 
-export const WALLS: readonly Block[] = SIGNS.flatMap((side) => [
+const BLOCKS = SIGNS.flatMap((side) => [
   { x: side * (halfWidth + THICKNESS / 2), z: 0, heading: 0, width: THICKNESS, length: 2 * halfLength },
   { x: 0, z: side * (halfLength + goalDepth + THICKNESS / 2), heading: 0, width: halfWidth, length: THICKNESS },
   ...SIGNS.flatMap((end) => cornerBlocks(side, end)),
@@ -67,3 +67,5 @@ export function distanceToBoards(x: number, z: number): number {
   const toEnd = halfLength - Math.abs(z);
   return Math.min(toSide, toEnd, (toSide + toEnd - cornerCut) * Math.SQRT1_2);
 }
+
+export const WALLS: Walls = { blocks: BLOCKS, clearance: distanceToBoards, friction: 0.2, restitution: 1 };

@@ -18,6 +18,9 @@ const PHYSICS_SECONDS = STEP_SECONDS / PHYSICS_STEPS;
 /** A puck pinched between a kart and the boards could otherwise leave at any speed. */
 const PUCK_TOP_SPEED = 50;
 
+/** In m/s. Less than this is rounding. */
+const LEAST_DEFLECTION = 1e-4;
+
 const START_SCATTER = 0.5;
 const PUCK_SCATTER = 1;
 const RESCUE_STEPS = 20;
@@ -28,7 +31,7 @@ const CAN = { reach: 1.5, fuel: 3, returnsAfterSteps: 20 };
 export class HockeySimulation implements Simulation {
   readonly karts: readonly Kart[];
   readonly puck: PlanarBody;
-  private readonly world = new PlanarWorld(WALLS, { friction: 0.2, restitution: 1 });
+  private readonly world = new PlanarWorld(WALLS);
   private readonly scorer: Scorer;
   private readonly state = { step: 0, faceOffs: 0, canReturns: 0, restingX: 0, restingZ: 0, restingSince: 0 };
   /** The steps left of each kart's rescue. */
@@ -155,7 +158,7 @@ export class HockeySimulation implements Simulation {
       kart.followBody();
       this.offerNitro(kart);
     }
-    if (puck.vx !== Math.fround(vx) || puck.vz !== Math.fround(vz)) this.creditDeflection();
+    if (length2(puck.vx - vx, puck.vz - vz) > LEAST_DEFLECTION) this.creditDeflection();
   }
 
   private slowPuck(): void {

@@ -1,7 +1,21 @@
 import RAPIER from '@dimforge/rapier2d-deterministic-compat';
-import { length2 } from '../math/scalar.js';
+import { length2, wrapAngle } from '../math/scalar.js';
 
 await RAPIER.init();
+stopRapiersClock();
+
+/**
+ * Rapier reads `performance.now` 28 times a step even with its profiler off, which is a tenth of a hockey match.
+ * It keeps the first `performance` that it meets, so its first step is shown one that costs nothing.
+ */
+function stopRapiersClock(): void {
+  const real = Object.getOwnPropertyDescriptor(globalThis, 'performance')!;
+  Object.defineProperty(globalThis, 'performance', { value: { now: () => 0 }, configurable: true });
+  const world = new RAPIER.World({ x: 0, y: 0 });
+  world.step();
+  world.free();
+  Object.defineProperty(globalThis, 'performance', real);
+}
 
 /** A body on the ground plane. Change its velocities freely between steps; move it only through `place`. */
 export class PlanarBody {
@@ -37,6 +51,14 @@ export interface Block {
   readonly length: number;
 }
 
+export interface Walls extends Surface {
+  readonly blocks: readonly Block[];
+  /** The distance from a point to the nearest block, or less. */
+  clearance(x: number, z: number): number;
+}
+
+/** Bodies further apart than this, in metres, have no contact in Rapier, not even a predicted one. */
+const CONTACT_MARGIN = 0.1;
 const SOLVER_ITERATIONS = 2;
 /** Bodies about to collide close in by no more than this per step, in metres, so that a glancing blow glances. */
 const IMPACT_RESOLUTION = 0.25;
@@ -50,12 +72,14 @@ export class PlanarWorld {
   private readonly noGravity = RAPIER.VectorOps.intoRaw({ x: 0, y: 0 });
   private readonly written = RAPIER.VectorOps.intoRaw({ x: 0, y: 0 });
   private readonly read = new Float32Array(2);
+  /** Whether bodies are no longer where Rapier left them. */
+  private moved = true;
 
-  constructor(walls: readonly Block[], surface: Surface) {
+  constructor(private readonly walls: Walls) {
     this.world.numSolverIterations = SOLVER_ITERATIONS;
-    for (const { x, z, heading, width, length } of walls) {
+    for (const { x, z, heading, width, length } of walls.blocks) {
       const block = RAPIER.ColliderDesc.cuboid(width / 2, length / 2);
-      this.world.createCollider(finish(block, surface).setTranslation(x, z).setRotation(-heading));
+      this.world.createCollider(finish(block, walls).setTranslation(x, z).setRotation(-heading));
     }
   }
 
@@ -78,21 +102,73 @@ export class PlanarWorld {
   /** Puts a body down at rest. */
   place(body: PlanarBody, x: number, z: number, heading: number): void {
     Object.assign(body, { x, z, heading, vx: 0, vz: 0, spin: 0 });
-    this.world.bodies.raw.rbSetTranslation(body.handle, x, z, false);
-    this.world.bodies.raw.rbSetRotation(body.handle, -heading, false);
+    this.moved = true;
   }
 
+  /** Most of the time nothing can touch anything, and gliding on costs a fraction of a call to the solver. */
   step(seconds: number): void {
+    const slices = this.slicesFor(seconds);
+    if (slices > 0) return this.collide(seconds, slices);
+    for (const body of this.bodies) {
+      body.x += body.vx * seconds;
+      body.z += body.vz * seconds;
+      body.heading = wrapAngle(body.heading + body.spin * seconds);
+    }
+    this.moved = true;
+  }
+
+  snapshot(): PlanarSnapshot {
+    return { rapier: this.world.takeSnapshot(), moved: this.moved, bodies: this.bodies.map((body) => ({ ...body })) };
+  }
+
+  restore({ rapier, moved, bodies }: PlanarSnapshot): void {
+    this.moved = moved;
+    this.world.free();
+    this.world = RAPIER.World.restoreSnapshot(rapier);
+    this.bodies.forEach((body, index) => Object.assign(body, bodies[index]));
+  }
+
+  dispose(): void {
+    this.world.free();
+    this.noGravity.free();
+    this.written.free();
+  }
+
+  /** How finely Rapier should cut the next step: not at all, if no contact is possible within it. */
+  private slicesFor(seconds: number): number {
+    const { bodies, walls } = this;
+    let slices = 0;
+    for (let i = 0; i < bodies.length; i++) {
+      const a = bodies[i];
+      const room = walls.clearance(a.x, a.z) - a.reach - CONTACT_MARGIN;
+      if (room < length2(a.vx, a.vz) * seconds) slices ||= 1;
+      for (let j = 0; j < i; j++) {
+        const b = bodies[j];
+        const distance = length2(a.x - b.x, a.z - b.z) || CONTACT_MARGIN;
+        const closingSpeed = ((b.vx - a.vx) * (a.x - b.x) + (b.vz - a.vz) * (a.z - b.z)) / distance;
+        const closes = Math.max(0, closingSpeed * seconds);
+        if (distance - closes > a.reach + b.reach + CONTACT_MARGIN) continue;
+        slices = Math.max(slices, 1 + Math.floor(closes / IMPACT_RESOLUTION));
+      }
+    }
+    return Math.min(MAX_SLICES, slices);
+  }
+
+  private collide(seconds: number, slices: number): void {
     const { world, bodies, written, read } = this;
     const rigids = world.bodies.raw;
-    for (const { handle, vx, vz, spin } of bodies) {
+    for (const { handle, x, z, heading, vx, vz, spin } of bodies) {
+      if (this.moved) {
+        rigids.rbSetTranslation(handle, x, z, false);
+        rigids.rbSetRotation(handle, -heading, false);
+      }
       written.x = vx;
       written.y = vz;
       rigids.rbSetLinvel(handle, written, false);
       rigids.rbSetAngvel(handle, -spin, false);
     }
 
-    const slices = this.slicesFor(seconds);
+    this.moved = false;
     world.timestep = seconds / slices;
     for (let slice = 0; slice < slices; slice++) this.solve();
 
@@ -106,36 +182,6 @@ export class PlanarWorld {
       body.heading = -rigids.rbRotation(body.handle);
       body.spin = -rigids.rbAngvel(body.handle);
     }
-  }
-
-  snapshot(): PlanarSnapshot {
-    return { rapier: this.world.takeSnapshot(), bodies: this.bodies.map((body) => ({ ...body })) };
-  }
-
-  restore({ rapier, bodies }: PlanarSnapshot): void {
-    this.world.free();
-    this.world = RAPIER.World.restoreSnapshot(rapier);
-    this.bodies.forEach((body, index) => Object.assign(body, bodies[index]));
-  }
-
-  dispose(): void {
-    this.world.free();
-    this.noGravity.free();
-    this.written.free();
-  }
-
-  private slicesFor(seconds: number): number {
-    const { bodies } = this;
-    let closest = 0;
-    for (let i = 1; i < bodies.length; i++) {
-      for (let j = 0; j < i; j++) {
-        const a = bodies[i];
-        const b = bodies[j];
-        const travel = length2(a.vx - b.vx, a.vz - b.vz) * seconds;
-        if (travel > closest && length2(a.x - b.x, a.z - b.z) < a.reach + b.reach + travel) closest = travel;
-      }
-    }
-    return Math.min(MAX_SLICES, 1 + Math.floor(closest / IMPACT_RESOLUTION));
   }
 
   private solve(): void {
@@ -157,6 +203,7 @@ export class PlanarWorld {
 
 export interface PlanarSnapshot {
   readonly rapier: Uint8Array;
+  readonly moved: boolean;
   readonly bodies: readonly PlanarBody[];
 }
 
