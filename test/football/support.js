@@ -1,3 +1,4 @@
+import { standingPose } from '../../dist/arenas/bodies/humanoid/poses.js';
 import { LINKS } from '../../dist/arenas/bodies/humanoid/rig.js';
 import { JOINTS, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
 import { Turf } from '../../dist/arenas/bodies/humanoid/turf.js';
@@ -47,4 +48,21 @@ export function followCarried(poses) {
   });
   turf.dispose();
   return steps;
+}
+
+/** Steps a game with every player holding the standing pose, and gives what happened. */
+export function play(game, steps) {
+  const stand = Float32Array.from(game.players.flatMap(() => [...standingPose().subarray(POSE.angles)]));
+  return Array.from({ length: steps }, () => (game.step(stand), [...game.events])).flat();
+}
+
+/** Drops every player, lying across the one below, onto the ball. */
+export function pileUp(game) {
+  game.players.forEach((_, player) => {
+    const pose = standingPose(0.05 * player, 0);
+    pose[POSE.position + 1] = 0.45 + 0.35 * player;
+    new Quat().turn(1, 1.1 * player).turn(0, Math.PI / 2).store(pose, POSE.rotation);
+    game.placePlayer(player, pose);
+  });
+  game.placeBall(new Vec3());
 }

@@ -1,9 +1,9 @@
-import { pack, unpack } from 'msgpackr';
+import { pack, unpack } from '../../common/message-pack.js';
 import type { GameEvent, Setup, Simulation } from '../arena.js';
 import { isDown } from '../bodies/humanoid/footing.js';
 import type { Humanoid } from '../bodies/humanoid/humanoid.js';
 import { FRAMES_SIZE } from '../bodies/humanoid/kinematics.js';
-import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
+import { CONTROL_SECONDS, SOLVER } from '../bodies/humanoid/rig.js';
 import { JOINTS, POSE } from '../bodies/humanoid/skeleton.js';
 import { Turf } from '../bodies/humanoid/turf.js';
 import { hashNumbers } from '../math/hash.js';
@@ -17,6 +17,7 @@ import { stepsIn, type FootballOptions } from './options.js';
 import { buildPitch, pitchOf, type Pitch } from './pitch.js';
 import { Footing, helpedUpPose, kickOffPose } from './referee.js';
 import { Scorer } from './scorer.js';
+import { isStrikeComing } from './strikes.js';
 
 const ZERO = new Vec3();
 const tenths = (value: number): number => Math.round(10 * value) / 10;
@@ -85,7 +86,7 @@ export class FootballSimulation implements Simulation {
       if (this.setup.options.control === 'torque') players[player].driveWith(actions, player * JOINTS.length);
       else players[player].driveTo(actions, player * JOINTS.length);
     }
-    this.turf.step(this.followBall);
+    this.turf.step(this.stepWorld);
     for (let player = 0; player < players.length; player++) this.followPlayer(player);
     if (this.scoringTeam !== undefined && !this.finished) this.kickOff();
   }
@@ -130,7 +131,7 @@ export class FootballSimulation implements Simulation {
   }
 
   restore(snapshot: Uint8Array): void {
-    const [turf, ...saved] = unpack(snapshot);
+    const [turf, ...saved] = unpack<[Uint8Array, ...object[]]>(snapshot);
     this.turf.restore(turf);
     this.ball.read();
     this.plainState().forEach((part, index) => Object.assign(part, saved[index]));
@@ -145,15 +146,24 @@ export class FootballSimulation implements Simulation {
     return [this.state, this.scorer.state, ...this.footings.map(({ state }) => state)];
   }
 
-  private readonly followBall = (): void => {
+  private readonly stepWorld = (): void => {
+    const { world } = this.turf;
+    const finely = isStrikeComing(world, this.ball, this.players);
+    this.scorer.tick();
+    for (let left = finely ? SOLVER.substeps : 1; left > 0; left--) {
+      world.step(finely ? 'substep' : 'step');
+      this.followBall();
+    }
+  };
+
+  private followBall(): void {
     const { ball, scorer } = this;
-    scorer.tick();
     if (this.scoringTeam !== undefined) return ball.read();
     ball.keepInPlay();
     this.turf.world.forEachPressing(ball.handle, this.noteContact);
     this.scoringTeam = ball.scoringTeam;
     if (this.scoringTeam !== undefined) scorer.goal(this.scoringTeam);
-  };
+  }
 
   private readonly noteContact = (body: number): void => this.scorer.contact(this.playerOfBody.get(body)!, this.ball);
 

@@ -13,6 +13,8 @@ const UP = new Vec3(0, 1, 0);
 const FIRST_TURN = 3;
 const ALL_AXES = 0b111111;
 const FORCE_BASED = RAPIER.MotorModel.ForceBased as number;
+/** The gap, in metres, across which two colliders are already treated as a contact. */
+const LOOK_AHEAD = { step: 0.02, substep: 0.1 };
 
 const rawGravity = RAPIER.VectorOps.intoRaw(GRAVITY);
 const rawVector = RAPIER.VectorOps.intoRaw(UP);
@@ -44,10 +46,8 @@ export class SpatialWorld {
     if (this.bodyOfCollider.has(collider)) this.nearby.push(collider);
   };
 
-  constructor({ stepSeconds, substeps, iterations }: SolverSettings) {
-    this.world.timestep = stepSeconds;
-    this.world.numSolverIterations = substeps;
-    this.world.numInternalPgsIterations = iterations;
+  constructor(private readonly solver: SolverSettings) {
+    this.world.numInternalPgsIterations = solver.iterations;
     // Nothing can pass through the ground, so sweeping waits until there is a projectile.
     this.world.maxCcdSubsteps = 0;
   }
@@ -109,8 +109,16 @@ export class SpatialWorld {
     this.world.impulseJoints.raw.jointConfigureMotorVelocity(joint, FIRST_TURN + axis, torque / damping, damping);
   }
 
-  step(): void {
-    const { world } = this;
+  /**
+   * Moves on by a step, or by just one of its substeps, which looks for contacts afresh and further ahead.
+   * Substeps keep their length either way, since a change would jolt everything that rests on the ground.
+   */
+  step(length: 'step' | 'substep' = 'step'): void {
+    const { world, solver } = this;
+    const substeps = length === 'step' ? solver.substeps : 1;
+    world.timestep = (solver.stepSeconds * substeps) / solver.substeps;
+    world.numSolverIterations = substeps;
+    world.integrationParameters.normalizedPredictionDistance = LOOK_AHEAD[length];
     world.physicsPipeline.raw.step(
       rawGravity,
       world.integrationParameters.raw,

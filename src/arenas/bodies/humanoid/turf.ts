@@ -1,4 +1,4 @@
-import { pack, unpack } from 'msgpackr';
+import { pack, unpack } from '../../../common/message-pack.js';
 import { SpatialWorld } from '../../physics/spatial-world.js';
 import { Humanoid } from './humanoid.js';
 import { standingPose } from './poses.js';
@@ -18,11 +18,11 @@ export class Turf {
     this.humanoids.forEach((humanoid, index) => humanoid.setPose(standingPose(index * SPACING)));
   }
 
-  /** Moves on by one control step. */
-  step(afterPhysicsStep?: () => void): void {
+  /** Moves on by one control step. A game may step the world itself, to apply its rules in between. */
+  step(stepWorld?: () => void): void {
     for (let i = 0; i < PHYSICS_STEPS; i++) {
-      this.world.step();
-      afterPhysicsStep?.();
+      if (stepWorld) stepWorld();
+      else this.world.step();
     }
     for (const humanoid of this.humanoids) humanoid.read();
   }
@@ -32,7 +32,7 @@ export class Turf {
   }
 
   restore(snapshot: Uint8Array): void {
-    const [world, limp] = unpack(snapshot) as [Uint8Array, boolean[]];
+    const [world, limp] = unpack<[Uint8Array, boolean[]]>(snapshot);
     this.world.restore(world);
     this.humanoids.forEach((humanoid, index) => {
       humanoid.limp = limp[index];

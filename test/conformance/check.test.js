@@ -1,0 +1,89 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from '@jest/globals';
+import { arenaIds } from '../../dist/arenas/registry.js';
+import { checkArena, loadArena } from '../../dist/index.js';
+import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
+
+const EXAMPLE = fromRoot('examples/coin-chase.js');
+const scratch = scratchFolder();
+const failures = ({ checks }) => Object.fromEntries(checks.filter(({ ok }) => !ok).map(({ name, problem }) => [name, problem]));
+
+describe('the command', () => {
+  test.each([...arenaIds, EXAMPLE])('%s conforms', async (arena) => {
+    const { code, json } = await touchline(['arena', 'check', arena, '--steps', 90, '--json']);
+    expect(failures(json)).toEqual({});
+    expect([code, json.ok, json.checks.length]).toEqual([0, true, 6]);
+  });
+
+  test('exits 1 and says why when a check fails, and 2 for bad input', async () => {
+    const source = readFileSync(EXAMPLE, 'utf8').replace('SPEED * STEP_SECONDS', 'Math.random()');
+    const failed = await touchline(['arena', 'check', scratch.write('dice.js', source)]);
+    expect(failed.code).toBe(1);
+    expect(failed.stdout).toMatch(/FAILED +determinism +two games with the same seed and actions differ at step \d/);
+    const refused = await touchline(['arena', 'check', EXAMPLE, '--set', 'second=3']);
+    expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining('Did you mean "seconds"?')]);
+  });
+
+  test('the example plays a match against a bot from outside the project', async () => {
+    const bot = 'export default () => ({ act: (seen) => seen.map(({ coin }) => ({ run: [...coin] })) });';
+    const { json } = await touchline(['match', EXAMPLE, scratch.write('bot.js', bot), 'idle', '--json']);
+    expect(json.score[0]).toBeGreaterThan(json.score[1] + 10);
+  });
+});
+
+describe('each flaw is found, and named', () => {
+  /** Hockey, with methods replaced. Each replacement is given the original method first. */
+  async function flawed(methods, changes = () => ({})) {
+    const arena = await loadArena('hockey');
+    const create = (setup) => {
+      const game = arena.create(setup);
+      for (const [name, method] of Object.entries(methods)) game[name] = method.bind(game, game[name].bind(game));
+      return game;
+    };
+    return failures(await checkArena({ ...arena, create, ...changes(arena) }, { steps: 40 }));
+  }
+
+  const hoard = [];
+  let shared = 0;
+  // prettier-ignore
+  const FLAWS = [
+    ['layouts', /observe\(\) writes outside/, { observe: (observe, player, into) => observe(player, into, 0) }],
+    ['layouts', /observation "position" is not written/, { observe() {} }],
+    ['layouts', /pose of body 0 is not written/, { poses() {} }],
+    ['layouts', /names a team or player/, { step(step, actions) { step(actions); this.events.push({ type: 'x', team: 2 }); } }],
+    ['finite values', /"spin" is not finite at the start/, { observe: (observe, player, into, at) => (observe(player, into, at), (into[at + 6] = NaN)) }],
+    ['finite values', /stat "rate"/, { stats: () => ({ rate: 1 / 0 }) }],
+    ['determinism', /same seed and actions differ/, { step: (step, actions) => step(actions.fill(++shared % 3 ? 1 : 0, 0, 1)) }],
+    ['determinism', /observing a game changes/, { observe(observe, ...rest) { observe(...rest); this.puck.vx += 0.1; } }],
+    ['determinism', /hash\(\) stays the same/, { hash: () => 'same' }],
+    ['snapshot and restore', /restored into a new one, differ at step 20/, { restore() {} }],
+    ['snapshot and restore', /taking a snapshot changes/, { snapshot(snapshot) { this.puck.vx += 1; return snapshot(); } }],
+    ['snapshot and restore', /not built yet/, { snapshot() { throw new Error('not built yet'); } }],
+    ['no leak', /leaves about \d+ kB behind/, { dispose: (dispose) => (dispose(), hoard.push(new Uint8Array(50_000))) }],
+  ];
+  test.each(FLAWS)('%s: %s', async (check, problem, methods) => {
+    expect((await flawed(methods))[check]).toMatch(problem);
+  });
+
+  const withRules = (changes) => (arena) => ({ rules: (options) => ({ ...arena.rules(options), ...changes }) });
+  const field = { name: 'push', about: 'A push', min: 0, max: 1 };
+  test.each([
+    [/must end in a version/, () => ({ id: 'chase' })],
+    [/maxSteps/, withRules({ maxSteps: 1.5 })],
+    [/name of its own/, withRules({ action: [field, field] })],
+    [/finite min and max/, withRules({ action: [{ ...field, shape: [2], max: [1] }] })],
+    [/one label for each entry/, withRules({ observation: [{ ...field, shape: [3], labels: ['x'] }] })],
+    [/not an action field/, withRules({ action: [field] })],
+  ])('declaration: %s', async (problem, changes) => {
+    expect(await flawed({}, changes)).toEqual({ declaration: expect.stringMatching(problem) });
+  });
+
+  test('no leak: a physics world that is never freed', async () => {
+    const script = `import { loadArena } from 'touchline';
+      const football = await loadArena('football');
+      const held = [];
+      export default { ...football, create: (setup) => Object.assign(football.create(setup), { dispose() { held.push(this.turf.world); } }) };`;
+    const args = ['arena', 'check', scratch.write('leaky.js', script), '--steps', 2, '--set', 'players=1', '--json'];
+    expect(Object.keys(failures((await touchline(args)).json))).toEqual(['no leak']);
+  });
+});

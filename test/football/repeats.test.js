@@ -1,0 +1,81 @@
+import { expect, test } from '@jest/globals';
+import { JOINTS } from '../../dist/arenas/bodies/humanoid/skeleton.js';
+import { Random } from '../../dist/arenas/math/random.js';
+import { MatchServer, planMatch, playMatch, readReplay, verifyReplay } from '../../dist/index.js';
+import { MatchPool } from '../../dist/server/match/pool.js';
+import { challenge } from '../../dist/server/rooms/connect.js';
+import { fromRoot } from '../support/cli.js';
+import { newGame, pileUp, randomAngles } from './support.js';
+
+test('a match gives one hash inline, in a worker and through a room', async () => {
+  const request = { arena: 'football', seed: 7, options: { seconds: 3, standUpAfter: 1 } };
+  const spec = await planMatch({ ...request, agents: ['random', 'random'] });
+  const pool = new MatchPool(1);
+  const server = await MatchServer.start({ port: 0, workers: 1 });
+  try {
+    const { result } = await playMatch(spec);
+    const inWorker = await pool.play(spec);
+    const inRoom = await challenge(server.url, { ...request, agent: 'random', against: 'random' });
+    expect(result.teams[0].stats.falls).toBeGreaterThan(0);
+    expect([inWorker.result.hash, inRoom.result.hash]).toEqual([result.hash, result.hash]);
+  } finally {
+    await Promise.all([pool.close(), server.close()]);
+  }
+});
+
+function courseOf(game, actions) {
+  return actions.map((step) => {
+    game.step(step);
+    return JSON.stringify([game.hash(), game.events, game.stats(0), game.stats(1)]);
+  });
+}
+
+test('restored from the middle of a pile-up, a game goes on to the bit', () => {
+  const random = new Random(3);
+  const [original, copy] = [0, 1].map(() => newGame({ standUpAfter: 2 }));
+  const actions = Array.from({ length: 90 }, () =>
+    Float32Array.from(original.players.flatMap(() => randomAngles(random).map((angle) => angle / 4))),
+  );
+  pileUp(original);
+  courseOf(original, actions.slice(0, 20));
+  const { pose } = original.players[3];
+  // The top player lies on the others, and not on the ground.
+  expect([pose[1] > 0.3 && pose[1] < 1.2, Math.hypot(pose[0], pose[2]) < 1]).toEqual([true, true]);
+  expect(original.stats(0).touches).toBeGreaterThan(0);
+
+  const snapshot = original.snapshot();
+  const expected = courseOf(original, actions.slice(20));
+  for (const game of [copy, original]) {
+    game.restore(snapshot);
+    expect(courseOf(game, actions.slice(20))).toEqual(expected);
+    game.dispose();
+  }
+});
+
+test('limp bodies fall asleep at the same step after a restore', () => {
+  const [original, copy] = [0, 1].map(() => newGame({ players: 1, control: 'torque', standUpAfter: 0 }));
+  const limp = (steps) => Array(steps).fill(new Float32Array(2 * JOINTS.length));
+  const snapshots = Array.from({ length: 12 }, () => (courseOf(original, limp(12)), original.snapshot()));
+  courseOf(original, limp(96));
+  expect(Math.max(...original.players.flatMap(({ speeds }) => [...speeds].map(Math.abs)))).toBe(0);
+  for (const index of [4, 6, 8, 11]) {
+    copy.restore(snapshots[index]);
+    courseOf(copy, limp(96 + 12 * (11 - index)));
+    expect(copy.hash()).toBe(original.hash());
+  }
+  for (const game of [original, copy]) game.dispose();
+});
+
+test('a snapshot of another number of players is refused, and the game goes on', () => {
+  const [small, large] = [1, 2].map((players) => newGame({ players }));
+  const hash = large.hash();
+  expect(() => large.restore(small.snapshot())).toThrow(/other options/);
+  expect(large.hash()).toBe(hash);
+  for (const game of [small, large]) game.dispose();
+});
+
+test('the golden replay verifies, so football-v1 has not changed', async () => {
+  const replay = await readReplay(fromRoot('test/fixtures/football-v1.replay'));
+  expect(replay.result.teams[0].stats.touches + replay.result.teams[1].stats.touches).toBeGreaterThan(0);
+  expect(await verifyReplay(replay)).toEqual({ ok: true, hash: replay.result.hash });
+});

@@ -1,0 +1,122 @@
+import { describe, expect, test } from '@jest/globals';
+import { FRAMES_SIZE } from '../../dist/arenas/bodies/humanoid/kinematics.js';
+import { MOTION, standingPose, STANDING_HEAD_HEIGHT } from '../../dist/arenas/bodies/humanoid/poses.js';
+import { bodyIndex, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
+import { Footing } from '../../dist/arenas/football/referee.js';
+import { Scorer } from '../../dist/arenas/football/scorer.js';
+import { Vec3 } from '../../dist/arenas/math/vec3.js';
+import { newGame, pileUp, play, positionOf } from './support.js';
+
+/** Each contact is [tick, player, the ball's z, its velocity]. There are 60 ticks a second. */
+function statsAfter(contacts) {
+  const scorer = new Scorer([2, 2], { halfWidth: 9, halfLength: 12 });
+  for (const [tick, player, z = 0, velocity = [0, 0, 0]] of contacts) {
+    while (scorer.state.ticks < tick) scorer.tick();
+    scorer.contact(player, { position: new Vec3(0, 0.11, z), velocity: new Vec3(...velocity) });
+  }
+  return scorer.state.stats;
+}
+
+describe('touches, passes and shots', () => {
+  // prettier-ignore
+  test.each([
+    ['contacts half a second apart are two touches', [[0, 0], [30, 0]], { touches: 2 }],
+    ['closer ones are one, however long they go on', [[0, 0], [29, 0], [58, 0]], { touches: 1 }],
+    ['each player has touches of its own', [[0, 0], [1, 1]], { touches: 2, passes: 0 }],
+    ["a team-mate's touch 2 m on is a pass", [[0, 0, 0], [60, 1, 2]], { passes: 1 }],
+    ['a shorter one is not', [[0, 0, 0], [60, 1, 1.99]], { passes: 0 }],
+    ["nor is one that is measured from the dribble's start", [[0, 0, 0], [20, 0, 1], [60, 1, 2.5]], { passes: 0 }],
+    ['nor one that an opponent touched', [[0, 0, 0], [30, 2, 1], [60, 1, 4]], { passes: 0 }],
+    ['nor one to oneself', [[0, 0, 0], [60, 0, 4]], { passes: 0 }],
+    ['a hard touch towards goal is one shot', [[0, 0, 4, [0, 0, 9]], [1, 0, 4, [0, 0, 12]]], { shots: 1 }],
+    ['a wide one is none', [[0, 0, 4, [4, 0, 9]]], { shots: 0 }],
+    ['nor is a dribble', [[0, 0, 10, [0, 0, 3]]], { shots: 0 }],
+    ["nor one at the player's own goal", [[0, 0, -4, [0, 0, -9]]], { shots: 0 }],
+  ])('%s', (_, contacts, expected) => {
+    expect(statsAfter(contacts)[0]).toMatchObject(expected);
+  });
+
+  test('possession goes to the team that touched the ball last', () => {
+    const stats = statsAfter([[60, 0], [180, 2], [210, 3]]);
+    expect(stats.map(({ possession }) => possession)).toEqual([expect.closeTo(2), expect.closeTo(0.5)]);
+  });
+
+  test('a ball that rebounds off one player to a team-mate is two touches and a pass', () => {
+    const game = newGame();
+    game.placePlayer(2, standingPose(5, 0));
+    game.placePlayer(3, standingPose(5, 2.6, Math.PI));
+    game.placeBall(new Vec3(5, 1.1, 0.5), new Vec3(0, 0, -30));
+    expect(play(game, 12).filter(({ type }) => type === 'pass')).toEqual([{ type: 'pass', team: 1, player: 2 }]);
+    expect([game.stats(0).touches, game.stats(1).touches, game.stats(1).passes]).toEqual([0, 2, 1]);
+    game.dispose();
+  });
+
+  test('a ball that flies close by is no touch', () => {
+    const game = newGame({}, [1, 0]);
+    game.placePlayer(0, standingPose());
+    game.placeBall(new Vec3(0.36, 0, 1), new Vec3(0, 0, -10));
+    expect(play(game, 8)).toEqual([]);
+    game.dispose();
+  });
+
+  test('distance is how far the pelvis went, and not how far it was moved', () => {
+    const game = newGame({}, [1, 0]);
+    const pose = standingPose(5, 5).with(POSE.position + 1, 20);
+    game.placePlayer(0, pose, new Float64Array(MOTION.size).with(MOTION.velocity, -3));
+    play(game, 30);
+    expect(game.stats(0).distance).toBe(3);
+    game.dispose();
+  });
+});
+
+describe('falls and get-ups', () => {
+  /** Each spell is [the head's share of its standing height, steps]. */
+  function changesOver(spells) {
+    const footing = new Footing();
+    return spells.flatMap(([share, steps]) => {
+      const frames = new Float64Array(FRAMES_SIZE).with(7 * bodyIndex('head') + 1, share * STANDING_HEAD_HEIGHT);
+      return Array.from({ length: steps }, () => footing.follow({ frames }) ?? []).flat();
+    });
+  }
+
+  // prettier-ignore
+  test.each([
+    ['a crouch is no fall', [[0.51, 99], [1, 99]], []],
+    ['a second on its feet is a get-up', [[0.49, 1], [1, 31], [0.49, 1]], ['fall', 'getUp', 'fall']],
+    ['less is not, and the next tumble is the same fall', [[0.2, 9], [1, 30], [0.2, 9], [1, 30]], ['fall']],
+    ['kneeling is not standing', [[0.2, 9], [0.75, 99]], ['fall']],
+  ])('%s', (_, spells, expected) => {
+    expect(changesOver(spells)).toEqual(expected);
+  });
+
+  test('the referee helps a player up after 8 s, which is a fall with no get-up', () => {
+    const game = newGame({}, [1, 0]);
+    while (!game.hasFallen(0)) play(game, 1);
+    expect(play(game, 239)).toEqual([]);
+    expect(play(game, 1)).toEqual([{ type: 'helpedUp', team: 0, player: 0 }]);
+    expect(game.players[0].pose[1]).toBeGreaterThan(0.9);
+    play(game, 40);
+    expect(game.stats(0)).toMatchObject({ falls: 1, getUps: 0 });
+    game.dispose();
+  });
+
+  test('with standUpAfter=0 it stays down', () => {
+    const game = newGame({ standUpAfter: 0 }, [1, 0]);
+    expect(play(game, 450).map(({ type }) => type)).toEqual(['fall']);
+    game.dispose();
+  });
+
+  test('players that are helped out of a pile stand clear of each other', () => {
+    const game = newGame({ players: 3, standUpAfter: 1 });
+    pileUp(game);
+    for (let helped = 0; helped < 6; ) {
+      for (const { player } of play(game, 1).filter(({ type }) => type === 'helpedUp')) {
+        const [own, ...others] = [player, ...game.players.keys()].map((who) => positionOf(game.players[who].pose, 0));
+        const near = others.filter(({ x, z }) => Math.hypot(x - own.x, z - own.z) < 0.7);
+        expect(near).toEqual([own]);
+        helped++;
+      }
+    }
+    game.dispose();
+  });
+});
