@@ -1,12 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
+import { hockey } from '../../dist/arenas/hockey/arena.js';
 import { arenaIds } from '../../dist/arenas/registry.js';
-import { checkArena, loadArena } from '../../dist/index.js';
+import { checkArena } from '../../dist/server/conformance/check-arena.js';
+import { checkLeaks } from '../../dist/server/conformance/leaks.js';
+import { checkFiniteValues, checkLayouts } from '../../dist/server/conformance/outputs.js';
+import { checkDeterminism, checkSnapshots } from '../../dist/server/conformance/repeats.js';
+import { Trial } from '../../dist/server/conformance/trial.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
 
 const EXAMPLE = fromRoot('examples/coin-chase.js');
 const scratch = scratchFolder();
-const failures = ({ checks }) => Object.fromEntries(checks.filter(({ ok }) => !ok).map(({ name, problem }) => [name, problem]));
+const failures = ({ checks }) =>
+  Object.fromEntries(checks.filter(({ ok }) => !ok).map(({ name, problem }) => [name, problem]));
 
 describe('the command', () => {
   test.each([...arenaIds, EXAMPLE])('%s conforms', async (arena) => {
@@ -33,49 +39,50 @@ describe('the command', () => {
 
 describe('each flaw is found, and named', () => {
   /** Hockey, with methods replaced. Each replacement is given the original method first. */
-  async function flawed(methods, changes = () => ({})) {
-    const arena = await loadArena('hockey');
+  function flawed(methods) {
     const create = (setup) => {
-      const game = arena.create(setup);
+      const game = hockey.create(setup);
       for (const [name, method] of Object.entries(methods)) game[name] = method.bind(game, game[name].bind(game));
       return game;
     };
-    return failures(await checkArena({ ...arena, create, ...changes(arena) }, { steps: 40 }));
+    return new Trial({ ...hockey, create }, { options: hockey.options.parse({}), seed: 0 }, 40);
   }
 
   const hoard = [];
   let shared = 0;
   // prettier-ignore
   const FLAWS = [
-    ['layouts', /observe\(\) writes outside/, { observe: (observe, player, into) => observe(player, into, 0) }],
-    ['layouts', /observation "position" is not written/, { observe() {} }],
-    ['layouts', /pose of body 0 is not written/, { poses() {} }],
-    ['layouts', /names a team or player/, { step(step, actions) { step(actions); this.events.push({ type: 'x', team: 2 }); } }],
-    ['finite values', /"spin" is not finite at the start/, { observe: (observe, player, into, at) => (observe(player, into, at), (into[at + 6] = NaN)) }],
-    ['finite values', /stat "rate"/, { stats: () => ({ rate: 1 / 0 }) }],
-    ['determinism', /same seed and actions differ/, { step: (step, actions) => step(actions.fill(++shared % 3 ? 1 : 0, 0, 1)) }],
-    ['determinism', /observing a game changes/, { observe(observe, ...rest) { observe(...rest); this.puck.vx += 0.1; } }],
-    ['determinism', /hash\(\) stays the same/, { hash: () => 'same' }],
-    ['snapshot and restore', /restored into a new one, differ at step 20/, { restore() {} }],
-    ['snapshot and restore', /taking a snapshot changes/, { snapshot(snapshot) { this.puck.vx += 1; return snapshot(); } }],
-    ['snapshot and restore', /not built yet/, { snapshot() { throw new Error('not built yet'); } }],
-    ['no leak', /leaves about \d+ kB behind/, { dispose: (dispose) => (dispose(), hoard.push(new Uint8Array(50_000))) }],
+    [checkLayouts, /observe\(\) writes outside/, { observe: (observe, player, into) => observe(player, into, 0) }],
+    [checkLayouts, /observation "position" is not written/, { observe() {} }],
+    [checkLayouts, /pose of body 0 is not written/, { poses() {} }],
+    [checkLayouts, /names a team or player/, { step(step, actions) { step(actions); this.events.push({ type: 'x', team: 2 }); } }],
+    [checkFiniteValues, /"spin" is not finite at the start/, { observe: (observe, player, into, at) => (observe(player, into, at), (into[at + 6] = NaN)) }],
+    [checkFiniteValues, /stat "rate"/, { stats: () => ({ rate: 1 / 0 }) }],
+    [checkDeterminism, /same seed and actions differ/, { step: (step, actions) => step(actions.fill(++shared % 3 ? 1 : 0, 0, 1)) }],
+    [checkDeterminism, /observing a game changes/, { observe(observe, ...rest) { observe(...rest); this.puck.vx += 0.1; } }],
+    [checkDeterminism, /hash\(\) stays the same/, { hash: () => 'same' }],
+    [checkSnapshots, /restored into a new one, differ at step 20/, { restore() {} }],
+    [checkSnapshots, /taking a snapshot changes/, { snapshot(snapshot) { this.puck.vx += 1; return snapshot(); } }],
+    [checkSnapshots, /not built yet/, { snapshot() { throw new Error('not built yet'); } }],
+    [checkLeaks, /leaves about \d+ kB behind/, { dispose: (dispose) => (dispose(), hoard.push(new Uint8Array(50_000))) }],
   ];
-  test.each(FLAWS)('%s: %s', async (check, problem, methods) => {
-    expect((await flawed(methods))[check]).toMatch(problem);
+  test.each(FLAWS)('%p: %s', async (check, problem, methods) => {
+    await expect(check(flawed(methods))).rejects.toThrow(problem);
   });
 
-  const withRules = (changes) => (arena) => ({ rules: (options) => ({ ...arena.rules(options), ...changes }) });
+  const withRules = (changes) => ({ rules: (options) => ({ ...hockey.rules(options), ...changes }) });
   const field = { name: 'push', about: 'A push', min: 0, max: 1 };
   test.each([
-    [/must end in a version/, () => ({ id: 'chase' })],
+    [/must end in a version/, { id: 'chase' }],
     [/maxSteps/, withRules({ maxSteps: 1.5 })],
     [/name of its own/, withRules({ action: [field, field] })],
     [/finite min and max/, withRules({ action: [{ ...field, shape: [2], max: [1] }] })],
     [/one label for each entry/, withRules({ observation: [{ ...field, shape: [3], labels: ['x'] }] })],
     [/not an action field/, withRules({ action: [field] })],
   ])('declaration: %s', async (problem, changes) => {
-    expect(await flawed({}, changes)).toEqual({ declaration: expect.stringMatching(problem) });
+    expect(failures(await checkArena({ ...hockey, ...changes }))).toEqual({
+      declaration: expect.stringMatching(problem),
+    });
   });
 
   test('no leak: a physics world that is never freed', async () => {

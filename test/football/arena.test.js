@@ -14,7 +14,10 @@ function observed(game, player) {
   const { size, fields } = layOut(rulesOf({ players: game.teams[0] }).observation);
   const flat = new Float32Array(size);
   game.observe(player, flat, 0);
-  return { flat, ...Object.fromEntries(fields.map(({ name, offset, size }) => [name, flat.slice(offset, offset + size)])) };
+  return {
+    flat,
+    ...Object.fromEntries(fields.map(({ name, offset, size }) => [name, flat.slice(offset, offset + size)])),
+  };
 }
 
 const near = (...values) => values.map((value) => expect.closeTo(value, 2));
@@ -78,30 +81,37 @@ describe('options', () => {
     game.dispose();
   });
 
-  test.each([{ players: 4 }, { width: 2 }, { control: 'velocity' }, { standUpAfter: -1 }])('%j is refused', async (options) => {
-    const planning = planMatch({ arena: 'football', agents: ['idle', 'idle'], options });
-    await expect(planning).rejects.toThrow(`Bad football-v1 option ${Object.keys(options)[0]}=`);
-  });
+  test.each([{ players: 4 }, { width: 2 }, { control: 'velocity' }, { standUpAfter: -1 }])(
+    '%j is refused',
+    async (options) => {
+      const planning = planMatch({ arena: 'football', agents: ['idle', 'idle'], options });
+      await expect(planning).rejects.toThrow(`Bad football-v1 option ${Object.keys(options)[0]}=`);
+    },
+  );
 });
 
 describe('no body leaves the world', () => {
   const cases = ['position', 'torque'].flatMap((control) => [1, 4, 15].map((hold) => [control, hold]));
-  test.each(cases)('from a pile-up, under %s control that swings between its bounds every %i steps', (control, hold) => {
-    const game = newGame({ control, standUpAfter: 0 });
-    const ranges = rangesOf(layOut(rulesOf({ control }).action));
-    const random = new Random(hold);
-    const actions = new Float32Array(4 * JOINTS.length);
-    pileUp(game);
-    for (let step = 0; step < 120; step++) {
-      if (step % hold === 0) actions.forEach((_, i) => (actions[i] = ranges[i % JOINTS.length][['min', 'max'][random.below(2)]]));
-      game.step(actions);
-      for (const [player, { pose }] of game.players.entries()) {
-        expect(observed(game, player).flat.every(Number.isFinite)).toBe(true);
-        expect([pose[1] > -0.1 && pose[1] < 3, Math.hypot(pose[0], pose[2]) < 9]).toEqual([true, true]);
+  test.each(cases)(
+    'from a pile-up, under %s control that swings between its bounds every %i steps',
+    (control, hold) => {
+      const game = newGame({ control, standUpAfter: 0 });
+      const ranges = rangesOf(layOut(rulesOf({ control }).action));
+      const random = new Random(hold);
+      const actions = new Float32Array(4 * JOINTS.length);
+      pileUp(game);
+      for (let step = 0; step < 120; step++) {
+        if (step % hold === 0)
+          actions.forEach((_, i) => (actions[i] = ranges[i % JOINTS.length][['min', 'max'][random.below(2)]]));
+        game.step(actions);
+        for (const [player, { pose }] of game.players.entries()) {
+          expect(observed(game, player).flat.every(Number.isFinite)).toBe(true);
+          expect([pose[1] > -0.1 && pose[1] < 3, Math.hypot(pose[0], pose[2]) < 9]).toEqual([true, true]);
+        }
       }
-    }
-    game.dispose();
-  });
+      game.dispose();
+    },
+  );
 
   test('nor when it is thrown at the fence', () => {
     const game = newGame({}, [1, 0]);

@@ -39,7 +39,11 @@ describe('the lines', () => {
       for (let step = 0; step < 15; step++) {
         play(game, 1);
         const { x, y, z } = game.ball.position;
-        expect([Math.abs(x) <= 4, y > -0.25, Math.abs(z) <= (Math.abs(x) < 2.6 ? 6.11 : 6)]).toEqual([true, true, true]);
+        expect([Math.abs(x) <= 4, y > -0.25, Math.abs(z) <= (Math.abs(x) < 2.6 ? 6.11 : 6)]).toEqual([
+          true,
+          true,
+          true,
+        ]);
       }
     }
     game.dispose();

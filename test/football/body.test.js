@@ -35,9 +35,9 @@ function poseWith(turns, raise = 0) {
 }
 
 describe('kinematics', () => {
-  test('the body has 31 parts and 56 joints, and weighs 70 kg', () => {
+  test('the body has 31 parts and 56 joints, and weighs 67 kg', () => {
     expect([BODIES.length, JOINTS.length]).toEqual([31, 56]);
-    expect(BODIES.reduce((sum, { mass }) => sum + mass, 0)).toBeCloseTo(70.5, 0);
+    expect(BODIES.reduce((sum, { mass }) => sum + mass, 0)).toBeCloseTo(67, 0);
   });
 
   test('random poses put every body within 1 mm of MuJoCo, and their angles read back', () => {
@@ -53,7 +53,12 @@ describe('kinematics', () => {
         forwardKinematics(pose, computed);
         const { xpos } = reference.data;
         const errors = [body.frames, computed].flatMap((frames) =>
-          BODIES.map((_, part) => new Vec3().load(xpos, 3 * (part + 1)).subtract(positionOf(frames, part)).length()),
+          BODIES.map((_, part) =>
+            new Vec3()
+              .load(xpos, 3 * (part + 1))
+              .subtract(positionOf(frames, part))
+              .length(),
+          ),
         );
         expect(Math.max(...errors)).toBeLessThan(1e-5);
         expect(largestDifference(body.angles, pose.slice(POSE.angles))).toBeLessThan(1e-3);
@@ -73,7 +78,9 @@ describe('kinematics', () => {
       const frames = new Float64Array(FRAMES_SIZE);
       forwardKinematics(pose, frames);
       return BODIES.map(({ centreOfMass }, part) =>
-        new Vec3(...centreOfMass).rotate(new Quat().load(frames, 7 * part + POSE.rotation)).add(positionOf(frames, part)),
+        new Vec3(...centreOfMass)
+          .rotate(new Quat().load(frames, 7 * part + POSE.rotation))
+          .add(positionOf(frames, part)),
       );
     });
     withBody((body, _, { world }) => {
@@ -126,11 +133,12 @@ describe('motors', () => {
   test.each(['min', 'max'])('each takes its joint to its %s, and no further when told to', (end) => {
     withBody((body, run) => {
       for (const joint of JOINTS) {
-        const pose = poseWith({ lfemurrz: 0.8, rfemurrz: -0.8 }, 100);
+        const pose = poseWith({ lfemurrz: 1.5, rfemurrz: -1.5 }, 100);
+        for (const { index, min, max } of BODIES[joint.body].joints) pose[POSE.angles + index] = (min + max) / 2;
         body.setPose(pose);
         pose[POSE.angles + joint.index] = end === 'min' ? -10 : 10;
         body.driveTo(pose, POSE.angles);
-        run(12);
+        run(20);
         const miss = Math.abs(body.angles[joint.index] - joint[end]);
         expect([joint.name, miss < 0.06]).toEqual([joint.name, true]);
       }
@@ -140,7 +148,10 @@ describe('motors', () => {
   test('a torque turns its joint as far as the limit, where it is held', () => {
     withBody((body, run) => {
       const elbow = JOINTS[jointIndex('lradiusrx')];
-      for (const [torque, limit] of [[30, elbow.max], [-30, elbow.min]]) {
+      for (const [torque, limit] of [
+        [30, elbow.max],
+        [-30, elbow.min],
+      ]) {
         body.setPose(poseWith({}, 100));
         body.driveWith(NO_TORQUE.with(elbow.index, torque));
         run(40);

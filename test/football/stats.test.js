@@ -37,7 +37,11 @@ describe('touches, passes and shots', () => {
   });
 
   test('possession goes to the team that touched the ball last', () => {
-    const stats = statsAfter([[60, 0], [180, 2], [210, 3]]);
+    const stats = statsAfter([
+      [60, 0],
+      [180, 2],
+      [210, 3],
+    ]);
     expect(stats.map(({ possession }) => possession)).toEqual([expect.closeTo(2), expect.closeTo(0.5)]);
   });
 
@@ -109,7 +113,7 @@ describe('falls and get-ups', () => {
   test('players that are helped out of a pile stand clear of each other', () => {
     const game = newGame({ players: 3, standUpAfter: 1 });
     pileUp(game);
-    for (let helped = 0; helped < 6; ) {
+    for (let helped = 0; helped < 6;) {
       for (const { player } of play(game, 1).filter(({ type }) => type === 'helpedUp')) {
         const [own, ...others] = [player, ...game.players.keys()].map((who) => positionOf(game.players[who].pose, 0));
         const near = others.filter(({ x, z }) => Math.hypot(x - own.x, z - own.z) < 0.7);

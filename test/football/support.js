@@ -61,7 +61,10 @@ export function pileUp(game) {
   game.players.forEach((_, player) => {
     const pose = standingPose(0.05 * player, 0);
     pose[POSE.position + 1] = 0.45 + 0.35 * player;
-    new Quat().turn(1, 1.1 * player).turn(0, Math.PI / 2).store(pose, POSE.rotation);
+    new Quat()
+      .turn(1, 1.1 * player)
+      .turn(0, Math.PI / 2)
+      .store(pose, POSE.rotation);
     game.placePlayer(player, pose);
   });
   game.placeBall(new Vec3());

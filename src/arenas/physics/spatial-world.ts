@@ -16,11 +16,18 @@ const FORCE_BASED = RAPIER.MotorModel.ForceBased as number;
 /** The gap, in metres, across which two colliders are already treated as a contact. */
 const LOOK_AHEAD = { step: 0.02, substep: 0.1 };
 
+type RawVector = ReturnType<typeof RAPIER.VectorOps.intoRaw>;
 const rawGravity = RAPIER.VectorOps.intoRaw(GRAVITY);
 const rawVector = RAPIER.VectorOps.intoRaw(UP);
 const buffer = new Float32Array(4);
 
-function raw({ x, y, z }: Vec3): typeof rawVector {
+// JointData.generic leaks a vector for each joint, so joints come from the class beneath it, which is not exported.
+const sampleJoint = RAPIER.JointData.spherical(UP, UP).intoRaw();
+const RawJoint = sampleJoint.constructor as unknown as {
+  generic(anchor1: RawVector, anchor2: RawVector, axis: RawVector, lockedAxes: number): typeof sampleJoint;
+};
+
+function raw({ x, y, z }: Vec3): RawVector {
   rawVector.x = x;
   rawVector.y = y;
   rawVector.z = z;
@@ -84,19 +91,20 @@ export class SpatialWorld {
   }
 
   addJoint(parent: number, child: number, spec: JointSpec): number {
-    const { world } = this;
+    const joints = this.world.impulseJoints.raw;
     const locked = spec.axes.reduce((mask, { axis }) => mask ^ (1 << (FIRST_TURN + axis)), ALL_AXES);
-    const data = RAPIER.JointData.generic(spec.parentAnchor, spec.childAnchor, UP, locked);
-    const joint = world.createImpulseJoint(data, world.getRigidBody(parent), world.getRigidBody(child), false);
-    joint.setFrameX1(spec.parentFrame);
-    joint.setFrameX2(spec.childFrame);
-    const joints = world.impulseJoints.raw;
+    const description = RawJoint.generic(raw(UP), rawVector, rawVector, locked);
+    const joint = joints.createJoint(description, parent, child, false);
+    const frames = [spec.parentFrame, spec.childFrame].map(RAPIER.RotationOps.intoRaw);
+    joints.jointSetLocalFrame1(joint, raw(spec.parentAnchor), frames[0]);
+    joints.jointSetLocalFrame2(joint, raw(spec.childAnchor), frames[1]);
+    for (const temporary of [description, ...frames]) temporary.free();
     for (const { axis, min, max, maxTorque } of spec.axes) {
-      joints.jointConfigureMotorModel(joint.handle, FIRST_TURN + axis, FORCE_BASED);
-      joints.jointSetMotorMaxForce(joint.handle, FIRST_TURN + axis, maxTorque);
-      joints.jointSetLimits(joint.handle, FIRST_TURN + axis, min, max);
+      joints.jointConfigureMotorModel(joint, FIRST_TURN + axis, FORCE_BASED);
+      joints.jointSetMotorMaxForce(joint, FIRST_TURN + axis, maxTorque);
+      joints.jointSetLimits(joint, FIRST_TURN + axis, min, max);
     }
-    return joint.handle;
+    return joint;
   }
 
   /** Of the rotation q between a joint's frames, a motor measures `2 asin(q[axis])`. */
@@ -187,7 +195,10 @@ export class SpatialWorld {
   }
 
   restore(snapshot: Uint8Array): void {
-    const restored = RAPIER.World.restoreSnapshot(snapshot);
+    // World.restoreSnapshot would leave two objects to the garbage collector, which a busy loop never lets run.
+    const parts = this.world.serializationPipeline.raw.deserializeAll(snapshot);
+    const restored = parts && RAPIER.World.fromRaw(parts);
+    parts?.free();
     if (restored?.bodies.len() !== this.world.bodies.len()) {
       restored?.free();
       throw new InputError('The snapshot is damaged, or is of a game with other options.');
