@@ -82,7 +82,7 @@ function collidersOf(body: Body): Capsule[] {
   const { name } = body;
   const all = capsulesOf(body);
   if (/neck|wrist|fingers|thumb/.test(name)) return [];
-  // The upper thighs are so thick that they would rub at every stride.
+  // The upper thighs are only 3 cm apart, and would rub.
   if (name.includes('femur')) return all.slice(1);
   if (name.includes('toes')) return [{ ...all[0], reach: all[1].centre.subtract(all[0].centre) }];
   return all;
