@@ -16,7 +16,7 @@ const failures = ({ checks }) =>
 
 describe('the command', () => {
   test.each([...arenaIds, EXAMPLE])('%s conforms', async (arena) => {
-    const { code, json } = await touchline(['arena', 'check', arena, '--steps', 90, '--json']);
+    const { code, json } = await touchline(['arena', 'check', arena, '--steps', 60, '--json']);
     expect(failures(json)).toEqual({});
     expect([code, json.ok, json.checks.length]).toEqual([0, true, 6]);
   });

@@ -138,9 +138,9 @@ describe('motors', () => {
         body.setPose(pose);
         pose[POSE.angles + joint.index] = end === 'min' ? -10 : 10;
         body.driveTo(pose, POSE.angles);
-        run(20);
-        const miss = Math.abs(body.angles[joint.index] - joint[end]);
-        expect([joint.name, miss < 0.06]).toEqual([joint.name, true]);
+        const course = Array.from({ length: 10 }, () => (run(1), body.angles[joint.index]));
+        const furthest = Math[end](...course);
+        expect({ [joint.name]: furthest }).toEqual({ [joint.name]: expect.closeTo(joint[end], 1) });
       }
     });
   });

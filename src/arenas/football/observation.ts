@@ -37,7 +37,7 @@ const OWN_FIELDS = [
 const OTHER_PLAYER = ['x', 'y', 'z', 'vx', 'vz', 'headingX', 'headingZ', 'fallen'];
 
 /** Offsets of the fields that do not depend on the number of players. */
-export const OBSERVED = offsetsOf(OWN_FIELDS);
+const OBSERVED = offsetsOf(OWN_FIELDS);
 const OTHERS_OFFSET = layOut(OWN_FIELDS).size;
 
 export function observationFields(teammates: number, opponents: number): Field[] {

@@ -56,12 +56,12 @@ function half({ halfWidth, halfLength }: Pitch, team: number): Shape[] {
 /** Twelve dark patches, at the corners of an icosahedron, show how the ball turns. */
 function ball(): SceneBody {
   const golden = (1 + Math.sqrt(5)) / 2;
-  const radius = 0.85 * BALL_RADIUS;
+  const radius = 0.6 * BALL_RADIUS;
   const corners = [-1, 1].flatMap((a) =>
     [-golden, golden].flatMap((b) => [new Vec3(0, a, b), new Vec3(a, b, 0), new Vec3(b, 0, a)]),
   );
   const patches = corners.map((corner) =>
-    capsuleShape({ radius, centre: corner.normalise().scale(0.158 * BALL_RADIUS), reach: new Vec3() }, '#16181d'),
+    capsuleShape({ radius, centre: corner.normalise().scale(0.44 * BALL_RADIUS), reach: new Vec3() }, '#16181d'),
   );
   return {
     name: 'ball',

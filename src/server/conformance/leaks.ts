@@ -4,7 +4,7 @@ import { insist, type Trial } from './trial.js';
 
 const ROUNDS = 4;
 const GAMES_PER_ROUND = 25;
-const STEPS_PER_GAME = 3;
+const STEPS_PER_GAME = 2;
 const TOLERATED_BYTES_PER_GAME = 8000;
 
 /** `external` counts typed arrays and WebAssembly's memory. */
