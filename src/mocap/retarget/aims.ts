@@ -1,14 +1,16 @@
 // Says how each part of the body should be turned in the world, given a pose of the source.
 // Nothing here depends on the source's rest pose or local axes: limbs follow positions, and the rest is calibrated.
-import { BODIES, bodyIndex } from '../../arenas/bodies/humanoid/skeleton.js';
+import { BODIES, bodyIndex, POSE } from '../../arenas/bodies/humanoid/skeleton.js';
 import { Quat } from '../../arenas/math/quat.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
-import { direction, frameOf, rotationOf, type Frames } from '../geometry.js';
+import { direction, frameOf, positionOf, rotationOf, type Frames } from '../geometry.js';
 import { smoothstep } from '../series.js';
 import type { Limb } from '../source/limb-fit.js';
+import type { Limbs } from '../source/limbs.js';
 import type { Source } from '../source/source.js';
-import { leftwards, legsUp } from '../source/stance.js';
-import { BODY_LIMBS, bothSides, REST_ROTATIONS } from './body.js';
+import { centreOf, leftwards, legsUp, trunkUp } from '../source/stance.js';
+import type { Tree } from '../source/tree.js';
+import { BODY_LIMBS, bothSides, framesOf, REST_ROTATIONS } from './body.js';
 import { footOffset } from './feet.js';
 
 export type Aim = (pose: Frames) => Quat;
@@ -19,6 +21,8 @@ const PLANE_BY = 0.7;
 /** How much a frame counts for the usual hinge, against the cube of the sine of its bend for the observed one. */
 const USUAL_HINGE_WEIGHT = 1e-3;
 
+const BODY_LEAN = leanOf(framesOf(Array.from({ length: POSE.size }, (_, i) => Number(i === POSE.angles - 1))), BODY_LIMBS, new Quat());
+
 /** An aim for each body, or undefined for those that stay at rest: toes, fingers, and a head that the source lacks. */
 export function aimsFor(source: Source): (Aim | undefined)[] {
   const { tree, limbs, standing } = source;
@@ -26,7 +30,9 @@ export function aimsFor(source: Source): (Aim | undefined)[] {
   const upright = frameOf(leftwards(standing, limbs.legs), legsUp(standing, limbs));
   const follow = (joint: number, whenStanding = upright): Aim =>
     carriedBy(joint, rotationOf(standing, joint).invert().multiply(whenStanding));
-  for (const [name, joint] of Object.entries(trunkJoints(source))) aims[bodyIndex(name)] = follow(joint);
+  const leaning = new Quat().copy(upright).turn(0, leanOf(standing, limbs, upright) - BODY_LEAN);
+  for (const [name, joint] of Object.entries(backJoints(source))) aims[bodyIndex(name)] = follow(joint, leaning);
+  for (const [name, joint] of Object.entries(neckJoints(source))) aims[bodyIndex(name)] = follow(joint);
 
   const forward = new Vec3(0, 0, 1).rotate(upright);
   for (const side of [0, 1]) {
@@ -35,7 +41,7 @@ export function aimsFor(source: Source): (Aim | undefined)[] {
     [aims[bodyLeg.upper], aims[bodyLeg.middle]] = limbAims(source, leg, leftwards(standing, limbs.legs));
     aims[bodyLeg.lower] = carriedBy(tree.carrier(leg.lower), footOffset(source, leg, upright));
 
-    aims[bothSides('clavicle')[side]] = follow(tree.joints[arm.upper].parent);
+    aims[bothSides('clavicle')[side]] = follow(tree.joints[arm.upper].parent, leaning);
     const [upperArm, forearm] = limbAims(source, arm, direction(standing, arm.upper, arm.middle).cross(forward));
     [aims[bodyArm.upper], aims[bodyArm.middle]] = [upperArm, forearm];
     const wrist = bothSides('wrist')[side];
@@ -50,20 +56,38 @@ const carriedBy =
   (pose) =>
     rotationOf(pose, joint).multiply(offset);
 
-/** The joint of the source that each body of the trunk follows, however many bones its spine and neck have. */
-function trunkJoints({ tree, limbs: { legs, arms, head } }: Source): Record<string, number> {
+/** How far the shoulders and head are ahead of the hips, as an angle. Rigs differ in this, all standing straight. */
+function leanOf(pose: Frames, limbs: Limbs, upright: Quat): number {
+  const up = trunkUp(pose, limbs);
+  const hips = centreOf(pose, limbs.legs, 'upper');
+  if (limbs.head !== undefined) up.add(positionOf(pose, limbs.head).subtract(hips).normalise());
+  up.unrotate(upright);
+  return Math.atan2(up.z, up.y);
+}
+
+/** The joint of the source that each body of the trunk follows, however many bones its spine has. */
+function backJoints({ tree, limbs: { legs, arms } }: Source): Record<string, number> {
   const pelvis = tree.fork(legs[0].upper, legs[1].upper);
   const chest = tree.fork(arms[0].upper, arms[1].upper);
-  const boneAt = (path: readonly number[], share: number): number => {
-    const lengths = path.slice(1).map((joint) => tree.boneLength[joint]);
-    let left = share * lengths.reduce((sum, length) => sum + length, 0);
-    return path.find((_, index) => index === lengths.length || (left -= lengths[index]) < 0) ?? chest;
-  };
   const spine = tree.lineage(chest).filter((joint) => joint >= tree.fork(pelvis, chest));
-  const back = { root: pelvis, lowerback: boneAt(spine, 0.25), upperback: boneAt(spine, 0.75), thorax: chest };
-  if (head === undefined) return back;
-  const neck = tree.lineage(head).filter((joint) => !tree.holds(joint, chest));
-  return { ...back, lowerneck: boneAt(neck, 0.25), upperneck: boneAt(neck, 0.75), head };
+  return { root: pelvis, lowerback: boneAt(tree, spine, 0.25), upperback: boneAt(tree, spine, 0.75), thorax: chest };
+}
+
+function neckJoints({ tree, limbs: { arms, head } }: Source): Record<string, number> {
+  if (head === undefined) return {};
+  const neck = tree.lineage(head).filter((joint) => joint === head || !tree.holds(joint, arms[0].upper));
+  return { lowerneck: boneAt(tree, neck, 0.25), upperneck: boneAt(tree, neck, 0.75), head };
+}
+
+/** The joint whose bone lies at a share of the length of a path of joints. */
+function boneAt(tree: Tree, [joint, ...rest]: readonly number[], share: number): number {
+  let left = share * rest.reduce((length, next) => length + tree.boneLength[next], 0);
+  for (const next of rest) {
+    left -= tree.boneLength[next];
+    if (left < 0) break;
+    joint = next;
+  }
+  return joint;
 }
 
 /**

@@ -2,10 +2,11 @@
 // so copied rotations alone leave feet that hover, sink and slide.
 import { lowestPointOf } from '../../arenas/bodies/humanoid/kinematics.js';
 import { BODIES, POSE } from '../../arenas/bodies/humanoid/skeleton.js';
+import { clamp } from '../../arenas/math/scalar.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
 import { CLIP_FPS } from '../clip.js';
 import { positionOf, type Frames } from '../geometry.js';
-import { fillGaps, quantile, smooth } from '../series.js';
+import { fillGaps, mean, quantile, smooth } from '../series.js';
 import { BODY_LIMBS, framesOf, TOES } from './body.js';
 import { moveAnkle } from './leg-reach.js';
 
@@ -18,8 +19,10 @@ const MIN_PLANTED_FRAMES = 3;
 /** The share of frames whose lowest point is below the floor. */
 const FLOOR_QUANTILE = 0.3;
 /** A swinging foot is kept off the ground by this many metres for each m/s of its speed, up to a limit. */
-const CLEARANCE_PER_SPEED = 0.008;
+const CLEARANCE = 0.008;
 const MAX_CLEARANCE = 0.015;
+/** In metres. A foot that slides further than this each way is meant to. */
+const MAX_HOLD = 0.04;
 const SMOOTHING_FRAMES = 3;
 
 const FEET = BODY_LIMBS.legs.map(({ lower }, side) => [lower, TOES[side]]);
@@ -29,6 +32,8 @@ interface FootTrack {
   readonly heights: readonly number[];
   readonly speeds: readonly number[];
   readonly planted: readonly boolean[];
+  /** How far the lower of its heel and its toes has moved since the frame before. */
+  readonly slides: readonly Vec3[];
 }
 
 export interface Grounding {
@@ -58,7 +63,8 @@ export function standOnGround(poses: readonly Float32Array[]): Grounding {
   const drops = smooth(fillGaps(levels, floor), SMOOTHING_FRAMES).map((level, at) => Math.min(level, bodyHeights[at]));
 
   feet.forEach((foot, side) => {
-    liftsOf(foot, drops).forEach((lift, at) => moveAnkle(poses[at], frames[at], side, new Vec3(0, lift, 0)));
+    const [x, y, z] = [holdsOf(foot, 'x'), liftsOf(foot, drops), holdsOf(foot, 'z')];
+    poses.forEach((pose, at) => moveAnkle(pose, frames[at], side, new Vec3(x[at], y[at], z[at])));
   });
   poses.forEach((pose, at) => {
     // A joint at its limit, or a knee on the ground, can leave a little of the body under it.
@@ -90,16 +96,32 @@ function trackFoot(frames: readonly Frames[], foot: readonly number[], heights: 
   const planted = still.map((_, at) =>
     startsSpell.slice(Math.max(0, at + 1 - MIN_PLANTED_FRAMES), at + 1).some(Boolean),
   );
-  return { heights, speeds, planted };
+  const slides = frames.map((frame, at) => {
+    const [heel, toe] = foot.map((body) => positionOf(frame, body));
+    const [body, point] = heel.y - toe.y < 0.05 ? [foot[0], heel] : [foot[1], toe];
+    return point.subtract(positionOf(frames[Math.max(0, at - 1)], body));
+  });
+  return { heights, speeds, planted, slides };
 }
 
 /** How far to raise an ankle in each frame: to the ground while it is planted, and clear of it as it swings. */
 function liftsOf({ heights, speeds, planted }: FootTrack, drops: readonly number[]): number[] {
   const toGround = heights.map((height, at) => drops[at] - height);
-  const lifts = fillGaps(
-    toGround.map((lift, at) => (planted[at] ? lift : undefined)),
-    0,
-  );
-  const clearance = (at: number): number => Math.min(MAX_CLEARANCE, CLEARANCE_PER_SPEED * speeds[at]);
-  return lifts.map((lift, at) => (planted[at] ? lift : Math.max(lift, toGround[at] + clearance(at))));
+  const whilePlanted = toGround.map((lift, at) => (planted[at] ? lift : undefined));
+  const clearance = (at: number): number => (planted[at] ? 0 : Math.min(MAX_CLEARANCE, CLEARANCE * speeds[at]));
+  const lifts = fillGaps(whilePlanted, 0).map((lift, at) => Math.max(lift, toGround[at] + clearance(at)));
+  return smooth(lifts, 1).map((lift, at) => Math.max(lift, toGround[at]));
+}
+
+/** How far to move an ankle along x or z in each frame, so that a planted foot stays at its mean place in that step. */
+function holdsOf({ planted, slides }: FootTrack, axis: 'x' | 'z'): number[] {
+  const holds = planted.map((): number | undefined => undefined);
+  for (let start = planted.indexOf(true); start >= 0; ) {
+    const slid = [0];
+    for (let at = start + 1; planted[at]; at++) slid.push(slid[slid.length - 1] + slides[at][axis]);
+    const middle = mean(slid);
+    slid.forEach((distance, step) => (holds[start + step] = clamp(middle - distance, -MAX_HOLD, MAX_HOLD)));
+    start = planted.indexOf(true, start + slid.length);
+  }
+  return smooth(fillGaps(holds, 0), 1);
 }

@@ -1,8 +1,9 @@
-import { BODIES, POSE } from '../../arenas/bodies/humanoid/skeleton.js';
+import { BODIES, JOINTS, POSE } from '../../arenas/bodies/humanoid/skeleton.js';
 import type { Quat } from '../../arenas/math/quat.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
 import { framePose } from '../clip.js';
 import type { Frames } from '../geometry.js';
+import { smooth } from '../series.js';
 import type { Source } from '../source/source.js';
 import { centreOf } from '../source/stance.js';
 import { aimsFor, type Aim } from './aims.js';
@@ -21,6 +22,9 @@ export interface Retargeted extends Grounding {
 const HIP_CENTRE = new Vec3(...BODIES[BODY_LIMBS.legs[0].upper].position);
 HIP_CENTRE.x = 0;
 
+const HAND_JOINTS = JOINTS.filter(({ name }) => /wrist|hand/.test(name));
+const HAND_SMOOTHING_FRAMES = 4;
+
 export function retarget(source: Source): Retargeted {
   const aims = aimsFor(source);
   const poses = new Float32Array(source.poses.length * POSE.size);
@@ -31,6 +35,7 @@ export function retarget(source: Source): Retargeted {
     const hips = centreOf(sourcePose, source.limbs.legs, 'upper');
     hips.subtract(new Vec3().copy(HIP_CENTRE).rotate(root)).store(views[at], POSE.position);
   });
+  steadyHands(views);
   const grounding = standOnGround(views);
   return { poses, ...grounding, error: retargetError(source, views) };
 }
@@ -49,4 +54,12 @@ function turnBodies(
     else rotations.push(parent < 0 ? target : fitBody(body, rotations[parent], target, pose, previous));
   });
   return rotations[0];
+}
+
+/** Hand markers sit close together and are often swapped, so captured hands flick about. */
+function steadyHands(poses: readonly Float32Array[]): void {
+  for (const { index } of HAND_JOINTS) {
+    const angles = poses.map((pose) => pose[POSE.angles + index]);
+    smooth(angles, HAND_SMOOTHING_FRAMES).forEach((angle, at) => (poses[at][POSE.angles + index] = angle));
+  }
 }
