@@ -4,6 +4,7 @@ import { addArena } from './arena.js';
 import { addConnect } from './connect.js';
 import { addEval } from './eval.js';
 import { addMatch } from './match.js';
+import { addMocap } from './mocap.js';
 import { addReplay } from './replay.js';
 import { addServe } from './serve.js';
 import { addTournament } from './tournament.js';
@@ -18,4 +19,5 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addEval,
   addAgent,
   addArena,
+  addMocap,
 ];

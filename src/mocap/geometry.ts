@@ -6,7 +6,8 @@ import { POSE_SIZE } from '../arenas/scene.js';
 /** Every joint's position and quaternion in the world at one moment, `POSE_SIZE` numbers each. */
 export type Frames = Float32Array;
 
-const ROTATION = 3;
+/** Where a joint's quaternion starts among its numbers. */
+export const ROTATION = 3;
 
 export const positionOf = (frames: Frames, joint: number): Vec3 => new Vec3().load(frames, joint * POSE_SIZE);
 

@@ -48,3 +48,6 @@ export function smooth(values: readonly number[], radius: number): number[] {
     return sum / (radius + 1) ** 2;
   });
 }
+
+/** The whole steps in a span of that many, allowing for rounding that leaves it a hair short. */
+export const stepsWithin = (span: number): number => Math.floor(span + 1e-6);

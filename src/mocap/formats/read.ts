@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, extname, join, parse } from 'node:path';
+import { dirname, extname, join, parse } from 'node:path';
 import { InputError, isInputError, messageOf } from '../../common/errors.js';
 import { parseAmc } from './amc.js';
 import { parseAsf } from './asf.js';
@@ -59,17 +59,16 @@ function findSkeleton(file: string, text: string): string {
     .filter((name) => formatOf(name) === 'asf' && !name.startsWith('.'))
     .sort((a, b) => b.length - a.length);
   const inHeader = /^#!OML:ASF\s([^\r\n]*)/.exec(text)?.[1].trim().split(/[\\/]/).pop()?.toLowerCase();
-  // Another subject's skeleton would read without any error, and give the wrong motion.
-  const isAnothers = (name: string): boolean => {
-    const [own, other] = [numberedSubject(take), numberedSubject(`${parse(name).name}_1`)];
-    return own !== undefined && other !== undefined && own !== other;
-  };
+  const subject = numberedSubject(take);
+  const numberOf = (name: string): string | undefined => /^0*(\d+)\.asf$/i.exec(name)?.[1];
+  // Another numbered subject's skeleton would read without any error, and give the wrong motion.
+  const mayServe = (name: string): boolean => subject === undefined || numberOf(name) === undefined;
   const found =
-    candidates.find((name) => isNamedAfter(take, parse(name).name)) ??
+    candidates.find((name) => isNamedAfter(take, parse(name).name) || (subject && numberOf(name) === subject)) ??
     candidates.find((name) => name.toLowerCase() === inHeader) ??
-    candidates.find((name) => candidates.length === 1 && !isAnothers(name));
+    candidates.find((name) => candidates.length === 1 && mayServe(name));
   if (found) return join(dirname(file), found);
   const cause = candidates.length === 0 ? 'there is no .asf file beside it' : 'no .asf file beside it matches its name';
-  const example = `${basename(take).split('_')[0]}.asf`;
+  const example = `${take.split('_')[0]}.asf`;
   throw new InputError(`${file} needs a skeleton, and ${cause}. Put ${example} there, or give --skeleton.`);
 }

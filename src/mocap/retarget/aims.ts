@@ -1,6 +1,7 @@
 // Says how each part of the body should be turned in the world, given a pose of the source.
 // Nothing here depends on the source's rest pose or local axes: limbs follow positions, and the rest is calibrated.
-import { BODIES, bodyIndex, POSE } from '../../arenas/bodies/humanoid/skeleton.js';
+import { standingPose } from '../../arenas/bodies/humanoid/poses.js';
+import { BODIES, bodyIndex } from '../../arenas/bodies/humanoid/skeleton.js';
 import { Quat } from '../../arenas/math/quat.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
 import { direction, frameOf, positionOf, rotationOf, type Frames } from '../geometry.js';
@@ -21,7 +22,7 @@ const PLANE_BY = 0.7;
 /** How much a frame counts for the usual hinge, against the cube of the sine of its bend for the observed one. */
 const USUAL_HINGE_WEIGHT = 1e-3;
 
-const BODY_LEAN = leanOf(framesOf(Array.from({ length: POSE.size }, (_, i) => Number(i === POSE.angles - 1))), BODY_LIMBS, new Quat());
+const BODY_LEAN = leanOf(framesOf(standingPose()), BODY_LIMBS, new Quat());
 
 /** An aim for each body, or undefined for those that stay at rest: toes, fingers, and a head that the source lacks. */
 export function aimsFor(source: Source): (Aim | undefined)[] {

@@ -9,12 +9,16 @@ import { centreOf } from '../source/stance.js';
 import { aimsFor, type Aim } from './aims.js';
 import { BODY_LIMBS } from './body.js';
 import { retargetError } from './error.js';
-import { standOnGround, type Grounding } from './ground.js';
+import { standOnGround } from './ground.js';
 import { fitBody } from './joint-fit.js';
 
-export interface Retargeted extends Grounding {
+export interface Retargeted {
   /** `POSE.size` numbers for each pose of the source. */
   readonly poses: Float32Array;
+  /** How far each pose was lowered to stand on the ground. */
+  readonly drops: readonly number[];
+  /** In each frame, whether the body stands on a planted foot or lies on the floor. */
+  readonly supported: readonly boolean[];
   readonly error: number;
 }
 

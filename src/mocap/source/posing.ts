@@ -3,7 +3,8 @@ import { Quat } from '../../arenas/math/quat.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
 import { POSE_SIZE } from '../../arenas/scene.js';
 import type { Motion, SourceJoint } from '../formats/motion.js';
-import { accumulate, place, type Frames } from '../geometry.js';
+import { accumulate, place, ROTATION, type Frames } from '../geometry.js';
+import { stepsWithin } from '../series.js';
 
 /** The frames of a file from `first` to `last`. */
 export interface FrameRange {
@@ -36,7 +37,7 @@ export const restPose = (motion: Motion): Frames => poseOfFrame({ ...motion, ang
 /** Poses at an even rate over a range of the file's frames. */
 export function samplePoses(motion: Motion, { first, last }: FrameRange, fps: number): Frames[] {
   const step = motion.fps / fps;
-  const count = Math.floor((last - first) / step + 1e-6) + 1;
+  const count = stepsWithin((last - first) / step) + 1;
   return Array.from({ length: count }, (_, index) => {
     const at = Math.min(last, first + index * step);
     // A whole radius keeps the weights centred on `at`, and at 1 it is plain interpolation.
@@ -54,7 +55,7 @@ function pose(motion: Motion, taps: readonly Tap[]): Frames {
   motion.joints.forEach((joint, index) => {
     blendLocally(motion, joint, taps);
     if (joint.parent >= 0) {
-      parentRotation.load(frames, joint.parent * POSE_SIZE + 3);
+      parentRotation.load(frames, joint.parent * POSE_SIZE + ROTATION);
       position.rotate(parentRotation).add(parentPosition.load(frames, joint.parent * POSE_SIZE));
       rotation.product(parentRotation, rotation);
     }

@@ -2,9 +2,10 @@
 import { BODIES, bodyIndex } from '../../arenas/bodies/humanoid/skeleton.js';
 import { Quat } from '../../arenas/math/quat.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
+import { POSE_SIZE } from '../../arenas/scene.js';
 import { CLIP_FPS } from '../clip.js';
 import type { Motion } from '../formats/motion.js';
-import { place, type Frames } from '../geometry.js';
+import { place, ROTATION, type Frames } from '../geometry.js';
 import { mean } from '../series.js';
 import { limbsFromMap, type JointMap } from './joint-map.js';
 import { identifyLimbs, type Limbs } from './limbs.js';
@@ -13,7 +14,6 @@ import { centreOf, isStanding, straightest } from './stance.js';
 import { motionRange } from './strays.js';
 import { Tree } from './tree.js';
 import { findUpAxis, UP_AXES, type UpAxis } from './up-axis.js';
-import { POSE_SIZE } from '../../arenas/scene.js';
 
 export interface SourceOptions {
   readonly joints?: JointMap;
@@ -36,7 +36,7 @@ export interface Source {
 }
 
 /** From the body's hip to its ankle. */
-export const LEG_LENGTH = ['ltibia', 'lfoot'].reduce((sum, name) => sum - BODIES[bodyIndex(name)].position[1], 0);
+const LEG_LENGTH = ['ltibia', 'lfoot'].reduce((sum, name) => sum - BODIES[bodyIndex(name)].position[1], 0);
 
 export function interpret(motion: Motion, options: SourceOptions): Source {
   const notes = [...motion.notes];
@@ -52,11 +52,12 @@ export function interpret(motion: Motion, options: SourceOptions): Source {
 
   const rest = restPose(motion);
   const standingRest = isStanding(rest, limbs) ? rest : undefined;
-  const standing = (standingRest ?? straightest([poseOfFrame(motion, 0), ...poses], limbs)).slice();
   const up = options.up ?? findUpAxis({ file: motion.file, poses, limbs, legLength, standingRest });
+  const upwards = new Vec3(...UP_AXES[up]);
+  const standing = (standingRest ?? straightest([poseOfFrame(motion, 0), ...poses], limbs, upwards)).slice();
 
   const scale = LEG_LENGTH / legLength;
-  const upright = new Quat().between(new Vec3(...UP_AXES[up]), new Vec3(0, 1, 0));
+  const upright = new Quat().between(upwards, new Vec3(0, 1, 0));
   const origin = centreOf(poses[0], limbs.legs, 'upper');
   for (const pose of [standing, ...poses]) transform(pose, origin, upright, scale);
   const skippedFrames = motion.frames - (range.last - range.first + 1);
@@ -73,6 +74,6 @@ function transform(pose: Frames, origin: Vec3, turn: Quat, scale: number): void 
       .subtract(origin)
       .rotate(turn)
       .scale(scale);
-    place(pose, joint, position, rotation.product(turn, rotation.load(pose, joint * POSE_SIZE + 3)));
+    place(pose, joint, position, rotation.product(turn, rotation.load(pose, joint * POSE_SIZE + ROTATION)));
   }
 }

@@ -38,5 +38,6 @@ function straightness(pose: Frames, limbs: Limbs): number {
 
 export const isStanding = (pose: Frames, limbs: Limbs): boolean => straightness(pose, limbs) > ALIGNED;
 
-export const straightest = (poses: readonly Frames[], limbs: Limbs): Frames =>
-  cheapest(poses, (pose) => -straightness(pose, limbs));
+/** The pose that is nearest to standing straight. A body can lie as straight, but not with its feet flat. */
+export const straightest = (poses: readonly Frames[], limbs: Limbs, up: Vec3): Frames =>
+  cheapest(poses, (pose) => -straightness(pose, limbs) - trunkUp(pose, limbs).dot(up));

@@ -4,12 +4,13 @@ import { positionOf, type Frames } from '../geometry.js';
 import { mean } from '../series.js';
 import { poseOfFrame, type FrameRange } from './posing.js';
 
-/** How many frames are searched for a cut, beyond those that repeat the outermost one. */
-const SEARCHED_FRAMES = 8;
+/** How much is searched for a cut, beyond the frames that repeat the outermost one. */
+const SEARCHED_SECONDS = 0.06;
 /** A cut misses the motion's course by this many times what the next frames do, plus a share of the bones' length. */
 const CUT_RATIO = 4;
 const CUT_SHARE_OF_BONE = 0.3;
-const FRAMES_TO_JUDGE = 5;
+/** The frames after a cut that give two misses to compare it with. */
+const FRAMES_TO_JUDGE = 4;
 
 export function motionRange(motion: Motion): FrameRange {
   const first = countStrays(motion, 0, 1, motion.frames);
@@ -21,7 +22,7 @@ export function motionRange(motion: Motion): FrameRange {
 function countStrays(motion: Motion, start: number, step: number, available: number): number {
   let held = 0;
   while (held + 1 < available && isRepeat(motion, start, start + step * (held + 1))) held++;
-  const length = Math.min(SEARCHED_FRAMES + FRAMES_TO_JUDGE, available - held);
+  const length = Math.min(Math.ceil(SEARCHED_SECONDS * motion.fps) + FRAMES_TO_JUDGE, available - held);
   const poses = Array.from({ length }, (_, index) => poseOfFrame(motion, start + step * (held + index)));
   const misses = poses.slice(2).map((_, index) => miss(motion, poses[index], poses[index + 1], poses[index + 2]));
   const margin = CUT_SHARE_OF_BONE * mean(motion.joints.slice(1).map(({ offset }) => offset.length()));

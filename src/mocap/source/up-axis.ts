@@ -31,6 +31,8 @@ const JUDGED_POSES = 48;
 const WEIGHTS = { steadyFloor: 1.5, upright: 1, floorAtZero: 0.6, restPose: 0.5, customary: 0.3 };
 /** In leg lengths: how far the lowest point may wander, or lie from 0, before it says nothing for an axis. */
 const FLOOR_TOLERANCE = 0.25;
+/** Joints rest above a floor, so a depth below 0 counts this many times over. */
+const UNDERGROUND_PENALTY = 3;
 const MIN_LEAD = 0.2;
 
 export function findUpAxis(evidence: Evidence): UpAxis {
@@ -52,7 +54,7 @@ function scoreOf(axis: UpAxis, { poses, limbs, legLength, standingRest }: Eviden
   return (
     WEIGHTS.steadyFloor * nearness(Math.max(0, quantile(lowest, 0.6) - floor - FLOOR_TOLERANCE / 2)) +
     WEIGHTS.upright * quantile(uprightness, 0.9) +
-    WEIGHTS.floorAtZero * nearness(Math.max(0, Math.abs(floor) - FLOOR_TOLERANCE / 2)) +
+    WEIGHTS.floorAtZero * nearness(Math.max(0, floor - FLOOR_TOLERANCE / 2, -UNDERGROUND_PENALTY * floor)) +
     WEIGHTS.restPose * (standingRest ? Math.max(0, trunkUp(standingRest, limbs).dot(up)) : 0) +
     WEIGHTS.customary * Number(axis === 'y' || axis === 'z')
   );

@@ -1,0 +1,59 @@
+// The clip file: a ClipSet as MessagePack, with a version, and with poses as little-endian 32-bit floats.
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { POSE } from '../arenas/bodies/humanoid/skeleton.js';
+import { InputError, messageOf } from '../common/errors.js';
+import { bytesOf, floatsOf, pack, unpack } from '../common/message-pack.js';
+import type { ClipSet } from './clip-set.js';
+import { formatOf, readBytes } from './formats/read.js';
+
+const VERSION = 1;
+const MAX_BYTES = 2e9;
+const FRAME_BYTES = POSE.size * Float32Array.BYTES_PER_ELEMENT;
+
+const clip = z.object({
+  name: z.string(),
+  subject: z.string(),
+  fps: z.number().positive(),
+  poses: z
+    .custom<Uint8Array>(ArrayBuffer.isView)
+    .refine(({ length }) => length > 0 && length % FRAME_BYTES === 0)
+    .transform(floatsOf)
+    .refine((poses) => poses.every(Number.isFinite)),
+  file: z.string(),
+  retargetError: z.number(),
+  notes: z.array(z.string()),
+});
+
+const schema = z.object({
+  clips: z.array(clip).min(1),
+  refused: z.array(z.object({ file: z.string(), message: z.string() })),
+  duplicates: z.array(z.string()),
+});
+
+export const isClipFile = (path: string): boolean => formatOf(path) === 'tlclips';
+
+export function writeClipFile(file: string, set: ClipSet): void {
+  const clips = set.clips.map((each) => ({ ...each, poses: bytesOf(each.poses) }));
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileAtomic.sync(file, Buffer.from(pack({ version: VERSION, ...set, clips })));
+  } catch (error) {
+    throw new InputError(`Cannot write ${file}: ${messageOf(error)}.`);
+  }
+}
+
+export function readClipFile(file: string): ClipSet {
+  const bytes = readBytes(file, MAX_BYTES);
+  let problem = 'is damaged, or is not a clip file';
+  try {
+    const stored = z.looseObject({ version: z.int() }).parse(unpack(bytes));
+    if (stored.version === VERSION) return schema.parse(stored);
+    problem = `has format version ${stored.version}, and this Touchline reads ${VERSION}`;
+  } catch {
+    // Neither library's message would help: the remedy is the same.
+  }
+  throw new InputError(`${file} ${problem}. Run mocap import again.`);
+}
