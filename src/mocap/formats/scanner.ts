@@ -2,7 +2,7 @@ import type { Numbers } from '../../arenas/math/vec3.js';
 import type { InputError } from '../../common/errors.js';
 import { errorAt } from './motion.js';
 
-const [TAB, LINE_FEED, RETURN, SPACE, PLUS, MINUS, POINT, ZERO, NINE, NO_BREAK_SPACE] = [...'\t\n\r +-.09\u00a0'].map(
+const [LINE_FEED, RETURN, SPACE, PLUS, MINUS, POINT, ZERO, NINE, NO_BREAK_SPACE] = [...'\n\r +-.09\u00a0'].map(
   (character) => character.charCodeAt(0),
 );
 const MAX_EXACT_DIGITS = 15;
@@ -12,11 +12,12 @@ const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const MAX_MAGNITUDE = 1e12;
 const MAX_QUOTED = 40;
 
-const isBlank = (code: number): boolean => code === SPACE || code === TAB || code === NO_BREAK_SPACE;
 const isLineEnd = (code: number): boolean => code === LINE_FEED || code === RETURN;
+/** Control characters count, for tabs and for the Ctrl-Z that ends a file from DOS. */
+const endsWord = (code: number): boolean => code <= SPACE || code === NO_BREAK_SPACE;
 
 export const quote = (word: string): string =>
-  `"${word.length > MAX_QUOTED ? `${word.slice(0, MAX_QUOTED)}...` : word}"`;
+  JSON.stringify(word.length > MAX_QUOTED ? `${word.slice(0, MAX_QUOTED)}...` : word);
 
 /** Reads words and numbers from text with any line endings, and keeps count of the line for messages. */
 export class Scanner {
@@ -49,7 +50,8 @@ export class Scanner {
   lineHasMore(): boolean {
     for (; this.at < this.text.length; this.at++) {
       const code = this.text.charCodeAt(this.at);
-      if (!isBlank(code)) return !isLineEnd(code);
+      if (!endsWord(code)) return true;
+      if (isLineEnd(code)) return false;
     }
     return false;
   }
@@ -69,7 +71,7 @@ export class Scanner {
   /** The word that starts here. */
   word(): string {
     const start = this.at;
-    while (!this.endsWord(this.at)) this.at++;
+    while (!this.isWordEnd(this.at)) this.at++;
     return this.text.slice(start, this.at);
   }
 
@@ -90,7 +92,7 @@ export class Scanner {
       } else if (code === POINT && digitsBeforePoint < 0) digitsBeforePoint = digits;
       else break;
     }
-    if (digits === 0 || digits > MAX_EXACT_DIGITS || !this.endsWord(at)) return this.toNumber(this.word());
+    if (digits === 0 || digits > MAX_EXACT_DIGITS || !this.isWordEnd(at)) return this.toNumber(this.word());
     this.at = at;
     const value = whole / POWERS_OF_TEN[digitsBeforePoint < 0 ? 0 : digits - digitsBeforePoint];
     return sign === MINUS ? -value : value;
@@ -113,9 +115,7 @@ export class Scanner {
     return value;
   }
 
-  private endsWord(at: number): boolean {
-    if (at >= this.text.length) return true;
-    const code = this.text.charCodeAt(at);
-    return isBlank(code) || isLineEnd(code);
+  private isWordEnd(at: number): boolean {
+    return at >= this.text.length || endsWord(this.text.charCodeAt(at));
   }
 }
