@@ -16,7 +16,7 @@ const inverse = new Quat();
 const vector = new Vec3();
 
 /** Raises or lowers a pose until it just touches the ground. */
-export function restOnGround(pose: Numbers): void {
+function restOnGround(pose: Numbers): void {
   forwardKinematics(pose, frames);
   pose[POSE.position + 1] -= lowestPoint(frames);
 }
