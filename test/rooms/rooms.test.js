@@ -1,5 +1,7 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
+import { promisify } from 'node:util';
 import { Client } from '@colyseus/sdk';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { pack } from '../../dist/common/message-pack.js';
@@ -164,4 +166,10 @@ test('remote:NAME plays a tournament', async () => {
   const remote = JSON.parse(output.stdout).standings.find(({ agent }) => agent === 'remote:mine');
   expect(remote).toMatchObject({ played: 2, forfeits: 0 });
   expect(remote.stats.touches).toBeGreaterThan(0);
+});
+
+test("the protocol page's client plays a match", async () => {
+  const [, source] = /```js\n([^]*?)```/.exec(readFileSync(fromRoot('docs/protocol.md'), 'utf8'));
+  const args = ['--input-type=module', '--eval', source, 'client', server.url];
+  expect((await promisify(execFile)(process.execPath, args, { cwd: fromRoot('') })).stdout).toMatch(/^ok \[/);
 });
