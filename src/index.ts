@@ -23,11 +23,4 @@ export { planMatch, type MatchRequest, type MatchSpec } from './server/match/spe
 export { MatchServer, type ServeOptions } from './server/rooms/server.js';
 export type { Standing, Table } from './server/tournament/standings.js';
 export { runTournament } from './server/tournament/tournament.js';
-export { evaluate, type Evaluation, type EvaluationRequest } from './training/environment/evaluate.js';
-export {
-  VectorEnvironment,
-  type EnvironmentRequest,
-  type FinishedEpisode,
-} from './training/environment/vector-environment.js';
-export { loadTask, type TaskRequest } from './training/tasks/open-task.js';
-export { defineTask, type Reward, type Start, type Task } from './training/tasks/task.js';
+export * from './training/index.js';

@@ -8,6 +8,7 @@ import { addMocap } from './mocap.js';
 import { addReplay } from './replay.js';
 import { addServe } from './serve.js';
 import { addTournament } from './tournament.js';
+import { addTrain } from './train.js';
 
 /** Each adds its commands to the program, and imports what they need only when one runs, so that help is quick. */
 export const COMMANDS: readonly ((program: Command) => void)[] = [
@@ -16,6 +17,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addReplay,
   addServe,
   addConnect,
+  addTrain,
   addEval,
   addAgent,
   addArena,

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { ConditionsRequest } from '../server/match/spec.js';
 import type { TimeControl } from '../server/match/time-control.js';
@@ -43,8 +44,12 @@ export const portFlag = (): Option =>
     wholeNumber(0, 65535),
   );
 
-export const workersFlag = (): Option =>
-  new Option('--workers <n>', 'threads for matches; by default one for each core').argParser(wholeNumber(1, 256));
+export const workersFlag = (work = 'matches'): Option =>
+  new Option('--workers <n>', `threads for ${work}; by default one for each core`).argParser(wholeNumber(1, 256));
+
+/** The default of `--out`. */
+export const newRunFolder = (kind: string): string =>
+  join('runs', `${kind}-${new Date().toISOString().slice(0, 19).replace(/\D/g, '-')}-${process.pid}`);
 
 export interface ConditionFlags {
   set: Record<string, unknown>;

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { Address } from '../server/rooms/listen.js';
 import type { MatchServer } from '../server/rooms/server.js';
@@ -9,6 +8,7 @@ import {
   addAddressFlags,
   addTimeFlags,
   conditionsOf,
+  newRunFolder,
   seedFlag,
   setFlag,
   wholeNumber,
@@ -44,9 +44,6 @@ export function addTournament(program: Command): void {
   addAddressFlags(addTimeFlags(command));
 }
 
-const newFolder = (): string =>
-  join('runs', `tournament-${new Date().toISOString().slice(0, 19).replace(/\D/g, '-')}-${process.pid}`);
-
 async function holdTournament(
   arena: string,
   agents: string[],
@@ -56,7 +53,7 @@ async function holdTournament(
   const { planTournament } = await import('../server/tournament/plan.js');
   const { Tournament } = await import('../server/tournament/tournament.js');
   const plan = await planTournament({ ...conditionsOf(arena, flags), agents, games: flags.games, seed: flags.seed });
-  const { out = newFolder(), workers } = flags;
+  const { out = newRunFolder('tournament'), workers } = flags;
   const signal = interruption();
   const tournament = new Tournament(plan, out);
 

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { InputError, messageOf } from '../../common/errors.js';
+import { replaceFile } from '../../common/replace-file.js';
 import { contentHash, metadataOf } from './fit.js';
 import { withMetadata } from './format.js';
 
@@ -55,8 +55,8 @@ export function writeBuild(folder: string, { models, ...description }: NewBuild)
   const manifest = manifestSchema.parse({ ...description, format: FORMAT, models: files });
 
   mkdirSync(folder, { recursive: true });
-  for (const { file, bytes } of stamped) writeFileAtomic.sync(join(folder, file), Buffer.from(bytes));
-  writeFileAtomic.sync(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
+  for (const { file, bytes } of stamped) replaceFile(join(folder, file), bytes);
+  replaceFile(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
   for (const file of readdirSync(folder)) {
     if (MODEL_FILE.test(file) && !Object.values(files).includes(file)) rmSync(join(folder, file));
   }

@@ -37,11 +37,12 @@ export async function evaluate(request: EvaluationRequest, onEpisode?: () => voi
   return { episodes, metrics: meansOf(played) };
 }
 
-/** The mean of each number, over the records that have it. */
+/** The mean of each number, over the records that have it. NaN counts as not having it. */
 export function meansOf(records: readonly Readonly<Record<string, number>>[]): Record<string, number> {
   const sums = new Map<string, { sum: number; count: number }>();
   for (const record of records) {
     for (const name in record) {
+      if (Number.isNaN(record[name])) continue;
       const { sum = 0, count = 0 } = sums.get(name) ?? {};
       sums.set(name, { sum: sum + record[name], count: count + 1 });
     }

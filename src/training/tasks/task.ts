@@ -1,5 +1,7 @@
+import type { Seat } from '../../agents/agent.js';
 import type { Arena, Options, Simulation } from '../../arenas/arena.js';
 import type { Random } from '../../arenas/math/random.js';
+import type { Tensor, tf } from '../engine/index.js';
 
 /** What a player has earned in the step just played. */
 export type StepReward<Game> = (game: Game, player: number, team: number) => number;
@@ -9,6 +11,17 @@ export type Reward<Game> = StepReward<Game> | { readonly changeIn: StepReward<Ga
 
 /** Arranges a new game for an episode. `team` is the side that learns. */
 export type Start<Game> = (game: Game, random: Random, team: number) => void;
+
+/** Presents observations to a network in a form that is easier to learn from. It becomes part of the policy's graph. */
+export type FeatureSet = (
+  ops: typeof tf,
+  seat: Seat,
+) => {
+  /** From `[players, observation size]` to `[players, any size]`. */
+  of(observations: Tensor): Tensor;
+  /** Where `of` mirrors the game: the same mirror on actions. Twice over, it changes nothing. */
+  mirror?(actions: Tensor, observations: Tensor): Tensor;
+};
 
 export type Weights = Readonly<Record<string, number>>;
 
@@ -20,6 +33,7 @@ export interface Task<Game extends Simulation = Simulation> {
   /** By default, the arena's own start. */
   readonly starts?: Readonly<Record<string, Start<Game>>>;
   readonly rewards: Readonly<Record<string, Reward<Game>>>;
+  readonly features?: Readonly<Record<string, FeatureSet>>;
   /** What holds unless a stage or a caller says otherwise. */
   readonly defaults: {
     readonly rewards: Weights;
@@ -30,7 +44,7 @@ export interface Task<Game extends Simulation = Simulation> {
   };
   /** True when nothing more can be earned. A game that ends any other way, as by the clock, is truncated. */
   terminated(game: Game, outOfTime: boolean): boolean;
-  /** Measures a finished episode. */
+  /** Measures an episode. It always gives the same names, with NaN for one that does not apply. */
   metrics(game: Game, team: number): Record<string, number>;
 }
 

@@ -1,10 +1,11 @@
 import type { HockeySimulation } from '../../../arenas/hockey/simulation.js';
 import { defineTask } from '../task.js';
 import { resultMetrics } from '../whole-match.js';
+import { bearings } from './features.js';
 import * as rewards from './rewards.js';
 import * as starts from './starts.js';
 
-const common = { arena: 'hockey-v1', rewards, starts };
+const common = { arena: 'hockey-v1', rewards, starts, features: { bearings } };
 
 /** A kart that explores `rescue` never moves, and `fire` does nothing. */
 const actions = ['acceleration', 'steer', 'brake', 'nitro', 'drift'];

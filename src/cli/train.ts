@@ -1,0 +1,55 @@
+import type { Command } from 'commander';
+import type { TrainResult } from '../training/index.js';
+import { newRunFolder, positiveNumber, seedFlag, setFlag, workersFlag } from './flags.js';
+import { interruption } from './interrupt.js';
+import { EXIT_CHECK_FAILED, notify, report, table } from './output.js';
+import { compact, showTraining } from './training-progress.js';
+
+interface TrainFlags {
+  out?: string;
+  minutes?: number;
+  seed: number;
+  set: Record<string, unknown>;
+  workers?: number;
+  engine?: string;
+}
+
+export function addTrain(program: Command): void {
+  program
+    .command('train')
+    .description('train a build through the stages of a curriculum')
+    .argument('<curriculum>', 'a shipped name, such as hockey-quickstart, or a YAML file')
+    .option('--out <dir>', 'where the run goes; give it again to resume (default: a new folder in runs/)')
+    .option('--minutes <n>', 'stop cleanly after this long', positiveNumber)
+    .addOption(seedFlag())
+    .addOption(setFlag("set a task's option, a KEY of every stage, or STAGE.KEY; repeat for more"))
+    .addOption(workersFlag('rollouts and matches'))
+    .option('--engine <name>', 'onnx (the default), webgpu or tfjs-gpu')
+    .action(runCurriculum);
+}
+
+async function runCurriculum(curriculum: string, flags: TrainFlags, command: Command): Promise<void> {
+  const signal = interruption();
+  const { train } = await import('../training/runs/train.js');
+  const { out = newRunFolder('train') } = flags;
+  const { stop, ...listeners } = await showTraining();
+  const result = await train(curriculum, { ...flags, ...listeners, out, signal, onNotice: notify }).finally(stop);
+
+  if (result.status === 'stopped') notify(`Stopped. To resume, run it again with --out ${out}`);
+  if (result.message !== undefined) {
+    notify(`touchline: ${result.message}`);
+    process.exitCode = EXIT_CHECK_FAILED;
+  }
+  report(command, { curriculum, out, ...result }, () => describe(result));
+}
+
+function describe({ stages, steps, seconds, agent }: TrainResult): string {
+  const rows = stages.map(({ name, finished, gate, steps }) => [
+    name,
+    finished ? 'finished' : 'unfinished',
+    gate ? `${gate.measure} ${gate.value.toFixed(2)}` : '',
+    compact(steps),
+  ]);
+  const summary = `${compact(steps)} steps in ${Math.round(seconds)} s. The build is ${agent}`;
+  return `${table([['Stage', '', 'Gate', 'Steps'], ...rows], 3)}\n\n${summary}`;
+}

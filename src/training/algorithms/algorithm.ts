@@ -1,0 +1,46 @@
+import type { z } from 'zod';
+import type { Random } from '../../arenas/math/random.js';
+import type { Arrays, Engine } from '../engine/index.js';
+import type { Policy } from '../policy/policy.js';
+import type { Rollout, RolloutOrder } from '../rollouts/rollout.js';
+import type { OpenTask } from '../tasks/open-task.js';
+
+/** What a stage gives its algorithm to work with. */
+export interface Workshop {
+  readonly engine: Engine;
+  readonly task: OpenTask;
+  readonly policy: Policy;
+  readonly seed: number;
+  /** The weights that the stage starts from. A parameter that is not among them starts at random. */
+  readonly inherited: Arrays;
+  /** Whether the stage keeps a parameter as it is. */
+  isFrozen(parameter: string): boolean;
+  /** Makes an AGENT or a path, as the curriculum wrote it, usable from any folder. */
+  locate(name: string): string;
+}
+
+export interface Iteration {
+  /** The share of the stage's budget that is spent. */
+  readonly progress: number;
+  readonly random: Random;
+  collect(order: RolloutOrder): Promise<Rollout>;
+}
+
+/** An algorithm at work on one stage. */
+export interface Trainer {
+  /** An AGENT whose `advice` the actor needs. */
+  readonly teacher?: string;
+  /** All that a checkpoint must hold for the trainer to go on exactly. */
+  readonly parts: Readonly<Record<string, { state: unknown }>>;
+  /** The policy's weights, and any others that a later stage may take over. */
+  weights(): Arrays;
+  /** Collects and learns once. Returns the steps that count against the budget, and numbers to plot. */
+  iterate(iteration: Iteration): Promise<{ steps: number; metrics: Record<string, number> }>;
+  dispose(): Promise<void>;
+}
+
+export interface Algorithm<Settings extends z.ZodObject = z.ZodObject> {
+  /** Its `name` is a literal, by which a curriculum picks the algorithm. */
+  readonly settings: Settings;
+  create(workshop: Workshop, settings: z.output<Settings>): Promise<Trainer>;
+}

@@ -1,0 +1,121 @@
+// Behaviour cloning, and DAgger (Ross, Gordon and Bagnell, 2011). Both make a teacher's actions likely. They differ in
+// where the states come from: replays, the teacher's own play, or more and more the pupil's.
+import { z } from 'zod';
+import { loadModel } from '../../agents/onnx/model.js';
+import { tf } from '../engine/index.js';
+import type { Actor, Columns } from '../rollouts/rollout.js';
+import { oneOrMore, schedule, scheduled, section, share, type Schedule } from '../settings.js';
+import type { Algorithm, Trainer, Workshop } from './algorithm.js';
+import { reinforcement } from './critic.js';
+import { demonstrationsIn } from './demonstrations.js';
+import { descent, Fitter } from './fitter.js';
+import { capacity, Memory } from './memory.js';
+
+const UPDATES_PER_ITERATION = 32;
+
+const common = { ...descent, memory: capacity.default(200_000) };
+const taught = {
+  ...common,
+  teacher: z.string().min(1),
+  horizon: reinforcement.horizon,
+  reuse: z.int().min(1).max(100).default(4),
+};
+
+const cloneSettings = section({ name: z.literal('clone'), ...taught });
+const daggerSettings = section({
+  name: z.literal('dagger'),
+  ...taught,
+  teacherShare: schedule(share).default([0.5, 0]),
+});
+const replaySettings = section({
+  name: z.literal('clone-replays'),
+  ...common,
+  replays: oneOrMore,
+  of: z.string().optional(),
+});
+
+export const clone: Algorithm<typeof cloneSettings> = {
+  settings: cloneSettings,
+  create: (workshop, settings) => learnFromTeacher(workshop, settings, 1),
+};
+
+export const dagger: Algorithm<typeof daggerSettings> = {
+  settings: daggerSettings,
+  create: (workshop, settings) => learnFromTeacher(workshop, settings, settings.teacherShare),
+};
+
+export const cloneReplays: Algorithm<typeof replaySettings> = {
+  settings: replaySettings,
+  async create(workshop, settings) {
+    const { policy, task, locate } = workshop;
+    const { fitter, memory } = await imitator(workshop, settings);
+    const actor = labeller(workshop, fitter, 1);
+    const model = await loadModel<'features' | 'label'>(actor.bytes);
+    const paths = [settings.replays].flat().map(locate);
+    for await (const { observations, advice, rows } of demonstrationsIn(paths, task.seats[0], settings.of)) {
+      const labelled = await model.run({ observations, advice, noise: new Float32Array(rows * actor.noiseSize) });
+      policy.normaliser.update(labelled.features);
+      memory.add(labelled, Array(rows).keys());
+      if (memory.size === settings.memory) break;
+    }
+    await model.dispose();
+
+    const steps = UPDATES_PER_ITERATION * settings.minibatch;
+    return fitter.trainer(async (iteration) => ({
+      steps,
+      metrics: await fitter.fit(memory.columns, memory.draw(steps, iteration.random), iteration),
+    }));
+  },
+};
+
+async function learnFromTeacher(
+  workshop: Workshop,
+  settings: z.output<z.ZodObject<typeof taught>>,
+  teacherShare: Schedule,
+): Promise<Trainer> {
+  const { horizon, reuse, teacher } = settings;
+  const { fitter, memory } = await imitator(workshop, settings);
+  const iterate: Trainer['iterate'] = async (iteration) => {
+    const actor = labeller(workshop, fitter, scheduled(teacherShare, iteration.progress));
+    const rollout = await iteration.collect({ actor, horizon, overlap: true });
+    const columns: Columns<'features' | 'label'> = rollout.columns;
+    workshop.policy.normaliser.update(columns.features);
+    memory.add(columns, rollout.rewards.keys());
+    const steps = rollout.rewards.length;
+    return {
+      steps,
+      metrics: await fitter.fit(memory.columns, memory.draw(reuse * steps, iteration.random), iteration),
+    };
+  };
+  return { ...fitter.trainer(iterate, { memory }), teacher: workshop.locate(teacher) };
+}
+
+async function imitator(
+  workshop: Workshop,
+  settings: z.output<z.ZodObject<typeof common>>,
+): Promise<{ fitter: Fitter<'label'>; memory: Memory<'features' | 'label'> }> {
+  const { policy } = workshop;
+  const fitter = await Fitter.create(workshop, settings, {
+    parameters: policy.parameters,
+    columns: { label: [policy.sampleSize] },
+    loss(weights, { inputs, label, entropyWeight }) {
+      const distribution = policy.distribution(weights, inputs);
+      const surprise = tf.neg(tf.mean(distribution.logProbability(label)));
+      const entropy = distribution.entropy();
+      return { loss: tf.sub(surprise, tf.mul(entropy, entropyWeight)), entropy };
+    },
+  });
+  return { fitter, memory: new Memory(settings.memory, { features: policy.featureSize, label: policy.sampleSize }) };
+}
+
+/** Records the teacher's action as a `label`, and plays it in a share of the steps. In the others the pupil acts. */
+function labeller({ policy }: Workshop, { learner }: Fitter<'label'>, teacherShare: number): Actor {
+  return policy.actor(policy.parameters, learner.weights, ({ observations, advice, chance, sample }) => {
+    const own = policy.toActions(sample, observations);
+    const obeys = tf.step(tf.sub(teacherShare, chance));
+    return {
+      label: policy.toSample(advice, observations),
+      actions: tf.add(tf.mul(obeys, advice), tf.mul(tf.sub(1, obeys), own)),
+    };
+  });
+}

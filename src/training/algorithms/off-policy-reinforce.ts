@@ -1,0 +1,74 @@
+// REINFORCE's second phase. A step is judged by what the next few seconds brought, and is learned from many times,
+// weighted by how much likelier its action has since become (Degris, White and Sutton, 2012).
+import { z } from 'zod';
+import { stopGradient, tf } from '../engine/index.js';
+import type { Columns } from '../rollouts/rollout.js';
+import { section } from '../settings.js';
+import type { Algorithm } from './algorithm.js';
+import { combinedLoss, reinforcement, withCritic } from './critic.js';
+import { descent, Fitter } from './fitter.js';
+import { capacity, Memory } from './memory.js';
+import { lookAheadOf } from './returns.js';
+
+const MIN_VARIANCE = 1e-8;
+
+const settings = section({
+  name: z.literal('off-policy-reinforce'),
+  ...descent,
+  ...reinforcement,
+  horizon: reinforcement.horizon.unwrap().default(512),
+  lookAhead: z.int().min(1).default(60),
+  memory: capacity.default(200_000),
+  reuse: z.int().min(1).max(100).default(3),
+  maxImportance: z.number().min(1).default(2),
+  overlap: z.boolean().default(true),
+}).refine(({ lookAhead, horizon }) => lookAhead <= horizon, { path: ['lookAhead'], error: 'It exceeds the horizon' });
+
+export const offPolicyReinforce: Algorithm<typeof settings> = {
+  settings,
+  async create(workshop, { horizon, critic, valueWeight, lookAhead, reuse, maxImportance, overlap, ...rest }) {
+    const { policy } = workshop;
+    const networks = withCritic(policy, critic);
+    const widths = { features: policy.featureSize, sample: policy.sampleSize, logProbability: 1, target: 1 };
+    const memory = new Memory(rest.memory, widths);
+
+    const fitter = await Fitter.create(workshop, rest, {
+      parameters: networks.parameters,
+      columns: { sample: [policy.sampleSize], logProbability: [], target: [] },
+      loss(weights, { inputs, sample, logProbability: before, target, entropyWeight }) {
+        const distribution = policy.distribution(weights, inputs);
+        const now = distribution.logProbability(sample);
+        // The cap trades a little bias for a bounded variance (Ionides, 2008).
+        const importance = tf.minimum(tf.exp(tf.sub(stopGradient(now), before)), maxImportance);
+        const error = tf.sub(target, networks.value(weights, inputs));
+        const surprise = stopGradient(error);
+        const { mean, variance } = tf.moments(surprise);
+        const advantage = tf.div(tf.sub(surprise, mean), tf.sqrt(tf.add(variance, MIN_VARIANCE)));
+        const policyLoss = tf.neg(tf.mean(tf.mul(tf.mul(importance, advantage), now)));
+        const valueLoss = tf.mean(tf.mul(importance, tf.square(error)));
+        return {
+          ...combinedLoss({ policyLoss, valueLoss, entropy: distribution.entropy() }, valueWeight, entropyWeight),
+          importance: tf.mean(importance),
+        };
+      },
+    });
+
+    return fitter.trainer(
+      async (iteration) => {
+        const rollout = await iteration.collect({ actor: networks.actor(fitter.learner.weights), horizon, overlap });
+        const columns: Columns<'features' | 'sample' | 'logProbability'> = rollout.columns;
+        policy.normaliser.update(columns.features);
+
+        const { rows, sums } = lookAheadOf(rollout, lookAhead);
+        memory.add({ ...columns, target: sums }, rows);
+        const steps = sums.length;
+        if (memory.size === 0) return { steps, metrics: {} };
+        return {
+          steps,
+          metrics: await fitter.fit(memory.columns, memory.draw(reuse * steps, iteration.random), iteration),
+        };
+      },
+      { memory },
+    );
+  },
+};

@@ -1,0 +1,59 @@
+// What a step turned out to be worth. These are pure functions of a rollout.
+import type { RolloutBuffers } from '../rollouts/rollout.js';
+
+/**
+ * Generalised advantage estimation (Schulman et al., 2016, equation 16), from a rollout with a `value` column.
+ * Only termination makes the future worthless: a time limit or the rollout's end leaves the next value standing.
+ */
+export function advantagesOf(
+  { players, rewards, terminated, truncated, columns, next }: RolloutBuffers,
+  gamma: number,
+  lambda: number,
+): { advantage: Float32Array; target: Float32Array } {
+  const advantage = new Float32Array(rewards.length);
+  for (let row = rewards.length - 1; row >= 0; row--) {
+    const surprise = rewards[row] + (terminated[row] ? 0 : gamma * next.value[row]) - columns.value[row];
+    const goesOn = !terminated[row] && !truncated[row] && row + players < rewards.length;
+    advantage[row] = surprise + (goesOn ? gamma * lambda * advantage[row + players] : 0);
+  }
+  return { advantage, target: advantage.map((value, row) => value + columns.value[row]) };
+}
+
+/**
+ * The plain sum of each step's reward and those of the `steps - 1` after it, or up to the episode's termination.
+ * `rows` are those for which the rollout shows that much.
+ */
+export function lookAheadOf(
+  { players, rewards, terminated, truncated }: RolloutBuffers,
+  steps: number,
+): { rows: number[]; sums: Float32Array } {
+  const rows = [];
+  const sums = new Float32Array(rewards.length);
+  for (let first = 0; first < rewards.length; first++) {
+    for (let row = first, seen = 1; row < rewards.length; row += players, seen++) {
+      sums[first] += rewards[row];
+      const complete = seen === steps || terminated[row];
+      if (complete) rows.push(first);
+      if (complete || truncated[row]) break;
+    }
+  }
+  return { rows, sums };
+}
+
+function momentsOf(values: Float32Array): { mean: number; variance: number } {
+  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+  return { mean, variance: values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length };
+}
+
+const TINY = 1e-12;
+
+/** With a mean of 0 and a deviation of 1, so that the size of rewards does not set the size of updates. */
+export function standardised(values: Float32Array): Float32Array {
+  const { mean, variance } = momentsOf(values);
+  const scale = 1 / Math.sqrt(variance + TINY);
+  return values.map((value) => (value - mean) * scale);
+}
+
+/** The share of the targets' variance that the critic foresaw: 1 at best, and 0 for a constant guess. */
+export const explainedVariance = (advantage: Float32Array, target: Float32Array): number =>
+  1 - momentsOf(advantage).variance / (momentsOf(target).variance + TINY);

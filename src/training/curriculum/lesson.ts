@@ -1,0 +1,45 @@
+import { resolve } from 'node:path';
+import type { Algorithm, Trainer } from '../algorithms/algorithm.js';
+import { ALGORITHMS } from '../algorithms/registry.js';
+import type { Arrays, Engine } from '../engine/index.js';
+import { NORMALISER } from '../policy/normaliser.js';
+import { Policy, type PolicySettings } from '../policy/policy.js';
+import type { OpenTask, TaskRequest } from '../tasks/open-task.js';
+import type { Stage } from './schema.js';
+
+/** A stage, with all that it takes from the file's folder and from earlier stages filled in. */
+export interface Lesson {
+  readonly stage: Stage;
+  readonly request: TaskRequest;
+  readonly task: OpenTask;
+  readonly policy: PolicySettings;
+  /** Whose weights it starts with: an earlier stage's, a build's, or nobody's. */
+  readonly from?: { readonly stage: string } | { readonly folder: string };
+  /** The curriculum's folder. */
+  readonly folder: string;
+}
+
+/** A path in a curriculum is relative to its file. A name, or a `cmd:` and the like, stays as it is. */
+export const locate = (folder: string, name: string): string =>
+  /[/\\.]/.test(name) && !/^[a-z]{2,}:/.test(name) ? resolve(folder, name) : name;
+
+/** Whether `part` names a parameter, or the layer or block that it belongs to. */
+export const covers = (part: string, parameter: string): boolean => `${parameter}/`.startsWith(`${part}/`);
+
+export interface Classroom {
+  readonly policy: Policy;
+  readonly trainer: Trainer;
+}
+
+export async function setUp(lesson: Lesson, engine: Engine, seed: number, inherited: Arrays): Promise<Classroom> {
+  const { stage, task, folder } = lesson;
+  const frozen = [stage.freeze ?? []].flat();
+  const isFrozen = (parameter: string): boolean => frozen.some((part) => covers(part, parameter));
+  const policy = new Policy(task, lesson.policy, inherited);
+  // A frozen layer whose inputs were scaled afresh would no longer do what it did.
+  policy.normaliser.frozen = [NORMALISER, ...Object.keys(policy.parameters)].some(isFrozen);
+
+  const algorithm = ALGORITHMS.find(({ settings }) => settings.shape.name.value === stage.algorithm.name) as Algorithm;
+  const workshop = { engine, task, policy, seed, inherited, isFrozen, locate: (name: string) => locate(folder, name) };
+  return { policy, trainer: await algorithm.create(workshop, stage.algorithm) };
+}

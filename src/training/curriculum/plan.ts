@@ -1,0 +1,167 @@
+// Tries out every name in every stage, so that a mistake in the last shows before the first has trained.
+import { isAbsolute } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { checkFit, fitOf } from '../../agents/onnx/fit.js';
+import { shippedBuilds } from '../../agents/onnx/shipped.js';
+import { describeUnknown, isInputError, unknownName } from '../../common/errors.js';
+import type { Engine } from '../engine/index.js';
+import { Environment } from '../environment/environment.js';
+import { SELF, VectorEnvironment, type EnvironmentRequest } from '../environment/vector-environment.js';
+import { NORMALISER } from '../policy/normaliser.js';
+import { Policy, policySettings, type PolicySettings } from '../policy/policy.js';
+import { describeTrainable } from '../runs/trainable.js';
+import { loadTask, named, openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
+import { isModule } from '../tasks/user-export.js';
+import { covers, locate, setUp, type Lesson } from './lesson.js';
+import type { ParsedCurriculum } from './parse.js';
+import { LEAGUE, SCRATCH, STAGE_PREFIX, type Stage } from './schema.js';
+import type { Path } from './source.js';
+
+export async function planLessons(curriculum: ParsedCurriculum, folder: string, engine: Engine): Promise<Lesson[]> {
+  const lessons: Lesson[] = [];
+  for (const stage of curriculum.stages)
+    lessons.push(await new Planner(curriculum, stage, lessons, folder).plan(engine));
+  return lessons;
+}
+
+class Planner {
+  constructor(
+    private readonly curriculum: ParsedCurriculum,
+    private readonly stage: Stage,
+    private readonly earlier: readonly Lesson[],
+    private readonly folder: string,
+  ) {}
+
+  async plan(engine: Engine): Promise<Lesson> {
+    const { stage, folder } = this;
+    if (this.earlierStage(stage.name)) this.refuse(['name'], `An earlier stage is also called "${stage.name}".`);
+    if ((stage.minSteps ?? 0) > stage.steps)
+      this.refuse(['minSteps'], `It is more than the ${stage.steps} of "steps".`);
+    const request = await this.taskRequest();
+    const task = await openTask(request);
+    const lesson = { stage, request, task, folder, ...(await this.inheritance(task)) };
+    await this.at(['policy'], () => new Policy(task, lesson.policy));
+    for (const label of Object.keys(stage.opponents)) {
+      if (label !== LEAGUE) await this.at(['opponents', label], () => this.tryOpponent(lesson, label));
+    }
+    if (LEAGUE in stage.opponents) this.requireMatches(['opponents', LEAGUE], task);
+    await this.tryAlgorithm(lesson, engine);
+    await this.tryGate(lesson);
+    return lesson;
+  }
+
+  /** Adds one setting at a time, so that the first to fail is the one to blame. */
+  private async taskRequest(): Promise<TaskRequest> {
+    const { stage, folder } = this;
+    const found = (name: string): string => (isModule(name) ? locate(folder, name) : name);
+    const { options, starts, loadout } = stage;
+    const task = found(stage.task);
+    const rewards =
+      stage.rewards && Object.fromEntries(Object.entries(stage.rewards).map(([name, weight]) => [found(name), weight]));
+    const tryOut = (path: Path, request: Partial<TaskRequest>): Promise<OpenTask> =>
+      this.at(path, () => openTask({ task, options, ...request }));
+
+    await this.at(['task'], () => loadTask(task));
+    await tryOut(['options'], {});
+    await tryOut(['loadout'], { loadout });
+    for (const name in stage.rewards) await tryOut(['rewards', name], { rewards: { [found(name)]: 1 } });
+    for (const name in starts) await tryOut(['starts', name], { starts: { [name]: 1 } });
+    return { task, options, rewards, starts, loadout };
+  }
+
+  private async inheritance(task: OpenTask): Promise<Pick<Lesson, 'from' | 'policy'>> {
+    const { from = this.earlier.at(-1)?.stage.name ?? SCRATCH, policy } = this.stage;
+    if (from === SCRATCH) return { policy: policy ?? policySettings.parse({}) };
+    const source = await this.at(['from'], () => this.sourceOf(from, task));
+    if (policy && !isDeepStrictEqual(policy, source.policy)) {
+      const advice = `Leave it out to keep that one, or add "from: ${SCRATCH}".`;
+      this.refuse(['policy'], `It differs from that of ${from}: ${JSON.stringify(source.policy)}. ${advice}`);
+    }
+    return source;
+  }
+
+  private sourceOf(from: string, { seats: [seat] }: OpenTask): { from: Lesson['from']; policy: PolicySettings } {
+    const lesson = this.earlierStage(from);
+    if (lesson) {
+      checkFit(`The stage ${from}`, fitOf(lesson.task.seats[0]), seat);
+      return { from: { stage: from }, policy: lesson.policy };
+    }
+    const shipped = shippedBuilds(seat.arena);
+    const folder = Object.hasOwn(shipped, from) ? shipped[from] : locate(this.folder, from);
+    if (!isAbsolute(folder)) {
+      throw unknownName('earlier stage or build', from, [SCRATCH, ...this.earlierNames(), ...Object.keys(shipped)]);
+    }
+    return { from: { folder }, policy: describeTrainable(folder, seat) };
+  }
+
+  private async tryOpponent({ request, task }: Lesson, label: string): Promise<void> {
+    if (!label.startsWith(STAGE_PREFIX)) return tryStep({ ...request, opponents: [locate(this.folder, label)] });
+    const name = label.slice(STAGE_PREFIX.length);
+    const lesson = this.earlierStage(name);
+    if (!lesson) throw unknownName('earlier stage', name, this.earlierNames());
+    checkFit(`The stage ${name}`, fitOf(lesson.task.seats[0]), task.seats[0]);
+  }
+
+  private async tryAlgorithm(lesson: Lesson, engine: Engine): Promise<void> {
+    const { trainer } = await this.at(['algorithm'], () => setUp(lesson, engine, 0, {}));
+    const parameters = [NORMALISER, ...Object.keys(trainer.weights())];
+    await trainer.dispose();
+    const { teacher } = trainer;
+    if (teacher !== undefined) await this.at(['algorithm', 'teacher'], () => this.tryOpponent(lesson, teacher));
+    for (const part of [this.stage.freeze ?? []].flat()) {
+      if (!lesson.from) this.refuse(['freeze'], 'A stage that starts from scratch has nothing to freeze.');
+      if (parameters.some((name) => covers(part, name))) continue;
+      const parts = new Set(parameters.flatMap((name) => [name.split('/')[0], name.split('/', 2).join('/')]));
+      this.refuse(['freeze'], describeUnknown('part', part, [...parts]));
+    }
+  }
+
+  private async tryGate(lesson: Lesson): Promise<void> {
+    const { gate } = this.stage;
+    if (!gate) return;
+    for (const label of [gate.against].flat())
+      await this.at(['gate', 'against'], () => this.tryOpponent(lesson, label));
+    const { metric } = gate;
+    if (metric === undefined) {
+      if ([gate.against].flat().includes(SELF)) this.refuse(['gate', 'against'], 'A match needs another agent.');
+      return this.requireMatches(['gate'], lesson.task);
+    }
+    const environment = new Environment(lesson.task, {}, new Float32Array());
+    await environment.begin(0);
+    const metrics = environment.episode.metrics();
+    await environment.end();
+    await this.at(['gate', 'metric'], () => named('metric', metrics, metric));
+  }
+
+  private requireMatches(path: Path, { task, seats }: OpenTask): void {
+    if (typeof task.arena === 'string' && seats.length === 2) return;
+    this.refuse(path, 'It plays matches, which need a task on an ARENA with two sides.');
+  }
+
+  private earlierNames(): string[] {
+    return this.earlier.map(({ stage }) => stage.name);
+  }
+
+  private earlierStage(name: string): Lesson | undefined {
+    return this.earlier.find(({ stage }) => stage.name === name);
+  }
+
+  private async at<Result>(path: Path, attempt: () => Result | Promise<Result>): Promise<Result> {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (isInputError(error)) this.refuse(path, error.message);
+      throw error;
+    }
+  }
+
+  private refuse(path: Path, message: string): never {
+    throw this.curriculum.mistake(['stages', this.earlier.length, ...path], message);
+  }
+}
+
+async function tryStep(request: EnvironmentRequest): Promise<void> {
+  const environment = await VectorEnvironment.open(request);
+  const actions = new Float32Array(environment.rows * environment.seat.action.size);
+  await environment.step(actions).finally(() => environment.close());
+}

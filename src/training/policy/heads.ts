@@ -1,0 +1,139 @@
+// A head turns some of a network's outputs into a distribution over some of an action's numbers.
+import { filled, stopGradient, tf, type ParameterSet, type Tensor, type Tensors } from '../engine/index.js';
+
+/** One number of an action. */
+export interface Control {
+  readonly offset: number;
+  readonly min: number;
+  readonly max: number;
+}
+
+/** Each tensor has a row for each player. A sample is in the head's own terms, which are not yet an action. */
+export interface Distribution {
+  mode(): Tensor;
+  /** `noise` is uniform, between 0 and 1 and never either. */
+  sample(noise: Tensor): Tensor;
+  logProbability(sample: Tensor): Tensor;
+  /** The mean over the rows. */
+  entropy(): Tensor;
+}
+
+export interface Head {
+  /** The width of the outputs that it takes, and of a sample. */
+  readonly size: number;
+  readonly noiseSize: number;
+  readonly parameters: ParameterSet;
+  distribution(weights: Tensors, outputs: Tensor): Distribution;
+  /** Whole actions, with zeros where other heads decide. */
+  toActions(sample: Tensor): Tensor;
+  /** The sample that comes nearest to some actions. */
+  toSample(actions: Tensor): Tensor;
+}
+
+const LOG_SQRT_TAU = Math.log(2 * Math.PI) / 2;
+
+/** A matrix that carries each of `values` to its control's place in an action. */
+const placing = (controls: readonly Control[], values: readonly number[], actionSize: number): number[][] =>
+  controls.map(({ offset }, index) => Array<number>(actionSize).fill(0).with(offset, values[index]));
+
+const picked = (actions: Tensor, controls: readonly Control[]): Tensor =>
+  tf.matMul(actions, placing(controls, Array(controls.length).fill(1), actions.shape[1]!), false, true);
+
+/** Independent normals, with each control's range as -1 to 1. Their deviations are learned, but see no observation. */
+export function normalHead(name: string, controls: readonly Control[], actionSize: number, deviation: number): Head {
+  const size = controls.length;
+  const middles = controls.map(({ min, max }) => (max + min) / 2);
+  const halves = controls.map(({ min, max }) => (max - min) / 2);
+  const key = `${name}/logDeviation`;
+  return {
+    size,
+    noiseSize: 2 * size,
+    parameters: { [key]: { shape: [size], initial: filled(Math.log(deviation)) } },
+    distribution({ [key]: logDeviation }, mean) {
+      const logNormaliser = tf.add(tf.sum(logDeviation), size * LOG_SQRT_TAU);
+      return {
+        mode: () => mean,
+        sample(noise) {
+          // The Box-Muller transform.
+          const [radius, turn] = tf.split(noise, 2, 1);
+          const normal = tf.mul(tf.sqrt(tf.mul(tf.log(radius), -2)), tf.cos(tf.mul(turn, 2 * Math.PI)));
+          return tf.add(mean, tf.mul(normal, tf.exp(logDeviation)));
+        },
+        logProbability(sample) {
+          const score = tf.mul(tf.sub(sample, mean), tf.exp(tf.neg(logDeviation)));
+          return tf.sub(tf.mul(tf.sum(tf.square(score), 1), -0.5), logNormaliser);
+        },
+        entropy: () => tf.add(logNormaliser, size / 2),
+      };
+    },
+    toActions: (sample) =>
+      tf.matMul(tf.add(tf.mul(sample, halves), middles), placing(controls, Array(size).fill(1), actionSize)),
+    toSample: (actions) => tf.clipByValue(tf.div(tf.sub(picked(actions, controls), middles), halves), -1, 1),
+  };
+}
+
+/** For each control, a choice among `levels` evenly spaced values. A sample is one-hot, level after level. */
+export function choiceHead(controls: readonly Control[], actionSize: number, levels: number): Head {
+  const size = levels * controls.length;
+  const everyLevel = [...Array(levels).keys()];
+  const columns = everyLevel.flatMap(() => controls);
+  const valuesAt = (shift: number): number[] =>
+    everyLevel.flatMap((level) => controls.map(({ min, max }) => min + ((max - min) * (level + shift)) / (levels - 1)));
+  const floors = valuesAt(-0.5).fill(-Infinity, 0, controls.length);
+  const ceilings = valuesAt(0.5).fill(Infinity, -controls.length);
+
+  // With the players on the last axis, every operation runs along long rows. Along short ones it is many times slower.
+  const byLevel = (rows: Tensor): Tensor => tf.reshape(tf.transpose(rows), [levels, -1]);
+  const byPlayer = (grid: Tensor): Tensor => tf.transpose(tf.reshape(grid, [size, -1]));
+  function highest(scores: Tensor): Tensor {
+    const best = tf.cast(tf.argMax(byLevel(scores), 0), 'float32');
+    return byPlayer(tf.cast(tf.equal(best, tf.tensor(everyLevel, [levels, 1])), 'float32'));
+  }
+
+  return {
+    size,
+    noiseSize: size,
+    parameters: {},
+    distribution(_, logits) {
+      const grid = byLevel(logits);
+      const shifted = tf.sub(grid, tf.max(stopGradient(grid), 0, true));
+      const logChances = byPlayer(tf.sub(shifted, tf.log(tf.sum(tf.exp(shifted), 0, true))));
+      return {
+        mode: () => highest(logits),
+        // The Gumbel-max trick.
+        sample: (noise) => highest(tf.sub(logits, tf.log(tf.neg(tf.log(noise))))),
+        logProbability: (sample) => tf.sum(tf.mul(sample, logChances), 1),
+        entropy: () => tf.mul(tf.mean(tf.mul(tf.exp(logChances), logChances)), -size),
+      };
+    },
+    toActions: (sample) => tf.matMul(sample, placing(columns, valuesAt(0), actionSize)),
+    toSample(actions) {
+      const values = picked(actions, columns);
+      return tf.cast(tf.logicalAnd(tf.greaterEqual(values, floors), tf.less(values, ceilings)), 'float32');
+    },
+  };
+}
+
+/** Several heads side by side, as one. */
+export function jointHead(heads: readonly Head[]): Head {
+  if (heads.length === 1) return heads[0];
+  const [sizes, noiseSizes] = [heads.map(({ size }) => size), heads.map(({ noiseSize }) => noiseSize)];
+  const total = (parts: readonly Tensor[]): Tensor => parts.reduce((sum, part) => tf.add(sum, part));
+  const joined = (parts: Tensor[]): Tensor => tf.concat(parts, 1);
+  return {
+    size: sizes.reduce((sum, size) => sum + size),
+    noiseSize: noiseSizes.reduce((sum, size) => sum + size),
+    parameters: Object.assign({}, ...heads.map(({ parameters }) => parameters)),
+    distribution(weights, outputs) {
+      const each = tf.split(outputs, sizes, 1).map((part, index) => heads[index].distribution(weights, part));
+      return {
+        mode: () => joined(each.map((one) => one.mode())),
+        sample: (noise) => joined(tf.split(noise, noiseSizes, 1).map((part, index) => each[index].sample(part))),
+        logProbability: (sample) => total(tf.split(sample, sizes, 1).map((part, at) => each[at].logProbability(part))),
+        entropy: () => total(each.map((one) => one.entropy())),
+      };
+    },
+    toActions: (sample) => total(tf.split(sample, sizes, 1).map((part, index) => heads[index].toActions(part))),
+    toSample: (actions) => joined(heads.map((head) => head.toSample(actions))),
+  };
+}

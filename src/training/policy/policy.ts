@@ -1,0 +1,172 @@
+import { z } from 'zod';
+import type { Seat } from '../../agents/agent.js';
+import { rangesOf, type ActionLayout } from '../../arenas/layout.js';
+import { InputError } from '../../common/errors.js';
+import {
+  BATCH,
+  constants,
+  exportOnnx,
+  mlp,
+  tf,
+  type Arrays,
+  type Network,
+  type ParameterSet,
+  type Tensor,
+  type Tensors,
+} from '../engine/index.js';
+import type { Actor } from '../rollouts/rollout.js';
+import { layers, section } from '../settings.js';
+import { named, type OpenTask } from '../tasks/open-task.js';
+import type { FeatureSet } from '../tasks/task.js';
+import { choiceHead, jointHead, normalHead, type Distribution, type Head } from './heads.js';
+import { normalised, Normaliser } from './normaliser.js';
+
+const MAX_LEVELS = 256;
+/** So that every action starts about as likely as any other. */
+const OUTPUT_GAIN = 0.01;
+
+const fieldNames = z.array(z.string()).min(1);
+
+export const policySettings = section({
+  features: z.string().optional(),
+  hidden: layers.default([64, 64]),
+  activation: z.enum(['tanh', 'relu', 'elu']).default('tanh'),
+  actions: z
+    .union([fieldNames, z.array(fieldNames).min(1)], 'Expected a list of fields, or a list of such lists')
+    .optional(),
+  levels: z.record(z.string(), z.int().min(2).max(MAX_LEVELS)).default({}),
+  deviation: z.number().positive().default(0.5),
+});
+
+export type PolicySettings = z.output<typeof policySettings>;
+
+/** What an actor's function is given. Each tensor has a row for each player. */
+export interface Situation extends Tensors<'observations' | 'features' | 'inputs' | 'advice' | 'chance'> {
+  readonly weights: Tensors;
+  readonly distribution: Distribution;
+  /** Drawn from `distribution`. */
+  readonly sample: Tensor;
+}
+
+/** From an observation to a distribution over actions: features, a normaliser, one or more MLP blocks, and heads. */
+export class Policy {
+  readonly parameters: ParameterSet;
+  readonly featureSize: number;
+  readonly sampleSize: number;
+  readonly normaliser: Normaliser;
+  private readonly seat: Seat;
+  private readonly features: ReturnType<FeatureSet>;
+  private readonly blocks: readonly Network[];
+  private readonly head: Head;
+
+  constructor(
+    { task, seats: [seat] }: OpenTask,
+    readonly settings: PolicySettings,
+    inherited: Arrays = {},
+  ) {
+    const { features, hidden, activation } = settings;
+    this.seat = seat;
+    this.features =
+      features === undefined ? { of: (raw) => raw } : named('features', task.features, features)(tf, seat);
+    this.featureSize = this.export((observations) => ({ features: this.features.of(observations) })).widths.features;
+    this.normaliser = new Normaliser(this.featureSize, inherited);
+
+    const groups = groupsOf(settings, task.defaults.actions ?? seat.action.fields.map(({ name }) => name));
+    const names = groups.map(([first]) => (groups.length > 1 ? first : 'policy'));
+    const heads = groups.map((fields, index) => headFor(names[index], fields, seat.action, settings));
+    this.blocks = heads.map(({ size }, index) =>
+      mlp(names[index], [this.featureSize, ...hidden, size], { activation, outputGain: OUTPUT_GAIN }),
+    );
+    this.head = jointHead(heads);
+    this.sampleSize = this.head.size;
+    this.parameters = Object.assign({}, ...[...this.blocks, this.head].map(({ parameters }) => parameters));
+  }
+
+  /** `inputs` are normalised features. */
+  distribution(weights: Tensors, inputs: Tensor): Distribution {
+    const outputs = this.blocks.map((block) => block.apply(weights, inputs));
+    return this.head.distribution(weights, tf.concat(outputs, 1));
+  }
+
+  toActions(sample: Tensor, observations: Tensor): Tensor {
+    return this.mirror(this.head.toActions(sample), observations);
+  }
+
+  toSample(actions: Tensor, observations: Tensor): Tensor {
+    return this.head.toSample(this.mirror(actions, observations));
+  }
+
+  /** The ONNX file that plays: raw observations in, the likeliest actions out. */
+  player(weights: Arrays): Uint8Array {
+    return this.export((observations) => {
+      const inputs = normalised(this.features.of(observations), this.normaliser.statistics);
+      const mode = this.distribution(constants(this.parameters, weights), inputs).mode();
+      return { actions: this.toActions(mode, observations) };
+    }).bytes;
+  }
+
+  /**
+   * The graph that explores in rollouts, which record all that `decide` returns, and the features. Unless it returns
+   * other `actions`, the sample is played. `chance` is one more uniform number for each row.
+   */
+  actor(parameters: ParameterSet, arrays: Arrays, decide: (situation: Situation) => Tensors): Actor {
+    const { noiseSize } = this.head;
+    const extra = { noise: noiseSize + 1, advice: this.seat.action.size };
+    return this.export((observations, { noise, advice }) => {
+      const weights = constants(parameters, arrays);
+      const features = this.features.of(observations);
+      const inputs = normalised(features, this.normaliser.statistics);
+      const distribution = this.distribution(weights, inputs);
+      const [draws, chance] = tf.split(noise, [noiseSize, 1], 1);
+      const sample = distribution.sample(draws);
+      const decided = decide({ observations, features, inputs, advice, chance, weights, distribution, sample });
+      return { features, actions: this.toActions(sample, observations), ...decided };
+    }, extra);
+  }
+
+  private mirror(actions: Tensor, observations: Tensor): Tensor {
+    return this.features.mirror?.(actions, observations) ?? actions;
+  }
+
+  private export(compute: (observations: Tensor, others: Tensors) => Tensors, others: Actor['widths'] = {}): Actor {
+    const inputs = Object.entries({ observations: this.seat.observation.size, ...others });
+    const widths: Record<string, number> = {};
+    const bytes = exportOnnx(Object.fromEntries(inputs.map(([name, width]) => [name, [BATCH, width]])), (tensors) => {
+      const outputs = compute(tensors.observations, tensors);
+      for (const name in outputs) widths[name] = outputs[name].size / BATCH;
+      return outputs;
+    });
+    return { bytes, widths, noiseSize: others.noise };
+  }
+}
+
+/** The action fields that each block decides. */
+function groupsOf({ actions, levels }: PolicySettings, byDefault: readonly string[]): (readonly string[])[] {
+  const given = actions ?? byDefault;
+  const groups = (Array.isArray(given[0]) ? given : [given]) as string[][];
+  const fields = groups.flat();
+  const repeated = fields.find((name, index) => fields.indexOf(name) < index);
+  if (repeated !== undefined) throw new InputError(`The action "${repeated}" is listed twice.`);
+  const learned = Object.fromEntries(fields.map((name) => [name, name]));
+  for (const name in levels) named('learned action', learned, name);
+  return groups;
+}
+
+function headFor(name: string, fields: readonly string[], layout: ActionLayout, settings: PolicySettings): Head {
+  const ranges = rangesOf(layout);
+  const byName = Object.fromEntries(layout.fields.map((field) => [field.name, field]));
+  const controls = fields.flatMap((field) => {
+    const { offset, size } = named('action', byName, field);
+    return ranges.slice(offset, offset + size).map(({ min, max, discrete }, index) => {
+      const levels = settings.levels[field] ?? (discrete ? max - min + 1 : Infinity);
+      return { offset: offset + index, min, max, levels };
+    });
+  });
+  const heads = [...new Set(controls.map(({ levels }) => levels))].map((levels) => {
+    const alike = controls.filter((control) => control.levels === levels);
+    return levels < Infinity
+      ? choiceHead(alike, layout.size, levels)
+      : normalHead(name, alike, layout.size, settings.deviation);
+  });
+  return jointHead(heads);
+}

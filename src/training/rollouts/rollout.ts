@@ -1,0 +1,46 @@
+import type { FinishedEpisode } from '../environment/vector-environment.js';
+
+/** Named arrays with the same number of rows. A row may be one number or many. */
+export type Columns<Name extends string = string> = Readonly<Record<Name, Float32Array>>;
+
+/** An ONNX graph from `observations`, `noise` and a teacher's `advice` to `actions`, and to whatever else is recorded. */
+export interface Actor {
+  readonly bytes: Uint8Array;
+  /** Of each output. */
+  readonly widths: Readonly<Record<string, number>>;
+  readonly noiseSize: number;
+}
+
+/** What an algorithm asks for. */
+export interface RolloutOrder {
+  readonly actor: Actor;
+  /** Steps of every environment. */
+  readonly horizon: number;
+  /** The outputs that are also wanted for the observation that each step led to. */
+  readonly next?: readonly string[];
+  /** Lets the workers collect while the algorithm learns. A rollout then comes from the order before this one. */
+  readonly overlap?: boolean;
+}
+
+/** Row `step * players + player` of each array is one step of one player. The memory is shared with the workers. */
+export interface RolloutBuffers {
+  readonly horizon: number;
+  readonly players: number;
+  /** The actor's outputs, other than `actions`. */
+  readonly columns: Columns;
+  /** Where an episode ended, these are for its last observation, and not for the first of the next. */
+  readonly next: Columns;
+  readonly rewards: Float32Array;
+  readonly terminated: Uint8Array;
+  readonly truncated: Uint8Array;
+}
+
+/** It is valid until the next is asked for. */
+export interface Rollout extends RolloutBuffers {
+  readonly episodes: readonly FinishedEpisode[];
+}
+
+/** Ends a run, since nothing good can follow from numbers that are no longer finite. */
+export class Divergence extends Error {
+  override readonly name = 'Divergence';
+}

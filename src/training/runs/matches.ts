@@ -1,0 +1,51 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Options } from '../../arenas/arena.js';
+import { InputError } from '../../common/errors.js';
+import { MatchPool } from '../../server/match/pool.js';
+import { planTournament, roundRobin, specOf } from '../../server/tournament/plan.js';
+import { tabulate, type Outcome, type Table } from '../../server/tournament/standings.js';
+import type { Lesson } from '../curriculum/lesson.js';
+
+/** Real matches of a lesson's arena, through the loop that tournaments use. */
+export class Matches {
+  private readonly pool: MatchPool;
+
+  constructor(private readonly workers: number) {
+    this.pool = new MatchPool(workers);
+  }
+
+  /** Plays `games` between two AGENTs, and returns the first one's standing and then the second's. */
+  async duel(lesson: Lesson, agents: [string, string], games: number, seed: number): Promise<Table['standings']> {
+    const arena = lesson.task.task.arena as string;
+    const plan = await planTournament({ arena, options: matchOptions(lesson), agents, games, seed });
+    const queue = roundRobin(plan);
+    const outcomes: Outcome[] = [];
+    const lane = async (): Promise<void> => {
+      for (let fixture = queue.pop(); fixture; fixture = queue.pop()) {
+        const { result } = await this.pool.play(specOf(plan, fixture));
+        const fault = result.teams.find(({ status }) => status !== 'ok');
+        // A forfeit would pass for a win.
+        if (fault) throw new InputError(`A match ended early (${fault.status}): ${fault.message}`);
+        outcomes.push({ entrants: fixture.entrants, result });
+      }
+    };
+    await Promise.all(Array.from({ length: this.workers }, lane));
+    const { standings } = tabulate(plan.entrants, outcomes);
+    return standings[0].agent === agents[0] ? standings : standings.toReversed();
+  }
+
+  close(): Promise<void> {
+    return this.pool.close();
+  }
+}
+
+/** A match is played by the arena's defaults, other than the stage's own options and those that shape the layouts. */
+function matchOptions({ stage, task: { arena, options } }: Lesson): Options {
+  const defaults = arena.options.parse({}) as Options;
+  const layoutsUnder = (chosen: Options): unknown[] => [arena.rules(chosen).observation, arena.rules(chosen).action];
+  const shapesLayouts = (name: string): boolean =>
+    !isDeepStrictEqual(layoutsUnder(options), layoutsUnder({ ...options, [name]: defaults[name] }));
+  // A stage's `seconds` is only the length of its episodes.
+  const isKept = (name: string): boolean => name !== 'seconds' && (name in stage.options || shapesLayouts(name));
+  return Object.fromEntries(Object.entries(options).filter(([name]) => isKept(name)));
+}

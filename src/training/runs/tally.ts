@@ -1,0 +1,33 @@
+import { meansOf } from '../environment/evaluate.js';
+import type { FinishedEpisode } from '../environment/vector-environment.js';
+
+type Numbers = Readonly<Record<string, number>>;
+
+const within = (group: string, numbers: Numbers): Numbers =>
+  Object.fromEntries(Object.entries(numbers).map(([name, value]) => [`${group}/${name}`, value]));
+
+/** Gathers the iterations between two reports. */
+export class Tally {
+  private readonly records: Numbers[] = [];
+  private readonly started = performance.now();
+  private episodes = 0;
+  private steps = 0;
+
+  /** `nameOf` says what the curriculum calls an opponent. */
+  addEpisodes(episodes: readonly FinishedEpisode[], nameOf: (opponent: string) => string): void {
+    this.episodes += episodes.length;
+    for (const { opponent, metrics } of episodes) {
+      this.records.push({ ...within('episode', metrics), [`against/${nameOf(opponent)}`]: metrics.return });
+    }
+  }
+
+  addIteration(steps: number, metrics: Numbers): void {
+    this.steps += steps;
+    this.records.push(within('learning', metrics));
+  }
+
+  summary(): Numbers {
+    const stepsPerSecond = (1000 * this.steps) / (performance.now() - this.started);
+    return { ...meansOf(this.records), 'run/episodes': this.episodes, 'run/stepsPerSecond': stepsPerSecond };
+  }
+}

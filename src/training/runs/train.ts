@@ -1,0 +1,124 @@
+import { InputError, messageOf } from '../../common/errors.js';
+import { ALL_CORES } from '../../server/match/pool.js';
+import { differencesOf } from '../curriculum/differences.js';
+import type { Lesson } from '../curriculum/lesson.js';
+import { parseCurriculum } from '../curriculum/parse.js';
+import { planLessons } from '../curriculum/plan.js';
+import type { Curriculum, Stage } from '../curriculum/schema.js';
+import { readSource } from '../curriculum/source.js';
+import { loadEngine } from '../engine/index.js';
+import { Divergence } from '../rollouts/rollout.js';
+import type { Checkpoint, StageRecord } from './checkpoint.js';
+import { RunFolder, type Report } from './folder.js';
+import { Run, stepsIn, type Sitting } from './run.js';
+import { StageRun } from './stage-run.js';
+
+export interface TrainOptions {
+  /** The run's folder. If it has a checkpoint, the run goes on from there. */
+  readonly out: string;
+  readonly seed?: number;
+  /** Stops cleanly after this long. */
+  readonly minutes?: number;
+  /** Stops cleanly after the iteration in progress. */
+  readonly signal?: AbortSignal;
+  /** As for `--set`. */
+  readonly set?: Readonly<Record<string, unknown>>;
+  /** Threads for rollouts and matches. By default, one for each core. */
+  readonly workers?: number;
+  readonly engine?: string;
+  readonly onStage?: (stage: { name: string; steps: number; budget: number }) => void;
+  readonly onReport?: (report: Report) => void;
+  readonly onNotice?: (text: string) => void;
+}
+
+export interface TrainResult {
+  readonly status: 'finished' | 'stopped' | 'gate-failed' | 'diverged';
+  /** Why it failed. */
+  readonly message?: string;
+  /** The folder of the latest build. */
+  readonly agent: string;
+  readonly steps: number;
+  readonly seconds: number;
+  /** Those that have begun. */
+  readonly stages: readonly StageRecord[];
+}
+
+type Ending = Pick<TrainResult, 'status' | 'message'>;
+
+export async function train(curriculum: string | Curriculum, options: TrainOptions): Promise<TrainResult> {
+  const { out, minutes = Infinity, signal, workers = ALL_CORES, onReport } = options;
+  const deadline = performance.now() + minutes * 60_000;
+  const isStopped = (): boolean => Boolean(signal?.aborted) || performance.now() >= deadline;
+  const source = readSource(curriculum);
+  const parsed = parseCurriculum(source, options.set);
+  const engine = await loadEngine(options.engine);
+  const lessons = await planLessons(parsed, source.folder, engine);
+  try {
+    return await sit({ name: parsed.name, engine, workers, isStopped, onReport }, lessons, options);
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).syscall) throw error;
+    throw new InputError(`Cannot write the run in ${out}: ${messageOf(error)}. Any checkpoint there is whole.`);
+  }
+}
+
+async function sit(sitting: Sitting, lessons: readonly Lesson[], options: TrainOptions): Promise<TrainResult> {
+  const folder = new RunFolder(options.out);
+  try {
+    const stages = lessons.map(({ stage }) => stage);
+    const run = new Run(sitting, folder, startingPoint(folder, stages, options));
+    const ending = await teach(run, lessons, options).finally(() => run.close());
+    // After a divergence, the checkpoint is all that is left.
+    const saved = folder.load()!;
+    return { ...ending, agent: folder.agent, steps: stepsIn(saved), seconds: saved.seconds, stages: saved.records };
+  } finally {
+    folder.release();
+  }
+}
+
+function startingPoint(
+  folder: RunFolder,
+  stages: readonly Stage[],
+  { out, seed = 0, onNotice }: TrainOptions,
+): Checkpoint {
+  const saved = folder.load();
+  if (!saved) {
+    const fresh = { seed, stages, records: [], league: [], seconds: 0, metricsBytes: 0 };
+    folder.save(fresh);
+    return fresh;
+  }
+  const finished = saved.records.filter((record) => record.finished).length;
+  const differences = differencesOf(saved.stages, stages, finished, finished < saved.records.length);
+  if (saved.seed !== seed) differences.push({ text: `the seed was ${saved.seed}, and is now ${seed}`, blocks: true });
+  const list = differences.map(({ text }) => `\n  ${text}`).join('');
+  if (differences.some(({ blocks }) => blocks)) {
+    throw new InputError(`The run in ${out} was trained otherwise. Undo this, or give another --out:${list}`);
+  }
+  onNotice?.(`Resuming after ${stepsIn(saved)} steps${list && ', with changes to what lies ahead:'}${list || '.'}`);
+  folder.rewindTo(saved);
+  return { ...saved, stages };
+}
+
+async function teach(run: Run, lessons: readonly Lesson[], { onStage }: TrainOptions): Promise<Ending> {
+  const { records } = run.state;
+  for (const [index, lesson] of lessons.entries()) {
+    const { name, steps: budget } = lesson.stage;
+    if (records[index]?.finished) continue;
+    const record = (records[index] ??= { name, steps: 0, iterations: 0, finished: false });
+    onStage?.({ name, steps: record.steps, budget });
+    const stageRun = await StageRun.open(run, lesson, record);
+    try {
+      await stageRun.train();
+    } catch (error) {
+      if (!(error instanceof Divergence)) throw error;
+      return { status: 'diverged', message: `${error.message} in the stage ${name}. The last checkpoint is kept.` };
+    } finally {
+      await stageRun.close();
+    }
+    if (run.isStopped() && !(record.finished && lesson === lessons.at(-1))) return { status: 'stopped' };
+    if (record.finished) continue;
+    const { measure, value } = record.gate!;
+    const advice = `To train on, resume with a larger --set ${name}.steps`;
+    return { status: 'gate-failed', message: `The stage ${name} ended with a ${measure} of ${value}. ${advice}` };
+  }
+  return { status: 'finished' };
+}
