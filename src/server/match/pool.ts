@@ -2,21 +2,22 @@ import { availableParallelism } from 'node:os';
 import type { MessagePort } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import { packageFile } from '../../common/package-file.js';
+import type { Executor } from './executor.js';
 import type { PlayedMatch } from './play.js';
 import type { MatchSpec } from './spec.js';
 
 export const ALL_CORES = availableParallelism();
 
 /** Plays matches on worker threads, so that neither physics nor bots hold up the caller's thread. */
-export class MatchPool {
+export class MatchPool implements Executor {
   private readonly threads: Piscina;
 
   /** The caller decides how many matches run at once. They spread over the workers, which start when needed. */
-  constructor(workers = ALL_CORES) {
+  constructor(readonly capacity = ALL_CORES) {
     this.threads = new Piscina({
       filename: packageFile('dist/server/match/worker.js'),
       minThreads: 0,
-      maxThreads: workers,
+      maxThreads: capacity,
       concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
       idleTimeout: Infinity,
       // A worker blocked in Atomics.wait would not hear its bots.
