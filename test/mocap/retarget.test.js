@@ -62,6 +62,13 @@ describe('a walk', () => {
     expect(Math.max(...posesOf(clip).map((pose) => lowestPoint(framesOf(pose))))).toBeLessThan(0.005);
   });
 
+  test('crawling, leans on its palms and not on its fingertips', () => {
+    const onAllFours = rotated({ ...take, frames: [takes.armsForward()] }, turn(QUARTER));
+    const frame = framesOf(importTake(onAllFours, { up: 'y' }).clip.poses);
+    expect(positionOf(frame, bodyIndex('lhand')).y).toBeLessThan(0.06);
+    expect(lowestPoint(frame)).toBeGreaterThan(-1e-5);
+  });
+
   test('keeps its flight when it leaves the ground', () => {
     const height = (frame) => Math.max(0, 0.3 - 4.9 * (frame / take.fps - 1) ** 2);
     const lift = (joints, frame) => moved({ frames: [joints] }, [0, height(frame), 0]).frames[0];

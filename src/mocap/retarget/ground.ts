@@ -1,11 +1,12 @@
 // Stands a motion on the ground. The body's feet are not the performer's size and capture floors are never quite level,
 // so copied rotations alone leave feet that hover, sink and slide.
-import { lowestPointOf } from '../../arenas/bodies/humanoid/kinematics.js';
+import { lowestPoint, lowestPointOf } from '../../arenas/bodies/humanoid/kinematics.js';
 import { BODIES, POSE } from '../../arenas/bodies/humanoid/skeleton.js';
 import type { Frames } from '../geometry.js';
 import { fillGaps, quantile, smooth } from '../series.js';
 import { BODY_LIMBS, framesOf, TOES } from './body.js';
 import { Footsteps } from './footsteps.js';
+import { HAND_BODIES, keepHandsAbove } from './hands.js';
 import { moveAnkle } from './leg-reach.js';
 
 /** The share of frames whose lowest point is below the floor. */
@@ -16,9 +17,9 @@ const LYING_GAP = 0.05;
 const SMOOTHING_FRAMES = 3;
 
 const FEET = BODY_LIMBS.legs.map(({ lower }, side) => [lower, TOES[side]]);
-const LEGS = BODY_LIMBS.legs.flatMap(({ upper, middle }, side) => [upper, middle, ...FEET[side]]);
-const BELOW_THE_KNEES = [...BODY_LIMBS.legs.map(({ middle }) => middle), ...FEET.flat()];
-const ABOVE_THE_KNEES = BODIES.map((_, body) => body).filter((body) => !BELOW_THE_KNEES.includes(body));
+/** The bodies that are moved to suit the ground, and those that the ground is set to suit. */
+const EXTREMITIES = [...BODY_LIMBS.legs.map(({ middle }) => middle), ...FEET.flat(), ...HAND_BODIES];
+const CORE = BODIES.map((_, body) => body).filter((body) => !EXTREMITIES.includes(body));
 
 const lowestOf = (frames: Frames, bodies: readonly number[]): number =>
   bodies.reduce((lowest, body) => Math.min(lowest, lowestPointOf(frames, body)), Infinity);
@@ -26,7 +27,7 @@ const lowestOf = (frames: Frames, bodies: readonly number[]): number =>
 /** Changes the poses so that planted feet are on the ground, and nothing is under it. */
 export function standOnGround(poses: readonly Float32Array[]): { drops: number[]; supported: boolean[] } {
   const frames = poses.map(framesOf);
-  const bodyHeights = frames.map((frame) => lowestOf(frame, ABOVE_THE_KNEES));
+  const bodyHeights = frames.map((frame) => lowestOf(frame, CORE));
   const footHeights = FEET.map((foot) => frames.map((frame) => lowestOf(frame, foot)));
   const floor = floorOf(poses, bodyHeights, footHeights);
   const feet = footHeights.map((heights, side) => new Footsteps(frames, side, heights, floor));
@@ -41,9 +42,10 @@ export function standOnGround(poses: readonly Float32Array[]): { drops: number[]
   feet.forEach((foot, side) => {
     foot.corrections(ground).forEach((shift, at) => moveAnkle(poses[at], frames[at], side, shift));
   });
+  poses.forEach((pose, at) => keepHandsAbove(ground[at], pose, frames[at]));
 
-  // A joint at its limit, or a knee on the ground, can still leave a little of a leg under it.
-  const drops = poses.map((pose, at) => Math.min(ground[at], lowestOf(framesOf(pose), LEGS)));
+  // A joint at its limit, or a knee on the ground, can still leave a little of a limb under it.
+  const drops = poses.map((pose, at) => Math.min(ground[at], lowestPoint(framesOf(pose))));
   poses.forEach((pose, at) => (pose[POSE.position + 1] -= drops[at]));
   return { drops, supported: levels.map((level) => level !== undefined) };
 }

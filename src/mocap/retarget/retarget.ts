@@ -1,15 +1,15 @@
-import { BODIES, JOINTS, POSE } from '../../arenas/bodies/humanoid/skeleton.js';
+import { BODIES, POSE } from '../../arenas/bodies/humanoid/skeleton.js';
 import type { Quat } from '../../arenas/math/quat.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
 import { framePose } from '../clip.js';
 import type { Frames } from '../geometry.js';
-import { smooth } from '../series.js';
 import type { Source } from '../source/source.js';
 import { centreOf } from '../source/stance.js';
 import { aimsFor, type Aim } from './aims.js';
 import { BODY_LIMBS } from './body.js';
 import { retargetError } from './error.js';
 import { standOnGround } from './ground.js';
+import { steadyHands } from './hands.js';
 import { fitBody } from './joint-fit.js';
 
 export interface Retargeted {
@@ -25,9 +25,6 @@ export interface Retargeted {
 /** Midway between the hips, in the root's frame. */
 const HIP_CENTRE = new Vec3(...BODIES[BODY_LIMBS.legs[0].upper].position);
 HIP_CENTRE.x = 0;
-
-const HAND_JOINTS = JOINTS.filter(({ name }) => /wrist|hand/.test(name));
-const HAND_SMOOTHING_FRAMES = 4;
 
 export function retarget(source: Source): Retargeted {
   const aims = aimsFor(source);
@@ -58,12 +55,4 @@ function turnBodies(
     else rotations.push(parent < 0 ? target : fitBody(body, rotations[parent], target, pose, previous));
   });
   return rotations[0];
-}
-
-/** Hand markers sit close together and are often swapped, so captured hands flick about. */
-function steadyHands(poses: readonly Float32Array[]): void {
-  for (const { index } of HAND_JOINTS) {
-    const angles = poses.map((pose) => pose[POSE.angles + index]);
-    smooth(angles, HAND_SMOOTHING_FRAMES).forEach((angle, at) => (poses[at][POSE.angles + index] = angle));
-  }
 }

@@ -21,7 +21,7 @@ type Role = `${(typeof SIDES)[number]}${Part}`;
 export type JointMap = Readonly<Record<Role, string>> & { readonly head?: string };
 
 const ROLES = SIDES.flatMap((side) => [...LEG_PARTS, ...ARM_PARTS].map((part): Role => `${side}${part}`));
-const jointName = z.string({ error: 'give the name of a joint' });
+const jointName = z.string({ error: 'give the name of a joint' }).trim();
 const schema = z.object({ ...Object.fromEntries(ROLES.map((role) => [role, jointName])), head: jointName.optional() });
 
 export function readJointMap(file: string): JointMap {

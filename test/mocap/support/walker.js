@@ -83,6 +83,8 @@ export function walk({ fps = 60, seconds = WALK.seconds } = {}) {
 
 export const tPose = () => pose(0, {});
 
+export const armsForward = () => pose(0, { LeftArm: turn(0, -Math.PI / 2), RightArm: turn(0, Math.PI / 2) });
+
 const mapJoints = (take, change) => ({ ...take, frames: take.frames.map((frame) => frame.map(change)) });
 
 export const scaled = (take, factor) =>
