@@ -44,7 +44,7 @@ export function readClipList(file: string): ListedFile[] {
   }
 }
 
-/** Copies of CMU's files differ in their line endings, so this leaves out carriage returns and any final blank space. */
+/** Copies of CMU's files differ in their line endings, so this leaves out carriage returns and final blanks. */
 export function fingerprint(content: Buffer): Omit<ListedFile, 'name'> {
   const text = content.toString('latin1').replaceAll('\r', '').trimEnd();
   return { bytes: text.length, sha256: createHash('sha256').update(text, 'latin1').digest('hex') };
@@ -84,7 +84,7 @@ export async function fetchFiles(
   return report;
 }
 
-/** The file has its own name only once it is whole and verified. Until then it is a `.part`, which a later run resumes. */
+/** A file takes its name once it is verified. Until then it is a `.part`, which a later run resumes. */
 async function download(url: string, path: string, file: ListedFile): Promise<void> {
   const part = `${path}.part`;
   for (let attempt = 1; ; attempt++) {

@@ -27,7 +27,7 @@ function teleport(clip: Clip): string | undefined {
     const speed = Math.hypot(x - fromX, y - fromY, z - fromZ) * clip.fps;
     if (speed <= MAX_PELVIS_SPEED) continue;
     const when = (frame / clip.fps).toFixed(2);
-    return `The pelvis moves at ${speed.toFixed(0)} m/s at ${when} s, so the motion has a cut, or its frame rate is wrong.`;
+    return `The pelvis moves at ${speed.toFixed(0)} m/s at ${when} s, so the motion has a cut, or a wrong rate.`;
   }
 }
 

@@ -13,7 +13,7 @@ import type { Source } from './source/source.js';
 
 const KIT = { shirt: '#2f6fdf', shorts: '#f2f2f2', socks: '#2f6fdf', boots: '#1c1c1c', skin: '#d9a67c' };
 const BONE_COLOURS = { left: '#ff5d4a', right: '#35c9a0', middle: '#f5d547' };
-/** In metres: how far the skeleton stands to the body's left, how thick its bones are, and the floor left round both. */
+/** In metres: how far the skeleton stands to the body's left, its bones' radius, and the floor left round both. */
 const GAP = 1.2;
 const BONE_RADIUS = 0.014;
 const MARGIN = 4;

@@ -36,7 +36,7 @@ const contentsOf = (name) =>
     readdirSync(folder.path(name)).map((file) => [file, readFileSync(folder.path(`${name}/${file}`), 'utf8')]),
   );
 
-test('the command downloads what is listed, fails if a file is missing, and asks only for that the next time', async () => {
+test('the command fails if a listed file is missing, and asks only for that the next time', async () => {
   const list = folder.write('list.json', JSON.stringify({ version: 1, files: FILES }));
   const run = () => touchline(['mocap', 'fetch', '--url', url, '--list', list, '--out', folder.path('cli'), '--json']);
   serve = (text, request, response) =>

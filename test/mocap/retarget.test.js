@@ -144,9 +144,7 @@ test('a joint map with a mistake is refused', () => {
   expect(using({ leftKne: 'LeftLeg' })).toThrow(/map.json: .* Did you mean "leftKnee"/);
   expect(using({ leftKnee: undefined })).toThrow(/map.json: .*leftKnee: give the name of a joint/);
   expect(using({ leftKnee: 'RightLeg' })).toThrow('leftHip, leftKnee, leftAnkle are not one limb');
-  expect(using({ leftHip: 'RightUpLeg', leftKnee: 'RightLeg', leftAnkle: 'RightFoot' })).toThrow(
-    'uses this joint twice',
-  );
+  expect(using({ leftHip: 'RightUpLeg', leftKnee: 'RightLeg', leftAnkle: 'RightFoot' })).toThrow('puts two limbs here');
 });
 
 test('a body that no person could match stays within its joint ranges and above the ground', () => {

@@ -15,7 +15,7 @@ const MIN_TOE_DISTANCE = 0.09;
 const FLAT_SPEED = 0.6;
 const FLAT_HEIGHT = 0.02;
 const FLAT_SHIN = 0.8;
-/** The cosine of the most that a flat foot may differ from the standing pose. Beyond it, it is on its toes or a step. */
+/** The cosine of the most that a flat foot may differ from the standing pose. Beyond it, it is on tiptoe. */
 const MAX_CORRECTION = 0.85;
 
 /** The body's foot when it faces +z with its heel and its toes both on the ground. */

@@ -6,7 +6,7 @@ import { positionOf, span, type Frames } from '../geometry.js';
 import { fillGaps, mean, smooth } from '../series.js';
 import { BODY_LIMBS, TOES } from './body.js';
 
-/** A planted foot is within this many metres of the floor, and slower than this, in m/s, plus a share of the pelvis's. */
+/** A planted foot is this near the floor, in m, and slower than this, in m/s, plus a share of the pelvis's. */
 const PLANTED_HEIGHT = 0.07;
 const PLANTED_SPEED = 0.35;
 const PLANTED_SHARE_OF_PELVIS_SPEED = 0.15;

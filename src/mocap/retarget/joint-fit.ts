@@ -10,7 +10,7 @@ const TWIST_WEIGHT = 0.1;
 const MAX_SWEEPS = 12;
 /** Radians. */
 const SETTLED = 1e-3;
-/** How much better, in the units of `agreement`, a fresh answer must be to displace one that continues the last frame. */
+/** How much more `agreement` a fresh answer needs to displace one that continues the last frame. */
 const CONTINUITY = 0.03;
 
 const UNIT_AXES = [new Vec3(1, 0, 0), new Vec3(0, 1, 0), new Vec3(0, 0, 1)];

@@ -59,9 +59,9 @@ export function limbsFromMap(map: JointMap, { joints, skeletonFile }: Motion, tr
     return [left, right];
   };
   const [legs, arms] = [pair(LEG_PARTS), pair(ARM_PARTS)];
-  const middles = [...legs, ...arms].map(({ middle }) => middle);
-  const shared = middles.find((middle, index) => middles.indexOf(middle) !== index);
-  if (shared !== undefined) throw errorAt(skeletonFile, joints[shared].line, 'the joint map uses this joint twice');
+  const starts = [...legs, ...arms].map(({ upper }) => upper);
+  const shared = starts.find((start, index) => starts.some((other, nth) => nth !== index && tree.holds(start, other)));
+  if (shared !== undefined) throw errorAt(skeletonFile, joints[shared].line, 'the joint map puts two limbs here');
   return { legs, arms, head: map.head === undefined ? findHead(tree, legs, arms) : find(map.head) };
 }
 

@@ -78,7 +78,7 @@ function findTwins(tree: Tree): Twins[] {
   return named.length === 2 ? named : large;
 }
 
-/** 1 if `leg` is the left one, -1 if it is the right, and 0 if nothing tells. Knees bend back and feet point forward. */
+/** 1 if `leg` is the left one, -1 if it is the right, and 0 if nothing tells. Knees bend back and feet point ahead. */
 function sideOf(tree: Tree, leg: Limb, other: Limb, notes: string[]): number {
   const bends = [leg, other].flatMap(({ upper, middle, lower }) => {
     const tip = tree.chain(lower).at(-1) ?? lower;
@@ -99,7 +99,7 @@ function namedSide(name: string): number {
   return says(/left/i, /(^|[^a-zA-Z])[lL](?![a-z])/) - says(/right/i, /(^|[^a-zA-Z])[rR](?![a-z])/);
 }
 
-/** On the longest branch of the chest that holds no limb: the joint so named, or else the last before it forks or ends. */
+/** On a branch of the chest with no limb: the joint so named, or else where the longest branch forks or ends. */
 export function findHead(tree: Tree, legs: Sides<Limb>, arms: Sides<Limb>): number | undefined {
   const holdsLimb = (branch: number): boolean => [...legs, ...arms].some(({ upper }) => tree.holds(branch, upper));
   const chest = tree.fork(arms[0].upper, arms[1].upper);

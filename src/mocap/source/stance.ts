@@ -1,4 +1,4 @@
-// Finds a pose in which a skeleton stands straight. Its bones' rotations in that pose are what all others are read against.
+// Finds a pose in which a skeleton stands straight. Its bones' rotations are read against those of that pose.
 import type { Vec3 } from '../../arenas/math/vec3.js';
 import { direction, midpoint, type Frames } from '../geometry.js';
 import { cheapest } from '../series.js';

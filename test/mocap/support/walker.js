@@ -116,7 +116,7 @@ export const renamed = (take, nameOf) => ({
 });
 
 /** Adds a joint below `parent`, placed in each frame by `place`, and hands it the given children. */
-export function withJoint(take, name, parent, place, children = []) {
+function withJoint(take, name, parent, place, children = []) {
   const added = take.joints.length;
   const joints = take.joints.map((joint, index) => (children.includes(index) ? { ...joint, parent: added } : joint));
   return {

@@ -20,7 +20,7 @@ function eulerAngles(rotation, order, unit) {
   return [...order.toLowerCase()].map((axis) => euler[axis] * unit);
 }
 
-/** `positions` is which joints have position channels: the `root`, `all` of them, or all as `movements` from their offsets. */
+/** `positions` puts position channels on the `root`, on `all` joints, or on all as `movements` from their offsets. */
 export function writeBvh(
   take,
   { orderOf = () => 'ZXY', positions = 'root', rotationFirst = false, unit = DEGREES } = {},
