@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addAgent } from './agent.js';
 import { addArena } from './arena.js';
+import { addCompare } from './compare.js';
 import { addConnect } from './connect.js';
 import { addEval } from './eval.js';
 import { addMatch } from './match.js';
@@ -14,6 +15,7 @@ import { addTrain } from './train.js';
 export const COMMANDS: readonly ((program: Command) => void)[] = [
   addMatch,
   addTournament,
+  addCompare,
   addReplay,
   addServe,
   addConnect,

@@ -43,7 +43,7 @@ async function connect(url: string, agent: string, flags: ConnectFlags, command:
   const played = await playOnce(url, agent, flags);
   const result = ownTeamFirst(played);
   report(command, result, () => describeMatch(result));
-  await saveReplay(played);
+  saveReplay(played);
 }
 
 async function playOnce(url: string, agent: string, flags: ConnectFlags): Promise<SeatedMatch> {

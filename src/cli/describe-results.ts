@@ -1,5 +1,5 @@
 import type { MatchResult } from '../server/match/result.js';
-import type { Table } from '../server/tournament/standings.js';
+import type { Standing, Table } from '../server/tournament/standings.js';
 import { table } from './output.js';
 
 const MAX_HEAD_TO_HEAD = 12;
@@ -30,22 +30,51 @@ export function describeMatch({ arena, seed, score, winner, seconds, hash, teams
 
 export function describeTable({ standings, headToHead }: Table): string {
   const places = standings.map(({ agent }, index) => `${index + 1}. ${agent}`);
-  const rows = standings.map(({ played, won, drawn, lost, goalsFor, goalsAgainst, rating, interval }, index) => [
+  const marks = Object.keys(standings[0].marks ?? {});
+  const nash = standings[0].nash ? ['Nash', 'weight'] : [];
+  const header = ['bot', ...marks, 'played', 'won', 'drawn', 'lost', 'for', 'against', 'rating', '95%', ...nash];
+  const rows = standings.map((standing, index) => [
     places[index],
-    ...[played, won, drawn, lost, goalsFor, goalsAgainst, Math.round(rating)],
-    `±${Math.round(interval[1] - rating)}`,
+    ...marks.map((name) => standing.marks?.[name] ?? ''),
+    ...figuresOf(standing),
   ]);
   const meetings = headToHead.map((tallies, row) => [
     places[row],
-    ...tallies.map(({ won, drawn, lost }, column) => (row === column ? '.' : `${won}-${drawn}-${lost}`)),
+    ...tallies.map(({ won, drawn, lost }) => (won + drawn + lost === 0 ? '.' : `${won}-${drawn}-${lost}`)),
   ]);
+  const meetingsHeader = ['won-drawn-lost', ...places.map((_, index) => `v ${index + 1}`)];
   return [
-    table([['bot', 'played', 'won', 'drawn', 'lost', 'for', 'against', 'rating', '95%'], ...rows]),
-    ...(standings.length > MAX_HEAD_TO_HEAD
-      ? []
-      : [table([['won-drawn-lost', ...places.map((_, index) => `v ${index + 1}`)], ...meetings])]),
-    ...standings.flatMap(({ agent, forfeits, fault }) =>
-      fault ? [`${agent} forfeited ${forfeits} matches, first as\n${indent(fault)}`] : [],
-    ),
+    table([header, ...rows]),
+    ...(standings.length > MAX_HEAD_TO_HEAD ? [] : [table([meetingsHeader, ...meetings])]),
+    ...describeFaults(standings),
   ].join('\n\n');
 }
+
+function figuresOf({
+  played,
+  won,
+  drawn,
+  lost,
+  goalsFor,
+  goalsAgainst,
+  rating,
+  interval,
+  nash,
+}: Standing): (string | number)[] {
+  const rated = [Math.round(rating), `±${Math.round(interval[1] - rating)}`];
+  return [
+    played,
+    won,
+    drawn,
+    lost,
+    goalsFor,
+    goalsAgainst,
+    ...rated,
+    ...(nash ? [nash.average.toFixed(2), nash.weight.toFixed(2)] : []),
+  ];
+}
+
+export const describeFaults = (standings: readonly Standing[]): string[] =>
+  standings.flatMap(({ agent, forfeits, fault }) =>
+    fault ? `${agent} forfeited ${forfeits} matches, first as\n${indent(fault)}` : [],
+  );

@@ -2,6 +2,7 @@ import { mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { InputError, messageOf } from '../common/errors.js';
+import { replaceFile } from '../common/replace-file.js';
 import type { PlayedMatch } from '../server/match/play.js';
 import type { Address } from '../server/rooms/listen.js';
 import { describeMatch } from './describe-results.js';
@@ -43,25 +44,24 @@ async function playOne(arena: string, agents: string[], flags: MatchFlags, comma
 
   const played = await (server ? server.play(spec, flags.realTime) : playMatch(spec, { realTime: flags.realTime }));
   report(command, played.result, () => describeMatch(played.result));
-  await saveReplay(played);
+  saveReplay(played);
   if (server && flags.watch) await serveUntilInterrupted(server, recordingPage(server.recordings.listing()[0].id));
   await server?.close();
 }
 
 /** Checks the place now, so that a long match is not played for nothing. */
-export function replaySaver(file: string | undefined): (played: PlayedMatch) => Promise<void> {
-  if (file === undefined) return async () => {};
-  const refuse = (error: unknown): never => {
-    throw new InputError(`Cannot write the replay ${file}: ${messageOf(error)}`);
+export function replaySaver(file: string | undefined): (played: PlayedMatch) => void {
+  if (file === undefined) return () => {};
+  const orRefuse = (write: () => void): void => {
+    try {
+      write();
+    } catch (error) {
+      throw new InputError(`Cannot write the replay ${file}: ${messageOf(error)}`);
+    }
   };
-  try {
+  orRefuse(() => {
     mkdirSync(dirname(file), { recursive: true });
-    if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder');
-  } catch (error) {
-    refuse(error);
-  }
-  return async ({ replay }) => {
-    const { default: writeFileAtomic } = await import('write-file-atomic');
-    await writeFileAtomic(file, Buffer.from(replay)).catch(refuse);
-  };
+    if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) throw new Error('it is not a plain file');
+  });
+  return ({ replay }) => orRefuse(() => replaceFile(file, replay));
 }

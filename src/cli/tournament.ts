@@ -1,18 +1,22 @@
+import { dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { InputError } from '../common/errors.js';
 import type { Address } from '../server/rooms/listen.js';
 import type { MatchServer } from '../server/rooms/server.js';
+import type { TournamentSettings } from '../server/tournament/file.js';
+import type { TournamentPlan } from '../server/tournament/plan.js';
 import type { Table } from '../server/tournament/standings.js';
-import type { RunOptions, Tournament } from '../server/tournament/tournament.js';
+import type { Tournament } from '../server/tournament/tournament.js';
 import { describeTable } from './describe-results.js';
+import { addExecutorFlags, executorFor, type ExecutorFlags } from './executor.js';
 import {
   addAddressFlags,
   addTimeFlags,
   conditionsOf,
-  newRunFolder,
+  repeated,
   seedFlag,
   setFlag,
   wholeNumber,
-  workersFlag,
   type ConditionFlags,
 } from './flags.js';
 import { awaitRemoteBots, remoteNames, serveUntilInterrupted, startServer } from './hosting.js';
@@ -20,88 +24,118 @@ import { interruption, until } from './interrupt.js';
 import { notify, report } from './output.js';
 import { showProgress } from './progress.js';
 
-interface TournamentFlags extends ConditionFlags, Address {
-  seed: number;
-  games?: number;
-  workers?: number;
-  out?: string;
+type FileKeys = 'preset' | 'format' | 'against' | 'games' | 'rounds' | 'seed' | 'out';
+
+interface TournamentFlags extends Pick<TournamentSettings, FileKeys>, ConditionFlags, ExecutorFlags, Address {
   watch?: boolean;
 }
 
 export function addTournament(program: Command): void {
   const command = program
     .command('tournament')
-    .description('play a round robin, and rate the bots')
-    .argument('<arena>')
-    .argument('<agent...>', 'two or more')
+    .description('play bots against each other, and rate them')
+    .argument('<arena>', 'an arena, or a .yaml file that describes the whole tournament')
+    .argument('[agent...]', 'bots, or globs such as "students/*"')
+    .option('--format <format>', 'round-robin (the default), gauntlet, swiss or knockout')
+    .option('--against <agent>', "a gauntlet's opponent; repeat for more", repeated)
     .option('--games <n>', 'games for each pairing, in side-swapped pairs (default: 10)', wholeNumber(1, 1_000_000))
-    .addOption(seedFlag())
+    .option('--rounds <n>', 'rounds of a Swiss', wholeNumber(1, 500))
+    .option('--preset <name>', 'start from shipped settings: course')
+    .addOption(seedFlag().default(undefined))
     .addOption(setFlag())
-    .addOption(workersFlag())
     .option('--out <dir>', 'where results and replays go; give it again to resume (default: a new folder in runs/)')
     .option('--watch', 'serve standings, replays and live matches to a browser')
     .action(holdTournament);
-  addAddressFlags(addTimeFlags(command));
+  addAddressFlags(addTimeFlags(addExecutorFlags(command)));
+}
+
+const newFolder = (): string =>
+  join('runs', `tournament-${new Date().toISOString().slice(0, 19).replace(/\D/g, '-')}-${process.pid}`);
+
+async function readSettings(
+  first: string,
+  agents: string[],
+  flags: TournamentFlags,
+): Promise<{ plan: TournamentPlan; out: string }> {
+  const { combine, readTournamentFile } = await import('../server/tournament/file.js');
+  const { planTournament } = await import('../server/tournament/plan.js');
+  const { preset, format, against, games, rounds, seed, out } = flags;
+  const { arena, ...conditions } = conditionsOf(first, flags);
+  const fromFlags = { preset, format, against, games, rounds, seed, out, ...conditions };
+
+  let layers: TournamentSettings[] = [{ ...fromFlags, arena, agents }];
+  if (/\.ya?ml$/i.test(first)) {
+    if (agents.length > 0 || against)
+      throw new InputError(`With a file, the bots are named in it: add them to ${first}.`);
+    layers = [{ out: resolve(newFolder()) }, readTournamentFile(first), { ...fromFlags, out: out && resolve(out) }];
+    // The file's paths, those inside cmd: too, are relative to the file.
+    process.chdir(dirname(first));
+  }
+  const settings = combine(...layers);
+  return { plan: await planTournament(settings), out: settings.out ?? newFolder() };
 }
 
 async function holdTournament(
-  arena: string,
+  first: string,
   agents: string[],
   flags: TournamentFlags,
   command: Command,
 ): Promise<void> {
-  const { planTournament } = await import('../server/tournament/plan.js');
   const { Tournament } = await import('../server/tournament/tournament.js');
-  const plan = await planTournament({ ...conditionsOf(arena, flags), agents, games: flags.games, seed: flags.seed });
-  const { out = newRunFolder('tournament'), workers } = flags;
+  const { plan, out } = await readSettings(first, agents, flags);
+  const { arenaId: arena, format, notEntered } = plan;
+  for (const { agent, reason } of notEntered) notify(`Not entered: ${agent}. ${reason}`);
   const signal = interruption();
-  const tournament = new Tournament(plan, out);
-
-  const offer = {
-    arenas: [arena],
-    agents: agents.map((label) => ({ label, arena: plan.arenaId })),
-    ...plan.conditions,
-  };
-  const server =
-    flags.watch || remoteNames(plan.entrants).length > 0 ? await startServer({ ...flags, ...offer }) : undefined;
-  const table = await runWithProgress(tournament, {
-    workers,
-    signal,
-    ...(server && (await hostOn(server, tournament, signal))),
-  });
+  const tournament = Tournament.create(plan, out);
+  const server = flags.watch || remoteNames(plan.entrants).length > 0 ? await serverFor(plan, flags) : undefined;
+  const table = await run(tournament, flags, signal, server).finally(() => tournament.close());
 
   if (signal.aborted) {
     notify(
-      `Stopped after ${table.matches} of ${tournament.fixtures.length} matches. To resume, run it again with --out ${out}`,
+      `Stopped after ${table.matches} of ${tournament.scheduled} matches. To resume, run it again with --out ${out}`,
     );
   } else {
+    const absent = notEntered.length > 0 ? `\n\nNot entered: ${notEntered.map(({ agent }) => agent).join(', ')}` : '';
     report(
       command,
-      { arena: plan.arenaId, out, ...table },
-      () => `${describeTable(table)}\n\nResults and replays are in ${out}`,
+      { arena, format, out, ...table, notEntered },
+      () => `${describeTable(table)}${absent}\n\nResults and replays are in ${out}`,
     );
     if (server && flags.watch) return keepShowing(server, tournament, signal);
   }
   await server?.close();
 }
 
-async function runWithProgress(tournament: Tournament, options: RunOptions): Promise<Table> {
-  const progress = await showProgress('matches', tournament.played().length, tournament.fixtures.length);
-  const onMatch: RunOptions['onMatch'] = (match) => {
-    progress.advance();
-    options.onMatch?.(match);
-  };
-  return tournament.run({ ...options, onMatch }).finally(progress.stop);
+function serverFor({ arenaId, conditions, entrants }: TournamentPlan, flags: TournamentFlags): Promise<MatchServer> {
+  const agents = entrants.map((spec) => ({ label: spec.label, arena: arenaId, spec }));
+  return startServer({ ...flags, agents, arenas: [conditions.arena], timeControl: conditions.timeControl });
 }
 
-async function hostOn(server: MatchServer, tournament: Tournament, signal: AbortSignal): Promise<RunOptions> {
-  const { exhibit } = await import('../server/rooms/exhibit.js');
-  const onMatch = exhibit(server, tournament);
-  notify(`Serving on ${server.url}`);
-  if (tournament.played().length < tournament.fixtures.length) {
+async function run(
+  tournament: Tournament,
+  flags: TournamentFlags,
+  signal: AbortSignal,
+  server?: MatchServer,
+): Promise<Table> {
+  const shelve = server && (await import('../server/rooms/exhibit.js')).exhibit(server, tournament);
+  if (server) notify(`Serving on ${server.url}`);
+  if (server && !tournament.isFinished)
     await Promise.race([awaitRemoteBots(server, tournament.plan.entrants), until(signal)]);
+
+  const executor = await executorFor(flags);
+  const progress = await showProgress('matches', tournament.played().length, tournament.scheduled);
+  try {
+    return await tournament.run(server?.withRemoteSeats(executor) ?? executor, {
+      signal,
+      onMatch(match) {
+        progress.advance();
+        shelve?.(match);
+      },
+    });
+  } finally {
+    progress.stop();
+    await executor.close();
   }
-  return { onMatch, playElsewhere: (spec) => (remoteNames(spec.agents).length > 0 ? server.play(spec) : undefined) };
 }
 
 async function keepShowing(server: MatchServer, tournament: Tournament, signal: AbortSignal): Promise<void> {

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { Random } from '../../dist/index.js';
-import { bradleyTerry } from '../../dist/server/tournament/bradley-terry.js';
+import { bradleyTerry } from '../../dist/server/tournament/statistics/bradley-terry.js';
+import { nashAveraging } from '../../dist/server/tournament/statistics/nash.js';
 
 test('three wins to one is 191 Elo, with the binomial interval', () => {
   const [better, worse] = bradleyTerry([
@@ -36,4 +37,47 @@ test('about 95% of intervals hold the true rating', () => {
     return bradleyTerry(points).map(({ rating, margin }, bot) => Math.abs(rating - truth[bot]) < margin);
   }).flat();
   expect(Math.abs(held.filter(Boolean).length / held.length - 0.95)).toBeLessThan(0.025);
+});
+
+test("it agrees with Agresti's fit of the 1987 American League East", () => {
+  // Categorical Data Analysis, 2nd edition, tables 10.10 and 10.11. Wins of row over column; Baltimore is the zero.
+  const wins = [
+    [0, 7, 9, 7, 7, 9, 11],
+    [6, 0, 7, 5, 11, 9, 9],
+    [4, 6, 0, 7, 7, 8, 12],
+    [6, 8, 6, 0, 6, 7, 10],
+    [6, 2, 6, 7, 0, 7, 12],
+    [4, 4, 5, 6, 6, 0, 6],
+    [2, 4, 1, 3, 1, 7, 0],
+  ];
+  const ratings = bradleyTerry(wins).map(({ rating }) => (rating * Math.LN10) / 400);
+  [1.58, 1.44, 1.29, 1.25, 1.11, 0.68, 0].forEach((published, team) => {
+    expect(Math.abs(ratings[team] - ratings[6] - published)).toBeLessThan(0.01);
+  });
+});
+
+const ROCK_PAPER_SCISSORS = [
+  [0, -1, 1],
+  [1, 0, -1],
+  [-1, 1, 0],
+];
+const among = (game, bots) => bots.map((row) => bots.map((column) => game[row][column]));
+const near = (numbers) => numbers.map((number) => expect.closeTo(number, 3));
+
+test('Nash averaging shows a cycle as a tie, and splits the weight of a duplicate', () => {
+  const averages = nashAveraging(among(ROCK_PAPER_SCISSORS, [0, 1, 2, 2]));
+  expect(averages.map(({ weight }) => weight)).toEqual(near([1 / 3, 1 / 3, 1 / 6, 1 / 6]));
+  expect(averages.map(({ advantage }) => advantage)).toEqual(near([0, 0, 0, 0]));
+});
+
+test('in any field nobody beats the equilibrium, and a duplicate changes no average', () => {
+  const random = new Random(2);
+  for (let size = 2; size <= 30; size += 2) {
+    const noise = Array.from({ length: size }, () => Array.from({ length: size }, () => random.next()));
+    const game = noise.map((row, i) => row.map((value, j) => value - noise[j][i]));
+    const averages = (bots) => nashAveraging(among(game, bots)).map(({ advantage }) => advantage);
+    const alone = averages([...game.keys()]);
+    expect(Math.max(...alone)).toBeCloseTo(0, 3);
+    expect(averages([...game.keys(), 0, 0])).toEqual(near([...alone, alone[0], alone[0]]));
+  }
 });

@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { readReplay, runTournament, verifyReplay } from '../../dist/index.js';
-import { planTournament, roundRobin } from '../../dist/server/tournament/plan.js';
 import { COMMAND, fromRoot, scratchFolder, touchline } from '../support/cli.js';
 import { eventually, isRunning } from '../support/matches.js';
 
@@ -17,15 +16,6 @@ async function run(name, agents, more) {
   const table = await runTournament({ ...request, out: scratch.path(name), onMatch: () => played++ });
   return { table, played };
 }
-
-test('games come in side-swapped pairs, each pair with a seed of its own', async () => {
-  const fixtures = roundRobin(await planTournament({ arena: 'hockey', agents: ['idle', 'idle', 'chaser'], games: 4 }));
-  expect(new Set(fixtures.map(({ key }) => key)).size).toBe(12);
-  expect(new Set(fixtures.map(({ seed }) => seed)).size).toBe(6);
-  for (const { seed, entrants } of fixtures) {
-    expect(fixtures).toContainEqual(expect.objectContaining({ seed, entrants: entrants.toReversed() }));
-  }
-});
 
 test('the table adds up, whatever the workers or the order of entry', async () => {
   const { table } = await run('one', ['idle', 'chaser', 'cmd:false']);
@@ -94,4 +84,40 @@ test.each(['SIGINT', 'SIGKILL'])('%s loses no finished match and leaves no bot r
   const resumed = await touchline(args(out));
   expect(Number(/Resuming: (\d+) of 40/.exec(resumed.stderr)[1])).toBeGreaterThanOrEqual(2);
   expect(resumed.json.standings).toEqual((await touchline(args(`${out}-undisturbed`))).json.standings);
+});
+
+test('two runs on one folder end with one table, and a Swiss resumes in mid-course', async () => {
+  const agents = ['tactician', 'chaser', 'random', 'idle'];
+  const args = [
+    'tournament',
+    'hockey',
+    ...agents,
+    '--format',
+    'swiss',
+    '--games',
+    4,
+    '--set',
+    'seconds=20',
+    '--workers',
+    1,
+    '--json',
+  ];
+  const both = await Promise.all([0, 1].map(() => touchline([...args, '--out', scratch.path('shared')])));
+
+  const stop = new AbortController();
+  let played = 0;
+  const request = {
+    arena: 'hockey',
+    agents,
+    format: 'swiss',
+    games: 4,
+    options: { seconds: 20 },
+    workers: 1,
+    out: scratch.path('halted'),
+  };
+  expect(
+    (await runTournament({ ...request, signal: stop.signal, onMatch: () => ++played === 11 && stop.abort() })).matches,
+  ).toBe(11);
+  const { standings } = await runTournament(request);
+  expect(both.map(({ json }) => json.standings)).toEqual([standings, standings]);
 });

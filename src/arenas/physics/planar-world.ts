@@ -123,8 +123,11 @@ export class PlanarWorld {
 
   restore({ rapier, moved, bodies }: PlanarSnapshot): void {
     this.moved = moved;
+    // World.restoreSnapshot would leave two objects to the garbage collector, which a busy loop never lets run.
+    const parts = this.world.serializationPipeline.raw.deserializeAll(rapier)!;
     this.world.free();
-    this.world = RAPIER.World.restoreSnapshot(rapier);
+    this.world = RAPIER.World.fromRaw(parts);
+    parts.free();
     this.bodies.forEach((body, index) => Object.assign(body, bodies[index]));
   }
 

@@ -23,6 +23,8 @@ export class MatchPool implements Executor {
       // A worker blocked in Atomics.wait would not hear its bots.
       atomics: 'disabled',
     });
+    // An error that matters rejects its task. What is left is a result that arrives just after `close`.
+    this.threads.on('error', () => {});
   }
 
   play(spec: MatchSpec): Promise<PlayedMatch> {

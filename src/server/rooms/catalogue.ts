@@ -1,4 +1,4 @@
-import { builtInAgents, remoteAgent, resolveAgent } from '../../agents/resolve.js';
+import { builtInAgents, remoteAgent, resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import { arenaIds, gameOf } from '../../arenas/registry.js';
 import { unknownName } from '../../common/errors.js';
 import { loadArena } from '../match/load-arena.js';
@@ -11,8 +11,8 @@ import { GUEST_SEAT, OPEN_SEAT } from './names.js';
 export interface Offer {
   /** Modules of the user's, beside the shipped arenas. */
   readonly arenas?: readonly string[];
-  /** Bots beside the built-in ones, for one arena's id or else for all. */
-  readonly agents?: readonly { readonly label: string; readonly arena?: string }[];
+  /** Bots beside the built-in ones, for one arena's id or else for all. One with a `spec` is not looked up again. */
+  readonly agents?: readonly { readonly label: string; readonly arena?: string; readonly spec?: AgentSpec }[];
   readonly timeControl?: Partial<TimeControl>;
 }
 
@@ -57,7 +57,7 @@ export class Catalogue {
     const agents = request.agents.map(async (label, team) => {
       if (admissions[team] !== 'invited') return { ...remoteAgent(`remote:${label}`), label };
       if (!offered.includes(label) && !label.startsWith('remote:')) throw unknownName(`${id} bot`, label, offered);
-      return resolveAgent(label, venue.seats[team]);
+      return this.offer.agents?.find((agent) => agent.label === label)?.spec ?? resolveAgent(label, venue.seats[team]);
     });
     return { spec: { ...venue.conditions, seed: request.seed ?? 0, agents: await Promise.all(agents) }, admissions };
   }

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { MAX_SEED } from '../../arenas/math/random.js';
-import { specOf } from '../tournament/plan.js';
+import { specOf } from '../tournament/draw.js';
 import type { StoredMatch } from '../tournament/store.js';
 import type { Tournament } from '../tournament/tournament.js';
 import type { MatchServer } from './server.js';
@@ -10,7 +10,7 @@ import { labelOf } from './shelf.js';
 /** Shows a tournament's standings and replays in a server's lobby. Call what it returns with each new match. */
 export function exhibit(server: MatchServer, tournament: Tournament): (match: StoredMatch) => void {
   const { arenaId, conditions } = tournament.plan;
-  server.tournament = () => ({ ...tournament.table(), arena: arenaId, scheduled: tournament.fixtures.length });
+  server.tournament = () => ({ ...tournament.table(), arena: arenaId, scheduled: tournament.scheduled });
   const shelve = ({ result, replayFile }: StoredMatch): void => {
     server.recordings.add({ ...labelOf(result), load: server.recorder(() => readFile(replayFile), conditions.arena) });
   };
@@ -25,7 +25,7 @@ export async function playFriendlies(server: MatchServer, tournament: Tournament
   const ranked = sound.map(({ hash }) => plan.entrants.findIndex((entrant) => entrant.hash === hash));
   for (let round = 0; ranked.length >= 2; round++) {
     const place = round % (ranked.length - 1);
-    const fixture = { key: '', entrants: ranked.slice(place, place + 2), seed: randomInt(MAX_SEED) };
+    const fixture = { pair: round, entrants: ranked.slice(place, place + 2), seed: randomInt(MAX_SEED) };
     const { result } = await server.play(specOf(plan, fixture), true);
     if (result.teams.some(({ status }) => status !== 'ok')) return;
   }

@@ -1,3 +1,4 @@
+import type { Executor } from '../match/executor.js';
 import { loadArena } from '../match/load-arena.js';
 import type { PlayedMatch } from '../match/play.js';
 import { MatchPool } from '../match/pool.js';
@@ -51,6 +52,14 @@ export class MatchServer {
       spec.agents.map(() => 'invited'),
     );
     return match.finished;
+  }
+
+  /** Sends the matches of remote bots to rooms, and the rest to the executor. */
+  withRemoteSeats(executor: Executor): Pick<Executor, 'capacity' | 'play'> {
+    return {
+      capacity: executor.capacity,
+      play: (spec) => (spec.agents.some(({ kind }) => kind === 'remote') ? this.play(spec) : executor.play(spec)),
+    };
   }
 
   /** Opens a match that a client asked for. */

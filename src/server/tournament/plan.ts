@@ -1,76 +1,116 @@
-import { createHash } from 'node:crypto';
-import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
-import { deriveSeed } from '../../arenas/math/random.js';
-import { InputError } from '../../common/errors.js';
-import { openVenue, type Conditions, type MatchRequest, type MatchSpec } from '../match/spec.js';
+import type { AgentSpec } from '../../agents/resolve.js';
+import type { Options } from '../../arenas/arena.js';
+import { InputError, unknownName } from '../../common/errors.js';
+import { parseOptions } from '../../common/options.js';
+import { openVenue, type Conditions, type MatchRequest, type Venue } from '../match/spec.js';
+import { resolveEntrants, type Refused } from './entrants.js';
+import { FORMATS, type FormatName } from './formats/registry.js';
+import { mostSwissRounds } from './formats/swiss.js';
 
-export const DEFAULT_GAMES = 10;
+const DEFAULT_GAMES = 10;
+const MAX_ENTRANTS = 1000;
 const MAX_MATCHES = 1_000_000;
 
-export interface TournamentRequest extends MatchRequest {
+/** How a tournament is played, whoever is entered. */
+export interface Regulations {
+  /** By default a round robin, or a gauntlet if there are opponents. */
+  readonly format?: string;
   /** For each pairing, played as side-swapped pairs. */
   readonly games?: number;
+  /** Of a Swiss. By default, enough to find one winner. */
+  readonly rounds?: number;
+  readonly seed?: number;
+  /** Arena options that a pairing's pairs take in turn. */
+  readonly openings?: readonly Options[];
+  /** Grades a gauntlet's challengers: this many goals a game earn 100. */
+  readonly fullMarks?: number;
 }
 
+export interface TournamentRequest extends MatchRequest, Regulations {
+  /** A gauntlet's opponents. Without them, its first agent meets the rest. */
+  readonly against?: readonly string[];
+}
+
+/** It is plain data, and is stored with the results. */
 export interface TournamentPlan {
   readonly arenaId: string;
   readonly conditions: Conditions;
-  readonly seed: number;
+  readonly format: FormatName;
   readonly games: number;
-  readonly entrants: readonly AgentSpec[];
-}
-
-export interface Fixture {
-  /** The same in every run, whoever else is entered and in whatever order. */
-  readonly key: string;
-  /** Which entrant plays each side. */
-  readonly entrants: readonly number[];
+  readonly rounds: number;
   readonly seed: number;
+  readonly openings: readonly Options[];
+  readonly fullMarks?: number;
+  readonly entrants: readonly AgentSpec[];
+  /** How many of the entrants, from the first, challenge the rest in a gauntlet. */
+  readonly challengers: number;
+  readonly notEntered: readonly Refused[];
 }
 
 export async function planTournament(request: TournamentRequest): Promise<TournamentPlan> {
-  const { agents, games = DEFAULT_GAMES, seed = 0 } = request;
-  const { arena, conditions, seats } = await openVenue(request);
-  const entrants = await Promise.all(agents.map((label) => resolveAgent(label, seats[0])));
-  if (seats.length !== 2) throw new InputError(`A tournament needs two sides, and ${arena.id} has ${seats.length}.`);
-  if (agents.length < 2) throw new InputError('A tournament needs at least two bots.');
-  if (!(games >= 2 && games % 2 === 0)) {
-    throw new InputError(`Games are played as side-swapped pairs, so their number must be even, not ${games}.`);
+  const venue = await openVenue(request);
+  const notEntered: Refused[] = [];
+  const agents = await resolveEntrants(request.agents, venue.seats[0], notEntered);
+  const opponents = await resolveEntrants(request.against ?? [], venue.seats[0], notEntered);
+  if (notEntered.length > 0 && (agents.length === 0 || agents.length + opponents.length < 2)) {
+    throw new InputError(`Too few bots are left for a tournament. ${notEntered[0].reason}`);
   }
-  const matches = (games * agents.length * (agents.length - 1)) / 2;
-  if (matches > MAX_MATCHES)
-    throw new InputError(`That is ${matches} matches; a tournament has at most ${MAX_MATCHES}.`);
-  return { arenaId: arena.id, conditions, seed, games, entrants };
+  return { ...planAmong(venue, agents, opponents, request), notEntered };
 }
 
-/** Round after round, so that standings part of the way through are fair. */
-export function roundRobin({ entrants, games, seed }: TournamentPlan): Fixture[] {
-  // A bot that is entered twice is two entrants.
-  const ids = entrants.map(
-    ({ hash }, index) => `${hash}#${entrants.slice(0, index).filter((other) => other.hash === hash).length}`,
-  );
-  const pairings = ids.flatMap((id, second) =>
-    ids.slice(0, second).map((other, first) => {
-      const salt = createHash('sha256').update([id, other].sort().join()).digest().readUInt32LE();
-      return { first, second, salt };
-    }),
-  );
-  return Array.from({ length: games / 2 }, (_, round) =>
-    pairings.flatMap(({ first, second, salt }) =>
-      [
-        [first, second],
-        [second, first],
-      ].map(([home, away]) => ({
-        key: JSON.stringify([ids[home], ids[away], round]),
-        entrants: [home, away],
-        seed: deriveSeed(seed, salt, round),
-      })),
-    ),
-  ).flat();
+/** For bots that are already resolved. */
+export function planAmong(
+  { arena, conditions, seats }: Venue,
+  agents: readonly AgentSpec[],
+  opponents: readonly AgentSpec[],
+  regulations: Regulations,
+): TournamentPlan {
+  const entrants = [...agents, ...opponents];
+  const { format = opponents.length > 0 ? 'gauntlet' : 'round-robin', games = DEFAULT_GAMES, seed = 0 } = regulations;
+  const { rounds = Math.ceil(Math.log2(entrants.length)), openings = [], fullMarks } = regulations;
+  if (!isFormat(format)) throw unknownName('format', format, Object.keys(FORMATS));
+  for (const opening of openings) parseOptions(arena.options, { ...conditions.options, ...opening }, arena.id);
+
+  const challengers = opponents.length > 0 ? agents.length : 1;
+  const plan = {
+    arenaId: arena.id,
+    conditions,
+    format,
+    games,
+    rounds,
+    seed,
+    openings,
+    fullMarks,
+    entrants,
+    challengers,
+    notEntered: [],
+  };
+  const rules: [holds: boolean, otherwise: string][] = [
+    [seats.length === 2, `A tournament needs two sides, and ${arena.id} has ${seats.length}.`],
+    [agents.length > 0 && entrants.length >= 2, 'A tournament needs at least two bots.'],
+    [entrants.length <= MAX_ENTRANTS, `That is ${entrants.length} bots; a tournament has at most ${MAX_ENTRANTS}.`],
+    [
+      games >= 2 && games % 2 === 0,
+      `Games are played as side-swapped pairs, so their number must be even, not ${games}.`,
+    ],
+    [format === 'gauntlet' || opponents.length === 0, `Only a gauntlet has opponents ("against"), not a ${format}.`],
+    [format === 'gauntlet' || fullMarks === undefined, `Only a gauntlet gives grades ("fullMarks"), not a ${format}.`],
+    [format === 'swiss' || regulations.rounds === undefined, `Only a Swiss has "rounds", not a ${format}.`],
+    [
+      format !== 'swiss' || rounds <= mostSwissRounds(entrants.length),
+      `A Swiss of ${entrants.length} has at most ${mostSwissRounds(entrants.length)} rounds. For more, play a round robin.`,
+    ],
+    [
+      plannedMatches(plan) <= MAX_MATCHES,
+      `That is ${plannedMatches(plan)} matches; a tournament has at most ${MAX_MATCHES}.`,
+    ],
+  ];
+  const broken = rules.find(([holds]) => !holds);
+  if (broken) throw new InputError(broken[1]);
+  return plan;
 }
 
-export const specOf = (plan: TournamentPlan, { entrants, seed }: Fixture): MatchSpec => ({
-  ...plan.conditions,
-  seed,
-  agents: entrants.map((entrant) => plan.entrants[entrant]),
-});
+const isFormat = (name: string): name is FormatName => Object.hasOwn(FORMATS, name);
+
+/** Tie-breaks may add to it. */
+export const plannedMatches = (plan: TournamentPlan): number => plan.games * FORMATS[plan.format].meetings(plan);

@@ -1,11 +1,15 @@
 import type { MatchResult } from '../match/result.js';
-import { bradleyTerry } from './bradley-terry.js';
+import { bradleyTerry } from './statistics/bradley-terry.js';
+import { nashAveraging } from './statistics/nash.js';
 
 export interface Tally {
   won: number;
   drawn: number;
   lost: number;
 }
+
+/** In order of precedence. Higher is better. */
+export type Marks = Readonly<Record<string, number>>;
 
 export interface Standing extends Tally {
   readonly agent: string;
@@ -22,6 +26,10 @@ export interface Standing extends Tally {
   interval: [low: number, high: number];
   /** Totals. */
   readonly stats: Record<string, number>;
+  /** What the format ranks by ahead of the rating, such as Swiss points or a grade. */
+  readonly marks?: Marks;
+  /** Its weight in the maximum-entropy equilibrium, and the share of points that it takes against that mixture. */
+  readonly nash?: { readonly weight: number; readonly average: number };
 }
 
 export interface Table {
@@ -42,8 +50,12 @@ export interface Outcome {
 const blankTally = (): Tally => ({ won: 0, drawn: 0, lost: 0 });
 const rounded = (value: number, decimals: number): number => Number(value.toFixed(decimals));
 
-export function tabulate(entrants: readonly { label: string; hash: string }[], outcomes: readonly Outcome[]): Table {
-  const standings = entrants.map(({ label, hash }): Standing => ({
+export function tabulate(
+  entrants: readonly { label: string; hash: string }[],
+  outcomes: readonly Outcome[],
+  marks: readonly (Marks | undefined)[] = [],
+): Table {
+  const standings = entrants.map(({ label, hash }, entrant): Standing => ({
     agent: label,
     hash,
     played: 0,
@@ -54,6 +66,7 @@ export function tabulate(entrants: readonly { label: string; hash: string }[], o
     rating: 0,
     interval: [0, 0],
     stats: {},
+    ...(marks[entrant] && { marks: marks[entrant] }),
   }));
   const tallies = entrants.map(() => entrants.map(blankTally));
   for (const { entrants: seated, result } of outcomes) {
@@ -76,8 +89,40 @@ export function tabulate(entrants: readonly { label: string; hash: string }[], o
   };
 }
 
-const byMerit = (a: Standing, b: Standing): number =>
-  b.rating - a.rating || b.goalsFor - b.goalsAgainst - (a.goalsFor - a.goalsAgainst) || b.goalsFor - a.goalsFor;
+function byMerit(a: Standing, b: Standing): number {
+  const merits = ({ marks, rating, goalsFor, goalsAgainst }: Standing): number[] => [
+    Number(marks !== undefined),
+    ...Object.values(marks ?? {}),
+    rating,
+    goalsFor - goalsAgainst,
+    goalsFor,
+  ];
+  return byDescending(merits(a), merits(b));
+}
+
+/** Compares lists of merits, of which the first that differs decides. */
+export const byDescending = (a: readonly number[], b: readonly number[]): number =>
+  a.map((merit, index) => b[index] - merit).find((gap) => gap !== 0) ?? 0;
+
+/** What the entrant took from one match: 1, a half or 0. */
+export const pointsIn = ({ entrants, result: { winner } }: Outcome, entrant: number): number =>
+  winner === null ? 0.5 : Number(entrants[winner] === entrant);
+
+/** Its time grows with the cube of the field. */
+const MAX_NASH_ENTRANTS = 256;
+
+/** Adds Nash averaging, if everybody has met everybody. */
+export function withNashAverages(table: Table): Table {
+  const advantages = table.headToHead.map((tallies, row) =>
+    tallies.map(({ won, drawn, lost }, column) => (row === column ? 0 : (won - lost) / (won + drawn + lost))),
+  );
+  if (advantages.length > MAX_NASH_ENTRANTS || advantages.flat().some(Number.isNaN)) return table;
+  const nash = nashAveraging(advantages).map(({ weight, advantage }) => ({
+    weight: rounded(weight, 3),
+    average: rounded((1 + advantage) / 2, 3),
+  }));
+  return { ...table, standings: table.standings.map((standing, row) => ({ ...standing, nash: nash[row] })) };
+}
 
 function credit(standing: Standing, tally: Tally, { score, winner, teams }: MatchResult, side: number): void {
   const verdict = winner === null ? 'drawn' : winner === side ? 'won' : 'lost';

@@ -1,86 +1,134 @@
-import type { PlayedMatch } from '../match/play.js';
-import { ALL_CORES, MatchPool } from '../match/pool.js';
-import type { MatchSpec } from '../match/spec.js';
-import {
-  planTournament,
-  roundRobin,
-  specOf,
-  type Fixture,
-  type TournamentPlan,
-  type TournamentRequest,
-} from './plan.js';
-import { tabulate, type Table } from './standings.js';
+import type { Executor } from '../match/executor.js';
+import { MatchPool } from '../match/pool.js';
+import { Draw, type Fixture } from './draw.js';
+import type { Rounds } from './formats/format.js';
+import { FORMATS } from './formats/registry.js';
+import { gradesOf } from './grades.js';
+import { plannedMatches, planTournament, type TournamentPlan, type TournamentRequest } from './plan.js';
+import { playFixtures } from './play-fixtures.js';
+import { tabulate, withNashAverages, type Marks, type Table } from './standings.js';
 import { ResultStore, type StoredMatch } from './store.js';
 
 export interface RunOptions {
-  /** How many matches run at once. By default, one for each core. */
-  readonly workers?: number;
   /** Stops at once. Finished matches are kept, and the others are played when the tournament is resumed. */
   readonly signal?: AbortSignal;
-  /** Takes over the matches that worker threads alone cannot play, such as those of remote bots. */
-  readonly playElsewhere?: (spec: MatchSpec) => Promise<PlayedMatch> | undefined;
   readonly onMatch?: (match: StoredMatch) => void;
 }
 
 /** A plan, and as much of it as its folder shows to have been played. */
 export class Tournament {
-  readonly fixtures: readonly Fixture[];
-  private readonly store: ResultStore;
   private readonly stored: Map<string, StoredMatch>;
+  private readonly marks: (Marks | undefined)[] = [];
+  private readonly rounds: Rounds;
+  /** Those of the rounds so far. Later rounds may depend on their results. */
+  private readonly drawn: (readonly Fixture[])[] = [];
+  private finished = false;
   private latestTable?: Table;
 
-  constructor(
+  private constructor(
     readonly plan: TournamentPlan,
-    folder: string,
+    readonly store: ResultStore,
   ) {
-    this.fixtures = roundRobin(plan);
-    this.store = new ResultStore(folder, plan);
-    this.stored = this.store.matches();
+    this.stored = store.matches();
+    this.rounds = FORMATS[plan.format].rounds(new Draw(plan), this.marks);
+    this.advance();
+  }
+
+  /** Starts a tournament in a folder, or takes up the one that is there. */
+  static create(plan: TournamentPlan, folder: string): Tournament {
+    return new Tournament(plan, ResultStore.create(folder, plan));
+  }
+
+  /** The tournament that was last run in a folder. */
+  static open(folder: string): Tournament {
+    const store = ResultStore.open(folder);
+    return new Tournament(store.plan(), store);
+  }
+
+  get isFinished(): boolean {
+    return this.finished;
+  }
+
+  /** How many matches there will be, as far as is known. */
+  get scheduled(): number {
+    return Math.max(
+      plannedMatches(this.plan),
+      this.drawn.reduce((sum, { length }) => sum + length, 0),
+    );
   }
 
   /** The folder may also hold matches of bots that are no longer entered. Those stay there, and do not count. */
   played(): (StoredMatch & Fixture)[] {
-    return this.fixtures.flatMap((fixture) => {
+    return this.drawn.flatMap((round) => this.playedOf(round));
+  }
+
+  table(): Table {
+    if (this.latestTable) return this.latestTable;
+    const played = this.played();
+    const table = tabulate(this.plan.entrants, played, this.plan.fullMarks ? gradesOf(this.plan, played) : this.marks);
+    return (this.latestTable = this.finished ? withNashAverages(table) : table);
+  }
+
+  /** Plays what is still to be played. */
+  async run(executor: Pick<Executor, 'capacity' | 'play'>, { signal, onMatch }: RunOptions = {}): Promise<Table> {
+    let stop!: () => void;
+    const stopped = new Promise<void>((resolve) => (stop = resolve));
+    signal?.addEventListener('abort', stop);
+    const play: Executor['play'] = async (spec) => (signal?.throwIfAborted(), executor.play(spec));
+    try {
+      while (!this.finished && !signal?.aborted) {
+        const due = this.drawn.at(-1)!.filter(({ key }) => !this.stored.has(key));
+        const round = playFixtures(this.plan, due, { capacity: executor.capacity, play }, ({ key }, played) => {
+          if (signal?.aborted) return;
+          const match = this.store.add(key, played);
+          this.stored.set(key, match);
+          this.latestTable = undefined;
+          onMatch?.(match);
+        });
+        await Promise.race([round, stopped]);
+        this.advance();
+      }
+    } finally {
+      signal?.removeEventListener('abort', stop);
+    }
+    return this.table();
+  }
+
+  close(): void {
+    this.store.close();
+  }
+
+  private playedOf(round: readonly Fixture[]): (StoredMatch & Fixture)[] {
+    return round.flatMap((fixture) => {
       const match = this.stored.get(fixture.key);
       return match ? [{ ...fixture, ...match }] : [];
     });
   }
 
-  table(): Table {
-    return (this.latestTable ??= tabulate(this.plan.entrants, this.played()));
-  }
-
-  /** Plays what is still to be played. Call it once. */
-  async run({ workers = ALL_CORES, signal, playElsewhere, onMatch }: RunOptions = {}): Promise<Table> {
-    const pool = new MatchPool(workers);
-    const queue = this.fixtures.filter(({ key }) => !this.stored.has(key)).reverse();
-    let running = true;
-    const lane = async (): Promise<void> => {
-      for (let fixture = queue.pop(); fixture; fixture = queue.pop()) {
-        const spec = specOf(this.plan, fixture);
-        const played = await (playElsewhere?.(spec) ?? pool.play(spec));
-        if (!running) return;
-        const match = this.store.add(fixture.key, played);
-        this.stored.set(fixture.key, match);
-        this.latestTable = undefined;
-        onMatch?.(match);
-      }
-    };
-    try {
-      const stopped = new Promise((resolve) => signal?.addEventListener('abort', resolve));
-      if (!signal?.aborted) await Promise.race([Promise.all(Array.from({ length: workers }, lane)), stopped]);
-    } finally {
-      running = false;
-      this.store.close();
-      await pool.close();
+  /** Draws further rounds for as long as the last one is complete. */
+  private advance(): void {
+    this.latestTable = undefined;
+    while (!this.finished) {
+      const round = this.drawn.at(-1) ?? [];
+      const outcomes = this.playedOf(round);
+      if (outcomes.length < round.length) return;
+      const next = this.rounds.next(outcomes);
+      if (next.done) this.finished = true;
+      else this.drawn.push(next.value);
     }
-    return this.table();
   }
 }
 
-/** Plays a round robin, or what is left of the one in the folder `out`. */
+/** Plays a tournament on this machine's cores, or what is left of the one in the folder `out`. */
 export async function runTournament(
-  request: TournamentRequest & RunOptions & { readonly out: string },
+  request: TournamentRequest & RunOptions & { readonly out: string; readonly workers?: number },
 ): Promise<Table> {
-  return new Tournament(await planTournament(request), request.out).run(request);
+  const tournament = Tournament.create(await planTournament(request), request.out);
+  const pool = new MatchPool(request.workers);
+  try {
+    return await tournament.run(pool, request);
+  } finally {
+    tournament.close();
+    await pool.close();
+  }
 }

@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import { InputError, unknownName } from '../../common/errors.js';
+import type { Path } from '../../common/yaml-file.js';
 import { curriculumSchema, stageSchema, type Stage } from './schema.js';
-import type { Path, Source } from './source.js';
+import type { Source } from './source.js';
 
 type Mapping = Record<string, unknown>;
 

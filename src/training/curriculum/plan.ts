@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { checkFit, fitOf } from '../../agents/onnx/fit.js';
 import { shippedBuilds } from '../../agents/onnx/shipped.js';
 import { describeUnknown, isInputError, unknownName } from '../../common/errors.js';
+import type { Path } from '../../common/yaml-file.js';
 import type { Engine } from '../engine/index.js';
 import { Environment } from '../environment/environment.js';
 import { SELF, VectorEnvironment, type EnvironmentRequest } from '../environment/vector-environment.js';
@@ -15,7 +16,6 @@ import { isModule } from '../tasks/user-export.js';
 import { covers, locate, setUp, type Lesson } from './lesson.js';
 import type { ParsedCurriculum } from './parse.js';
 import { LEAGUE, SCRATCH, STAGE_PREFIX, type Stage } from './schema.js';
-import type { Path } from './source.js';
 
 export async function planLessons(curriculum: ParsedCurriculum, folder: string, engine: Engine): Promise<Lesson[]> {
   const lessons: Lesson[] = [];

@@ -1,5 +1,5 @@
 import type { Random } from '../../arenas/math/random.js';
-import { bradleyTerry } from '../../server/tournament/bradley-terry.js';
+import { bradleyTerry } from '../../server/tournament/statistics/bradley-terry.js';
 import type { LeagueSettings } from '../curriculum/schema.js';
 import { drawByWeight } from '../environment/episode.js';
 

@@ -2,7 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Options } from '../../arenas/arena.js';
 import { InputError } from '../../common/errors.js';
 import { MatchPool } from '../../server/match/pool.js';
-import { planTournament, roundRobin, specOf } from '../../server/tournament/plan.js';
+import { Draw } from '../../server/tournament/draw.js';
+import { planTournament } from '../../server/tournament/plan.js';
+import { playFixtures } from '../../server/tournament/play-fixtures.js';
 import { tabulate, type Outcome, type Table } from '../../server/tournament/standings.js';
 import type { Lesson } from '../curriculum/lesson.js';
 
@@ -10,7 +12,7 @@ import type { Lesson } from '../curriculum/lesson.js';
 export class Matches {
   private readonly pool: MatchPool;
 
-  constructor(private readonly workers: number) {
+  constructor(workers: number) {
     this.pool = new MatchPool(workers);
   }
 
@@ -18,18 +20,13 @@ export class Matches {
   async duel(lesson: Lesson, agents: [string, string], games: number, seed: number): Promise<Table['standings']> {
     const arena = lesson.task.task.arena as string;
     const plan = await planTournament({ arena, options: matchOptions(lesson), agents, games, seed });
-    const queue = roundRobin(plan);
     const outcomes: Outcome[] = [];
-    const lane = async (): Promise<void> => {
-      for (let fixture = queue.pop(); fixture; fixture = queue.pop()) {
-        const { result } = await this.pool.play(specOf(plan, fixture));
-        const fault = result.teams.find(({ status }) => status !== 'ok');
-        // A forfeit would pass for a win.
-        if (fault) throw new InputError(`A match ended early (${fault.status}): ${fault.message}`);
-        outcomes.push({ entrants: fixture.entrants, result });
-      }
-    };
-    await Promise.all(Array.from({ length: this.workers }, lane));
+    await playFixtures(plan, new Draw(plan).meeting(0, 1), this.pool, ({ entrants }, { result }) => {
+      const fault = result.teams.find(({ status }) => status !== 'ok');
+      // A forfeit would pass for a win.
+      if (fault) throw new InputError(`A match ended early (${fault.status}): ${fault.message}`);
+      outcomes.push({ entrants, result });
+    });
     const { standings } = tabulate(plan.entrants, outcomes);
     return standings[0].agent === agents[0] ? standings : standings.toReversed();
   }
