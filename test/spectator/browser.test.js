@@ -1,0 +1,190 @@
+import { afterAll, beforeAll, expect } from '@jest/globals';
+import { MatchServer, planMatch, playMatch } from '../../dist/index.js';
+import { pack, unpack } from '../../dist/common/message-pack.js';
+import { ServerClient } from '../../dist/server/rooms/client.js';
+import { tabulate } from '../../dist/server/tournament/standings.js';
+import { atRest, browserTest, screenshot, until, usePages } from './support.js';
+
+const MARKUP = '<script>alert(1)</script><img src=x>';
+const open = usePages();
+let server;
+
+beforeAll(async () => {
+  server = await MatchServer.start({ port: 0, workers: 1, timeControl: { startup: 120, bank: 120 } });
+});
+afterAll(() => server.close());
+
+async function record(arena, agents, options) {
+  const { replay } = await playMatch(await planMatch({ arena, agents, options, seed: 1 }));
+  return unpack(await server.recorder(() => replay)());
+}
+
+const shelve = (recording) =>
+  `${server.url}/#/recording/${server.recordings.add({ title: 'A recording', load: async () => pack(recording) })}`;
+
+const stepOf = async (page) => Number(await page.getByLabel('Timeline').inputValue());
+const spotOf = (page, selector) => page.locator(selector).first().boundingBox();
+
+async function playOn(page, seconds) {
+  const [minutes, rest] = (await page.textContent('.clock:not(:empty)')).split(':').map(Number);
+  const reached = (goal) => {
+    const [minutes, rest] = document.querySelector('.clock').textContent.split(':').map(Number);
+    return 60 * minutes + rest >= goal;
+  };
+  await until(page, reached, 60 * minutes + rest + seconds);
+}
+
+/** Waits until the driven player's tag is so many pixels from where it was, and returns how far it went. */
+async function travel(page, axis, pixels) {
+  const start = (await spotOf(page, '.driven'))[axis];
+  const gone = ({ axis, start, pixels }) => {
+    const moved = document.querySelector('.driven').getBoundingClientRect()[axis] - start;
+    return Math.abs(moved) > pixels && moved;
+  };
+  return (await until(page, gone, { axis, start, pixels })).jsonValue();
+}
+
+browserTest('a live match is watched from the lobby to its result, and a name stays text', async () => {
+  const { roomId } = await server.request({
+    arena: 'hockey',
+    agents: ['chaser', 'open'],
+    realTime: true,
+    options: { goals: 0 },
+  });
+  const page = await open(server.url);
+  await page.getByRole('link', { name: 'Watch' }).click();
+  await page.getByText('Waiting for kick-off').waitFor();
+
+  let giveUp = false;
+  const question = ({ turn }) =>
+    room.sendBytes('answer', pack(giveUp ? { turn, error: MARKUP } : { turn, actions: [{}, {}] }));
+  const room = await new ServerClient(server.url).join(roomId, { play: true, name: MARKUP }, { question });
+  await playOn(page, 1);
+  const start = await spotOf(page, '.marker.player');
+  await playOn(page, 2);
+  expect(await spotOf(page, '.marker.player')).not.toEqual(start);
+  expect(await page.locator('.scoreboard .name').allTextContents()).toEqual(['chaser', MARKUP]);
+  await screenshot(page, 'live');
+
+  giveUp = true;
+  expect(await page.textContent('.result h2')).toBe('chaser wins');
+  expect(await page.textContent('.result .fault')).toBe(`Forfeit (crashed). ${MARKUP}: ${MARKUP}`);
+  expect(await page.locator('body script, body img').count()).toBe(0);
+  expect(await page.getByRole('link', { name: 'Watch the replay' }).getAttribute('href')).toBe(
+    `#/recording/${server.recordings.listing()[0].id}`,
+  );
+});
+
+browserTest('a replay is scrubbed and stepped, and is not drawn while it stands still', async () => {
+  const recording = await record('hockey', ['tactician', 'idle'], { goals: 2 });
+  const goal = recording.frames.find(({ score }) => score[0] === 1).step;
+  const page = await open(shelve(recording));
+  const points = () => page.locator('.points').allTextContents();
+  await until(page, () => document.querySelector('.timeline input')?.valueAsNumber > 0);
+  await page.keyboard.press('Space');
+  expect(await page.locator('.goal-mark').count()).toBe(2);
+
+  await page.getByLabel('Timeline').fill(String(goal - 1));
+  await atRest(page);
+  expect(await points()).toEqual(['0', '0']);
+  const before = await screenshot(page, 'replay');
+
+  await page.keyboard.press('Period');
+  await atRest(page);
+  expect([await stepOf(page), await points()]).toEqual([goal, ['1', '0']]);
+  expect(await page.textContent('.banner .name')).toBe('tactician');
+  expect((await screenshot(page, 'goal')).equals(before)).toBe(false);
+
+  await page.keyboard.press('End');
+  expect(await page.textContent('.result h2')).toBe('tactician wins');
+
+  const canvas = await page.$('canvas');
+  await page.getByRole('link', { name: 'Lobby' }).click();
+  await page.waitForSelector('.lobby');
+  expect(await canvas.evaluate((left) => left.getContext('webgl2').isContextLost())).toBe(true);
+});
+
+browserTest('a person drives a kart, and keeps the seat through a drop and a reload', async () => {
+  const page = await open(server.url);
+  await page.getByLabel('Arena').selectOption('hockey-v1');
+  await page.getByLabel('Side 1').selectOption('guest');
+  await page.getByLabel('Side 2').selectOption('idle');
+  await page.getByRole('button', { name: 'Start match' }).click();
+  await page.waitForSelector('.key-help');
+  await screenshot(page, 'driving');
+  await page.reload();
+  await page.waitForSelector('.key-help');
+  const rejoined = page.waitForResponse(/matchmake/);
+  await page.evaluate(() => dispatchEvent(new Event('offline')));
+  await rejoined;
+  await page.getByText('Reconnecting').waitFor({ state: 'detached' });
+
+  // From overhead, the first side faces the right of the screen, and so has the bottom to its own right.
+  await page.keyboard.press('Digit2');
+  await playOn(page, 3);
+  const teamMate = await spotOf(page, '.player:not(.driven)');
+  await page.keyboard.down('ArrowUp');
+  expect(await travel(page, 'x', 10)).toBeGreaterThan(0);
+  const turning = travel(page, 'y', 6);
+  await page.keyboard.down('ArrowRight');
+  expect(await turning).toBeGreaterThan(0);
+  expect((await spotOf(page, '.player:not(.driven)')).x).toBeCloseTo(teamMate.x, 0);
+
+  await page.keyboard.up('ArrowUp');
+  await page.keyboard.up('ArrowRight');
+  await page.keyboard.press('KeyQ');
+  await page.waitForSelector('.driven:text("2")');
+  const steering = travel(page, 'y', 6);
+  await page.evaluate(() => {
+    const fullThrottleAndLeft = { mapping: 'standard', axes: [-1], buttons: { 7: { value: 1 } } };
+    navigator.getGamepads = () => [null, fullThrottleAndLeft];
+  });
+  expect(await steering).toBeLessThan(0);
+
+  await page.getByRole('link', { name: 'Lobby' }).click();
+  await page.getByRole('link', { name: 'guest v idle' }).waitFor();
+});
+
+browserTest('a recording without agents has a caption and no scoreboard', async () => {
+  const { view, frames } = await record('football', ['idle', 'idle'], { seconds: 1 });
+  const page = await open(
+    shelve({ view: { ...view, title: 'A clip', agents: [], teams: [] }, frames: frames.slice(0, 1) }),
+  );
+  expect(await page.textContent('.caption')).toBe('A clip');
+  await atRest(page);
+  expect(await page.locator('.scoreboard, .marker').count()).toBe(0);
+  await screenshot(page, 'football');
+});
+
+browserTest('the lobby shows standings as text, and polling keeps the form and the scroll position', async () => {
+  const { result } = await record('hockey', ['tactician', 'idle'], { goals: 1 });
+  const entrants = [MARKUP, 'idle'].map((label) => ({ label, hash: label }));
+  const outcomes = [{ entrants: [0, 1], result }];
+  server.tournament = () => ({ ...tabulate(entrants, outcomes), arena: 'hockey-v1', scheduled: 2 });
+  const page = await open(server.url);
+  await page.getByLabel('Side 2').selectOption('random');
+  await page.evaluate(() => scrollTo(0, 150));
+  outcomes.push(outcomes[0]);
+  await page.getByText('2 of 2 matches played').waitFor();
+
+  expect(await page.getByLabel('Side 2').inputValue()).toBe('random');
+  expect(await page.evaluate(() => scrollY)).toBe(150);
+  expect(await page.locator('.standings tbody th').allTextContents()).toEqual([`1${MARKUP}`, '2idle']);
+  expect(await page.locator('.head-to-head td').allTextContents()).toEqual(['·', '2–0–0', '0–0–2', '·']);
+  expect(await page.locator('body script, .panel img').count()).toBe(0);
+  await screenshot(page, 'lobby');
+});
+
+browserTest('missing WebGL, a missing page and a missing server are each said plainly', async () => {
+  const address = shelve(await record('hockey', ['idle', 'idle'], { seconds: 1 }));
+  const page = await open(address, () => (HTMLCanvasElement.prototype.getContext = () => null));
+  expect(await page.textContent('.notice p')).toMatch(/no WebGL 2/);
+  const complaints = { 'recording/none': 'no such recording', 'match/none': 'The match is over', none: 'no such page' };
+  for (const [path, complaint] of Object.entries(complaints)) {
+    await page.goto(`${server.url}/#/${path}`);
+    await page.getByText(complaint).waitFor();
+  }
+  await page.context().setOffline(true);
+  await page.getByRole('link', { name: 'Lobby' }).click();
+  expect(await page.textContent('.lobby > header .fault:not(:empty)')).toMatch(/server does not answer/);
+});
