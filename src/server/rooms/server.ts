@@ -23,6 +23,7 @@ export class MatchServer {
   tournament?: () => Lobby['tournament'];
   private readonly matches = new Map<string, LiveMatch>();
   private listener!: Listener;
+  private closing = false;
 
   private constructor(
     private readonly catalogue: Catalogue,
@@ -92,6 +93,7 @@ export class MatchServer {
   }
 
   async close(): Promise<void> {
+    this.closing = true;
     await this.pool.close();
     await this.listener.close();
   }
@@ -105,7 +107,10 @@ export class MatchServer {
     const room = await this.listener.createRoom();
     const { roomId } = room;
     const match = new LiveMatch(spec, { arena, realTime }, admissions, {
-      play: (seated, port) => this.pool.playLive(seated, realTime, port),
+      play: (seated, port) =>
+        this.pool.playLive(seated, realTime, port).catch((error: unknown) => {
+          throw this.closing ? new Error('The server has stopped.') : error;
+        }),
       shelve: ({ result, replay }) =>
         this.recordings.addRecent({ ...labelOf(result), load: this.recorder(() => replay, spec.arena) }),
     });
