@@ -34,6 +34,15 @@ async function playOn(page, seconds) {
   await until(page, reached, 60 * minutes + rest + seconds);
 }
 
+/** Where a player who stands still is, once the camera has stopped too. */
+async function restingSpotOf(page, selector) {
+  await playOn(page, 1);
+  const before = await spotOf(page, selector);
+  await playOn(page, 1);
+  const after = await spotOf(page, selector);
+  return Math.hypot(after.x - before.x, after.y - before.y) < 0.3 ? after : restingSpotOf(page, selector);
+}
+
 /** Waits until the driven player's tag is so many pixels from where it was, and returns how far it went. */
 async function travel(page, axis, pixels) {
   const start = (await spotOf(page, '.driven'))[axis];
@@ -110,7 +119,7 @@ browserTest('a person drives a kart, and keeps the seat through a drop and a rel
   await page.getByLabel('Side 1').selectOption('guest');
   await page.getByLabel('Side 2').selectOption('idle');
   await page.getByRole('button', { name: 'Start match' }).click();
-  await page.waitForSelector('.key-help');
+  await playOn(page, 0);
   await screenshot(page, 'driving');
   await page.reload();
   await page.waitForSelector('.key-help');
@@ -121,8 +130,7 @@ browserTest('a person drives a kart, and keeps the seat through a drop and a rel
 
   // From overhead, the first side faces the right of the screen, and so has the bottom to its own right.
   await page.keyboard.press('Digit2');
-  await playOn(page, 3);
-  const teamMate = await spotOf(page, '.player:not(.driven)');
+  const teamMate = await restingSpotOf(page, '.player:not(.driven)');
   await page.keyboard.down('ArrowUp');
   expect(await travel(page, 'x', 10)).toBeGreaterThan(0);
   const turning = travel(page, 'y', 6);

@@ -26,7 +26,7 @@ function slowDisplay() {
       draw(now);
       window.framesAwaited--;
     };
-    return setTimeout(() => request(drawAndCount), 400);
+    return setTimeout(() => request(drawAndCount), 600);
   };
 }
 
@@ -41,7 +41,7 @@ export function usePages() {
   });
   return async (url, prepare) => {
     browser ??= await chromium.launch({ executablePath, args });
-    const page = await browser.newPage({ viewport: { width: 600, height: 340 }, reducedMotion: 'reduce' });
+    const page = await browser.newPage({ viewport: { width: 600, height: 380 }, reducedMotion: 'reduce' });
     page.setDefaultTimeout(TIMEOUT_MS / 2);
     page.on('pageerror', (error) => faults.push(error.stack));
     page.on('console', (message) => /THREE\.|Content Security/.test(message.text()) && faults.push(message.text()));
