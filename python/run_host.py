@@ -4,4 +4,4 @@ import sys
 
 from touchline.host import main
 
-main(sys.argv[1])
+main(*sys.argv[1:])

@@ -115,11 +115,11 @@ def _fork_for_each_match() -> None:
             os._exit(code)
 
 
-def main(path: str) -> NoReturn:
+def main(path: str, matches: str = "many") -> NoReturn:
     channel = Channel()
     try:
         create_agent = load_bot(Path(path))
-        reusable = _can_fork()
+        reusable = matches == "many" and _can_fork()
         if reusable:
             _fork_for_each_match()
         _play(channel, create_agent)

@@ -1,16 +1,22 @@
 import { InputError } from '../common/errors.js';
 import { packageFile } from '../common/package-file.js';
 import type { AgentFactory } from './agent.js';
+import { BotProcess, type Channel } from './hosts/bot-process.js';
 import { CommandAgent } from './hosts/command-agent.js';
 import { HostedAgent } from './hosts/hosted-agent.js';
 import type { AgentSpec } from './resolve.js';
+import { SandboxedProcess } from './sandbox/sandboxed-process.js';
 import { scriptedBots } from './scripted/registry.js';
 
 /** Makes a resolved agent ready to be seated, on this thread. */
 export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<AgentFactory> {
+  const { sandbox } = spec;
+  const launch = (command: readonly string[], channel: Channel): BotProcess =>
+    sandbox ? new SandboxedProcess(command, channel, sandbox) : new BotProcess(command, channel);
   const hosted = (...command: string[]): AgentFactory => {
-    const key = [spec.hash, ...command].join('\n');
-    return (seat) => new HostedAgent(seat, command, key);
+    // A sandbox lasts for one match, so that nothing in it reaches the next.
+    const key = sandbox ? undefined : [spec.hash, ...command].join('\n');
+    return (seat) => new HostedAgent(seat, () => launch(command, 'host'), key);
   };
   switch (spec.kind) {
     case 'scripted':
@@ -18,11 +24,13 @@ export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<Agent
     case 'javascript':
       return hosted(process.execPath, packageFile('dist/agents/hosts/javascript-host.js'), spec.path);
     case 'python':
-      return hosted(spec.interpreter, packageFile('python/run_host.py'), spec.path);
+      return hosted(spec.interpreter, packageFile('python/run_host.py'), spec.path, sandbox ? 'one' : 'many');
     case 'onnx':
+      if (sandbox)
+        return hosted(process.execPath, packageFile('dist/agents/hosts/policy-host.js'), spec.path, spec.hash);
       return (await import('./onnx/load-policy.js')).policyAgents(spec.path, spec.hash);
     case 'command':
-      return (seat) => new CommandAgent(seat, spec.command);
+      return (seat) => new CommandAgent(seat, launch(spec.command, 'standard'));
     case 'remote':
       throw new InputError(`${spec.label} can only play through a server: in "match", "tournament" or "serve".`);
   }

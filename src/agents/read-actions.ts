@@ -88,3 +88,9 @@ export function refuseNaN(actions: Float32Array, layout: ActionLayout): void {
     toNumber(NaN, name, Math.floor(i / layout.size));
   }
 }
+
+/** Makes flat actions fit to travel as JSON. */
+export function keepFinite(actions: Float32Array, layout: ActionLayout): void {
+  refuseNaN(actions, layout);
+  for (let i = 0; i < actions.length; i++) actions[i] = clamp(actions[i], -LARGEST, LARGEST);
+}

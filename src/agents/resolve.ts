@@ -5,8 +5,10 @@ import which from 'which';
 import { InputError, unknownName } from '../common/errors.js';
 import type { Seat } from './agent.js';
 import { fingerprint } from './fingerprint.js';
+import { checkFit } from './onnx/fit.js';
 import './onnx/telemetry.js';
 import { shippedBuilds } from './onnx/shipped.js';
+import type { Sandbox } from './sandbox/sandboxed.js';
 import { scriptedBots } from './scripted/registry.js';
 
 /** Where an agent comes from. It is plain data, so it travels to workers. */
@@ -16,16 +18,22 @@ export type AgentSource =
   /** A build's folder or an .onnx file. */
   | { readonly kind: 'onnx'; readonly path: string }
   | { readonly kind: 'python'; readonly path: string; readonly interpreter: string }
-  | { readonly kind: 'command'; readonly command: readonly string[] };
+  /** `variables` are those of our environment that were expanded into the command. */
+  | { readonly kind: 'command'; readonly command: readonly string[]; readonly variables?: readonly string[] };
 
 export type AgentSpec = AgentSource & {
   /** The argument as the user typed it. */
   readonly label: string;
   /** Changes when the bot does. */
   readonly hash: string;
+  /** A folder that is all the bot's own. */
+  readonly folder?: string;
+  /** Present if the bot must run in one. */
+  readonly sandbox?: Sandbox;
 };
 
 const JAVASCRIPT = ['.ts', '.mts', '.js', '.mjs', '.cjs'];
+export const BOT_EXTENSIONS = [...JAVASCRIPT, '.py', '.onnx'];
 /** What makes a folder a bot, in order of precedence. */
 export const ENTRY_FILES = [
   'agent.ts',
@@ -44,8 +52,15 @@ export async function builtInAgents(arenaId: string): Promise<string[]> {
   return Object.keys({ ...(await scriptedBots(arenaId)), ...shippedBuilds(arenaId) });
 }
 
-/** Finds what an AGENT argument means for a seat. It runs none of the user's code. */
+/** Finds what an AGENT argument means for a seat. It runs none of the user's code, but tries a network out. */
 export async function resolveAgent(label: string, seat: Seat): Promise<AgentSpec> {
+  const spec = await findAgent(label, seat);
+  if (spec.kind === 'onnx') await (await import('./onnx/load-policy.js')).loadPolicy(spec.path, seat);
+  return spec;
+}
+
+/** The same, with nothing run at all. */
+export async function findAgent(label: string, seat: Seat): Promise<AgentSpec> {
   const builtIn = await builtInAgents(seat.arena);
   const builds = shippedBuilds(seat.arena);
   if (Object.hasOwn(builds, label)) return onnxAgent(label, builds[label], seat);
@@ -58,14 +73,16 @@ export async function resolveAgent(label: string, seat: Seat): Promise<AgentSpec
     if (/[/\\.]/.test(label)) throw new InputError(`There is no bot at ${path}.`);
     throw unknownName(`${seat.arena} bot`, label, builtIn);
   }
-  const source = statSync(path).isDirectory() ? folderSource(path) : fileSource(path);
-  if (source.kind === 'onnx') return onnxAgent(label, source.path, seat);
-  return { ...source, label, hash: fingerprint(source.kind, [path]) };
+  const folder = statSync(path).isDirectory() ? path : undefined;
+  const source = folder ? folderSource(folder) : fileSource(path);
+  if (source.kind === 'onnx') return { ...(await onnxAgent(label, source.path, seat)), folder };
+  return { ...source, label, folder, hash: fingerprint(source.kind, [path]) };
 }
 
-async function onnxAgent(label: string, path: string, seat: Seat): Promise<AgentSpec> {
-  const { loadPolicy } = await import('./onnx/load-policy.js');
-  const { hash } = await loadPolicy(path, seat);
+export async function onnxAgent(label: string, path: string, seat: Seat): Promise<AgentSpec> {
+  const { readPolicyFile } = await import('./onnx/policy-file.js');
+  const { subject, fit, hash } = readPolicyFile(path);
+  checkFit(subject, fit, seat);
   return { kind: 'onnx', path, label, hash };
 }
 
@@ -76,7 +93,12 @@ export function remoteAgent(label: string): AgentSpec {
 }
 
 function commandAgent(label: string): AgentSpec {
-  const words = parse(label.slice('cmd:'.length), process.env).map((word) => {
+  const variables: string[] = [];
+  const expand = (name: string): string | undefined => {
+    variables.push(name);
+    return process.env[name];
+  };
+  const words = parse(label.slice('cmd:'.length), expand).map((word) => {
     if (typeof word === 'string') return word;
     if ('pattern' in word) return word.pattern;
     throw new InputError(
@@ -92,7 +114,7 @@ function commandAgent(label: string): AgentSpec {
     words.join('\n'),
     files.map((file) => resolve(file)),
   );
-  return { kind: 'command', command: [program, ...args], label, hash };
+  return { kind: 'command', command: [program, ...args], variables, label, hash };
 }
 
 function findProgram(name: string, where: string): string {
@@ -101,12 +123,14 @@ function findProgram(name: string, where: string): string {
   return resolve(found);
 }
 
-function pythonSource(path: string): AgentSource {
-  const interpreter = findProgram(process.env.TOUCHLINE_PYTHON || 'python3', 'for Python bots (see TOUCHLINE_PYTHON)');
-  return { kind: 'python', path, interpreter };
-}
+export const findPython = (): string =>
+  findProgram(process.env.TOUCHLINE_PYTHON || 'python3', 'for Python bots (see TOUCHLINE_PYTHON)');
 
-function fileSource(path: string): AgentSource {
+type SourceAtPath = Extract<AgentSource, { path: string }>;
+
+const pythonSource = (path: string): SourceAtPath => ({ kind: 'python', path, interpreter: findPython() });
+
+export function fileSource(path: string): SourceAtPath {
   const extension = extname(path);
   if (JAVASCRIPT.includes(extension)) return { kind: 'javascript', path };
   if (extension === '.onnx') return { kind: 'onnx', path };
@@ -114,8 +138,12 @@ function fileSource(path: string): AgentSource {
   throw new InputError(`${path} is not a .ts, .js, .mjs, .py or .onnx file. To run a program, write cmd:${path}.`);
 }
 
-function folderSource(folder: string): AgentSource {
-  const entry = [...packageMain(folder), ...ENTRY_FILES].find((name) => existsSync(join(folder, name)));
+/** The file that makes a folder a bot, if one does. */
+export const entryOf = (folder: string): string | undefined =>
+  [...packageMain(folder), ...ENTRY_FILES].find((name) => existsSync(join(folder, name)));
+
+export function folderSource(folder: string): SourceAtPath {
+  const entry = entryOf(folder);
   if (entry === undefined) throw new InputError(`${folder} is not a bot: it has none of ${ENTRY_FILES.join(', ')}.`);
   if (entry === 'agent.json') return { kind: 'onnx', path: folder };
   return entry.endsWith('.py') ? pythonSource(folder) : fileSource(join(folder, entry));

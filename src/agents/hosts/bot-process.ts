@@ -1,11 +1,22 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { Forfeit } from '../agent.js';
+import type { Answer } from '../distant-agent.js';
 import { answerReader, type Listener } from './answer-reader.js';
-import { cpuSecondsOf } from './cpu-time.js';
+import { cpuSecondsOf } from './usage.js';
 
 /** Our hosts talk on a descriptor of their own, which leaves the standard ones to the user's code. */
 export const HOST_DESCRIPTOR = 3;
+/** Where the command finds the `handover` of its launch. */
+export const HANDOVER_DESCRIPTOR = 5;
+
+/** A program answers on its standard output, and one of our hosts on HOST_DESCRIPTOR. */
+export type Channel = 'standard' | 'host';
+
+interface Launch {
+  readonly environment?: NodeJS.ProcessEnv;
+  readonly handover?: Uint8Array;
+}
 
 /**
  * Runs a command beside a watcher that reads descriptor 4. However this process ends, `kill -9` included, that read
@@ -29,42 +40,56 @@ const ENVIRONMENT = {
 const DRAIN_MS = 500;
 
 /** A bot's process and its pipes. */
-export class BotProcess {
+export class BotProcess implements Listener {
   listener?: Listener;
   alive = true;
   private readonly child: ChildProcess;
   private readonly questions: Socket;
 
-  constructor(command: readonly string[], channel: 'standard' | 'host') {
+  constructor(command: readonly string[], channel: Channel, { environment = process.env, handover }: Launch = {}) {
     const [program, ...args] = HAS_PROCESS_GROUPS ? ['/bin/sh', '-c', WITH_WATCHER, 'sh', ...command] : command;
     const standard = channel === 'standard';
+    const opened = [standard, true, true, !standard, true, handover !== undefined];
     this.child = spawn(program, args, {
-      stdio: [standard ? 'pipe' : 'ignore', 'pipe', 'pipe', standard ? 'ignore' : 'pipe', 'pipe'],
+      stdio: opened.map((open) => (open ? 'pipe' : 'ignore')),
       detached: HAS_PROCESS_GROUPS,
-      env: { ...ENVIRONMENT, ...process.env },
+      env: { ...ENVIRONMENT, ...environment },
     });
     const pipes = this.child.stdio as unknown as Socket[];
     this.questions = pipes[standard ? 0 : HOST_DESCRIPTOR];
     const answers = pipes[standard ? 1 : HOST_DESCRIPTOR];
 
-    const relay: Listener = {
-      receive: (answer) => this.listener?.receive(answer),
-      fail: (fault) => this.listener?.fail(fault),
-      printed: (text) => this.listener?.printed(text),
-    };
+    const printed = (text: string): void => this.printed(text);
     for (const pipe of this.pipes()) {
       // A broken pipe means that the process is ending, which is reported with its exit code.
       pipe.on('error', () => {});
-      if (pipe.readable) pipe.setEncoding('utf8').on('data', pipe === answers ? answerReader(relay) : relay.printed);
+      if (pipe.readable) pipe.setEncoding('utf8').on('data', pipe === answers ? answerReader(this) : printed);
     }
-    this.child.on('error', (error) => relay.fail(error));
+    if (handover) pipes[HANDOVER_DESCRIPTOR].end(handover);
+    this.child.on('error', (error) => this.fail(error));
     this.child.on('exit', (code, signal) => {
       const how = signal ? `was killed by ${signal}` : `exited with code ${code}`;
-      const report = (): void => relay.fail(new Forfeit('crashed', `The bot ${how}.`));
+      const report = (): void => this.fail(new Forfeit('crashed', `The bot ${how}.`));
       this.kill();
       this.child.on('close', report);
       setTimeout(report, DRAIN_MS).unref();
     });
+  }
+
+  get pid(): number {
+    return this.child.pid!;
+  }
+
+  receive(answer: Answer): void {
+    this.listener?.receive(answer);
+  }
+
+  fail(fault: unknown): void {
+    this.listener?.fail(fault);
+  }
+
+  printed(text: string): void {
+    this.listener?.printed(text);
   }
 
   send(data: string | Uint8Array): void {
@@ -72,7 +97,7 @@ export class BotProcess {
   }
 
   cpuSeconds(): number | undefined {
-    return cpuSecondsOf(this.child.pid!);
+    return cpuSecondsOf(this.pid);
   }
 
   /** An idle process must not keep ours alive. */
@@ -93,7 +118,7 @@ export class BotProcess {
     if (!this.alive) return;
     this.alive = false;
     try {
-      process.kill(HAS_PROCESS_GROUPS ? -this.child.pid! : this.child.pid!, 'SIGKILL');
+      process.kill(HAS_PROCESS_GROUPS ? -this.pid : this.pid, 'SIGKILL');
     } catch {
       // It has already gone.
     }

@@ -1,16 +1,10 @@
-import type { Seat } from '../agent.js';
 import { nameFields } from '../bot.js';
-import { BotProcess } from './bot-process.js';
 import { ProcessAgent } from './process-agent.js';
 
 const GRACE_MS = 1000;
 
 /** Any program, spoken to in JSON lines on its standard input and output. Each match gets a new process. */
 export class CommandAgent extends ProcessAgent {
-  constructor(seat: Seat, command: readonly string[]) {
-    super(seat, new BotProcess(command, 'standard'));
-  }
-
   protected sendSeat(): void {
     this.process.send(`${JSON.stringify({ seat: this.seat })}\n`);
   }

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Seat } from '../agent.js';
 import type { Answer } from '../distant-agent.js';
-import { BotProcess } from './bot-process.js';
+import type { BotProcess } from './bot-process.js';
 import { frame, FRAME } from './frames.js';
 import { ProcessAgent } from './process-agent.js';
 
@@ -11,9 +11,9 @@ const FAREWELL_MS = 1000;
 /** Hosts between matches, oldest first. Starting one can take longer than a match, above all with PyTorch. */
 const idleHosts: { key: string; host: BotProcess }[] = [];
 
-function takeHost(key: string, command: readonly string[]): BotProcess {
+function takeHost(key: string | undefined, launch: () => BotProcess): BotProcess {
   const index = idleHosts.findLastIndex((idle) => idle.key === key && idle.host.alive);
-  const host = index < 0 ? new BotProcess(command, 'host') : idleHosts.splice(index, 1)[0].host;
+  const host = index < 0 ? launch() : idleHosts.splice(index, 1)[0].host;
   host.setIdle(false);
   return host;
 }
@@ -24,17 +24,17 @@ function keepHost(key: string, host: BotProcess): void {
   if (idleHosts.push({ key, host }) > MAX_IDLE_HOSTS) idleHosts.shift()!.host.kill();
 }
 
-/** A JavaScript or Python bot inside one of our hosts, which gives the bot's own files a fresh start in each match. */
+/** A bot inside one of our hosts, which gives the bot's own files a fresh start in each match. */
 export class HostedAgent extends ProcessAgent {
   private onFarewell?: (reusable: boolean) => void;
 
-  /** Agents of one `key` may share a host. */
+  /** Agents of one `key` may share a host. One with no key has a new host, which ends with the match. */
   constructor(
     seat: Seat,
-    command: readonly string[],
-    private readonly key: string,
+    launch: () => BotProcess,
+    private readonly key?: string,
   ) {
-    super(seat, takeHost(key, command));
+    super(seat, takeHost(key, launch));
   }
 
   protected sendSeat(): void {
@@ -54,7 +54,7 @@ export class HostedAgent extends ProcessAgent {
     const reusable = this.atRest && this.process.alive && (await this.farewell());
     // What the bot printed last travels on another pipe than its answer, and is read in this turn of the event loop.
     await setImmediate();
-    if (reusable) keepHost(this.key, this.process);
+    if (reusable && this.key !== undefined) keepHost(this.key, this.process);
     else this.process.kill();
   }
 

@@ -9,3 +9,5 @@ export function shippedBuilds(arenaId: string): Record<string, string> {
   const entries = existsSync(root) ? readdirSync(root, { withFileTypes: true }) : [];
   return Object.fromEntries(entries.filter((entry) => entry.isDirectory()).map(({ name }) => [name, join(root, name)]));
 }
+
+export const isShipped = (path: string): boolean => join(path, '../..') === packageFile('builds');

@@ -1,0 +1,86 @@
+import { createHash } from 'node:crypto';
+import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { Header, Pack, ReadEntry } from 'tar';
+import { z } from 'zod';
+import { InputError, messageOf } from '../../common/errors.js';
+import { isFile, NOT_THE_BOT } from '../fingerprint.js';
+import { findPython, type AgentSpec } from '../resolve.js';
+import { belongingsOf, requireWithin, staysWithin, type Belongings } from '../sandbox/belongings.js';
+import { portableCommand } from '../sandbox/portable-command.js';
+import { sandboxed } from '../sandbox/sandboxed.js';
+import { Tally } from './limits.js';
+
+/** How to run the files of a bundle. Paths are relative to its top folder. */
+export const launchSchema = z.union([
+  z.object({ kind: z.enum(['javascript', 'python', 'onnx']), entry: z.string() }),
+  z.object({ kind: z.literal('command'), command: z.array(z.string()).min(1) }),
+]);
+
+export type Launch = z.infer<typeof launchSchema>;
+
+export interface Bundle {
+  /** The SHA-256 of `bytes`. */
+  readonly hash: string;
+  /** A tar with one top folder. The same files give the same bytes, whatever their dates and owners. */
+  readonly bytes: Uint8Array;
+  readonly launch: Launch;
+}
+
+export const bundleHash = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+
+/** Packs the files that a bot would see in a sandbox. */
+export async function pack(spec: AgentSpec): Promise<Bundle> {
+  const { folder, paths, launch } = await contentsOf(spec);
+  // A Python package may import itself by its folder's name.
+  const top = isFile(join(folder, '__init__.py')) ? basename(folder) : 'bot';
+  const tar = new Pack({ portable: true, noMtime: true });
+  const tally = new Tally();
+  try {
+    for (const file of [...new Set(paths.flatMap((path) => filesAt(path, folder)))].sort()) {
+      const { size, mode } = statSync(file);
+      tally.add(size);
+      const path = join(top, relative(folder, file));
+      const entry = new ReadEntry(new Header({ type: 'File', path, size, mode: mode & 0o100 ? 0o755 : 0o644 }));
+      tar.add(entry);
+      entry.end(readFileSync(file));
+    }
+  } catch (error) {
+    throw new InputError(`Cannot pack ${spec.label}: ${messageOf(error)}.`);
+  }
+  const bytes = await tar.end().concat();
+  return { hash: bundleHash(bytes), bytes, launch };
+}
+
+async function contentsOf(spec: AgentSpec): Promise<Belongings & { launch: Launch }> {
+  if (spec.kind === 'command') {
+    const { command, ...belongings } = await portableCommand(spec);
+    return { ...belongings, launch: { kind: 'command', command: [...command] } };
+  }
+  if (!('path' in spec)) throw new InputError(`${spec.label} has no files to pack.`);
+  const belongings = await belongingsOf(spec, [spec.path]);
+  return { ...belongings, launch: { kind: spec.kind, entry: relative(belongings.folder, spec.path) } };
+}
+
+/** Follows links to files in the bot's folder, and no others. */
+function filesAt(path: string, folder: string): string[] {
+  if (!lstatSync(path).isDirectory()) return isFile(path) && staysWithin(folder, path) ? [path] : [];
+  return readdirSync(path).flatMap((name) => (NOT_THE_BOT.test(name) ? [] : filesAt(join(path, name), folder)));
+}
+
+/** The sandboxed agent of a bundle that was extracted into `destination`. Nothing in `launch` is trusted. */
+export function bundledAgent(
+  destination: string,
+  launch: Launch,
+  { label, hash }: Pick<AgentSpec, 'label' | 'hash'>,
+): Promise<AgentSpec> {
+  const folder = join(destination, readdirSync(destination)[0] ?? '');
+  const common = { label, hash, folder };
+  if (launch.kind === 'command') return sandboxed({ ...common, kind: 'command', command: launch.command });
+  const { kind, entry } = launch;
+  const path = join(folder, entry);
+  requireWithin(folder, path, label);
+  return sandboxed(
+    kind === 'python' ? { ...common, kind, path, interpreter: findPython() } : { ...common, kind, path },
+  );
+}

@@ -1,0 +1,79 @@
+import { Forfeit } from '../agent.js';
+import type { Answer } from '../distant-agent.js';
+import { BotProcess, type Channel } from '../hosts/bot-process.js';
+import { footprintOf } from '../hosts/usage.js';
+import { inBubblewrap } from './bubblewrap.js';
+import { LIMIT_NAMES, limitBehind, LIMITS, type Limit } from './limits.js';
+import type { Sandbox } from './sandboxed.js';
+import { systemCallFilter } from './system-calls.js';
+
+const MEASURE_EVERY_MS = 50;
+const LAST_WORDS_LENGTH = 4000;
+
+const environmentOf = ({ searchPath, pythonUserBase }: Sandbox): NodeJS.ProcessEnv => ({
+  PATH: searchPath,
+  HOME: '/tmp',
+  LANG: 'C.UTF-8',
+  PYTHONUSERBASE: pythonUserBase,
+  // esbuild, which compiles TypeScript, would start a thread for each core.
+  GOMAXPROCS: '1',
+});
+
+/** A bot's process in a sandbox. It is killed as soon as it is seen over a limit. */
+export class SandboxedProcess extends BotProcess {
+  private readonly watch = setInterval(() => this.measure(), MEASURE_EVERY_MS).unref();
+  private measuredAt = 0;
+  private answered = false;
+  private printedLength = 0;
+  private lastWords = '';
+
+  constructor(command: readonly string[], channel: Channel, sandbox: Sandbox) {
+    super(inBubblewrap(command, sandbox), channel, {
+      environment: environmentOf(sandbox),
+      handover: systemCallFilter(),
+    });
+  }
+
+  override receive(answer: Answer): void {
+    // The first answer is always measured, so a match cannot be too short for the limits to count.
+    if (performance.now() - this.measuredAt > MEASURE_EVERY_MS || !this.answered) this.measure();
+    this.answered = true;
+    const { error } = answer;
+    super.receive(typeof error === 'string' ? { ...answer, error: explained(error, error) } : answer);
+  }
+
+  override fail(fault: unknown): void {
+    const crashed = fault instanceof Forfeit && fault.status === 'crashed';
+    super.fail(crashed ? new Forfeit('crashed', explained(fault.message, this.lastWords)) : fault);
+  }
+
+  override printed(text: string): void {
+    super.printed(text);
+    this.lastWords = (this.lastWords + text).slice(-LAST_WORDS_LENGTH);
+    this.printedLength += text.length;
+    if (this.printedLength > LIMITS.output) this.stopFor('output');
+  }
+
+  override kill(): void {
+    clearInterval(this.watch);
+    super.kill();
+  }
+
+  private measure(): void {
+    if (!this.alive) return;
+    const { bytes, tasks } = footprintOf(this.pid);
+    this.measuredAt = performance.now();
+    if (bytes > LIMITS.memory) this.stopFor('memory');
+    else if (tasks > LIMITS.tasks) this.stopFor('tasks');
+  }
+
+  private stopFor(limit: Limit): void {
+    super.fail(new Forfeit('crashed', `The bot went over the sandbox's ${LIMIT_NAMES[limit]}.`));
+    this.kill();
+  }
+}
+
+function explained(message: string, complaint: string): string {
+  const limit = limitBehind(complaint);
+  return limit ? `The bot seems to have met the sandbox's ${LIMIT_NAMES[limit]}. ${message}` : message;
+}
