@@ -1,30 +1,51 @@
-about: The shipped build `champion`, by PPO from random weights, against scripted bots, itself and its past selves
+about: The shipped build `champion`. It copies `tactician`, and then learns by PPO to beat it, itself and its past selves.
 
 defaults:
   task: hockey/score
   loadout: light
   environments: 128
-  checkpointEvery: 100
-  reportEvery: 10
+  starts: { restart: 3, faceOff: 1, anywhere: 3, defence: 0.5 }
+  opponents: { self: 4, tactician: 3, chaser: 1 }
+  rewards: { goal: 1, puckAdvance: 0.003, puckClearance: 0.002, approach: 0.0005 }
   algorithm:
     name: ppo
     horizon: 32
     minibatch: 1024
     epochs: 2
     critic: [192, 128]
+    gamma: 0.993
+    lambda: 0.92
+  reportEvery: 10
+  checkpointEvery: 100
 
 stages:
-  # Reaching the puck and driving it at the goal, with rewards for both.
-  - name: strike
+  # A little entropy leaves the copy room to explore.
+  - name: copy
     policy:
       features: bearings
       hidden: [192, 128, 128]
       activation: relu
-      actions: [acceleration, steer, brake, nitro, drift]
-      levels: { acceleration: 2, steer: 5 }
-    options: { seconds: 20 }
-    starts: { shot: 2, anywhere: 4, restart: 2 }
+      levels: { acceleration: 2, steer: 7 }
     opponents: { self: 3, chaser: 1 }
-    rewards: { goal: 1, puckAdvance: 0.01, approach: 0.002 }
-    algorithm: { learningRate: [0.001, 0.0006], gamma: 0.99, lambda: 0.9, entropy: 0.005 }
-    steps: 15M
+    environments: 64
+    algorithm:
+      name: dagger
+      teacher: tactician
+      horizon: 32
+      reuse: 3
+      memory: 100k
+      learningRate: [0.002, 0.0005]
+      entropy: 0.2
+    steps: 1M
+
+  # A critic that knew nothing would undo the copy with its first updates.
+  - name: appraise
+    freeze: policy
+    algorithm: { learningRate: 0.001 }
+    steps: 400k
+
+  - name: compete
+    algorithm: { learningRate: 0.0004, entropy: 0.005 }
+    steps: 12M
+    minSteps: 12M
+    gate: { winRate: 0.5, against: tactician }

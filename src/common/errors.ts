@@ -5,8 +5,9 @@ export class InputError extends Error {
   override readonly name = 'InputError';
 }
 
-/** Goes by name, because an error loses its class on the way out of a worker thread. */
-export const isInputError = (error: unknown): error is InputError => (error as Error | null)?.name === 'InputError';
+/** On the way out of a worker thread an error loses its class and its name, but its stack still begins with that. */
+export const isInputError = (error: unknown): error is InputError =>
+  error instanceof InputError || Boolean((error as Error | null)?.stack?.startsWith('InputError:'));
 
 export const messageOf = (error: unknown): string => (error as Error | null)?.message ?? String(error);
 

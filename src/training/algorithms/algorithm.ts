@@ -10,6 +10,8 @@ export interface Workshop {
   readonly engine: Engine;
   readonly task: OpenTask;
   readonly policy: Policy;
+  /** How many players learn, over all the environments. */
+  readonly players: number;
   readonly seed: number;
   /** The weights that the stage starts from. A parameter that is not among them starts at random. */
   readonly inherited: Arrays;

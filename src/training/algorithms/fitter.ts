@@ -16,7 +16,9 @@ export const descent = {
   entropy: schedule(z.number().min(0)).default(0),
 };
 
-type Descent = z.output<z.ZodObject<typeof descent>>;
+type Descent = z.output<z.ZodObject<typeof descent>> & { readonly horizon?: number };
+
+const MAX_ROLLOUT_NUMBERS = 2 ** 28;
 
 export interface Objective<Name extends string> {
   readonly parameters: ParameterSet;
@@ -35,6 +37,8 @@ export class Fitter<Name extends string> {
   ): Promise<Fitter<Name>> {
     const { engine, policy, seed, inherited, isFrozen } = workshop;
     const { minibatch, maxGradientNorm } = settings;
+    const { horizon } = settings;
+    if (horizon !== undefined) checkRollout(horizon * workshop.players, minibatch, policy.featureSize);
     const perFeature = [policy.featureSize];
     const rowShapes = Object.entries<readonly number[]>({ features: perFeature, ...columns });
     const shapes = Object.fromEntries(rowShapes.map(([name, shape]) => [name, [minibatch, ...shape]]));
@@ -74,9 +78,6 @@ export class Fitter<Name extends string> {
   ): Promise<Record<string, number>> {
     const { learner, batch, settings } = this;
     const { minibatch } = settings;
-    if (rows.length < minibatch) {
-      throw new InputError(`A minibatch of ${minibatch} is more than the ${rows.length} steps of a rollout.`);
-    }
     const learningRate = scheduled(settings.learningRate, progress);
     const entropyWeight = Float32Array.of(scheduled(settings.entropy, progress));
     const inputs = { ...batch, ...this.workshop.policy.normaliser.statistics, entropyWeight };
@@ -95,6 +96,14 @@ export class Fitter<Name extends string> {
   trainer(iterate: Trainer['iterate'], others: Trainer['parts'] = {}): Trainer {
     const { learner } = this;
     return { iterate, parts: { learner, ...others }, weights: () => learner.weights, dispose: () => learner.dispose() };
+  }
+}
+
+function checkRollout(steps: number, minibatch: number, featureSize: number): void {
+  if (steps < minibatch)
+    throw new InputError(`A minibatch of ${minibatch} is more than the ${steps} steps of a rollout.`);
+  if (steps * featureSize > MAX_ROLLOUT_NUMBERS) {
+    throw new InputError(`A rollout of ${steps} steps would pass 1 GiB. Lower the horizon or the environments.`);
   }
 }
 

@@ -26,13 +26,14 @@ const settings = section({
 
 export const offPolicyReinforce: Algorithm<typeof settings> = {
   settings,
-  async create(workshop, { horizon, critic, valueWeight, lookAhead, reuse, maxImportance, overlap, ...rest }) {
+  async create(workshop, chosen) {
+    const { horizon, critic, valueWeight, lookAhead, reuse, maxImportance, overlap } = chosen;
     const { policy } = workshop;
     const networks = withCritic(policy, critic);
     const widths = { features: policy.featureSize, sample: policy.sampleSize, logProbability: 1, target: 1 };
-    const memory = new Memory(rest.memory, widths);
+    const memory = new Memory(chosen.memory, widths);
 
-    const fitter = await Fitter.create(workshop, rest, {
+    const fitter = await Fitter.create(workshop, chosen, {
       parameters: networks.parameters,
       columns: { sample: [policy.sampleSize], logProbability: [], target: [] },
       loss(weights, { inputs, sample, logProbability: before, target, entropyWeight }) {

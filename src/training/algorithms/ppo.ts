@@ -16,16 +16,17 @@ const settings = section({
   gamma: share.default(0.99),
   lambda: share.default(0.95),
   clip: z.number().positive().default(0.2),
-  overlap: z.boolean().default(true),
+  overlap: z.boolean().default(false),
 });
 
 export const ppo: Algorithm<typeof settings> = {
   settings,
-  async create(workshop, { horizon, critic, valueWeight, epochs, gamma, lambda, clip, overlap, ...descent }) {
+  async create(workshop, chosen) {
+    const { horizon, critic, valueWeight, epochs, gamma, lambda, clip, overlap } = chosen;
     const { policy } = workshop;
     const networks = withCritic(policy, critic);
 
-    const fitter = await Fitter.create(workshop, descent, {
+    const fitter = await Fitter.create(workshop, chosen, {
       parameters: networks.parameters,
       columns: { sample: [policy.sampleSize], logProbability: [], advantage: [], target: [] },
       loss(weights, { inputs, sample, logProbability, advantage, target, entropyWeight }) {

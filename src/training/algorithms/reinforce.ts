@@ -12,17 +12,17 @@ const settings = section({
   name: z.literal('reinforce'),
   ...descent,
   ...reinforcement,
-  horizon: reinforcement.horizon.unwrap().default(256),
   gamma: share.default(0.98),
 });
 
 export const reinforce: Algorithm<typeof settings> = {
   settings,
-  async create(workshop, { horizon, critic, valueWeight, gamma, ...descent }) {
+  async create(workshop, chosen) {
+    const { horizon, critic, valueWeight, gamma } = chosen;
     const { policy } = workshop;
     const networks = withCritic(policy, critic);
 
-    const fitter = await Fitter.create(workshop, descent, {
+    const fitter = await Fitter.create(workshop, chosen, {
       parameters: networks.parameters,
       columns: { sample: [policy.sampleSize], advantage: [], target: [] },
       loss(weights, { inputs, sample, advantage, target, entropyWeight }) {

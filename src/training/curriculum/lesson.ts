@@ -2,6 +2,8 @@ import { resolve } from 'node:path';
 import type { Algorithm, Trainer } from '../algorithms/algorithm.js';
 import { ALGORITHMS } from '../algorithms/registry.js';
 import type { Arrays, Engine } from '../engine/index.js';
+import { pupilsIn } from '../environment/environment.js';
+import { SELF } from '../environment/vector-environment.js';
 import { NORMALISER } from '../policy/normaliser.js';
 import { Policy, type PolicySettings } from '../policy/policy.js';
 import type { OpenTask, TaskRequest } from '../tasks/open-task.js';
@@ -26,6 +28,18 @@ export const locate = (folder: string, name: string): string =>
 /** Whether `part` names a parameter, or the layer or block that it belongs to. */
 export const covers = (part: string, parameter: string): boolean => `${parameter}/`.startsWith(`${part}/`);
 
+/** The name of each environment's opponent, in proportion to their weights. */
+export function dealOpponents({ opponents, environments }: Stage): string[] {
+  // In order of name, so that reordering a curriculum's keys changes nothing.
+  const names = Object.keys(opponents).sort();
+  let total = 0;
+  const ends = names.map((name) => (total += opponents[name]));
+  return Array.from(
+    { length: environments },
+    (_, index) => names[ends.findIndex((end) => end > (total * (index + 0.5)) / environments)],
+  );
+}
+
 export interface Classroom {
   readonly policy: Policy;
   readonly trainer: Trainer;
@@ -40,6 +54,16 @@ export async function setUp(lesson: Lesson, engine: Engine, seed: number, inheri
   policy.normaliser.frozen = [NORMALISER, ...Object.keys(policy.parameters)].some(isFrozen);
 
   const algorithm = ALGORITHMS.find(({ settings }) => settings.shape.name.value === stage.algorithm.name) as Algorithm;
-  const workshop = { engine, task, policy, seed, inherited, isFrozen, locate: (name: string) => locate(folder, name) };
+  const players = dealOpponents(stage).reduce((sum, name) => sum + pupilsIn(task.seats, name === SELF), 0);
+  const workshop = {
+    engine,
+    task,
+    policy,
+    players,
+    seed,
+    inherited,
+    isFrozen,
+    locate: (name: string) => locate(folder, name),
+  };
   return { policy, trainer: await algorithm.create(workshop, stage.algorithm) };
 }

@@ -1,12 +1,9 @@
 import { Piscina } from 'piscina';
 import { deriveSeed } from '../../arenas/math/random.js';
-import { InputError } from '../../common/errors.js';
 import { packageFile } from '../../common/package-file.js';
 import type { EnvironmentRequest } from '../environment/vector-environment.js';
 import { Divergence, type Columns, type Rollout, type RolloutBuffers, type RolloutOrder } from './rollout.js';
 import type * as Worker from './worker.js';
-
-const MAX_BUFFER_BYTES = 2 ** 31;
 
 /** Spreads a task's environments over threads, which play them with batched inference into shared memory. */
 export class Rollouts {
@@ -79,11 +76,8 @@ export class Rollouts {
 
 function allocate({ actor, horizon, next = [] }: RolloutOrder, players: number): RolloutBuffers {
   const rows = horizon * players;
-  const floats = (width: number): Float32Array => {
-    const bytes = rows * width * Float32Array.BYTES_PER_ELEMENT;
-    if (bytes > MAX_BUFFER_BYTES) throw new InputError(`A rollout of ${rows} steps is too large. Lower the horizon.`);
-    return new Float32Array(new SharedArrayBuffer(bytes));
-  };
+  const floats = (width: number): Float32Array =>
+    new Float32Array(new SharedArrayBuffer(rows * width * Float32Array.BYTES_PER_ELEMENT));
   const flags = (): Uint8Array => new Uint8Array(new SharedArrayBuffer(rows));
   const columnsFor = (names: readonly string[]): Columns =>
     Object.fromEntries(names.map((name) => [name, floats(actor.widths[name])]));

@@ -1,7 +1,7 @@
 import { writeBuild } from '../../agents/onnx/build.js';
 import { fitOf } from '../../agents/onnx/fit.js';
 import { deriveSeed, Random } from '../../arenas/math/random.js';
-import { locate, setUp, type Classroom, type Lesson } from '../curriculum/lesson.js';
+import { dealOpponents, locate, setUp, type Classroom, type Lesson } from '../curriculum/lesson.js';
 import { LEAGUE, STAGE_PREFIX } from '../curriculum/schema.js';
 import { Divergence, type Rollout, type RolloutOrder } from '../rollouts/rollout.js';
 import type { StageRecord } from './checkpoint.js';
@@ -61,7 +61,7 @@ export class StageRun {
   private async playRound(): Promise<void> {
     const { run, record } = this;
     const { steps: budget, checkpointEvery, reportEvery } = this.lesson.stage;
-    const opponents = await this.dealOpponents();
+    const opponents = await this.opponents();
     let tally = new Tally();
     let begun: Promise<void> | undefined;
     const collect = async (order: RolloutOrder): Promise<Rollout> => {
@@ -93,18 +93,13 @@ export class StageRun {
     return this.run.rollouts.begin({ ...request, seed: this.seedFor(STREAM.episodes) }, opponents);
   }
 
-  /** An opponent for each environment, in proportion to their weights. */
-  private async dealOpponents(): Promise<{ name: string; agent: string }[]> {
-    const { opponents, environments } = this.lesson.stage;
-    // In order of name, so that reordering a curriculum's keys changes nothing.
-    const names = Object.keys(opponents).sort();
-    let total = 0;
-    const ends = names.map((name) => (total += opponents[name]));
-    const rivals = LEAGUE in opponents ? await this.rivals() : [];
-    return Array.from({ length: environments }, (_, index) => {
-      const name = names[ends.findIndex((end) => end > (total * (index + 0.5)) / environments)];
-      return { name, agent: name === LEAGUE ? rivals[index % rivals.length] : this.agentOf(name) };
-    });
+  private async opponents(): Promise<{ name: string; agent: string }[]> {
+    const names = dealOpponents(this.lesson.stage);
+    const rivals = names.includes(LEAGUE) ? await this.rivals() : [];
+    return names.map((name, at) => ({
+      name,
+      agent: name === LEAGUE ? rivals[at % rivals.length] : this.agentOf(name),
+    }));
   }
 
   /** The present self joins the league, and some of its members are drawn to play the coming round. */

@@ -36,6 +36,3 @@ export const puckClearance: HockeyReward = ({ puck }, _, team) => -travelTowards
 
 /** Metres that the player drove towards the puck. */
 export const approach: HockeyReward = ({ karts, puck }, player) => travelTowards(karts[player].body, puck.x, puck.z);
-
-/** Seconds that passed. */
-export const time: HockeyReward = () => STEP_SECONDS;

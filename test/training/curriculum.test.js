@@ -1,0 +1,88 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { describe, expect, test } from '@jest/globals';
+import { train } from '../../dist/index.js';
+import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
+import { planLessons } from '../../dist/training/curriculum/plan.js';
+import { readSource } from '../../dist/training/curriculum/source.js';
+import { loadEngine } from '../../dist/training/engine/index.js';
+import { fromRoot, scratchFolder } from '../support/cli.js';
+
+const scratch = scratchFolder();
+
+const CLEAN = `defaults:
+  task: hockey/score
+  algorithm: { name: ppo, epochs: 2 }
+stages:
+  - name: first
+    steps: 2M
+  - name: second
+    steps: 1_000
+    algorithm: { clip: 0.1 }
+`;
+
+const stagesOf = (text, overrides) => parseCurriculum(readSource(scratch.write('a.yaml', text)), overrides).stages;
+
+test.each(readdirSync(fromRoot('curricula')).filter((file) => file.startsWith('hockey')))(
+  '%s is sound',
+  async (file) => {
+    const source = readSource(file.replace('.yaml', ''));
+    const lessons = await planLessons(parseCurriculum(source), source.folder, await loadEngine());
+    expect(lessons.length).toBeGreaterThan(0);
+  },
+);
+
+test('stages take the defaults, and add to their algorithm', () => {
+  expect(stagesOf(CLEAN)).toMatchObject([
+    { task: 'hockey/score', steps: 2_000_000, algorithm: { epochs: 2, clip: 0.2 } },
+    { task: 'hockey/score', steps: 1000, algorithm: { epochs: 2, clip: 0.1 } },
+  ]);
+});
+
+test.each([
+  ['a byte order mark and CRLF', `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`],
+  ['document markers, blank lines and trailing spaces', `---\n${CLEAN.replaceAll('\n', '  \n\n')}...`],
+  ['a key left empty', `${CLEAN}    gate:\n`],
+])('a file with %s reads the same', (_, text) => {
+  expect(stagesOf(text)).toEqual(stagesOf(CLEAN));
+});
+
+test('--set reaches an option, a key of every stage, or a key of one', () => {
+  expect(stagesOf(CLEAN, { players: 1, environments: 8, 'second.algorithm.epochs': 5 })).toMatchObject([
+    { options: { players: 1 }, environments: 8, algorithm: { epochs: 2 } },
+    { options: { players: 1 }, environments: 8, algorithm: { epochs: 5 } },
+  ]);
+  expect(() => stagesOf(CLEAN, { 'first.algorithm.gamma': 2 })).toThrow('--set first.algorithm.gamma: Too big');
+  expect(() => stagesOf(CLEAN, { 'frist.steps': 2 })).toThrow('Did you mean "first"?');
+});
+
+describe('a mistake is reported with its line and key before anything is written', () => {
+  const added = (line) => `${CLEAN}    ${line}\n`;
+  test.each([
+    [added('oponents: chaser'), ':10: stages[1].oponents: Unknown key "oponents". Did you mean "opponents"?'],
+    [added('steps: 5'), ':10: Map keys must be unique'],
+    [CLEAN.replace('    steps: 2M\n', ''), ':5: stages[0].steps: This key is missing.'],
+    [CLEAN.replace('2M', '2,000'), ':6: stages[0].steps: Expected a whole number'],
+    [CLEAN.replace('epochs: 2', 'epochs: 0'), ':3: defaults.algorithm.epochs: Too small'],
+    [CLEAN.replace('ppo', 'pop'), ':3: defaults.algorithm.name: Unknown algorithm "pop"'],
+    [CLEAN.replace('score', 'scor'), ':2: defaults.task: Unknown task "hockey/scor". Did you mean "hockey/score"?'],
+    [CLEAN.replace('second', 'first'), ':7: stages[1].name: An earlier stage is also called "first".'],
+    [added('rewards: { gaol: 1 }'), ':10: stages[1].rewards.gaol: Unknown reward "gaol"'],
+    [added('rewards: { ./none.js: 1 }'), ':10: stages[1].rewards../none.js: There is no reward at'],
+    [added('starts: nowhere'), ':10: stages[1].starts.nowhere: Unknown start'],
+    [added('opponents: [self, chase]'), ':10: stages[1].opponents.chase: Unknown hockey-v1 bot "chase"'],
+    [added('opponents: stage:second'), 'Unknown earlier stage "second"'],
+    [added('options: { players: 1 }'), ':7: stages[1].from: The stage first is for another layout'],
+    [added('policy: { hidden: [8] }'), ':10: stages[1].policy: It differs from that of first'],
+    [added('freeze: polcy'), ':10: stages[1].freeze: Unknown part "polcy". Did you mean "policy"?'],
+    [added('gate: { metric: wins, atLeast: 1 }'), ':10: stages[1].gate.metric: Unknown metric "wins"'],
+    [added('gate: { winRate: 0.5, rating: 9 }'), ':10: stages[1].gate: A gate has exactly one of'],
+    [CLEAN.replace('clip: 0.1', 'minibatch: 65536'), ':9: stages[1].algorithm: A minibatch of 65536 is more than'],
+    ['', ':1: A curriculum is a mapping'],
+    ['stages: &all [*all]', 'circular'],
+  ])('%#', async (text, message) => {
+    const out = scratch.path('never');
+    const error = await train(scratch.write('bad.yaml', text), { out }).catch((thrown) => thrown);
+    expect(error).toMatchObject({ name: 'InputError', message: expect.stringContaining(message) });
+    expect(existsSync(out)).toBe(false);
+  });
+});
