@@ -9,6 +9,7 @@ import { runInNewContext } from 'node:vm';
 import RAPIER from '@dimforge/rapier3d-deterministic-compat';
 import { packageFile } from '../../dist/common/package-file.js';
 import { planMatch, playMatch, runTournament } from '../../dist/index.js';
+import { ServerClient } from '../../dist/server/rooms/client.js';
 import { challenge } from '../../dist/server/rooms/connect.js';
 import { rates } from '../measure.js';
 
@@ -48,7 +49,8 @@ async function* rooms() {
   try {
     const { url } = JSON.parse(await once(server.stdout, 'data'));
     const through = (agent) => async () =>
-      (await challenge(url, { arena: 'hockey', agent, against: 'tactician', seed: seed++ })).result.seconds;
+      (await challenge(new ServerClient(url), { arena: 'hockey', agent, against: 'tactician', seed: seed++ })).result
+        .seconds;
     const [builtIn, hosted] = await rates([through('chaser'), through(template('js'))]);
     yield { name: 'a built-in bot in a room', value: builtIn, unit };
     yield { name: 'a JavaScript bot in a room', value: hosted, unit };

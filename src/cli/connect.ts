@@ -1,9 +1,10 @@
 import { Option, type Command } from 'commander';
 import { InputError } from '../common/errors.js';
 import type { MatchResult } from '../server/match/result.js';
+import type { ServerClient } from '../server/rooms/client.js';
 import type { SeatedMatch } from '../server/rooms/connect.js';
 import { describeMatch } from './describe-results.js';
-import { seedFlag, setFlag } from './flags.js';
+import { seedFlag, setFlag, tokenFlag } from './flags.js';
 import { replaySaver } from './match.js';
 import { notify, report } from './output.js';
 
@@ -12,6 +13,7 @@ interface ConnectFlags {
   against?: string;
   room?: string;
   as?: string;
+  token?: string;
   seed: number;
   set: Record<string, unknown>;
   realTime?: boolean;
@@ -33,34 +35,37 @@ export function addConnect(program: Command): void {
     .option('--real-time', 'keep to the wall clock instead of playing in lockstep')
     .addOption(new Option('--room <id>', 'take the open seat of a match').conflicts([...OF_A_NEW_MATCH, 'as']))
     .addOption(new Option('--as <name>', 'play every match of remote:NAME').conflicts([...OF_A_NEW_MATCH, 'replay']))
+    .addOption(tokenFlag())
     .option('--replay <file>', 'save the replay')
     .action(connect);
 }
 
 async function connect(url: string, agent: string, flags: ConnectFlags, command: Command): Promise<void> {
-  if (flags.as !== undefined) return playAs(flags.as, url, agent, command);
+  const { ServerClient } = await import('../server/rooms/client.js');
+  const server = new ServerClient(url, flags.token);
+  if (flags.as !== undefined) return playAs(flags.as, server, agent, command);
   const saveReplay = replaySaver(flags.replay);
-  const played = await playOnce(url, agent, flags);
+  const played = await playOnce(server, agent, flags);
   const result = ownTeamFirst(played);
   report(command, result, () => describeMatch(result));
   saveReplay(played);
 }
 
-async function playOnce(url: string, agent: string, flags: ConnectFlags): Promise<SeatedMatch> {
+async function playOnce(server: ServerClient, agent: string, flags: ConnectFlags): Promise<SeatedMatch> {
   const { challenge, takeOpenSeat } = await import('../server/rooms/connect.js');
   const { arena, against, room, seed, set: options, realTime } = flags;
-  if (room !== undefined) return takeOpenSeat(url, room, agent);
+  if (room !== undefined) return takeOpenSeat(server, room, agent);
   if (arena === undefined || against === undefined) {
     throw new InputError('Say which match to play: --arena ARENA --against AGENT, or --room ID, or --as NAME.');
   }
-  const onOpened = (id: string): void => notify(`Room ${id}. Watch at ${url.replace(/\/$/, '')}/#/match/${id}`);
-  return challenge(url, { arena, agent, against, seed, options, realTime, onOpened });
+  const onOpened = (id: string): void => notify(`Room ${id}. Watch at ${server.url}/#/match/${id}`);
+  return challenge(server, { arena, agent, against, seed, options, realTime, onOpened });
 }
 
-async function playAs(name: string, url: string, agent: string, command: Command): Promise<void> {
+async function playAs(name: string, server: ServerClient, agent: string, command: Command): Promise<void> {
   const { enter } = await import('../server/rooms/connect.js');
   const results: MatchResult[] = [];
-  await enter(url, agent, name, (played) => {
+  await enter(server, agent, name, (played) => {
     const result = ownTeamFirst(played);
     results.push(result);
     notify(`${result.score.join('-')} v ${result.teams[1]?.agent} ${result.teams[0].message ?? ''}`.trimEnd());

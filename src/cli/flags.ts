@@ -82,3 +82,6 @@ export const addAddressFlags = (command: Command): Command =>
     .option('--host <host>', 'the interface to listen on (default: 127.0.0.1, this machine alone)');
 
 export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+export const tokenFlag = (): Option =>
+  new Option('--token <token>', 'for a server that listens beyond loopback').env('TOUCHLINE_TOKEN');

@@ -15,17 +15,26 @@ export const remoteNames = (agents: readonly AgentSpec[]): string[] => [
 
 export async function awaitRemoteBots(server: MatchServer, agents: readonly AgentSpec[]): Promise<void> {
   const names = remoteNames(agents);
-  for (const name of names)
-    notify(`Waiting for remote:${name}. Run: touchline connect ${server.url} AGENT --as ${name}`);
+  for (const name of names) {
+    const token = server.passFor({ name, role: 'entrant' });
+    const command = `touchline connect ${server.url} AGENT --as ${name}${token ? ` --token ${token}` : ''}`;
+    notify(`Waiting for remote:${name}. Run: ${command}`);
+  }
   await Promise.all(names.map((name) => server.arrival(name)));
 }
 
 /** Ctrl-C is how serving is meant to end, so it exits 0. */
 export async function serveUntilInterrupted(server: MatchServer, page = '', signal = interruption()): Promise<void> {
-  notify(`Watch at ${server.url}/${page}  (Ctrl-C stops)`);
+  notify(`Watch at ${linkTo(server, page)}  (Ctrl-C stops)`);
   await until(signal);
   await server.close();
   process.exit(0);
 }
 
 export const recordingPage = (id: string): string => `#/recording/${id}`;
+
+/** Beyond loopback, the link carries a token for watching. */
+export function linkTo(server: MatchServer, page = ''): string {
+  const token = server.passFor({ name: '', role: 'spectator' });
+  return `${server.url}/${token ? `?token=${token}` : ''}${page}`;
+}

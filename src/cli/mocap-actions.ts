@@ -11,7 +11,7 @@ import { previewOf } from '../mocap/preview.js';
 import { mapOfLimbs, readJointMap } from '../mocap/source/joint-map.js';
 import type { Address } from '../server/rooms/listen.js';
 import type { Recording } from '../server/wire.js';
-import { recordingPage, serveUntilInterrupted, startServer } from './hosting.js';
+import { linkTo, recordingPage, serveUntilInterrupted, startServer } from './hosting.js';
 import { EXIT_CHECK_FAILED, notify, report, table } from './output.js';
 import { showProgress } from './progress.js';
 
@@ -74,7 +74,7 @@ export async function view(file: string, flags: ReadFlags & Address, command: Co
   const server = await startServer({ port: flags.port, host: flags.host });
   const page = recordingPage(server.recordings.add({ title, load: async () => pack(recording) }));
   const summary = summarise(imported);
-  report(command, { ...summary, url: `${server.url}/${page}` }, () => describe(summary));
+  report(command, { ...summary, url: linkTo(server, page) }, () => describe(summary));
   await serveUntilInterrupted(server, page);
 }
 

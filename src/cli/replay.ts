@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Address } from '../server/rooms/listen.js';
 import { addAddressFlags } from './flags.js';
-import { recordingPage, serveUntilInterrupted, startServer } from './hosting.js';
+import { linkTo, recordingPage, serveUntilInterrupted, startServer } from './hosting.js';
 import { EXIT_CHECK_FAILED, report } from './output.js';
 
 interface ReplayFlags extends Address {
@@ -42,7 +42,7 @@ async function view(file: string, flags: ReplayFlags, command: Command): Promise
 
   const server = await startServer(flags);
   const page = recordingPage(server.recordings.add({ ...labelOf(result), load: async () => recording }));
-  report(command, { ok: true, hash: result.hash, url: `${server.url}/${page}` }, () => `ok, hash ${result.hash}`);
+  report(command, { ok: true, hash: result.hash, url: linkTo(server, page) }, () => `ok, hash ${result.hash}`);
   await serveUntilInterrupted(server, page);
 }
 

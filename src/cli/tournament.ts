@@ -19,7 +19,7 @@ import {
   wholeNumber,
   type ConditionFlags,
 } from './flags.js';
-import { awaitRemoteBots, remoteNames, serveUntilInterrupted, startServer } from './hosting.js';
+import { awaitRemoteBots, linkTo, remoteNames, serveUntilInterrupted, startServer } from './hosting.js';
 import { interruption, until } from './interrupt.js';
 import { notify, report } from './output.js';
 import { showProgress } from './progress.js';
@@ -118,7 +118,7 @@ async function run(
   server?: MatchServer,
 ): Promise<Table> {
   const shelve = server && (await import('../server/rooms/exhibit.js')).exhibit(server, tournament);
-  if (server) notify(`Serving on ${server.url}`);
+  if (server) notify(`Serving on ${linkTo(server)}`);
   if (server && !tournament.isFinished)
     await Promise.race([awaitRemoteBots(server, tournament.plan.entrants), until(signal)]);
 

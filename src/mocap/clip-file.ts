@@ -1,11 +1,11 @@
 // The clip file: a ClipSet as MessagePack, with a version, and with poses as little-endian 32-bit floats.
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { POSE } from '../arenas/bodies/humanoid/skeleton.js';
 import { InputError, messageOf } from '../common/errors.js';
 import { bytesOf, floatsOf, pack, unpack } from '../common/message-pack.js';
+import { replaceFile } from '../common/replace-file.js';
 import type { ClipSet } from './clip-set.js';
 import { formatOf, readBytes } from './formats/read.js';
 
@@ -39,7 +39,7 @@ export function writeClipFile(file: string, set: ClipSet): void {
   const clips = set.clips.map((each) => ({ ...each, poses: bytesOf(each.poses) }));
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, Buffer.from(pack({ version: VERSION, ...set, clips })));
+    replaceFile(file, pack({ version: VERSION, ...set, clips }));
   } catch (error) {
     throw new InputError(`Cannot write ${file}: ${messageOf(error)}.`);
   }

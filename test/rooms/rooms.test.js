@@ -134,7 +134,7 @@ test('clients can name only what the server offers', async () => {
   await expect(open(['cmd:true', 'idle'])).rejects.toThrow(/Unknown hockey-v1 bot/);
   await expect(open(['idle', 'idle'], { arena: BOT })).rejects.toThrow(/Unknown arena/);
   await expect(open(['idle', 'idle'], { options: { second: 1 } })).rejects.toThrow(/Did you mean "seconds"/);
-  await expect(new Client(server.url).create('match')).rejects.toThrow(/invalid method/);
+  await expect(new Client(server.url).create('match')).rejects.toThrow(/There is no POST/);
 });
 
 test('it listens on loopback, and refuses other origins, other hosts and large bodies', async () => {
@@ -149,7 +149,9 @@ test('it listens on loopback, and refuses other origins, other hosts and large b
   expect(await status('/api/lobby', { origin: 'http://localhost:1' })).toBe(403);
   expect(await status('/api/lobby', { host: 'rebound.test' })).toBe(403);
   expect(await status('/matchmake/joinById/entrants', { origin: 'null' }, '{}')).toBe(403);
-  expect(await status('/matchmake/joinById/entrants', {}, ' '.repeat(20_000))).toBe(413);
+  expect(await status('/matchmake/joinById/entrants', { 'content-type': 'application/json' }, ' '.repeat(70_000))).toBe(
+    413,
+  );
 });
 
 test('remote:NAME plays a tournament', async () => {

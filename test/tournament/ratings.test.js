@@ -40,7 +40,7 @@ test('about 95% of intervals hold the true rating', () => {
 });
 
 test("it agrees with Agresti's fit of the 1987 American League East", () => {
-  // Categorical Data Analysis, 2nd edition, tables 10.10 and 10.11. Wins of row over column; Baltimore is the zero.
+  // Wins of row over column. R's BradleyTerry2 gives the same fit as his table 10.11, with Baltimore as the zero.
   const wins = [
     [0, 7, 9, 7, 7, 9, 11],
     [6, 0, 7, 5, 11, 9, 9],

@@ -13,7 +13,7 @@ import type { MatchSpec } from './spec.js';
 export type FromMatch =
   | { type: 'question'; team: number; bytes: Uint8Array }
   | { type: 'view'; bytes: Uint8Array }
-  | { type: 'frame'; bytes: Uint8Array; score: readonly number[]; seconds: number };
+  | { type: 'frame'; bytes: Uint8Array; score: readonly number[]; seconds: number; due?: number };
 
 export type ToMatch =
   | { type: 'answer'; team: number; bytes: Uint8Array }
@@ -83,6 +83,7 @@ export async function playLive({ spec, realTime, port }: LiveRequest): Promise<P
   const remote: (RemoteAgent | undefined)[] = [];
   const presence: Presence[] = [];
   let watched = false;
+  let due: number | undefined;
 
   port.on('message', (message: ToMatch) => {
     if (message.type === 'answer') return remote[message.team]?.receiveBytes(message.bytes);
@@ -96,7 +97,8 @@ export async function playLive({ spec, realTime, port }: LiveRequest): Promise<P
       realTime,
       agentFor: ({ kind }, team) =>
         kind === 'remote' ? (seat) => (remote[team] = new RemoteAgent(seat, post, presence)) : undefined,
-      watch: broadcaster(spec, post, frameGap),
+      onDue: (time) => (due = time),
+      watch: broadcaster(spec, (message) => post(message.type === 'frame' ? { ...message, due } : message), frameGap),
     });
   } finally {
     port.close();

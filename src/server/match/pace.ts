@@ -17,11 +17,16 @@ export function lockstep(): Pace {
   };
 }
 
-export function realTime(stepSeconds: number): Pace {
-  let due = performance.now();
+/** In milliseconds, on a clock that all threads share. */
+export const sharedNow = (): number => performance.timeOrigin + performance.now();
+
+/** `onDue` is told when each step should happen, by `sharedNow`. */
+export function realTime(stepSeconds: number, onDue?: (due: number) => void): Pace {
+  let due = sharedNow();
   return () => {
-    const now = performance.now();
+    const now = sharedNow();
     due = Math.max(due, now - MAX_BACKLOG_MS) + 1000 * stepSeconds;
+    onDue?.(due);
     return setTimeout(Math.max(0, due - now));
   };
 }

@@ -16,6 +16,8 @@ const CHECK_TIME_EVERY_MS = 100;
 export interface PlayOptions {
   /** Keep to the wall clock, and let a late bot's last action stand, instead of waiting for every answer. */
   readonly realTime?: boolean;
+  /** In real time, told when the coming step is due. */
+  readonly onDue?: (due: number) => void;
   /** Abandons the match: `playMatch` rejects, and every bot is stopped. */
   readonly signal?: AbortSignal;
   /** Supplies the agents that the spec alone cannot, such as remote ones. */
@@ -64,7 +66,7 @@ async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: Pl
   try {
     const tape = new Tape(simulation, rules);
     const onStep = options.watch?.(arena, setup, simulation);
-    const pace = options.realTime ? realTime(rules.stepSeconds) : lockstep();
+    const pace = options.realTime ? realTime(rules.stepSeconds, options.onDue) : lockstep();
     const goesOn = (): boolean => {
       options.signal?.throwIfAborted();
       onStep?.(tape.steps);

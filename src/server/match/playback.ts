@@ -5,6 +5,7 @@ import { arenaIds, shippedArena } from '../../arenas/registry.js';
 import { InputError, messageOf, unknownName } from '../../common/errors.js';
 import { parseOptions } from '../../common/options.js';
 import { loadArena } from './load-arena.js';
+import { lockstep } from './pace.js';
 import { decodeReplay, MAX_REPLAY_BYTES, type Replay } from './replay.js';
 import { STEPS_PER_CHECKPOINT, Tape } from './tape.js';
 
@@ -60,8 +61,10 @@ export async function* moments({ replay, arena, rules, setup }: Playback): Async
   try {
     const tape = new Tape(simulation, rules, new Int16Array(Uint8Array.from(replay.actions).buffer));
     const moment = { simulation, tape };
+    const pace = lockstep();
     yield moment;
     while (tape.steps < replay.steps) {
+      await pace([]);
       await tape.playNext();
       yield moment;
     }

@@ -9,7 +9,10 @@ export type Handlers = { [Type in keyof ServerMessages]?: (message: ServerMessag
 export class ServerClient {
   readonly url: string;
 
-  constructor(address: string) {
+  constructor(
+    address: string,
+    private readonly token?: string,
+  ) {
     const url = URL.parse(address.includes('://') ? address.replace(/^ws/, 'http') : `http://${address}`);
     if (!url?.protocol.startsWith('http')) throw new InputError(`"${address}" is not the http:// address of a server.`);
     this.url = url.origin + url.pathname.replace(/\/$/, '');
@@ -26,7 +29,8 @@ export class ServerClient {
 
   /** Resolves with the room once joined. Its `onLeave` tells when the connection has ended. */
   async join(roomId: string, options: JoinOptions, handlers: Handlers): Promise<Room> {
-    const room = await new Client(this.url).joinById(encodeURIComponent(roomId), options).catch((error: unknown) => {
+    const client = new Client(this.url, { headers: this.credentials });
+    const room = await client.joinById(encodeURIComponent(roomId), options).catch((error: unknown) => {
       throw new InputError(`Cannot join room ${roomId} at ${this.url}: ${messageOf(error)}`);
     });
     // A seat is taken back by its token, which also works from a new process, and prints nothing on stdout.
@@ -35,8 +39,13 @@ export class ServerClient {
     return room;
   }
 
-  private async call<Body>(path: string, request?: RequestInit): Promise<Body> {
-    const response = await fetch(`${this.url}/api/${path}`, request).catch((error: Error) => {
+  private get credentials(): Record<string, string> {
+    return this.token ? { authorization: `Bearer ${this.token}` } : {};
+  }
+
+  async call<Body>(path: string, request?: RequestInit): Promise<Body> {
+    const headers = { ...this.credentials, ...request?.headers };
+    const response = await fetch(`${this.url}/api/${path}`, { ...request, headers }).catch((error: Error) => {
       throw new InputError(
         `Cannot reach ${this.url}: ${messageOf(error.cause ?? error)}. Is "touchline serve" running?`,
       );

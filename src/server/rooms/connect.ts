@@ -7,7 +7,7 @@ import { isArenaModule, loadArena } from '../match/load-arena.js';
 import type { PlayedMatch } from '../match/play.js';
 import { requireAgent } from '../match/spec.js';
 import type { JoinOptions, NewMatch, ServerMessages } from '../wire.js';
-import { ServerClient } from './client.js';
+import type { ServerClient } from './client.js';
 import { ENTRANTS_ROOM, GUEST_SEAT } from './names.js';
 import { Respondent } from './respondent.js';
 
@@ -20,8 +20,7 @@ export interface SeatedMatch extends PlayedMatch {
 }
 
 /** Plays one match in a room, and takes the seat back whenever the connection drops. */
-async function playSeat(url: string, roomId: string, agent: string, join: JoinOptions): Promise<SeatedMatch> {
-  const server = new ServerClient(url);
+async function playSeat(server: ServerClient, roomId: string, agent: string, join: JoinOptions): Promise<SeatedMatch> {
   const respondent = new Respondent(agent);
   let seated: ServerMessages['seated'] | undefined;
   let ending: ServerMessages['result'] | ServerMessages['cancelled'] | undefined;
@@ -75,8 +74,10 @@ export interface Challenge extends Omit<NewMatch, 'agents'> {
 }
 
 /** Opens a match on a server, and plays its first side. */
-export async function challenge(url: string, { agent, against, onOpened, ...match }: Challenge): Promise<SeatedMatch> {
-  const server = new ServerClient(url);
+export async function challenge(
+  server: ServerClient,
+  { agent, against, onOpened, ...match }: Challenge,
+): Promise<SeatedMatch> {
   const arena = isArenaModule(match.arena) ? (await loadArena(match.arena)).id : match.arena;
   const isLocal = async (): Promise<boolean> =>
     (await server.lobby()).arenas.every(({ agents }) => !agents.includes(against));
@@ -88,26 +89,26 @@ export async function challenge(url: string, { agent, against, onOpened, ...matc
   const { roomId, tokens } = await server.open({ ...match, arena, agents });
   onOpened?.(roomId);
   const [played] = await Promise.all(
-    players.map((player, team) => playSeat(url, roomId, player, { token: tokens[team]! })),
+    players.map((player, team) => playSeat(server, roomId, player, { token: tokens[team]! })),
   );
   return played;
 }
 
 /** Waits under a name and plays every match that it is invited to, until the server closes. */
 export async function enter(
-  url: string,
+  server: ServerClient,
   agent: string,
   name: string,
   onPlayed: (played: SeatedMatch) => void,
 ): Promise<void> {
   await requireAgent(agent);
   const playing: Promise<unknown>[] = [];
-  const room = await new ServerClient(url).join(
+  const room = await server.join(
     ENTRANTS_ROOM,
     { name },
     {
       invitation: ({ roomId, token }) => {
-        const played = playSeat(url, roomId, agent, { token }).then(onPlayed);
+        const played = playSeat(server, roomId, agent, { token }).then(onPlayed);
         // A match that fails must not end the others. Its error is thrown below.
         played.catch(() => {});
         playing.push(played);
@@ -118,7 +119,7 @@ export async function enter(
   await Promise.all(playing);
 }
 
-export async function takeOpenSeat(url: string, roomId: string, agent: string): Promise<SeatedMatch> {
+export async function takeOpenSeat(server: ServerClient, roomId: string, agent: string): Promise<SeatedMatch> {
   await requireAgent(agent);
-  return playSeat(url, roomId, agent, { play: true });
+  return playSeat(server, roomId, agent, { play: true });
 }

@@ -2,8 +2,6 @@ import { Room, type Client } from '@colyseus/core';
 import { InputError } from '../../common/errors.js';
 import { pack } from '../../common/message-pack.js';
 import type { JoinOptions, ServerMessages } from '../wire.js';
-import { MAX_NAME_LENGTH } from './live-match.js';
-import { ENTRANTS_ROOM } from './names.js';
 
 /** Where bots that joined with `connect --as NAME` wait to be invited to matches. */
 export class EntrantsRoom extends Room {
@@ -17,15 +15,8 @@ export class EntrantsRoom extends Room {
     return [...this.present.keys()];
   }
 
-  override onCreate(): void {
-    this.roomId = ENTRANTS_ROOM;
-  }
-
-  override onJoin(client: Client, options: JoinOptions | null): void {
-    const name = options?.name;
-    if (typeof name !== 'string' || name === '' || name.length > MAX_NAME_LENGTH) {
-      throw new InputError(`An entrant needs a name of 1 to ${MAX_NAME_LENGTH} characters.`);
-    }
+  override onJoin(client: Client, { name }: JoinOptions): void {
+    if (name === undefined) throw new InputError('An entrant needs a name.');
     if (this.present.has(name)) throw new InputError(`A bot named "${name}" is already connected.`);
     this.present.set(name, client);
     client.userData = name;

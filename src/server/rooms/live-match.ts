@@ -4,6 +4,7 @@ import { MessageChannel } from 'node:worker_threads';
 import { InputError, messageOf } from '../../common/errors.js';
 import { pack } from '../../common/message-pack.js';
 import type { FromMatch, Presence, ToMatch } from '../match/live.js';
+import { sharedNow } from '../match/pace.js';
 import type { PlayedMatch } from '../match/play.js';
 import type { MatchSpec } from '../match/spec.js';
 import type { JoinOptions, MatchListing, ServerMessages } from '../wire.js';
@@ -30,11 +31,12 @@ interface RemoteSeat {
 
 export interface Stage {
   play(spec: MatchSpec, port: MessageChannel['port2']): Promise<PlayedMatch>;
+  /** A real-time frame has gone out, this many seconds after its step was due. */
+  ticked(late: number): void;
   /** Returns the id of the recording. */
   shelve(played: PlayedMatch): string;
 }
 
-export const MAX_NAME_LENGTH = 200;
 const MAX_WAIT_MS = 10 * 60_000;
 
 /** A hosted match as the socket thread sees it: who sits where and who watches. It knows nothing of the transport. */
@@ -45,13 +47,14 @@ export class LiveMatch {
   private readonly watchers = new Set<Connection>();
   private readonly channel = new MessageChannel();
   private readonly latest: { view?: Uint8Array; frame?: Extract<FromMatch, { type: 'frame' }> } = {};
-  private waiting?: { start(): void; cancel(reason: Error): void };
+  private waiting?: { start(): void };
+  private reject!: (reason: Error) => void;
 
   constructor(
     private readonly spec: MatchSpec,
     private readonly details: Pick<MatchListing, 'arena' | 'realTime'>,
     admissions: readonly Admission[],
-    stage: Stage,
+    private readonly stage: Stage,
   ) {
     this.names = spec.agents.map(({ label }) => label);
     this.seats = spec.agents.flatMap(({ kind }, team) =>
@@ -60,7 +63,7 @@ export class LiveMatch {
         : [],
     );
     this.channel.port1.on('message', (message: FromMatch) => this.relay(message));
-    this.finished = this.run(stage);
+    this.finished = this.run();
     this.startIfSeated();
   }
 
@@ -84,7 +87,7 @@ export class LiveMatch {
     const replaced = seat.connection;
     seat.connection = connection;
     replaced?.close();
-    if (this.waiting && typeof name === 'string') this.names[seat.team] = name.slice(0, MAX_NAME_LENGTH);
+    if (this.waiting && name) this.names[seat.team] = name;
     connection.send('seated', pack({ team: seat.team, token: seat.token }));
     for (const question of seat.questions) connection.send('question', question);
     this.post({ type: 'presence', team: seat.team, presence: 'present' });
@@ -112,21 +115,28 @@ export class LiveMatch {
     if (!seat) return;
     seat.connection = undefined;
     if (!this.waiting) this.post({ type: 'presence', team: seat.team, presence });
-    else if (seat.admission === 'guest' && presence === 'left') this.waiting.cancel(new Error('A player left.'));
+    else if (seat.admission === 'guest' && presence === 'left') this.cancel('A player left.');
   }
 
-  private async run(stage: Stage): Promise<PlayedMatch> {
-    const patience = setTimeout(
-      () => this.waiting?.cancel(new Error('Its seats were not taken in time.')),
-      MAX_WAIT_MS,
-    );
+  /** Ends the wait, or the clients' part in a match that is being abandoned. */
+  cancel(reason: string): void {
+    this.reject(new Error(reason));
+  }
+
+  private async run(): Promise<PlayedMatch> {
+    const { stage } = this;
+    const cancelled = new Promise<never>((_, reject) => (this.reject = reject));
+    const patience = setTimeout(() => this.waiting && this.cancel('Its seats were not taken in time.'), MAX_WAIT_MS);
     patience.unref();
     try {
-      await new Promise<void>((start, cancel) => (this.waiting = { start, cancel }));
+      await Promise.race([cancelled, new Promise<void>((start) => (this.waiting = { start }))]);
       const agents = this.spec.agents.map((agent, team) => ({ ...agent, label: this.names[team] }));
       // The result travels apart from the frames, and must not overtake the last of them.
       const drained = once(this.channel.port1, 'close');
-      const [played] = await Promise.all([stage.play({ ...this.spec, agents }, this.channel.port2), drained]);
+      const [played] = await Promise.race([
+        cancelled,
+        Promise.all([stage.play({ ...this.spec, agents }, this.channel.port2), drained]),
+      ]);
       // What a hosted bot printed is for its owner.
       const teams = played.result.teams.map(({ log: _log, ...team }) => team);
       const ending = { result: { ...played.result, teams }, recordingId: stage.shelve(played) };
@@ -158,6 +168,8 @@ export class LiveMatch {
     for (const watcher of this.watchers) {
       if (message.type === 'view' || !watcher.lagging) watcher.send(message.type, message.bytes);
     }
+    if (message.type === 'frame' && message.due !== undefined)
+      this.stage.ticked(Math.max(0, sharedNow() - message.due) / 1000);
   }
 
   private sayLast<Type extends 'result' | 'cancelled'>(

@@ -64,9 +64,9 @@ export class MatchRoom extends Room {
     match.finished.then(closeSoon, closeSoon);
   }
 
-  override onJoin(client: Client, options: JoinOptions | null): void {
+  override onJoin(client: Client, options: JoinOptions): void {
     client.userData = new ClientConnection(client);
-    this.match.join(connectionOf(client), options ?? {});
+    this.match.join(connectionOf(client), options);
   }
 
   override onLeave(client: Client, code?: number): void {

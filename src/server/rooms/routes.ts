@@ -1,51 +1,96 @@
-import express, { type Application, type ErrorRequestHandler } from 'express';
+import express, { Router, type ErrorRequestHandler, type RequestHandler } from 'express';
 import { z } from 'zod';
 import { MAX_SEED } from '../../arenas/math/random.js';
 import { InputError, isInputError, messageOf } from '../../common/errors.js';
 import { packageFile } from '../../common/package-file.js';
-import type { Lobby, NewMatch, OpenedMatch } from '../wire.js';
-import type { Shelf } from './shelf.js';
+import type { JoinOptions, Lobby, NewMatch, OpenedMatch } from '../wire.js';
+import { requireName, requireRole, type Caller } from './access.js';
+import { ENTRANTS_ROOM } from './names.js';
+
+const MAX_NAME_LENGTH = 200;
+
+export const jsonBody = express.json({ limit: '64kb' });
+
+/** Checks a request's body. */
+export function bodyAs<Schema extends z.ZodType>(schema: Schema, body: unknown): z.output<Schema> {
+  if (body === undefined) throw new InputError('The request needs a body of type application/json.');
+  const parsed = schema.safeParse(body);
+  if (!parsed.success) throw new InputError(z.prettifyError(parsed.error));
+  return parsed.data;
+}
 
 const newMatch = z.strictObject({
   arena: z.string(),
-  agents: z.array(z.string()),
+  agents: z.array(z.string().max(MAX_NAME_LENGTH)),
   seed: z.int().min(0).max(MAX_SEED).optional(),
   options: z.record(z.string(), z.unknown()).optional(),
   realTime: z.boolean().optional(),
 });
 
-const PAGE_POLICY =
-  "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'self'";
+const joinOptions = z
+  .object({
+    token: z.string(),
+    play: z.boolean(),
+    name: z
+      .string()
+      .min(1)
+      .transform((name) => name.slice(0, MAX_NAME_LENGTH)),
+  })
+  .partial();
 
 export interface Desk {
-  readonly recordings: Shelf;
   lobby(): Promise<Lobby>;
-  request(match: NewMatch): Promise<OpenedMatch>;
+  request(match: NewMatch, caller: Caller): Promise<OpenedMatch>;
+  reserveSeat(roomId: string, options: JoinOptions): Promise<unknown>;
+  recording(id: string): Promise<Uint8Array>;
 }
 
-/** The HTTP API, and the spectator's files. */
-export function addRoutes(app: Application, desk: Desk): void {
-  app.disable('x-powered-by');
-  app.get('/api/lobby', async (_, response) => void response.json(await desk.lobby()));
-
-  app.post('/api/matches', express.json(), async (request, response) => {
-    const parsed = newMatch.safeParse(request.body);
-    if (!parsed.success) throw new InputError(`The body is not a match in JSON: ${z.prettifyError(parsed.error)}`);
-    response.status(201).json(await desk.request(parsed.data));
+/** The API of rooms and recordings. */
+export function roomRoutes(desk: Desk): Router {
+  const router = Router();
+  router.get('/api/lobby', async (_, response) => {
+    requireRole(response, 'spectator');
+    response.json(await desk.lobby());
   });
 
-  app.get('/api/recordings/:id', async (request, response) => {
-    const recording = desk.recordings.get(request.params.id);
-    if (!recording) return void response.status(404).json({ error: 'There is no such recording, or no longer.' });
-    response.type('application/vnd.msgpack').end(await recording.load());
+  router.post('/api/matches', jsonBody, async ({ body }, response) => {
+    const caller = requireRole(response, 'entrant');
+    response.status(201).json(await desk.request(bodyAs(newMatch, body), caller));
   });
 
-  const setHeaders = (response: express.Response): void => void response.set('content-security-policy', PAGE_POLICY);
-  app.use(express.static(packageFile('dist/spectator'), { setHeaders }));
-  app.use(sendError);
+  router.get('/api/recordings/:id', async ({ params }, response) => {
+    requireRole(response, 'spectator');
+    response.type('application/vnd.msgpack').end(await desk.recording(params.id));
+  });
+
+  router.post('/matchmake/joinById/:roomId', jsonBody, async ({ body = {}, params: { roomId } }, response) => {
+    const options = bodyAs(joinOptions, body);
+    const { name, role } = requireRole(response, options.play || options.token ? 'entrant' : 'spectator');
+    if (roomId === ENTRANTS_ROOM) requireName(response, options.name);
+    response.json(await desk.reserveSeat(roomId, role === 'admin' ? options : { ...options, name }));
+  });
+  return router;
+}
+
+/** The spectator's files. Its sockets may lead to another server only where servers share rooms. */
+export function pages(isShared: boolean): RequestHandler {
+  const policy = [
+    "default-src 'self'",
+    "img-src 'self' data:",
+    "style-src 'self' 'unsafe-inline'",
+    "frame-ancestors 'self'",
+    ...(isShared ? ["connect-src 'self' ws: wss:"] : []),
+  ].join('; ');
+  return express.static(packageFile('dist/spectator'), {
+    setHeaders: (response) => response.set('content-security-policy', policy),
+  });
 }
 
 // Express knows an error handler by its four parameters.
-const sendError: ErrorRequestHandler = (error, _request, response, _next) => {
-  response.status(isInputError(error) ? 400 : (error.status ?? 500)).json({ error: messageOf(error) });
+export const sendError: ErrorRequestHandler = (error, _request, response, _next) => {
+  const status: number = isInputError(error) ? 400 : (error.status ?? 500);
+  response.locals.error = error;
+  const message =
+    error.type === 'entity.too.large' ? `The body may have at most ${error.limit} bytes.` : messageOf(error);
+  response.status(status).json({ error: message });
 };

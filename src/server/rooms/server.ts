@@ -1,48 +1,95 @@
+import { randomBytes } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import type { Server as HttpServer } from 'node:http';
+import { setTimeout } from 'node:timers/promises';
+import express, { Router } from 'express';
 import type { Executor } from '../match/executor.js';
 import { loadArena } from '../match/load-arena.js';
 import type { PlayedMatch } from '../match/play.js';
 import { MatchPool } from '../match/pool.js';
 import type { MatchSpec } from '../match/spec.js';
-import type { Lobby, NewMatch, OpenedMatch } from '../wire.js';
+import type { JoinOptions, Lobby, MatchResult, NewMatch, OpenedMatch } from '../wire.js';
+import { gate, isLoopback, Refusal, refusalOfStranger, type Caller, type Policy } from './access.js';
 import { Catalogue, type Offer } from './catalogue.js';
-import { listen, type Address, type Listener } from './listen.js';
+import { DEFAULT_HOST, listen, type Address } from './listen.js';
 import { LiveMatch, type Admission } from './live-match.js';
-import { addRoutes } from './routes.js';
+import { Rooms } from './rooms.js';
+import { pages, roomRoutes, sendError, type Desk } from './routes.js';
 import { labelOf, Shelf } from './shelf.js';
 
 const MAX_MATCHES = 256;
+const MAX_MATCHES_OF_AN_ENTRANT = 8;
+/** Making a recording simulates its whole match. */
+const MAX_RECORDINGS_AT_ONCE = 8;
+const FAREWELL_MS = 100;
 
-export interface ServeOptions extends Address, Offer {
+export interface ServeOptions extends Address, Offer, Pick<Policy, 'identify' | 'isPublic'> {
   readonly workers?: number;
+  /** Where clients reach this server, if through a proxy or by another name. It makes tokens necessary. */
+  readonly publicUrl?: string;
+  /** Share rooms with the other servers on this Redis. */
+  readonly redis?: string;
+}
+
+export const needsTokens = ({ host = DEFAULT_HOST, publicUrl }: ServeOptions): boolean =>
+  !isLoopback(host) || publicUrl !== undefined;
+
+interface Events {
+  /** A real-time step has reached the socket thread, this many seconds after it was due. */
+  tick: [late: number];
+  match: [result: MatchResult];
 }
 
 /** Hosts matches in rooms, and serves the spectator. */
-export class MatchServer {
+export class MatchServer extends EventEmitter<Events> implements Desk {
   readonly recordings = new Shelf();
+  /** For more routes, which come behind the gate. */
+  readonly router = Router();
   /** Supplies the standings that the lobby shows. */
   tournament?: () => Lobby['tournament'];
-  private readonly matches = new Map<string, LiveMatch>();
-  private listener!: Listener;
+  private readonly passes = new Map<string, Caller>();
+  private readonly openedBy = new Map<string, number>();
+  private readonly pool: MatchPool;
+  private rooms!: Rooms;
+  private recordingsUnderWay = 0;
   private closing = false;
 
   private constructor(
-    private readonly catalogue: Catalogue,
-    private readonly pool: MatchPool,
-  ) {}
+    readonly catalogue: Catalogue,
+    private readonly options: ServeOptions,
+    private readonly http: HttpServer,
+    readonly url: string,
+  ) {
+    super();
+    this.pool = new MatchPool(options.workers);
+  }
 
   static async start(options: ServeOptions = {}): Promise<MatchServer> {
-    const server = new MatchServer(await Catalogue.of(options), new MatchPool(options.workers));
-    server.listener = await listen(options, (app) => addRoutes(app, server));
+    const catalogue = await Catalogue.of(options);
+    const { http, url } = await listen(options);
+    const server = new MatchServer(catalogue, options, http, options.publicUrl?.replace(/\/$/, '') ?? url);
+    await server.attach().catch((error: unknown) => {
+      http.close();
+      throw error;
+    });
     return server;
   }
 
-  get url(): string {
-    return this.listener.url;
+  get matches(): LiveMatch[] {
+    return [...this.rooms.local.values()].map(({ match }) => match);
+  }
+
+  /** A token that lasts as long as this server. On loopback none is needed. */
+  passFor(caller: Caller): string | undefined {
+    if (!needsTokens(this.options)) return undefined;
+    const token = randomBytes(24).toString('hex');
+    this.passes.set(token, caller);
+    return token;
   }
 
   /** Resolves when a bot has joined with `connect --as NAME`. */
   arrival(name: string): Promise<void> {
-    return this.listener.entrants.arrival(name);
+    return this.rooms.entrants.arrival(name);
   }
 
   /** Plays a match in a room. Its remote bots are invited. */
@@ -63,39 +110,109 @@ export class MatchServer {
     };
   }
 
-  /** Opens a match that a client asked for. */
-  async request(request: NewMatch): Promise<OpenedMatch> {
-    const { spec, admissions } = await this.catalogue.plan(request);
-    if (this.matches.size >= MAX_MATCHES) {
-      throw Object.assign(new Error(`The server is full: it hosts at most ${MAX_MATCHES} matches.`), { status: 503 });
+  async request(request: NewMatch, caller: Caller): Promise<OpenedMatch> {
+    const release = this.claimPlace(caller);
+    try {
+      const { spec, admissions } = await this.catalogue.plan(request);
+      const { roomId, match } = await this.open(spec, request.realTime ?? false, admissions);
+      match.finished.then(release, release);
+      return {
+        roomId,
+        tokens: admissions.map((admission, team) => (admission === 'guest' ? match.tokenOf(team)! : null)),
+      };
+    } catch (error) {
+      release();
+      throw error;
     }
-    const { roomId, match } = await this.open(spec, request.realTime ?? false, admissions);
-    return {
-      roomId,
-      tokens: admissions.map((admission, team) => (admission === 'guest' ? match.tokenOf(team)! : null)),
-    };
+  }
+
+  reserveSeat(roomId: string, options: JoinOptions): Promise<unknown> {
+    return this.rooms.reserveSeat(roomId, options);
   }
 
   /** Lets a replay be loaded as a recording. */
   recorder(read: () => Uint8Array | Promise<Uint8Array>, arenaSource?: string): () => Promise<Uint8Array> {
-    return async () => this.pool.record(await read(), arenaSource);
+    return async () => {
+      if (this.recordingsUnderWay >= MAX_RECORDINGS_AT_ONCE) throw new Refusal(503, 'The server is busy. Try again.');
+      this.recordingsUnderWay++;
+      try {
+        return await this.pool.record(await read(), arenaSource);
+      } finally {
+        this.recordingsUnderWay--;
+      }
+    };
+  }
+
+  async recording(id: string): Promise<Uint8Array> {
+    const shelved = this.recordings.get(id);
+    if (shelved) return shelved.load();
+    const replay = await this.rooms.sharedReplay(id);
+    if (!replay) throw new Refusal(404, 'There is no such recording, or no longer.');
+    return this.recorder(() => replay)();
   }
 
   async lobby(): Promise<Lobby> {
-    const remote = this.listener.entrants.names.map((name) => `remote:${name}`);
+    const remote = this.rooms.entrants.names.map((name) => `remote:${name}`);
     const arenas = await this.catalogue.arenas();
     return {
       arenas: arenas.map((arena) => ({ ...arena, agents: [...new Set([...arena.agents, ...remote])] })),
-      matches: [...this.matches].map(([roomId, match]) => ({ roomId, ...match.listing() })),
+      matches: await this.rooms.listings(),
       recordings: this.recordings.listing(),
       tournament: this.tournament?.(),
     };
   }
 
-  async close(): Promise<void> {
+  /** Opens no more matches, gives those under way some time to end, and tells the rest that they are cancelled. */
+  async close(graceSeconds = 0): Promise<void> {
     this.closing = true;
+    const playing = this.matches.filter((match) => match.listing().state === 'playing');
+    const ended = Promise.allSettled(playing.map(({ finished }) => finished));
+    const patience = new AbortController();
+    await Promise.race([ended, setTimeout(1000 * graceSeconds, undefined, patience)]).finally(() => patience.abort());
+
+    const unfinished = this.matches;
+    for (const match of unfinished) match.cancel('The server is shutting down.');
     await this.pool.close();
-    await this.listener.close();
+    if (unfinished.length > 0) await setTimeout(FAREWELL_MS);
+    await this.rooms.close();
+    this.http.close().closeAllConnections();
+  }
+
+  private async attach(): Promise<void> {
+    const { options, http, url } = this;
+    const policy: Policy = {
+      identify: needsTokens(options) ? (token) => this.passes.get(token) ?? options.identify?.(token) : undefined,
+      isPublic: options.isPublic,
+      publicHost: new URL(url).host,
+    };
+    const app = express().disable('x-powered-by').set('trust proxy', 'loopback');
+    const isShared = options.redis !== undefined;
+    let ready!: () => void;
+    const attached = new Promise<void>((resolve) => (ready = resolve));
+    app.use((_request, _response, next) => void attached.then(() => next()));
+    app.use(gate(policy), this.router, roomRoutes(this), pages(isShared), notFound, sendError);
+    http.on('request', app);
+
+    // A socket is of no use without a reservation, which only the gate gives. It may have come from a sister server.
+    const admits = (request: Parameters<typeof refusalOfStranger>[0]): boolean =>
+      isShared || !refusalOfStranger(request, policy);
+    const sharing = isShared ? await (await import('./sharing.js')).shareThrough(options.redis!, url) : undefined;
+    this.rooms = await Rooms.attach(http, admits, sharing);
+    ready();
+  }
+
+  /** Counts a match against the limits. Returns what gives the place back. */
+  private claimPlace({ name, role }: Caller): () => void {
+    const { openedBy } = this;
+    const total = [...openedBy.values()].reduce((sum, count) => sum + count, 0);
+    const own = openedBy.get(name) ?? 0;
+    if (this.closing) throw new Refusal(503, 'The server is shutting down.');
+    if (total >= MAX_MATCHES) throw new Refusal(503, `The server is full: it hosts at most ${MAX_MATCHES} matches.`);
+    if (role !== 'admin' && own >= MAX_MATCHES_OF_AN_ENTRANT) {
+      throw new Refusal(429, `An entrant may have at most ${MAX_MATCHES_OF_AN_ENTRANT} matches open.`);
+    }
+    openedBy.set(name, own + 1);
+    return () => void openedBy.set(name, openedBy.get(name)! - 1);
   }
 
   private async open(
@@ -104,25 +221,26 @@ export class MatchServer {
     admissions: readonly Admission[],
   ): Promise<{ roomId: string; match: LiveMatch }> {
     const { id: arena } = await loadArena(spec.arena);
-    const room = await this.listener.createRoom();
-    const { roomId } = room;
     const match = new LiveMatch(spec, { arena, realTime }, admissions, {
-      play: (seated, port) =>
-        this.pool.playLive(seated, realTime, port).catch((error: unknown) => {
-          throw this.closing ? new Error('The server has stopped.') : error;
-        }),
-      shelve: ({ result, replay }) =>
-        this.recordings.addRecent({ ...labelOf(result), load: this.recorder(() => replay, spec.arena) }),
+      play: (seated, port) => this.pool.playLive(seated, realTime, port),
+      ticked: (late) => this.emit('tick', late),
+      shelve: ({ result, replay }) => {
+        const id = this.recordings.addRecent({ ...labelOf(result), load: this.recorder(() => replay, spec.arena) });
+        this.rooms.shareReplay(id, replay);
+        this.emit('match', result);
+        return id;
+      },
     });
-    room.host(match);
-    this.matches.set(roomId, match);
-    const forget = (): void => void this.matches.delete(roomId);
-    match.finished.then(forget, forget);
-
+    match.finished.catch(() => {});
+    const roomId = await this.rooms.host(match);
     spec.agents.forEach((agent, team) => {
       if (agent.kind !== 'remote' || admissions[team] !== 'invited') return;
-      this.listener.entrants.invite(agent.name, { roomId, token: match.tokenOf(team)! }, match.finished);
+      this.rooms.entrants.invite(agent.name, { roomId, token: match.tokenOf(team)! }, match.finished);
     });
     return { roomId, match };
   }
 }
+
+const notFound: express.RequestHandler = ({ method, path }) => {
+  throw new Refusal(404, `There is no ${method} ${path} here.`);
+};

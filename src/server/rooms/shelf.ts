@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { MatchResult, RecordingListing } from '../wire.js';
 
 const MAX_RECENT = 50;
@@ -9,28 +10,24 @@ export interface Shelved extends Omit<RecordingListing, 'id'> {
 }
 
 export const labelOf = ({ teams, score }: MatchResult): Omit<Shelved, 'load'> => ({
-  title: teams.map(({ agent }) => agent).join(' v '),
+  title: teams.map(({ agent, status }) => (status === 'ok' ? agent : `${agent} (${status})`)).join(' v '),
   score,
 });
 
-/** The recordings that a server offers. */
+/** The latest recordings that a server offers. */
 export class Shelf {
   private readonly entries = new Map<string, Shelved>();
+  private readonly kept: string[] = [];
   private readonly recent: string[] = [];
-  private added = 0;
 
   /** Returns the recording's id. */
   add(entry: Shelved): string {
-    const id = String(++this.added);
-    this.entries.set(id, entry);
-    return id;
+    return this.put(entry, this.kept, MAX_LISTED);
   }
 
-  /** For a recording that lives in memory, of which only the latest few are kept. */
+  /** For a recording whose replay lives in memory, of which fewer are kept. */
   addRecent(entry: Shelved): string {
-    const id = this.add(entry);
-    if (this.recent.push(id) > MAX_RECENT) this.entries.delete(this.recent.shift()!);
-    return id;
+    return this.put(entry, this.recent, MAX_RECENT);
   }
 
   get(id: string): Shelved | undefined {
@@ -38,9 +35,13 @@ export class Shelf {
   }
 
   listing(): RecordingListing[] {
-    return [...this.entries]
-      .slice(-MAX_LISTED)
-      .reverse()
-      .map(([id, { title, score }]) => ({ id, title, score }));
+    return [...this.entries].reverse().map(([id, { title, score }]) => ({ id, title, score }));
+  }
+
+  private put(entry: Shelved, queue: string[], limit: number): string {
+    const id = randomBytes(6).toString('hex');
+    this.entries.set(id, entry);
+    if (queue.push(id) > limit) this.entries.delete(queue.shift()!);
+    return id;
   }
 }
