@@ -8,6 +8,8 @@ import { addMatch } from './match.js';
 import { addMocap } from './mocap.js';
 import { addReplay } from './replay.js';
 import { addServe } from './serve.js';
+import { addSubmit } from './submit.js';
+import { addToken } from './token.js';
 import { addTournament } from './tournament.js';
 import { addTrain } from './train.js';
 
@@ -18,7 +20,9 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addCompare,
   addReplay,
   addServe,
+  addToken,
   addConnect,
+  addSubmit,
   addTrain,
   addEval,
   addAgent,

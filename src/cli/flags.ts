@@ -85,3 +85,11 @@ export const repeated = (value: string, earlier: readonly string[] = []): string
 
 export const tokenFlag = (): Option =>
   new Option('--token <token>', 'for a server that listens beyond loopback').env('TOUCHLINE_TOKEN');
+
+export const dataFlag = (): Option =>
+  new Option('--data <dir>', "the folder of the server's tokens, builds and tournaments").default('runs/server');
+
+export function webAddress(text: string): string {
+  if (/^https?:$/.test(URL.parse(text)?.protocol ?? '')) return text;
+  throw new InvalidArgumentError('Give an address that starts with http:// or https://.');
+}

@@ -51,6 +51,29 @@ export interface Lobby {
   /** Newest first. */
   readonly recordings: readonly RecordingListing[];
   readonly tournament?: Table & { readonly arena: string; readonly scheduled: number };
+  /** Whether the server takes submissions, and has `/api/tournaments`. */
+  readonly hasLadder: boolean;
+}
+
+export interface BuildListing {
+  readonly arena: string;
+  readonly name: string;
+  readonly hash: string;
+  readonly bytes: number;
+  /** As ISO 8601. */
+  readonly submitted: string;
+}
+
+export interface TournamentListing {
+  readonly id: string;
+  readonly arena: string;
+  readonly state: 'queued' | 'running' | 'finished' | 'failed';
+  readonly error: string | null;
+}
+
+/** The body of `GET /api/tournaments/ID`. */
+export interface TournamentReport extends TournamentListing, Table {
+  readonly scheduled: number;
 }
 
 export interface MatchListing {

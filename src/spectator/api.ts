@@ -1,5 +1,5 @@
 import { Packr } from 'msgpackr';
-import type { Lobby, NewMatch, OpenedMatch, Recording } from '../server/wire.js';
+import type { Lobby, NewMatch, OpenedMatch, Recording, TournamentListing, TournamentReport } from '../server/wire.js';
 
 export const SERVER_GONE = 'The server does not answer. Is Touchline still running?';
 
@@ -24,3 +24,9 @@ export async function openMatch(match: NewMatch): Promise<OpenedMatch> {
   const headers = { 'content-type': 'application/json' };
   return (await call('matches', { method: 'POST', headers, body: JSON.stringify(match) })).json();
 }
+
+export const fetchTournaments = async (signal: AbortSignal): Promise<TournamentListing[]> =>
+  (await (await call('tournaments', { signal })).json()).tournaments;
+
+export const fetchTournament = async (id: string, signal: AbortSignal): Promise<TournamentReport> =>
+  (await call(`tournaments/${encodeURIComponent(id)}`, { signal })).json();

@@ -1,10 +1,12 @@
 import { matchPage, seatPage } from './live/page.js';
+import { ladderPage } from './lobby/ladder.js';
 import { lobbyPage } from './lobby/page.js';
 import { recordingPage } from './recording/page.js';
 import { route } from './router.js';
 
 route({
   '': lobbyPage,
+  ladder: ladderPage,
   match: matchPage,
   seat: seatPage,
   recording: recordingPage,

@@ -22,6 +22,8 @@ import { MAX_BUNDLE_BYTES, TOO_LARGE } from './limits.js';
 export interface Upload {
   readonly name: string;
   readonly bytes: Uint8Array;
+  /** Which file is the bot, inside the top folder of an archive that `pack` made. By default it is looked for. */
+  readonly entry?: string;
 }
 
 const READERS = { '.zip': readZip, '.tar.gz': readTarGz, '.tgz': readTarGz, '.tar': readTar };
@@ -32,7 +34,7 @@ export async function unpack(upload: Upload, folder: string, seat: Seat, label =
   await requireSandbox();
   await extract(upload, folder);
   try {
-    return await unpackedAgent(folder, seat, label);
+    return await unpackedAgent(folder, seat, label, upload.entry);
   } catch (error) {
     await rm(folder, { recursive: true, force: true });
     // The sender has no use for this machine's paths.
@@ -82,9 +84,11 @@ async function writeAll(files: Files, root: string): Promise<void> {
 }
 
 /** The sandboxed agent in a folder that `unpack` made. */
-export async function unpackedAgent(unpacked: string, seat: Seat, label: string): Promise<AgentSpec> {
-  const path = onlyBot(resolve(unpacked));
-  const folder = isFile(path) ? dirname(path) : path;
+export async function unpackedAgent(unpacked: string, seat: Seat, label: string, entry?: string): Promise<AgentSpec> {
+  const top = resolve(unpacked, readdirSync(unpacked)[0] ?? '');
+  const path = entry ? join(top, entry) : onlyBot(resolve(unpacked));
+  if (entry) requireWithin(resolve(unpacked), path, label);
+  const folder = entry ? top : isFile(path) ? dirname(path) : path;
   const source = isFile(path) ? fileSource(path) : folderSource(path);
   requireWithin(folder, source.path, label);
   if (source.kind === 'onnx') return sandboxed({ ...(await onnxAgent(label, source.path, seat)), folder });

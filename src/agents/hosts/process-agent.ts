@@ -33,6 +33,6 @@ export abstract class ProcessAgent extends DistantAgent {
   private withLastWords(fault: unknown): unknown {
     const lastWords = this.log().trimEnd().split('\n').slice(-LAST_LINES).join('\n').slice(-1000);
     if (!(fault instanceof Forfeit) || fault.status !== 'crashed' || lastWords === '') return fault;
-    return new Forfeit('crashed', `${fault.message} It last printed:\n${lastWords}`);
+    return new Forfeit('crashed', `${fault.message}\nIt last printed:\n${lastWords}`);
   }
 }

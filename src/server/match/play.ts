@@ -5,8 +5,8 @@ import type { AgentSpec } from '../../agents/resolve.js';
 import type { Arena, Setup, Simulation } from '../../arenas/arena.js';
 import { loadArena } from './load-arena.js';
 import { lockstep, realTime, type Pace } from './pace.js';
-import { encodeReplay } from './replay.js';
-import { winnerOf, type MatchResult } from './result.js';
+import { encodeReplay, type Replay } from './replay.js';
+import { resultSeenBy, winnerOf, type MatchResult } from './result.js';
 import { Side } from './side.js';
 import type { MatchSpec } from './spec.js';
 import { Tape } from './tape.js';
@@ -96,7 +96,14 @@ async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: Pl
     const actions = new Uint8Array(codes.buffer, 0, codes.byteLength);
     return {
       result,
-      replay: encodeReplay({ options: setup.options, loadouts: setup.loadouts, steps, actions, checkpoints, result }),
+      replay: encodeReplay({
+        options: setup.options,
+        loadouts: setup.loadouts,
+        steps,
+        actions,
+        checkpoints,
+        result: resultSeenBy(result) as Replay['result'],
+      }),
     };
   } finally {
     simulation.dispose();

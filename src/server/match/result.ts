@@ -30,3 +30,15 @@ export function winnerOf(score: readonly number[], teams: readonly { status: Sta
   const first = standing.indexOf(best);
   return best > -Infinity && first === standing.lastIndexOf(best) ? first : null;
 }
+
+/** The first line of a forfeit's message. The rest may hold a stack, or what the bot printed. */
+export const headlineOf = (message: string): string => message.split('\n', 1)[0];
+
+/** Logs and the details of a fault are for a bot's owner alone. */
+export function resultSeenBy(result: MatchResult, isOwn: (side: number) => boolean = () => false): MatchResult {
+  const teams = result.teams.map((team, side) => {
+    const { log: _log, message, ...open } = team;
+    return isOwn(side) ? team : { ...open, ...(message && { message: headlineOf(message) }) };
+  });
+  return { ...result, teams };
+}

@@ -66,12 +66,12 @@ export async function planMatch(request: MatchRequest): Promise<MatchSpec> {
 }
 
 /** Throws unless the bot exists for one of these arenas or a shipped one. For use before the match is known. */
-export async function requireAgent(label: string, arenas: readonly string[] = []): Promise<void> {
+export async function requireAgent(label: string, arenas: readonly string[] = []): Promise<AgentSpec> {
   let firstError: unknown;
   for (const arena of [...arenas, ...arenaIds]) {
     const venue = await openVenue({ arena }).catch(() => undefined);
     try {
-      if (venue) return void (await resolveAgent(label, venue.seats[0]));
+      if (venue) return await resolveAgent(label, venue.seats[0]);
     } catch (error) {
       firstError ??= error;
     }

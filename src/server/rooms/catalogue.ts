@@ -2,7 +2,7 @@ import { builtInAgents, remoteAgent, resolveAgent, type AgentSpec } from '../../
 import { arenaIds, gameOf } from '../../arenas/registry.js';
 import { unknownName } from '../../common/errors.js';
 import { loadArena } from '../match/load-arena.js';
-import { openVenue, requireOnePerSide, type MatchSpec } from '../match/spec.js';
+import { openVenue, requireOnePerSide, type ConditionsRequest, type MatchSpec, type Venue } from '../match/spec.js';
 import type { TimeControl } from '../match/time-control.js';
 import type { Lobby, NewMatch } from '../wire.js';
 import type { Admission } from './live-match.js';
@@ -44,12 +44,17 @@ export class Catalogue {
     return this.listed;
   }
 
-  async plan(request: NewMatch): Promise<{ spec: MatchSpec; admissions: Admission[] }> {
+  async venue(request: ConditionsRequest): Promise<Venue> {
     const ids = [...this.sources.keys()];
     const id = ids.findLast((candidate) => candidate === request.arena || gameOf(candidate) === request.arena);
     if (id === undefined) throw unknownName('arena', request.arena, [...new Set([...ids.map(gameOf), ...ids])]);
-    const { timeControl } = this.offer;
-    const venue = await openVenue({ arena: this.sources.get(id)!, options: request.options, timeControl });
+    const timeControl = { ...this.offer.timeControl, ...request.timeControl };
+    return openVenue({ arena: this.sources.get(id)!, options: request.options, timeControl });
+  }
+
+  async plan(request: NewMatch): Promise<{ spec: MatchSpec; admissions: Admission[] }> {
+    const venue = await this.venue(request);
+    const { id } = venue.arena;
     requireOnePerSide(venue, request.agents);
 
     const offered = await this.agentsFor(id);

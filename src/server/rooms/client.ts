@@ -1,7 +1,8 @@
 import { Client, type Room } from '@colyseus/sdk';
+import type { Upload } from '../../agents/bundles/unpack.js';
 import { InputError, messageOf } from '../../common/errors.js';
 import { unpack } from '../../common/message-pack.js';
-import type { JoinOptions, Lobby, NewMatch, OpenedMatch, ServerMessages } from '../wire.js';
+import type { BuildListing, JoinOptions, Lobby, NewMatch, OpenedMatch, ServerMessages } from '../wire.js';
 
 export type Handlers = { [Type in keyof ServerMessages]?: (message: ServerMessages[Type]) => void };
 
@@ -25,6 +26,12 @@ export class ServerClient {
   open(match: NewMatch): Promise<OpenedMatch> {
     const headers = { 'content-type': 'application/json' };
     return this.call('matches', { method: 'POST', headers, body: JSON.stringify(match) });
+  }
+
+  submit(arena: string, name: string, upload: Upload): Promise<BuildListing> {
+    const path = [arena, name, upload.name].map(encodeURIComponent).join('/');
+    const query = upload.entry ? `?${new URLSearchParams({ entry: upload.entry })}` : '';
+    return this.call(`builds/${path}${query}`, { method: 'PUT', body: upload.bytes as Uint8Array<ArrayBuffer> });
   }
 
   /** Resolves with the room once joined. Its `onLeave` tells when the connection has ended. */

@@ -2,18 +2,24 @@ import { randomInt } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { MAX_SEED } from '../../arenas/math/random.js';
 import { specOf } from '../tournament/draw.js';
+import type { TournamentPlan } from '../tournament/plan.js';
 import type { StoredMatch } from '../tournament/store.js';
 import type { Tournament } from '../tournament/tournament.js';
 import type { MatchServer } from './server.js';
 import { labelOf } from './shelf.js';
 
-/** Shows a tournament's standings and replays in a server's lobby. Call what it returns with each new match. */
-export function exhibit(server: MatchServer, tournament: Tournament): (match: StoredMatch) => void {
-  const { arenaId, conditions } = tournament.plan;
-  server.tournament = () => ({ ...tournament.table(), arena: arenaId, scheduled: tournament.scheduled });
-  const shelve = ({ result, replayFile }: StoredMatch): void => {
+/** Returns what puts one of a tournament's matches among a server's recordings. */
+export const shelver =
+  (server: MatchServer, { conditions }: TournamentPlan) =>
+  ({ result, replayFile }: StoredMatch): void => {
     server.recordings.add({ ...labelOf(result), load: server.recorder(() => readFile(replayFile), conditions.arena) });
   };
+
+/** Shows a tournament's standings and replays in a server's lobby. Call what it returns with each new match. */
+export function exhibit(server: MatchServer, tournament: Tournament): (match: StoredMatch) => void {
+  const { plan } = tournament;
+  server.tournament = () => ({ ...tournament.table(), arena: plan.arenaId, scheduled: tournament.scheduled });
+  const shelve = shelver(server, plan);
   tournament.played().forEach(shelve);
   return shelve;
 }

@@ -6,6 +6,7 @@ import { pack } from '../../common/message-pack.js';
 import type { FromMatch, Presence, ToMatch } from '../match/live.js';
 import { sharedNow } from '../match/pace.js';
 import type { PlayedMatch } from '../match/play.js';
+import { resultSeenBy } from '../match/result.js';
 import type { MatchSpec } from '../match/spec.js';
 import type { JoinOptions, MatchListing, ServerMessages } from '../wire.js';
 
@@ -137,13 +138,16 @@ export class LiveMatch {
         cancelled,
         Promise.all([stage.play({ ...this.spec, agents }, this.channel.port2), drained]),
       ]);
-      // What a hosted bot printed is for its owner.
-      const teams = played.result.teams.map(({ log: _log, ...team }) => team);
-      const ending = { result: { ...played.result, teams }, recordingId: stage.shelve(played) };
-      this.sayLast('result', ending, { ...ending, replay: played.replay });
+      const { result, replay } = played;
+      const recordingId = stage.shelve(played);
+      this.sayLast('result', (team) => ({
+        result: resultSeenBy(result, (side) => side === team),
+        recordingId,
+        ...(team !== undefined && { replay }),
+      }));
       return played;
     } catch (error) {
-      this.sayLast('cancelled', { reason: messageOf(error) });
+      this.sayLast('cancelled', () => ({ reason: messageOf(error) }));
       throw error;
     } finally {
       clearTimeout(patience);
@@ -174,11 +178,10 @@ export class LiveMatch {
 
   private sayLast<Type extends 'result' | 'cancelled'>(
     type: Type,
-    message: ServerMessages[Type],
-    toPlayers = message,
+    messageFor: (team?: number) => ServerMessages[Type],
   ): void {
-    for (const { connection } of this.seats) connection?.send(type, pack(toPlayers));
-    const bytes = pack(message);
+    for (const { connection, team } of this.seats) connection?.send(type, pack(messageFor(team)));
+    const bytes = pack(messageFor());
     for (const watcher of this.watchers) if (!this.seatOf(watcher)) watcher.send(type, bytes);
   }
 

@@ -38,6 +38,7 @@ interface Events {
   /** A real-time step has reached the socket thread, this many seconds after it was due. */
   tick: [late: number];
   match: [result: MatchResult];
+  response: [response: express.Response];
 }
 
 /** Hosts matches in rooms, and serves the spectator. */
@@ -47,6 +48,7 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
   readonly router = Router();
   /** Supplies the standings that the lobby shows. */
   tournament?: () => Lobby['tournament'];
+  hasLadder = false;
   private readonly passes = new Map<string, Caller>();
   private readonly openedBy = new Map<string, number>();
   private readonly pool: MatchPool;
@@ -159,6 +161,7 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
       matches: await this.rooms.listings(),
       recordings: this.recordings.listing(),
       tournament: this.tournament?.(),
+      hasLadder: this.hasLadder,
     };
   }
 
@@ -189,7 +192,10 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     const isShared = options.redis !== undefined;
     let ready!: () => void;
     const attached = new Promise<void>((resolve) => (ready = resolve));
-    app.use((_request, _response, next) => void attached.then(() => next()));
+    app.use((_request, response, next) => {
+      response.on('finish', () => this.emit('response', response));
+      void attached.then(() => next());
+    });
     app.use(gate(policy), this.router, roomRoutes(this), pages(isShared), notFound, sendError);
     http.on('request', app);
 
@@ -198,7 +204,8 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
       isShared || !refusalOfStranger(request, policy);
     const sharing = isShared ? await (await import('./sharing.js')).shareThrough(options.redis!, url) : undefined;
     this.rooms = await Rooms.attach(http, admits, sharing);
-    ready();
+    // The caller adds its own routes first.
+    setImmediate(ready);
   }
 
   /** Counts a match against the limits. Returns what gives the place back. */

@@ -1,3 +1,4 @@
+import { InputError } from '../../common/errors.js';
 import type { Executor } from '../match/executor.js';
 import { MatchPool } from '../match/pool.js';
 import { Draw, type Fixture } from './draw.js';
@@ -42,7 +43,9 @@ export class Tournament {
   /** The tournament that was last run in a folder. */
   static open(folder: string): Tournament {
     const store = ResultStore.open(folder);
-    return new Tournament(store.plan(), store);
+    const plan = store.plan();
+    if (!plan) throw new InputError(`The tournament in ${folder} never started.`);
+    return new Tournament(plan, store);
   }
 
   get isFinished(): boolean {

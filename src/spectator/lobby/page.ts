@@ -18,11 +18,12 @@ export const lobbyPage: Page = async (root, _, signal) => {
   const form = new MatchForm();
   const outage = element('p', { className: 'fault', role: 'alert' });
   const brand = element('h1', {}, element('img', { src: 'icon.svg', alt: '' }), 'Touchline');
+  const ladder = element('a', { href: '#/ladder', className: 'button', hidden: true }, 'Ladder');
   root.append(
     element(
       'div',
       'lobby',
-      element('header', {}, brand, outage),
+      element('header', {}, brand, outage, ladder),
       element('div', 'column', matches.element, standings.element, headToHead.element),
       element('div', 'column', form.element, recordings.element),
     ),
@@ -36,6 +37,7 @@ export const lobbyPage: Page = async (root, _, signal) => {
       headToHead.show(lobby.tournament);
       recordings.show(lobby.recordings);
       form.offer(lobby.arenas, lobby.tournament?.arena);
+      ladder.hidden = !lobby.hasLadder;
       setText(outage, '');
     } catch (error) {
       setText(outage, messageOf(error));

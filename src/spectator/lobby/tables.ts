@@ -4,7 +4,22 @@ import { figureText } from '../format.js';
 
 type Standing = Table['standings'][number];
 
-const COUNTS: readonly { heading: string; title: string; of(standing: Standing): string | number }[] = [
+interface Column {
+  readonly heading: string;
+  readonly title: string;
+  of(standing: Standing): string | number;
+}
+
+const NASH: Column = {
+  heading: 'Nash',
+  title: 'Share of the points against the equilibrium mixture, and weight in it',
+  of: ({ nash }) => `${nash!.average.toFixed(2)}${nash!.weight > 0 ? ` (${Math.round(100 * nash!.weight)}%)` : ''}`,
+};
+
+const marksOf = ({ marks = {} }: Standing): Column[] =>
+  Object.keys(marks).map((name) => ({ heading: name, title: name, of: (standing) => standing.marks?.[name] ?? '' }));
+
+const COUNTS: readonly Column[] = [
   { heading: 'P', title: 'Played', of: ({ played }) => played },
   { heading: 'W', title: 'Won', of: ({ won }) => won },
   { heading: 'D', title: 'Drawn', of: ({ drawn }) => drawn },
@@ -35,6 +50,7 @@ export function standingsTable({ arena, matches, scheduled, standings }: NonNull
   const low = Math.min(...standings.map(({ interval }) => interval[0]));
   const high = Math.max(...standings.map(({ interval }) => interval[1]));
   const along = (rating: number): number => (rating - low) / (high - low || 1);
+  const columns = [...marksOf(standings[0]), ...COUNTS, ...(standings[0].nash ? [NASH] : [])];
   const rows = standings.map((standing, place) => {
     const { rating, interval } = standing;
     const bar = styled(element('div', 'interval'), { low: along(interval[0]), high: along(interval[1]) });
@@ -43,14 +59,14 @@ export function standingsTable({ arena, matches, scheduled, standings }: NonNull
       entrant(standing, place),
       element('td', 'rating', element('b', {}, `${Math.round(rating)}`), margin),
       element('td', 'wide', bar),
-      ...COUNTS.map(({ of }) => element('td', {}, `${of(standing)}`)),
+      ...columns.map(({ of }) => element('td', {}, `${of(standing)}`)),
     ];
   });
   const headings = [
     element('th', 'name', 'Bot'),
     element('th', 'rating', 'Rating'),
     element('th', 'wide', '95% interval'),
-    ...COUNTS.map(({ heading, title }) => element('th', { title }, heading)),
+    ...columns.map(({ heading, title }) => element('th', { title }, heading)),
   ];
   return [
     element('p', 'muted', `${arena} · ${matches} of ${scheduled} matches played`),

@@ -1,0 +1,108 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { promisify } from 'node:util';
+import express, { Router } from 'express';
+import { z } from 'zod';
+import { MAX_BUNDLE_BYTES } from '../../agents/bundles/limits.js';
+import { headlineOf, resultSeenBy } from '../match/result.js';
+import { Refusal, requireName, requireRole, type Caller } from '../rooms/access.js';
+import type { Catalogue } from '../rooms/catalogue.js';
+import { bodyAs, jsonBody } from '../rooms/routes.js';
+import { combine, tournamentKeys } from '../tournament/file.js';
+import type { Tournament } from '../tournament/tournament.js';
+import type { BuildListing, TournamentListing, TournamentReport } from '../wire.js';
+import type { League } from './league.js';
+import type { BuildRecord, Records, TournamentRecord } from './records.js';
+import type { Submissions } from './submissions.js';
+
+const MATCHES_IN_A_PAGE = 500;
+
+const newTournament = z.strictObject(tournamentKeys).partial();
+const pageQuery = z.object({ from: z.coerce.number().int().min(0).default(0), agent: z.string().optional() });
+const readRawBody = promisify(express.raw({ type: () => true, limit: MAX_BUNDLE_BYTES, inflate: false }));
+
+const listBuild = ({ folder: _folder, entry: _entry, ...listing }: BuildRecord): BuildListing => listing;
+const listTournament = ({ entry: _entry, ...listing }: TournamentRecord): TournamentListing => listing;
+const owns = ({ name, role }: Caller, agent: string): boolean =>
+  role === 'admin' || (role === 'entrant' && name === agent);
+
+export interface ServiceParts {
+  readonly catalogue: Catalogue;
+  readonly records: Records;
+  readonly submissions: Submissions;
+  readonly league: League;
+}
+
+export function buildRoutes({ catalogue, records, submissions, league }: ServiceParts): Router {
+  const router = Router();
+  router.get('/api/builds', (_, response) => {
+    requireRole(response, 'spectator');
+    response.json({ builds: records.builds().map(listBuild) });
+  });
+
+  router.put('/api/builds/:arena/:name/:file', async (request, response) => {
+    const { arena, name, file } = request.params;
+    requireName(response, name);
+    const { entry } = bodyAs(z.object({ entry: z.string().optional() }), request.query);
+    const build = await submissions.submit(await catalogue.venue({ arena }), name, async () => {
+      await readRawBody(request, response);
+      return { name: file, bytes: request.body ?? new Uint8Array(), entry };
+    });
+    await league.updateLadder(build.arena);
+    response.status(201).json(listBuild(build));
+  });
+  return router;
+}
+
+export function tournamentRoutes({ league }: ServiceParts): Router {
+  const router = Router();
+  router.get('/api/tournaments', (_, response) => {
+    requireRole(response, 'spectator');
+    response.json({ tournaments: league.records().map(listTournament) });
+  });
+
+  router.post('/api/tournaments', jsonBody, async ({ body }, response) => {
+    requireRole(response, 'admin');
+    response.status(201).json(listTournament(await league.enter(combine(bodyAs(newTournament, body)))));
+  });
+
+  router.get('/api/tournaments/:id', ({ params }, response) => {
+    const caller = requireRole(response, 'spectator');
+    response.json(league.read(params.id, (record, tournament) => reportFor(caller, record, tournament)));
+  });
+
+  router.get('/api/tournaments/:id/matches', ({ params, query }, response) => {
+    const caller = requireRole(response, 'spectator');
+    const page = bodyAs(pageQuery, query);
+    response.json(league.read(params.id, (_, tournament) => matchesFor(caller, page, tournament)));
+  });
+
+  router.get('/api/tournaments/:id/replays/:file', async ({ params }, response) => {
+    requireRole(response, 'spectator');
+    const match = league.read(params.id, (_, tournament) =>
+      tournament?.played().find(({ replayFile }) => basename(replayFile) === params.file),
+    );
+    if (!match) throw new Refusal(404, 'There is no such replay.');
+    response.type('application/octet-stream').end(await readFile(match.replayFile));
+  });
+  return router;
+}
+
+function reportFor(caller: Caller, record: TournamentRecord, tournament?: Tournament): TournamentReport {
+  const { standings, ...table } = tournament?.table() ?? { matches: 0, standings: [], headToHead: [] };
+  const shown = standings.map((row) =>
+    row.fault && !owns(caller, row.agent) ? { ...row, fault: headlineOf(row.fault) } : row,
+  );
+  return { ...listTournament(record), scheduled: tournament?.scheduled ?? 0, ...table, standings: shown };
+}
+
+function matchesFor(caller: Caller, { from, agent }: z.output<typeof pageQuery>, tournament?: Tournament): object {
+  const all = (tournament?.played() ?? []).filter(
+    ({ result }) => agent === undefined || result.teams.some((team) => team.agent === agent),
+  );
+  const matches = all.slice(from, from + MATCHES_IN_A_PAGE).map(({ key, replayFile }) => {
+    const result = tournament!.store.resultWithLogs(key);
+    return { ...resultSeenBy(result, (side) => owns(caller, result.teams[side].agent)), replay: basename(replayFile) };
+  });
+  return { total: all.length, from, matches };
+}

@@ -1,0 +1,52 @@
+import { resolve } from 'node:path';
+import { destination, pino } from 'pino';
+import { InputError } from '../../common/errors.js';
+import type { Executor } from '../match/executor.js';
+import { MatchServer, needsTokens, type ServeOptions } from '../rooms/server.js';
+import { League } from './league.js';
+import { monitor } from './monitoring.js';
+import { Records } from './records.js';
+import { buildRoutes, tournamentRoutes } from './routes.js';
+import { Submissions } from './submissions.js';
+
+export interface ServiceOptions extends ServeOptions {
+  /** The folder for tokens, builds and tournaments. */
+  readonly data: string;
+  readonly logLevel?: string;
+  /** Where tournaments are played. It is called when the first one starts. */
+  readonly openExecutor: () => Promise<Executor>;
+}
+
+export interface Service {
+  readonly url: string;
+  close(graceSeconds: number): Promise<void>;
+}
+
+/** The long-running server: rooms and the spectator, with submissions, tournaments, ladders and monitoring. */
+export async function startService(options: ServiceOptions): Promise<Service> {
+  const records = new Records(resolve(options.data));
+  if (needsTokens(options) && records.holders().length === 0) {
+    const command = `touchline token new NAME --role admin --data ${options.data}`;
+    throw new InputError(`A server that others can reach needs tokens, and has none. Run: ${command}`);
+  }
+  const log = pino({ level: options.logLevel ?? 'info' }, destination(process.stderr.fd));
+  const server = await MatchServer.start({ ...options, identify: (token) => records.identify(token) });
+  const submissions = new Submissions(records, server);
+  const league = new League({ records, submissions, server, log }, options.openExecutor);
+  const parts = { catalogue: server.catalogue, records, submissions, league };
+  server.router.use(buildRoutes(parts), tournamentRoutes(parts));
+  server.hasLadder = true;
+  monitor(server, log);
+  league.resume();
+  log.info({ url: server.url, data: records.folder, tokens: needsTokens(options) }, 'listening');
+
+  return {
+    url: server.url,
+    async close(graceSeconds) {
+      log.info({ rooms: server.matches.length }, 'shutting down');
+      await Promise.all([league.close(), server.close(graceSeconds)]);
+      records.close();
+      log.info('stopped');
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { COMMAND } from '../support/cli.js';
+
+/** Starts `serve` on a free port. `call` gives a response's status and JSON body. */
+export async function serve(...flags) {
+  const child = spawn(process.execPath, [COMMAND, 'serve', '--port', '0', '--workers', '1', '--json', ...flags]);
+  let stderr = '';
+  child.stderr.on('data', (text) => (stderr += text));
+  const closed = once(child, 'close');
+  const failed = closed.then(() => Promise.reject(new Error(stderr)));
+  failed.catch(() => {});
+  const { url } = JSON.parse(await Promise.race([once(child.stdout, 'data'), failed]));
+  const address = url.replace('localhost', '127.0.0.1');
+
+  const call = async (path, { token, json, headers, ...request } = {}) => {
+    const response = await fetch(address + path, {
+      ...(json && { method: 'POST', body: JSON.stringify(json) }),
+      ...request,
+      headers: {
+        ...headers,
+        ...(json && { 'content-type': 'application/json' }),
+        ...(token && { authorization: `Bearer ${token}` }),
+      },
+    });
+    const text = await response.text();
+    const isJson = response.headers.get('content-type')?.includes('json');
+    return { status: response.status, headers: response.headers, body: isJson ? JSON.parse(text) : text };
+  };
+  const stop = async () => (child.kill('SIGTERM'), (await closed)[0]);
+  const logs = () =>
+    stderr
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+  return { url: address, call, stop, logs };
+}
