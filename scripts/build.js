@@ -9,15 +9,19 @@ const sources = readdirSync('src', { recursive: true })
 
 rmSync('dist', { recursive: true, force: true });
 await build({ entryPoints: sources, outbase: 'src', outdir: 'dist', format: 'esm', target: 'node20' });
-await build({
-  entryPoints: ['src/spectator/main.ts', 'src/spectator/index.html', 'src/spectator/icon.svg'],
-  loader: { '.html': 'copy', '.svg': 'copy' },
-  outdir: 'dist/spectator',
-  bundle: true,
-  minify: true,
-  format: 'esm',
-  target: 'es2023',
-});
+const page = (folder, outdir, format, ...files) =>
+  build({
+    entryPoints: ['main.ts', 'index.html', ...files].map((file) => `${folder}/${file}`),
+    loader: { '.html': 'copy', '.svg': 'copy' },
+    outdir,
+    format,
+    bundle: true,
+    minify: true,
+    target: 'es2023',
+  });
+await page('src/spectator', 'dist/spectator', 'esm', 'icon.svg');
+// A report is opened as a file, where modules do not load.
+await page('src/spectator/report', 'dist/report', 'iife');
 
 if (process.argv.includes('--types')) {
   const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--noCheck'];

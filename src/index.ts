@@ -1,11 +1,6 @@
 import './agents/onnx/telemetry.js';
 
-export { z } from 'zod';
-export type { Arena, GameEvent, Options, Rules, Setup, Simulation } from './arenas/arena.js';
-export type { ActionField, ActionLayout, Field, Layout } from './arenas/layout.js';
-export { hashNumbers } from './arenas/math/hash.js';
-export { deriveSeed, Random } from './arenas/math/random.js';
-export type { Scene, SceneBody, Shape } from './arenas/scene.js';
+export * from './arenas/index.js';
 export { InputError } from './common/errors.js';
 export { clipSeconds, frameCount, framePose, measureClip, poseAt, type Clip } from './mocap/clip.js';
 export { clipsOfSplit, isHeldOut, loadClipSet, type ClipSet, type Split } from './mocap/clip-set.js';

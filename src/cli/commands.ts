@@ -7,6 +7,7 @@ import { addEval } from './eval.js';
 import { addMatch } from './match.js';
 import { addMocap } from './mocap.js';
 import { addReplay } from './replay.js';
+import { addReport } from './report.js';
 import { addServe } from './serve.js';
 import { addSubmit } from './submit.js';
 import { addToken } from './token.js';
@@ -17,6 +18,7 @@ import { addTrain } from './train.js';
 export const COMMANDS: readonly ((program: Command) => void)[] = [
   addMatch,
   addTournament,
+  addReport,
   addCompare,
   addReplay,
   addServe,

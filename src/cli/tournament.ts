@@ -23,11 +23,13 @@ import { awaitRemoteBots, linkTo, remoteNames, serveUntilInterrupted, startServe
 import { interruption, until } from './interrupt.js';
 import { notify, report } from './output.js';
 import { showProgress } from './progress.js';
+import { saveReport } from './report.js';
 
 type FileKeys = 'preset' | 'format' | 'against' | 'games' | 'rounds' | 'seed' | 'out';
 
 interface TournamentFlags extends Pick<TournamentSettings, FileKeys>, ConditionFlags, ExecutorFlags, Address {
   watch?: boolean;
+  report?: boolean;
 }
 
 export function addTournament(program: Command): void {
@@ -44,6 +46,7 @@ export function addTournament(program: Command): void {
     .addOption(seedFlag().default(undefined))
     .addOption(setFlag())
     .option('--out <dir>', 'where results and replays go; give it again to resume (default: a new folder in runs/)')
+    .option('--report', 'then write a static site, CSV and JSON into the folder "report" there')
     .option('--watch', 'serve standings, replays and live matches to a browser')
     .action(holdTournament);
   addAddressFlags(addTimeFlags(addExecutorFlags(command)));
@@ -88,7 +91,9 @@ async function holdTournament(
   const signal = interruption();
   const tournament = Tournament.create(plan, out);
   const server = flags.watch || remoteNames(plan.entrants).length > 0 ? await serverFor(plan, flags) : undefined;
-  const table = await run(tournament, flags, signal, server).finally(() => tournament.close());
+  const table = await run(tournament, flags, signal, server);
+  if (flags.report && !signal.aborted) notify(`The report is at ${await saveReport(tournament, join(out, 'report'))}`);
+  tournament.close();
 
   if (signal.aborted) {
     notify(

@@ -150,3 +150,25 @@ export interface ClientMessages {
   /** A player asks for the spectators' messages too. */
   watch: Record<string, never>;
 }
+
+/** The data of a static report, each in a script of its own. */
+export interface ReportParts {
+  index: NonNullable<Lobby['tournament']> & {
+    readonly format: string;
+    readonly notEntered: readonly { readonly agent: string; readonly reason: string }[];
+    readonly replaysInAPart: number;
+  };
+  /** For each place in the standings. A `match` is a number by which to find the replay. */
+  bot: {
+    readonly matches: readonly {
+      match: number;
+      opponent: string;
+      score: readonly number[];
+      outcome: string;
+      status: string;
+    }[];
+    readonly notes: readonly { match: number; message?: string; log?: string }[];
+  };
+  /** Deflated bodies of replay files, in base64. */
+  replays: readonly (string | null)[];
+}

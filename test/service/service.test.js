@@ -104,8 +104,11 @@ sandboxTest(
       (await put('=1+1', 'console.log("secret"); export default () => ({ act: (seen) => seen.map(() => ({})) });'))
         .status,
     ).toBe(201);
-    scratch.write('mine/brain.js', readFileSync(fromRoot('templates/hockey/agent.js')));
-    const file = scratch.write('mine/main.js', "export { default } from './brain.js';");
+    scratch.write('mine/pedal.js', 'export const PEDAL = 1;');
+    const file = scratch.write(
+      'mine/main.js',
+      `import { PEDAL } from './pedal.js';\n${readFileSync(fromRoot('templates/hockey/agent.js'), 'utf8').replace('? 1 :', '? PEDAL :')}`,
+    );
     expect(
       (await touchline(['submit', server.url, file, '--arena', 'hockey', '--as', 'ann', '--token', tokens.ann])).code,
     ).toBe(0);

@@ -45,7 +45,7 @@ export function usePages() {
     page.setDefaultTimeout(TIMEOUT_MS / 2);
     page.on('pageerror', (error) => faults.push(error.stack));
     page.on('console', (message) => /THREE\.|Content Security/.test(message.text()) && faults.push(message.text()));
-    page.on('request', (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()));
+    page.on('request', (request) => request.url().startsWith(new URL('.', url).href) || faults.push(request.url()));
     await page.addInitScript(slowDisplay);
     if (prepare) await page.addInitScript(prepare);
     await page.goto(url);

@@ -27,7 +27,11 @@ test('the table adds up, whatever the workers or the order of entry', async () =
   const total = (name) => table.standings.reduce((sum, standing) => sum + standing[name], 0);
   expect([total('won'), total('goalsFor')]).toEqual([total('lost'), total('goalsAgainst')]);
   expect(table.headToHead[0][2]).toEqual({ won: 4, drawn: 0, lost: 0 });
-  expect((await run('two', ['cmd:false', 'chaser', 'idle'], { workers: 2 })).table).toEqual(table);
+  const shuffled = (await run('two', ['cmd:false', 'chaser', 'idle'], { workers: 2 })).table;
+  expect(shuffled).toEqual({
+    ...table,
+    standings: table.standings.map((row) => ({ ...row, entrant: 2 - row.entrant })),
+  });
 });
 
 test('resuming plays only what is new, and refuses other settings', async () => {

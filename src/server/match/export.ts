@@ -7,6 +7,7 @@ import { nameFields } from '../../agents/bot.js';
 import { layOut, type Field } from '../../arenas/layout.js';
 import { POSE_SIZE } from '../../arenas/scene.js';
 import { InputError, messageOf } from '../../common/errors.js';
+import { CSV_OPTIONS } from '../csv.js';
 import { moments, type Playback } from './playback.js';
 
 /** A position, what each player saw of it, and what they then did. The last has no actions. */
@@ -92,9 +93,6 @@ async function* csvRows(playback: Playback): AsyncGenerator<unknown[]> {
   }
 }
 
-/** The library's own escaping would turn negative numbers into text too. */
-const keepAsText = (text: string): string => (/^[=+\-@\t\r]/.test(text) ? `'${text}` : text);
-
 /** Writes JSON lines or CSV, by the file's ending. The file appears only once it is complete. */
 export async function exportReplay(playback: Playback, file: string): Promise<void> {
   const format = extname(file).toLowerCase();
@@ -102,7 +100,7 @@ export async function exportReplay(playback: Playback, file: string): Promise<vo
   const partial = `${file}.${process.pid}.partial`;
   try {
     const output = createWriteStream(partial);
-    if (format === '.csv') await pipeline(csvRows(playback), stringify({ cast: { string: keepAsText } }), output);
+    if (format === '.csv') await pipeline(csvRows(playback), stringify(CSV_OPTIONS), output);
     else await pipeline(jsonLines(playback), output);
     await rename(partial, file);
   } catch (error) {

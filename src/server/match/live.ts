@@ -7,7 +7,7 @@ import type { GameEvent } from '../../arenas/arena.js';
 import { bytesOf, pack, unpack } from '../../common/message-pack.js';
 import type { ClientMessages, ServerMessages } from '../wire.js';
 import { playMatch, type PlayedMatch, type PlayOptions } from './play.js';
-import { frameOf, viewOf } from './recording.js';
+import { frameOf, viewOf } from './frames.js';
 import type { MatchSpec } from './spec.js';
 
 export type FromMatch =

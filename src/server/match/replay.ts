@@ -48,8 +48,8 @@ export function encodeReplay(replay: Replay): Buffer {
   return Buffer.concat([header, checksum(body), body]);
 }
 
-/** `name` stands for the file in messages. */
-export function decodeReplay(data: Uint8Array, name = 'The replay'): Replay {
+/** The deflated part of a sound file. `name` stands for the file in messages. */
+export function replayBody(data: Uint8Array, name: string): Buffer {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
   if (bytes.toString('latin1', 0, MAGIC.length) !== MAGIC) throw new InputError(`${name} is not a Touchline replay.`);
   const body = bytes.subarray(BODY_AT);
@@ -60,6 +60,11 @@ export function decodeReplay(data: Uint8Array, name = 'The replay'): Replay {
   if (version !== VERSION) {
     throw new InputError(`${name} has format version ${version}; this Touchline reads ${VERSION}. Upgrade Touchline.`);
   }
+  return body;
+}
+
+export function decodeReplay(data: Uint8Array, name = 'The replay'): Replay {
+  const body = replayBody(data, name);
   try {
     return schema.parse(unpack(inflateRawSync(body, { maxOutputLength: MAX_REPLAY_BYTES })));
   } catch (error) {

@@ -28,7 +28,7 @@ export function exhibit(server: MatchServer, tournament: Tournament): (match: St
 export async function playFriendlies(server: MatchServer, tournament: Tournament): Promise<void> {
   const { plan } = tournament;
   const sound = tournament.table().standings.filter(({ forfeits }) => forfeits === 0);
-  const ranked = sound.map(({ hash }) => plan.entrants.findIndex((entrant) => entrant.hash === hash));
+  const ranked = sound.map(({ entrant }) => entrant);
   for (let round = 0; ranked.length >= 2; round++) {
     const place = round % (ranked.length - 1);
     const fixture = { pair: round, entrants: ranked.slice(place, place + 2), seed: randomInt(MAX_SEED) };

@@ -13,6 +13,8 @@ export type Marks = Readonly<Record<string, number>>;
 
 export interface Standing extends Tally {
   readonly agent: string;
+  /** Its place in the list of entrants, from 0. */
+  readonly entrant: number;
   readonly hash: string;
   played: number;
   goalsFor: number;
@@ -57,6 +59,7 @@ export function tabulate(
 ): Table {
   const standings = entrants.map(({ label, hash }, entrant): Standing => ({
     agent: label,
+    entrant,
     hash,
     played: 0,
     ...blankTally(),

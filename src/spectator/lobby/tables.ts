@@ -1,5 +1,5 @@
 import type { Lobby, Table } from '../../server/wire.js';
-import { element, styled, type Child } from '../dom.js';
+import { element, link, styled, type Child } from '../dom.js';
 import { figureText } from '../format.js';
 
 type Standing = Table['standings'][number];
@@ -31,7 +31,7 @@ const COUNTS: readonly Column[] = [
   },
 ];
 
-const table = (headings: HTMLElement[], rows: HTMLElement[][]): HTMLElement =>
+export const table = (headings: HTMLElement[], rows: HTMLElement[][]): HTMLElement =>
   element(
     'div',
     'scrolls',
@@ -43,10 +43,18 @@ const table = (headings: HTMLElement[], rows: HTMLElement[][]): HTMLElement =>
     ),
   );
 
-const entrant = ({ agent }: Standing, place: number): HTMLElement =>
-  element('th', { className: 'name', title: agent, scope: 'row' }, element('span', 'place', `${place + 1}`), agent);
+const entrant = ({ agent }: Standing, place: number, href?: string): HTMLElement =>
+  element(
+    'th',
+    { className: 'name', title: agent, scope: 'row' },
+    element('span', 'place', `${place + 1}`),
+    href ? link(href, '', agent) : agent,
+  );
 
-export function standingsTable({ arena, matches, scheduled, standings }: NonNullable<Lobby['tournament']>): Child[] {
+export function standingsTable(
+  { arena, matches, scheduled, standings }: NonNullable<Lobby['tournament']>,
+  pageOf?: (place: number) => string,
+): Child[] {
   const low = Math.min(...standings.map(({ interval }) => interval[0]));
   const high = Math.max(...standings.map(({ interval }) => interval[1]));
   const along = (rating: number): number => (rating - low) / (high - low || 1);
@@ -56,7 +64,7 @@ export function standingsTable({ arena, matches, scheduled, standings }: NonNull
     const bar = styled(element('div', 'interval'), { low: along(interval[0]), high: along(interval[1]) });
     const margin = element('small', 'muted', ` ±${Math.round(interval[1] - rating)}`);
     return [
-      entrant(standing, place),
+      entrant(standing, place, pageOf?.(place)),
       element('td', 'rating', element('b', {}, `${Math.round(rating)}`), margin),
       element('td', 'wide', bar),
       ...columns.map(({ of }) => element('td', {}, `${of(standing)}`)),

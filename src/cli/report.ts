@@ -1,0 +1,30 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import type { Tournament } from '../server/tournament/tournament.js';
+import { notify, report } from './output.js';
+
+export function addReport(program: Command): void {
+  program
+    .command('report')
+    .description("write a tournament's static site, CSV and JSON")
+    .argument('<dir>', "the tournament's folder")
+    .option('--out <dir>', 'where the report goes (default: DIR/report)')
+    .action(run);
+}
+
+async function run(
+  folder: string,
+  { out = join(folder, 'report') }: { out?: string },
+  command: Command,
+): Promise<void> {
+  const tournament = (await import('../server/tournament/tournament.js')).Tournament.open(folder);
+  const page = await saveReport(tournament, out).finally(() => tournament.close());
+  report(command, { out, page, matches: tournament.table().matches }, () => `Open ${page}`);
+}
+
+/** Returns the page to open. */
+export async function saveReport(tournament: Tournament, out: string): Promise<string> {
+  const { writeReport } = await import('../server/report/write-report.js');
+  for (const omission of await writeReport(tournament, out)) notify(omission);
+  return join(out, 'index.html');
+}

@@ -1,0 +1,15 @@
+// What a spectator is shown of a simulation. This also runs in a report's page, so it imports nothing from Node.
+import type { Arena, GameEvent, Setup, Simulation } from '../../arenas/arena.js';
+import { POSE_SIZE } from '../../arenas/scene.js';
+import type { Frame, MatchView } from '../wire.js';
+
+export function viewOf(arena: Arena, setup: Setup, agents: readonly string[]): MatchView {
+  const { teams, stepSeconds, maxSteps } = arena.rules(setup.options);
+  return { title: arena.id, agents, teams, scene: arena.scene(setup), stepSeconds, seconds: maxSteps * stepSeconds };
+}
+
+export function frameOf(view: MatchView, simulation: Simulation, step: number, events: readonly GameEvent[]): Frame {
+  const poses = new Float32Array(view.scene.bodies.length * POSE_SIZE);
+  simulation.poses(poses);
+  return { step, score: [...simulation.score], events: [...events], poses: new Uint8Array(poses.buffer) };
+}

@@ -1,0 +1,108 @@
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError, messageOf } from '../../common/errors.js';
+import { packageFile } from '../../common/package-file.js';
+import { replayBody } from '../match/replay.js';
+import type { Fixture } from '../tournament/draw.js';
+import type { StoredMatch } from '../tournament/store.js';
+import type { Tournament } from '../tournament/tournament.js';
+import type { ReportParts } from '../wire.js';
+import { arenaScript } from './arena-script.js';
+import { matchesCsv, standingsCsv } from './tables.js';
+
+const REPLAYS_IN_A_PART = 20;
+/** For each bot, forfeits first. The rest stay in results.sqlite. */
+const MAX_NOTES = 10;
+const PARTS = 'parts';
+
+type Played = StoredMatch & Fixture;
+
+/** Refuses a folder that holds anything but an earlier report. */
+function requireRoomForReport(folder: string): void {
+  if (!existsSync(folder) || existsSync(join(folder, PARTS, 'index.js')) || readdirSync(folder).length === 0) return;
+  throw new InputError(`${folder} holds other files than a report. Choose another folder.`);
+}
+
+/** Writes a static site that opens from disk or from any web server. Returns what had to be left out of it. */
+export async function writeReport(tournament: Tournament, folder: string): Promise<string[]> {
+  requireRoomForReport(folder);
+  const { plan, scheduled } = tournament;
+  const [table, played] = [tournament.table(), tournament.played()];
+  const about = { arena: plan.arenaId, format: plan.format, scheduled, notEntered: plan.notEntered, ...table };
+  const omissions: string[] = [];
+  // Data are scripts, because a page that is opened as a file may not fetch.
+  const writePart = (name: string, data: unknown): void =>
+    writeFileSync(
+      join(folder, PARTS, `${name}.js`),
+      `deliver(${JSON.stringify(name)}, JSON.parse(${JSON.stringify(JSON.stringify(data))}));\n`,
+    );
+
+  rmSync(join(folder, PARTS), { recursive: true, force: true });
+  mkdirSync(join(folder, PARTS), { recursive: true });
+  writePart('index', { ...about, replaysInAPart: REPLAYS_IN_A_PART } satisfies ReportParts['index']);
+  cpSync(packageFile('dist/report'), folder, { recursive: true });
+  writeFileSync(join(folder, 'standings.csv'), standingsCsv(table.standings));
+  writeFileSync(join(folder, 'matches.csv'), matchesCsv(played));
+  const results = played.map(({ result }) => result);
+  writeFileSync(
+    join(folder, 'results.json'),
+    JSON.stringify({ version: 1, ...about, options: plan.conditions.options, results }),
+  );
+
+  const matchesOf = plan.entrants.map((): number[] => []);
+  played.forEach(({ entrants }, match) => entrants.forEach((entrant) => matchesOf[entrant].push(match)));
+  table.standings.forEach(({ entrant }, place) =>
+    writePart(`bot-${place}`, dossierOf(tournament, played, entrant, matchesOf[entrant])),
+  );
+
+  for (let first = 0; first < played.length; first += REPLAYS_IN_A_PART) {
+    const bodies = played
+      .slice(first, first + REPLAYS_IN_A_PART)
+      .map(({ replayFile }) => bodyOf(replayFile, omissions));
+    writePart(`replays-${first / REPLAYS_IN_A_PART}`, bodies satisfies ReportParts['replays']);
+  }
+  await arenaScript(plan.conditions.arena).then(
+    (script) => writeFileSync(join(folder, PARTS, 'arena.js'), script),
+    (error: unknown) =>
+      omissions.push(`Replays will not play, as the arena cannot run in a browser: ${messageOf(error)}`),
+  );
+  return omissions;
+}
+
+function bodyOf(replayFile: string, omissions: string[]): string | null {
+  try {
+    return replayBody(readFileSync(replayFile), replayFile).toString('base64');
+  } catch (error) {
+    omissions.push(`A replay is left out: ${messageOf(error)}`);
+    return null;
+  }
+}
+
+function dossierOf(
+  { store }: Tournament,
+  played: readonly Played[],
+  entrant: number,
+  own: readonly number[],
+): ReportParts['bot'] {
+  const matches = own.map((match) => {
+    const { entrants, result } = played[match];
+    const side = entrants.indexOf(entrant);
+    const { status } = result.teams[side];
+    const outcome = result.winner === null ? 'drawn' : result.winner === side ? 'won' : 'lost';
+    return {
+      match,
+      side,
+      opponent: result.teams[1 - side].agent,
+      score: [result.score[side], result.score[1 - side]],
+      outcome,
+      status,
+    } as const;
+  });
+
+  const notes = [];
+  for (const { match, side } of matches.toSorted((a, b) => Number(a.status === 'ok') - Number(b.status === 'ok'))) {
+    const { message, log } = store.resultWithLogs(played[match].key).teams[side];
+    if ((message || log) && notes.push({ match, message, log }) === MAX_NOTES) break;
+  }
+  return { matches, notes };
+}

@@ -1,0 +1,72 @@
+// A tournament's static report.
+import type { ReportParts } from '../../server/wire.js';
+import { element, link, notice, type Child } from '../dom.js';
+import '../lobby/lobby.css';
+import { headToHeadTable, standingsTable, table } from '../lobby/tables.js';
+import { RecordingPlayer } from '../recording/player.js';
+import { route, type Page } from '../router.js';
+import { loadBot, loadIndex, loadRecording } from './parts.js';
+import './report.css';
+
+const DOWNLOADS = ['standings.csv', 'matches.csv', 'results.json'];
+
+const panel = (title: string, children: Child[]): HTMLElement =>
+  element('section', 'panel', element('h2', {}, title), element('div', 'panel-body', ...children));
+
+const sheet = (header: Child[], ...panels: Child[]): HTMLElement =>
+  element('div', 'lobby report', element('header', {}, ...header), ...panels);
+
+const replayLink = (match: number): HTMLElement => link(`#/replay/${match}`, '', `match ${match + 1}`);
+
+const overview: Page = async (root) => {
+  const index = await loadIndex();
+  const absent = index.notEntered.map(({ agent, reason }) => element('p', 'fault', `${agent}: ${reason}`));
+  root.append(
+    sheet(
+      [element('h1', {}, `Touchline · ${index.format}`), ...DOWNLOADS.map((file) => link(file, 'button', file))],
+      panel(
+        'Standings',
+        standingsTable(index, (place) => `#/bot/${place}`),
+      ),
+      absent.length > 0 && panel('Not entered', absent),
+      panel('Head to head', headToHeadTable(index)),
+    ),
+  );
+};
+
+function matchesTable({ matches }: ReportParts['bot']): HTMLElement {
+  const headings = ['Against', 'Score', 'Result', 'Status', 'Replay'].map((heading, column) =>
+    element('th', column === 0 ? 'name' : '', heading),
+  );
+  const rows = matches.map(({ match, opponent, score, outcome, status }) => [
+    element('th', 'name', opponent),
+    ...[score.join('–'), outcome, status, replayLink(match)].map((cell) => element('td', {}, cell)),
+  ]);
+  return table(headings, rows);
+}
+
+const bot: Page = async (root, place) => {
+  const [{ standings }, dossier] = await Promise.all([loadIndex(), loadBot(Number(place))]);
+  const notes = dossier.notes.flatMap(({ match, message, log }) => [
+    element('p', {}, replayLink(match)),
+    message && element('pre', 'fault', message),
+    log && element('pre', {}, log),
+  ]);
+  root.append(
+    sheet(
+      [element('h1', {}, standings[Number(place)].agent), link('#/', 'button', '‹ Standings')],
+      notes.length > 0 && panel('Faults and logs', notes),
+      panel('Matches', [matchesTable(dossier)]),
+    ),
+  );
+};
+
+const replay: Page = async (root, match, signal) => {
+  const loading = root.appendChild(notice('Simulating the match…'));
+  const recording = await loadRecording(Number(match));
+  if (signal.aborted) return;
+  new RecordingPlayer(recording, root, signal).theatre.corner.append(link('#/', 'button', '‹ Standings'));
+  loading.remove();
+};
+
+route({ '': overview, bot, replay });

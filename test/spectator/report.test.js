@@ -1,0 +1,90 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { beforeAll, expect, test } from '@jest/globals';
+import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
+import { browserTest, until, usePages } from './support.js';
+
+const scratch = scratchFolder();
+const open = usePages();
+const TAG = '<script>.js';
+const run = (...args) => touchline([...args, '--json'], { cwd: scratch.path() });
+const read = (name) => readFileSync(scratch.path(`out/report/${name}`), 'utf8');
+const pageOf = (folder) => pathToFileURL(scratch.path(`${folder}/report/index.html`)).href;
+let table;
+
+beforeAll(async () => {
+  scratch.write(TAG, 'console.log("<b>loud</b>"); export default () => { throw new Error("<i>oops</i>"); };');
+  scratch.write('=1+1.js', 'export default () => ({ act: (seen) => seen.map(() => ({})) });');
+  table = (
+    await run(
+      'tournament',
+      'hockey',
+      'tactician',
+      '=1+1.js',
+      TAG,
+      '--games',
+      2,
+      '--set',
+      'seconds=12',
+      '--out',
+      'out',
+      '--report',
+    )
+  ).json;
+});
+
+test('the report has the results as JSON and as CSV, where a name is no formula', () => {
+  const { standings, results } = JSON.parse(read('results.json'));
+  expect([standings, results.length]).toEqual([table.standings, 6]);
+  expect(read('standings.csv')).toMatch(/^\uFEFFplace,agent,.*\n1,tactician,.*\n2,'=1\+1.js,/);
+  expect(read('matches.csv').trim().split('\n')).toHaveLength(7);
+});
+
+browserTest('opened as a file, it shows standings and logs as text, and plays a replay', async () => {
+  const page = await open(pageOf('out'));
+  await page.getByRole('link', { name: TAG }).click();
+  await page.getByText('<b>loud</b>').first().waitFor();
+  await page.getByText('<i>oops</i>').first().waitFor();
+
+  await page.getByRole('link', { name: 'Standings' }).click();
+  await page.getByRole('link', { name: 'tactician' }).click();
+  await page.getByRole('link', { name: 'match 1' }).click();
+  await page.locator('canvas').waitFor();
+  await page.keyboard.press('End');
+  const { score } = JSON.parse(read('results.json')).results[0];
+  expect(score[0]).toBeGreaterThan(0);
+  await until(
+    page,
+    (digits) => document.querySelector('.scoreboard').textContent.replace(/\s/g, '').includes(digits),
+    `tactician${score[0]}`,
+  );
+});
+
+browserTest("it plays replays of a user's own arena", async () => {
+  await run(
+    'tournament',
+    fromRoot('examples/coin-chase.js'),
+    'random',
+    'idle',
+    '--games',
+    2,
+    '--out',
+    'own',
+    '--report',
+  );
+  const page = await open(`${pageOf('own')}#/replay/0`);
+  expect(await page.locator('.scoreboard').textContent()).toMatch(/random/);
+});
+
+test('a report is made again from its folder, without a lost replay, and never over other files', async () => {
+  rmSync(scratch.path(`out/replays/${read('matches.csv').trim().split(',').at(-1)}`));
+  expect(await run('report', 'out')).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/A replay is left out/),
+    json: { matches: 6 },
+  });
+  expect(await run('report', 'out', '--out', '.')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/other files/),
+  });
+});
