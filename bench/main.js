@@ -5,11 +5,11 @@ import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
-const figure = (value) => value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
+const figure = (value, digits = 3) => value.toLocaleString('en-US', { maximumSignificantDigits: digits });
 
-function describe({ name, value, unit, peer }) {
+function describe({ name, value, unit, peer, digits }) {
   const against = peer ? `  ${(value / peer.value).toFixed(2)}x ${peer.name} (${figure(peer.value)})` : '';
-  return `  ${name.padEnd(56)} ${figure(value).padStart(9)} ${unit}${against}`;
+  return `  ${name.padEnd(56)} ${figure(value, digits).padStart(9)} ${unit}${against}`;
 }
 
 const asked = process.argv.slice(2);

@@ -1,6 +1,4 @@
 // Whole matches, with observations and replay, in multiples of real time.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,9 +7,9 @@ import { runInNewContext } from 'node:vm';
 import RAPIER from '@dimforge/rapier3d-deterministic-compat';
 import { packageFile } from '../../dist/common/package-file.js';
 import { planMatch, playMatch, runTournament } from '../../dist/index.js';
-import { ServerClient } from '../../dist/server/rooms/client.js';
 import { challenge } from '../../dist/server/rooms/connect.js';
 import { rates } from '../measure.js';
+import { startServer } from '../serve.js';
 
 const unit = 'x real time';
 const template = (extension) => packageFile(`templates/hockey/agent.${extension}`);
@@ -45,17 +43,15 @@ async function matchesOf(...agents) {
 }
 
 async function* rooms() {
-  const server = spawn(process.execPath, [packageFile('bin/touchline.js'), 'serve', '--port', '0', '--json']);
+  const { client, stop } = await startServer();
   try {
-    const { url } = JSON.parse(await once(server.stdout, 'data'));
     const through = (agent) => async () =>
-      (await challenge(new ServerClient(url), { arena: 'hockey', agent, against: 'tactician', seed: seed++ })).result
-        .seconds;
+      (await challenge(client, { arena: 'hockey', agent, against: 'tactician', seed: seed++ })).result.seconds;
     const [builtIn, hosted] = await rates([through('chaser'), through(template('js'))]);
     yield { name: 'a built-in bot in a room', value: builtIn, unit };
     yield { name: 'a JavaScript bot in a room', value: hosted, unit };
   } finally {
-    server.kill();
+    await stop();
   }
 }
 

@@ -30,6 +30,8 @@ export interface PlayedMatch {
   readonly result: MatchResult;
   /** The bytes of a replay file. */
   readonly replay: Uint8Array;
+  /** By the wall clock, from starting the bots to stopping them. */
+  readonly milliseconds?: number;
 }
 
 export async function playMatch(spec: MatchSpec, options: PlayOptions = {}): Promise<PlayedMatch> {
@@ -45,6 +47,7 @@ export async function playMatch(spec: MatchSpec, options: PlayOptions = {}): Pro
   const watchdog = setInterval(() => {
     for (const side of sides) side[options.signal?.aborted ? 'release' : 'checkTime']();
   }, CHECK_TIME_EVERY_MS);
+  const began = performance.now();
   let played: PlayedMatch;
   let logs: (string | undefined)[];
   try {
@@ -56,7 +59,7 @@ export async function playMatch(spec: MatchSpec, options: PlayOptions = {}): Pro
   }
   // Logs stay out of the replay, which is for sharing.
   const teams = played.result.teams.map((team, index) => (logs[index] ? { ...team, log: logs[index] } : team));
-  return { ...played, result: { ...played.result, teams } };
+  return { ...played, result: { ...played.result, teams }, milliseconds: performance.now() - began };
 }
 
 async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: PlayOptions): Promise<PlayedMatch> {

@@ -1,0 +1,14 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { packageFile } from '../dist/common/package-file.js';
+import { ServerClient } from '../dist/server/rooms/client.js';
+
+/** A server on loopback, in a process of its own. */
+export async function startServer() {
+  const flags = ['--port', '0', '--grace', '0', '--log-level', 'error', '--json'];
+  const child = spawn(process.execPath, [packageFile('bin/touchline.js'), 'serve', ...flags], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const { url } = JSON.parse(await once(child.stdout, 'data'));
+  return { client: new ServerClient(url), stop: () => (child.kill(), once(child, 'close')) };
+}
