@@ -39,6 +39,7 @@ export default {
     only('rapier-stays-in-physics', 'arenas/physics/', '@dimforge'),
     only('onnx-runtime-stays-in-onnx', 'agents/onnx/', 'onnxruntime'),
     only('tfjs-stays-in-the-engine', 'training/engine/', '@tensorflow'),
+    only('bullmq-stays-in-the-queue', 'server/queue/', 'bullmq'),
     only('colyseus-stays-in-rooms', 'server/rooms/|spectator/', '@colyseus'),
     {
       name: 'no-cycles',

@@ -52,14 +52,24 @@ export async function builtInAgents(arenaId: string): Promise<string[]> {
   return Object.keys({ ...(await scriptedBots(arenaId)), ...shippedBuilds(arenaId) });
 }
 
-/** Finds what an AGENT argument means for a seat. It runs none of the user's code, but tries a network out. */
-export async function resolveAgent(label: string, seat: Seat): Promise<AgentSpec> {
-  const spec = await findAgent(label, seat);
+/** Runs a network once, so that one which cannot play is refused before any match. */
+export async function tryOut(spec: AgentSpec, seat: Seat): Promise<AgentSpec> {
   if (spec.kind === 'onnx') await (await import('./onnx/load-policy.js')).loadPolicy(spec.path, seat);
   return spec;
 }
 
-/** The same, with nothing run at all. */
+let vet = tryOut;
+
+/** Replaces `tryOut` for the whole thread, so that no way of entering a bot gets round `--sandbox`. */
+export function vetEveryAgent(check: typeof tryOut): void {
+  vet = check;
+}
+
+/** Finds what an AGENT argument means for a seat, and vets it. It runs none of the user's code. */
+export const resolveAgent = async (label: string, seat: Seat): Promise<AgentSpec> =>
+  vet(await findAgent(label, seat), seat);
+
+/** The same, unvetted. */
 export async function findAgent(label: string, seat: Seat): Promise<AgentSpec> {
   const builtIn = await builtInAgents(seat.arena);
   const builds = shippedBuilds(seat.arena);

@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { arenaIds, gameOf } from '../arenas/registry.js';
 import { describeLog } from './describe-results.js';
+import { addSandboxFlag } from './executor.js';
 import { addTimeFlags, conditionsOf, setFlag, type ConditionFlags } from './flags.js';
 import { EXIT_CHECK_FAILED, report, table } from './output.js';
 
@@ -14,7 +15,7 @@ export function addAgent(program: Command): void {
     .addOption(new Option('--language <language>').choices(['ts', 'js', 'py']).default('ts'))
     .action(create);
   const check = group.command('check').description('play a bot from each side, and explain what is wrong with it');
-  addTimeFlags(check.argument('<arena>').argument('<agent>').addOption(setFlag())).action(diagnose);
+  addTimeFlags(addSandboxFlag(check.argument('<arena>').argument('<agent>').addOption(setFlag()))).action(diagnose);
   group.command('list').description('list the built-in bots').argument('[arena]').action(list);
 }
 

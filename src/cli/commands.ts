@@ -13,6 +13,7 @@ import { addSubmit } from './submit.js';
 import { addToken } from './token.js';
 import { addTournament } from './tournament.js';
 import { addTrain } from './train.js';
+import { addWorker } from './worker.js';
 
 /** Each adds its commands to the program, and imports what they need only when one runs, so that help is quick. */
 export const COMMANDS: readonly ((program: Command) => void)[] = [
@@ -23,6 +24,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addReplay,
   addServe,
   addToken,
+  addWorker,
   addConnect,
   addSubmit,
   addTrain,

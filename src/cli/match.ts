@@ -4,13 +4,15 @@ import type { Command } from 'commander';
 import { InputError, messageOf } from '../common/errors.js';
 import { replaceFile } from '../common/replace-file.js';
 import type { PlayedMatch } from '../server/match/play.js';
+import type { MatchSpec } from '../server/match/spec.js';
 import type { Address } from '../server/rooms/listen.js';
 import { describeMatch } from './describe-results.js';
+import { addSandboxFlag, executorFor, redisFlag, type ExecutorFlags } from './executor.js';
 import { addAddressFlags, addTimeFlags, conditionsOf, seedFlag, setFlag, type ConditionFlags } from './flags.js';
 import { awaitRemoteBots, recordingPage, remoteNames, serveUntilInterrupted, startServer } from './hosting.js';
 import { report } from './output.js';
 
-interface MatchFlags extends ConditionFlags, Address {
+interface MatchFlags extends ConditionFlags, ExecutorFlags, Address {
   seed: number;
   replay?: string;
   realTime?: boolean;
@@ -28,25 +30,32 @@ export function addMatch(program: Command): void {
     .option('--replay <file>', 'save the replay')
     .option('--real-time', 'keep to the wall clock instead of waiting for the bots')
     .option('--watch', 'then show the match in a browser')
+    .addOption(redisFlag().conflicts(['realTime', 'watch']))
     .action(playOne);
-  addAddressFlags(addTimeFlags(command));
+  addAddressFlags(addTimeFlags(addSandboxFlag(command)));
 }
 
 async function playOne(arena: string, agents: string[], flags: MatchFlags, command: Command): Promise<void> {
-  const [{ planMatch }, { playMatch }] = await Promise.all([
-    import('../server/match/spec.js'),
-    import('../server/match/play.js'),
-  ]);
+  const { planMatch } = await import('../server/match/spec.js');
   const spec = await planMatch({ ...conditionsOf(arena, flags), agents, seed: flags.seed });
   const saveReplay = replaySaver(flags.replay);
   const server = flags.watch || remoteNames(spec.agents).length > 0 ? await startServer(flags) : undefined;
   if (server) await awaitRemoteBots(server, spec.agents);
 
-  const played = await (server ? server.play(spec, flags.realTime) : playMatch(spec, { realTime: flags.realTime }));
+  const played = await (server ? server.play(spec, flags.realTime) : playWithoutRoom(spec, flags));
   report(command, played.result, () => describeMatch(played.result));
   saveReplay(played);
   if (server && flags.watch) await serveUntilInterrupted(server, recordingPage(server.recordings.listing()[0].id));
   await server?.close();
+}
+
+async function playWithoutRoom(spec: MatchSpec, flags: MatchFlags): Promise<PlayedMatch> {
+  if (flags.redis === undefined) {
+    const { playMatch } = await import('../server/match/play.js');
+    return playMatch(spec, { realTime: flags.realTime });
+  }
+  const executor = await executorFor(flags);
+  return executor.play(spec).finally(() => executor.close());
 }
 
 /** Checks the place now, so that a long match is not played for nothing. */

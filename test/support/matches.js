@@ -4,7 +4,8 @@ import { planMatch, playMatch } from '../../dist/index.js';
 import { testNeeding } from './cli.js';
 
 export const PYTHON = process.env.TOUCHLINE_PYTHON ?? 'python3';
-export const pythonTest = testNeeding('Python', spawnSync(PYTHON, ['--version']).status === 0);
+export const hasPython = spawnSync(PYTHON, ['--version']).status === 0;
+export const pythonTest = testNeeding('Python', hasPython);
 
 /** A short hockey match in this thread. */
 export async function play(agents, { seconds = 2, seed = 0, timeControl, ...playOptions } = {}) {

@@ -15,12 +15,15 @@ export interface ArchivedFile {
 /** By path, with forward slashes. */
 export type Files = Map<string, ArchivedFile>;
 
+/** Of a file's mode, a bundle keeps only whether it can be run. */
+export const MODES = { ownerRuns: 0o100, program: 0o755, data: 0o644 };
+
 const MAX_PATH_LENGTH = 512;
 /** What archivers add unasked. */
 const LITTER = /(^|\/)(__MACOSX|\._[^/]*|\.DS_Store|Thumbs\.db)(\/|$)/;
 /** Room for a tar's headers and padding. */
 const TAR_OVERHEAD = 1.25;
-const [FILE_TYPE, SYMBOLIC_LINK, EXECUTABLE] = [0o170000, 0o120000, 0o100];
+const [FILE_TYPE, SYMBOLIC_LINK] = [0o170000, 0o120000];
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 
 function inside(path: string, culprit = path): string {
@@ -42,7 +45,7 @@ class Contents {
   }
 
   addFile(path: string, content: Uint8Array, mode: number): void {
-    if (!LITTER.test(path)) this.files.set(path, { content, executable: (mode & EXECUTABLE) !== 0 });
+    if (!LITTER.test(path)) this.files.set(path, { content, executable: (mode & MODES.ownerRuns) !== 0 });
   }
 
   addLink(path: string, target: string, from = posix.dirname(path)): void {

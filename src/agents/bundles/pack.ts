@@ -9,6 +9,7 @@ import { findPython, type AgentSpec } from '../resolve.js';
 import { belongingsOf, requireWithin, staysWithin, type Belongings } from '../sandbox/belongings.js';
 import { portableCommand } from '../sandbox/portable-command.js';
 import { sandboxed } from '../sandbox/sandboxed.js';
+import { MODES } from './archive.js';
 import { Tally } from './limits.js';
 
 /** How to run the files of a bundle. Paths are relative to its top folder. */
@@ -23,7 +24,7 @@ export interface Bundle {
   /** The SHA-256 of `bytes`. */
   readonly hash: string;
   /** A tar with one top folder. The same files give the same bytes, whatever their dates and owners. */
-  readonly bytes: Uint8Array;
+  readonly bytes: Buffer;
   readonly launch: Launch;
 }
 
@@ -31,28 +32,36 @@ export const bundleHash = (bytes: Uint8Array): string => createHash('sha256').up
 
 /** Packs the files that a bot would see in a sandbox. */
 export async function pack(spec: AgentSpec): Promise<Bundle> {
-  const { folder, paths, launch } = await contentsOf(spec);
+  const { folder, files, launch } = await contentsOf(spec);
   // A Python package may import itself by its folder's name.
-  const top = isFile(join(folder, '__init__.py')) ? basename(folder) : 'bot';
+  const top = files.includes(join(folder, '__init__.py')) ? basename(folder) : 'bot';
   const tar = new Pack({ portable: true, noMtime: true });
-  const tally = new Tally();
-  try {
-    for (const file of [...new Set(paths.flatMap((path) => filesAt(path, folder)))].sort()) {
-      const { size, mode } = statSync(file);
-      tally.add(size);
-      const path = join(top, relative(folder, file));
-      const entry = new ReadEntry(new Header({ type: 'File', path, size, mode: mode & 0o100 ? 0o755 : 0o644 }));
-      tar.add(entry);
-      entry.end(readFileSync(file));
-    }
-  } catch (error) {
-    throw new InputError(`Cannot pack ${spec.label}: ${messageOf(error)}.`);
+  for (const file of files) {
+    const content = readFileSync(file);
+    const mode = statSync(file).mode & MODES.ownerRuns ? MODES.program : MODES.data;
+    const path = join(top, relative(folder, file));
+    const entry = new ReadEntry(new Header({ type: 'File', path, size: content.length, mode }));
+    tar.add(entry);
+    entry.end(content);
   }
   const bytes = await tar.end().concat();
   return { hash: bundleHash(bytes), bytes, launch };
 }
 
-async function contentsOf(spec: AgentSpec): Promise<Belongings & { launch: Launch }> {
+/** What `pack` would pack. It throws if that is past a limit. */
+export async function contentsOf(spec: AgentSpec): Promise<{ folder: string; files: string[]; launch: Launch }> {
+  const { folder, paths, launch } = await launchOf(spec);
+  try {
+    const files = [...new Set(paths.flatMap((path) => filesAt(path, folder)))].sort();
+    const tally = new Tally();
+    for (const file of files) tally.add(statSync(file).size);
+    return { folder, files, launch };
+  } catch (error) {
+    throw new InputError(`Cannot pack ${spec.label}: ${messageOf(error)}.`);
+  }
+}
+
+async function launchOf(spec: AgentSpec): Promise<Belongings & { launch: Launch }> {
   if (spec.kind === 'command') {
     const { command, ...belongings } = await portableCommand(spec);
     return { ...belongings, launch: { kind: 'command', command: [...command] } };

@@ -15,7 +15,7 @@ import {
 } from '../resolve.js';
 import { requireWithin } from '../sandbox/belongings.js';
 import { requireSandbox, sandboxed } from '../sandbox/sandboxed.js';
-import { readTar, readTarGz, readZip, type Files } from './archive.js';
+import { MODES, readTar, readTarGz, readZip, type Files } from './archive.js';
 import { MAX_BUNDLE_BYTES, TOO_LARGE } from './limits.js';
 
 /** A file as someone sent it. Its name says what kind it is. */
@@ -27,7 +27,6 @@ export interface Upload {
 }
 
 const READERS = { '.zip': readZip, '.tar.gz': readTarGz, '.tgz': readTarGz, '.tar': readTar };
-const [OPEN_TO_RUN, OPEN_TO_READ] = [0o755, 0o644];
 
 /** Puts an untrusted archive or bot file in a new folder, and finds the bot. If that fails, the folder is gone again. */
 export async function unpack(upload: Upload, folder: string, seat: Seat, label = upload.name): Promise<AgentSpec> {
@@ -77,10 +76,10 @@ async function writeAll(files: Files, root: string): Promise<void> {
     const path = join(root, name);
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, content);
-    await chmod(path, executable ? OPEN_TO_RUN : OPEN_TO_READ);
+    await chmod(path, executable ? MODES.program : MODES.data);
     for (let above = dirname(path); above.length > root.length; above = dirname(above)) folders.add(above);
   }
-  for (const folder of folders) await chmod(folder, OPEN_TO_RUN);
+  for (const folder of folders) await chmod(folder, MODES.program);
 }
 
 /** The sandboxed agent in a folder that `unpack` made. */

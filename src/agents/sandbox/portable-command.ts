@@ -17,7 +17,8 @@ export async function portableCommand(spec: CommandSpec): Promise<Belongings & {
       `${spec.label} uses $${spec.variables[0]}, but a sandboxed bot gets no environment variables.`,
     );
   }
-  // It is portable already, and may have come from elsewhere: no word of it decides what is shown.
+  if (spec.sandbox) return { folder: spec.sandbox.folder, paths: spec.sandbox.paths, command: spec.command };
+  // It came in a bundle, so it is portable already and is not trusted: no word of it decides what is shown.
   if (spec.folder) return { ...(await belongingsOf(spec, [])), command: spec.command };
 
   const [program] = spec.command;

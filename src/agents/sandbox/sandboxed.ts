@@ -13,11 +13,9 @@ import { SandboxedProcess } from './sandboxed-process.js';
 import { canFilterSystemCalls } from './system-calls.js';
 
 /** All that is needed to start a bot's sandbox on this machine. It is plain data. */
-export interface Sandbox {
+export interface Sandbox extends Belongings {
   readonly bubblewrap: string;
-  /** Where the bot starts. */
-  readonly folder: string;
-  /** What it can read, at the same paths as outside. */
+  /** The bot's files and its runtime, which it can read at the same paths as outside. */
   readonly visible: readonly string[];
   readonly searchPath: string;
   readonly pythonUserBase?: string;
@@ -40,7 +38,7 @@ export async function sandboxed(spec: AgentSpec): Promise<AgentSpec> {
     if (!command[0].includes('/') && !which.sync(command[0], { path: sandbox.searchPath, nothrow: true })) {
       throw new InputError(`Cannot run "${command[0]}" for ${spec.label}: it is not on the sandbox's path.`);
     }
-    return { ...spec, command, folder: belongings.folder, sandbox };
+    return { ...spec, command, sandbox };
   }
   const belongings = await belongingsOf(spec, 'path' in spec ? [spec.path] : []);
   if (spec.kind !== 'python') return { ...spec, sandbox: sandboxFor(belongings) };
@@ -67,6 +65,7 @@ function sandboxFor({ folder, paths }: Belongings, python?: PythonRuntime): Sand
   return {
     bubblewrap: findBubblewrap()!,
     folder,
+    paths,
     visible: outermost([...commonRuntime(), ...(python?.paths ?? []), ...paths]),
     searchPath: [...(python ? [python.programs] : []), dirname(process.execPath), ...SYSTEM_PROGRAMS].join(':'),
     pythonUserBase: python?.userBase,

@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import { workersFlag } from './flags.js';
+import { interruption, until } from './interrupt.js';
+import { notify, report } from './output.js';
+
+export function addWorker(program: Command): void {
+  program
+    .command('worker')
+    .description('play the matches that commands with --redis ask for')
+    .requiredOption('--redis <url>', 'the Redis to take matches from, as redis://HOST:PORT')
+    .addOption(workersFlag())
+    .action(work);
+}
+
+async function work(flags: { redis: string; workers?: number }, command: Command): Promise<void> {
+  const { QueueWorker } = await import('../server/queue/queue-worker.js');
+  const { whyNoSandbox } = await import('../agents/sandbox/sandboxed.js');
+  const noSandbox = await whyNoSandbox();
+  if (noSandbox) notify(`This worker will refuse all but built-in bots, since it has no sandbox: ${noSandbox}`);
+
+  const signal = interruption();
+  const worker = await QueueWorker.start(flags.redis, { threads: flags.workers, notify });
+  const status = { redis: worker.link.address, workers: worker.pool.capacity, sandbox: !noSandbox };
+  report(command, status, () => `Playing matches from ${status.redis}, ${status.workers} at a time`);
+  await until(signal);
+  await worker.close();
+  notify(`Stopped. Matches played: ${worker.played}`);
+}
