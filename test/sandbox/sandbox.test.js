@@ -1,5 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, closeSync, existsSync, openSync, statSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
@@ -92,6 +93,17 @@ describe('a sandboxed bot sees', () => {
     expect(json.teams[0].log).not.toContain('hunter2');
     const expanded = await match(`cmd:sh ${bot} $SERVER_TOKEN`);
     expect(expanded).toMatchObject({ code: 2, stderr: expect.stringContaining('uses $SERVER_TOKEN') });
+  });
+
+  sandboxTest('no file that we were started with open', async () => {
+    const bot = scratch.write('heir/bot.sh', `ls -l /proc/self/fd/; ${SHELL_BOT}`);
+    const args = [COMMAND, 'match', 'hockey', `cmd:sh ${bot}`, 'idle', '--set', 'seconds=1', '--sandbox'];
+    const inherited = openSync(secret);
+    const stdio = ['ignore', 'pipe', ...Array(38).fill('ignore'), inherited];
+    const printed = String(spawnSync(process.execPath, args, { stdio }).stdout);
+    closeSync(inherited);
+    expect(printed).toMatch(/ 40 -> socket/);
+    expect(printed).not.toContain('secret.json');
   });
 
   sandboxTest('nothing that its last match left', async () => {

@@ -1,13 +1,13 @@
 import { expect } from '@jest/globals';
-import { seatsFor } from '../../dist/agents/agent.js';
 import { sandboxed, whyNoSandbox } from '../../dist/agents/sandbox/sandboxed.js';
-import { loadArena, planMatch, playMatch } from '../../dist/index.js';
+import { planMatch, playMatch } from '../../dist/index.js';
+import { openVenue } from '../../dist/server/match/spec.js';
 import { testNeeding } from '../support/cli.js';
 
 export const hasSandbox = (await whyNoSandbox()) === undefined;
 export const sandboxTest = testNeeding('a working bubblewrap', hasSandbox);
 
-export const [SEAT] = seatsFor(await loadArena('hockey'), { seconds: 1 }, 0);
+export const [SEAT] = (await openVenue({ arena: 'hockey' })).seats;
 
 export const refusal = (message) => ({ name: 'InputError', message: expect.stringMatching(message) });
 

@@ -7,7 +7,7 @@ import { Parser, type ReadEntry } from 'tar';
 import yauzl from 'yauzl';
 import { MAX_BUNDLE_BYTES, Tally, TOO_LARGE } from './limits.js';
 
-export interface ArchivedFile {
+interface ArchivedFile {
   readonly content: Uint8Array;
   readonly executable: boolean;
 }

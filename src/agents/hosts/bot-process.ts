@@ -16,6 +16,8 @@ export type Channel = 'standard' | 'host';
 interface Launch {
   readonly environment?: NodeJS.ProcessEnv;
   readonly handover?: Uint8Array;
+  /** Descriptors of ours that the command would inherit. It gets pipes in their place. */
+  readonly masked?: readonly number[];
 }
 
 /**
@@ -46,12 +48,17 @@ export class BotProcess implements Listener {
   private readonly child: ChildProcess;
   private readonly questions: Socket;
 
-  constructor(command: readonly string[], channel: Channel, { environment = process.env, handover }: Launch = {}) {
+  constructor(
+    command: readonly string[],
+    channel: Channel,
+    { environment = process.env, handover, masked = [] }: Launch = {},
+  ) {
     const [program, ...args] = HAS_PROCESS_GROUPS ? ['/bin/sh', '-c', WITH_WATCHER, 'sh', ...command] : command;
     const standard = channel === 'standard';
     const opened = [standard, true, true, !standard, true, handover !== undefined];
+    for (const descriptor of masked) opened[descriptor] = true;
     this.child = spawn(program, args, {
-      stdio: opened.map((open) => (open ? 'pipe' : 'ignore')),
+      stdio: Array.from(opened, (open) => (open ? 'pipe' : 'ignore')),
       detached: HAS_PROCESS_GROUPS,
       env: { ...ENVIRONMENT, ...environment },
     });

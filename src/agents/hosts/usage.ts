@@ -44,7 +44,7 @@ function familyOf(pid: number): { pid: number; threads: string[] }[] {
 }
 
 /** Empty if the process has gone. */
-function readProc(path: string): string {
+export function readProc(path: string): string {
   try {
     return readFileSync(`/proc/${path}`, 'latin1');
   } catch {

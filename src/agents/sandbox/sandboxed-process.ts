@@ -3,6 +3,7 @@ import type { Answer } from '../distant-agent.js';
 import { BotProcess, type Channel } from '../hosts/bot-process.js';
 import { footprintOf } from '../hosts/usage.js';
 import { inBubblewrap } from './bubblewrap.js';
+import { inheritedDescriptors } from './descriptors.js';
 import { LIMIT_NAMES, limitBehind, LIMITS, type Limit } from './limits.js';
 import type { Sandbox } from './sandboxed.js';
 import { systemCallFilter } from './system-calls.js';
@@ -31,6 +32,7 @@ export class SandboxedProcess extends BotProcess {
     super(inBubblewrap(command, sandbox), channel, {
       environment: environmentOf(sandbox),
       handover: systemCallFilter(),
+      masked: inheritedDescriptors(),
     });
   }
 

@@ -58,8 +58,7 @@ export const matchSchema = z.object({
 
 /** A bot as a job names it: never by a path on any machine. */
 export type Entrant = z.infer<typeof entrantSchema>;
-export type QueuedMatch = z.infer<typeof matchSchema>;
-export type MatchJob = z.infer<typeof senderSchema> & { readonly match: QueuedMatch };
+export type MatchJob = z.infer<typeof senderSchema> & { readonly match: z.infer<typeof matchSchema> };
 
 /** `refused` tells bad input from a failure of the worker. */
 export type Outcome = { readonly played: PlayedMatch } | { readonly error: string; readonly refused: boolean };
