@@ -1,5 +1,7 @@
 const TURN_MS = 500;
 
+export const median = (list) => list.toSorted((a, b) => a - b)[list.length >> 1];
+
 /**
  * Units of work per second for each contender, a function that does a little work and returns how much.
  * They take turns, so that a slow spell of the machine falls on all alike. The first round only warms up.
@@ -14,5 +16,5 @@ export async function rates(contenders, rounds = 5) {
       if (round > 0) samples[index].push((1000 * done) / (performance.now() - start));
     }
   }
-  return samples.map((list) => list.sort((a, b) => a - b)[list.length >> 1]);
+  return samples.map(median);
 }

@@ -19,9 +19,19 @@ cd "$work/empty"
     import assert from 'node:assert';
     import { readFileSync } from 'node:fs';
     import 'touchline';
+    import 'touchline/engine';
     const { standings } = JSON.parse(readFileSync('table.json'));
     assert.deepEqual(standings.map(({ played, forfeits }) => [played, forfeits]), [[2, 0], [2, 0]]);"
 )
 test -f node_modules/touchline/dist/index.d.ts
 test -f node_modules/touchline/dist/spectator/index.html
+
+python=${TOUCHLINE_PYTHON:-python3}
+if "$python" -c 'import gymnasium'; then
+  "$python" -m pip install --quiet --no-deps --no-build-isolation --target "$work/site" node_modules/touchline/python
+  cd "$work"
+  PYTHONPATH=site "$python" -c 'import touchline; touchline.Env("hockey").reset()'
+else
+  echo "Skipped the Python package: $python has no Gymnasium (set TOUCHLINE_PYTHON)."
+fi
 echo 'The package installs and plays.'

@@ -1,7 +1,4 @@
 // Training steps (forward, backward, gradient clipping and Adam) on one core, against PyTorch.
-import { spawn, spawnSync } from 'node:child_process';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
 import { loadModel } from '../../dist/agents/onnx/model.js';
 import { Random } from '../../dist/arenas/math/random.js';
 import {
@@ -15,9 +12,8 @@ import {
   tf,
 } from '../../dist/training/engine/index.js';
 import { rates } from '../measure.js';
+import { lacking, startPeer } from '../python-peer.js';
 
-const PYTHON = process.env.TOUCHLINE_PYTHON || 'python3';
-const PEER = fileURLToPath(new URL('../peers/pytorch_mlp.py', import.meta.url));
 const SETTINGS = { batch: 512, learningRate: 3e-4, maxGradientNorm: 0.5 };
 const INFERENCE_BATCH = 64;
 /** `steps` is how many make one piece of work: enough to hide the cost of asking PyTorch for them. */
@@ -25,16 +21,6 @@ const NETWORKS = [
   { sizes: [64, 128, 128, 8], steps: 50 },
   { sizes: [400, 512, 256, 56], steps: 8 },
 ];
-
-/** PyTorch at its best: one thread, OpenBLAS left to detect the processor, and freed memory kept for reuse. */
-const PEER_ENVIRONMENT = {
-  ...process.env,
-  OMP_NUM_THREADS: '1',
-  OPENBLAS_CORETYPE: undefined,
-  OPENBLAS_L2_SIZE: undefined,
-  MALLOC_TRIM_THRESHOLD_: '1000000000',
-  MALLOC_MMAP_THRESHOLD_: '1000000000',
-};
 
 const random = new Random(1);
 const noise = (length) => new Float32Array(length).map(() => random.between(-1, 1));
@@ -56,18 +42,6 @@ async function training({ sizes, steps }) {
   };
 }
 
-function startPeer({ sizes, steps }) {
-  const job = JSON.stringify({ sizes, ...SETTINGS });
-  const child = spawn(PYTHON, [PEER, job], { env: PEER_ENVIRONMENT, stdio: ['pipe', 'pipe', 'inherit'] });
-  const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
-  async function work() {
-    child.stdin.write(`${steps}\n`);
-    if ((await answers.next()).done) throw new Error('PyTorch stopped early.');
-    return steps * SETTINGS.batch;
-  }
-  return { work, stop: () => child.stdin.end() };
-}
-
 async function inference({ sizes }) {
   const { parameters, apply } = mlp('net', sizes);
   const forward = ({ x }) => ({ y: apply(constants(parameters, initialWeights(parameters, 1)), x) });
@@ -77,16 +51,17 @@ async function inference({ sizes }) {
 }
 
 export default async function* engine() {
-  const hasTorch = spawnSync(PYTHON, ['-c', 'import torch']).status === 0;
+  const skipped = lacking('torch');
   for (const network of NETWORKS) {
     const shape = `MLP ${network.sizes.join('-')}`;
     const name = `training, ${shape}, batch ${SETTINGS.batch}`;
-    if (hasTorch) {
-      const peer = startPeer(network);
-      const [value, peerValue] = await rates([await training(network), peer.work]).finally(peer.stop);
+    if (!skipped) {
+      const peer = startPeer('pytorch_mlp.py', { sizes: network.sizes, ...SETTINGS });
+      const peerWork = () => peer.ask(network.steps).then(() => network.steps * SETTINGS.batch);
+      const [value, peerValue] = await rates([await training(network), peerWork]).finally(peer.stop);
       yield { name, value, unit: 'samples/s', peer: { name: 'PyTorch', value: peerValue } };
     } else {
-      yield { name, skipped: `${PYTHON} has no torch (set TOUCHLINE_PYTHON)` };
+      yield { name, skipped };
     }
     const [value] = await rates([await inference(network)], 3);
     yield { name: `inference, ${shape}, batch ${INFERENCE_BATCH}`, value, unit: 'samples/s' };

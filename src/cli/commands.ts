@@ -8,6 +8,7 @@ import { addMatch } from './match.js';
 import { addMocap } from './mocap.js';
 import { addReplay } from './replay.js';
 import { addReport } from './report.js';
+import { addRun } from './run.js';
 import { addServe } from './serve.js';
 import { addSubmit } from './submit.js';
 import { addToken } from './token.js';
@@ -29,6 +30,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addSubmit,
   addTrain,
   addEval,
+  addRun,
   addAgent,
   addArena,
   addMocap,

@@ -3,14 +3,15 @@ import { existsSync, readFileSync } from 'node:fs';
 import type { LoadHook, ResolveHook } from 'node:module';
 import { fileURLToPath } from 'node:url';
 
-const LIBRARY_ENTRY = new URL('../index.js', import.meta.url).href;
+const LIBRARY = /^touchline(\/|$)/;
 const INSTANCE = /\?instance=\d+$/;
 const MODULE_SYNTAX = /^\s*(import\s*[\w{*'"]|export\s)|\bexport\s+default\b/m;
 
 export const resolve: ResolveHook = async (specifier, context, next) => {
   const instance = context.parentURL?.match(INSTANCE)?.[0];
   if (instance === undefined) return next(specifier, context);
-  if (specifier === 'touchline') return { url: LIBRARY_ENTRY, shortCircuit: true };
+  // From within the package, its own name leads to its own exports.
+  if (LIBRARY.test(specifier)) return next(specifier, { ...context, parentURL: import.meta.url });
   if (!specifier.startsWith('.')) return next(specifier, context);
 
   // TypeScript authors write "./x", "./x.js" or "./x.ts" for the same file.

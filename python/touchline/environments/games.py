@@ -86,7 +86,7 @@ class Games:
         return self._arrays()[0]
 
     def step(self, actions: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, list[Ending]]:
-        """Observations, rewards, terminations and truncations, all the caller's to keep, and the episodes that ended."""
+        """New arrays of observations, rewards, terminations and truncations, and the episodes that ended."""
         if not self._playing:
             self._check_open()
             raise ResetNeeded("Call reset() before step().")

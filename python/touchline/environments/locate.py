@@ -33,7 +33,9 @@ def _home() -> Path:
         if (folder / "src/training/bridge").is_dir():
             raise NodeError(f"The Touchline checkout at {folder} is not built. Run `npm install` there.")
     if chosen:
-        raise NodeError(f"TOUCHLINE_HOME is {chosen}, which has no {SCRIPT}. Name a checkout or node_modules/touchline.")
+        raise NodeError(
+            f"TOUCHLINE_HOME is {chosen}, which has no {SCRIPT}. Name a checkout or node_modules/touchline."
+        )
     raise NodeError(
         "Cannot find Touchline's Node package. Run `npm install touchline` in this folder or one above it, "
         "or set TOUCHLINE_HOME to a checkout or to node_modules/touchline."

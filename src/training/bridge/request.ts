@@ -56,7 +56,10 @@ export function shareOf({ opponents, num_envs: wanted = 0, workers, worker }: Br
     throw new InputError(`workers is at most the number of games, which is ${dealt.length}, not ${workers}.`);
   }
   const [first, end] = [worker, worker + 1].map((index) => Math.floor((index * dealt.length) / workers));
-  return { opponents: dealt.slice(first, end), players: Math.min(firstRows[end], wanted || Infinity) - firstRows[first] };
+  return {
+    opponents: dealt.slice(first, end),
+    players: Math.min(firstRows[end], wanted || Infinity) - firstRows[first],
+  };
 }
 
 /** The action fields that the caller gives. */

@@ -55,7 +55,16 @@ export class Session {
     const controls = columns.map((column) => ({ column, ...ranges[column] }));
     const sides = this.request.opponents[0] === SELF ? this.open.seats : [this.vector.seat];
     const teams = sides.map((seat) => seat.players);
-    return jsonFrame(ANSWER.description, { arena, options, stepSeconds, observation, action, controls, players, teams });
+    return jsonFrame(ANSWER.description, {
+      arena,
+      options,
+      stepSeconds,
+      observation,
+      action,
+      controls,
+      players,
+      teams,
+    });
   }
 
   async reset(seed?: number): Promise<Buffer> {
@@ -67,7 +76,8 @@ export class Session {
   async step(given: Float32Array): Promise<Buffer> {
     const { vector, actions, columns, players } = this;
     const { size } = vector.seat.action;
-    if (this.request.teammate !== undefined) actions.set((await vector.advise()).subarray(players * size), players * size);
+    if (this.request.teammate !== undefined)
+      actions.set((await vector.advise()).subarray(players * size), players * size);
     for (let row = 0, from = 0; row < players; row++) {
       for (const column of columns) actions[row * size + column] = given[from++];
     }

@@ -1,0 +1,37 @@
+"""Stable-Baselines3's side of bench/suites/python.js. Each line of input asks for samples, and gets their rate."""
+
+import json
+import sys
+import time
+
+import torch
+from stable_baselines3 import PPO
+from stable_baselines3.common.vec_env import VecNormalize
+
+from touchline.sb3 import VecEnv
+
+job = json.loads(sys.argv[1])
+policy, algorithm = job["policy"], job["algorithm"]
+# At its best: no checks of distributions' arguments, the fused Adam, and neither a monitor nor a logger.
+torch.distributions.Distribution.set_default_validate_args(False)
+env = VecEnv(job["task"], job["players"], actions=policy["actions"], workers=job["workers"])
+model = PPO(
+    "MlpPolicy",
+    VecNormalize(env, norm_reward=False),
+    n_steps=algorithm["horizon"],
+    batch_size=algorithm["minibatch"],
+    n_epochs=algorithm["epochs"],
+    policy_kwargs={
+        "net_arch": {"pi": policy["hidden"], "vf": algorithm["critic"]},
+        "activation_fn": torch.nn.Tanh,
+        "log_std_init": float(torch.tensor(policy["deviation"]).log()),
+        "optimizer_kwargs": {"fused": True},
+    },
+    device="cpu",
+    seed=0,
+)
+
+for line in sys.stdin:
+    samples, start = model.num_timesteps, time.perf_counter()
+    model.learn(int(line), reset_num_timesteps=False, log_interval=None)
+    print((model.num_timesteps - samples) / (time.perf_counter() - start), flush=True)

@@ -1,0 +1,105 @@
+// The Python vector environment against the TypeScript one, and whole PPO training against Stable-Baselines3 on it.
+// A step or a sample is one player's.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import which from 'which';
+import { train, VectorEnvironment } from '../../dist/index.js';
+import { median, rates } from '../measure.js';
+import { lacking, startPeer } from '../python-peer.js';
+
+const CORES = availableParallelism();
+const TEAM_SIZE = 2;
+/** Enough to hide the cost of asking Python for them. */
+const GAME_STEPS_PER_PIECE = 4096;
+
+/** Both sides use these, with normalised observations. Their other settings are the same by default. */
+const STAGE = {
+  task: 'hockey/score',
+  environments: 64,
+  policy: { hidden: [128, 128], activation: 'tanh', actions: ['acceleration', 'steer'], deviation: 0.5 },
+  algorithm: { name: 'ppo', critic: [128, 128], horizon: 32, minibatch: 512, epochs: 3 },
+};
+const ITERATION = STAGE.environments * TEAM_SIZE * STAGE.algorithm.horizon;
+const WARM_UP = 10 * ITERATION;
+/** A round of ours, so that it pays for one checkpoint. */
+const TIMED = 50 * ITERATION;
+const ROUNDS = 3;
+
+async function stepping(games, workers) {
+  const task = 'hockey/match';
+  const steps = Math.ceil(GAME_STEPS_PER_PIECE / games);
+  const environment = await VectorEnvironment.open({ task, environments: games });
+  const { rows, seat } = environment;
+  const actions = new Float32Array(rows * seat.action.size);
+  for (let row = 0; row < rows; row++) actions.set([1, Math.sin(row)], row * seat.action.size);
+  async function work() {
+    for (let step = 0; step < steps; step++) await environment.step(actions);
+    return steps * rows;
+  }
+  const python = startPeer('vector_env.py', { task, players: rows, workers });
+  const [value, typeScript] = await rates([() => python.ask(steps), work]).finally(python.stop);
+  await environment.close();
+  return { value, unit: 'steps/s', peer: { name: 'TypeScript on one thread', value: typeScript } };
+}
+
+async function ourRate(workers, overlap) {
+  const out = mkdtempSync(join(tmpdir(), 'touchline-bench-'));
+  const stage = { ...STAGE, name: 'ppo', algorithm: { ...STAGE.algorithm, overlap }, steps: WARM_UP + TIMED };
+  const reached = new Map();
+  const onReport = ({ steps }) => reached.set(steps, performance.now());
+  await train({ name: 'bench', stages: [stage] }, { out, workers, onReport }).finally(() =>
+    rmSync(out, { recursive: true }),
+  );
+  return (1000 * TIMED) / (reached.get(WARM_UP + TIMED) - reached.get(WARM_UP));
+}
+
+async function theirRate(workers, threads) {
+  const peer = startPeer('sb3_ppo.py', { ...STAGE, players: STAGE.environments * TEAM_SIZE, workers }, threads);
+  await peer.ask(WARM_UP);
+  return peer.ask(TIMED).finally(peer.stop);
+}
+
+/** Stable-Baselines3 gets a Node process for each core, and whichever count of PyTorch threads serves it best. */
+async function training(cores, overlaps) {
+  const contenders = [
+    ...overlaps.map((overlap) => () => ourRate(cores, overlap)),
+    ...[...new Set([1, cores])].map((threads) => () => theirRate(cores, threads)),
+  ];
+  const samples = contenders.map(() => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, measure] of contenders.entries()) samples[index].push(await measure());
+  }
+  const medians = samples.map(median);
+  const peer = { name: 'Stable-Baselines3', value: Math.max(...medians.slice(overlaps.length)) };
+  return overlaps.map((overlap, index) => ({
+    name: `PPO, ${cores > 1 ? `${cores} cores` : 'one core'}${overlap ? ', playing while it learns' : ''}`,
+    value: medians[index],
+    unit: 'samples/s',
+    peer,
+  }));
+}
+
+/** Holds this process, its threads and its children to one core. */
+async function onOneCore(work) {
+  const taskset = (...args) => execFileSync('taskset', [...args, String(process.pid)], { encoding: 'utf8' });
+  const allowed = taskset('-cp').split(':').at(-1).trim();
+  taskset('-acp', String(parseInt(allowed)));
+  return work().finally(() => taskset('-acp', allowed));
+}
+
+export default async function* python() {
+  const noGymnasium = lacking('gymnasium');
+  const sizes = [1, 4, 16, 64, 512].map((games) => [games, 1]);
+  for (const [games, workers] of CORES > 1 ? [...sizes, [512, CORES]] : sizes) {
+    const name = `Python VectorEnv, games: ${games}, workers: ${workers}`;
+    yield { name, ...(noGymnasium ? { skipped: noGymnasium } : await stepping(games, workers)) };
+  }
+
+  const skipped = lacking('stable_baselines3');
+  if (skipped) return yield { name: 'PPO', skipped };
+  if (which.sync('taskset', { nothrow: true })) yield* await onOneCore(() => training(1, [false]));
+  else yield { name: 'PPO, one core', skipped: 'there is no taskset' };
+  if (CORES > 1) yield* await training(CORES, [false, true]);
+}

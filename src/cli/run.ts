@@ -1,0 +1,22 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { InputError } from '../common/errors.js';
+
+export function addRun(program: Command): void {
+  program
+    .command('run')
+    .description('run a TypeScript or JavaScript file that uses the library')
+    .argument('<script>')
+    .argument('[arguments...]', "the script's own")
+    .allowUnknownOption()
+    .action(run);
+}
+
+async function run(script: string, scriptArguments: string[]): Promise<void> {
+  const path = resolve(script);
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new InputError(`There is no script at ${path}.`);
+  const { importUserModule } = await import('../common/user-module.js');
+  process.argv = [process.execPath, path, ...scriptArguments];
+  await importUserModule(path);
+}
