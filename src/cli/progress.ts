@@ -12,7 +12,7 @@ const LOG_EVERY_MS = 10_000;
 export async function progressBar(text: string, clearOnComplete: boolean): Promise<SingleBar> {
   const { SingleBar, Presets } = await import('cli-progress');
   const inLogs = { noTTYOutput: true, notTTYSchedule: LOG_EVERY_MS };
-  const options = { format: `{bar} ${text}`, barsize: 20, clearOnComplete, etaBuffer: 100, linewrap: true, ...inLogs };
+  const options = { format: `{bar} ${text}`, barsize: 16, clearOnComplete, etaBuffer: 100, linewrap: true, ...inLogs };
   return new SingleBar(options, Presets.shades_classic);
 }
 

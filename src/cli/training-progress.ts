@@ -2,26 +2,37 @@ import type { TrainOptions } from '../training/index.js';
 import { progressBar } from './progress.js';
 
 const BLOCKS = '▁▂▃▄▅▆▇█';
-const CURVE_WIDTH = 20;
+const CURVE_WIDTH = 12;
+/** Reports in one character. A single one has too few episodes to mean much. */
+const MIN_STRETCH = 5;
 
 export const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 }).format;
 
-/** The whole of a series in a few characters, each the mean of its stretch. */
-function curveOf(values: readonly number[]): string {
-  const width = Math.min(CURVE_WIDTH, values.length);
-  const means = Array.from({ length: width }, (_, at) => {
-    const stretch = values.slice((at * values.length) / width, ((at + 1) * values.length) / width);
-    return stretch.reduce((sum, value) => sum + value) / stretch.length;
-  });
+interface Point {
+  readonly episodes: number;
+  readonly earned: number;
+}
+
+const meanReturn = (points: readonly Point[]): number =>
+  points.reduce((sum, { episodes, earned }) => sum + episodes * earned, 0) /
+  points.reduce((sum, { episodes }) => sum + episodes, 0);
+
+/** A whole stage in a few characters, each the mean of its stretch, and then the last of those means. */
+function curveOf(points: readonly Point[]): string {
+  const width = Math.min(CURVE_WIDTH, Math.ceil(points.length / MIN_STRETCH));
+  const means = Array.from({ length: width }, (_, at) =>
+    meanReturn(points.slice((at * points.length) / width, ((at + 1) * points.length) / width)),
+  );
   const lowest = Math.min(...means);
   const span = Math.max(...means) - lowest || 1;
-  return means.map((mean) => BLOCKS[Math.round(((mean - lowest) / span) * (BLOCKS.length - 1))]).join('');
+  const blocks = means.map((mean) => BLOCKS[Math.round(((mean - lowest) / span) * (BLOCKS.length - 1))]);
+  return `return ${blocks.join('')} ${means.at(-1)!.toFixed(2)}`;
 }
 
 /** A line for each stage, with its steps, its speed and the curve of its episodes' returns. */
 export async function showTraining(): Promise<Pick<TrainOptions, 'onStage' | 'onReport'> & { stop(): void }> {
-  const bar = await progressBar('{stage} {percentage}%  {steps} steps  {speed}/s  {curve}  {gate}', false);
-  let returns: number[] = [];
+  const bar = await progressBar('{stage}  {steps} steps  {speed}/s  {curve}  {gate}', false);
+  let returns: Point[] = [];
   return {
     onStage({ name, steps, budget }) {
       bar.stop();
@@ -29,13 +40,13 @@ export async function showTraining(): Promise<Pick<TrainOptions, 'onStage' | 'on
       bar.start(budget, steps, { stage: name, steps: compact(steps), speed: '-', curve: '', gate: '' });
     },
     onReport({ stageSteps, metrics }) {
-      const { 'episode/return': earned, 'run/stepsPerSecond': speed } = metrics;
+      const { 'episode/return': earned, 'run/episodes': episodes, 'run/stepsPerSecond': speed } = metrics;
       const gate = Object.keys(metrics).find((name) => name.startsWith('gate/'));
-      if (earned !== undefined) returns.push(earned);
+      if (earned !== undefined) returns.push({ episodes, earned });
       bar.update(Math.min(stageSteps, bar.getTotal()), {
         steps: compact(stageSteps),
         ...(speed !== undefined && { speed: compact(speed) }),
-        ...(earned !== undefined && { curve: `return ${curveOf(returns)} ${earned.toFixed(2)}` }),
+        ...(earned !== undefined && { curve: curveOf(returns) }),
         ...(gate !== undefined && { gate: `${gate.slice('gate/'.length)} ${metrics[gate].toFixed(2)}` }),
       });
     },

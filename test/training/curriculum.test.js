@@ -56,6 +56,7 @@ test('--set reaches an option, a key of every stage, or a key of one', () => {
 });
 
 describe('a mistake is reported with its line and key before anything is written', () => {
+  scratch.write('bot.js', '');
   const added = (line) => `${CLEAN}    ${line}\n`;
   test.each([
     [added('oponents: chaser'), ':10: stages[1].oponents: Unknown key "oponents". Did you mean "opponents"?'],
@@ -70,6 +71,8 @@ describe('a mistake is reported with its line and key before anything is written
     [added('rewards: { ./none.js: 1 }'), ':10: stages[1].rewards../none.js: There is no reward at'],
     [added('starts: nowhere'), ':10: stages[1].starts.nowhere: Unknown start'],
     [added('opponents: [self, chase]'), ':10: stages[1].opponents.chase: Unknown hockey-v1 bot "chase"'],
+    [added('opponents: { idle: 1, chaser: 999 }'), ':10: stages[1].opponents.idle: Its share comes to none'],
+    [added('opponents: ./bot.js'), 'needs a process for each side that it plays, and may have 32'],
     [added('opponents: stage:second'), 'Unknown earlier stage "second"'],
     [added('options: { players: 1 }'), ':7: stages[1].from: The stage first is for another layout'],
     [added('policy: { hidden: [8] }'), ':10: stages[1].policy: It differs from that of first'],

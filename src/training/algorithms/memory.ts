@@ -7,6 +7,11 @@ const MAX_CAPACITY = 4_000_000;
 /** How many steps a memory holds. */
 export const capacity = count.refine((steps) => steps <= MAX_CAPACITY, `A memory holds at most ${MAX_CAPACITY} steps`);
 
+interface MemoryState<Name extends string> {
+  readonly added: number;
+  readonly columns: Columns<Name>;
+}
+
 /** The latest rows of experience. Once it is full, each new row replaces the oldest. */
 export class Memory<Name extends string> {
   readonly columns: Columns<Name>;
@@ -23,12 +28,12 @@ export class Memory<Name extends string> {
     return Math.min(this.added, this.capacity);
   }
 
-  get state(): { added: number; columns: Columns<Name> } {
+  get state(): MemoryState<Name> {
     const columns = this.eachColumn((name, width) => this.columns[name].subarray(0, this.size * width));
     return { added: this.added, columns };
   }
 
-  set state({ added, columns }) {
+  set state({ added, columns }: MemoryState<Name>) {
     this.added = added;
     for (const name in columns) this.columns[name].set(columns[name]);
   }

@@ -40,6 +40,10 @@ export function dealOpponents({ opponents, environments }: Stage): string[] {
   );
 }
 
+/** How many players learn, over all the environments. */
+export const learnersIn = ({ stage, task }: Lesson): number =>
+  dealOpponents(stage).reduce((sum, name) => sum + pupilsIn(task.seats, name === SELF), 0);
+
 export interface Classroom {
   readonly policy: Policy;
   readonly trainer: Trainer;
@@ -54,7 +58,7 @@ export async function setUp(lesson: Lesson, engine: Engine, seed: number, inheri
   policy.normaliser.frozen = [NORMALISER, ...Object.keys(policy.parameters)].some(isFrozen);
 
   const algorithm = ALGORITHMS.find(({ settings }) => settings.shape.name.value === stage.algorithm.name) as Algorithm;
-  const players = dealOpponents(stage).reduce((sum, name) => sum + pupilsIn(task.seats, name === SELF), 0);
+  const players = learnersIn(lesson);
   const workshop = {
     engine,
     task,

@@ -3,17 +3,19 @@ import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { checkFit, fitOf } from '../../agents/onnx/fit.js';
 import { shippedBuilds } from '../../agents/onnx/shipped.js';
+import { resolveAgent } from '../../agents/resolve.js';
 import { describeUnknown, isInputError, unknownName } from '../../common/errors.js';
 import type { Path } from '../../common/yaml-file.js';
 import type { Engine } from '../engine/index.js';
 import { Environment } from '../environment/environment.js';
+import { checkProcesses } from '../environment/squad.js';
 import { SELF, VectorEnvironment, type EnvironmentRequest } from '../environment/vector-environment.js';
 import { NORMALISER } from '../policy/normaliser.js';
 import { Policy, policySettings, type PolicySettings } from '../policy/policy.js';
 import { describeTrainable } from '../runs/trainable.js';
 import { loadTask, named, openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
 import { isModule } from '../tasks/user-export.js';
-import { covers, locate, setUp, type Lesson } from './lesson.js';
+import { covers, dealOpponents, learnersIn, locate, setUp, type Lesson } from './lesson.js';
 import type { ParsedCurriculum } from './parse.js';
 import { LEAGUE, SCRATCH, STAGE_PREFIX, type Stage } from './schema.js';
 
@@ -41,10 +43,8 @@ class Planner {
     const task = await openTask(request);
     const lesson = { stage, request, task, folder, ...(await this.inheritance(task)) };
     await this.at(['policy'], () => new Policy(task, lesson.policy));
-    for (const label of Object.keys(stage.opponents)) {
-      if (label !== LEAGUE) await this.at(['opponents', label], () => this.tryOpponent(lesson, label));
-    }
-    if (LEAGUE in stage.opponents) this.requireMatches(['opponents', LEAGUE], task);
+    await this.at(['task'], () => tryStep({ ...request, opponents: [SELF] }));
+    await this.tryOpponents(lesson);
     await this.tryAlgorithm(lesson, engine);
     await this.tryGate(lesson);
     return lesson;
@@ -94,8 +94,25 @@ class Planner {
     return { from: { folder }, policy: describeTrainable(folder, seat) };
   }
 
-  private async tryOpponent({ request, task }: Lesson, label: string): Promise<void> {
-    if (!label.startsWith(STAGE_PREFIX)) return tryStep({ ...request, opponents: [locate(this.folder, label)] });
+  private async tryOpponents(lesson: Lesson): Promise<void> {
+    const { stage } = this;
+    const dealt = dealOpponents(stage);
+    for (const [label, weight] of Object.entries(stage.opponents)) {
+      const path = ['opponents', label];
+      const games = dealt.filter((name) => name === label).length;
+      if (weight > 0 && games === 0) this.refuse(path, `Its share comes to none of the ${dealt.length} environments.`);
+      if (label === LEAGUE) this.requireMatches(path, lesson.task);
+      else if (label !== SELF) await this.at(path, () => this.tryAgent(lesson, label, games));
+    }
+  }
+
+  /** `sides` is how many it would play at once. */
+  private async tryAgent({ request, task }: Lesson, label: string, sides = 1): Promise<void> {
+    if (!label.startsWith(STAGE_PREFIX)) {
+      const agent = locate(this.folder, label);
+      checkProcesses(await resolveAgent(agent, task.seats[0]), sides);
+      return tryStep({ ...request, opponents: [agent] });
+    }
     const name = label.slice(STAGE_PREFIX.length);
     const lesson = this.earlierStage(name);
     if (!lesson) throw unknownName('earlier stage', name, this.earlierNames());
@@ -107,7 +124,8 @@ class Planner {
     const parameters = [NORMALISER, ...Object.keys(trainer.weights())];
     await trainer.dispose();
     const { teacher } = trainer;
-    if (teacher !== undefined) await this.at(['algorithm', 'teacher'], () => this.tryOpponent(lesson, teacher));
+    const sides = learnersIn(lesson) / lesson.task.seats[0].players;
+    if (teacher !== undefined) await this.at(['algorithm', 'teacher'], () => this.tryAgent(lesson, teacher, sides));
     for (const part of [this.stage.freeze ?? []].flat()) {
       if (!lesson.from) this.refuse(['freeze'], 'A stage that starts from scratch has nothing to freeze.');
       if (parameters.some((name) => covers(part, name))) continue;
@@ -119,13 +137,9 @@ class Planner {
   private async tryGate(lesson: Lesson): Promise<void> {
     const { gate } = this.stage;
     if (!gate) return;
-    for (const label of [gate.against].flat())
-      await this.at(['gate', 'against'], () => this.tryOpponent(lesson, label));
+    for (const label of [gate.against].flat()) await this.at(['gate', 'against'], () => this.tryAgent(lesson, label));
     const { metric } = gate;
-    if (metric === undefined) {
-      if ([gate.against].flat().includes(SELF)) this.refuse(['gate', 'against'], 'A match needs another agent.');
-      return this.requireMatches(['gate'], lesson.task);
-    }
+    if (metric === undefined) return this.requireMatches(['gate'], lesson.task);
     const environment = new Environment(lesson.task, {}, new Float32Array());
     await environment.begin(0);
     const metrics = environment.episode.metrics();

@@ -39,7 +39,11 @@ type SettingsOf<List> = { [Index in keyof List]: List[Index] extends { settings:
 const algorithmNames = ALGORITHMS.map(({ settings }) => settings.shape.name.value);
 const algorithmSettings = ALGORITHMS.map(({ settings }) => settings) as unknown as SettingsOf<typeof ALGORITHMS>;
 const algorithm = z.discriminatedUnion('name', algorithmSettings, {
-  error: ({ input }) => describeUnknown('algorithm', String(Object(input).name ?? ''), algorithmNames),
+  error: ({ input }) => {
+    const given = Object(input).name ?? '';
+    if (given === '') return `Name an algorithm: ${algorithmNames.join(', ')}`;
+    return describeUnknown('algorithm', String(given), algorithmNames);
+  },
 });
 
 const gate = section({

@@ -9,7 +9,6 @@ import { Side } from '../../server/match/side.js';
 import { DEFAULT_TIME_CONTROL } from '../../server/match/time-control.js';
 
 const CHECK_TIME_EVERY_MS = 500;
-/** A bot that is a program takes a process for each game. */
 const MAX_PROCESSES = 32;
 
 /** A side of one game, and where its actions go. */
@@ -32,6 +31,13 @@ export async function loadSquad(label: string, seat: Seat): Promise<Squad> {
   const spec = await resolveAgent(label, seat);
   if (spec.kind === 'onnx') return new NetworkSquad(await loadPolicy(spec.path, seat));
   return new AgentSquad(spec, await loadAgent(spec, seat.arena));
+}
+
+export function checkProcesses({ kind, label }: AgentSpec, sides: number): void {
+  if (kind === 'scripted' || kind === 'onnx' || sides <= MAX_PROCESSES) return;
+  throw new InputError(
+    `${label} needs a process for each side that it plays, and may have ${MAX_PROCESSES}. Use fewer environments.`,
+  );
 }
 
 /** A policy keeps nothing between steps, so one run of it serves every post. */
@@ -85,10 +91,7 @@ class AgentSquad implements Squad {
   ) {}
 
   async join(post: Post): Promise<readonly string[]> {
-    const { kind, label } = this.spec;
-    if (kind !== 'scripted' && this.sides.size >= MAX_PROCESSES) {
-      throw new InputError(`${label} needs a process for each game, so it plays at most ${MAX_PROCESSES} at once.`);
-    }
+    checkProcesses(this.spec, this.sides.size + 1);
     const side = new Side(post.seat, post.firstPlayer);
     this.sides.set(post, side);
     await this.inTime([side.start(this.createAgent, DEFAULT_TIME_CONTROL, false)]);
