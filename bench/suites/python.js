@@ -15,17 +15,32 @@ const TEAM_SIZE = 2;
 const GAME_STEPS_PER_PIECE = 4096;
 
 /** Both sides use these, with normalised observations. Their other settings are the same by default. */
-const STAGE = {
+const setting = ({ games, hidden, ...algorithm }) => ({
   task: 'hockey/score',
-  environments: 64,
-  policy: { hidden: [128, 128], activation: 'tanh', actions: ['acceleration', 'steer'], deviation: 0.5 },
-  algorithm: { name: 'ppo', critic: [128, 128], horizon: 32, minibatch: 512, epochs: 3 },
-};
-const ITERATION = STAGE.environments * TEAM_SIZE * STAGE.algorithm.horizon;
-const WARM_UP = 10 * ITERATION;
-/** A round of ours, so that it pays for one checkpoint. */
-const TIMED = 50 * ITERATION;
+  environments: games,
+  policy: { hidden, activation: 'tanh', actions: ['acceleration', 'steer'], deviation: 0.5 },
+  algorithm: { name: 'ppo', critic: hidden, ...algorithm },
+});
+
+/**
+ * The first has Stable-Baselines3's default network, minibatch and epochs, where the cost of each update counts most.
+ * The second has the sizes of hockey-quickstart, where both sides spend their time on physics and matrix products.
+ */
+const SETTINGS = [
+  setting({ games: 8, horizon: 128, hidden: [64, 64], minibatch: 64, epochs: 10 }),
+  setting({ games: 64, horizon: 32, hidden: [128, 128], minibatch: 512, epochs: 3 }),
+];
+const ITERATIONS = { warmUp: 10, timed: 30 };
 const ROUNDS = 3;
+
+function samplesOf({ environments, algorithm }) {
+  const players = environments * TEAM_SIZE;
+  const iteration = players * algorithm.horizon;
+  return { players, warmUp: ITERATIONS.warmUp * iteration, timed: ITERATIONS.timed * iteration };
+}
+
+const nameOf = ({ policy, algorithm }, cores) =>
+  `PPO ${policy.hidden.join('-')}, minibatch ${algorithm.minibatch}, cores: ${cores}`;
 
 async function stepping(games, workers) {
   const task = 'hockey/match';
@@ -44,28 +59,30 @@ async function stepping(games, workers) {
   return { value, unit: 'steps/s', peer: { name: 'TypeScript on one thread', value: typeScript } };
 }
 
-async function ourRate(workers, overlap) {
+async function ourRate(settings, workers, overlap) {
+  const { warmUp, timed } = samplesOf(settings);
   const out = mkdtempSync(join(tmpdir(), 'touchline-bench-'));
-  const stage = { ...STAGE, name: 'ppo', algorithm: { ...STAGE.algorithm, overlap }, steps: WARM_UP + TIMED };
+  const stage = { ...settings, name: 'ppo', algorithm: { ...settings.algorithm, overlap }, steps: warmUp + timed };
   const reached = new Map();
   const onReport = ({ steps }) => reached.set(steps, performance.now());
   await train({ name: 'bench', stages: [stage] }, { out, workers, onReport }).finally(() =>
     rmSync(out, { recursive: true }),
   );
-  return (1000 * TIMED) / (reached.get(WARM_UP + TIMED) - reached.get(WARM_UP));
+  return (1000 * timed) / (reached.get(warmUp + timed) - reached.get(warmUp));
 }
 
-async function theirRate(workers, threads) {
-  const peer = startPeer('sb3_ppo.py', { ...STAGE, players: STAGE.environments * TEAM_SIZE, workers }, threads);
-  await peer.ask(WARM_UP);
-  return peer.ask(TIMED).finally(peer.stop);
+async function theirRate(settings, workers, threads) {
+  const { players, warmUp, timed } = samplesOf(settings);
+  const peer = startPeer('sb3_ppo.py', { ...settings, players, workers }, threads);
+  await peer.ask(warmUp);
+  return peer.ask(timed).finally(peer.stop);
 }
 
 /** Stable-Baselines3 gets a Node process for each core, and whichever count of PyTorch threads serves it best. */
-async function training(cores, overlaps) {
+async function training(settings, cores, overlaps) {
   const contenders = [
-    ...overlaps.map((overlap) => () => ourRate(cores, overlap)),
-    ...[...new Set([1, cores])].map((threads) => () => theirRate(cores, threads)),
+    ...overlaps.map((overlap) => () => ourRate(settings, cores, overlap)),
+    ...[...new Set([1, cores])].map((threads) => () => theirRate(settings, cores, threads)),
   ];
   const samples = contenders.map(() => []);
   for (let round = 0; round < ROUNDS; round++) {
@@ -74,7 +91,7 @@ async function training(cores, overlaps) {
   const medians = samples.map(median);
   const peer = { name: 'Stable-Baselines3', value: Math.max(...medians.slice(overlaps.length)) };
   return overlaps.map((overlap, index) => ({
-    name: `PPO, ${cores > 1 ? `${cores} cores` : 'one core'}${overlap ? ', playing while it learns' : ''}`,
+    name: `${nameOf(settings, cores)}${overlap ? ', overlapped' : ''}`,
     value: medians[index],
     unit: 'samples/s',
     peer,
@@ -99,7 +116,10 @@ export default async function* python() {
 
   const skipped = lacking('stable_baselines3');
   if (skipped) return yield { name: 'PPO', skipped };
-  if (which.sync('taskset', { nothrow: true })) yield* await onOneCore(() => training(1, [false]));
-  else yield { name: 'PPO, one core', skipped: 'there is no taskset' };
-  if (CORES > 1) yield* await training(CORES, [false, true]);
+  for (const settings of SETTINGS) {
+    if (which.sync('taskset', { nothrow: true })) yield* await onOneCore(() => training(settings, 1, [false]));
+    else yield { name: nameOf(settings, 1), skipped: 'there is no taskset' };
+    // Overlapped, ours plays the next rollout while it learns. That is its default, which the peer has no match for.
+    if (CORES > 1) yield* await training(settings, CORES, [false, true]);
+  }
 }
