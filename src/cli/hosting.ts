@@ -1,12 +1,13 @@
 // What the commands that run a server have in common.
 import type { AgentSpec } from '../agents/resolve.js';
+import type { Offer } from '../server/rooms/catalogue.js';
 import type { MatchServer, ServeOptions } from '../server/rooms/server.js';
 import { interruption, until } from './interrupt.js';
 import { notify } from './output.js';
 
-export async function startServer(options: ServeOptions): Promise<MatchServer> {
+export async function startServer({ port, host, workers }: ServeOptions, offer?: Offer): Promise<MatchServer> {
   const { MatchServer } = await import('../server/rooms/server.js');
-  return MatchServer.start(options);
+  return MatchServer.start({ port, host, workers, ...offer });
 }
 
 export const remoteNames = (agents: readonly AgentSpec[]): string[] => [

@@ -71,7 +71,7 @@ export async function view(file: string, flags: ReadFlags & Address, command: Co
     view: { title, agents: [], teams: [], scene, stepSeconds: 1 / fps, seconds: clipSeconds(imported.clip) },
     frames: poses.map((pose, step) => ({ step, score: [], events: [], poses: bytesOf(pose) })),
   };
-  const server = await startServer({ port: flags.port, host: flags.host });
+  const server = await startServer(flags);
   const page = recordingPage(server.recordings.add({ title, load: async () => pack(recording) }));
   const summary = summarise(imported);
   report(command, { ...summary, url: linkTo(server, page) }, () => describe(summary));

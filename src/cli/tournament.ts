@@ -113,7 +113,7 @@ async function holdTournament(
 
 function serverFor({ arenaId, conditions, entrants }: TournamentPlan, flags: TournamentFlags): Promise<MatchServer> {
   const agents = entrants.map((spec) => ({ label: spec.label, arena: arenaId, spec }));
-  return startServer({ ...flags, agents, arenas: [conditions.arena], timeControl: conditions.timeControl });
+  return startServer(flags, { agents, arenas: [conditions.arena], timeControl: conditions.timeControl });
 }
 
 async function run(

@@ -1,11 +1,16 @@
 import type { Command } from 'commander';
+import type { Address } from '../server/rooms/listen.js';
 import type { TrainResult } from '../training/index.js';
-import { newRunFolder, positiveNumber, seedFlag, setFlag, workersFlag } from './flags.js';
+import { addAddressFlags, newRunFolder, positiveNumber, seedFlag, setFlag, workersFlag } from './flags.js';
+import { linkTo, serveUntilInterrupted, startServer } from './hosting.js';
 import { interruption } from './interrupt.js';
 import { EXIT_CHECK_FAILED, notify, report, table } from './output.js';
 import { compact, showTraining } from './training-progress.js';
 
-interface TrainFlags {
+const PAGE = '#/training';
+
+interface TrainFlags extends Address {
+  watch?: boolean;
   out?: string;
   minutes?: number;
   seed: number;
@@ -15,7 +20,7 @@ interface TrainFlags {
 }
 
 export function addTrain(program: Command): void {
-  program
+  const command = program
     .command('train')
     .description('train a build through the stages of a curriculum')
     .argument('<curriculum>', 'a shipped name, such as hockey-quickstart, or a YAML file')
@@ -25,15 +30,22 @@ export function addTrain(program: Command): void {
     .addOption(setFlag("set a task's option, a KEY of every stage, or STAGE.KEY; repeat for more"))
     .addOption(workersFlag('rollouts and matches'))
     .option('--engine <name>', 'onnx (the default), webgpu or tfjs-gpu')
+    .option('--watch', 'draw live curves, and play the latest build, in a browser')
     .action(runCurriculum);
+  addAddressFlags(command);
 }
 
 async function runCurriculum(curriculum: string, flags: TrainFlags, command: Command): Promise<void> {
   const signal = interruption();
   const { train } = await import('../training/runs/train.js');
   const { out = newRunFolder('train') } = flags;
+  const server = flags.watch ? await startServer(flags) : undefined;
+  const onLesson = server && (await import('../training/runs/dashboard.js')).serveRun(server, out);
+  if (server) notify(`Watch at ${linkTo(server, PAGE)}`);
   const { stop, ...listeners } = await showTraining();
-  const result = await train(curriculum, { ...flags, ...listeners, out, signal, onNotice: notify }).finally(stop);
+  const result = await train(curriculum, { ...flags, ...listeners, out, signal, onLesson, onNotice: notify }).finally(
+    stop,
+  );
 
   if (result.status === 'stopped') notify(`Stopped. To resume, run it again with --out ${out}`);
   if (result.message !== undefined) {
@@ -41,6 +53,8 @@ async function runCurriculum(curriculum: string, flags: TrainFlags, command: Com
     process.exitCode = EXIT_CHECK_FAILED;
   }
   report(command, { curriculum, out, ...result }, () => describe(result));
+  if (server && result.status === 'finished') await serveUntilInterrupted(server, PAGE, signal);
+  await server?.close();
 }
 
 function describe({ stages, steps, seconds, agent }: TrainResult): string {

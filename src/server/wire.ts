@@ -172,3 +172,14 @@ export interface ReportParts {
   /** Deflated bodies of replay files, in base64. */
   replays: readonly (string | null)[];
 }
+
+/** The body of `GET /api/training?from=NEXT`, under `train --watch`: what the run has reported since. */
+export interface TrainingUpdate {
+  readonly reports: readonly {
+    stage: string;
+    steps: number;
+    seconds: number;
+    metrics: Readonly<Record<string, number>>;
+  }[];
+  readonly next: number;
+}

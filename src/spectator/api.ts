@@ -1,5 +1,13 @@
 import { Packr } from 'msgpackr';
-import type { Lobby, NewMatch, OpenedMatch, Recording, TournamentListing, TournamentReport } from '../server/wire.js';
+import type {
+  Lobby,
+  NewMatch,
+  OpenedMatch,
+  Recording,
+  TournamentListing,
+  TournamentReport,
+  TrainingUpdate,
+} from '../server/wire.js';
 
 export const SERVER_GONE = 'The server does not answer. Is Touchline still running?';
 
@@ -30,3 +38,6 @@ export const fetchTournaments = async (signal: AbortSignal): Promise<TournamentL
 
 export const fetchTournament = async (id: string, signal: AbortSignal): Promise<TournamentReport> =>
   (await call(`tournaments/${encodeURIComponent(id)}`, { signal })).json();
+
+export const fetchTraining = async (from: number, signal: AbortSignal): Promise<TrainingUpdate> =>
+  (await call(`training?from=${from}`, { signal })).json();

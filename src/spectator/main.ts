@@ -3,6 +3,7 @@ import { ladderPage } from './lobby/ladder.js';
 import { lobbyPage } from './lobby/page.js';
 import { recordingPage } from './recording/page.js';
 import { route } from './router.js';
+import { trainingPage } from './training/page.js';
 
 route({
   '': lobbyPage,
@@ -10,4 +11,5 @@ route({
   match: matchPage,
   seat: seatPage,
   recording: recordingPage,
+  training: trainingPage,
 });

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { whyNoSandbox } from '../../dist/agents/sandbox/sandboxed.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';
 import { fromRoot, scratchFolder, testNeeding, touchline } from '../support/cli.js';
 import { eventually } from '../support/matches.js';
+import { freePort } from '../support/redis.js';
 import { serve } from './support.js';
 
 const scratch = scratchFolder();
@@ -22,9 +22,7 @@ const issue = async (...args) => {
 beforeAll(async () => {
   await issue('teacher', '--role', 'admin');
   await issue('ann', '=1+1', 'leaver');
-  const probe = createServer().listen(0, '127.0.0.1');
-  const { port } = await eventually(() => probe.address());
-  await new Promise((resolve) => probe.close(resolve));
+  const port = await freePort();
   // A public address asks for tokens just as --host does, and keeps the test on loopback.
   flags = ['--data', data, '--port', String(port), '--public-url', `http://127.0.0.1:${port}`, '--grace', '0'];
   server = await serve(...flags);

@@ -38,7 +38,7 @@ class SocketsOnly extends WebSocketTransport {
   override bindRouter(): void {}
 }
 
-export type Sharing = Pick<ServerOptions, 'presence' | 'driver' | 'publicAddress'>;
+export type Sharing = Pick<ServerOptions, 'presence' | 'driver' | 'publicAddress'> & { isUp(): boolean };
 
 /** This server's Colyseus rooms, and those of the servers that it shares with. A process has one at a time. */
 export class Rooms {
@@ -48,9 +48,22 @@ export class Rooms {
   private constructor(
     private readonly colyseus: Server,
     readonly entrants: EntrantsRoom,
-    private readonly isShared: boolean,
+    private readonly sharing?: Sharing,
   ) {
-    if (isShared) this.heartbeat = setInterval(() => void this.share().catch(() => {}), SHARE_EVERY_MS);
+    if (sharing) this.heartbeat = setInterval(() => this.isShared && void this.share().catch(() => {}), SHARE_EVERY_MS);
+  }
+
+  /** Without its Redis, Colyseus can neither open nor join a room. Matches under way go on. */
+  private get isUp(): boolean {
+    return this.sharing?.isUp() ?? true;
+  }
+
+  private get isShared(): boolean {
+    return this.sharing?.isUp() ?? false;
+  }
+
+  requireUp(): void {
+    if (!this.isUp) throw new Refusal(503, 'The server has lost its Redis.');
   }
 
   static async attach(
@@ -63,7 +76,7 @@ export class Rooms {
     colyseus.define('match', MatchRoom);
     colyseus.define(ENTRANTS_ROOM, EntrantsRoom);
     await colyseus.listen(0);
-    return new Rooms(colyseus, await createRoom<EntrantsRoom>(ENTRANTS_ROOM), sharing !== undefined);
+    return new Rooms(colyseus, await createRoom<EntrantsRoom>(ENTRANTS_ROOM), sharing);
   }
 
   /** Returns the room's id. */
@@ -78,6 +91,7 @@ export class Rooms {
 
   /** What a Colyseus client needs in order to open its socket, to this server or to another. */
   async reserveSeat(roomId: string, options: JoinOptions): Promise<unknown> {
+    this.requireUp();
     const isEntrants = roomId === ENTRANTS_ROOM;
     const room = await matchMaker.getRoomById(isEntrants ? this.entrants.roomId : roomId);
     // Entrants' names are checked for the alias alone, so their room does not answer to its real id.
@@ -115,7 +129,7 @@ export class Rooms {
 
   async close(): Promise<void> {
     clearInterval(this.heartbeat);
-    await this.colyseus.gracefullyShutdown(false);
+    if (this.isUp) await this.colyseus.gracefullyShutdown(false);
   }
 
   /** Writing whole listings also brings them back after Redis has lost its data. */

@@ -29,6 +29,7 @@ export interface ServeOptions extends Address, Offer, Pick<Policy, 'identify' | 
   readonly publicUrl?: string;
   /** Share rooms with the other servers on this Redis. */
   readonly redis?: string;
+  readonly notify?: (text: string) => void;
 }
 
 export const needsTokens = ({ host = DEFAULT_HOST, publicUrl }: ServeOptions): boolean =>
@@ -79,6 +80,12 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
 
   get matches(): LiveMatch[] {
     return [...this.rooms.local.values()].map(({ match }) => match);
+  }
+
+  /** Throws if no match could be opened now. */
+  requireHealth(): void {
+    if (this.closing) throw new Refusal(503, 'The server is shutting down.');
+    this.rooms.requireUp();
   }
 
   /** A token that lasts as long as this server. On loopback none is needed. */
@@ -202,7 +209,9 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     // A socket is of no use without a reservation, which only the gate gives. It may have come from a sister server.
     const admits = (request: Parameters<typeof refusalOfStranger>[0]): boolean =>
       isShared || !refusalOfStranger(request, policy);
-    const sharing = isShared ? await (await import('./sharing.js')).shareThrough(options.redis!, url) : undefined;
+    const sharing = isShared
+      ? await (await import('./sharing.js')).shareThrough(options.redis!, url, options.notify ?? console.error)
+      : undefined;
     this.rooms = await Rooms.attach(http, admits, sharing);
     // The caller adds its own routes first.
     setImmediate(ready);
@@ -213,7 +222,6 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     const { openedBy } = this;
     const total = [...openedBy.values()].reduce((sum, count) => sum + count, 0);
     const own = openedBy.get(name) ?? 0;
-    if (this.closing) throw new Refusal(503, 'The server is shutting down.');
     if (total >= MAX_MATCHES) throw new Refusal(503, `The server is full: it hosts at most ${MAX_MATCHES} matches.`);
     if (role !== 'admin' && own >= MAX_MATCHES_OF_AN_ENTRANT) {
       throw new Refusal(429, `An entrant may have at most ${MAX_MATCHES_OF_AN_ENTRANT} matches open.`);
@@ -227,6 +235,7 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     realTime: boolean,
     admissions: readonly Admission[],
   ): Promise<{ roomId: string; match: LiveMatch }> {
+    this.requireHealth();
     const { id: arena } = await loadArena(spec.arena);
     const match = new LiveMatch(spec, { arena, realTime }, admissions, {
       play: (seated, port) => this.pool.playLive(seated, realTime, port),

@@ -44,7 +44,10 @@ export function monitor(server: MatchServer, log: Logger): void {
     );
   });
 
-  server.router.get('/healthz', (_, response) => void response.json({ ok: true }));
+  server.router.get('/healthz', (_, response) => {
+    server.requireHealth();
+    response.json({ ok: true });
+  });
   server.router.get('/metrics', async (_, response) => {
     requireRole(response, 'spectator');
     const listings = server.matches.map((match) => match.listing());

@@ -30,7 +30,11 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     throw new InputError(`A server that others can reach needs tokens, and has none. Run: ${command}`);
   }
   const log = pino({ level: options.logLevel ?? 'info' }, destination(process.stderr.fd));
-  const server = await MatchServer.start({ ...options, identify: (token) => records.identify(token) });
+  const server = await MatchServer.start({
+    ...options,
+    identify: (token) => records.identify(token),
+    notify: (text) => log.warn(text),
+  });
   const submissions = new Submissions(records, server);
   const league = new League({ records, submissions, server, log }, options.openExecutor);
   const parts = { catalogue: server.catalogue, records, submissions, league };

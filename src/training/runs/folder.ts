@@ -13,6 +13,9 @@ import { InputError } from '../../common/errors.js';
 import { readCheckpoint, writeCheckpoint, type Checkpoint } from './checkpoint.js';
 import { TensorBoardWriter } from './tensorboard.js';
 
+export const AGENT_FOLDER = 'agent';
+export const METRICS_FILE = 'metrics.jsonl';
+
 /** A point on every curve. It is also a line of the metrics file. */
 export interface Report {
   readonly stage: string;
@@ -34,7 +37,7 @@ export class RunFolder {
 
   constructor(folder: string) {
     this.root = resolve(folder);
-    [this.agent, this.lock, this.checkpoint, this.metrics] = ['agent', 'lock', 'checkpoint', 'metrics.jsonl'].map(
+    [this.agent, this.lock, this.checkpoint, this.metrics] = [AGENT_FOLDER, 'lock', 'checkpoint', METRICS_FILE].map(
       (name) => join(this.root, name),
     );
     mkdirSync(this.root, { recursive: true });

@@ -27,6 +27,8 @@ export interface TrainOptions {
   readonly workers?: number;
   readonly engine?: string;
   readonly onStage?: (stage: { name: string; steps: number; budget: number }) => void;
+  /** Called for finished stages too, so a resumed run always has a latest lesson. */
+  readonly onLesson?: (lesson: Lesson) => void;
   readonly onReport?: (report: Report) => void;
   readonly onNotice?: (text: string) => void;
 }
@@ -98,10 +100,11 @@ function startingPoint(
   return { ...saved, stages };
 }
 
-async function teach(run: Run, lessons: readonly Lesson[], { onStage }: TrainOptions): Promise<Ending> {
+async function teach(run: Run, lessons: readonly Lesson[], { onStage, onLesson }: TrainOptions): Promise<Ending> {
   const { records } = run.state;
   for (const [index, lesson] of lessons.entries()) {
     const { name, steps: budget } = lesson.stage;
+    onLesson?.(lesson);
     if (records[index]?.finished) continue;
     const record = (records[index] ??= { name, steps: 0, iterations: 0, finished: false });
     onStage?.({ name, steps: record.steps, budget });
