@@ -10,8 +10,8 @@ import './report.css';
 
 const DOWNLOADS = ['standings.csv', 'matches.csv', 'results.json'];
 
-const panel = (title: string, children: Child[]): HTMLElement =>
-  element('section', 'panel', element('h2', {}, title), element('div', 'panel-body', ...children));
+const panel = (title: string, children: Child[], kind = ''): HTMLElement =>
+  element('section', `panel ${kind}`, element('h2', {}, title), element('div', 'panel-body', ...children));
 
 const sheet = (header: Child[], ...panels: Child[]): HTMLElement =>
   element('div', 'lobby report', element('header', {}, ...header), ...panels);
@@ -27,9 +27,10 @@ const overview: Page = async (root) => {
       panel(
         'Standings',
         standingsTable(index, (place) => `#/bot/${place}`),
+        'standings',
       ),
       absent.length > 0 && panel('Not entered', absent),
-      panel('Head to head', headToHeadTable(index)),
+      panel('Head to head', headToHeadTable(index), 'head-to-head'),
     ),
   );
 };
