@@ -4,7 +4,7 @@ import { COMMAND, fromRoot, scratchFolder } from '../support/cli.js';
 import { python, testWith } from './support.js';
 
 const scratch = scratchFolder();
-const test = testWith('gymnasium', 'pip', 'setuptools');
+const test = testWith('gymnasium', 'pip');
 
 const FIND = `
 import importlib.metadata, touchline.environments.locate as locate
