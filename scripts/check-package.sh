@@ -12,7 +12,7 @@ for program in node npm npx sh; do ln -s "$(command -v "$program")" "$work/bin/"
 cd "$work/empty"
 (
   PATH=$work/bin
-  npm install --prefix . --loglevel error ../touchline-*.tgz
+  ONNXRUNTIME_NODE_INSTALL=skip npm install --prefix . --loglevel error ../touchline-*.tgz
   npx touchline agent new mine
   npx touchline tournament hockey mine tactician --games 2 --json >table.json
   node --input-type=module --eval "

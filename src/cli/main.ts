@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import '../agents/onnx/telemetry.js';
 import { isInputError } from '../common/errors.js';
@@ -6,6 +7,7 @@ import { EXIT_BAD_INPUT } from './output.js';
 
 const program = new Command('touchline')
   .description('Matches, tournaments and training for game-playing agents')
+  .version(createRequire(import.meta.url)('../../package.json').version)
   .option('--json', 'print one JSON document on stdout')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
