@@ -1,7 +1,10 @@
 // Compiles src/ to dist/ and bundles the spectator. --types adds the library's declarations, which take far longer.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+
+// npx runs `prepare` when it first links the checkout, which would pull dist/ from under a running server.
+if (process.env.npm_command === 'exec' && existsSync('dist')) process.exit();
 
 const sources = readdirSync('src', { recursive: true })
   .filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts') && !file.startsWith('spectator'))

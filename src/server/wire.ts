@@ -6,7 +6,7 @@ import type { Scene } from '../arenas/scene.js';
 import type { MatchResult } from './match/result.js';
 import type { Table } from './tournament/standings.js';
 
-export type { Seat, MatchResult, Table };
+export type { MatchResult, Table };
 
 /** All that a spectator needs before the first frame. */
 export interface MatchView {

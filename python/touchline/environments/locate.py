@@ -37,7 +37,7 @@ def _home() -> Path:
             f"TOUCHLINE_HOME is {chosen}, which has no {SCRIPT}. Name a checkout or node_modules/touchline."
         )
     raise NodeError(
-        "Cannot find Touchline's Node package. Run `npm install touchline` in this folder or one above it, "
+        "Cannot find Touchline's Node package. Install it with npm in this folder or one above it, "
         "or set TOUCHLINE_HOME to a checkout or to node_modules/touchline."
     )
 

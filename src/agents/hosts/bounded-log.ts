@@ -1,4 +1,4 @@
-export const MAX_LOG_LENGTH = 16_384;
+const MAX_LOG_LENGTH = 16_384;
 
 /** Keeps the end of what a bot prints, however much that is. */
 export class BoundedLog {

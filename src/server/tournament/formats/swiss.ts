@@ -42,7 +42,7 @@ export const swiss: Format = {
 };
 
 /** From the top, each meets the next whom it has not met. Any who are left over split a pairing near the bottom. */
-export function pairOff(ranking: readonly number[], met: readonly ReadonlySet<number>[]): Pairing[] {
+function pairOff(ranking: readonly number[], met: readonly ReadonlySet<number>[]): Pairing[] {
   const waiting = [...ranking];
   const pairings: Pairing[] = [];
   const leftOver: number[] = [];
