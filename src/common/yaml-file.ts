@@ -19,7 +19,9 @@ export function readYamlFile(file: string, label = file): YamlFile {
   if (found.size > MAX_BYTES) throw new InputError(`${label} is larger than a YAML file may be (${MAX_BYTES} bytes).`);
 
   const lineCounter = new LineCounter();
-  const document = parseDocument(readFileSync(file, 'utf8'), { lineCounter, merge: true, prettyErrors: false });
+  // YAML counts a lone carriage return as a line break, but the parser does not.
+  const text = readFileSync(file, 'utf8').replace(/\r\n?/g, '\n');
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const [problem] = [...document.errors, ...document.warnings];
   if (problem) throw new InputError(`${label}:${lineAt(problem.pos[0])}: ${problem.message}`);

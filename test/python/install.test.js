@@ -37,7 +37,7 @@ test('once installed offline, the package finds Node and Touchline, or says what
   expect(await find({ PATH: '' })).toMatch(/no `node` on the PATH/);
 
   renameSync(scratch.path('checkout'), scratch.path('moved'));
-  expect(await find()).toMatch(/Run `npm install touchline`.* or set TOUCHLINE_HOME/);
+  expect(await find()).toMatch(/Install it with npm.* or set TOUCHLINE_HOME/);
   expect(await find({ TOUCHLINE_HOME: 'moved' })).toMatch('/moved/dist/');
   expect(await find({ TOUCHLINE_HOME: 'site' })).toMatch('TOUCHLINE_HOME is site, which has no');
 

@@ -36,6 +36,7 @@ test.each([
   ['arena: hockey\ngmaes: 4', /:2: gmaes: .*Did you mean "games"/],
   ['arena: hockey\ntimeControl:\n  bank: soon', /:3: timeControl.bank: .*number/],
   ['arena: hockey\n\tgames: 4', /:2: Tabs/],
+  ['# Saved with CR\rarena: hockey\rgames: many', /:3: games/],
   ['- hockey', /:1: .*object/],
 ])('a mistake is given by line and key: %j', (text, message) => {
   expect(() => readTournamentFile(scratch.write('mistake.yaml', text))).toThrow(message);
