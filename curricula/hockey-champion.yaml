@@ -48,11 +48,11 @@ stages:
     algorithm: { learningRate: 0.0004, entropy: 0.005 }
     steps: 5.62M
 
-  # Goals are rare, so most of an update is noise. Each fall in the learning rate lets the policy settle higher.
+  # Goals are rare, so most of an update is noise. A lower learning rate lets the policy settle higher.
   - name: league
     starts: { restart: 3, faceOff: 2, anywhere: 2 }
     opponents: { self: 3, tactician: 3, league: 1, chaser: 1 }
     league: { rivals: 2, games: 2 }
     algorithm: { learningRate: 0.00018, entropy: 0.002, lambda: 0.9 }
     checkpointEvery: 150
-    steps: 30M
+    steps: 16.79M

@@ -3,8 +3,8 @@ about: From random weights to a team that scores, in about three minutes on two 
 stages:
   - name: score
     task: hockey/score
-    options: { seconds: 20 }
-    starts: { shot: 2, anywhere: 2, faceOff: 1 }
+    options: { seconds: 30 }
+    starts: { shot: 1, anywhere: 2, faceOff: 2 }
     opponents: { idle: 2, chaser: 1, self: 1 }
     rewards: { goal: 1, puckAdvance: 0.01, approach: 0.002 }
     loadout: light

@@ -3,7 +3,7 @@ import { attackSign, RINK } from '../../../arenas/hockey/rink.js';
 import type { HockeySimulation } from '../../../arenas/hockey/simulation.js';
 import { length2 } from '../../../arenas/math/scalar.js';
 import type { PlanarBody } from '../../../arenas/physics/planar-world.js';
-import type { StepReward } from '../task.js';
+import type { Reward, StepReward } from '../task.js';
 
 type HockeyReward = StepReward<HockeySimulation>;
 
@@ -22,11 +22,18 @@ export const goal: HockeyReward = ({ events }, _, team) => {
   return 0;
 };
 
+const oneFor =
+  (type: string): HockeyReward =>
+  ({ events }, player) => {
+    for (const event of events) if (event.type === type && event.player === player) return 1;
+    return 0;
+  };
+
 /** 1 when the player touches the puck. */
-export const touch: HockeyReward = ({ events }, player) => {
-  for (const event of events) if (event.type === 'touch' && event.player === player) return 1;
-  return 0;
-};
+export const touch = oneFor('touch');
+
+/** 1 when its touch sends the puck straight at the goal, fast enough to get there. */
+export const onTarget = oneFor('shot');
 
 /** Metres that the puck came closer to the opponents' goal. */
 export const puckAdvance: HockeyReward = ({ puck }, _, team) => travelTowards(puck, 0, goalZ(team));
@@ -36,3 +43,13 @@ export const puckClearance: HockeyReward = ({ puck }, _, team) => -travelTowards
 
 /** Metres that the player drove towards the puck. */
 export const approach: HockeyReward = ({ karts, puck }, player) => travelTowards(karts[player].body, puck.x, puck.z);
+
+/** Getting behind the puck: the change in the cosine between the player's line to it, and its line to the goal. */
+export const lineUp: Reward<HockeySimulation> = {
+  changeIn({ karts, puck }, player, team) {
+    const { x, z } = karts[player].body;
+    const toGoalZ = goalZ(team) - puck.z;
+    const lengths = length2(puck.x - x, puck.z - z) * length2(puck.x, toGoalZ);
+    return ((puck.x - x) * -puck.x + (puck.z - z) * toGoalZ) / (lengths || 1);
+  },
+};
