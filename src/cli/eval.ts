@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { repeated, seedFlag, setFlag, wholeNumber } from './flags.js';
-import { report, table } from './output.js';
+import { notify, report, table } from './output.js';
 import { showProgress } from './progress.js';
 
 interface EvalFlags {
@@ -32,6 +32,7 @@ async function measure(task: string, agent: string, flags: EvalFlags, command: C
   const progress = await showProgress('episodes', 0, episodes);
   const request = { task, agent, against, episodes, seed, options, starts };
   const evaluation = await evaluate(request, progress.advance).finally(progress.stop);
+  evaluation.notes.forEach(notify);
   const rows = Object.entries(evaluation.metrics).map(([name, mean]) => [name, mean.toFixed(3)]);
   report(command, { task, agent, ...evaluation }, () => table([[task, `mean of ${episodes}`], ...rows]));
 }

@@ -11,13 +11,16 @@ import { smoothstep, stepsWithin } from './series.js';
 
 const OTHER_SIDE: Readonly<Record<string, string>> = { l: 'r', r: 'l' };
 
-/** For each number of a pose, the number that it takes in the mirror image, and its sign there. */
+/** For each joint, the one whose angle it takes in the mirror image, and its sign there. */
+export const JOINT_MIRROR = JOINTS.map((joint) => {
+  const twin = JOINTS.find(({ name }) => name === OTHER_SIDE[joint.name[0]] + joint.name.slice(1)) ?? joint;
+  return { from: twin.index, sign: joint.axis === 0 ? 1 : -1 };
+});
+
+/** The same for each number of a pose. */
 const MIRROR = [
   ...[-1, 1, 1, 1, -1, -1, 1].map((sign, from) => ({ from, sign })),
-  ...JOINTS.map((joint) => {
-    const twin = JOINTS.find(({ name }) => name === OTHER_SIDE[joint.name[0]] + joint.name.slice(1)) ?? joint;
-    return { from: POSE.angles + twin.index, sign: joint.axis === 0 ? 1 : -1 };
-  }),
+  ...JOINT_MIRROR.map(({ from, sign }) => ({ from: POSE.angles + from, sign })),
 ];
 
 /** Left becomes right, across the plane x = 0. */
@@ -42,6 +45,28 @@ export function resample(clip: Clip, fps: number): Clip {
 export function retime(clip: Clip, speed: number): Clip {
   if (!(speed > 0 && speed < Infinity)) throw new InputError(`Cannot play ${clip.name} at ${speed} times its speed.`);
   return resample({ ...clip, fps: clip.fps * speed }, clip.fps);
+}
+
+/** From the last frame to the first. A walk played so is a fair walk backwards. */
+export function reverse(clip: Clip): Clip {
+  const poses = new Float32Array(clip.poses.length);
+  const last = frameCount(clip) - 1;
+  for (let frame = 0; frame <= last; frame++) poses.set(framePose(clip, last - frame), frame * POSE.size);
+  return { ...clip, name: `${clip.name} reversed`, poses };
+}
+
+/** The same steps along a path that turns left by a further `rate` rad/s. Planted feet slide a little. */
+export function bend(clip: Clip, rate: number): Clip {
+  const bent = { ...clip, poses: clip.poses.slice() };
+  const position = new Vec3().load(clip.poses);
+  for (let frame = 1; frame < frameCount(clip); frame++) {
+    const pose = framePose(bent, frame);
+    const turn = new Quat().turn(1, (rate * frame) / clip.fps);
+    const stride = new Vec3().load(pose).subtract(new Vec3().load(framePose(clip, frame - 1)));
+    position.add(stride.rotate(turn)).store(pose);
+    turn.multiply(new Quat().load(pose, POSE.rotation)).store(pose, POSE.rotation);
+  }
+  return bent;
 }
 
 /** The frames nearest to two times, in seconds, and those between. */

@@ -21,7 +21,7 @@ function tinyAngles({ joints, values, columns, angleUnit }: Motion): string | un
   return 'No joint turns by as much as 7 degrees, so the angles may be radians. They were read as degrees.';
 }
 
-function teleport(clip: Clip): string | undefined {
+export function teleport(clip: Clip): string | undefined {
   for (let frame = 1; frame < frameCount(clip); frame++) {
     const [[x, y, z], [fromX, fromY, fromZ]] = [framePose(clip, frame), framePose(clip, frame - 1)];
     const speed = Math.hypot(x - fromX, y - fromY, z - fromZ) * clip.fps;

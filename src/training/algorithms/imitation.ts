@@ -2,6 +2,7 @@
 // where the states come from: replays, the teacher's own play, or more and more the pupil's.
 import { z } from 'zod';
 import { loadModel } from '../../agents/onnx/model.js';
+import type { Random } from '../../arenas/math/random.js';
 import { tf } from '../engine/index.js';
 import type { Actor, Columns } from '../rollouts/rollout.js';
 import { oneOrMore, schedule, scheduled, section, share, type Schedule } from '../settings.js';
@@ -14,7 +15,7 @@ import { capacity, Memory } from './memory.js';
 const UPDATES_PER_ITERATION = 32;
 
 const common = { ...descent, memory: capacity.default(200_000) };
-const taught = {
+export const taught = {
   ...common,
   teacher: z.string().min(1),
   horizon: reinforcement.horizon,
@@ -36,12 +37,13 @@ const replaySettings = section({
 
 export const clone: Algorithm<typeof cloneSettings> = {
   settings: cloneSettings,
-  create: (workshop, settings) => learnFromTeacher(workshop, settings, 1),
+  create: async (workshop, settings) => learnFromTeacher(workshop, settings, 1, await imitator(workshop, settings)),
 };
 
 export const dagger: Algorithm<typeof daggerSettings> = {
   settings: daggerSettings,
-  create: (workshop, settings) => learnFromTeacher(workshop, settings, settings.teacherShare),
+  create: async (workshop, settings) =>
+    learnFromTeacher(workshop, settings, settings.teacherShare, await imitator(workshop, settings)),
 };
 
 export const cloneReplays: Algorithm<typeof replaySettings> = {
@@ -68,13 +70,20 @@ export const cloneReplays: Algorithm<typeof replaySettings> = {
   },
 };
 
-async function learnFromTeacher(
+/** What learns from labels. `columnsFor` gives the memory's columns, and any others that the fitter reads. */
+interface Imitator<Name extends string> {
+  readonly fitter: Fitter<Name>;
+  readonly memory: Memory<'features' | 'label'>;
+  columnsFor(random: Random): Columns<Name | 'features'>;
+}
+
+export function learnFromTeacher<Name extends string>(
   workshop: Workshop,
   settings: z.output<z.ZodObject<typeof taught>>,
   teacherShare: Schedule,
-): Promise<Trainer> {
+  { fitter, memory, columnsFor }: Imitator<Name>,
+): Trainer {
   const { horizon, reuse, teacher } = settings;
-  const { fitter, memory } = await imitator(workshop, settings);
   const iterate: Trainer['iterate'] = async (iteration) => {
     const actor = labeller(workshop, fitter, scheduled(teacherShare, iteration.progress));
     const rollout = await iteration.collect({ actor, horizon, overlap: true });
@@ -84,7 +93,7 @@ async function learnFromTeacher(
     const steps = rollout.rewards.length;
     return {
       steps,
-      metrics: await fitter.fit(memory.columns, memory.draw(reuse * steps, iteration.random), iteration),
+      metrics: await fitter.fit(columnsFor(iteration.random), memory.draw(reuse * steps, iteration.random), iteration),
     };
   };
   return { ...fitter.trainer(iterate, { memory }), teacher: workshop.locate(teacher) };
@@ -93,7 +102,7 @@ async function learnFromTeacher(
 async function imitator(
   workshop: Workshop,
   settings: z.output<z.ZodObject<typeof common>>,
-): Promise<{ fitter: Fitter<'label'>; memory: Memory<'features' | 'label'> }> {
+): Promise<Imitator<'label'>> {
   const { policy } = workshop;
   const fitter = await Fitter.create(workshop, settings, {
     parameters: policy.parameters,
@@ -105,11 +114,15 @@ async function imitator(
       return { loss: tf.sub(surprise, tf.mul(entropy, entropyWeight)), entropy };
     },
   });
-  return { fitter, memory: new Memory(settings.memory, { features: policy.featureSize, label: policy.sampleSize }) };
+  const memory = memoryFor(workshop, settings);
+  return { fitter, memory, columnsFor: () => memory.columns };
 }
 
+export const memoryFor = ({ policy }: Workshop, settings: { memory: number }): Memory<'features' | 'label'> =>
+  new Memory(settings.memory, { features: policy.featureSize, label: policy.sampleSize });
+
 /** Records the teacher's action as a `label`, and plays it in a share of the steps. In the others the pupil acts. */
-function labeller({ policy }: Workshop, { learner }: Fitter<'label'>, teacherShare: number): Actor {
+function labeller({ policy }: Workshop, { learner }: Pick<Fitter<string>, 'learner'>, teacherShare: number): Actor {
   return policy.actor(policy.parameters, learner.weights, ({ observations, advice, chance, sample }) => {
     const own = policy.toActions(sample, observations);
     const obeys = tf.step(tf.sub(teacherShare, chance));

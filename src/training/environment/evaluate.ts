@@ -1,4 +1,4 @@
-import type { TaskRequest } from '../tasks/open-task.js';
+import { notesOn, openTask, type TaskRequest } from '../tasks/open-task.js';
 import { VectorEnvironment } from './vector-environment.js';
 
 export const DEFAULT_EPISODES = 100;
@@ -15,12 +15,15 @@ export interface Evaluation {
   readonly episodes: number;
   /** Means over the episodes. */
   readonly metrics: Record<string, number>;
+  /** What the task says of its options, such as which files it left out. */
+  readonly notes: readonly string[];
 }
 
 /** Plays episodes of a task with any agent, one after another. */
 export async function evaluate(request: EvaluationRequest, onEpisode?: () => void): Promise<Evaluation> {
   const { agent, against, episodes = DEFAULT_EPISODES, ...rest } = request;
   const opponents = against === undefined ? undefined : [against];
+  const notes = notesOn(await openTask(rest));
   const environment = await VectorEnvironment.open({ ...rest, opponents, teacher: agent });
   const played = [];
   try {
@@ -34,7 +37,7 @@ export async function evaluate(request: EvaluationRequest, onEpisode?: () => voi
   } finally {
     await environment.close();
   }
-  return { episodes, metrics: meansOf(played) };
+  return { episodes, metrics: meansOf(played), notes };
 }
 
 /** The mean of each number, over the records that have it. NaN counts as not having it. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Seat } from '../../agents/agent.js';
+import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/latent-layout.js';
 import { rangesOf, type ActionLayout } from '../../arenas/layout.js';
 import { InputError } from '../../common/errors.js';
 import {
@@ -18,6 +19,7 @@ import type { Actor } from '../rollouts/rollout.js';
 import { layers, section } from '../settings.js';
 import { named, type OpenTask } from '../tasks/open-task.js';
 import type { FeatureSet } from '../tasks/task.js';
+import { Bottleneck, bottleneckSettings } from './bottleneck.js';
 import { choiceHead, jointHead, normalHead, type Distribution, type Head } from './heads.js';
 import { normalised, Normaliser } from './normaliser.js';
 
@@ -36,6 +38,7 @@ export const policySettings = section({
     .optional(),
   levels: z.record(z.string(), z.int().min(2).max(MAX_LEVELS)).default({}),
   deviation: z.number().positive().default(0.5),
+  latent: bottleneckSettings.optional(),
 });
 
 export type PolicySettings = z.output<typeof policySettings>;
@@ -54,6 +57,8 @@ export class Policy {
   readonly featureSize: number;
   readonly sampleSize: number;
   readonly normaliser: Normaliser;
+  /** The one block of a policy with a latent. */
+  readonly bottleneck?: Bottleneck;
   private readonly seat: Seat;
   private readonly features: ReturnType<FeatureSet>;
   private readonly blocks: readonly Network[];
@@ -71,14 +76,16 @@ export class Policy {
     this.featureSize = this.export((observations) => ({ features: this.features.of(observations) })).widths.features;
     this.normaliser = new Normaliser(this.featureSize, inherited);
 
-    const groups = groupsOf(settings, task.defaults.actions ?? seat.action.fields.map(({ name }) => name));
+    const layout = this.features.decisions?.layout ?? seat.action;
+    const groups = groupsOf(settings, task.defaults.actions ?? layout.fields.map(({ name }) => name));
     const names = groups.map(([first]) => (groups.length > 1 ? first : 'policy'));
-    const heads = groups.map((fields, index) => headFor(names[index], fields, seat.action, settings));
-    this.blocks = heads.map(({ size }, index) =>
-      mlp(names[index], [this.featureSize, ...hidden, size], { activation, outputGain: OUTPUT_GAIN }),
-    );
+    const heads = groups.map((fields, index) => headFor(names[index], fields, layout, settings));
     this.head = jointHead(heads);
     this.sampleSize = this.head.size;
+    this.bottleneck = this.bottleneckOf(settings);
+    const block = ({ size }: Head, index: number): Network =>
+      mlp(names[index], [this.featureSize, ...hidden, size], { activation, outputGain: OUTPUT_GAIN });
+    this.blocks = this.bottleneck ? [this.bottleneck] : heads.map(block);
     this.parameters = Object.assign({}, ...[...this.blocks, this.head].map(({ parameters }) => parameters));
   }
 
@@ -89,11 +96,13 @@ export class Policy {
   }
 
   toActions(sample: Tensor, observations: Tensor): Tensor {
-    return this.mirror(this.head.toActions(sample), observations);
+    const decided = this.head.toActions(sample);
+    return this.mirror(this.features.decisions?.toActions(decided, observations) ?? decided, observations);
   }
 
   toSample(actions: Tensor, observations: Tensor): Tensor {
-    return this.head.toSample(this.mirror(actions, observations));
+    const mirrored = this.mirror(actions, observations);
+    return this.head.toSample(this.features.decisions?.fromActions(mirrored, observations) ?? mirrored);
   }
 
   /** The ONNX file that plays: raw observations in, the likeliest actions out. */
@@ -103,6 +112,32 @@ export class Policy {
       const mode = this.distribution(constants(this.parameters, weights), inputs).mode();
       return { actions: this.toActions(mode, observations) };
     }).bytes;
+  }
+
+  /** With a latent, the three ONNX files that together do what the player does. */
+  parts(arrays: Arrays): Record<string, Uint8Array> {
+    const { bottleneck, features, normaliser } = this;
+    if (!bottleneck) return {};
+    const weights = (): Tensors => constants(this.parameters, arrays);
+    const inputsOf = (seen: Tensor): Tensor => {
+      const { mean, scale } = normaliser.statistics;
+      return normalised(seen, { mean: mean.slice(0, seen.shape[1]), scale: scale.slice(0, seen.shape[1]) });
+    };
+    const [body, latent] = [features.body!.size, LATENT_SIZE].map((size) => [BATCH, size]);
+    const encoder = this.export((observations) => {
+      const { mean } = bottleneck.encode(weights(), inputsOf(features.of(observations)));
+      return { latent: tf.clipByValue(mean, -LATENT_LIMIT, LATENT_LIMIT) };
+    });
+    return {
+      encoder: encoder.bytes,
+      prior: exportOnnx({ proprioception: body, latent }, ({ proprioception, latent }) => ({
+        code: bottleneck.codeOf(weights(), inputsOf(features.body!.of(proprioception)), latent),
+      })),
+      decoder: exportOnnx({ proprioception: body, code: latent }, ({ proprioception, code }) => {
+        const outputs = bottleneck.decode(weights(), inputsOf(features.body!.of(proprioception)), code);
+        return { actions: this.toActions(this.head.distribution(weights(), outputs).mode(), proprioception) };
+      }),
+    };
   }
 
   /**
@@ -122,6 +157,15 @@ export class Policy {
       const decided = decide({ observations, features, inputs, advice, chance, weights, distribution, sample });
       return { features, actions: this.toActions(sample, observations), ...decided };
     }, extra);
+  }
+
+  private bottleneckOf({ latent, hidden, activation }: PolicySettings): Bottleneck | undefined {
+    if (!latent) return undefined;
+    const { body } = this.features;
+    if (!body) throw new InputError('A latent needs features that tell the body from the rest, such as "motion".');
+    const { widths } = this.export((all) => ({ body: body.of(tf.slice(all, [0, 0], [-1, body.size])) }));
+    const sizes = { inputs: this.featureSize, body: widths.body, decoder: [...hidden, this.sampleSize] };
+    return new Bottleneck(sizes, latent, activation);
   }
 
   private mirror(actions: Tensor, observations: Tensor): Tensor {

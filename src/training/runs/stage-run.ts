@@ -143,7 +143,11 @@ export class StageRun {
       ...fitOf(lesson.task.seats[0]),
       loadout: lesson.stage.loadout,
       training: { ...run.history(), policy: lesson.policy },
-      models: { policy: policy.player(weights), ...(isTrainable && { trainable: trainableModel(weights) }) },
+      models: {
+        policy: policy.player(weights),
+        ...policy.parts(weights),
+        ...(isTrainable && { trainable: trainableModel(weights) }),
+      },
     });
   }
 

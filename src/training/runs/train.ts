@@ -8,6 +8,7 @@ import type { Curriculum, Stage } from '../curriculum/schema.js';
 import { readSource } from '../curriculum/source.js';
 import { loadEngine } from '../engine/index.js';
 import { Divergence } from '../rollouts/rollout.js';
+import { notesOn } from '../tasks/open-task.js';
 import type { Checkpoint, StageRecord } from './checkpoint.js';
 import { RunFolder, type Report } from './folder.js';
 import { Run, stepsIn, type Sitting } from './run.js';
@@ -43,6 +44,8 @@ export interface TrainResult {
   readonly seconds: number;
   /** Those that have begun. */
   readonly stages: readonly StageRecord[];
+  /** What the tasks say of their options, such as which files they left out. */
+  readonly notes: readonly string[];
 }
 
 type Ending = Pick<TrainResult, 'status' | 'message'>;
@@ -64,6 +67,8 @@ export async function train(curriculum: string | Curriculum, options: TrainOptio
 }
 
 async function sit(sitting: Sitting, lessons: readonly Lesson[], options: TrainOptions): Promise<TrainResult> {
+  const notes = [...new Set(lessons.flatMap(({ task }) => notesOn(task)))];
+  for (const note of notes) options.onNotice?.(note);
   const folder = new RunFolder(options.out);
   try {
     const stages = lessons.map(({ stage }) => stage);
@@ -71,7 +76,14 @@ async function sit(sitting: Sitting, lessons: readonly Lesson[], options: TrainO
     const ending = await teach(run, lessons, options).finally(() => run.close());
     // After a divergence, the checkpoint is all that is left.
     const saved = folder.load()!;
-    return { ...ending, agent: folder.agent, steps: stepsIn(saved), seconds: saved.seconds, stages: saved.records };
+    return {
+      ...ending,
+      agent: folder.agent,
+      steps: stepsIn(saved),
+      seconds: saved.seconds,
+      stages: saved.records,
+      notes,
+    };
   } finally {
     folder.release();
   }

@@ -62,6 +62,8 @@ export async function openTask(request: TaskRequest): Promise<OpenTask> {
   };
 }
 
+export const notesOn = ({ task, options }: OpenTask): string[] => task.notes?.(options) ?? [];
+
 export async function loadTask(name: string): Promise<Task> {
   if (isModule(name)) return userTask(name);
   const arenas = [...new Set(arenaIds.map(gameOf)), ...arenaIds];

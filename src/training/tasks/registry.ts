@@ -5,4 +5,6 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   'hockey/touch': async () => (await import('./hockey/tasks.js')).touch,
   'hockey/score': async () => (await import('./hockey/tasks.js')).score,
   'hockey/match': async () => (await import('./hockey/tasks.js')).match,
+  'humanoid/track': async () => (await import('./humanoid/track.js')).track,
+  'humanoid/get-up': async () => (await import('./humanoid/get-up.js')).getUp,
 };

@@ -1,5 +1,6 @@
 import type { Seat } from '../../agents/agent.js';
 import type { Arena, Options, Simulation } from '../../arenas/arena.js';
+import type { ActionLayout } from '../../arenas/layout.js';
 import type { Random } from '../../arenas/math/random.js';
 import type { Tensor, tf } from '../engine/index.js';
 
@@ -21,6 +22,14 @@ export type FeatureSet = (
   of(observations: Tensor): Tensor;
   /** Where `of` mirrors the game: the same mirror on actions. Twice over, it changes nothing. */
   mirror?(actions: Tensor, observations: Tensor): Tensor;
+  /** For a policy with a latent: the first features of `of`, which come from an observation's first `size` numbers. */
+  readonly body?: { readonly size: number; of(proprioception: Tensor): Tensor };
+  /** Where the network decides something other than the arena's actions, such as corrections to a known pose. */
+  readonly decisions?: {
+    readonly layout: ActionLayout;
+    toActions(decisions: Tensor, observations: Tensor): Tensor;
+    fromActions(actions: Tensor, observations: Tensor): Tensor;
+  };
 };
 
 export type Weights = Readonly<Record<string, number>>;
@@ -46,6 +55,8 @@ export interface Task<Game extends Simulation = Simulation> {
   terminated(game: Game, outOfTime: boolean): boolean;
   /** Measures an episode. It always gives the same names, with NaN for one that does not apply. */
   metrics(game: Game, team: number): Record<string, number>;
+  /** What a user should know of these options, such as which of their files it leaves out. */
+  notes?(options: Options): string[];
 }
 
 /** Checks a task against its own kind of game, and then forgets which that is. */

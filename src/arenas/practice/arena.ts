@@ -1,0 +1,25 @@
+import type { Arena } from '../arena.js';
+import { JOINT_TARGETS } from '../bodies/humanoid/proprioception.js';
+import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
+import { stepsIn } from '../football/options.js';
+import { PRACTICE_ID, PRACTICE_OBSERVATION } from './layout.js';
+import { Practice } from './practice.js';
+import { practiceScene } from './scene.js';
+
+/** The practice ground, with the options of one task. */
+export const practiceArena = <Settings extends { seconds: number }>(
+  options: Arena<Settings>['options'],
+): Arena<Settings, Practice<Settings>> => ({
+  id: PRACTICE_ID,
+  about: 'One humanoid, and a motion for it to follow',
+  options,
+  rules: ({ seconds }) => ({
+    teams: [1],
+    stepSeconds: CONTROL_SECONDS,
+    maxSteps: stepsIn(seconds),
+    observation: PRACTICE_OBSERVATION,
+    action: [JOINT_TARGETS],
+  }),
+  scene: () => practiceScene(),
+  create: ({ options }) => new Practice(options, stepsIn(options.seconds)),
+});

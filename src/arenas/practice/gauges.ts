@@ -1,0 +1,84 @@
+import { isStanding } from '../bodies/humanoid/footing.js';
+import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
+import { BODIES, bodyIndex } from '../bodies/humanoid/skeleton.js';
+import { length2 } from '../math/scalar.js';
+import { Vec3 } from '../math/vec3.js';
+import { POSE_SIZE } from '../scene.js';
+import { bodyError, positionGap } from './gaps.js';
+import type { Practice } from './practice.js';
+
+const TOES = ['ltoes', 'rtoes'].map(bodyIndex);
+/** Jerk is a third difference, so it needs this many earlier positions. */
+const HISTORY = 3;
+const STEP_CUBED = CONTROL_SECONDS * CONTROL_SECONDS * CONTROL_SECONDS;
+
+const vector = new Vec3();
+const past = new Vec3();
+
+/** What the last step did, and sums over all of them. */
+export class Gauges {
+  /** Plain data, for snapshots. */
+  readonly state = {
+    /** The mean body position error relative to the root, and the root's distance from its reference, in m. */
+    error: 0,
+    rootError: 0,
+    /** The speed over the ground of toes that stayed on it through the step, summed, in m/s. */
+    slip: 0,
+    /** The mean over the bodies, in m/s³. */
+    jerk: 0,
+    /** For how many steps on end it has been standing. */
+    standingSteps: 0,
+    sums: { error: 0, rootError: 0, slip: 0, plantedToes: 0, jerk: 0, jerkSteps: 0, distance: 0 },
+    wasPlanted: TOES.map(() => false),
+    /** The bodies' positions, latest first. */
+    history: Array.from({ length: HISTORY }, () => Array<number>(3 * BODIES.length).fill(0)),
+  };
+
+  /** Call it at the start, and after each step. */
+  read(game: Practice): void {
+    const { state } = this;
+    if (game.steps > 0) this.measureStep(game);
+    if (game.steps >= HISTORY) this.measureJerk(game);
+    for (let side = 0; side < TOES.length; side++) state.wasPlanted[side] = game.body.touchesGround(TOES[side]);
+    const latest = state.history.pop()!;
+    for (let part = 0; part < BODIES.length; part++) {
+      vector.load(game.body.frames, part * POSE_SIZE).store(latest, 3 * part);
+    }
+    state.history.unshift(latest);
+  }
+
+  private measureStep(game: Practice): void {
+    const { state } = this;
+    const { sums } = state;
+    sums.error += state.error = bodyError(game);
+    sums.rootError += state.rootError = positionGap(game, vector).length();
+    sums.distance += this.travelOf(game, 0);
+    state.standingSteps = isStanding(game.body) ? state.standingSteps + 1 : 0;
+    state.slip = 0;
+    for (let side = 0; side < TOES.length; side++) {
+      if (!state.wasPlanted[side] || !game.body.touchesGround(TOES[side])) continue;
+      state.slip += this.travelOf(game, TOES[side]) / CONTROL_SECONDS;
+      sums.plantedToes++;
+    }
+    sums.slip += state.slip;
+  }
+
+  private measureJerk({ body }: Practice): void {
+    const { state } = this;
+    const [first, second, third] = state.history;
+    let sum = 0;
+    for (let part = 0; part < BODIES.length; part++) {
+      vector.load(body.frames, part * POSE_SIZE).add(past.load(first, 3 * part), -3);
+      vector.add(past.load(second, 3 * part), 3).subtract(past.load(third, 3 * part));
+      sum += vector.length();
+    }
+    state.sums.jerk += state.jerk = sum / BODIES.length / STEP_CUBED;
+    state.sums.jerkSteps++;
+  }
+
+  /** Over the ground, in the last step. */
+  private travelOf({ body }: Practice, part: number): number {
+    vector.load(body.frames, part * POSE_SIZE).subtract(past.load(this.state.history[0], 3 * part));
+    return length2(vector.x, vector.z);
+  }
+}

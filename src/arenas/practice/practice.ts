@@ -1,0 +1,106 @@
+import { bytesOf, floatsOf, pack, unpack } from '../../common/message-pack.js';
+import type { GameEvent, Simulation } from '../arena.js';
+import { FRAMES_SIZE } from '../bodies/humanoid/kinematics.js';
+import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
+import { bodyIndex } from '../bodies/humanoid/skeleton.js';
+import { Turf } from '../bodies/humanoid/turf.js';
+import { hashNumbers } from '../math/hash.js';
+import { Vec3 } from '../math/vec3.js';
+import { POSE_SIZE } from '../scene.js';
+import { Gauges } from './gauges.js';
+import { observe } from './observation.js';
+import { Reference } from './reference.js';
+
+export const CHEST = bodyIndex('thorax');
+/** In metres along x. */
+const GHOST_ASIDE = 1;
+
+/** A level impulse on the chest, in N s, before the given step. */
+export interface Shove {
+  readonly step: number;
+  readonly x: number;
+  readonly z: number;
+}
+
+const impulse = new Vec3();
+
+/** One humanoid and the motion that it is to follow. Until it is given one, that is to stand where it is. */
+export class Practice<Settings = unknown> implements Simulation {
+  readonly score = [0];
+  readonly events: readonly GameEvent[] = [];
+  readonly turf = new Turf();
+  readonly body = this.turf.humanoids[0];
+  readonly gauges = new Gauges();
+  reference = new Reference(Float32Array.from(this.body.pose));
+  shoves: readonly Shove[] = [];
+  steps = 0;
+
+  constructor(
+    readonly options: Settings,
+    /** The step after which it is finished. */
+    public lastStep: number,
+  ) {
+    this.gauges.read(this);
+  }
+
+  get finished(): boolean {
+    return this.steps >= this.lastStep;
+  }
+
+  /** Call it before the first step, once the body is in place. `poses` has one for each step. */
+  follow(poses: Float32Array): void {
+    this.reference = new Reference(poses);
+    this.gauges.read(this);
+  }
+
+  step(actions: Float32Array): void {
+    for (const { step, x, z } of this.shoves) if (step === this.steps) this.body.shove(CHEST, impulse.set(x, 0, z));
+    this.body.driveTo(actions);
+    this.turf.step();
+    this.steps++;
+    this.gauges.read(this);
+  }
+
+  observe(_: number, into: Float32Array, offset: number): void {
+    observe(this, into, offset);
+  }
+
+  /** The body, and then its reference, set a little aside. */
+  poses(into: Float32Array): void {
+    into.set(this.body.frames);
+    into.set(this.reference.framesAt(this.steps), FRAMES_SIZE);
+    for (let x = FRAMES_SIZE; x < 2 * FRAMES_SIZE; x += POSE_SIZE) into[x] += GHOST_ASIDE;
+  }
+
+  /** Means over the steps so far. One that has had nothing to measure is NaN. */
+  stats(): Record<'error' | 'rootError' | 'footSlip' | 'jerk' | 'speed', number> {
+    const { sums } = this.gauges.state;
+    return {
+      error: sums.error / this.steps,
+      rootError: sums.rootError / this.steps,
+      footSlip: sums.slip / sums.plantedToes,
+      jerk: sums.jerk / sums.jerkSteps,
+      speed: sums.distance / (this.steps * CONTROL_SECONDS),
+    };
+  }
+
+  hash(): string {
+    return hashNumbers(this.body.frames, this.body.motion, Int32Array.of(this.steps));
+  }
+
+  snapshot(): Uint8Array {
+    const { steps, lastStep, shoves } = this;
+    return pack([this.turf.snapshot(), bytesOf(this.reference.poses), this.gauges.state, { steps, lastStep, shoves }]);
+  }
+
+  restore(snapshot: Uint8Array): void {
+    const [turf, poses, gauges, own] = unpack<[Uint8Array, Uint8Array, object, object]>(snapshot);
+    this.turf.restore(turf);
+    Object.assign(this.gauges.state, gauges);
+    Object.assign(this, own, { reference: new Reference(floatsOf(poses)) });
+  }
+
+  dispose(): void {
+    this.turf.dispose();
+  }
+}

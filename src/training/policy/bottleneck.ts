@@ -1,0 +1,65 @@
+// A policy in three networks, after neural probabilistic motor primitives (Merel et al., 2019). The encoder sees
+// everything and gives a latent. The prior and the decoder see only the body, so any other encoder can drive them.
+import { z } from 'zod';
+import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/latent-layout.js';
+import { mlp, tf, type Activation, type Network, type Tensor, type Tensors } from '../engine/index.js';
+import { layers, section } from '../settings.js';
+
+export const bottleneckSettings = section({ encoder: layers.default([256, 128]), prior: layers.default([128]) });
+
+const OUTPUT_GAIN = 0.1;
+/** The encoder starts far surer than the prior. If its noise drowned it, the decoder would learn to ignore it. */
+const FIRST_LOG_DEVIATION = -2;
+
+interface Sizes {
+  readonly inputs: number;
+  /** How many of the first inputs describe the body. */
+  readonly body: number;
+  /** The decoder's hidden layers, and then its output. */
+  readonly decoder: readonly number[];
+}
+
+export class Bottleneck implements Network {
+  readonly parameters: Network['parameters'];
+  private readonly encoder: Network;
+  private readonly prior: Network;
+  private readonly decoder: Network;
+
+  constructor(
+    private readonly sizes: Sizes,
+    { encoder, prior }: z.output<typeof bottleneckSettings>,
+    activation: Activation,
+  ) {
+    const options = { activation, outputGain: OUTPUT_GAIN };
+    this.encoder = mlp('encoder', [sizes.inputs, ...encoder, 2 * LATENT_SIZE], options);
+    this.prior = mlp('prior', [sizes.body, ...prior, 2 * LATENT_SIZE], options);
+    this.decoder = mlp('decoder', [sizes.body + LATENT_SIZE, ...sizes.decoder], options);
+    this.parameters = { ...this.encoder.parameters, ...this.prior.parameters, ...this.decoder.parameters };
+  }
+
+  /** Through the likeliest latent. */
+  apply(weights: Tensors, inputs: Tensor): Tensor {
+    return this.through(weights, inputs, this.encode(weights, inputs).mean);
+  }
+
+  /** A normal distribution over latents. Under the prior, they are standard normal. */
+  encode(weights: Tensors, inputs: Tensor): Tensors<'mean' | 'logDeviation'> {
+    const [mean, logDeviation] = tf.split(this.encoder.apply(weights, inputs), 2, 1);
+    return { mean, logDeviation: tf.add(logDeviation, FIRST_LOG_DEVIATION) };
+  }
+
+  through(weights: Tensors, inputs: Tensor, latent: Tensor): Tensor {
+    const body = tf.slice(inputs, [0, 0], [-1, this.sizes.body]);
+    return this.decode(weights, body, this.codeOf(weights, body, latent));
+  }
+
+  /** The prior's mean for this state of the body, plus its deviation times the latent. */
+  codeOf(weights: Tensors, body: Tensor, latent: Tensor): Tensor {
+    const [mean, spread] = tf.split(this.prior.apply(weights, body), 2, 1);
+    return tf.add(mean, tf.mul(tf.softplus(spread), tf.clipByValue(latent, -LATENT_LIMIT, LATENT_LIMIT)));
+  }
+
+  decode(weights: Tensors, body: Tensor, code: Tensor): Tensor {
+    return this.decoder.apply(weights, tf.concat([body, code], 1));
+  }
+}

@@ -1,0 +1,39 @@
+// The terms of humanoid/track. Each likeness is 1 for a perfect match, and falls to 1/e at its tolerance.
+import { POSE } from '../../../arenas/bodies/humanoid/skeleton.js';
+import { Vec3 } from '../../../arenas/math/vec3.js';
+import { FEET, partGap, rotationGap, velocityGap } from '../../../arenas/practice/gaps.js';
+import type { Practice } from '../../../arenas/practice/practice.js';
+import type { Reward } from '../task.js';
+import { FOLLOWING } from './joints.js';
+
+/** In rad, m, m/s, rad and m. */
+const TOLERANCE = { pose: 0.8, feet: 0.22, velocity: 0.7, rotation: 0.4, place: 0.5 };
+
+const gap = new Vec3();
+
+const likeness = (distance: number, tolerance: number): number => Math.exp(-((distance / tolerance) ** 2));
+
+/** Of the joints' angles. */
+export const pose: Reward<Practice> = ({ body, reference, steps }) => {
+  const angles = reference.offsetOf(steps) + POSE.angles;
+  let squares = 0;
+  for (const joint of FOLLOWING) squares += (reference.poses[angles + joint] - body.angles[joint]) ** 2;
+  return likeness(Math.sqrt(squares), TOLERANCE.pose);
+};
+
+/** Of the feet, relative to the root. */
+export const feet: Reward<Practice> = (game) =>
+  likeness(partGap(game, FEET[0], gap).length(), TOLERANCE.feet) *
+  likeness(partGap(game, FEET[1], gap).length(), TOLERANCE.feet);
+
+export const velocity: Reward<Practice> = (game) => likeness(velocityGap(game, gap).length(), TOLERANCE.velocity);
+
+export const rotation: Reward<Practice> = (game) => likeness(rotationGap(game, 0, gap).length(), TOLERANCE.rotation);
+
+export const place: Reward<Practice> = ({ gauges }) => likeness(gauges.state.rootError, TOLERANCE.place);
+
+/** Earned by every step, so that a step to save itself is worth more than a faithful fall. */
+export const alive: Reward<Practice> = () => 1;
+
+/** The speed of planted toes, in m/s. Give it a negative weight. */
+export const slip: Reward<Practice> = ({ gauges }) => gauges.state.slip;

@@ -1,0 +1,36 @@
+import { bodyIndex } from '../../../arenas/bodies/humanoid/skeleton.js';
+import { practiceArena } from '../../../arenas/practice/arena.js';
+import { POSE_SIZE } from '../../../arenas/scene.js';
+import { defineTask } from '../task.js';
+import { features } from './features.js';
+import { libraryOf } from './library.js';
+import * as rewards from './rewards.js';
+import { clip, excerpt, roam, run, sequence, shoved } from './starts.js';
+import { trackOptions, type Tracking } from './track-options.js';
+
+/** In metres: the most mean body position error, and the distance that the root must stay within. */
+const MOST_ERROR = 0.3;
+const ROOT_LEASH = 1;
+/** A head this many metres below its reference's is on its way down. */
+const FALLING = 0.3;
+const HEAD_HEIGHT = bodyIndex('head') * POSE_SIZE + 1;
+
+function hasFailed({ gauges: { state }, options, body, reference, steps }: Tracking): boolean {
+  if (!(state.error <= MOST_ERROR && state.rootError < ROOT_LEASH)) return true;
+  return options.giveUp && body.frames[HEAD_HEIGHT] < reference.framesAt(steps)[HEAD_HEIGHT] - FALLING;
+}
+
+export const track = defineTask<Tracking>({
+  about: 'Follow a motion in physics',
+  arena: practiceArena(trackOptions),
+  starts: { clip, excerpt, sequence, roam, run, shoved },
+  rewards,
+  features,
+  defaults: {
+    starts: { clip: 1 },
+    rewards: { alive: 0.02, pose: 0.015, feet: 0.015, velocity: 0.02, rotation: 0.015, place: 0.015, slip: -0.003 },
+  },
+  terminated: hasFailed,
+  metrics: (game) => ({ completion: Number(!hasFailed(game)), ...game.stats() }),
+  notes: (options) => libraryOf(trackOptions.parse(options)).notes,
+});
