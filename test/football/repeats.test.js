@@ -3,6 +3,7 @@ import { JOINTS } from '../../dist/arenas/bodies/humanoid/skeleton.js';
 import { Random } from '../../dist/arenas/math/random.js';
 import { MatchServer, planMatch, playMatch, readReplay, verifyReplay } from '../../dist/index.js';
 import { MatchPool } from '../../dist/server/match/pool.js';
+import { ServerClient } from '../../dist/server/rooms/client.js';
 import { challenge } from '../../dist/server/rooms/connect.js';
 import { fromRoot } from '../support/cli.js';
 import { newGame, pileUp, randomAngles } from './support.js';
@@ -15,7 +16,7 @@ test('a match gives one hash inline, in a worker and through a room', async () =
   try {
     const { result } = await playMatch(spec);
     const inWorker = await pool.play(spec);
-    const inRoom = await challenge(server.url, { ...request, agent: 'random', against: 'random' });
+    const inRoom = await challenge(new ServerClient(server.url), { ...request, agent: 'random', against: 'random' });
     expect(result.teams[0].stats.falls).toBeGreaterThan(0);
     expect([inWorker.result.hash, inRoom.result.hash]).toEqual([result.hash, result.hash]);
   } finally {

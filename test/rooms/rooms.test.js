@@ -39,10 +39,8 @@ async function visit(roomId, options, onQuestion) {
 
 const standStill = ({ turn }, room) => room.sendBytes('answer', pack({ turn, actions: [{}, {}] }));
 
-test.each([
-  ['hockey', BOT, 'tactician', 30],
-  ['football', 'random', 'random', 3],
-])('one seed of %s gives one hash inline, in a worker and through a room', async (arena, agent, against, seconds) => {
+test('one seed gives one hash inline, in a worker and through a room', async () => {
+  const [arena, agent, against, seconds] = ['hockey', BOT, 'tactician', 30];
   const spec = await planMatch({ arena, agents: [agent, against], seed: 7, options: { seconds } });
   const pool = new MatchPool(1);
   const [inline, worker] = [await playMatch(spec), await pool.play(spec).finally(() => pool.close())];

@@ -150,7 +150,7 @@ browserTest('a person drives a kart, and keeps the seat through a drop and a rel
   expect(await steering).toBeLessThan(0);
 
   await page.getByRole('link', { name: 'Lobby' }).click();
-  await page.getByRole('link', { name: 'guest v idle' }).waitFor();
+  await page.getByRole('link', { name: 'guest (disconnected) v idle' }).waitFor();
 });
 
 browserTest('a recording without agents has a caption and no scoreboard', async () => {

@@ -16,6 +16,8 @@ export interface Caller {
   readonly role: Role;
 }
 
+export const LOCAL_ADMIN: Caller = { name: '', role: 'admin' };
+
 export interface Policy {
   /** Absent on loopback, where whoever can connect is the administrator. */
   readonly identify?: (token: string) => Caller | undefined;
@@ -73,7 +75,7 @@ export function gate(policy: Policy): RequestHandler[] {
 }
 
 function callerOf({ headers }: IncomingMessage, { identify, isPublic }: Policy): Caller | undefined {
-  if (!identify) return { name: '', role: 'admin' };
+  if (!identify) return LOCAL_ADMIN;
   const token = /^Bearer (.+)/i.exec(headers.authorization ?? '')?.[1] ?? parseCookie(headers.cookie ?? '')[COOKIE];
   return (token && identify(token)) || (isPublic ? { name: '', role: 'spectator' } : undefined);
 }

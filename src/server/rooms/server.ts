@@ -9,7 +9,7 @@ import type { PlayedMatch } from '../match/play.js';
 import { MatchPool } from '../match/pool.js';
 import type { MatchSpec } from '../match/spec.js';
 import type { JoinOptions, Lobby, MatchResult, NewMatch, OpenedMatch } from '../wire.js';
-import { gate, isLoopback, Refusal, refusalOfStranger, type Caller, type Policy } from './access.js';
+import { gate, isLoopback, LOCAL_ADMIN, Refusal, refusalOfStranger, type Caller, type Policy } from './access.js';
 import { Catalogue, type Offer } from './catalogue.js';
 import { DEFAULT_HOST, listen, type Address } from './listen.js';
 import { LiveMatch, type Admission } from './live-match.js';
@@ -119,7 +119,7 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     };
   }
 
-  async request(request: NewMatch, caller: Caller): Promise<OpenedMatch> {
+  async request(request: NewMatch, caller = LOCAL_ADMIN): Promise<OpenedMatch> {
     const release = this.claimPlace(caller);
     try {
       const { spec, admissions } = await this.catalogue.plan(request);

@@ -64,11 +64,11 @@ export class Connection {
   }
 }
 
-/** The SDK reports a failed request as a MatchMakeError too, but without one of the server's codes. */
+/** The SDK reports a failed request as a MatchMakeError too, but without an HTTP status. */
 function throwIfRefused(error: unknown): void {
   if (!(error instanceof MatchMakeError)) return;
-  if (error.code === ErrorCode.MATCHMAKE_INVALID_ROOM_ID) {
+  if (error.code === 404) {
     throw new Error('The match is over, or there never was one here. The lobby lists recent recordings.');
   }
-  if (error.code === ErrorCode.APPLICATION_ERROR) throw error;
+  if ([401, 403, ErrorCode.APPLICATION_ERROR].includes(error.code)) throw error;
 }
