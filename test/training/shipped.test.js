@@ -1,0 +1,22 @@
+import { expect, test } from '@jest/globals';
+import { readBuild } from '../../dist/agents/onnx/build.js';
+import { evaluate } from '../../dist/index.js';
+import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
+import { readSource } from '../../dist/training/curriculum/source.js';
+import { fromRoot } from '../support/cli.js';
+
+test.each(['champion', 'reinforce'])('%s has been through every stage of its curriculum', (name) => {
+  const { training } = readBuild(fromRoot(`builds/hockey/${name}`));
+  const { stages } = parseCurriculum(readSource(`hockey-${name}`));
+  expect(training.policy).toEqual(stages[0].policy);
+  expect(training.stages).toMatchObject(stages.map(({ name, algorithm }) => ({ name, algorithm: algorithm.name })));
+  stages.forEach(({ steps }, index) => expect(training.stages[index].steps / steps).toBeCloseTo(1.025, 1));
+});
+
+test.each([
+  ['champion', 'tactician'],
+  ['reinforce', 'chaser'],
+])('%s outscores %s', async (agent, against) => {
+  const { metrics } = await evaluate({ task: 'hockey', agent, against, episodes: 10 });
+  expect(metrics.scored).toBeGreaterThan(metrics.conceded);
+});
