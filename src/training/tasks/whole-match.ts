@@ -2,7 +2,7 @@ import type { Simulation } from '../../arenas/arena.js';
 import type { Task } from './task.js';
 
 /** How far a side is ahead of the best of the others. */
-export function leadOf({ score }: Simulation, team: number): number {
+function leadOf({ score }: Simulation, team: number): number {
   let best = score.length > 1 ? -Infinity : 0;
   for (let other = 0; other < score.length; other++) if (other !== team) best = Math.max(best, score[other]);
   return score[team] - best;
