@@ -22,4 +22,4 @@ stages:
       learningRate: [0.001, 0.0001]
       entropy: [0.005, 0.001]
     environments: 96
-    steps: 9M
+    steps: 12M
