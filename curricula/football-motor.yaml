@@ -41,16 +41,45 @@ stages:
     algorithm: { lambda: 0.85, horizon: 32, learningRate: 0.00012 }
     checkpointEvery: 60
     reportEvery: 15
-    steps: 2M
+    steps: 397k
+
+  # Mostly the captured clips, which obey physics better than stitched ones do.
+  - name: clips
+    options: { split: train, giveUp: true, speed: 1.6 }
+    starts: { excerpt: 14, roam: 5, shoved: 1 }
+    rewards: *balance
+    algorithm: { lambda: 0.85, horizon: 32, minibatch: 256, learningRate: 0.00018 }
+    checkpointEvery: 60
+    reportEvery: 20
+    steps: 888k
+
+  # Larger minibatches again, with more stitched sequences and shoves.
+  - name: mix
+    options: { split: train, giveUp: true, speed: 1.6 }
+    starts: &mix { excerpt: 11, roam: 7, shoved: 2 }
+    rewards: *balance
+    algorithm: { lambda: 0.85, horizon: 48, minibatch: 1024, epochs: 3, learningRate: 0.00016 }
+    checkpointEvery: 60
+    reportEvery: 20
+    steps: 1247k
+
+  - name: settle
+    options: { split: train, giveUp: true, speed: 1.6 }
+    starts: *mix
+    rewards: *balance
+    algorithm: { lambda: 0.85, horizon: 48, minibatch: 1024, epochs: 3, learningRate: 0.00006 }
+    checkpointEvery: 60
+    reportEvery: 20
+    steps: 608k
 
   - name: distil
     from: scratch
     options: { split: train, giveUp: true, speed: 1.6 }
-    starts: { roam: 10, excerpt: 8, shoved: 1 }
+    starts: *mix
     policy: { features: motion, hidden: [384, 256], activation: elu, deviation: 0.04, latent: {} }
     algorithm:
       name: distil
-      teacher: stage:steady
+      teacher: stage:settle
       horizon: 32
       reuse: 16
       memory: 200k
@@ -58,4 +87,4 @@ stages:
       maxGradientNorm: 5
       priorWeight: 0.002
     reportEvery: 10
-    steps: 400k
+    steps: 350k

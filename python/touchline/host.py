@@ -68,8 +68,9 @@ def _seed_libraries(seed: int) -> None:
         sys.modules["torch"].manual_seed(seed)
 
 
-def _play(channel: Channel, create_agent: Callable[[Any], Any]) -> None:
+def _play(channel: Channel, create_agent: Callable[[Any], Any], choice: dict[str, Any]) -> None:
     seat = json.loads(channel.read()[1], object_hook=Fields)
+    seat["action"] = seat.levels.get(choice.get("level"), seat.action)
     observation = observation_type(seat.observation)
     size = seat.observation.size
     starts = range(0, seat.players * size, size)
@@ -79,7 +80,7 @@ def _play(channel: Channel, create_agent: Callable[[Any], Any]) -> None:
     act = getattr(bot, "act", bot)
     if not callable(act):
         raise InvalidBot('create_agent must return an object with a method "act", or a function.')
-    channel.answer({"loadout": getattr(bot, "loadout", None)})
+    channel.answer({"loadout": getattr(bot, "loadout", None), **(choice if seat.levels else {})})
 
     while (question := channel.read())[0] == OBSERVATIONS:
         numbers = memoryview(question[1]).cast("f").tolist()
@@ -118,11 +119,11 @@ def _fork_for_each_match() -> None:
 def main(path: str, matches: str = "many") -> NoReturn:
     channel = Channel()
     try:
-        create_agent = load_bot(Path(path))
+        create_agent, choice = load_bot(Path(path))
         reusable = matches == "many" and _can_fork()
         if reusable:
             _fork_for_each_match()
-        _play(channel, create_agent)
+        _play(channel, create_agent, choice)
     except InvalidBot as error:
         channel.answer({"error": str(error), "status": "invalid"})
     except BaseException as error:

@@ -17,14 +17,24 @@ class InvalidBot(Exception):
     """The code ran, but does not keep to the contract."""
 
 
-def load_bot(path: Path) -> Callable[[Any], Any]:
-    """The bot's `create_agent`, or one that adapts its SuperTuxKart `Team`."""
+def load_bot(path: Path) -> tuple[Callable[[Any], Any], dict[str, Any]]:
+    """The bot's `create_agent`, or one that adapts its SuperTuxKart `Team`, and its choice of control level."""
     for module in _candidates(path):
         if hasattr(module, "create_agent"):
-            return module.create_agent
+            return module.create_agent, _level_choice(module)
         if hasattr(module, "Team"):
-            return partial(_adapt_team, module.Team)
+            return partial(_adapt_team, module.Team), {}
     raise InvalidBot(f"{path} must define create_agent(seat), or a SuperTuxKart class Team.")
+
+
+def _level_choice(module: ModuleType) -> dict[str, Any]:
+    """Only text counts, since a bot may well have a network called `decoder`, or a number called `level`."""
+    level, decoder = (getattr(module, name, None) for name in ("level", "decoder"))
+    if not isinstance(level, str):
+        return {}
+    if not isinstance(decoder, (str, Path)):
+        return {"level": level}
+    return {"level": level, "decoder": str(Path(module.__file__).parent / decoder)}
 
 
 def _adapt_team(team_class: type, seat: Any) -> TeamAdapter:

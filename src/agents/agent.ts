@@ -1,6 +1,7 @@
 import type { Arena, Options } from '../arenas/arena.js';
 import { layOut, type ActionLayout, type Layout } from '../arenas/layout.js';
 import { deriveSeed } from '../arenas/math/random.js';
+import { levelsFor } from './levels/latent-layout.js';
 
 /** What an agent is told before a match. It is plain data. */
 export interface Seat {
@@ -15,6 +16,8 @@ export interface Seat {
   readonly stepSeconds: number;
   readonly observation: Layout;
   readonly action: ActionLayout;
+  /** The action layout of each control level that a bot may choose in place of `action`. */
+  readonly levels: Readonly<Record<string, ActionLayout>>;
   readonly loadouts: readonly string[];
 }
 
@@ -61,6 +64,7 @@ export function seatsFor(arena: Arena, options: Options, matchSeed: number): Sea
     stepSeconds,
     observation: layOut(observation),
     action: layOut(action),
+    levels: levelsFor(layOut(action)),
     loadouts: arena.loadouts ?? [],
   };
   return teams.map((players, team) => ({ ...common, team, players, seed: deriveSeed(matchSeed, team) }));

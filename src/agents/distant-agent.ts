@@ -1,10 +1,12 @@
+import type { ActionLayout } from '../arenas/layout.js';
 import { Forfeit, type Agent, type Seat } from './agent.js';
+import { controllerFor, layoutAt, type Controller, type LevelChoice } from './levels/levels.js';
 import { readActions } from './read-actions.js';
 
 const MAX_MESSAGE_LENGTH = 2000;
 
 /** What a bot in another process or on another machine sends back. Nothing in it is trusted. */
-export interface Answer {
+export interface Answer extends LevelChoice {
   readonly loadout?: unknown;
   readonly actions?: unknown;
   /** Gives up the match, as `crashed` unless `status` says `invalid`. */
@@ -17,8 +19,18 @@ export abstract class DistantAgent implements Agent {
   loadout?: readonly string[];
   private waiting?: { actions?: Float32Array; resolve(): void; reject(fault: unknown): void };
   private fault?: unknown;
+  private choice: LevelChoice = {};
+  /** That of the bot's level. */
+  private layout: ActionLayout;
+  private controller?: Controller;
 
-  constructor(protected readonly seat: Seat) {}
+  /** Only a bot that runs with this user's rights is `trusted` to name a file. */
+  constructor(
+    protected readonly seat: Seat,
+    private readonly trusted = false,
+  ) {
+    this.layout = seat.action;
+  }
 
   protected abstract sendSeat(): void;
   protected abstract sendObservations(observations: Float32Array): void;
@@ -28,16 +40,19 @@ export abstract class DistantAgent implements Agent {
     return !this.waiting && !this.fault;
   }
 
-  start(): Promise<void> {
+  async start(): Promise<void> {
     const answered = this.nextAnswer();
     this.sendSeat();
-    return answered;
+    await answered;
+    this.controller = await controllerFor(this.seat, this.choice);
   }
 
   act(observations: Float32Array, actions: Float32Array): Promise<void> {
-    const answered = this.nextAnswer(actions);
+    const { controller } = this;
+    const given = controller ? new Float32Array(this.seat.players * this.layout.size) : actions;
+    const answered = this.nextAnswer(given);
     this.sendObservations(observations);
-    return answered;
+    return controller ? answered.then(() => controller(observations, given, actions)) : answered;
   }
 
   receive(answer: Answer): void {
@@ -48,8 +63,8 @@ export abstract class DistantAgent implements Agent {
         throw new Forfeit(answer.status === 'invalid' ? 'invalid' : 'crashed', message.slice(0, MAX_MESSAGE_LENGTH));
       }
       if (!waiting) throw new Forfeit('invalid', 'The bot answered when it had not been asked.');
-      if (waiting.actions) readActions(answer.actions, this.seat.action, waiting.actions);
-      else this.loadout = (answer.loadout ?? undefined) as string[] | undefined;
+      if (waiting.actions) readActions(answer.actions, this.layout, waiting.actions);
+      else this.takeChoices(answer);
       this.waiting = undefined;
       waiting.resolve();
     } catch (fault) {
@@ -61,6 +76,13 @@ export abstract class DistantAgent implements Agent {
     this.fault ??= fault;
     this.waiting?.reject(this.fault);
     this.waiting = undefined;
+  }
+
+  private takeChoices({ loadout, level, decoder }: Answer): void {
+    if (decoder && !this.trusted) throw new Forfeit('invalid', 'A remote or sandboxed bot cannot name a "decoder".');
+    this.loadout = (loadout ?? undefined) as string[] | undefined;
+    this.layout = layoutAt(this.seat, level);
+    this.choice = { level, decoder };
   }
 
   private nextAnswer(actions?: Float32Array): Promise<void> {

@@ -10,6 +10,7 @@ import { addReplay } from './replay.js';
 import { addReport } from './report.js';
 import { addRun } from './run.js';
 import { addServe } from './serve.js';
+import { addShove } from './shove.js';
 import { addSubmit } from './submit.js';
 import { addToken } from './token.js';
 import { addTournament } from './tournament.js';
@@ -31,6 +32,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addTrain,
   addEval,
   addRun,
+  addShove,
   addAgent,
   addArena,
   addMocap,

@@ -39,7 +39,7 @@ export const seedFlag = (): Option =>
     .argParser(wholeNumber(0, 0xffffffff))
     .default(0);
 
-const portFlag = (): Option =>
+export const portFlag = (): Option =>
   new Option('--port <n>', 'the port to listen on; 0 picks a free one (default: 2567, if that is free)').argParser(
     wholeNumber(0, 65535),
   );

@@ -142,6 +142,8 @@ export interface ClientMessages {
   answer: {
     readonly turn: number;
     readonly loadout?: readonly string[];
+    /** For the seat: one of its `levels`, whose layout the actions then have. */
+    readonly level?: string;
     readonly actions?: readonly Action[];
     /** Gives up the match, as `crashed` unless `status` says `invalid`. */
     readonly error?: string;

@@ -2,6 +2,7 @@
 import { readSync, writeSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { Forfeit, type Agent, type Seat } from '../agent.js';
+import { layoutAt, type LevelChoice } from '../levels/levels.js';
 import { MARKER } from './answer-reader.js';
 import { HOST_DESCRIPTOR } from './bot-process.js';
 import { describeError } from './describe-error.js';
@@ -12,7 +13,7 @@ const RETIRE_ABOVE_BYTES = 256 * 1024 * 1024;
 const MAX_MATCHES = 200;
 
 /** Gives an agent that is ready to act. Matches count from 0. */
-type Seating = (seat: Seat, match: number) => Promise<Agent>;
+type Seating = (seat: Seat, match: number) => Promise<Agent & LevelChoice>;
 
 let inbox = Buffer.alloc(0x10000);
 
@@ -39,11 +40,12 @@ function giveUp(error: unknown): never {
   process.exit(1);
 }
 
-async function play(seat: Seat, agent: Agent): Promise<void> {
-  const { size } = seat.action;
+async function play(seat: Seat, agent: Agent & LevelChoice): Promise<void> {
+  const { loadout, level, decoder } = agent;
+  const { size } = layoutAt(seat, level);
   const flat = new Float32Array(seat.players * size);
   const rows = Array.from({ length: seat.players }, (_, player) => flat.subarray(player * size, (player + 1) * size));
-  answer({ loadout: agent.loadout });
+  answer({ loadout, level, decoder });
 
   for (let question = nextFrame(); question.kind === FRAME.observations; question = nextFrame()) {
     const { buffer, byteOffset, byteLength } = question.payload;

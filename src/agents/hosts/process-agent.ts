@@ -1,5 +1,6 @@
 import { Forfeit, type Seat } from '../agent.js';
 import { DistantAgent } from '../distant-agent.js';
+import { SandboxedProcess } from '../sandbox/sandboxed-process.js';
 import type { BotProcess } from './bot-process.js';
 import { BoundedLog } from './bounded-log.js';
 
@@ -13,7 +14,7 @@ export abstract class ProcessAgent extends DistantAgent {
     seat: Seat,
     protected readonly process: BotProcess,
   ) {
-    super(seat);
+    super(seat, !(process instanceof SandboxedProcess));
     process.listener = {
       receive: (answer) => this.receive(answer),
       printed: (text) => this.output.add(text),

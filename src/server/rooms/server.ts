@@ -111,6 +111,12 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     return match.finished;
   }
 
+  /** Opens a real-time match whose remote seats anyone may take. Returns its room. */
+  async openToAnyone(spec: MatchSpec): Promise<string> {
+    const admissions = spec.agents.map((): Admission => 'open');
+    return (await this.open(spec, true, admissions)).roomId;
+  }
+
   /** Sends the matches of remote bots to rooms, and the rest to the executor. */
   withRemoteSeats(executor: Executor): Pick<Executor, 'capacity' | 'play'> {
     return {

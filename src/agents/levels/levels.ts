@@ -1,0 +1,33 @@
+// Control levels: a bot may answer in higher terms than the arena's own actions, which a trained build turns into those.
+import type { ActionLayout } from '../../arenas/layout.js';
+import { describeUnknown, messageOf } from '../../common/errors.js';
+import { Forfeit, type Seat } from '../agent.js';
+import { JOINTS } from './latent-layout.js';
+
+/** Writes the arena's actions for what a bot gave at its level. Each array holds all players end to end. */
+export type Controller = (observations: Float32Array, given: Float32Array, actions: Float32Array) => Promise<void>;
+
+/** What a bot says of itself before the first step. Nothing in it is trusted. */
+export interface LevelChoice {
+  readonly level?: unknown;
+  /** The folder of a build to use in place of the shipped one. */
+  readonly decoder?: unknown;
+}
+
+/** The layout in which a bot of this level answers. */
+export function layoutAt({ action, levels }: Seat, level: unknown): ActionLayout {
+  if (level === undefined || level === null) return action;
+  if (typeof level === 'string' && Object.hasOwn(levels, level)) return levels[level];
+  const names = Object.keys(levels);
+  if (names.length === 0) throw new Forfeit('invalid', 'There are no control levels here, so leave "level" out.');
+  throw new Forfeit('invalid', describeUnknown('level', String(level), names));
+}
+
+/** Nothing, for a bot that gives the arena's own actions. */
+export async function controllerFor(seat: Seat, { level, decoder }: LevelChoice): Promise<Controller | undefined> {
+  if (layoutAt(seat, level) === seat.action || level === JOINTS) return undefined;
+  const { latentController } = await import('./latent.js');
+  return latentController(seat, decoder ?? undefined).catch((error: unknown) => {
+    throw new Forfeit('invalid', messageOf(error));
+  });
+}
