@@ -11,20 +11,32 @@ import { Tournament } from '../../dist/server/tournament/tournament.js';
 import { hasRedis, startRedis, startWorker } from '../../test/support/redis.js';
 
 const unit = 'matches/s';
-const BUILT_IN = { name: 'built-in bots', agents: ['tactician', 'chaser'], games: 200 };
-const SANDBOXED = { name: 'a sandboxed bot', agents: [packageFile('templates/hockey/agent.js'), 'chaser'], games: 30 };
+const BUILT_IN = { name: 'hockey', arena: 'hockey', agents: ['tactician', 'chaser'], games: 1000 };
+const LONGER = {
+  name: 'football for 20 s',
+  arena: 'football',
+  agents: ['random', 'random'],
+  options: { seconds: 20 },
+  games: 20,
+};
+const SANDBOXED = {
+  name: 'hockey with a sandboxed bot',
+  arena: 'hockey',
+  agents: [packageFile('templates/hockey/agent.js'), 'chaser'],
+  games: 40,
+};
 
 /** Times the second of two tournaments. The first, shorter one warms the workers up. */
-async function matchesPerSecond({ agents, games }, executor, folder) {
+async function matchesPerSecond({ games, ...request }, executor, folder) {
   const rateOf = async (count) => {
-    const plan = await planTournament({ arena: 'hockey', agents, games: count });
+    const plan = await planTournament({ ...request, games: count });
     const tournament = Tournament.create(plan, mkdtempSync(join(folder, 'out-')));
     const start = performance.now();
     const { matches } = await tournament.run(executor).finally(() => tournament.close());
     return (1000 * matches) / (performance.now() - start);
   };
   try {
-    await rateOf(games / 5);
+    await rateOf(2 * Math.ceil(games / 4));
     return await rateOf(games);
   } finally {
     await executor.close();
@@ -39,6 +51,8 @@ async function* scaling(field, url, folder) {
   };
   try {
     const local = await matchesPerSecond(field, new MatchPool(1), folder);
+    const threads = await matchesPerSecond(field, new MatchPool(2), folder);
+    yield { name: `${field.name}, two local threads`, value: threads, unit, peer: { name: 'one', value: local } };
     const one = await withOneMore();
     yield {
       name: `${field.name}, one worker`,
@@ -58,6 +72,7 @@ export default async function* queue() {
   const redis = await startRedis(folder);
   try {
     yield* scaling(BUILT_IN, redis.url, folder);
+    yield* scaling(LONGER, redis.url, folder);
     const skipped = await whyNoSandbox();
     if (skipped) yield { name: SANDBOXED.name, skipped };
     else yield* scaling(SANDBOXED, redis.url, folder);

@@ -134,7 +134,7 @@ export class QueueExecutor implements Executor {
     const agents = await Promise.all(match.spec.agents.map((agent) => this.shipments.entrantFor(agent)));
     if (!this.pending.has(job)) return;
     const data = { executor: this.id, version: VERSION, match: { arena, options, timeControl, seed, agents } };
-    await Promise.all([this.showPresence(), this.queue.add('match', data, { jobId: job })]);
+    await this.queue.add('match', data, { jobId: job });
     await renewal(this.redis, [keys.job(job)]).exec();
     match.bundles = agents.flatMap((agent) => ('bundle' in agent ? keys.bundle(agent.bundle) : []));
   }
