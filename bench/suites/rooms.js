@@ -72,7 +72,7 @@ export default async function* rooms() {
   }));
   yield row('hockey', 200, (await load(hockey, 200, 30)).onTime);
 
-  for (let count = 12, share = 100; share >= ON_TIME; count += 4) {
+  for (let count = 20, share = 100; share >= ON_TIME; count += 4) {
     share = (await load({ arena: 'football', agents: ['random', 'random'] }, count, 15)).onTime;
     yield row('football', count, share);
   }
