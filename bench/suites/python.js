@@ -24,7 +24,7 @@ const setting = ({ games, hidden, ...algorithm }) => ({
 
 /**
  * The first has Stable-Baselines3's default network, minibatch and epochs, where the cost of each update counts most.
- * The second has the sizes of hockey-quickstart, where both sides spend their time on physics and matrix products.
+ * The second has larger batches, where both sides spend their time on physics and matrix products.
  */
 const SETTINGS = [
   setting({ games: 8, horizon: 128, hidden: [64, 64], minibatch: 64, epochs: 10 }),
@@ -119,7 +119,7 @@ export default async function* python() {
   for (const settings of SETTINGS) {
     if (which.sync('taskset', { nothrow: true })) yield* await onOneCore(() => training(settings, 1, [false]));
     else yield { name: nameOf(settings, 1), skipped: 'there is no taskset' };
-    // Overlapped, ours plays the next rollout while it learns. That is its default, which the peer has no match for.
+    // Overlapped, ours plays the next rollout while it learns. The peer has no match for that.
     if (CORES > 1) yield* await training(settings, CORES, [false, true]);
   }
 }

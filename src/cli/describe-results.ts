@@ -75,6 +75,6 @@ function figuresOf({
 }
 
 export const describeFaults = (standings: readonly Standing[]): string[] =>
-  standings.flatMap(({ agent, forfeits, fault }) =>
-    fault ? `${agent} forfeited ${forfeits} matches, first as\n${indent(fault)}` : [],
+  standings.flatMap(({ agent, forfeits, played, fault }) =>
+    fault ? `${agent} forfeited ${forfeits} of ${played} matches, first as\n${indent(fault)}` : [],
   );

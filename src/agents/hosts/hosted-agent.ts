@@ -5,7 +5,7 @@ import type { BotProcess } from './bot-process.js';
 import { frame, FRAME } from './frames.js';
 import { ProcessAgent } from './process-agent.js';
 
-const MAX_IDLE_HOSTS = 4;
+const MAX_IDLE_HOSTS = 6;
 const FAREWELL_MS = 1000;
 
 /** Hosts between matches, oldest first. Starting one can take longer than a match, above all with PyTorch. */
