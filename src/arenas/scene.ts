@@ -16,6 +16,8 @@ export type Geometry =
   | { readonly type: 'marking'; readonly path: readonly GroundPoint[]; readonly width: number }
   /** An upright sheet that stands on a path. */
   | { readonly type: 'wall'; readonly path: readonly GroundPoint[]; readonly height: number }
+  /** A band between two edges with equally many points, such as a road. Its face is up when `left` is on the left. */
+  | { readonly type: 'ribbon'; readonly left: readonly Vector3[]; readonly right: readonly Vector3[] }
   /** Lettering that runs along its local x and is read from its local +z. It has no finish. */
   | { readonly type: 'sign'; readonly text: string; readonly height: number };
 

@@ -56,6 +56,8 @@ export function bareGeometryOf(shape: Solid): BufferGeometry {
       return new ShapeGeometry(new Outline(shape.outline.map(([x, z]) => new Vector2(x, -z)))).rotateX(-Math.PI / 2);
     case 'marking':
       return ribbon(markingEdges(shape.path, shape.width));
+    case 'ribbon':
+      return ribbon(shape.left.map((point, index) => [new Vector3(...shape.right[index]), new Vector3(...point)]));
     case 'wall':
       return ribbon(shape.path.map(([x, z]) => [new Vector3(x, 0, z), new Vector3(x, shape.height, z)]));
   }
