@@ -1,4 +1,5 @@
 // A head turns some of a network's outputs into a distribution over some of an action's numbers.
+import { clamp } from '../../arenas/math/scalar.js';
 import { filled, stopGradient, tf, type ParameterSet, type Tensor, type Tensors } from '../engine/index.js';
 
 /** One number of an action. */
@@ -19,8 +20,10 @@ export interface Distribution {
 }
 
 export interface Head {
-  /** The width of the outputs that it takes, and of a sample. */
+  /** The width of a sample. */
   readonly size: number;
+  /** The width of the outputs that it takes. */
+  readonly outputSize: number;
   readonly noiseSize: number;
   readonly parameters: ParameterSet;
   distribution(weights: Tensors, outputs: Tensor): Distribution;
@@ -31,6 +34,10 @@ export interface Head {
 }
 
 const LOG_SQRT_TAU = Math.log(2 * Math.PI) / 2;
+/** The bounds of a squashed head's log deviation. */
+const LOG_DEVIATION = { min: -4, max: 1 };
+/** A squashed sample reaches the end of a range only at infinity, so a teacher's action stops this short of it. */
+const FULLEST = 0.98;
 
 /** A matrix that carries each of `values` to its control's place in an action. */
 const placing = (controls: readonly Control[], values: readonly number[], actionSize: number): number[][] =>
@@ -39,26 +46,37 @@ const placing = (controls: readonly Control[], values: readonly number[], action
 const picked = (actions: Tensor, controls: readonly Control[]): Tensor =>
   tf.matMul(actions, placing(controls, Array(controls.length).fill(1), actions.shape[1]!), false, true);
 
+/** Two uniform numbers make one standard normal, by the Box-Muller transform. */
+function standardNormal(noise: Tensor): Tensor {
+  const [radius, turn] = tf.split(noise, 2, 1);
+  return tf.mul(tf.sqrt(tf.mul(tf.log(radius), -2)), tf.cos(tf.mul(turn, 2 * Math.PI)));
+}
+
+/** Between actions and samples that have each control's range as -1 to 1. */
+function spanning(controls: readonly Control[], actionSize: number): Pick<Head, 'toActions' | 'toSample'> {
+  const middles = controls.map(({ min, max }) => (max + min) / 2);
+  const halves = controls.map(({ min, max }) => (max - min) / 2);
+  const places = placing(controls, Array(controls.length).fill(1), actionSize);
+  return {
+    toActions: (sample) => tf.matMul(tf.add(tf.mul(sample, halves), middles), places),
+    toSample: (actions) => tf.clipByValue(tf.div(tf.sub(picked(actions, controls), middles), halves), -1, 1),
+  };
+}
+
 /** Independent normals, with each control's range as -1 to 1. Their deviations are learned, but see no observation. */
 export function normalHead(name: string, controls: readonly Control[], actionSize: number, deviation: number): Head {
   const size = controls.length;
-  const middles = controls.map(({ min, max }) => (max + min) / 2);
-  const halves = controls.map(({ min, max }) => (max - min) / 2);
   const key = `${name}/logDeviation`;
   return {
     size,
+    outputSize: size,
     noiseSize: 2 * size,
     parameters: { [key]: { shape: [size], initial: filled(Math.log(deviation)) } },
     distribution({ [key]: logDeviation }, mean) {
       const logNormaliser = tf.add(tf.sum(logDeviation), size * LOG_SQRT_TAU);
       return {
         mode: () => mean,
-        sample(noise) {
-          // The Box-Muller transform.
-          const [radius, turn] = tf.split(noise, 2, 1);
-          const normal = tf.mul(tf.sqrt(tf.mul(tf.log(radius), -2)), tf.cos(tf.mul(turn, 2 * Math.PI)));
-          return tf.add(mean, tf.mul(normal, tf.exp(logDeviation)));
-        },
+        sample: (noise) => tf.add(mean, tf.mul(standardNormal(noise), tf.exp(logDeviation))),
         logProbability(sample) {
           const score = tf.mul(tf.sub(sample, mean), tf.exp(tf.neg(logDeviation)));
           return tf.sub(tf.mul(tf.sum(tf.square(score), 1), -0.5), logNormaliser);
@@ -66,9 +84,45 @@ export function normalHead(name: string, controls: readonly Control[], actionSiz
         entropy: () => tf.add(logNormaliser, size / 2),
       };
     },
-    toActions: (sample) =>
-      tf.matMul(tf.add(tf.mul(sample, halves), middles), placing(controls, Array(size).fill(1), actionSize)),
-    toSample: (actions) => tf.clipByValue(tf.div(tf.sub(picked(actions, controls), middles), halves), -1, 1),
+    ...spanning(controls, actionSize),
+  };
+}
+
+/**
+ * Normals whose deviations the network also decides, squashed into each control's range by tanh (Haarnoja et al., 2018,
+ * appendix C). A sample is from before the squashing. So is the entropy, which has no closed form after it.
+ */
+export function squashedHead(controls: readonly Control[], actionSize: number, deviation: number): Head {
+  const size = controls.length;
+  const span = spanning(controls, actionSize);
+  const [middle, half] = [(LOG_DEVIATION.max + LOG_DEVIATION.min) / 2, (LOG_DEVIATION.max - LOG_DEVIATION.min) / 2];
+  const bias = Math.atanh(clamp((Math.log(deviation) - middle) / half, -FULLEST, FULLEST));
+  return {
+    size,
+    outputSize: 2 * size,
+    noiseSize: 2 * size,
+    parameters: {},
+    distribution(_, outputs) {
+      const [mean, spread] = tf.split(outputs, 2, 1);
+      const logDeviation = tf.add(tf.mul(tf.tanh(tf.add(spread, bias)), half), middle);
+      return {
+        mode: () => mean,
+        sample: (noise) => tf.add(mean, tf.mul(standardNormal(noise), tf.exp(logDeviation))),
+        logProbability(sample) {
+          const score = tf.mul(tf.sub(sample, mean), tf.exp(tf.neg(logDeviation)));
+          // The log of tanh's slope, in a form that stays finite far from zero.
+          const logSlope = tf.mul(tf.sub(tf.sub(Math.LN2, sample), tf.softplus(tf.mul(sample, -2))), 2);
+          const surprise = tf.add(tf.add(tf.mul(tf.square(score), 0.5), logDeviation), logSlope);
+          return tf.sub(-size * LOG_SQRT_TAU, tf.sum(surprise, 1));
+        },
+        entropy: () => tf.mul(tf.add(tf.mean(logDeviation), LOG_SQRT_TAU + 0.5), size),
+      };
+    },
+    toActions: (sample) => span.toActions(tf.tanh(sample)),
+    toSample(actions) {
+      const squashed = tf.clipByValue(span.toSample(actions), -FULLEST, FULLEST);
+      return tf.mul(tf.log(tf.div(tf.add(1, squashed), tf.sub(1, squashed))), 0.5);
+    },
   };
 }
 
@@ -92,6 +146,7 @@ export function choiceHead(controls: readonly Control[], actionSize: number, lev
 
   return {
     size,
+    outputSize: size,
     noiseSize: size,
     parameters: {},
     distribution(_, logits) {
@@ -118,14 +173,16 @@ export function choiceHead(controls: readonly Control[], actionSize: number, lev
 export function jointHead(heads: readonly Head[]): Head {
   if (heads.length === 1) return heads[0];
   const [sizes, noiseSizes] = [heads.map(({ size }) => size), heads.map(({ noiseSize }) => noiseSize)];
+  const outputSizes = heads.map(({ outputSize }) => outputSize);
   const total = (parts: readonly Tensor[]): Tensor => parts.reduce((sum, part) => tf.add(sum, part));
   const joined = (parts: Tensor[]): Tensor => tf.concat(parts, 1);
   return {
     size: sizes.reduce((sum, size) => sum + size),
+    outputSize: outputSizes.reduce((sum, size) => sum + size),
     noiseSize: noiseSizes.reduce((sum, size) => sum + size),
     parameters: Object.assign({}, ...heads.map(({ parameters }) => parameters)),
     distribution(weights, outputs) {
-      const each = tf.split(outputs, sizes, 1).map((part, index) => heads[index].distribution(weights, part));
+      const each = tf.split(outputs, outputSizes, 1).map((part, index) => heads[index].distribution(weights, part));
       return {
         mode: () => joined(each.map((one) => one.mode())),
         sample: (noise) => joined(tf.split(noise, noiseSizes, 1).map((part, index) => each[index].sample(part))),

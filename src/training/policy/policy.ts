@@ -20,7 +20,7 @@ import { layers, section } from '../settings.js';
 import { named, type OpenTask } from '../tasks/open-task.js';
 import type { FeatureSet } from '../tasks/task.js';
 import { Bottleneck, bottleneckSettings } from './bottleneck.js';
-import { choiceHead, jointHead, normalHead, type Distribution, type Head } from './heads.js';
+import { choiceHead, jointHead, normalHead, squashedHead, type Distribution, type Head } from './heads.js';
 import { normalised, Normaliser } from './normaliser.js';
 
 const MAX_LEVELS = 256;
@@ -38,6 +38,7 @@ export const policySettings = section({
     .optional(),
   levels: z.record(z.string(), z.int().min(2).max(MAX_LEVELS)).default({}),
   deviation: z.number().positive().default(0.5),
+  squash: z.boolean().optional(),
   latent: bottleneckSettings.optional(),
 });
 
@@ -83,7 +84,7 @@ export class Policy {
     this.head = jointHead(heads);
     this.sampleSize = this.head.size;
     this.bottleneck = this.bottleneckOf(settings);
-    const block = ({ size }: Head, index: number): Network =>
+    const block = ({ outputSize: size }: Head, index: number): Network =>
       mlp(names[index], [this.featureSize, ...hidden, size], { activation, outputGain: OUTPUT_GAIN });
     this.blocks = this.bottleneck ? [this.bottleneck] : heads.map(block);
     this.parameters = Object.assign({}, ...[...this.blocks, this.head].map(({ parameters }) => parameters));
@@ -164,7 +165,7 @@ export class Policy {
     const { body } = this.features;
     if (!body) throw new InputError('A latent needs features that tell the body from the rest, such as "motion".');
     const { widths } = this.export((all) => ({ body: body.of(tf.slice(all, [0, 0], [-1, body.size])) }));
-    const sizes = { inputs: this.featureSize, body: widths.body, decoder: [...hidden, this.sampleSize] };
+    const sizes = { inputs: this.featureSize, body: widths.body, decoder: [...hidden, this.head.outputSize] };
     return new Bottleneck(sizes, latent, activation);
   }
 
@@ -206,6 +207,7 @@ function headFor(name: string, fields: readonly string[], layout: ActionLayout, 
       return { offset: offset + index, min, max, levels };
     });
   });
+  if (settings.squash) return squashedHead(controls, layout.size, settings.deviation);
   const heads = [...new Set(controls.map(({ levels }) => levels))].map((levels) => {
     const alike = controls.filter((control) => control.levels === levels);
     return levels < Infinity
