@@ -11,6 +11,8 @@ export interface Pupil {
 
 /** One game of a task, with the rewards that its pupils have earned. */
 export class Episode {
+  /** Its place among the task's starts. */
+  readonly start: number = 0;
   private steps = 0;
   /** Each term's last measure for each pupil. */
   private readonly measures: Float64Array;
@@ -26,7 +28,8 @@ export class Episode {
     random: Random,
   ) {
     const { starts, terms } = open;
-    if (starts.length > 0) drawByWeight(starts, random).arrange(game, random, team);
+    if (starts.length > 0) this.start = starts.indexOf(drawByWeight(starts, random));
+    starts[this.start]?.arrange(game, random, team);
     this.totals = new Float64Array(terms.length);
     this.measures = Float64Array.from(
       pupils.flatMap(({ player, team }) => terms.map((term) => (term.isChange ? term.measure(game, player, team) : 0))),

@@ -39,6 +39,8 @@ export class VectorEnvironment {
   readonly rewards: Float32Array;
   readonly terminated: Uint8Array;
   readonly truncated: Uint8Array;
+  /** Which of the task's starts each row's present episode began from. */
+  readonly starts: Uint8Array;
   /** Where a row's episode has just ended, its last observation. `observations` then has the first of the next. */
   readonly finalObservations: Float32Array;
   /** The episodes that the last step ended. */
@@ -90,6 +92,7 @@ export class VectorEnvironment {
     this.rewards = new Float32Array(rows);
     this.terminated = new Uint8Array(rows);
     this.truncated = new Uint8Array(rows);
+    this.starts = new Uint8Array(rows);
     this.episodesBegun = opponents.map(() => 0);
     this.environments = opponents.map((label, index) => {
       const advice = this.advice.subarray(this.firstRows[index] * action.size);
@@ -143,6 +146,7 @@ export class VectorEnvironment {
     const environment = this.environments[index];
     await environment.begin(deriveSeed(this.seed, index, this.episodesBegun[index]++));
     environment.episode.observe(this.observations, this.firstRows[index]);
+    this.starts.fill(environment.episode.start, this.firstRows[index], this.firstRows[index + 1]);
   }
 
   private checkActions(actions: Float32Array): void {

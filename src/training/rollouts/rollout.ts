@@ -33,6 +33,8 @@ export interface RolloutBuffers {
   readonly rewards: Float32Array;
   readonly terminated: Uint8Array;
   readonly truncated: Uint8Array;
+  /** Which of the task's starts the step's episode began from. */
+  readonly starts: Uint8Array;
 }
 
 /** It is valid until the next is asked for. */

@@ -90,5 +90,6 @@ function allocate({ actor, horizon, next = [] }: RolloutOrder, players: number):
     rewards: floats(1),
     terminated: flags(),
     truncated: flags(),
+    starts: flags(),
   };
 }

@@ -60,8 +60,9 @@ async function play(games: VectorEnvironment, model: Model, shift: Shift): Promi
     record(buffers.columns, outputs, step);
     if (step > 0) record(buffers.next, outputs, step - 1);
 
-    await games.step(outputs.actions);
     const firstRow = step * buffers.players + firstPlayer;
+    buffers.starts.set(games.starts, firstRow);
+    await games.step(outputs.actions);
     for (const name of ['rewards', 'terminated', 'truncated'] as const) buffers[name].set(games[name], firstRow);
     episodes.push(...games.finished);
     endings.push(...endingsOf(games, firstRow));
