@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import warnings
 from os import PathLike, fspath
 
+import onnx
 import torch
 
 from .environments import InputError, Layout
@@ -30,7 +32,7 @@ def export_policy(policy: torch.nn.Module, layout: Layout, path: str | PathLike[
     """`policy` maps a batch of observations to a batch of actions of the environment that `layout` is from."""
     device = next(policy.parameters(), torch.empty(0)).device
     player = _Player(policy, layout).to(device).train(policy.training)
-    example = torch.zeros(2, layout.observation_size, device=device)
+    example = torch.zeros(2, *layout.observation_shape, device=device)
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, but its successor needs one more package. Only shapes are read in Python.
         warnings.simplefilter("ignore", DeprecationWarning)
@@ -38,3 +40,7 @@ def export_policy(policy: torch.nn.Module, layout: Layout, path: str | PathLike[
         names = {"input_names": ["observations"], "output_names": ["actions"]}
         axes = {"observations": {0: "players"}, "actions": {0: "players"}}
         torch.onnx.export(player, (example,), fspath(path), dynamic_axes=axes, dynamo=False, **names)
+    if layout.camera:
+        model = onnx.load(fspath(path))
+        model.metadata_props.add(key="touchline.camera", value=json.dumps(layout.camera))
+        onnx.save(model, fspath(path))

@@ -14,7 +14,7 @@ from types import CoroutineType
 from typing import Any, NoReturn
 
 from .loading import InvalidBot, load_bot
-from .observation import observation_type
+from .observation import numbers_in, observation_type
 
 DESCRIPTOR = 3
 HEADER = struct.Struct("<II")
@@ -56,6 +56,9 @@ class Channel:
         kind, length = HEADER.unpack(header)
         return kind, self._questions.read(length)
 
+    def read_seat(self) -> Fields:
+        return json.loads(self.read()[1], object_hook=Fields)
+
     def answer(self, message: dict[str, Any]) -> None:
         os.write(DESCRIPTOR, f"@touchline {_encode(message)}\n".encode())
 
@@ -69,7 +72,11 @@ def _seed_libraries(seed: int) -> None:
 
 
 def _play(channel: Channel, create_agent: Callable[[Any], Any], choice: dict[str, Any]) -> None:
-    seat = json.loads(channel.read()[1], object_hook=Fields)
+    seat = channel.read_seat()
+    camera = choice.get("camera")
+    if camera is not None:
+        channel.answer({"seatWith": camera})
+        seat = channel.read_seat()
     seat["action"] = seat.levels.get(choice.get("level"), seat.action)
     observation = observation_type(seat.observation)
     size = seat.observation.size
@@ -80,10 +87,10 @@ def _play(channel: Channel, create_agent: Callable[[Any], Any], choice: dict[str
     act = getattr(bot, "act", bot)
     if not callable(act):
         raise InvalidBot('create_agent must return an object with a method "act", or a function.')
-    channel.answer({"loadout": getattr(bot, "loadout", None), **(choice if seat.levels else {})})
+    channel.answer({"loadout": getattr(bot, "loadout", None), "camera": camera, **(choice if seat.levels else {})})
 
     while (question := channel.read())[0] == OBSERVATIONS:
-        numbers = memoryview(question[1]).cast("f").tolist()
+        numbers = numbers_in(question[1], as_array=camera is not None)
         actions = act([observation(numbers[start : start + size]) for start in starts])
         if isinstance(actions, CoroutineType):
             import asyncio  # Slow to import, and seldom needed.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
+import os
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -11,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from .supertuxkart import TeamAdapter
+from .supertuxkart_camera import CAMERA
 
 
 class InvalidBot(Exception):
@@ -18,12 +20,13 @@ class InvalidBot(Exception):
 
 
 def load_bot(path: Path) -> tuple[Callable[[Any], Any], dict[str, Any]]:
-    """The bot's `create_agent`, or one that adapts its SuperTuxKart `Team`, and its choice of control level."""
+    """The bot's `create_agent`, or one that adapts its SuperTuxKart `Team`, and its choice of level and camera."""
     for module in _candidates(path):
         if hasattr(module, "create_agent"):
-            return module.create_agent, _level_choice(module)
+            return module.create_agent, {**_level_choice(module), **_camera_choice(module)}
         if hasattr(module, "Team"):
-            return partial(_adapt_team, module.Team), {}
+            sees = getattr(module.Team, "agent_type", None) == "image"
+            return partial(_adapt_team, module.Team), {"camera": CAMERA} if sees else {}
     raise InvalidBot(f"{path} must define create_agent(seat), or a SuperTuxKart class Team.")
 
 
@@ -37,11 +40,20 @@ def _level_choice(module: ModuleType) -> dict[str, Any]:
     return {"level": level, "decoder": str(Path(module.__file__).parent / decoder)}
 
 
+def _camera_choice(module: ModuleType) -> dict[str, Any]:
+    """Likewise, only a dict counts."""
+    camera = getattr(module, "camera", None)
+    return {"camera": camera} if isinstance(camera, dict) else {}
+
+
 def _adapt_team(team_class: type, seat: Any) -> TeamAdapter:
     if not seat.arena.startswith("hockey-"):
         raise InvalidBot(f"A SuperTuxKart Team plays hockey, not {seat.arena}.")
-    if getattr(team_class, "agent_type", "state") != "state":
-        raise InvalidBot(f"Team.agent_type is {team_class.agent_type!r}; only 'state' agents can play.")
+    if getattr(team_class, "agent_type", "state") not in ("state", "image"):
+        raise InvalidBot(f"Team.agent_type is {team_class.agent_type!r}, not 'state' or 'image'.")
+    # The course's teams were written when `torch.load` took whole models by default. Their code is already running.
+    if "TORCH_FORCE_WEIGHTS_ONLY_LOAD" not in os.environ:
+        os.environ.setdefault("TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD", "1")
     return TeamAdapter(team_class(), seat)
 
 

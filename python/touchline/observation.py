@@ -31,13 +31,27 @@ class Observation(Mapping):
         return repr(dict(self))
 
 
+def numbers_in(payload: bytes, as_array: bool) -> Any:
+    """A list, or else a NumPy array, since an image as a list would cost more than drawing it."""
+    if not as_array:
+        return memoryview(payload).cast("f").tolist()
+    import numpy  # A bot with no camera needs nothing installed.
+
+    return numpy.frombuffer(payload, numpy.float32).copy()
+
+
 def observation_type(layout: dict[str, Any]) -> type[Observation]:
     """A class whose properties slice a field only when it is asked for."""
-    readers = {
-        field["name"]: _reader(field["offset"], field["size"], field.get("shape", [])) for field in layout["fields"]
-    }
+    readers = {field["name"]: _field_reader(field) for field in layout["fields"]}
     properties = {name: property(lambda self, read=read: read(self.vector)) for name, read in readers.items()}
     return type("Observation", (Observation,), {"__slots__": (), "_readers": readers, **properties})
+
+
+def _field_reader(field: dict[str, Any]) -> Reader:
+    offset, size, shape = field["offset"], field["size"], field.get("shape", [])
+    if field.get("image"):
+        return lambda vector: vector[offset : offset + size].reshape(shape)
+    return _reader(offset, size, shape)
 
 
 def _reader(offset: int, size: int, shape: list[int]) -> Reader:

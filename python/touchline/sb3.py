@@ -67,6 +67,7 @@ class _Deterministic(torch.nn.Module):
         super().__init__()
         self.policy = model.policy
         self.normaliser = model.get_vec_normalize_env()
+        self.transposes = vec_env.is_vecenv_wrapped(model.env, vec_env.VecTransposeImage)
 
     def forward(self, observations: torch.Tensor) -> torch.Tensor:
         policy, normaliser, constant = self.policy, self.normaliser, observations.new_tensor
@@ -74,6 +75,8 @@ class _Deterministic(torch.nn.Module):
             deviation = np.sqrt(normaliser.obs_rms.var + normaliser.epsilon)
             scores = (observations - constant(normaliser.obs_rms.mean)) / constant(deviation)
             observations = scores.clamp(-normaliser.clip_obs, normaliser.clip_obs)
+        if self.transposes:
+            observations = observations.permute(0, 3, 1, 2)
         actions = policy._predict(observations, deterministic=True)
         space = policy.action_space
         if isinstance(space, Box) and policy.squash_output:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .observation import Observation
+from .supertuxkart_camera import camera_behind, frame_of
 
 WEIGHTS = {
     **dict.fromkeys(["hexley", "kiki", "sara_the_racer", "wilber"], "light"),
@@ -28,6 +29,7 @@ Motion = tuple[float, float, float, float, float, float]
 class TeamAdapter:
     def __init__(self, team: Any, seat: Any) -> None:
         self._team = team
+        self._sees = getattr(team, "agent_type", None) == "image"
         self._side = seat.team
         self._sign = 1 if seat.team == 0 else -1
         chosen = list(team.new_match(seat.team, seat.players) or [])
@@ -39,11 +41,14 @@ class TeamAdapter:
         players = [
             self._player(2 * i + self._side, self._names[i], self._own(seen)) for i, seen in enumerate(observations)
         ]
-        opponents = [
-            self._player(2 * i + 1 - self._side, DEFAULT_KART, motion)
-            for i, motion in enumerate(self._opponents(first))
-        ]
-        actions = self._team.act(players, opponents, self._soccer(first))
+        if self._sees:
+            actions = self._team.act(players, [frame_of(seen.image) for seen in observations])
+        else:
+            opponents = [
+                self._player(2 * i + 1 - self._side, DEFAULT_KART, motion)
+                for i, motion in enumerate(self._opponents(first))
+            ]
+            actions = self._team.act(players, opponents, self._soccer(first))
         if not isinstance(actions, (list, tuple)):
             return actions
         return [_buttons_as_booleans(action) if isinstance(action, Mapping) else action for action in actions]
@@ -62,7 +67,7 @@ class TeamAdapter:
         return motions
 
     def _player(self, number: int, name: str, motion: Motion) -> dict[str, Any]:
-        x, z, vx, vz, heading_x, heading_z = motion
+        x, z, vx, vz, heading_x, heading_z = map(float, motion)
         half_turn = math.atan2(heading_x, heading_z) / 2
         nose = KART_SIZE[2] / 2
         kart = {
@@ -88,7 +93,7 @@ class TeamAdapter:
             "distance_down_track": 0.0,
             "overall_distance": 0.0,
         }
-        return {"kart": kart, "camera": {}}
+        return {"kart": kart, "camera": camera_behind(x, z, heading_x, heading_z) if self._sees else {}}
 
     def _soccer(self, seen: Observation) -> dict[str, Any]:
         x, z = (self._sign * value for value in seen.puckPosition)

@@ -1,7 +1,13 @@
 import type { Arena, Options } from '../arenas/arena.js';
+import type { Camera } from '../arenas/camera/settings.js';
+import { layoutThrough } from '../arenas/camera/sights.js';
 import { layOut, type ActionLayout, type Layout } from '../arenas/layout.js';
 import { deriveSeed } from '../arenas/math/random.js';
+import { InputError } from '../common/errors.js';
 import { levelsFor } from './levels/latent-layout.js';
+
+/** The most that the observations of one side may hold in one step: 16 MiB. */
+const MAX_OBSERVED_NUMBERS = 2 ** 22;
 
 /** What an agent is told before a match. It is plain data. */
 export interface Seat {
@@ -25,6 +31,8 @@ export interface Seat {
 export interface Agent {
   /** One of the seat's loadouts for each player. It is read once `start` has finished. */
   readonly loadout?: readonly string[];
+  /** It then gets the observations of `withCamera(seat, camera)`. This too is read once `start` has finished. */
+  readonly camera?: Camera;
   /** True while a remote bot has no connection. Running out of time then counts as `disconnected`. */
   readonly absent?: boolean;
   start?(): Promise<void>;
@@ -68,4 +76,16 @@ export function seatsFor(arena: Arena, options: Options, matchSeed: number): Sea
     loadouts: arena.loadouts ?? [],
   };
   return teams.map((players, team) => ({ ...common, team, players, seed: deriveSeed(matchSeed, team) }));
+}
+
+/** The same seat, for an agent that observes with this camera. */
+export function withCamera<Some extends Pick<Seat, 'observation'> & Partial<Seat>>(seat: Some, camera?: Camera): Some {
+  if (!camera) return seat;
+  const observation = layoutThrough(camera, seat.observation);
+  const { players = 1 } = seat;
+  if (players * observation.size > MAX_OBSERVED_NUMBERS) {
+    const limit = `One side may observe ${MAX_OBSERVED_NUMBERS} numbers in a step`;
+    throw new InputError(`${limit}, and this camera gives ${observation.size} to each of ${players} players.`);
+  }
+  return { ...seat, observation };
 }

@@ -18,9 +18,9 @@ export interface Bot {
 /** What a bot's module exports by default. It is called once for each match. */
 export type CreateAgent = (seat: Seat) => Bot | Promise<Bot>;
 
-type Nested = number | Nested[];
+type Nested = number | Float32Array | Nested[];
 
-/** The fields of each player's observation, by name. */
+/** The fields of each player's observation, by name. An image stays flat. */
 export function nameFields(layout: Layout, flat: Float32Array): Record<string, Nested>[] {
   const observations = [];
   for (let at = 0; at < flat.length; at += layout.size) {
@@ -32,6 +32,7 @@ export function nameFields(layout: Layout, flat: Float32Array): Record<string, N
 }
 
 function unflatten(flat: Float32Array, at: number, field: Placed, axis: number, size: number): Nested {
+  if (field.image) return flat.subarray(at, at + size);
   const length = field.shape?.[axis];
   if (length === undefined) return flat[at];
   const rows = [];

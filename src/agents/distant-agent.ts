@@ -1,5 +1,7 @@
-import type { ActionLayout } from '../arenas/layout.js';
+import type { Camera } from '../arenas/camera/settings.js';
+import type { ActionLayout, Layout } from '../arenas/layout.js';
 import { Forfeit, type Agent, type Seat } from './agent.js';
+import { chooseCamera } from './choose-camera.js';
 import { controllerFor, layoutAt, type Controller, type LevelChoice } from './levels/levels.js';
 import { readActions } from './read-actions.js';
 
@@ -8,6 +10,7 @@ const MAX_MESSAGE_LENGTH = 2000;
 /** What a bot in another process or on another machine sends back. Nothing in it is trusted. */
 export interface Answer extends LevelChoice {
   readonly loadout?: unknown;
+  readonly camera?: unknown;
   readonly actions?: unknown;
   /** Gives up the match, as `crashed` unless `status` says `invalid`. */
   readonly error?: unknown;
@@ -17,6 +20,9 @@ export interface Answer extends LevelChoice {
 /** A bot that is asked one question at a time. A subclass carries the questions there and calls `receive` or `fail`. */
 export abstract class DistantAgent implements Agent {
   loadout?: readonly string[];
+  camera?: Camera;
+  /** What the bot is sent, which its camera changes. */
+  protected observation: Layout;
   private waiting?: { actions?: Float32Array; resolve(): void; reject(fault: unknown): void };
   private fault?: unknown;
   private choice: LevelChoice = {};
@@ -29,6 +35,7 @@ export abstract class DistantAgent implements Agent {
     protected readonly seat: Seat,
     private readonly trusted = false,
   ) {
+    this.observation = seat.observation;
     this.layout = seat.action;
   }
 
@@ -44,7 +51,10 @@ export abstract class DistantAgent implements Agent {
     const answered = this.nextAnswer();
     this.sendSeat();
     await answered;
-    this.controller = await controllerFor(this.seat, this.choice);
+    this.controller = await controllerFor({ ...this.seat, observation: this.observation }, this.choice);
+    if (this.controller && this.camera && this.camera.keep !== 'all') {
+      throw new Forfeit('invalid', 'A control level needs the body\'s own fields, so its camera needs "keep": "all".');
+    }
   }
 
   act(observations: Float32Array, actions: Float32Array): Promise<void> {
@@ -78,9 +88,10 @@ export abstract class DistantAgent implements Agent {
     this.waiting = undefined;
   }
 
-  private takeChoices({ loadout, level, decoder }: Answer): void {
+  private takeChoices({ loadout, camera, level, decoder }: Answer): void {
     if (decoder && !this.trusted) throw new Forfeit('invalid', 'A remote or sandboxed bot cannot name a "decoder".');
     this.loadout = (loadout ?? undefined) as string[] | undefined;
+    ({ camera: this.camera, observation: this.observation } = chooseCamera(this.seat, camera));
     this.layout = layoutAt(this.seat, level);
     this.choice = { level, decoder };
   }

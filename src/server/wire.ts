@@ -2,6 +2,7 @@
 import type { Seat } from '../agents/agent.js';
 import type { Action } from '../agents/bot.js';
 import type { GameEvent, Options } from '../arenas/arena.js';
+import type { CameraRequest } from '../arenas/camera/settings.js';
 import type { Scene } from '../arenas/scene.js';
 import type { MatchResult } from './match/result.js';
 import type { Table } from './tournament/standings.js';
@@ -138,10 +139,11 @@ export interface ServerMessages {
 }
 
 export interface ClientMessages {
-  /** To the question of the same turn: `loadout` (optional) for the seat, and `actions` for observations. */
+  /** To the question of the same turn: `loadout` and `camera` (optional) for the seat, and `actions` for observations. */
   answer: {
     readonly turn: number;
     readonly loadout?: readonly string[];
+    readonly camera?: CameraRequest;
     /** For the seat: one of its `levels`, whose layout the actions then have. */
     readonly level?: string;
     readonly actions?: readonly Action[];

@@ -59,3 +59,17 @@ testWith('stable_baselines3', 'onnx')('Stable-Baselines3 trains, and its exports
     expect([...played].map(clamped)).toEqual(actions[name].map((value) => expect.closeTo(value, 3)));
   }
 });
+
+testWith('stable_baselines3', 'onnx')(
+  'a CNN trains on images, and its export brings its camera to a match',
+  async () => {
+    const { stdout } = await python([fromRoot('test/python/sb3_pixels.py')], inScratch);
+    const { space, images, actions } = JSON.parse(stdout);
+    expect(space).toBe('Box(0, 255, (36, 40, 3), uint8)');
+    const { policy } = await loadPolicy(scratch.path('cnn.onnx'), (await openTask({ task: 'hockey' })).seats[0]);
+    const played = new Float32Array(2 * 7);
+    await policy(Float32Array.from(images), played);
+    expect([played[1], played[8]]).toEqual(actions.map(([, steer]) => expect.closeTo(steer, 5)));
+    expect((await play([scratch.path('cnn.onnx'), 'idle'])).result.teams[0].status).toBe('ok');
+  },
+);

@@ -15,7 +15,7 @@ import numpy as np
 
 from .errors import InputError, NodeError
 
-PROTOCOL = 1
+PROTOCOL = 2
 HEADER = struct.Struct("<II")
 SEED = struct.Struct("<I")
 RESET, STEP, CLOSE = range(1, 4)

@@ -40,6 +40,7 @@ class Games:
         rewards: Mapping[str, float] | None = None,
         starts: Mapping[str, float] | None = None,
         loadout: str | None = None,
+        camera: Mapping[str, Any] | None = None,
         opponents: Name | Sequence[Name] = "idle",
         teammate: Name | None = None,
         actions: str | Sequence[str] = "all",
@@ -47,7 +48,7 @@ class Games:
         render_mode: None = None,
     ) -> None:
         if render_mode is not None:
-            raise InputError("Environments do not render. Export the policy, and watch it with `touchline match`.")
+            raise InputError("Environments do not render. Pass `camera` for images, or watch with `touchline match`.")
         if not isinstance(workers, Integral) or not 1 <= workers <= MAX_WORKERS:
             raise InputError(f"workers must be a whole number from 1 to {MAX_WORKERS}, not {workers!r}.")
         self._request = _as_json(
@@ -57,6 +58,7 @@ class Games:
             rewards=rewards,
             starts=starts,
             loadout=loadout,
+            camera=camera,
             opponents=[opponents] if isinstance(opponents, str | os.PathLike) else opponents,
             teammate=teammate,
             actions=actions,
@@ -92,6 +94,8 @@ class Games:
             raise ResetNeeded("Call reset() before step().")
         numbers = as_actions(actions, self._shape)
         endings = self._exchange(STEP, [numbers[bridge.rows].tobytes() for bridge in self._bridges])
+        if self.layout.camera:
+            endings = [ending._replace(observation=self.layout.shaped(ending.observation)) for ending in endings]
         return (*self._arrays(), endings)
 
     def close(self) -> None:
@@ -125,8 +129,12 @@ class Games:
 
     def _arrays(self) -> list[np.ndarray]:
         if len(self._bridges) == 1:
-            return [array.copy() for array in self._bridges[0].arrays]
-        return [np.concatenate(parts) for parts in zip(*(bridge.arrays for bridge in self._bridges), strict=True)]
+            arrays = [array.copy() for array in self._bridges[0].arrays]
+        else:
+            arrays = [np.concatenate(parts) for parts in zip(*(bridge.arrays for bridge in self._bridges), strict=True)]
+        if self.layout.camera:
+            arrays[0] = self.layout.shaped(arrays[0])
+        return arrays
 
     def _stop(self) -> None:
         self._playing = False

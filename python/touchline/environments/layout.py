@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box, MultiDiscrete
 
+BYTE_CHANNELS = {"colour", "grey"}
+
 
 class Layout:
     """What the numbers in one player's observation and action mean."""
@@ -16,6 +18,11 @@ class Layout:
         self.options: dict[str, Any] = description["options"]
         self.step_seconds: float = description["stepSeconds"]
         self.observation_size: int = observation["size"]
+        self.camera: dict[str, Any] | None = description.get("camera")
+        is_image = observation["fields"][0].get("image", False)
+        self.observation_shape = tuple(observation["fields"][0]["shape"]) if is_image else (self.observation_size,)
+        """An image alone keeps its axes. With other fields before it, the observation is flat."""
+        self._type = np.uint8 if is_image and BYTE_CHANNELS.issuperset(self.camera["channels"]) else np.float32
         self.action_size: int = action["size"]
         self.columns: list[int] = [control["column"] for control in self._controls]
         """Where each number of the environment's action lies in the arena's whole action."""
@@ -27,7 +34,12 @@ class Layout:
         }
 
     def observation_space(self) -> Box:
-        return Box(-np.inf, np.inf, (self.observation_size,), np.float32)
+        low, high = (0, 255) if self._type is np.uint8 else (-np.inf, np.inf)
+        return Box(low, high, self.observation_shape, self._type)
+
+    def shaped(self, flat: np.ndarray) -> np.ndarray:
+        """One observation or many, in the shape and type of the space."""
+        return flat.reshape(*flat.shape[:-1], *self.observation_shape).astype(self._type, copy=False)
 
     def action_space(self) -> Box | MultiDiscrete:
         low, high = (np.array([control[end] for control in self._controls], np.float32) for end in ("min", "max"))

@@ -10,7 +10,11 @@ export class CommandAgent extends ProcessAgent {
   }
 
   protected sendObservations(flat: Float32Array): void {
-    this.process.send(`${JSON.stringify({ observations: nameFields(this.seat.observation, flat) })}\n`);
+    const observations = nameFields(this.observation, flat);
+    const plain = this.camera
+      ? observations.map((one) => ({ ...one, image: [...(one.image as Float32Array)] }))
+      : observations;
+    this.process.send(`${JSON.stringify({ observations: plain })}\n`);
   }
 
   close(): Promise<void> {

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Seat } from '../agent.js';
+import { chooseCamera } from '../choose-camera.js';
 import type { Answer } from '../distant-agent.js';
 import type { BotProcess } from './bot-process.js';
 import { frame, FRAME } from './frames.js';
@@ -27,6 +28,7 @@ function keepHost(key: string, host: BotProcess): void {
 /** A bot inside one of our hosts, which gives the bot's own files a fresh start in each match. */
 export class HostedAgent extends ProcessAgent {
   private onFarewell?: (reusable: boolean) => void;
+  private isReseated = false;
 
   /** Agents of one `key` may share a host. One with no key has a new host, which ends with the match. */
   constructor(
@@ -37,16 +39,17 @@ export class HostedAgent extends ProcessAgent {
     super(seat, takeHost(key, launch));
   }
 
-  protected sendSeat(): void {
-    this.process.send(frame(FRAME.seat, Buffer.from(JSON.stringify(this.seat))));
+  protected sendSeat(seat = this.seat): void {
+    this.process.send(frame(FRAME.seat, Buffer.from(JSON.stringify(seat))));
   }
 
   protected sendObservations(observations: Float32Array): void {
     this.process.send(frame(FRAME.observations, observations));
   }
 
-  override receive(answer: Answer & { reusable?: unknown }): void {
+  override receive(answer: Answer & { reusable?: unknown; seatWith?: unknown }): void {
     if (this.onFarewell) this.onFarewell(answer.reusable === true);
+    else if (answer.seatWith !== undefined && !this.isReseated) this.reseat(answer.seatWith);
     else super.receive(answer);
   }
 
@@ -56,6 +59,16 @@ export class HostedAgent extends ProcessAgent {
     await setImmediate();
     if (reusable && this.key !== undefined) keepHost(this.key, this.process);
     else this.process.kill();
+  }
+
+  /** The Python host lays nothing out, so it asks what a camera does to the seat before it makes its bot. */
+  private reseat(camera: unknown): void {
+    this.isReseated = true;
+    try {
+      this.sendSeat({ ...this.seat, observation: chooseCamera(this.seat, camera).observation });
+    } catch (fault) {
+      this.fail(fault);
+    }
   }
 
   private farewell(): Promise<boolean> {

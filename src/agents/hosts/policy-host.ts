@@ -10,6 +10,7 @@ await host(path, async (seat) => {
   await agent.start?.();
   return {
     loadout: agent.loadout,
+    camera: agent.camera,
     async act(observations, actions) {
       await agent.act(observations, actions);
       keepFinite(actions, seat.action);

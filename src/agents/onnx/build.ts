@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { cameraSettings, type Camera } from '../../arenas/camera/settings.js';
 import { InputError, messageOf } from '../../common/errors.js';
 import { replaceFile } from '../../common/replace-file.js';
 import { contentHash, metadataOf } from './fit.js';
@@ -22,6 +23,7 @@ const manifestSchema = z.object({
   level: z.string().default(ACTIONS_LEVEL),
   /** What each of its players plays as. By default, the arena's first loadout. */
   loadout: z.string().optional(),
+  camera: cameraSettings.optional(),
   /** The hash of each build that this one was trained on top of, by name. */
   below: z.record(z.string(), z.string()).default({}),
   /** How it was trained. Beyond `steps`, the trainer writes what it likes. */
@@ -32,7 +34,8 @@ const manifestSchema = z.object({
 
 type Models = { readonly models: Readonly<Record<string, Uint8Array>> };
 
-export type NewBuild = Omit<z.input<typeof manifestSchema>, 'format' | 'models'> & Models;
+export type NewBuild = Omit<z.input<typeof manifestSchema>, 'format' | 'models'> &
+  Models & { readonly camera?: Camera };
 
 export type Build = Omit<z.output<typeof manifestSchema>, 'format' | 'models'> &
   Models & {
@@ -86,7 +89,7 @@ function readManifest(folder: string): string {
 }
 
 function parseBuild(folder: string, text: string): Build {
-  const { name, arena, layout, level, loadout, below, training, models: files } = parseManifest(text);
+  const { name, arena, layout, level, loadout, camera, below, training, models: files } = parseManifest(text);
   const models = Object.entries(files).map(([role, file]) => {
     const bytes = readFileSync(join(folder, file));
     if (fileOf(role, bytes) !== file) throw new Error(`${file} is damaged: it does not match the hash in its name.`);
@@ -94,8 +97,9 @@ function parseBuild(folder: string, text: string): Build {
   });
   const hash = contentHash(
     JSON.stringify([arena, layout, level, loadout, Object.entries(below).sort(), Object.values(files).sort()]),
+    JSON.stringify(camera) ?? '',
   );
-  return { name, arena, layout, level, loadout, below, training, models: Object.fromEntries(models), hash };
+  return { name, arena, layout, level, loadout, camera, below, training, models: Object.fromEntries(models), hash };
 }
 
 function parseManifest(text: string): z.output<typeof manifestSchema> {

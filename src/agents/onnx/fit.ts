@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
+import { parseCamera, type Camera } from '../../arenas/camera/settings.js';
 import type { ActionField } from '../../arenas/layout.js';
 import { InputError } from '../../common/errors.js';
-import type { Seat } from '../agent.js';
+import { withCamera, type Seat } from '../agent.js';
 
 /** What a network must agree on with the game that it plays. Any seat is one. */
 export type Layouts = Pick<Seat, 'arena' | 'observation' | 'action'>;
@@ -10,6 +11,8 @@ export type Layouts = Pick<Seat, 'arena' | 'observation' | 'action'>;
 export interface Fit {
   readonly arena: string;
   readonly layout: string;
+  /** What it sees with, which then decides the observation's layout. */
+  readonly camera?: Camera;
 }
 
 const HASH_DIGITS = 16;
@@ -21,7 +24,8 @@ export function contentHash(...parts: readonly (string | Uint8Array)[]): string 
 }
 
 /** The hash leaves out descriptions, so that rewording one strands no build. */
-export function fitOf({ arena, observation, action }: Layouts): Fit {
+export function fitOf(layouts: Layouts, camera?: Camera): Fit {
+  const { arena, observation, action } = withCamera(layouts, camera);
   const essence = ({ name, unit, shape, labels, min, max, discrete }: Partial<ActionField>): unknown[] => [
     name,
     unit,
@@ -31,28 +35,32 @@ export function fitOf({ arena, observation, action }: Layouts): Fit {
     max,
     Boolean(discrete),
   ];
-  return { arena, layout: contentHash(JSON.stringify([observation.fields.map(essence), action.fields.map(essence)])) };
+  const layout = contentHash(JSON.stringify([observation.fields.map(essence), action.fields.map(essence)]));
+  return { arena, layout, camera };
 }
 
 /** A network's metadata says what it is for, even when it is copied out of its build. */
-export const metadataOf = ({ arena, layout }: Fit): Record<string, string> => ({
+export const metadataOf = ({ arena, layout, camera }: Fit): Record<string, string> => ({
   'touchline.arena': arena,
   'touchline.layout': layout,
+  ...(camera && { 'touchline.camera': JSON.stringify(camera) }),
 });
 
 export const fitInMetadata = (metadata: Readonly<Record<string, string>>): Partial<Fit> => ({
   arena: metadata['touchline.arena'],
   layout: metadata['touchline.layout'],
+  camera: 'touchline.camera' in metadata ? parseCamera(JSON.parse(metadata['touchline.camera'])) : undefined,
 });
 
 /** Refuses a network that was made for something else. `subject` names it in the message. */
 export function checkFit(subject: string, made: Partial<Fit>, layouts: Layouts): void {
-  const { arena, layout } = fitOf(layouts);
+  const { arena } = layouts;
   if ((made.arena ?? arena) !== arena) throw new InputError(`${subject} is for ${made.arena}, not ${arena}.`);
+  const { layout } = fitOf(layouts, made.camera);
   if ((made.layout ?? layout) !== layout) {
     throw new InputError(
       `${subject} is for another layout of ${arena} (${made.layout}, not ${layout}). ` +
-        'Set the arena options that it was trained with.',
+        `Set the arena options${made.camera ? ' and the camera' : ''} that it was trained with.`,
     );
   }
 }

@@ -1,9 +1,9 @@
 import { InputError, messageOf } from '../../common/errors.js';
-import type { AgentFactory, Seat } from '../agent.js';
-import { checkFit, type Layouts } from './fit.js';
+import { withCamera, type AgentFactory, type Seat } from '../agent.js';
+import { checkFit, type Fit, type Layouts } from './fit.js';
 import { loadModel, type Model } from './model.js';
 import { readPolicyFile, type PolicyFile } from './policy-file.js';
-import { policyOf, type Policy } from './policy.js';
+import { policyOf, type FittedPolicy } from './policy.js';
 
 type Loaded = Pick<PolicyFile, 'subject' | 'hash' | 'fit' | 'loadout'> & { readonly model: Promise<Model> };
 
@@ -21,13 +21,13 @@ function loadLatest(path: string): Loaded {
   return cache.get(path)!;
 }
 
-async function fitted(loaded: Loaded, layouts: Layouts): Promise<Policy> {
+async function fitted(loaded: Loaded, layouts: Layouts): Promise<FittedPolicy> {
   const model = await loaded.model;
   checkFit(loaded.subject, loaded.fit, layouts);
-  return policyOf(loaded.subject, model, layouts);
+  return policyOf(loaded.subject, model, withCamera(layouts, loaded.fit.camera));
 }
 
-export type LoadedPolicy = Pick<PolicyFile, 'hash' | 'loadout'> & { readonly policy: Policy };
+export type LoadedPolicy = Pick<PolicyFile, 'hash' | 'loadout'> & Pick<Fit, 'camera'> & FittedPolicy;
 
 /** A build's loadout, for each player of a seat. */
 export const loadoutFor = ({ players }: Seat, loadout: string | undefined): string[] | undefined =>
@@ -36,7 +36,7 @@ export const loadoutFor = ({ players }: Seat, loadout: string | undefined): stri
 /** The policy of a build's folder or an .onnx file, with its hash. One that does not fit is refused. */
 export async function loadPolicy(path: string, layouts: Layouts): Promise<LoadedPolicy> {
   const loaded = loadLatest(path);
-  return { policy: await fitted(loaded, layouts), hash: loaded.hash, loadout: loaded.loadout };
+  return { ...(await fitted(loaded, layouts)), hash: loaded.hash, loadout: loaded.loadout, camera: loaded.fit.camera };
 }
 
 /** Agents that play the policy with this hash, and never a later one under the same name. */
@@ -46,13 +46,17 @@ export async function policyAgents(path: string, hash: string): Promise<AgentFac
   await loaded.model;
   if (loaded.hash !== hash) throw new InputError(`${loaded.subject} changed after it was entered. Enter a copy of it.`);
   return (seat) => {
-    let policy: Policy;
+    let policy: FittedPolicy['policy'];
+    let states: Float32Array;
     return {
       loadout: loadoutFor(seat, loaded.loadout),
+      camera: loaded.fit.camera,
       async start() {
-        policy = await fitted(loaded, seat);
+        const ready = await fitted(loaded, seat);
+        policy = ready.policy;
+        states = new Float32Array(seat.players * ready.stateSize);
       },
-      act: (observations, actions) => policy(observations, actions),
+      act: (observations, actions) => policy(observations, actions, states),
     };
   };
 }

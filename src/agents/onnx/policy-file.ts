@@ -22,11 +22,11 @@ export const readPolicyFile = (path: string): PolicyFile =>
   statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readBuildPolicy(path) : readOnnxFile(path);
 
 function readBuildPolicy(folder: string): PolicyFile {
-  const { name, arena, layout, level, loadout, models, hash } = readBuild(folder);
+  const { name, arena, layout, level, loadout, camera, models, hash } = readBuild(folder);
   const subject = `The build "${name}" (${folder})`;
   if (!models.policy) throw new InputError(`${subject} has no policy, so it cannot play.`);
   if (level !== ACTIONS_LEVEL) throw new InputError(`${subject} has the control level "${level}", which is unknown.`);
-  return { subject, bytes: models.policy, hash, fit: { arena, layout }, loadout };
+  return { subject, bytes: models.policy, hash, fit: { arena, layout, camera }, loadout };
 }
 
 function readOnnxFile(path: string): PolicyFile {

@@ -6,7 +6,7 @@ import { CHANNELS, type Camera } from './settings.js';
 const RED_AND_BLUE = 0xff00ff;
 const GREEN = 0xff00;
 
-export const depthOf = ({ channels }: Camera): number =>
+const depthOf = ({ channels }: Camera): number =>
   channels.reduce((depth, channel) => depth + CHANNELS[channel].length, 0);
 
 /** Writes an image row by row from the top, with a pixel's channels side by side. It uses the raster up. */

@@ -3,6 +3,7 @@ import { seatsFor, type AgentFactory } from '../../agents/agent.js';
 import { loadAgent } from '../../agents/load.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import type { Arena, Setup, Simulation } from '../../arenas/arena.js';
+import { Sights } from '../../arenas/camera/sights.js';
 import { loadArena } from './load-arena.js';
 import { lockstep, realTime, type Pace } from './pace.js';
 import { encodeReplay, type Replay } from './replay.js';
@@ -75,7 +76,7 @@ async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: Pl
       onStep?.(tape.steps);
       return !simulation.finished && tape.steps < rules.maxSteps;
     };
-    await runSteps(simulation, sides, tape, pace, goesOn);
+    await runSteps(new Sights(arena, setup, simulation), sides, tape, pace, goesOn);
 
     const teams = sides.map(({ fault }, team) => ({
       agent: spec.agents[team].label,
@@ -115,18 +116,12 @@ async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: Pl
 
 const hasForfeited = (side: Side): boolean => side.fault !== undefined;
 
-async function runSteps(
-  simulation: Simulation,
-  sides: Side[],
-  tape: Tape,
-  pace: Pace,
-  goesOn: () => boolean,
-): Promise<void> {
+async function runSteps(sights: Sights, sides: Side[], tape: Tape, pace: Pace, goesOn: () => boolean): Promise<void> {
   const actions = new Float32Array(tape.actions.length);
   const awaited: Promise<void>[] = [];
   while (goesOn() && !sides.some(hasForfeited)) {
     for (const side of sides) {
-      const answer = side.ask(simulation);
+      const answer = side.ask(sights);
       if (answer) awaited.push(answer);
     }
     // Awaiting costs as much as a scripted bot's whole turn, so it happens only when there is something to wait for.

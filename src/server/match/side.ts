@@ -1,6 +1,6 @@
-import { Forfeit, type Agent, type AgentFactory, type Seat } from '../../agents/agent.js';
+import { Forfeit, withCamera, type Agent, type AgentFactory, type Seat } from '../../agents/agent.js';
 import { refuseNaN } from '../../agents/read-actions.js';
-import type { Simulation } from '../../arenas/arena.js';
+import type { Sights } from '../../arenas/camera/sights.js';
 import { describeUnknown, messageOf } from '../../common/errors.js';
 import { startupClock, stepClock, type ThinkingClock, type TimeControl } from './time-control.js';
 
@@ -10,7 +10,7 @@ export class Side {
   loadout: readonly string[];
   /** The latest complete answer. In real time it stays in force while the next is awaited. */
   readonly actions: Float32Array;
-  private readonly observations: Float32Array;
+  private observations = new Float32Array();
   private readonly draft: Float32Array;
   private agent!: Agent;
   private clock!: ThinkingClock;
@@ -20,7 +20,6 @@ export class Side {
     private readonly seat: Seat,
     private readonly firstPlayer: number,
   ) {
-    this.observations = new Float32Array(seat.players * seat.observation.size);
     this.actions = new Float32Array(seat.players * seat.action.size);
     this.draft = this.actions.slice();
     this.loadout = seat.loadouts.length > 0 ? Array<string>(seat.players).fill(seat.loadouts[0]) : [];
@@ -31,6 +30,9 @@ export class Side {
       this.agent = createAgent(this.seat);
       this.clock = startupClock(this.agent, timeControl);
       await this.waitFor(this.agent.start?.() ?? Promise.resolve(), () => this.takeLoadout());
+      this.observations = new Float32Array(
+        this.seat.players * withCamera(this.seat, this.agent.camera).observation.size,
+      );
       this.clock = stepClock(this.agent, timeControl, realTime);
     } catch (error) {
       this.forfeit(error);
@@ -38,11 +40,12 @@ export class Side {
   }
 
   /** Asks for actions, unless the agent is still busy. Returns a promise only if they are not there yet. */
-  ask(simulation: Simulation): Promise<void> | undefined {
+  ask(sights: Sights): Promise<void> | undefined {
     if (this.stopWaiting) return;
     const { seat, observations } = this;
+    const observer = sights.through(this.agent.camera);
     for (let player = 0; player < seat.players; player++) {
-      simulation.observe(this.firstPlayer + player, observations, player * seat.observation.size);
+      observer.observe(this.firstPlayer + player, observations, (player * observations.length) / seat.players);
     }
     try {
       const thinking = this.agent.act(observations, this.draft.fill(0));

@@ -46,7 +46,7 @@ export class Respondent {
     this.seat = seat;
     this.agent = createAgent(seat);
     await this.agent.start?.();
-    return { loadout: this.agent.loadout };
+    return { loadout: this.agent.loadout, camera: this.agent.camera };
   }
 
   private async act(observations: Float32Array): Promise<Partial<ClientMessages['answer']>> {

@@ -5,7 +5,7 @@ import { MAX_ENVIRONMENTS, SELF } from '../environment/vector-environment.js';
 import type { OpenTask } from '../tasks/open-task.js';
 
 /** It changes with any frame or key, here and in python/touchline/environments/bridge.py. */
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 
 const weights = (weight: z.ZodNumber): z.ZodRecord<z.ZodString, z.ZodNumber> => z.record(z.string(), weight);
 
@@ -17,6 +17,7 @@ const requestSchema = z.object({
   rewards: weights(z.number()).optional(),
   starts: weights(z.number().min(0)).optional(),
   loadout: z.string().optional(),
+  camera: z.record(z.string(), z.unknown()).optional(),
   opponents: z.array(z.string()).min(1),
   teammate: z.string().optional(),
   actions: z.union([z.enum(['all', 'task']), z.array(z.string()).min(1)], 'give "all", "task" or a list of fields'),

@@ -17,12 +17,12 @@ export class Session {
   private readonly state: Buffer;
 
   static async open(request: BridgeRequest): Promise<Session> {
-    const { task, options, rewards, starts, loadout, teammate: teacher } = request;
+    const { task, options, rewards, starts, loadout, camera, teammate: teacher } = request;
     const taskRequest = { task, options, rewards, starts, loadout };
     const open = await openTask(taskRequest);
     const { opponents, players } = shareOf(request, open);
     const environments = opponents.length;
-    const vector = await VectorEnvironment.open({ ...taskRequest, environments, opponents, teacher });
+    const vector = await VectorEnvironment.open({ ...taskRequest, environments, opponents, teacher, camera });
     return new Session(request, open, vector, players);
   }
 
@@ -59,6 +59,7 @@ export class Session {
       arena,
       options,
       stepSeconds,
+      camera: this.vector.camera,
       observation,
       action,
       controls,

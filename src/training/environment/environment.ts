@@ -2,6 +2,7 @@ import { seatsFor, type Seat } from '../../agents/agent.js';
 import { loadoutFor } from '../../agents/onnx/load-policy.js';
 import { ActionCodec } from '../../arenas/action-codec.js';
 import type { Simulation } from '../../arenas/arena.js';
+import { Sights } from '../../arenas/camera/sights.js';
 import { Random } from '../../arenas/math/random.js';
 import type { OpenTask } from '../tasks/open-task.js';
 import { Episode, type Pupil } from './episode.js';
@@ -22,6 +23,7 @@ export const pupilsIn = (seats: readonly Seat[], allSides: boolean): number =>
 export class Environment {
   episode!: Episode;
   game!: Simulation;
+  sights!: Sights;
   private posts: { readonly squad: Squad; readonly post: Post }[] = [];
   private readonly codec: ActionCodec;
   private readonly codes: Int16Array;
@@ -56,7 +58,9 @@ export class Environment {
       if (seat.loadouts.length > 0) loadouts.push(...(chosen ?? Array(seat.players).fill(seat.loadouts[0])));
       firstPlayer += seat.players;
     }
-    this.game = arena.create({ options, seed, loadouts });
+    const setup = { options, seed, loadouts };
+    this.game = arena.create(setup);
+    this.sights = new Sights(arena, setup, this.game);
     this.playing = true;
     this.episode = new Episode(this.open, this.game, pupils, team, random);
   }

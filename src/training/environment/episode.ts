@@ -45,14 +45,6 @@ export class Episode {
     return outOfTime || game.finished ? 'truncated' : undefined;
   }
 
-  observe(into: Float32Array, firstRow: number): void {
-    const { game, pupils } = this;
-    const { size } = this.open.seats[0].observation;
-    for (let index = 0; index < pupils.length; index++) {
-      game.observe(pupils[index].player, into, (firstRow + index) * size);
-    }
-  }
-
   metrics(): Record<string, number> {
     const { task, terms, seats } = this.open;
     const { players, stepSeconds } = seats[this.team];

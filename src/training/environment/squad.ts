@@ -1,9 +1,9 @@
 // One AGENT, playing a side in each of many games at once.
-import type { AgentFactory, Seat } from '../../agents/agent.js';
+import { withCamera, type AgentFactory, type Seat } from '../../agents/agent.js';
 import { loadAgent } from '../../agents/load.js';
 import { loadoutFor, loadPolicy, type LoadedPolicy } from '../../agents/onnx/load-policy.js';
 import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
-import type { Simulation } from '../../arenas/arena.js';
+import type { Sights } from '../../arenas/camera/sights.js';
 import { InputError } from '../../common/errors.js';
 import { Side } from '../../server/match/side.js';
 import { DEFAULT_TIME_CONTROL } from '../../server/match/time-control.js';
@@ -16,7 +16,7 @@ export interface Post {
   readonly seat: Seat;
   readonly firstPlayer: number;
   readonly actions: Float32Array;
-  readonly venue: { readonly game: Simulation };
+  readonly venue: { readonly sights: Sights };
 }
 
 export interface Squad {
@@ -29,7 +29,7 @@ export interface Squad {
 
 export async function loadSquad(label: string, seat: Seat): Promise<Squad> {
   const spec = await resolveAgent(label, seat);
-  if (spec.kind === 'onnx') return new NetworkSquad(await loadPolicy(spec.path, seat));
+  if (spec.kind === 'onnx') return new NetworkSquad(await loadPolicy(spec.path, seat), seat);
   return new AgentSquad(spec, await loadAgent(spec, seat.arena));
 }
 
@@ -40,16 +40,24 @@ export function checkProcesses({ kind, label }: AgentSpec, sides: number): void 
   );
 }
 
-/** A policy keeps nothing between steps, so one run of it serves every post. */
+/** One run of a policy serves every post. */
 class NetworkSquad implements Squad {
-  private readonly posts = new Set<Post>();
+  /** With the states of its players, which start afresh in each episode. */
+  private readonly posts = new Map<Post, Float32Array>();
+  private readonly observationSize: number;
   private observations = new Float32Array();
   private actions = new Float32Array();
+  private states = new Float32Array();
 
-  constructor(private readonly loaded: LoadedPolicy) {}
+  constructor(
+    private readonly loaded: LoadedPolicy,
+    private readonly seat: Seat,
+  ) {
+    this.observationSize = withCamera(seat, loaded.camera).observation.size;
+  }
 
   async join(post: Post): Promise<readonly string[] | undefined> {
-    this.posts.add(post);
+    this.posts.set(post, new Float32Array(post.seat.players * this.loaded.stateSize));
     return loadoutFor(post.seat, this.loaded.loadout);
   }
 
@@ -60,24 +68,30 @@ class NetworkSquad implements Squad {
   async act(): Promise<void> {
     if (this.posts.size === 0) return;
     this.fitBuffers();
-    let at = 0;
-    for (const { seat, firstPlayer, venue } of this.posts) {
-      for (let player = 0; player < seat.players; player++, at += seat.observation.size) {
-        venue.game.observe(firstPlayer + player, this.observations, at);
-      }
+    const { policy, camera, stateSize } = this.loaded;
+    const { observations, observationSize } = this;
+    let row = 0;
+    for (const [{ seat, firstPlayer, venue }, states] of this.posts) {
+      const observer = venue.sights.through(camera);
+      if (stateSize > 0) this.states.set(states, row * stateSize);
+      for (let at = 0; at < seat.players; at++)
+        observer.observe(firstPlayer + at, observations, row++ * observationSize);
     }
-    await this.loaded.policy(this.observations, this.actions);
-    at = 0;
-    for (const { actions } of this.posts) for (let i = 0; i < actions.length; i++) actions[i] = this.actions[at++];
+    await policy(observations, this.actions, this.states);
+    let [action, state] = [0, 0];
+    for (const [{ actions }, states] of this.posts) {
+      for (let i = 0; i < actions.length; i++) actions[i] = this.actions[action++];
+      if (stateSize > 0) states.set(this.states.subarray(state, (state += states.length)));
+    }
   }
 
   private fitBuffers(): void {
     let players = 0;
-    for (const { seat } of this.posts) players += seat.players;
-    const [{ seat }] = this.posts;
-    if (this.actions.length === players * seat.action.size) return;
-    this.observations = new Float32Array(players * seat.observation.size);
-    this.actions = new Float32Array(players * seat.action.size);
+    for (const { seat } of this.posts.keys()) players += seat.players;
+    if (this.actions.length === players * this.seat.action.size) return;
+    this.observations = new Float32Array(players * this.observationSize);
+    this.actions = new Float32Array(players * this.seat.action.size);
+    this.states = new Float32Array(players * this.loaded.stateSize);
   }
 }
 
@@ -107,7 +121,7 @@ class AgentSquad implements Squad {
   async act(): Promise<void> {
     const awaited = [];
     for (const [{ venue }, side] of this.sides) {
-      const answer = side.ask(venue.game);
+      const answer = side.ask(venue.sights);
       if (answer) awaited.push(answer);
     }
     if (awaited.length > 0) await this.inTime(awaited);

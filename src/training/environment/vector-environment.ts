@@ -1,4 +1,5 @@
-import type { Seat } from '../../agents/agent.js';
+import { withCamera, type Seat } from '../../agents/agent.js';
+import { parseCamera, type Camera, type CameraRequest } from '../../arenas/camera/settings.js';
 import { deriveSeed } from '../../arenas/math/random.js';
 import { InputError } from '../../common/errors.js';
 import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
@@ -8,6 +9,8 @@ import { loadSquad, type Squad } from './squad.js';
 /** In place of an opponent: the caller controls every side. */
 export const SELF = 'self';
 export const MAX_ENVIRONMENTS = 4096;
+/** The most that the images of one step may hold: 256 MiB. */
+const MAX_IMAGE_NUMBERS = 2 ** 26;
 
 export interface EnvironmentRequest extends TaskRequest {
   /** How many games run side by side. By default, one. */
@@ -16,6 +19,8 @@ export interface EnvironmentRequest extends TaskRequest {
   readonly opponents?: readonly string[];
   /** An AGENT that `advise` asks what it would do in the caller's place. */
   readonly teacher?: string;
+  /** What the caller's players see with. Opponents and teachers choose their own. */
+  readonly camera?: CameraRequest;
   readonly seed?: number;
 }
 
@@ -58,6 +63,7 @@ export class VectorEnvironment {
       throw new InputError(`The number of environments must be from 1 to ${MAX_ENVIRONMENTS}, not ${environments}.`);
     }
     if (opponents.length === 0) throw new InputError(`Name at least one opponent, or "${SELF}".`);
+    const camera = request.camera === undefined ? undefined : parseCamera(request.camera);
     const open = await openTask(request);
     const squads = new Map<string, Squad>();
     for (const label of new Set(opponents))
@@ -65,7 +71,7 @@ export class VectorEnvironment {
     const dealt = Array.from({ length: environments }, (_, index) => opponents[index % opponents.length]);
     const teaching = teacher === undefined ? undefined : await loadSquad(teacher, open.seats[0]);
 
-    const vector = new VectorEnvironment(open, dealt, squads, teaching);
+    const vector = new VectorEnvironment(open, dealt, squads, teaching, camera);
     try {
       await vector.reset(seed);
       return vector;
@@ -80,12 +86,18 @@ export class VectorEnvironment {
     private readonly opponents: readonly string[],
     private readonly squads: ReadonlyMap<string, Squad>,
     private readonly teacher?: Squad,
+    readonly camera?: Camera,
   ) {
-    [this.seat] = open.seats;
+    this.seat = withCamera(open.seats[0], camera);
     const { observation, action } = this.seat;
     let rows = 0;
     this.firstRows = [0, ...opponents.map((label) => (rows += pupilsIn(open.seats, label === SELF)))];
     this.rows = rows;
+    if (camera && rows * observation.size > MAX_IMAGE_NUMBERS) {
+      throw new InputError(
+        `The images of ${rows} players would pass 256 MiB. Use smaller ones, or fewer environments.`,
+      );
+    }
     this.observations = new Float32Array(rows * observation.size);
     this.finalObservations = new Float32Array(rows * observation.size);
     this.advice = new Float32Array(rows * action.size);
@@ -123,7 +135,7 @@ export class VectorEnvironment {
       if (stepping) await stepping;
       const { episode } = environment;
       const ending = episode.settle(this.rewards, firstRows[index]);
-      episode.observe(ending ? this.finalObservations : this.observations, firstRows[index]);
+      this.observe(index, ending ? this.finalObservations : this.observations);
       if (!ending) continue;
       this[ending].fill(1, firstRows[index], firstRows[index + 1]);
       this.finished.push({ environment: index, opponent: this.opponents[index], metrics: episode.metrics() });
@@ -145,8 +157,15 @@ export class VectorEnvironment {
   private async begin(index: number): Promise<void> {
     const environment = this.environments[index];
     await environment.begin(deriveSeed(this.seed, index, this.episodesBegun[index]++));
-    environment.episode.observe(this.observations, this.firstRows[index]);
+    this.observe(index, this.observations);
     this.starts.fill(environment.episode.start, this.firstRows[index], this.firstRows[index + 1]);
+  }
+
+  private observe(index: number, into: Float32Array): void {
+    const { sights, episode } = this.environments[index];
+    const observer = sights.through(this.camera);
+    let row = this.firstRows[index];
+    for (const { player } of episode.pupils) observer.observe(player, into, row++ * this.seat.observation.size);
   }
 
   private checkActions(actions: Float32Array): void {
