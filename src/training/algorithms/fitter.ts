@@ -108,7 +108,7 @@ function checkRollout(steps: number, minibatch: number, featureSize: number): vo
 }
 
 /** Copies the given rows of a column, end to end. */
-function gather(column: Float32Array, rows: ArrayLike<number>, into: Float32Array): void {
+export function gather(column: Float32Array, rows: ArrayLike<number>, into: Float32Array): void {
   const width = into.length / rows.length;
   for (let index = 0, to = 0; index < rows.length; index++) {
     for (let from = rows[index] * width, end = from + width; from < end;) into[to++] = column[from++];

@@ -20,8 +20,9 @@ export class Memory<Name extends string> {
   constructor(
     private readonly capacity: number,
     private readonly widths: Readonly<Record<Name, number>>,
+    allocate = (_: Name, width: number): Float32Array => new Float32Array(capacity * width),
   ) {
-    this.columns = this.eachColumn((_, width) => new Float32Array(capacity * width));
+    this.columns = this.eachColumn(allocate);
   }
 
   get size(): number {
@@ -56,5 +57,62 @@ export class Memory<Name extends string> {
   private eachColumn(make: (name: Name, width: number) => Float32Array): Columns<Name> {
     const entries = Object.entries<number>(this.widths).map(([name, width]) => [name, make(name as Name, width)]);
     return Object.fromEntries(entries);
+  }
+}
+
+/**
+ * A memory for each kind of episode, with a fixed share of the room and of every draw. So a kind whose episodes are
+ * short or rare is learned from as much as it was meant to be (Wurman et al., 2022).
+ */
+export class StratifiedMemory<Name extends string> {
+  /** The strata lie end to end in these. */
+  readonly columns: Columns<Name>;
+  private readonly strata: readonly { memory: Memory<Name>; weight: number; firstRow: number }[];
+
+  constructor(capacity: number, widths: Readonly<Record<Name, number>>, weights: readonly number[]) {
+    const total = weights.reduce((sum, weight) => sum + weight);
+    const sizes = weights.map((weight) => Math.ceil((capacity * weight) / total));
+    const rows = sizes.reduce((sum, size) => sum + size);
+    this.columns = new Memory(rows, widths).columns;
+    let end = 0;
+    this.strata = sizes.map((size, index) => {
+      const firstRow = (end += size) - size;
+      const part = (name: Name, width: number): Float32Array =>
+        this.columns[name].subarray(firstRow * width, (firstRow + size) * width);
+      return { memory: new Memory(size, widths, part), weight: weights[index], firstRow };
+    });
+  }
+
+  get size(): number {
+    return this.strata.reduce((sum, { memory }) => sum + memory.size, 0);
+  }
+
+  get state(): MemoryState<Name>[] {
+    return this.strata.map(({ memory }) => memory.state);
+  }
+
+  set state(states: MemoryState<Name>[]) {
+    this.strata.forEach(({ memory }, index) => (memory.state = states[index]));
+  }
+
+  /** Adds every row, each to the stratum that `strata` gives for it. */
+  add(source: Columns<Name>, strata: Uint8Array): void {
+    const rows = this.strata.map((): number[] => []);
+    strata.forEach((stratum, row) => rows[stratum].push(row));
+    this.strata.forEach(({ memory }, stratum) => memory.add(source, rows[stratum]));
+  }
+
+  /** Rows of `columns`. A stratum that is still empty leaves its share to the others. */
+  draw(count: number, random: Random): Uint32Array {
+    const filled = this.strata.filter(({ memory }) => memory.size > 0);
+    const total = filled.reduce((sum, { weight }) => sum + weight, 0);
+    const rows = new Uint32Array(count);
+    // The random start gives a share of less than one row its chance.
+    let [at, end] = [0, random.next()];
+    for (const { memory, weight, firstRow } of filled) {
+      end += (count * weight) / total;
+      while (at < Math.min(count, Math.floor(end))) rows[at++] = firstRow + random.below(memory.size);
+    }
+    return rows;
   }
 }

@@ -2,6 +2,7 @@ import { distil } from './distil.js';
 import { clone, cloneReplays, dagger } from './imitation.js';
 import { offPolicyReinforce } from './off-policy-reinforce.js';
 import { ppo } from './ppo.js';
+import { qrSac } from './qr-sac.js';
 import { reinforce } from './reinforce.js';
 
-export const ALGORITHMS = [ppo, reinforce, offPolicyReinforce, clone, dagger, cloneReplays, distil] as const;
+export const ALGORITHMS = [ppo, reinforce, offPolicyReinforce, qrSac, clone, dagger, cloneReplays, distil] as const;

@@ -40,6 +40,29 @@ export function lookAheadOf(
   return { rows, sums };
 }
 
+/**
+ * For each step: the discounted sum of up to `steps` rewards from it on, the row of the last of them, and the discount
+ * on whatever follows that. A sum stops short at the end of its episode or of the rollout.
+ */
+export function nStepReturnsOf(
+  { players, rewards, terminated, truncated }: RolloutBuffers,
+  steps: number,
+  gamma: number,
+): { reward: Float32Array; discount: Float32Array; lastRows: Uint32Array } {
+  const [reward, discount] = [new Float32Array(rewards.length), new Float32Array(rewards.length)];
+  const lastRows = new Uint32Array(rewards.length);
+  for (let first = 0; first < rewards.length; first++) {
+    for (let row = first, seen = 0, weight = 1; row < rewards.length && seen < steps; row += players, seen++) {
+      reward[first] += weight * rewards[row];
+      weight *= gamma;
+      discount[first] = terminated[row] ? 0 : weight;
+      lastRows[first] = row;
+      if (terminated[row] || truncated[row]) break;
+    }
+  }
+  return { reward, discount, lastRows };
+}
+
 function momentsOf(values: Float32Array): { mean: number; variance: number } {
   const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
   return { mean, variance: values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length };
