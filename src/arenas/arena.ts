@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { AssetReader } from './asset.js';
 import type { ActionField, Field } from './layout.js';
 import type { Scene } from './scene.js';
 
@@ -13,6 +14,10 @@ export interface Arena<ArenaOptions extends Options = Options, Game extends Simu
   readonly options: z.ZodObject & z.ZodType<ArenaOptions>;
   /** What a player may choose to play as, such as a kart's weight. The first is the default. */
   readonly loadouts?: readonly string[];
+  /** A reader for each option that may be given as the path of a file. Its schema takes an `assetOf` what is read. */
+  readonly assets?: Readonly<Record<string, AssetReader>>;
+  /** The option that says how many sides there are, if one does. A match sets it to its number of bots. */
+  readonly sidesOption?: string;
   rules(options: ArenaOptions): Rules;
   scene(setup: Setup<ArenaOptions>): Scene;
   create(setup: Setup<ArenaOptions>): Game;
@@ -44,6 +49,22 @@ export interface GameEvent {
   readonly player?: number;
 }
 
+/** How one player stands in a game that is run in laps. Times are in seconds. */
+export interface Timing {
+  /** From 1. */
+  readonly position: number;
+  /** Those that it has completed, and those that it has to. */
+  readonly laps: number;
+  readonly lapsDue: number;
+  /** How far round the present lap it is, from 0 to 1, and for how long it has been on it. */
+  readonly lapShare: number;
+  readonly lapTime: number;
+  /** 0 until it has completed one. */
+  readonly lastLap: number;
+  /** In m/s. */
+  readonly speed: number;
+}
+
 /** One game in progress. It reads no clock and no `Math.random`, and allocates nothing in an ordinary step. */
 export interface Simulation {
   /** One number for each side; higher is better. */
@@ -59,6 +80,8 @@ export interface Simulation {
   poses(into: Float32Array): void;
   /** One side's totals so far. They add up across matches. */
   stats(team: number): Record<string, number>;
+  /** One for each player. With it, the spectator shows laps, positions, a ghost and a speed trace. */
+  timing?(): Timing[];
   hash(): string;
   snapshot(): Uint8Array;
   /** Takes a snapshot from a simulation of the same setup. What follows repeats to the bit. */

@@ -5,6 +5,7 @@ import type { Arena } from './arena.js';
 const ARENAS: Record<string, () => Promise<Arena>> = {
   'hockey-v1': async () => (await import('./hockey/arena.js')).hockey,
   'football-v1': async () => (await import('./football/arena.js')).football,
+  'racing-v1': async () => (await import('./racing/arena.js')).racing,
 };
 
 export const arenaIds = Object.keys(ARENAS);

@@ -49,13 +49,14 @@ async function list(_flags: unknown, command: Command): Promise<void> {
 }
 
 async function describe(source: string, flags: { set: Record<string, unknown> }, command: Command): Promise<void> {
-  const { openVenue } = await import('../server/match/spec.js');
-  const { arena, conditions, seats } = await openVenue({ arena: source, options: flags.set });
+  const { briefly } = await import('../server/match/assets.js');
+  const { openLocalVenue } = await import('../server/match/spec.js');
+  const { arena, conditions, seats } = await openLocalVenue({ arena: source, options: flags.set });
   const { stepSeconds, observation, action, loadouts } = seats[0];
   const teams = seats.map(({ players }) => players);
   const options = Object.entries(arena.options.shape).map(([name, { description }]) => ({
     name,
-    value: conditions.options[name] ?? null,
+    value: briefly(conditions.options[name]) ?? null,
     about: String(description ?? ''),
   }));
 

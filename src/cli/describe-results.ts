@@ -19,7 +19,7 @@ export function describeMatch({ arena, seed, score, winner, seconds, hash, teams
     score[team],
     ...names.map((name) => figure(stats[name])),
   ]);
-  const verdict = winner === null ? 'Drawn' : `${teams[winner].agent} wins`;
+  const verdict = teams.length === 1 ? 'Over' : winner === null ? 'Drawn' : `${teams[winner].agent} wins`;
   return [
     table([['bot', 'status', 'score', ...names], ...rows], 2),
     ...teams.flatMap(({ agent, log }) => (log ? [describeLog(agent, log)] : [])),

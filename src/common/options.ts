@@ -1,6 +1,9 @@
 import type { z } from 'zod';
 import { InputError, unknownName } from './errors.js';
 
+/** An option may hold a whole file. */
+const MAX_SHOWN = 200;
+
 /** Checks named options against a schema and fills in its defaults. `owner` names the arena or task in messages. */
 export function parseOptions<Schema extends z.ZodObject>(
   schema: Schema,
@@ -15,6 +18,6 @@ export function parseOptions<Schema extends z.ZodObject>(
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;
   const name = String(path[0] ?? '');
-  const setting = name in given ? ` ${name}=${JSON.stringify(given[name])}` : name && ` ${name}`;
+  const setting = name in given ? ` ${name}=${JSON.stringify(given[name])?.slice(0, MAX_SHOWN)}` : name && ` ${name}`;
   throw new InputError(`Bad ${owner} option${setting}: ${message}.`);
 }

@@ -1,7 +1,7 @@
 // What crosses the network, as types only. docs/protocol.md describes the same for people who write a client.
 import type { Seat } from '../agents/agent.js';
 import type { Action } from '../agents/bot.js';
-import type { GameEvent, Options } from '../arenas/arena.js';
+import type { GameEvent, Options, Timing } from '../arenas/arena.js';
 import type { CameraRequest } from '../arenas/camera/settings.js';
 import type { Scene } from '../arenas/scene.js';
 import type { MatchResult } from './match/result.js';
@@ -29,6 +29,8 @@ export interface Frame {
   readonly events: readonly GameEvent[];
   /** Little-endian 32-bit floats: x, y, z and a quaternion x, y, z, w for each of the scene's bodies. */
   readonly poses: Uint8Array;
+  /** In a game that is run in laps, one for each player. */
+  readonly timing?: readonly Timing[];
 }
 
 /** The body of `GET /api/recordings/ID`, in MessagePack: a frame for the start and for every step. */

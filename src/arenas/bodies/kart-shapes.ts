@@ -44,11 +44,15 @@ export function kartShapes(colour: string): Shape[] {
 }
 
 /** Seen from behind a kart, with Y up, its +x is on the left. */
+export const STEERING_CONTROLS: readonly Control[] = [
+  { label: 'Left', field: 'steer', value: 1, keys: ['ArrowLeft', 'KeyA'], gamepad: { axis: 0, sign: -1 } },
+  { label: 'Right', field: 'steer', value: -1, keys: ['ArrowRight', 'KeyD'], gamepad: { axis: 0, sign: 1 } },
+];
+
 export const KART_CONTROLS: readonly Control[] = [
   { label: 'Drive', field: 'acceleration', value: 1, keys: ['ArrowUp', 'KeyW'], gamepad: { button: 7 } },
   { label: 'Brake', field: 'brake', value: 1, keys: ['ArrowDown', 'KeyS'], gamepad: { button: 6 } },
-  { label: 'Left', field: 'steer', value: 1, keys: ['ArrowLeft', 'KeyA'], gamepad: { axis: 0, sign: -1 } },
-  { label: 'Right', field: 'steer', value: -1, keys: ['ArrowRight', 'KeyD'], gamepad: { axis: 0, sign: 1 } },
+  ...STEERING_CONTROLS,
   { label: 'Nitro', field: 'nitro', value: 1, keys: ['KeyN'], gamepad: { button: 0 } },
   { label: 'Drift', field: 'drift', value: 1, keys: ['KeyV', 'ShiftLeft'], gamepad: { button: 2 } },
   { label: 'Rescue', field: 'rescue', value: 1, keys: ['KeyR'], gamepad: { button: 3 } },

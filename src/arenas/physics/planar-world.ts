@@ -67,7 +67,7 @@ const MAX_SLICES = 8;
 /** Rapier in two dimensions, for games that never leave the ground. Our z is its y, which reverses angles. */
 export class PlanarWorld {
   readonly bodies: PlanarBody[] = [];
-  private world = new RAPIER.World({ x: 0, y: 0 });
+  protected world = new RAPIER.World({ x: 0, y: 0 });
   // Rapier's wrappers allocate a vector for each call, which costs as much as the step. These are reused instead.
   private readonly noGravity = RAPIER.VectorOps.intoRaw({ x: 0, y: 0 });
   private readonly written = RAPIER.VectorOps.intoRaw({ x: 0, y: 0 });
@@ -138,7 +138,7 @@ export class PlanarWorld {
   }
 
   /** How finely Rapier should cut the next step: not at all, if no contact is possible within it. */
-  private slicesFor(seconds: number): number {
+  protected slicesFor(seconds: number): number {
     const { bodies, walls } = this;
     let slices = 0;
     for (let i = 0; i < bodies.length; i++) {
@@ -157,7 +157,7 @@ export class PlanarWorld {
     return Math.min(MAX_SLICES, slices);
   }
 
-  private collide(seconds: number, slices: number): void {
+  protected collide(seconds: number, slices: number): void {
     const { world, bodies, written, read } = this;
     const rigids = world.bodies.raw;
     for (const { handle, x, z, heading, vx, vz, spin } of bodies) {
@@ -210,7 +210,7 @@ export interface PlanarSnapshot {
   readonly bodies: readonly PlanarBody[];
 }
 
-const finish = (collider: RAPIER.ColliderDesc, { friction, restitution }: Surface): RAPIER.ColliderDesc =>
+export const finish = (collider: RAPIER.ColliderDesc, { friction, restitution }: Surface): RAPIER.ColliderDesc =>
   collider
     .setFriction(friction)
     .setFrictionCombineRule(RAPIER.CoefficientCombineRule.Multiply)

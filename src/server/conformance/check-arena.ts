@@ -1,6 +1,7 @@
 import type { Arena, Options } from '../../arenas/arena.js';
 import { messageOf } from '../../common/errors.js';
 import { parseOptions } from '../../common/options.js';
+import { withAssets } from '../match/assets.js';
 import { checkDeclaration } from './declaration.js';
 import { checkLeaks } from './leaks.js';
 import { checkFiniteValues, checkLayouts } from './outputs.js';
@@ -47,7 +48,8 @@ async function attempt(name: string, check: () => void | Promise<void>): Promise
 
 /** Tests that an arena keeps the contract that matches, replays and training rely on. Unsound rules end it early. */
 export async function checkArena(arena: Arena, request: ArenaCheckRequest = {}): Promise<ArenaReport> {
-  const setup = { options: parseOptions(arena.options, request.options ?? {}, arena.id), seed: request.seed ?? 0 };
+  const options = parseOptions(arena.options, await withAssets(arena, request.options), arena.id);
+  const setup = { options, seed: request.seed ?? 0 };
   const checks = [await attempt('declaration', () => checkDeclaration(arena, setup))];
   if (checks[0].ok) {
     const trial = new Trial(arena, setup, request.steps ?? DEFAULT_STEPS);

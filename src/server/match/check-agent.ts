@@ -2,7 +2,7 @@ import type { AgentFactory, Seat, Status } from '../../agents/agent.js';
 import { loadAgent } from '../../agents/load.js';
 import { rangesOf } from '../../arenas/layout.js';
 import { playMatch } from './play.js';
-import { openVenue, planMatch, type ConditionsRequest } from './spec.js';
+import { openLocalVenue, planMatch, type ConditionsRequest } from './spec.js';
 
 export interface Diagnosis {
   readonly ok: boolean;
@@ -50,7 +50,7 @@ class Probe {
 
 /** Plays a bot against `random` from each side, and once more to see whether it repeats itself. */
 export async function checkAgent(request: ConditionsRequest & { readonly agent: string }): Promise<Diagnosis> {
-  const { arena, seats } = await openVenue(request);
+  const { arena, seats } = await openLocalVenue(request);
   const probe = new Probe();
   const hashes = [];
   let outcome!: Pick<Diagnosis, 'status' | 'message' | 'log'>;

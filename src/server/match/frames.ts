@@ -11,5 +11,6 @@ export function viewOf(arena: Arena, setup: Setup, agents: readonly string[]): M
 export function frameOf(view: MatchView, simulation: Simulation, step: number, events: readonly GameEvent[]): Frame {
   const poses = new Float32Array(view.scene.bodies.length * POSE_SIZE);
   simulation.poses(poses);
-  return { step, score: [...simulation.score], events: [...events], poses: new Uint8Array(poses.buffer) };
+  const frame = { step, score: [...simulation.score], events: [...events], poses: new Uint8Array(poses.buffer) };
+  return simulation.timing ? { ...frame, timing: simulation.timing() } : frame;
 }

@@ -5,6 +5,7 @@ import type { Arena, Options } from '../../arenas/arena.js';
 import { arenaIds } from '../../arenas/registry.js';
 import { InputError } from '../../common/errors.js';
 import { parseOptions } from '../../common/options.js';
+import { withAssets } from './assets.js';
 import { isArenaModule, loadArena } from './load-arena.js';
 import { DEFAULT_TIME_CONTROL, type TimeControl } from './time-control.js';
 
@@ -42,12 +43,19 @@ export interface Venue {
   readonly seats: readonly Seat[];
 }
 
-export async function openVenue(request: ConditionsRequest): Promise<Venue> {
+/** It reads no file that an option names, and so is safe for options from the network. */
+export async function openVenue(request: ConditionsRequest, sides?: number): Promise<Venue> {
   const arena = await loadArena(request.arena);
-  const options = parseOptions(arena.options, request.options ?? {}, arena.id);
+  const implied = arena.sidesOption && sides ? { [arena.sidesOption]: sides } : {};
+  const options = parseOptions(arena.options, { ...implied, ...request.options }, arena.id);
   const source = isArenaModule(request.arena) ? resolve(request.arena) : arena.id;
   const conditions = { arena: source, options, timeControl: { ...DEFAULT_TIME_CONTROL, ...request.timeControl } };
   return { arena, conditions, seats: seatsFor(arena, options, 0) };
+}
+
+/** For a request by this machine's own user, whose options may name files. */
+export async function openLocalVenue(request: ConditionsRequest, sides?: number): Promise<Venue> {
+  return openVenue({ ...request, options: await withAssets(await loadArena(request.arena), request.options) }, sides);
 }
 
 export function requireOnePerSide({ arena, seats }: Venue, agents: readonly unknown[]): void {
@@ -57,7 +65,7 @@ export function requireOnePerSide({ arena, seats }: Venue, agents: readonly unkn
 
 /** Checks a request and resolves its names, so that a mistake shows before anything runs. */
 export async function planMatch(request: MatchRequest): Promise<MatchSpec> {
-  const venue = await openVenue(request);
+  const venue = await openLocalVenue(request, request.agents.length);
   const agents = await Promise.all(
     request.agents.map((label, team) => resolveAgent(label, venue.seats[team] ?? venue.seats[0])),
   );

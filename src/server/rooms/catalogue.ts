@@ -44,16 +44,16 @@ export class Catalogue {
     return this.listed;
   }
 
-  async venue(request: ConditionsRequest): Promise<Venue> {
+  async venue(request: ConditionsRequest, sides?: number): Promise<Venue> {
     const ids = [...this.sources.keys()];
     const id = ids.findLast((candidate) => candidate === request.arena || gameOf(candidate) === request.arena);
     if (id === undefined) throw unknownName('arena', request.arena, [...new Set([...ids.map(gameOf), ...ids])]);
     const timeControl = { ...this.offer.timeControl, ...request.timeControl };
-    return openVenue({ arena: this.sources.get(id)!, options: request.options, timeControl });
+    return openVenue({ arena: this.sources.get(id)!, options: request.options, timeControl }, sides);
   }
 
   async plan(request: NewMatch): Promise<{ spec: MatchSpec; admissions: Admission[] }> {
-    const venue = await this.venue(request);
+    const venue = await this.venue(request, request.agents.length);
     const { id } = venue.arena;
     requireOnePerSide(venue, request.agents);
 

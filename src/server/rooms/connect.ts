@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { Room } from '@colyseus/sdk';
 import { InputError } from '../../common/errors.js';
+import { withAssets } from '../match/assets.js';
 import { isArenaModule, loadArena } from '../match/load-arena.js';
 import type { PlayedMatch } from '../match/play.js';
 import { requireAgent } from '../match/spec.js';
@@ -86,7 +87,10 @@ export async function challenge(
   for (const player of players) await requireAgent(player, [match.arena]);
 
   const agents = [GUEST_SEAT, localOpponent ? GUEST_SEAT : against];
-  const { roomId, tokens } = await server.open({ ...match, arena, agents });
+  // An arena that only the server has takes its options as they are.
+  const known = await loadArena(match.arena).catch(() => undefined);
+  const options = known ? await withAssets(known, match.options) : match.options;
+  const { roomId, tokens } = await server.open({ ...match, arena, options, agents });
   onOpened?.(roomId);
   const [played] = await Promise.all(
     players.map((player, team) => playSeat(server, roomId, player, { token: tokens[team]! })),

@@ -2,7 +2,8 @@ import type { AgentSpec } from '../../agents/resolve.js';
 import type { Options } from '../../arenas/arena.js';
 import { InputError, unknownName } from '../../common/errors.js';
 import { parseOptions } from '../../common/options.js';
-import { openVenue, type Conditions, type MatchRequest, type Venue } from '../match/spec.js';
+import { withAssets } from '../match/assets.js';
+import { openLocalVenue, type Conditions, type MatchRequest, type Venue } from '../match/spec.js';
 import { resolveEntrants, type Refused } from './entrants.js';
 import { FORMATS, type FormatName } from './formats/registry.js';
 import { mostSwissRounds } from './formats/swiss.js';
@@ -48,14 +49,15 @@ export interface TournamentPlan {
 }
 
 export async function planTournament(request: TournamentRequest): Promise<TournamentPlan> {
-  const venue = await openVenue(request);
+  const venue = await openLocalVenue(request);
+  const openings = await Promise.all((request.openings ?? []).map((opening) => withAssets(venue.arena, opening)));
   const notEntered: Refused[] = [];
   const agents = await resolveEntrants(request.agents, venue.seats[0], notEntered);
   const opponents = await resolveEntrants(request.against ?? [], venue.seats[0], notEntered);
   if (notEntered.length > 0 && (agents.length === 0 || agents.length + opponents.length < 2)) {
     throw new InputError(`Too few bots are left for a tournament. ${notEntered[0].reason}`);
   }
-  return { ...planAmong(venue, agents, opponents, request), notEntered };
+  return { ...planAmong(venue, agents, opponents, { ...request, openings }), notEntered };
 }
 
 /** For bots that are already resolved. */

@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { InputError, isInputError, messageOf } from '../../common/errors.js';
 import { replaceFile } from '../../common/replace-file.js';
 import { SqliteFile } from '../database.js';
+import { briefly } from '../match/assets.js';
 import type { PlayedMatch } from '../match/play.js';
 import type { MatchResult } from '../match/result.js';
 import type { TournamentPlan } from './plan.js';
@@ -109,7 +110,9 @@ export class ResultStore {
     const [before, now] = [this.plan() ?? plan, plan].map(fixedSettings);
     const changed = Object.keys(now).find((name) => !isDeepStrictEqual(before[name], now[name]));
     if (changed) {
-      const [was, is] = [before, now].map((settings) => JSON.stringify(settings[changed]));
+      const [was, is] = [before, now].map((settings) =>
+        JSON.stringify(settings[changed], (_, value) => briefly(value)),
+      );
       throw new InputError(
         `${this.folder} holds a tournament with ${changed} ${was}, not ${is}. Choose another --out.`,
       );

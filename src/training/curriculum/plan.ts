@@ -6,6 +6,7 @@ import { shippedBuilds } from '../../agents/onnx/shipped.js';
 import { resolveAgent } from '../../agents/resolve.js';
 import { describeUnknown, isInputError, unknownName } from '../../common/errors.js';
 import type { Path } from '../../common/yaml-file.js';
+import { withAssets } from '../../server/match/assets.js';
 import type { Engine } from '../engine/index.js';
 import { Environment } from '../environment/environment.js';
 import { checkProcesses } from '../environment/squad.js';
@@ -13,7 +14,7 @@ import { SELF, VectorEnvironment, type EnvironmentRequest } from '../environment
 import { NORMALISER } from '../policy/normaliser.js';
 import { Policy, policySettings, type PolicySettings } from '../policy/policy.js';
 import { describeTrainable } from '../runs/trainable.js';
-import { loadTask, named, openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
+import { arenaOf, loadTask, named, openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
 import { isModule } from '../tasks/user-export.js';
 import { covers, dealOpponents, learnersIn, locate, setUp, type Lesson } from './lesson.js';
 import type { ParsedCurriculum } from './parse.js';
@@ -54,14 +55,15 @@ class Planner {
   private async taskRequest(): Promise<TaskRequest> {
     const { stage, folder } = this;
     const found = (name: string): string => (isModule(name) ? locate(folder, name) : name);
-    const { options, starts, loadout } = stage;
+    const { starts, loadout } = stage;
     const task = found(stage.task);
+    const arena = await this.at(['task'], async () => arenaOf(await loadTask(task)));
+    const options = await this.at(['options'], () => withAssets(arena, stage.options, folder));
     const rewards =
       stage.rewards && Object.fromEntries(Object.entries(stage.rewards).map(([name, weight]) => [found(name), weight]));
     const tryOut = (path: Path, request: Partial<TaskRequest>): Promise<OpenTask> =>
       this.at(path, () => openTask({ task, options, ...request }));
 
-    await this.at(['task'], () => loadTask(task));
     await tryOut(['options'], {});
     await tryOut(['loadout'], { loadout });
     for (const name in stage.rewards) await tryOut(['rewards', name], { rewards: { [found(name)]: 1 } });

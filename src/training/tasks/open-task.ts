@@ -4,6 +4,7 @@ import type { Arena, Options, Simulation } from '../../arenas/arena.js';
 import { arenaIds, gameOf } from '../../arenas/registry.js';
 import { InputError, unknownName } from '../../common/errors.js';
 import { parseOptions } from '../../common/options.js';
+import { withAssets } from '../../server/match/assets.js';
 import { loadArena } from '../../server/match/load-arena.js';
 import { TASKS } from './registry.js';
 import type { Start, StepReward, Task, Weights } from './task.js';
@@ -45,8 +46,9 @@ export interface OpenTask {
 
 export async function openTask(request: TaskRequest): Promise<OpenTask> {
   const task = await loadTask(request.task);
-  const arena = typeof task.arena === 'string' ? await loadArena(task.arena) : task.arena;
-  const options = parseOptions(arena.options, { ...task.defaults.options, ...request.options }, request.task);
+  const arena = await arenaOf(task);
+  const given = await withAssets(arena, { ...task.defaults.options, ...request.options });
+  const options = parseOptions(arena.options, given, request.task);
   const { rewards = task.defaults.rewards, starts = task.defaults.starts ?? {}, loadout } = request;
   const { loadouts = [] } = arena;
   if (loadout !== undefined && !loadouts.includes(loadout)) throw unknownName('loadout', loadout, loadouts);
@@ -61,6 +63,9 @@ export async function openTask(request: TaskRequest): Promise<OpenTask> {
     loadout,
   };
 }
+
+export const arenaOf = async ({ arena }: Task): Promise<Arena> =>
+  typeof arena === 'string' ? loadArena(arena) : arena;
 
 export const notesOn = ({ task, options }: OpenTask): string[] => task.notes?.(options) ?? [];
 

@@ -5,6 +5,8 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   'hockey/touch': async () => (await import('./hockey/tasks.js')).touch,
   'hockey/score': async () => (await import('./hockey/tasks.js')).score,
   'hockey/match': async () => (await import('./hockey/tasks.js')).match,
+  'racing/time-trial': async () => (await import('./racing/tasks.js')).timeTrial,
+  'racing/race': async () => (await import('./racing/tasks.js')).race,
   'humanoid/track': async () => (await import('./humanoid/track.js')).track,
   'humanoid/get-up': async () => (await import('./humanoid/get-up.js')).getUp,
 };

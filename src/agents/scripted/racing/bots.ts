@@ -1,0 +1,1 @@
+export { pursuit } from './pursuit.js';

@@ -1,0 +1,146 @@
+import { GRIP_LIMIT } from '../../../arenas/racing/car-model.js';
+import { COURSE, OBSERVED, OTHER_CAR } from '../../../arenas/racing/observation.js';
+import type { Tensor, tf } from '../../engine/index.js';
+import type { FeatureSet } from '../task.js';
+
+type Ops = typeof tf;
+
+/** The course points that are kept: close together near the car, and further apart beyond. */
+const KEPT = [0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 21, 24, 27, 30, 33, 36, 40, 44, 48, 53, 59];
+/** Those at which the edges are looked at. */
+const EDGES = [0, 2, 4, 7, 10, 14, 19, 25];
+/** Those at which the course's bearing is looked at, and those for its width and height. */
+const BEARINGS = [12, 20, 30, 42];
+const SURVEYED = [0, 15, 30];
+/** A bend counts for less the further off it is, by this factor for each kept point. */
+const FADING = 0.85;
+/** In metres: within this an edge or a car is told apart finely, and beyond it coarsely. */
+const NEAR = { edge: 1, across: 2, along: 6 };
+const CARS = { carsAhead: 2, carsBehind: 1 } as const;
+
+/**
+ * The course as a driver reads it: the share of the grip that each stretch would take at the present speed, and how far
+ * each edge is from where the car is going. It is mirrored so that the coming bend is to the left, and a network learns
+ * each bend once.
+ */
+export const roadbook: FeatureSet = (ops) => ({
+  of(observations) {
+    const pick = picker(ops, observations);
+    const turns = turnsOf(ops, observations);
+    const side = sideOf(ops, turns);
+    const [sideways, ahead] = [pick(OBSERVED.velocity), pick(OBSERVED.velocity + 2)];
+    const speed = ops.add(lengthOf(ops, sideways, ahead), 1);
+    const spans = KEPT.slice(2).map((point, at) => 2 / ((point - KEPT[at]) * COURSE.seconds * GRIP_LIMIT));
+    const demand = squeezed(ops, ops.mul(ops.mul(turns, spans), ops.maximum(speed, COURSE.leastSpeed)), 0.5);
+
+    const drift = ops.div(sideways, ops.maximum(speed, COURSE.leastSpeed));
+    const [left, right] = [OBSERVED.leftLine, OBSERVED.rightLine].map((line) => {
+      const [x, z] = pointsOf(ops, observations, line, EDGES);
+      return squeezed(ops, ops.sub(x, ops.mul(z, drift)), NEAR.edge);
+    });
+    // In a mirror the edges change places as well as sign.
+    const [middle, breadth] = [ops.mul(ops.add(left, right), side), ops.sub(left, right)];
+    const heading = pick(OBSERVED.heading);
+    const cars = carsOf(ops, observations);
+    const [farX, farZ] = pointsOf(ops, observations, OBSERVED.centreLine, BEARINGS);
+    const lateral = [
+      ops.div(ops.sub(farX, ops.mul(farZ, drift)), lengthOf(ops, farX, farZ)),
+      pick(OBSERVED.angularVelocity + 1),
+      squeezed(ops, drift, 0.05),
+      ops.mul(pick(OBSERVED.angularVelocity + 1), speed),
+      squeezed(ops, heading, 0.1),
+      demand,
+      ...cars.lateral,
+    ];
+    const level = [
+      pick(OBSERVED.velocity + 2, OBSERVED.incline, OBSERVED.slipstream),
+      pick(OBSERVED.offCourse, ...SURVEYED.slice(1).map((point) => OBSERVED.centreLine + 3 * point + 1)),
+      widthsOf(ops, observations),
+      ops.log(speed),
+      ops.cos(heading),
+      ops.add(middle, breadth),
+      ops.sub(middle, breadth),
+      ...cars.level,
+    ];
+    return ops.concat([ops.mul(ops.concat(lateral, 1), side), ...level], 1);
+  },
+  mirror(actions, observations) {
+    const [pedal, steer] = ops.split(actions, 2, 1);
+    return ops.concat([pedal, ops.mul(steer, sideOf(ops, turnsOf(ops, observations)))], 1);
+  },
+});
+
+/** Picks columns by a product, from no more of each row than they span. */
+const picker =
+  (ops: Ops, rows: Tensor) =>
+  (...columns: number[]): Tensor => {
+    const first = Math.min(...columns);
+    const width = Math.max(...columns) - first + 1;
+    const span = ops.slice(rows, [0, first], [-1, width]);
+    if (width === 1) return span;
+    const matrix = new Float32Array(width * columns.length);
+    columns.forEach((column, index) => (matrix[(column - first) * columns.length + index] = 1));
+    return ops.matMul(span, ops.tensor(matrix, [width, columns.length]));
+  };
+
+const pointsOf = (ops: Ops, observations: Tensor, line: number, points: readonly number[]): Tensor[] =>
+  [0, 2].map((axis) => picker(ops, observations)(...points.map((point) => line + 3 * point + axis)));
+
+/** It is never quite zero, so it can be divided by. */
+const lengthOf = (ops: Ops, x: Tensor, z: Tensor): Tensor =>
+  ops.sqrt(ops.add(ops.add(ops.square(x), ops.square(z)), 1e-6));
+
+function widthsOf(ops: Ops, observations: Tensor): Tensor {
+  const [[leftX, leftZ], [rightX, rightZ]] = [OBSERVED.leftLine, OBSERVED.rightLine].map((line) =>
+    pointsOf(ops, observations, line, SURVEYED),
+  );
+  return lengthOf(ops, ops.sub(leftX, rightX), ops.sub(leftZ, rightZ));
+}
+
+/** Like the value within `scale` of zero, and like its square root beyond. */
+const squeezed = (ops: Ops, value: Tensor, scale: number): Tensor =>
+  ops.div(value, ops.sqrt(ops.add(ops.abs(value), scale)));
+
+/** The angle by which the centre line turns to the left at each kept point but the ends. */
+function turnsOf(ops: Ops, observations: Tensor): Tensor {
+  const neighbours = (row: Tensor): Tensor[] =>
+    [0, 1].map((from) => ops.slice(row, [0, from], [-1, row.shape[1]! - 1]));
+  const [dx, dz] = pointsOf(ops, observations, OBSERVED.centreLine, KEPT).map((axis) => {
+    const [from, to] = neighbours(axis);
+    return ops.sub(to, from);
+  });
+  const length = lengthOf(ops, dx, dz);
+  const [[inX, outX], [inZ, outZ]] = [dx, dz].map((axis) => neighbours(ops.div(axis, length)));
+  const sine = ops.sub(ops.mul(inZ, outX), ops.mul(inX, outZ));
+  const cosine = ops.add(ops.mul(inX, outX), ops.mul(inZ, outZ));
+  // Twice the sine of half the angle, which unlike the sine keeps growing past a right angle.
+  return ops.div(sine, ops.sqrt(ops.maximum(ops.mul(ops.add(cosine, 1), 0.5), 1e-3)));
+}
+
+/** 1 where the coming bend is to the left, and otherwise -1. */
+function sideOf(ops: Ops, turns: Tensor): Tensor {
+  const weights = KEPT.slice(2).map((_, at) => [FADING ** at]);
+  return ops.sub(1, ops.mul(ops.step(ops.neg(ops.matMul(turns, weights))), 2));
+}
+
+/** The nearest cars. Each figure fades to zero with distance, so that a car which is far off is like none. */
+function carsOf(ops: Ops, observations: Tensor): { lateral: Tensor[]; level: Tensor[] } {
+  const pick = picker(ops, observations);
+  const rows = Object.entries(CARS).flatMap(([field, count]) =>
+    Array.from({ length: count }, (_, row) => OBSERVED[field as keyof typeof CARS] + row * OTHER_CAR.length),
+  );
+  const column = (label: string): Tensor => pick(...rows.map((row) => row + OTHER_CAR.indexOf(label)));
+  const closeness = ops.div(ops.mul(column('present'), NEAR.along), ops.add(ops.abs(column('gap')), NEAR.along));
+  const weight = ops.sqrt(closeness);
+  const faded = (value: Tensor, scale: number): Tensor => ops.mul(squeezed(ops, value, scale), weight);
+  const across = ops.sub(column('offset'), pick(OBSERVED.offset));
+  return {
+    lateral: [faded(across, NEAR.across), faded(column('x'), NEAR.across), faded(column('vx'), NEAR.across)],
+    level: [
+      closeness,
+      faded(column('vz'), NEAR.across),
+      faded(column('az'), NEAR.along),
+      ops.mul(column('rival'), weight),
+    ],
+  };
+}

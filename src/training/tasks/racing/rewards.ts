@@ -1,0 +1,62 @@
+// The eight terms of Gran Turismo Sophy's reward (Wurman et al., 2022). All but progress and passing are penalties.
+import { Study } from '../../../agents/scripted/racing/study.js';
+import { clamp } from '../../../arenas/math/scalar.js';
+import { CAR } from '../../../arenas/racing/car-model.js';
+import { STEP_SECONDS } from '../../../arenas/racing/options.js';
+import type { Race } from '../../../arenas/racing/simulation.js';
+import type { Reward, StepReward } from '../task.js';
+
+type RacingReward = StepReward<Race>;
+
+/** A pass runs from this many metres behind a car to as many ahead. */
+const PASSING_RANGE = 20;
+/** A tyre has all but its whole grip by this slip. Any more only scrubs. */
+const USEFUL_SLIP = 0.1;
+
+/**
+ * The way made while on course, as the seconds that a quick lap takes over it, less those that it did take.
+ * In metres, a return would mostly tell how straight the road ahead is. This way it tells how well the car is driven.
+ */
+export const progress: RacingReward = ({ entries, circuit }, player) => {
+  const { car, incidents } = entries[player];
+  const study = Study.of(circuit);
+  return study.timeTo(car.state.station) - study.timeTo(car.state.station - incidents.progress) - STEP_SECONDS;
+};
+
+/** Metres driven off course: the time there, by the speed. It fades in from where the car's middle is over the edge. */
+export const offCourse: RacingReward = ({ entries }, player) => {
+  const { car, incidents } = entries[player];
+  const beyond = Math.max(car.state.offset - car.section.left, -car.state.offset - car.section.right);
+  return Math.max(incidents.offCourse, car.speed * STEP_SECONDS * clamp(beyond / CAR.halfTrack, 0, 1) ** 2);
+};
+
+/** Metres driven against a barrier. */
+export const wall: RacingReward = ({ entries }, player) => entries[player].incidents.scraped;
+
+/** How far the tyres slide beyond what gives grip, summed over the four. */
+export const tyreSlip: RacingReward = ({ entries }, player) => {
+  let sum = 0;
+  for (const slip of entries[player].car.state.slips) sum += clamp(Math.abs(slip) - USEFUL_SLIP, 0, 1);
+  return sum;
+};
+
+/** Metres gained on nearby rivals. It is the change in a lead, so what one car earns another pays, and no loop earns. */
+export const passing: Reward<Race> = {
+  changeIn({ entries }, player, team) {
+    const { station } = entries[player].car.state;
+    let lead = 0;
+    for (const rival of entries) {
+      if (rival.team !== team) lead += clamp(station - rival.car.state.station, -PASSING_RANGE, PASSING_RANGE);
+    }
+    return lead;
+  },
+};
+
+/** 1 for touching another car, whoever is to blame. */
+export const collision: RacingReward = ({ entries }, player) => Number(entries[player].incidents.hitCar);
+
+/** The square of the speed at which it ran into the back of a car. */
+export const rearEnd: RacingReward = ({ entries }, player) => entries[player].incidents.rammed ** 2;
+
+/** 1 for a contact that it is to blame for, in a tight bend or the braking for one. */
+export const unsporting: RacingReward = ({ entries }, player) => Number(entries[player].incidents.unsporting);
