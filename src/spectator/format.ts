@@ -5,6 +5,12 @@ export function clockText(seconds: number): string {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, '0')}`;
 }
 
+/** As in 1:05.32. */
+export function lapTimeText(seconds: number): string {
+  const hundredths = Math.round(100 * seconds);
+  return `${clockText(hundredths / 100)}.${String(hundredths % 100).padStart(2, '0')}`;
+}
+
 export const figureText = (value: number): string => String(Number(value.toFixed(1)));
 
 export const scoreText = (score: readonly number[]): string => score.map(figureText).join(' – ');

@@ -21,6 +21,9 @@ export class Director {
   mode: CameraMode = 'follow';
   /** An index into the subject's players. */
   chased = 0;
+  /** Whether the camera travels with its subject, and only eases its angles. A lag would lose a car at speed. */
+  keepsUp = false;
+  private lastAim?: { readonly subject: string; readonly target: Vector3 };
   private readonly place = new Spherical();
   private readonly orbit: OrbitControls;
   private readonly halfView = { x: 1, y: 1 };
@@ -73,9 +76,16 @@ export class Director {
     return mode === 'overhead' ? overheadShot(subject) : followShot(subject);
   }
 
+  private carryAlong({ target }: Shot): void {
+    const subject = `${this.mode} ${this.chased}`;
+    if (this.lastAim?.subject === subject) this.target.add(target).sub(this.lastAim.target);
+    this.lastAim = { subject, target };
+  }
+
   private approach(shot: Shot, share: number): boolean {
     const { place, target, camera } = this;
     place.setFromVector3(camera.position.sub(target));
+    if (this.keepsUp) this.carryAlong(shot);
     const turn = wrapped(shot.theta - place.theta);
     const tilt = shot.phi - place.phi;
     const zoom = shot.radius - place.radius;

@@ -20,21 +20,24 @@ const floatsOf = ({ poses }: Frame): Float32Array => new Float32Array(new Uint8A
 const position = new Vector3();
 const rotation = new Quaternion();
 
-/** When any body is teleported, all of them hold still until the next frame rather than slide there. */
-export function placeBodies(bodies: readonly Object3D[], { from, to, share }: Blend, view: MatchView): void {
+/**
+ * `bodies` stand for the scene's, from its `first` on. When any is teleported, all of them hold still until the next
+ * frame rather than slide there.
+ */
+export function placeBodies(bodies: readonly Object3D[], { from, to, share }: Blend, view: MatchView, first = 0): void {
   const [before, after] = [floatsOf(from), floatsOf(to)];
   const seconds = (to.step - from.step) * view.stepSeconds;
   const longestMove = view.scene.camera.distance * Math.min(1, TELEPORT_SPEED * seconds);
   let teleported = false;
   bodies.forEach((body, index) => {
-    const at = index * FLOATS_PER_POSE;
+    const at = (first + index) * FLOATS_PER_POSE;
     body.position.fromArray(before, at);
     body.quaternion.fromArray(before, at + 3);
     teleported ||= body.position.distanceTo(position.fromArray(after, at)) > longestMove;
   });
   if (teleported) return;
   bodies.forEach((body, index) => {
-    const at = index * FLOATS_PER_POSE;
+    const at = (first + index) * FLOATS_PER_POSE;
     body.position.lerp(position.fromArray(after, at), share);
     body.quaternion.slerp(rotation.fromArray(after, at + 3), share);
   });

@@ -22,7 +22,7 @@ export interface Subject {
 
 const FOLLOW = { phi: 1.12, maxZoomOut: 3, margin: 1.25, pullOfPlayers: 0.3 };
 const OVERHEAD = { phi: 0.001, margin: 1.22 };
-const CHASE = { phi: 1.36, radius: 0.3, lift: 0.06 };
+const CHASE = { phi: 1.36, radius: 0.3, lift: 0.06, tallest: 1.2 };
 
 /** Beside the longer side, such that the first team's end is on the left. */
 const sidelineOf = ({ camera: { area } }: Scene): number => (area[1] >= area[0] ? -Math.PI / 2 : 0);
@@ -59,6 +59,6 @@ export function chaseShot({ scene }: Subject, player: Object3D): Shot {
   const side = new Vector3(1, 0, 0).applyQuaternion(player.quaternion);
   const { distance } = scene.camera;
   const target = player.position.clone().addScaledVector(player.up, CHASE.lift * distance);
-  const radius = Math.max(CHASE.radius * distance, 5 * player.position.y);
+  const radius = Math.max(CHASE.radius * distance, 5 * Math.min(player.position.y, CHASE.tallest));
   return { target, radius, phi: CHASE.phi, theta: Math.atan2(side.z, -side.x) };
 }

@@ -41,6 +41,10 @@ export class Stage {
     this.canvas.addEventListener('webglcontextrestored', onChange);
   }
 
+  add(object: Object3D): void {
+    this.world.add(object);
+  }
+
   resize(width: number, height: number): void {
     this.renderer.setDrawingBufferSize(width, height, Math.min(devicePixelRatio, MAX_PIXEL_RATIO));
     this.director.fit(width / height);

@@ -9,11 +9,25 @@ export interface Goal extends GameEvent {
 export interface Moment extends Blend {
   /** The latest so far. */
   readonly goal?: Goal;
+  /** In a game that is run in laps, all its frames. */
+  readonly history?: History;
 }
+
+/** A lap that a player completed. `step` is the first frame after it. */
+export interface Lap {
+  readonly player: number;
+  readonly step: number;
+  readonly seconds: number;
+  /** For how long the next lap had run by that frame. */
+  readonly since: number;
+}
+
+export type History = Pick<Reel, 'laps' | 'at'>;
 
 /** Frames in order, which need not be evenly spaced. */
 export class Reel {
   readonly goals: Goal[] = [];
+  readonly laps: Lap[] = [];
   private readonly frames: Frame[] = [];
 
   constructor(private readonly capacity = Infinity) {}
@@ -23,7 +37,13 @@ export class Reel {
   }
 
   add(frame: Frame): void {
-    if (this.frames.push(frame) > this.capacity) this.frames.shift();
+    const before = this.last?.timing;
+    frame.timing?.forEach(({ laps, lastLap, lapTime }, player) => {
+      if (before && laps > before[player].laps)
+        this.laps.push({ player, step: frame.step, seconds: lastLap, since: lapTime });
+    });
+    // Any lap may become the ghost, so timed frames are all kept.
+    if (this.frames.push(frame) > this.capacity && !frame.timing) this.frames.shift();
     for (const event of frame.events) if (event.type === 'goal') this.goals.push({ ...event, step: frame.step });
   }
 
@@ -39,6 +59,6 @@ export class Reel {
     const from = frames[low];
     const to = frames[low + 1] ?? from;
     const share = to === from ? 0 : Math.max(0, step - from.step) / (to.step - from.step);
-    return { from, to, share, goal: this.goals.findLast((goal) => goal.step <= step) };
+    return { from, to, share, goal: this.goals.findLast((goal) => goal.step <= step), history: from.timing && this };
   }
 }

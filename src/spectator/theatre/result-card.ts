@@ -7,7 +7,7 @@ export function resultCard({ score, winner, teams }: MatchResult, ...actions: Ch
     .filter(({ status }) => status !== 'ok')
     .map(({ status, message }) => element('p', 'fault', `Forfeit (${status}). `, message));
   const card = notice(
-    winner === null ? 'Drawn' : `${teams[winner].agent} wins`,
+    teams.length === 1 ? 'Finished' : winner === null ? 'Drawn' : `${teams[winner].agent} wins`,
     element('p', 'final-score', scoreText(score)),
     ...faults,
     statsTable(teams),

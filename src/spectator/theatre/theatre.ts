@@ -6,6 +6,7 @@ import { Markers } from './markers.js';
 import type { Moment } from './reel.js';
 import { Scoreboard } from './scoreboard.js';
 import './theatre.css';
+import { TimingScreen } from './timing-screen.js';
 
 /** Says what to draw, given the seconds since it was last asked. While `running`, it is asked at every refresh. */
 export type Projectionist = (seconds: number) => { readonly moment: Moment; readonly running: boolean };
@@ -21,13 +22,14 @@ export class Theatre {
   private readonly cameras: CameraPicker;
   private readonly scoreboard?: Scoreboard;
   private readonly markers?: Markers;
+  private timing?: TimingScreen;
   private request?: number;
   private drawnAt?: number;
   private sized = false;
 
   constructor(
     parent: HTMLElement,
-    view: MatchView,
+    private readonly view: MatchView,
     private readonly projectionist: Projectionist,
     private readonly signal: AbortSignal,
   ) {
@@ -72,6 +74,14 @@ export class Theatre {
     if (this.stage.players.length > 0) this.stage.director.mode = 'chase';
   }
 
+  private openTiming(): TimingScreen {
+    const screen = new TimingScreen(this.view, this.stage, this.wake);
+    this.footer.before(screen.element);
+    this.stage.director.keepsUp = true;
+    this.chase();
+    return screen;
+  }
+
   private resize({ width, height }: DOMRectReadOnly): void {
     this.sized = width > 0 && height > 0;
     if (this.sized) this.stage.resize(width, height);
@@ -83,6 +93,7 @@ export class Theatre {
     this.request = this.drawnAt = undefined;
     if (this.signal.aborted || !this.sized) return;
     const { moment, running } = this.projectionist(seconds);
+    if (moment.history) (this.timing ??= this.openTiming()).show(moment, moment.history);
     const cameraMoving = this.stage.draw(moment, seconds);
     this.markers?.update();
     this.scoreboard?.show(moment);
