@@ -24,7 +24,7 @@ export interface ActorCritic {
 /** A policy, and a second network that estimates from the same inputs how much reward is to come. */
 export function withCritic(policy: Policy, hidden: readonly number[]): ActorCritic {
   const { activation } = policy.settings;
-  const critic = mlp('critic', [policy.featureSize, ...hidden, 1], { activation, outputGain: OUTPUT_GAIN });
+  const critic = mlp('critic', [policy.trunk.size, ...hidden, 1], { activation, outputGain: OUTPUT_GAIN });
   const parameters = { ...policy.parameters, ...critic.parameters };
   const value: ActorCritic['value'] = (weights, inputs) => tf.reshape(critic.apply(weights, inputs), [-1]);
   return {

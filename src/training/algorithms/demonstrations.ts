@@ -1,38 +1,51 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { seatsFor, type Seat } from '../../agents/agent.js';
+import { seatsFor, withCamera, type Seat } from '../../agents/agent.js';
 import { checkFit, fitOf } from '../../agents/onnx/fit.js';
+import type { Camera } from '../../arenas/camera/settings.js';
+import { Sights } from '../../arenas/camera/sights.js';
 import { InputError, unknownName } from '../../common/errors.js';
 import { moments, openPlayback, readReplay, type Playback } from '../../server/match/playback.js';
 
 const REPLAY_FILE = /\.replay$/;
+/** Images would make a whole match too large to hold. */
+const NUMBERS_AT_ONCE = 2 ** 20;
 
-/** What some players saw in one match, and what they did about it. */
+/** Whom a replay is shown to, and how. */
+export interface Audience {
+  readonly seat: Seat;
+  readonly camera?: Camera;
+  /** Only the sides that this agent played. */
+  readonly agent?: string;
+  /** One step at a time, for a policy with a state. */
+  readonly stepwise: boolean;
+}
+
+/** What some players saw in some steps of one match, and what they did about it. */
 export interface Demonstration {
+  /** Whether these are the match's first steps. */
+  readonly isFirst: boolean;
   readonly rows: number;
   readonly observations: Float32Array;
   readonly advice: Float32Array;
 }
 
-/** From replay files, and folders of them at any depth. With `agent`, only the sides that it played. */
-export async function* demonstrationsIn(
-  paths: readonly string[],
-  seat: Seat,
-  agent?: string,
-): AsyncGenerator<Demonstration> {
+/** From replay files, and folders of them at any depth. */
+export async function* demonstrationsIn(paths: readonly string[], audience: Audience): AsyncGenerator<Demonstration> {
+  const { seat, camera, agent } = audience;
   const agents = new Set<string>();
   for (const file of paths.flatMap(replaysAt)) {
     const playback = await openPlayback(await readReplay(file));
     const { teams } = playback.replay.result;
     const seats = seatsFor(playback.arena, playback.setup.options, 0);
-    checkFit(`The replay ${file}`, fitOf(seats[0]), seat);
+    checkFit(`The replay ${file}`, fitOf(seats[0], camera), seat);
     const agentOfPlayer = seats.flatMap(({ team, players }) => Array<string>(players).fill(teams[team].agent));
     const players = [...agentOfPlayer.keys()].filter(
       (player) => (agent ?? agentOfPlayer[player]) === agentOfPlayer[player],
     );
     if (playback.replay.steps === 0) continue;
     for (const name of agentOfPlayer) agents.add(name);
-    if (players.length > 0) yield await watch(playback, players, seat);
+    if (players.length > 0) yield* watch(playback, players, audience);
   }
   if (agents.size === 0) throw new InputError(`There is no play to learn from in ${paths.join(', ')}.`);
   if (agent !== undefined && !agents.has(agent)) throw unknownName('agent in the replays', agent, [...agents]);
@@ -44,23 +57,29 @@ function replaysAt(path: string): string[] {
   return names.sort().map((name) => join(path, name));
 }
 
-async function watch(
+async function* watch(
   playback: Playback,
   players: readonly number[],
-  { observation, action }: Seat,
-): Promise<Demonstration> {
-  const { steps } = playback.replay;
-  const rows = steps * players.length;
-  const observations = new Float32Array(rows * observation.size);
-  const advice = new Float32Array(rows * action.size);
+  audience: Audience,
+): AsyncGenerator<Demonstration> {
+  const { arena, setup, replay } = playback;
+  const { observation, action } = withCamera(audience.seat, audience.camera);
+  const stepsAtOnce = audience.stepwise ? 1 : Math.ceil(NUMBERS_AT_ONCE / (players.length * observation.size));
+  const observations = new Float32Array(stepsAtOnce * players.length * observation.size);
+  const advice = new Float32Array(stepsAtOnce * players.length * action.size);
+  let sights: Sights | undefined;
+  let rows = 0;
   for await (const { simulation, tape } of moments(playback)) {
-    players.forEach((player, index) => {
-      const row = tape.steps * players.length + index;
-      if (tape.steps < steps) simulation.observe(player, observations, row * observation.size);
-      // The tape has the actions that led here, which answer the observation before.
-      const taken = tape.actions.subarray(player * action.size, (player + 1) * action.size);
-      if (tape.steps > 0) advice.set(taken, (row - players.length) * action.size);
-    });
+    // The tape has the actions that led here, which answer the observations before.
+    for (const player of tape.steps > 0 ? players : []) {
+      advice.set(tape.actions.subarray(player * action.size, (player + 1) * action.size), rows++ * action.size);
+    }
+    if (rows === stepsAtOnce * players.length || tape.steps === replay.steps) {
+      const [seen, done] = [observations.subarray(0, rows * observation.size), advice.subarray(0, rows * action.size)];
+      yield { isFirst: tape.steps <= stepsAtOnce, rows, observations: seen, advice: done };
+      rows = 0;
+    }
+    const observer = (sights ??= new Sights(arena, setup, simulation)).through(audience.camera);
+    players.forEach((player, index) => observer.observe(player, observations, (rows + index) * observation.size));
   }
-  return { rows, observations, advice };
 }

@@ -16,15 +16,17 @@ export const descent = {
   entropy: schedule(z.number().min(0)).default(0),
 };
 
-type Descent = z.output<z.ZodObject<typeof descent>> & { readonly horizon?: number };
+type Descent = z.output<z.ZodObject<typeof descent>> & { readonly horizon?: number; readonly memory?: number };
 
 const MAX_ROLLOUT_NUMBERS = 2 ** 28;
+/** From this many numbers on, a block copy repays the view that it needs. */
+const WIDE_ROW = 64;
 
 export interface Objective<Name extends string> {
   readonly parameters: ParameterSet;
   /** The shape of one row of each column that the loss reads, other than `features`. */
   readonly columns: Readonly<Record<Name, readonly number[]>>;
-  /** `inputs` are the normalised features, and `entropyWeight` is the setting `entropy` at this point of the stage. */
+  /** `inputs` are what the policy's trunk gives, and `entropyWeight` is the setting `entropy` at this point of the stage. */
   loss(weights: Tensors, batch: Tensors<Name | 'inputs' | 'entropyWeight'>): Tensors<'loss'> & Tensors;
 }
 
@@ -37,23 +39,22 @@ export class Fitter<Name extends string> {
   ): Promise<Fitter<Name>> {
     const { engine, policy, seed, inherited, isFrozen } = workshop;
     const { minibatch, maxGradientNorm } = settings;
-    const { horizon } = settings;
-    if (horizon !== undefined) checkRollout(horizon * workshop.players, minibatch, policy.featureSize);
+    checkSizes(workshop, settings);
+    const recorded = Object.entries(policy.recorded).map(([name, width]) => [name, [width]]);
     const perFeature = [policy.featureSize];
-    const rowShapes = Object.entries<readonly number[]>({ features: perFeature, ...columns });
+    const rowShapes = Object.entries<readonly number[]>({ ...Object.fromEntries(recorded), ...columns });
     const shapes = Object.fromEntries(rowShapes.map(([name, shape]) => [name, [minibatch, ...shape]]));
     const learner = await createLearner<string, string>(engine, {
       parameters,
       seed,
       adam: { maxGradientNorm },
       batch: { ...shapes, mean: perFeature, scale: perFeature, entropyWeight: [] },
-      loss(all, { features, mean, scale, ...batch }) {
-        const weights = Object.entries(all).map(([name, value]) => [
-          name,
-          isFrozen(name) ? stopGradient(value) : value,
-        ]);
-        const inputs = normalised(features, { mean, scale });
-        return loss(Object.fromEntries(weights), { ...batch, inputs } as Parameters<typeof loss>[1]);
+      loss(all, { features, memory, mean, scale, ...batch }) {
+        const weights = Object.fromEntries(
+          Object.entries(all).map(([name, value]) => [name, isFrozen(name) ? stopGradient(value) : value]),
+        );
+        const { inputs } = policy.trunk.apply(weights, normalised(features, { mean, scale }), memory, policy.unroll);
+        return loss(weights, { ...batch, inputs } as Parameters<typeof loss>[1]);
       },
     });
     const fresh = learner.weights;
@@ -70,14 +71,18 @@ export class Fitter<Name extends string> {
     private readonly batch: Columns,
   ) {}
 
-  /** One update for each whole minibatch of `rows`, in order. Returns the means of what the loss reports. */
+  /**
+   * One update for each whole minibatch of the `chosen` rows, in order. Returns the means of what the loss reports.
+   * For a recurrent policy, `data` must be laid out as a rollout is.
+   */
   async fit(
     data: Columns<Name | 'features'>,
-    rows: Uint32Array,
+    chosen: Uint32Array,
     { progress }: Iteration,
   ): Promise<Record<string, number>> {
     const { learner, batch, settings } = this;
     const { minibatch } = settings;
+    const rows = inSequences(chosen, this.workshop.players, this.workshop.policy.unroll);
     const learningRate = scheduled(settings.learningRate, progress);
     const entropyWeight = Float32Array.of(scheduled(settings.entropy, progress));
     const inputs = { ...batch, ...this.workshop.policy.normaliser.statistics, entropyWeight };
@@ -99,19 +104,46 @@ export class Fitter<Name extends string> {
   }
 }
 
-function checkRollout(steps: number, minibatch: number, featureSize: number): void {
+function checkSizes({ policy, players }: Workshop, { horizon, minibatch, memory = 0 }: Descent): void {
+  const { featureSize, unroll } = policy;
+  if (policy.settings.camera && memory * featureSize > MAX_ROLLOUT_NUMBERS) {
+    throw new InputError(`A memory of ${memory} steps of these images would pass 1 GiB. Lower "memory".`);
+  }
+  if (horizon === undefined) return;
+  const steps = horizon * players;
   if (steps < minibatch)
     throw new InputError(`A minibatch of ${minibatch} is more than the ${steps} steps of a rollout.`);
   if (steps * featureSize > MAX_ROLLOUT_NUMBERS) {
     throw new InputError(`A rollout of ${steps} steps would pass 1 GiB. Lower the horizon or the environments.`);
   }
+  if (horizon % unroll > 0 || minibatch % unroll > 0) {
+    throw new InputError(
+      `The horizon and the minibatch must be multiples of the policy's "unroll", which is ${unroll}.`,
+    );
+  }
+}
+
+/** For algorithms whose memory does not keep a player's steps together. */
+export function refuseRecurrent({ policy }: Workshop, algorithm: string): void {
+  if (policy.settings.recurrent) throw new InputError(`${algorithm} cannot train a recurrent policy. Try "frames".`);
+}
+
+/** Of `rows`, those that begin a sequence of `unroll` steps, each followed by the rest of its sequence. */
+function inSequences(rows: Uint32Array, players: number, unroll: number): Uint32Array {
+  if (unroll === 1) return rows;
+  const firsts = rows.filter((row) => Math.floor(row / players) % unroll === 0);
+  return new Uint32Array(firsts.length * unroll).map(
+    (_, at) => firsts[Math.floor(at / unroll)] + (at % unroll) * players,
+  );
 }
 
 /** Copies the given rows of a column, end to end. */
 export function gather(column: Float32Array, rows: ArrayLike<number>, into: Float32Array): void {
   const width = into.length / rows.length;
   for (let index = 0, to = 0; index < rows.length; index++) {
-    for (let from = rows[index] * width, end = from + width; from < end;) into[to++] = column[from++];
+    const first = rows[index] * width;
+    if (width >= WIDE_ROW) into.set(column.subarray(first, first + width), index * width);
+    else for (let from = first; from < first + width;) into[to++] = column[from++];
   }
 }
 

@@ -2,6 +2,7 @@
 // where the states come from: replays, the teacher's own play, or more and more the pupil's.
 import { z } from 'zod';
 import { loadModel } from '../../agents/onnx/model.js';
+import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
 import type { Random } from '../../arenas/math/random.js';
 import { tf } from '../engine/index.js';
 import type { Actor, Columns } from '../rollouts/rollout.js';
@@ -9,7 +10,7 @@ import { oneOrMore, schedule, scheduled, section, share, type Schedule } from '.
 import type { Algorithm, Trainer, Workshop } from './algorithm.js';
 import { reinforcement } from './critic.js';
 import { demonstrationsIn } from './demonstrations.js';
-import { descent, Fitter } from './fitter.js';
+import { descent, Fitter, refuseRecurrent } from './fitter.js';
 import { capacity, Memory } from './memory.js';
 
 const UPDATES_PER_ITERATION = 32;
@@ -50,17 +51,29 @@ export const cloneReplays: Algorithm<typeof replaySettings> = {
   settings: replaySettings,
   async create(workshop, settings) {
     const { policy, task, locate } = workshop;
+    refuseRecurrent(workshop, settings.name);
     const { fitter, memory } = await imitator(workshop, settings);
     const actor = labeller(workshop, fitter, 1);
-    const model = await loadModel<'features' | 'label'>(actor.bytes);
+    const model = await loadModel<'features' | 'label' | typeof NEXT_STATE>(actor.bytes);
     const paths = [settings.replays].flat().map(locate);
-    for await (const { observations, advice, rows } of demonstrationsIn(paths, task.seats[0], settings.of)) {
-      const labelled = await model.run({ observations, advice, noise: new Float32Array(rows * actor.noiseSize) });
-      policy.normaliser.update(labelled.features);
+    const stateSize = actor.widths[NEXT_STATE] ?? 0;
+    const audience = {
+      seat: task.seats[0],
+      camera: policy.settings.camera,
+      agent: settings.of,
+      stepwise: stateSize > 0,
+    };
+    let state: Float32Array = new Float32Array();
+    for await (const { observations, advice, rows, isFirst } of demonstrationsIn(paths, audience)) {
+      if (isFirst && memory.size === settings.memory) break;
+      if (isFirst) state = new Float32Array(rows * stateSize);
+      const noise = new Float32Array(rows * actor.noiseSize);
+      const labelled = await model.run({ observations, advice, noise, [STATE]: state });
+      state = labelled[NEXT_STATE];
       memory.add(labelled, Array(rows).keys());
-      if (memory.size === settings.memory) break;
     }
     await model.dispose();
+    policy.normaliser.update(memory.state.columns.features);
 
     const steps = UPDATES_PER_ITERATION * settings.minibatch;
     return fitter.trainer(async (iteration) => ({
@@ -118,8 +131,11 @@ async function imitator(
   return { fitter, memory, columnsFor: () => memory.columns };
 }
 
-export const memoryFor = ({ policy }: Workshop, settings: { memory: number }): Memory<'features' | 'label'> =>
-  new Memory(settings.memory, { features: policy.featureSize, label: policy.sampleSize });
+export function memoryFor({ policy, players }: Workshop, settings: { memory: number }): Memory<'features' | 'label'> {
+  // With room for whole sequences of every player, a memory keeps the layout of a rollout as it wraps round.
+  const block = policy.unroll > 1 ? policy.unroll * players : 1;
+  return new Memory(block * Math.ceil(settings.memory / block), { ...policy.recorded, label: policy.sampleSize });
+}
 
 /** Records the teacher's action as a `label`, and plays it in a share of the steps. In the others the pupil acts. */
 function labeller({ policy }: Workshop, { learner }: Pick<Fitter<string>, 'learner'>, teacherShare: number): Actor {

@@ -6,7 +6,7 @@ import type { Columns } from '../rollouts/rollout.js';
 import { section } from '../settings.js';
 import type { Algorithm } from './algorithm.js';
 import { combinedLoss, reinforcement, withCritic } from './critic.js';
-import { descent, Fitter } from './fitter.js';
+import { descent, Fitter, refuseRecurrent } from './fitter.js';
 import { capacity, Memory } from './memory.js';
 import { lookAheadOf } from './returns.js';
 
@@ -29,9 +29,8 @@ export const offPolicyReinforce: Algorithm<typeof settings> = {
   async create(workshop, chosen) {
     const { horizon, critic, valueWeight, lookAhead, reuse, maxImportance, overlap } = chosen;
     const { policy } = workshop;
+    refuseRecurrent(workshop, chosen.name);
     const networks = withCritic(policy, critic);
-    const widths = { features: policy.featureSize, sample: policy.sampleSize, logProbability: 1, target: 1 };
-    const memory = new Memory(chosen.memory, widths);
 
     const fitter = await Fitter.create(workshop, chosen, {
       parameters: networks.parameters,
@@ -54,6 +53,8 @@ export const offPolicyReinforce: Algorithm<typeof settings> = {
       },
     });
 
+    const widths = { features: policy.featureSize, sample: policy.sampleSize, logProbability: 1, target: 1 };
+    const memory = new Memory(chosen.memory, widths);
     return fitter.trainer(
       async (iteration) => {
         const rollout = await iteration.collect({ actor: networks.actor(fitter.learner.weights), horizon, overlap });

@@ -85,7 +85,7 @@ class Planner {
   private sourceOf(from: string, { seats: [seat] }: OpenTask): { from: Lesson['from']; policy: PolicySettings } {
     const lesson = this.earlierStage(from);
     if (lesson) {
-      checkFit(`The stage ${from}`, fitOf(lesson.task.seats[0]), seat);
+      checkFit(`The stage ${from}`, fitOf(lesson.task.seats[0], lesson.policy.camera), seat);
       return { from: { stage: from }, policy: lesson.policy };
     }
     const shipped = shippedBuilds(seat.arena);
@@ -118,7 +118,7 @@ class Planner {
     const name = label.slice(STAGE_PREFIX.length);
     const lesson = this.earlierStage(name);
     if (!lesson) throw unknownName('earlier stage', name, this.earlierNames());
-    checkFit(`The stage ${name}`, fitOf(lesson.task.seats[0]), task.seats[0]);
+    checkFit(`The stage ${name}`, fitOf(lesson.task.seats[0], lesson.policy.camera), task.seats[0]);
   }
 
   private async tryAlgorithm(lesson: Lesson, engine: Engine): Promise<void> {

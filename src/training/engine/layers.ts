@@ -14,6 +14,8 @@ const HIDDEN_GAIN = Math.SQRT2;
 
 export type Activation = keyof typeof ACTIVATIONS;
 
+export const activate = (activation: Activation, x: Tensor): Tensor => ACTIVATIONS[activation](x);
+
 /** Maps the last axis from `inputs` numbers to `outputs`. Its parameters are `name/weight` and `name/bias`. */
 export function dense(name: string, inputs: number, outputs: number, gain = 1): Network {
   const weight = `${name}/weight`;
@@ -46,6 +48,51 @@ export function mlp(name: string, sizes: readonly number[], options: MlpOptions 
   return {
     parameters: Object.assign({}, ...layers.map(({ parameters }) => parameters)),
     apply: (weights, input) =>
-      layers.reduce((x, layer, index) => layer.apply(weights, index > 0 ? ACTIVATIONS[activation](x) : x), input),
+      layers.reduce((x, layer, index) => layer.apply(weights, index > 0 ? activate(activation, x) : x), input),
+  };
+}
+
+/** Over `[batch, height, width, inputs]`, padded so that each side shrinks by just the stride. An activation should follow. */
+export function convolution(
+  name: string,
+  window: readonly number[],
+  inputs: number,
+  filters: number,
+  stride = 1,
+): Network {
+  const [weight, bias] = [`${name}/weight`, `${name}/bias`];
+  return {
+    parameters: {
+      [weight]: { shape: [...window, inputs, filters], initial: scaledUniform(HIDDEN_GAIN) },
+      [bias]: { shape: [filters], initial: filled(0) },
+    },
+    apply: (weights, image) =>
+      tf.add(tf.conv2d(image as tf.Tensor4D, weights[weight] as tf.Tensor4D, stride, 'same'), weights[bias]),
+  };
+}
+
+/** A recurrent layer. What does not depend on its state is apart, so that it can be done for all steps at once. */
+export interface Cell {
+  readonly parameters: ParameterSet;
+  readonly size: number;
+  project(weights: Tensors, input: Tensor): Tensor;
+  /** The next state, which is also the output. */
+  step(weights: Tensors, projected: Tensor, state: Tensor): Tensor;
+}
+
+/** A gated recurrent unit (Cho et al., 2014), with the reset gate after the product, as in PyTorch. */
+export function gru(name: string, inputs: number, size: number): Cell {
+  const [fromInput, fromState] = [dense(`${name}/input`, inputs, 3 * size), dense(`${name}/state`, size, 3 * size)];
+  return {
+    parameters: { ...fromInput.parameters, ...fromState.parameters },
+    size,
+    project: fromInput.apply,
+    step(weights, projected, state) {
+      const [inputGates, seen] = tf.split(projected, [2 * size, size], 1);
+      const [stateGates, recalled] = tf.split(fromState.apply(weights, state), [2 * size, size], 1);
+      const [reset, update] = tf.split(tf.sigmoid(tf.add(inputGates, stateGates)), 2, 1);
+      const candidate = tf.tanh(tf.add(seen, tf.mul(reset, recalled)));
+      return tf.add(candidate, tf.mul(update, tf.sub(state, candidate)));
+    },
   };
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import type { Seat } from '../../agents/agent.js';
+import { withCamera, type Seat } from '../../agents/agent.js';
 import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/latent-layout.js';
+import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
+import { cameraSettings } from '../../arenas/camera/settings.js';
 import { rangesOf, type ActionLayout } from '../../arenas/layout.js';
 import { InputError } from '../../common/errors.js';
 import {
@@ -22,6 +24,7 @@ import type { FeatureSet } from '../tasks/task.js';
 import { Bottleneck, bottleneckSettings } from './bottleneck.js';
 import { choiceHead, jointHead, normalHead, squashedHead, type Distribution, type Head } from './heads.js';
 import { normalised, Normaliser } from './normaliser.js';
+import { Trunk, trunkSettings } from './trunk.js';
 
 const MAX_LEVELS = 256;
 /** So that every action starts about as likely as any other. */
@@ -30,7 +33,9 @@ const OUTPUT_GAIN = 0.01;
 const fieldNames = z.array(z.string()).min(1);
 
 export const policySettings = section({
+  camera: cameraSettings.optional(),
   features: z.string().optional(),
+  ...trunkSettings,
   hidden: layers.default([64, 64]),
   activation: z.enum(['tanh', 'relu', 'elu']).default('tanh'),
   actions: z
@@ -52,15 +57,30 @@ export interface Situation extends Tensors<'observations' | 'features' | 'inputs
   readonly sample: Tensor;
 }
 
-/** From an observation to a distribution over actions: features, a normaliser, one or more MLP blocks, and heads. */
+/** What a policy makes of one step: the blocks' inputs, what a rollout records, and what goes on to the next step. */
+interface Perception {
+  readonly inputs: Tensor;
+  readonly recorded: Tensors<'features'>;
+  readonly carried: Tensors;
+}
+
+/** From an observation to a distribution over actions: features, a normaliser, a trunk, one or more MLP blocks, and heads. */
 export class Policy {
   readonly parameters: ParameterSet;
+  /** Of all the stacked frames, oldest first. */
   readonly featureSize: number;
+  /** What the actor records of each step, so that the trunk can be run on it again. */
+  readonly recorded: Readonly<Record<'features', number>>;
+  /** How many consecutive steps of one player are learned from together. */
+  readonly unroll: number;
+  readonly trunk: Trunk;
   readonly sampleSize: number;
   readonly normaliser: Normaliser;
   /** The one block of a policy with a latent. */
   readonly bottleneck?: Bottleneck;
   private readonly seat: Seat;
+  /** How many of the features are from earlier steps. */
+  private readonly historySize: number;
   private readonly features: ReturnType<FeatureSet>;
   private readonly blocks: readonly Network[];
   private readonly head: Head;
@@ -70,11 +90,18 @@ export class Policy {
     readonly settings: PolicySettings,
     inherited: Arrays = {},
   ) {
-    const { features, hidden, activation } = settings;
-    this.seat = seat;
+    const { camera, features, frames = 1, recurrent, hidden, activation } = settings;
+    if (camera && features)
+      throw new InputError('A policy has either "features" or a "camera", which may "keep" fields.');
+    this.seat = withCamera(seat, camera);
     this.features =
       features === undefined ? { of: (raw) => raw } : named('features', task.features, features)(tf, seat);
-    this.featureSize = this.export((observations) => ({ features: this.features.of(observations) })).widths.features;
+    const frameSize = this.export((observations) => ({ features: this.features.of(observations) })).widths.features;
+    this.featureSize = frames * frameSize;
+    this.historySize = this.featureSize - frameSize;
+    this.trunk = new Trunk(settings, frameSize, this.seat.observation);
+    this.recorded = { features: this.featureSize, ...(recurrent && { memory: this.trunk.memorySize }) };
+    this.unroll = recurrent?.unroll ?? 1;
     this.normaliser = new Normaliser(this.featureSize, inherited);
 
     const layout = this.features.decisions?.layout ?? seat.action;
@@ -85,12 +112,12 @@ export class Policy {
     this.sampleSize = this.head.size;
     this.bottleneck = this.bottleneckOf(settings);
     const block = ({ outputSize: size }: Head, index: number): Network =>
-      mlp(names[index], [this.featureSize, ...hidden, size], { activation, outputGain: OUTPUT_GAIN });
+      mlp(names[index], [this.trunk.size, ...hidden, size], { activation, outputGain: OUTPUT_GAIN });
     this.blocks = this.bottleneck ? [this.bottleneck] : heads.map(block);
-    this.parameters = Object.assign({}, ...[...this.blocks, this.head].map(({ parameters }) => parameters));
+    this.parameters = Object.assign({}, ...[this.trunk, ...this.blocks, this.head].map(({ parameters }) => parameters));
   }
 
-  /** `inputs` are normalised features. */
+  /** `inputs` are what the trunk gives. */
   distribution(weights: Tensors, inputs: Tensor): Distribution {
     const outputs = this.blocks.map((block) => block.apply(weights, inputs));
     return this.head.distribution(weights, tf.concat(outputs, 1));
@@ -107,12 +134,12 @@ export class Policy {
   }
 
   /** The ONNX file that plays: raw observations in, the likeliest actions out. */
-  player(weights: Arrays): Uint8Array {
-    return this.export((observations) => {
-      const inputs = normalised(this.features.of(observations), this.normaliser.statistics);
-      const mode = this.distribution(constants(this.parameters, weights), inputs).mode();
-      return { actions: this.toActions(mode, observations) };
-    }).bytes;
+  player(arrays: Arrays): Uint8Array {
+    return this.export((observations, { [STATE]: state }) => {
+      const weights = constants(this.parameters, arrays);
+      const { inputs, carried } = this.perceive(weights, observations, state);
+      return { actions: this.toActions(this.distribution(weights, inputs).mode(), observations), ...carried };
+    }, this.stateInput).bytes;
   }
 
   /** With a latent, the three ONNX files that together do what the player does. */
@@ -147,21 +174,49 @@ export class Policy {
    */
   actor(parameters: ParameterSet, arrays: Arrays, decide: (situation: Situation) => Tensors): Actor {
     const { noiseSize } = this.head;
-    const extra = { noise: noiseSize + 1, advice: this.seat.action.size };
-    return this.export((observations, { noise, advice }) => {
+    const extra = { noise: noiseSize + 1, advice: this.seat.action.size, ...this.stateInput };
+    return this.export((observations, { noise, advice, [STATE]: state }) => {
       const weights = constants(parameters, arrays);
-      const features = this.features.of(observations);
-      const inputs = normalised(features, this.normaliser.statistics);
+      const { inputs, recorded, carried } = this.perceive(weights, observations, state);
+      const { features } = recorded;
       const distribution = this.distribution(weights, inputs);
       const [draws, chance] = tf.split(noise, [noiseSize, 1], 1);
       const sample = distribution.sample(draws);
       const decided = decide({ observations, features, inputs, advice, chance, weights, distribution, sample });
-      return { features, actions: this.toActions(sample, observations), ...decided };
+      return { ...recorded, ...carried, actions: this.toActions(sample, observations), ...decided };
     }, extra);
   }
 
-  private bottleneckOf({ latent, hidden, activation }: PolicySettings): Bottleneck | undefined {
+  /** A player's state is the features of its earlier frames, and then the trunk's memory. */
+  private get stateInput(): Actor['widths'] {
+    const size = this.historySize + this.trunk.memorySize;
+    return size > 0 ? { [STATE]: size } : {};
+  }
+
+  private perceive(weights: Tensors, observations: Tensor, state?: Tensor): Perception {
+    const { historySize, featureSize, trunk } = this;
+    const columns = (rows: Tensor | undefined, first: number, count: number): Tensor[] =>
+      count > 0 ? [tf.slice(rows!, [0, first], [-1, count])] : [];
+    const features = tf.concat([...columns(state, 0, historySize), this.features.of(observations)], 1);
+    const [memory] = columns(state, historySize, trunk.memorySize);
+    const after = trunk.apply(weights, normalised(features, this.normaliser.statistics), memory);
+    const next = [
+      ...columns(features, featureSize - historySize, historySize),
+      ...(after.memory ? [after.memory] : []),
+    ];
+    return {
+      inputs: after.inputs,
+      recorded: { features, ...(memory && { memory }) },
+      carried: state ? { [NEXT_STATE]: tf.concat(next, 1) } : {},
+    };
+  }
+
+  private bottleneckOf(settings: PolicySettings): Bottleneck | undefined {
+    const { latent, convolutions, hidden, activation } = settings;
     if (!latent) return undefined;
+    if (convolutions || STATE in this.stateInput) {
+      throw new InputError('A policy with a latent has no "frames", "convolutions" or "recurrent".');
+    }
     const { body } = this.features;
     if (!body) throw new InputError('A latent needs features that tell the body from the rest, such as "motion".');
     const { widths } = this.export((all) => ({ body: body.of(tf.slice(all, [0, 0], [-1, body.size])) }));

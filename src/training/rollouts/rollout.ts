@@ -3,7 +3,10 @@ import type { FinishedEpisode } from '../environment/vector-environment.js';
 /** Named arrays with the same number of rows. A row may be one number or many. */
 export type Columns<Name extends string = string> = Readonly<Record<Name, Float32Array>>;
 
-/** An ONNX graph from `observations`, `noise` and a teacher's `advice` to `actions`, and to whatever else is recorded. */
+/**
+ * An ONNX graph from `observations`, `noise` and a teacher's `advice` to `actions`, and to whatever else is
+ * recorded. It may carry a state from step to step, as a build's policy does.
+ */
 export interface Actor {
   readonly bytes: Uint8Array;
   /** Of each output. */
@@ -26,7 +29,7 @@ export interface RolloutOrder {
 export interface RolloutBuffers {
   readonly horizon: number;
   readonly players: number;
-  /** The actor's outputs, other than `actions`. */
+  /** The actor's outputs, other than `actions` and the next state. */
   readonly columns: Columns;
   /** Where an episode ended, these are for its last observation, and not for the first of the next. */
   readonly next: Columns;

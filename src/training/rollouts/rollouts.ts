@@ -1,4 +1,5 @@
 import { Piscina } from 'piscina';
+import { NEXT_STATE } from '../../agents/onnx/policy.js';
 import { deriveSeed } from '../../arenas/math/random.js';
 import { packageFile } from '../../common/package-file.js';
 import type { EnvironmentRequest } from '../environment/vector-environment.js';
@@ -81,7 +82,7 @@ function allocate({ actor, horizon, next = [] }: RolloutOrder, players: number):
   const flags = (): Uint8Array => new Uint8Array(new SharedArrayBuffer(rows));
   const columnsFor = (names: readonly string[]): Columns =>
     Object.fromEntries(names.map((name) => [name, floats(actor.widths[name])]));
-  const columns = columnsFor(Object.keys(actor.widths).filter((name) => name !== 'actions'));
+  const columns = columnsFor(Object.keys(actor.widths).filter((name) => name !== 'actions' && name !== NEXT_STATE));
   return {
     horizon,
     players,

@@ -1,5 +1,6 @@
 // What a rollout thread does. It keeps its share of the environments from one call to the next.
 import { loadModel, type Model } from '../../agents/onnx/model.js';
+import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
 import { Random } from '../../arenas/math/random.js';
 import { VectorEnvironment, type EnvironmentRequest, type FinishedEpisode } from '../environment/vector-environment.js';
 import type { Actor, Columns, RolloutBuffers } from './rollout.js';
@@ -17,12 +18,15 @@ export interface Shift {
 let environment: VectorEnvironment | undefined;
 let random: Random;
 let hasTeacher: boolean;
+/** What the actor carries for each row. It outlasts a rollout, as the episodes do. */
+let states: Float32Array | undefined;
 
 /** Returns how many players the environments have. */
 export async function open(request: EnvironmentRequest & { readonly seed: number }): Promise<number> {
   await close();
   environment = await VectorEnvironment.open(request);
   random = new Random(request.seed);
+  states = undefined;
   hasTeacher = request.teacher !== undefined;
   return environment.rows;
 }
@@ -47,6 +51,9 @@ async function play(games: VectorEnvironment, model: Model, shift: Shift): Promi
   const { observations, rows, seat } = games;
   const noise = new Float32Array(rows * actor.noiseSize);
   const noAdvice = new Float32Array(rows * seat.action.size);
+  const stateSize = actor.widths[NEXT_STATE] ?? 0;
+  const state = (states ??= new Float32Array(rows * stateSize));
+  const inputs = { observations, noise, [STATE]: state };
   const episodes: FinishedEpisode[] = [];
   const endings: Ending[] = [];
   const record = (into: Columns, outputs: Columns, step: number): void => {
@@ -55,7 +62,7 @@ async function play(games: VectorEnvironment, model: Model, shift: Shift): Promi
 
   for (let step = 0; step < buffers.horizon; step++) {
     for (let i = 0; i < noise.length; i++) noise[i] = random.between(NOISE_MARGIN, 1 - NOISE_MARGIN);
-    const outputs = await model.run({ observations, noise, advice: hasTeacher ? await games.advise() : noAdvice });
+    const outputs = await model.run({ ...inputs, advice: hasTeacher ? await games.advise() : noAdvice });
     if (outputs.actions.includes(NaN)) return undefined;
     record(buffers.columns, outputs, step);
     if (step > 0) record(buffers.next, outputs, step - 1);
@@ -65,9 +72,10 @@ async function play(games: VectorEnvironment, model: Model, shift: Shift): Promi
     await games.step(outputs.actions);
     for (const name of ['rewards', 'terminated', 'truncated'] as const) buffers[name].set(games[name], firstRow);
     episodes.push(...games.finished);
-    endings.push(...endingsOf(games, firstRow));
+    if (stateSize > 0) state.set(outputs[NEXT_STATE]);
+    endings.push(...endEpisodes(games, state, firstRow));
   }
-  record(buffers.next, await model.run({ observations, noise, advice: noAdvice }), buffers.horizon - 1);
+  record(buffers.next, await model.run({ ...inputs, advice: noAdvice }), buffers.horizon - 1);
   if (endings.length > 0) await recordEndings(model, shift, endings, seat.action.size);
   return episodes;
 }
@@ -75,17 +83,29 @@ async function play(games: VectorEnvironment, model: Model, shift: Shift): Promi
 interface Ending {
   readonly row: number;
   readonly observation: Float32Array;
+  readonly state: Float32Array;
 }
 
-function endingsOf({ finished, firstRows, finalObservations, seat }: VectorEnvironment, firstRow: number): Ending[] {
-  const { size } = seat.observation;
+/** Takes the last observation and the state of each row whose episode has ended, and clears the state for the next. */
+function endEpisodes(games: VectorEnvironment, states: Float32Array, firstRow: number): Ending[] {
+  const { finished, firstRows, finalObservations, rows } = games;
+  const rowOf = (all: Float32Array, row: number): Float32Array =>
+    all.subarray((row * all.length) / rows, ((row + 1) * all.length) / rows);
   const endings = [];
   for (const { environment } of finished) {
     for (let row = firstRows[environment]; row < firstRows[environment + 1]; row++) {
-      endings.push({ row: firstRow + row, observation: finalObservations.slice(row * size, (row + 1) * size) });
+      const state = rowOf(states, row);
+      endings.push({ row: firstRow + row, observation: rowOf(finalObservations, row).slice(), state: state.slice() });
+      state.fill(0);
     }
   }
   return endings;
+}
+
+function joined(rows: readonly Float32Array[]): Float32Array {
+  const all = new Float32Array(rows.length * rows[0].length);
+  rows.forEach((row, index) => all.set(row, index * row.length));
+  return all;
 }
 
 /** Replaces the `next` of each episode's last step, which so far describes the start of another episode. */
@@ -96,11 +116,12 @@ async function recordEndings(
   actionSize: number,
 ): Promise<void> {
   const { actor, buffers } = shift;
-  const size = endings[0].observation.length;
-  const observations = new Float32Array(endings.length * size);
-  endings.forEach(({ observation }, index) => observations.set(observation, index * size));
-  const noise = new Float32Array(endings.length * actor.noiseSize).fill(0.5);
-  const outputs = await model.run({ observations, noise, advice: new Float32Array(endings.length * actionSize) });
+  const outputs = await model.run({
+    observations: joined(endings.map(({ observation }) => observation)),
+    [STATE]: joined(endings.map(({ state }) => state)),
+    noise: new Float32Array(endings.length * actor.noiseSize).fill(0.5),
+    advice: new Float32Array(endings.length * actionSize),
+  });
   for (const [name, column] of Object.entries(buffers.next)) {
     const width = actor.widths[name];
     endings.forEach(({ row }, at) => column.set(outputs[name].subarray(at * width, (at + 1) * width), row * width));

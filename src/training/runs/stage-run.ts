@@ -89,7 +89,11 @@ export class StageRun {
 
   private beginEpisodes(opponents: readonly string[]): Promise<void> {
     const { teacher } = this.classroom.trainer;
-    const request = { ...this.lesson.request, teacher: teacher && this.agentOf(teacher) };
+    const request = {
+      ...this.lesson.request,
+      camera: this.lesson.policy.camera,
+      teacher: teacher && this.agentOf(teacher),
+    };
     return this.run.rollouts.begin({ ...request, seed: this.seedFor(STREAM.episodes) }, opponents);
   }
 
@@ -140,7 +144,7 @@ export class StageRun {
     }
     writeBuild(folder, {
       name: run.name,
-      ...fitOf(lesson.task.seats[0]),
+      ...fitOf(lesson.task.seats[0], lesson.policy.camera),
       loadout: lesson.stage.loadout,
       training: { ...run.history(), policy: lesson.policy },
       models: {
