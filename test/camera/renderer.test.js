@@ -118,16 +118,17 @@ test('varied light follows from the seed, and changes only colour', () => {
   expect(hash(1, 1, 'depth')).toBe(hash(2, 0, 'depth'));
 });
 
-test('a scene is made once for all seeds, unless it depends on the seed', () => {
+test('a scene is made once for each choice of loadouts, unless it depends on the seed', () => {
   const skies = (skyOf) => {
     let made = 0;
     const camera = { area: [1, 1], focus: 0, distance: 1 };
     const arena = { scene: (setup) => ({ sky: skyOf(setup, ++made), fixtures: [], bodies: [{ shapes: [] }], camera }) };
     const [options, game] = [{}, { poses: (into) => into.set(STANDING) }];
-    return [5, 7].map((seed) => shoot(arena, { options, seed }, game, { width: 1, height: 1 })[2]);
+    const setups = [5, 6, 7].map((seed) => ({ options, seed, loadouts: [seed === 6 ? 'heavy' : 'light'] }));
+    return setups.map((setup) => shoot(arena, setup, game, { width: 1, height: 1 })[2]);
   };
-  expect(skies((_, made) => `#00000${made}`)).toEqual([1, 1]);
-  expect(skies(({ seed }) => `#00000${seed}`)).toEqual([5, 7]);
+  expect(skies((_, made) => `#00000${made}`)).toEqual([1, 2, 1]);
+  expect(skies(({ seed }) => `#00000${seed}`)).toEqual([5, 6, 7]);
 });
 
 async function pictureOf(id, request) {

@@ -5,9 +5,13 @@ import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
 import { readSource } from '../../dist/training/curriculum/source.js';
 import { fromRoot } from '../support/cli.js';
 
-test.each(['champion', 'reinforce'])('%s has been through every stage of its curriculum', (name) => {
+test.each([
+  ['champion', 'hockey-champion'],
+  ['reinforce', 'hockey-reinforce'],
+  ['pixel-keeper', 'hockey-keeper'],
+])('%s has been through every stage of its curriculum', (name, curriculum) => {
   const { training } = readBuild(fromRoot(`builds/hockey/${name}`));
-  const { stages } = parseCurriculum(readSource(`hockey-${name}`));
+  const { stages } = parseCurriculum(readSource(curriculum));
   expect(training.policy).toEqual(stages[0].policy);
   expect(training.stages).toMatchObject(stages.map(({ name, algorithm }) => ({ name, algorithm: algorithm.name })));
   stages.forEach(({ steps }, index) => expect(training.stages[index].steps / steps).toBeCloseTo(1.025, 1));

@@ -10,13 +10,14 @@ import { Viewpoint } from './viewpoint.js';
 
 /** A raster holds nothing between pictures, so all the games that one camera films share it. */
 const rasters = new WeakMap<Camera, Raster>();
-const models = new WeakMap<Options, { arena: Arena; loadouts: string; model: Model }>();
+/** By options, and then by arena and loadouts. */
+const models = new WeakMap<Options, Map<string, Model>>();
 
 /** A model costs more than a short episode, so it is kept for the next unless its scene asked for the seed. */
 function modelFor(arena: Arena, setup: Setup): Model {
-  const loadouts = String(setup.loadouts);
-  const kept = models.get(setup.options);
-  if (kept?.arena === arena && kept.loadouts === loadouts) return kept.model;
+  const key = `${arena.id} ${setup.loadouts}`;
+  const kept = models.get(setup.options) ?? new Map<string, Model>();
+  if (kept.has(key)) return kept.get(key)!;
   let isSeeded = false;
   const watched = {
     ...setup,
@@ -26,7 +27,7 @@ function modelFor(arena: Arena, setup: Setup): Model {
     },
   };
   const model = modelOf(arena.scene(watched));
-  if (!isSeeded) models.set(setup.options, { arena, loadouts, model });
+  if (!isSeeded) models.set(setup.options, kept.set(key, model));
   return model;
 }
 

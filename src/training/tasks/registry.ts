@@ -5,6 +5,7 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   'hockey/touch': async () => (await import('./hockey/tasks.js')).touch,
   'hockey/score': async () => (await import('./hockey/tasks.js')).score,
   'hockey/match': async () => (await import('./hockey/tasks.js')).match,
+  'hockey/keeper': async () => (await import('./hockey/keeper.js')).keeper,
   'racing/time-trial': async () => (await import('./racing/tasks.js')).timeTrial,
   'racing/race': async () => (await import('./racing/tasks.js')).race,
   'humanoid/track': async () => (await import('./humanoid/track.js')).track,
