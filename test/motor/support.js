@@ -46,7 +46,7 @@ export async function episodeOf(request, seed = 0) {
     end: () => environment.end(),
     observe() {
       const observation = new Float32Array(PRACTICE_LAYOUTS.observation.size);
-      episode.observe(observation, 0);
+      episode.game.observe(0, observation, 0);
       return observation;
     },
     /** Returns how the episode ended. `before` runs ahead of each step. */
