@@ -41,6 +41,9 @@ class TeamAdapter:
         players = [
             self._player(2 * i + self._side, self._names[i], self._own(seen)) for i, seen in enumerate(observations)
         ]
+        for i, seen in enumerate(observations):
+            if any(seen.get("item", [])):
+                players[i]["kart"]["powerup"] = {"type": 1 + list(seen.item).index(1), "num": 1}
         if self._sees:
             actions = self._team.act(players, [frame_of(seen.image) for seen in observations])
         else:

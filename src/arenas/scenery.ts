@@ -6,6 +6,8 @@ import type { Capsule } from './physics/spatial-parts.js';
 import type { GroundPoint, Shape } from './scene.js';
 
 const ARC_SEGMENTS = 48;
+/** In metres: far enough under a floor to hide a prop. */
+const SUNK = -3;
 
 /** Starts on the +x side of its centre, and goes round by -z. */
 export const arc = (x: number, z: number, radius: number, turns = 1): GroundPoint[] =>
@@ -38,4 +40,9 @@ export function capsuleShape({ radius, centre, reach }: Capsule, colour: string)
   if (length === 0) return { type: 'sphere', radius, position, colour };
   const { x, y, z, w } = new Quat().between(new Vec3(0, 1, 0), new Vec3().copy(reach).normalise());
   return { type: 'capsule', radius, length, position, rotation: [x, y, z, w], colour };
+}
+
+/** Writes the pose of an upright prop. A scene's bodies cannot come and go, so one that is not in play is under the floor. */
+export function placeOrSink(into: Float32Array, at: number, x: number, z: number, inPlay: boolean): void {
+  into.set([x, inPlay ? 0 : SUNK, z, 0, 0, 0, 1], at);
 }

@@ -38,7 +38,7 @@ export const KART_ACTION = [
   { name: 'nitro', about: 'Burn nitro for more speed and power', ...button },
   { name: 'drift', about: 'Skid into a tighter turn; a long skid ends in a boost', ...button },
   { name: 'rescue', about: 'Stop for 2 s, then return to the start', ...button },
-  { name: 'fire', about: 'Accepted; there is nothing to fire', ...button },
+  { name: 'fire', about: 'Use the item in hand, where there are items', ...button },
 ] as const satisfies readonly ActionField[];
 
 export const CONTROL = offsetsOf(KART_ACTION);

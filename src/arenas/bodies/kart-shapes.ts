@@ -43,6 +43,14 @@ export function kartShapes(colour: string): Shape[] {
   ];
 }
 
+export const FIRE_CONTROL: Control = {
+  label: 'Fire',
+  field: 'fire',
+  value: 1,
+  keys: ['Space'],
+  gamepad: { button: 1 },
+};
+
 /** Seen from behind a kart, with Y up, its +x is on the left. */
 export const STEERING_CONTROLS: readonly Control[] = [
   { label: 'Left', field: 'steer', value: 1, keys: ['ArrowLeft', 'KeyA'], gamepad: { axis: 0, sign: -1 } },

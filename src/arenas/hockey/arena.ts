@@ -14,9 +14,9 @@ export const hockey: Arena<HockeyOptions, HockeySimulation> = {
     teams: [options.players, options.players],
     stepSeconds: STEP_SECONDS,
     maxSteps: maxSteps(options),
-    observation: observationFields(options.players),
+    observation: observationFields(options),
     action: KART_ACTION,
   }),
-  scene: ({ options }) => hockeyScene(options.players),
+  scene: ({ options }) => hockeyScene(options),
   create: (setup) => new HockeySimulation(setup),
 };

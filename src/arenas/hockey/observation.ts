@@ -1,7 +1,10 @@
 // Two frames. The team's: the rink turned so that the team attacks +z. The kart's: +z ahead, +x where positive steer leads.
 import { layOut, offsetsOf, type Field } from '../layout.js';
 import type { Kart } from '../bodies/kart.js';
-import { attackSign, NITRO_CAN, RINK } from './rink.js';
+import { putSeenBy, putSighting, sighting } from '../bodies/kart-senses.js';
+import { ITEMS, type Items } from './items.js';
+import type { HockeyOptions } from './options.js';
+import { attackSign, GIFT_BOXES, NITRO_CAN, RINK } from './rink.js';
 import type { HockeySimulation } from './simulation.js';
 
 const pair = { shape: [2], labels: ['x', 'z'] };
@@ -27,13 +30,29 @@ const OWN_FIELDS = [
   { name: 'secondsLeft', about: 'Time until the end of the match', unit: 's' },
 ] as const satisfies readonly Field[];
 
+/** With the option `items`, these come last. */
+const ITEM_FIELDS = [
+  { name: 'item', about: '1 for what the kart holds', shape: [ITEMS.length], labels: ITEMS },
+  { name: 'stun', about: 'How long a hit still stops it', unit: 's' },
+  {
+    name: 'giftBoxes',
+    about: "Each box in the kart's frame, and the time until it is back: the team's own, the opponents', the side's",
+    unit: 'm, s',
+    shape: [GIFT_BOXES.length, 3],
+    labels: ['x', 'z', 'away'],
+  },
+  sighting('missile', "The opponents' nearest missile"),
+] as const satisfies readonly Field[];
+
+const OF_ITEMS = offsetsOf(ITEM_FIELDS);
+
 const OTHER_KART = ['x', 'z', 'vx', 'vz', 'headingX', 'headingZ'];
 
 /** Offsets of the fields that do not depend on the number of players. */
 export const OBSERVED = offsetsOf(OWN_FIELDS);
 const OTHERS_OFFSET = layOut(OWN_FIELDS).size;
 
-export function observationFields(players: number): Field[] {
+export function observationFields({ players, items }: HockeyOptions): Field[] {
   const karts = (name: string, count: number): Field => ({
     name,
     about: "Position, velocity and heading of each, in player order, in the kart's frame",
@@ -41,7 +60,7 @@ export function observationFields(players: number): Field[] {
     shape: [count, OTHER_KART.length],
     labels: OTHER_KART,
   });
-  return [...OWN_FIELDS, karts('teammates', players - 1), karts('opponents', players)];
+  return [...OWN_FIELDS, karts('teammates', players - 1), karts('opponents', players), ...(items ? ITEM_FIELDS : [])];
 }
 
 export function observe(game: HockeySimulation, player: number, into: Float32Array, at: number): void {
@@ -81,14 +100,22 @@ export function observe(game: HockeySimulation, player: number, into: Float32Arr
     putSeenBy(kart, into, next + 4, other.state.forwardX, other.state.forwardZ);
     next += OTHER_KART.length;
   }
+  if (game.items) observeItems(game.items, kart, player, team, into.subarray(next));
+}
+
+function observeItems(items: Items, kart: Kart, player: number, team: number, into: Float32Array): void {
+  for (let item = 0; item < ITEMS.length; item++) into[OF_ITEMS.item + item] = Number(items.held[player] === item);
+  into[OF_ITEMS.stun] = items.stuns[player];
+  for (let row = 0, at = OF_ITEMS.giftBoxes; row < GIFT_BOXES.length; row++, at += 3) {
+    // The first two boxes are in the halves of teams 0 and 1.
+    const { x, z, away } = items.boxes.all[row < 2 ? row ^ team : row];
+    putSeenBy(kart, into, at, x - kart.body.x, z - kart.body.z);
+    into[at + 2] = away;
+  }
+  putSighting(kart, into, OF_ITEMS.missile, items.missiles.threatTo(player));
 }
 
 function put(into: Float32Array, at: number, first: number, second: number): void {
   into[at] = first;
   into[at + 1] = second;
-}
-
-function putSeenBy({ state }: Kart, into: Float32Array, at: number, x: number, z: number): void {
-  into[at] = x * state.forwardZ - z * state.forwardX;
-  into[at + 1] = x * state.forwardX + z * state.forwardZ;
 }

@@ -10,6 +10,7 @@ export const hockeyOptions = z.object({
     .refine(([x, z]) => distanceToBoards(x, z) >= PUCK.radius, 'The puck must lie inside the rink')
     .optional()
     .describe('x,z of the puck at each face-off; by default within 1 m of the centre, by the seed'),
+  items: z.boolean().optional().describe('Gift boxes, and weapons on fire; off by default'),
 });
 
 export type HockeyOptions = z.output<typeof hockeyOptions>;

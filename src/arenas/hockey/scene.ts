@@ -1,6 +1,8 @@
-import { KART_CONTROLS, kartShapes } from '../bodies/kart-shapes.js';
+import { FIRE_CONTROL, KART_CONTROLS, kartShapes } from '../bodies/kart-shapes.js';
 import type { GroundPoint, Quaternion, Scene, SceneBody, Shape } from '../scene.js';
 import { arc, stands, turned } from '../scenery.js';
+import { itemBodies } from './items.js';
+import type { HockeyOptions } from './options.js';
 import { attackSign, BOARDS, FACE_OFF_Z, PUCK, RINK } from './rink.js';
 
 const TEAM_COLOURS = ['#e5383b', '#2f7bf5'];
@@ -103,7 +105,7 @@ const PROPS: readonly SceneBody[] = [
   },
 ];
 
-export function hockeyScene(perSide: number): Scene {
+export function hockeyScene({ players: perSide, items }: HockeyOptions): Scene {
   const karts = Array.from({ length: 2 * perSide }, (_, player) => ({
     name: `kart ${player}`,
     player,
@@ -120,9 +122,9 @@ export function hockeyScene(perSide: number): Scene {
       ...half(1),
       ...stands(halfWidth + 5, halfLength + goalDepth + 5, 4, 8),
     ],
-    bodies: [...karts, ...PROPS],
+    bodies: [...karts, ...PROPS, ...(items ? itemBodies(karts.length) : [])],
     teamColours: TEAM_COLOURS,
     camera: { area: [2 * halfWidth, 2 * (halfLength + goalDepth)], focus: karts.length, distance: 30 },
-    controls: KART_CONTROLS,
+    controls: items ? [...KART_CONTROLS, FIRE_CONTROL] : KART_CONTROLS,
   };
 }

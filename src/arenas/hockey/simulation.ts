@@ -5,9 +5,10 @@ import { CONTROL, KART_ACTION, KART_MODELS, type KartWeight } from '../bodies/ka
 import { hashNumbers } from '../math/hash.js';
 import { deriveSeed, Random } from '../math/random.js';
 import { length2 } from '../math/scalar.js';
-import { cos, sin } from '../math/trig.js';
 import { PlanarWorld, type PlanarBody } from '../physics/planar-world.js';
 import { POSE_SIZE } from '../scene.js';
+import { placeOrSink } from '../scenery.js';
+import { Items } from './items.js';
 import { observe } from './observation.js';
 import { maxSteps, STEP_SECONDS, type HockeyOptions } from './options.js';
 import { attackSign, FACE_OFF_Z, NITRO_CAN, PUCK, RINK, STARTS, WALLS } from './rink.js';
@@ -31,6 +32,7 @@ const CAN = { reach: 1.5, fuel: 3, returnsAfterSteps: 20 };
 export class HockeySimulation implements Simulation {
   readonly karts: readonly Kart[];
   readonly puck: PlanarBody;
+  readonly items?: Items;
   private readonly world = new PlanarWorld(WALLS);
   private readonly scorer: Scorer;
   private readonly state = { step: 0, faceOffs: 0, canReturns: 0, restingX: 0, restingZ: 0, restingSince: 0 };
@@ -46,6 +48,7 @@ export class HockeySimulation implements Simulation {
     this.puck = this.world.add({ radius: PUCK.radius }, PUCK);
     this.rescues = this.karts.map(() => 0);
     this.scorer = new Scorer(options.players);
+    if (options.items) this.items = new Items(this, this.scorer, setup.seed);
     this.faceOff();
   }
 
@@ -79,6 +82,7 @@ export class HockeySimulation implements Simulation {
     if (scorer.events.length > 0) scorer.events.length = 0;
     this.state.step++;
     this.runRescues(actions);
+    this.items?.fire(actions);
     for (let i = 0; i < PHYSICS_STEPS; i++) {
       this.move(actions);
       if (Math.abs(puck.z) > RINK.halfLength && Math.abs(puck.x) < RINK.goalHalfWidth) {
@@ -103,23 +107,20 @@ export class HockeySimulation implements Simulation {
   }
 
   poses(into: Float32Array): void {
-    const { bodies } = this.world;
-    bodies.forEach(({ x, z, heading }, index) => {
-      into.set([x, 0, z, 0, sin(heading / 2), 0, cos(heading / 2)], index * POSE_SIZE);
-    });
-    const sunk = this.state.step < this.state.canReturns;
-    into.set([NITRO_CAN.x, sunk ? -3 : 0, NITRO_CAN.z, 0, 0, 0, 1], bodies.length * POSE_SIZE);
+    const can = this.world.poses(into);
+    placeOrSink(into, can, NITRO_CAN.x, NITRO_CAN.z, this.state.step >= this.state.canReturns);
+    this.items?.poses(into, can + POSE_SIZE);
   }
 
   stats(team: number): Record<string, number> {
     const stats = this.scorer.state.stats[team];
-    return { ...stats, possession: Math.round(10 * stats.possession) / 10 };
+    return { ...stats, possession: Math.round(10 * stats.possession) / 10, ...this.items?.stats(team) };
   }
 
   hash(): string {
-    const numbers = [this.state.step, ...this.score, ...this.rescues];
-    for (const { x, z, heading, vx, vz, spin } of this.world.bodies) numbers.push(x, z, heading, vx, vz, spin);
+    const numbers = [this.state.step, ...this.score, ...this.rescues, ...this.world.numbers()];
     for (const { state } of this.karts) numbers.push(state.wheel, state.nitro, state.skid, state.boost);
+    numbers.push(...(this.items?.numbers() ?? []));
     // Adding zero turns -0 into 0, as a snapshot does.
     return hashNumbers(Float64Array.from(numbers, (value) => value + 0));
   }
@@ -140,13 +141,14 @@ export class HockeySimulation implements Simulation {
   }
 
   private plainState(): object[] {
-    return [this.state, this.rescues, this.scorer.state, ...this.karts.map(({ state }) => state)];
+    const items = this.items?.plainState() ?? [];
+    return [this.state, this.rescues, this.scorer.state, ...this.karts.map(({ state }) => state), ...items];
   }
 
   private move(actions: Float32Array): void {
-    const { karts, puck, scorer, world } = this;
+    const { karts, puck, scorer, world, items } = this;
     for (let player = 0; player < karts.length; player++) {
-      if (this.rescues[player] > 0) karts[player].halt();
+      if (this.rescues[player] > 0 || (items && items.stuns[player] > 0)) karts[player].halt();
       else karts[player].drive(actions, player * KART_ACTION.length, PHYSICS_SECONDS);
     }
     this.slowPuck();
@@ -159,6 +161,7 @@ export class HockeySimulation implements Simulation {
       this.offerNitro(kart);
     }
     if (length2(puck.vx - vx, puck.vz - vz) > LEAST_DEFLECTION) this.creditDeflection();
+    items?.pass(PHYSICS_SECONDS);
   }
 
   private slowPuck(): void {
@@ -214,6 +217,7 @@ export class HockeySimulation implements Simulation {
     const scatter = (size: number): number => random.between(-size, size);
     this.karts.forEach((_, player) => this.sendToStart(player, scatter(START_SCATTER), scatter(START_SCATTER)));
     this.rescues.fill(0);
+    this.items?.clearIce();
     const [x, z] = this.setup.options.puck ?? [scatter(PUCK_SCATTER), FACE_OFF_Z + scatter(PUCK_SCATTER)];
     this.placePuck(x, z);
   }

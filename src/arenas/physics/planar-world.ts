@@ -1,5 +1,7 @@
 import RAPIER from '@dimforge/rapier2d-deterministic-compat';
 import { length2, wrapAngle } from '../math/scalar.js';
+import { cos, sin } from '../math/trig.js';
+import { POSE_SIZE } from '../scene.js';
 
 await RAPIER.init();
 stopRapiersClock();
@@ -115,6 +117,19 @@ export class PlanarWorld {
       body.heading = wrapAngle(body.heading + body.spin * seconds);
     }
     this.moved = true;
+  }
+
+  /** Writes each body's pose, as `Simulation.poses` does. Returns where the next would go. */
+  poses(into: Float32Array): number {
+    this.bodies.forEach(({ x, z, heading }, index) => {
+      into.set([x, 0, z, 0, sin(heading / 2), 0, cos(heading / 2)], index * POSE_SIZE);
+    });
+    return this.bodies.length * POSE_SIZE;
+  }
+
+  /** For a hash. */
+  numbers(): number[] {
+    return this.bodies.flatMap(({ x, z, heading, vx, vz, spin }) => [x, z, heading, vx, vz, spin]);
   }
 
   snapshot(): PlanarSnapshot {
