@@ -68,7 +68,7 @@ test('generated circuits are sound, and differ', () => {
 test('the golden replay verifies, so racing-v1 has not changed', async () => {
   expect(await verifyReplay(await readReplay(fromRoot('test/fixtures/racing-v1.replay')))).toEqual({
     ok: true,
-    hash: 'cb3f496f5f8f9b54',
+    hash: '9a5a2189a2bef65b',
   });
 });
 

@@ -51,9 +51,19 @@ test('progress is the time gained on a quick lap, and there is none off course',
   expect([fast / slow, onGrass, backwards / slow]).toEqual([2, 0, -1].map((value) => expect.closeTo(value, 1)));
 });
 
+test('momentum pays at once for the time that more speed saves along a straight', () => {
+  const worth = (speed) => rewards.momentum.changeIn(placed([-900, 0, 0, speed]), 0, 0);
+  const timeFrom = (speed) => {
+    const race = placed([-900, 0, 0, speed]);
+    while (race.entries[0].car.state.station < 600) hold(race, [1, 0], 1);
+    return race.seconds;
+  };
+  expect((worth(50) - worth(20)) / (timeFrom(20) - timeFrom(50))).toBeCloseTo(1, 0);
+});
+
 test('going off course and scraping a barrier cost more at speed, and sliding costs too', () => {
   const cost = (term, ...place) => earned(term, placed([0, ...place]), 1)[0];
-  expect(cost('offCourse', 10, 0, 40) / cost('offCourse', 10, 0, 20)).toBeCloseTo(2, 1);
+  expect(cost('offCourse', 10, 0, 40) / cost('offCourse', 10, 0, 20)).toBeCloseTo(1.5, 1);
   expect(cost('wall', 14, 0, 40) / cost('wall', 14, 0, 20)).toBeCloseTo(2, 1);
   expect(['offCourse', 'wall', 'tyreSlip'].map((term) => cost(term, 6, 0, 40))).toEqual([0, 0, 0]);
   const sliding = placed([0, 0, 0, 30]);

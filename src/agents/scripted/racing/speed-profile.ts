@@ -20,6 +20,10 @@ export interface SpeedProfile {
   readonly times: Float64Array;
   /** Of the whole lap. */
   readonly seconds: number;
+  /** The most speed that the next point can be reached with, from a speed at this one. */
+  speedAfter(point: number, speed: number): number;
+  /** The time to the next point, likewise. */
+  secondsFrom(point: number, speed: number): number;
 }
 
 /** How fast a point mass with the car's engine and drag can follow a path. */
@@ -42,17 +46,16 @@ export function speedProfileOf(path: Path, grip: Grip, slopeAt: (point: number) 
     const [point, speed] = [at % count, limits[next(at)]];
     limits[point] = Math.min(limits[point], after(speed, spareAt(next(at), speed) + resistance(point, speed), point));
   }
-  const speeds = limits.slice();
-  for (let at = 0; at < 2 * count; at++) {
-    const [point, speed] = [at % count, speeds[at % count]];
+  const speedAfter = (point: number, speed: number): number => {
     const push = Math.min(driveAt(speed), spareAt(point, speed)) - resistance(point, speed);
-    speeds[next(at)] = Math.min(speeds[next(at)], after(speed, push, point));
-  }
-  const times = new Float64Array(count);
+    return Math.min(limits[next(point)], after(speed, push, point));
+  };
+  const secondsFrom = (point: number, speed: number): number =>
+    (2 * lengths[point]) / (speed + speedAfter(point, speed));
+  const speeds = limits.slice();
+  for (let at = 0; at < 2 * count; at++) speeds[next(at)] = speedAfter(at % count, speeds[at % count]);
+
   let seconds = 0;
-  for (let point = 0; point < count; point++) {
-    times[point] = seconds;
-    seconds += (2 * lengths[point]) / (speeds[point] + speeds[next(point)]);
-  }
-  return { curvatures, limits, speeds, times, seconds };
+  const times = speeds.map((speed, point) => (seconds += secondsFrom(point, speed)) - secondsFrom(point, speed));
+  return { curvatures, limits, speeds, times, seconds, speedAfter, secondsFrom };
 }

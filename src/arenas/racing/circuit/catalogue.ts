@@ -11,8 +11,8 @@ import { SHIPPED } from './shipped.js';
 export type Track = keyof typeof SHIPPED | number | Asset<Plan>;
 
 /** `track=random` draws from the generated circuits with numbers below this. */
-export const RANDOM_CIRCUITS = 256;
-const MOST_KEPT = RANDOM_CIRCUITS + 16;
+export const RANDOM_CIRCUITS = 1_000_000;
+const MOST_KEPT = 64;
 
 /** Building a circuit costs as much as minutes of racing on it, so a thread keeps the latest. */
 const built = new Map<string | number, Circuit>();

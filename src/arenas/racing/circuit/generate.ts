@@ -8,13 +8,14 @@ const GROUND = { length: 1600, breadth: 850, corners: 16 };
 const CORNERS = { fewest: 7, most: 22 };
 /** In metres: between two corners, and between a corner and any straight but its own. */
 const ROOM = { corners: 70, straights: 45 };
-const RADIUS = { tightest: 9, widest: 450 };
+const RADIUS = { tightest: 9, common: 150, widest: 700 };
+const SWEEP_CHANCE = 0.35;
 /** A circuit is drawn again if its corners crowd each other into a radius below this. */
 const LEAST_RADIUS = 6;
 /** A corner sharper than this cosine becomes a hairpin of two. */
 const HAIRPIN = { cosine: -0.6, across: [24, 60] } as const;
 const CHICANE = { chance: 0.3, straight: 330, aside: [12, 34], along: [14, 45], radius: [12, 40] } as const;
-const WIDTH = [9, 17] as const;
+const WIDTH = [8.5, 16] as const;
 const HILLS = { chance: 0.4, steepest: 0.09 };
 const MOST_WANDER = 2;
 
@@ -68,9 +69,8 @@ function scatter(random: Random): Corner[] {
   const scale = Math.sqrt(count / GROUND.corners);
   const corners: Corner[] = [];
   while (corners.length < count) {
-    // Cubing makes slow corners the commonest.
-    const openness = random.next();
-    const radius = RADIUS.tightest + (RADIUS.widest - RADIUS.tightest) * openness * openness * openness;
+    const radius =
+      RADIUS.tightest + random.next() * random.between(0, random.next() < SWEEP_CHANCE ? RADIUS.widest : RADIUS.common);
     const corner = [scale * GROUND.length * random.next(), scale * GROUND.breadth * random.next(), radius] as const;
     if (corners.every((other) => distance(corner, other) > ROOM.corners)) corners.push(corner);
   }

@@ -16,6 +16,8 @@ const SURVEYED = [0, 15, 30];
 const FADING = 0.85;
 /** In metres: within this an edge or a car is told apart finely, and beyond it coarsely. */
 const NEAR = { edge: 1, across: 2, along: 6 };
+/** A squashed decision never reaches the end of its range, so the pedal's is stretched past full throttle. */
+const OVERREACH = [1.1, 1];
 const CARS = { carsAhead: 2, carsBehind: 1 } as const;
 
 /**
@@ -23,7 +25,7 @@ const CARS = { carsAhead: 2, carsBehind: 1 } as const;
  * each edge is from where the car is going. It is mirrored so that the coming bend is to the left, and a network learns
  * each bend once.
  */
-export const roadbook: FeatureSet = (ops) => ({
+export const roadbook: FeatureSet = (ops, { action }) => ({
   of(observations) {
     const pick = picker(ops, observations);
     const turns = turnsOf(ops, observations);
@@ -63,6 +65,11 @@ export const roadbook: FeatureSet = (ops) => ({
       ...cars.level,
     ];
     return ops.concat([ops.mul(ops.concat(lateral, 1), side), ...level], 1);
+  },
+  decisions: {
+    layout: action,
+    toActions: (decisions) => ops.mul(decisions, OVERREACH),
+    fromActions: (actions) => ops.div(actions, OVERREACH),
   },
   mirror(actions, observations) {
     const [pedal, steer] = ops.split(actions, 2, 1);

@@ -1,15 +1,18 @@
-// The eight terms of Gran Turismo Sophy's reward (Wurman et al., 2022). All but progress and passing are penalties.
+// The eight terms of Gran Turismo Sophy's reward (Wurman et al., 2022), and `momentum`. Penalties take weights below 0.
 import { Study } from '../../../agents/scripted/racing/study.js';
 import { clamp } from '../../../arenas/math/scalar.js';
 import { CAR } from '../../../arenas/racing/car-model.js';
 import { STEP_SECONDS } from '../../../arenas/racing/options.js';
 import type { Race } from '../../../arenas/racing/simulation.js';
 import type { Reward, StepReward } from '../task.js';
+import { delayOf } from './delay.js';
 
 type RacingReward = StepReward<Race>;
 
 /** A pass runs from this many metres behind a car to as many ahead. */
 const PASSING_RANGE = 20;
+/** It starts with the car's middle `margin` metres inside the edge. `speed` is added, or a hairpin would be worth cutting. */
+const OFF_COURSE = { margin: 0.2, speed: 20 };
 /** A tyre has all but its whole grip by this slip. Any more only scrubs. */
 const USEFUL_SLIP = 0.1;
 
@@ -23,11 +26,23 @@ export const progress: RacingReward = ({ entries, circuit }, player) => {
   return study.timeTo(car.state.station) - study.timeTo(car.state.station - incidents.progress) - STEP_SECONDS;
 };
 
-/** Metres driven off course: the time there, by the speed. It fades in from where the car's middle is over the edge. */
+/**
+ * The seconds that the car's speed will save it further on. Added to `progress`, it pays for a good exit from a bend at
+ * once, and not along the whole of the next straight, where a discount would lose most of it.
+ */
+export const momentum: Reward<Race> = {
+  changeIn({ entries, circuit }, player) {
+    const { car } = entries[player];
+    return -delayOf(circuit, car.state.station, car.along > 0 ? car.speed : 0);
+  },
+};
+
+/** The time off course, by the speed. It fades in as the car goes over the edge, which gives a critic a slope to follow. */
 export const offCourse: RacingReward = ({ entries }, player) => {
   const { car, incidents } = entries[player];
   const beyond = Math.max(car.state.offset - car.section.left, -car.state.offset - car.section.right);
-  return Math.max(incidents.offCourse, car.speed * STEP_SECONDS * clamp(beyond / CAR.halfTrack, 0, 1) ** 2);
+  const share = clamp((beyond + OFF_COURSE.margin) / (CAR.halfTrack + OFF_COURSE.margin), 0, 1) ** 2;
+  return Math.max(incidents.offCourse, share * car.speed * STEP_SECONDS) + share * OFF_COURSE.speed * STEP_SECONDS;
 };
 
 /** Metres driven against a barrier. */
