@@ -6,6 +6,7 @@ const ARENAS: Record<string, () => Promise<Arena>> = {
   'hockey-v1': async () => (await import('./hockey/arena.js')).hockey,
   'football-v1': async () => (await import('./football/arena.js')).football,
   'racing-v1': async () => (await import('./racing/arena.js')).racing,
+  'battle-v1': async () => (await import('./battle/arena.js')).battle,
 };
 
 export const arenaIds = Object.keys(ARENAS);

@@ -1,0 +1,1 @@
+export { hunter } from './hunter.js';
