@@ -1,6 +1,6 @@
 import type { Arena, Options } from '../arenas/arena.js';
 import type { Camera } from '../arenas/camera/settings.js';
-import { layoutThrough } from '../arenas/camera/sights.js';
+import { layoutThrough } from '../arenas/camera/fields.js';
 import { layOut, type ActionLayout, type Layout } from '../arenas/layout.js';
 import { deriveSeed } from '../arenas/math/random.js';
 import { InputError } from '../common/errors.js';

@@ -23,9 +23,18 @@ function newGame(settings) {
 test.each([
   [['forward'], [0, 1]],
   [['back'], [0, -1]],
-  [['forward', 'left'], [1, 1]],
-  [['forward', 'right'], [-1, 1]],
-  [['forward', 'left', 'right'], [0, 1]],
+  [
+    ['forward', 'left'],
+    [1, 1],
+  ],
+  [
+    ['forward', 'right'],
+    [-1, 1],
+  ],
+  [
+    ['forward', 'left', 'right'],
+    [0, 1],
+  ],
 ])('%j moves a kart towards %j', (buttons, signs) => {
   const { game, hold } = newGame();
   hold(8, ...buttons);

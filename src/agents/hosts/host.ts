@@ -12,8 +12,11 @@ import { FRAME, HEADER_BYTES } from './frames.js';
 const RETIRE_ABOVE_BYTES = 256 * 1024 * 1024;
 const MAX_MATCHES = 200;
 
+/** An agent whose camera is still as its bot wrote it. */
+type Guest = Omit<Agent, 'camera'> & LevelChoice & { readonly camera?: unknown };
+
 /** Gives an agent that is ready to act. Matches count from 0. */
-type Seating = (seat: Seat, match: number) => Promise<Agent & LevelChoice>;
+type Seating = (seat: Seat, match: number) => Promise<Guest>;
 
 let inbox = Buffer.alloc(0x10000);
 
@@ -34,13 +37,21 @@ function answer(message: object): void {
   writeSync(HOST_DESCRIPTOR, `${MARKER}${JSON.stringify(message)}\n`);
 }
 
+const nextSeat = (): Seat => JSON.parse(nextFrame().payload.toString());
+
+/** Asks what the seat becomes with a camera. If that is refused, the process is ended. */
+export function seatWith(camera: unknown): Seat {
+  answer({ seatWith: camera });
+  return nextSeat();
+}
+
 function giveUp(error: unknown): never {
   answer(error instanceof Forfeit ? { error: error.message, status: error.status } : { error: describeError(error) });
   process.removeAllListeners('exit');
   process.exit(1);
 }
 
-async function play(seat: Seat, agent: Agent & LevelChoice): Promise<void> {
+async function play(seat: Seat, agent: Guest): Promise<void> {
   const { loadout, camera, level, decoder } = agent;
   const { size } = layoutAt(seat, level);
   const flat = new Float32Array(seat.players * size);
@@ -66,7 +77,7 @@ export async function host(path: string, seatAgent: Seating): Promise<never> {
   );
 
   for (let match = 0; ; match++) {
-    const seat: Seat = JSON.parse(nextFrame().payload.toString());
+    const seat = nextSeat();
     await seatAgent(seat, match)
       .then((agent) => play(seat, agent))
       .catch(giveUp);

@@ -61,7 +61,7 @@ export class HostedAgent extends ProcessAgent {
     else this.process.kill();
   }
 
-  /** The Python host lays nothing out, so it asks what a camera does to the seat before it makes its bot. */
+  /** A host checks no settings and lays nothing out, so it asks what a camera does to the seat before it makes its bot. */
   private reseat(camera: unknown): void {
     this.isReseated = true;
     try {

@@ -3,25 +3,24 @@ import { dirname, resolve } from 'node:path';
 import type { Layout } from '../../arenas/layout.js';
 import { Random } from '../../arenas/math/random.js';
 import { importUserModule } from '../../common/user-module.js';
-import { Forfeit, type Agent, type Seat } from '../agent.js';
+import { Forfeit, type Seat } from '../agent.js';
 import { nameFields, type Bot, type CreateAgent, type Observation } from '../bot.js';
-import { chooseCamera } from '../choose-camera.js';
 import { layoutAt, type LevelChoice } from '../levels/levels.js';
 import { readActions } from '../read-actions.js';
-import { host } from './host.js';
+import { host, seatWith } from './host.js';
 
 const file = process.argv[2];
 
-type Choices = LevelChoice & Pick<Agent, 'camera'> & Pick<Seat, 'observation'>;
+type Choices = LevelChoice & Pick<Seat, 'observation'> & { readonly camera?: unknown };
 
 async function createBot(seat: Seat, match: number): Promise<Choices & { bot: Bot }> {
   const random = new Random(seat.seed);
   Math.random = () => random.next();
-  const { default: createAgent, level, decoder, camera: request } = await importUserModule(file, match);
+  const { default: createAgent, level, decoder, camera } = await importUserModule(file, match);
   if (typeof createAgent !== 'function') {
     throw new Forfeit('invalid', `${file} must "export default function createAgent(seat)".`);
   }
-  const { camera, observation } = chooseCamera(seat, request);
+  const { observation } = camera === undefined ? seat : seatWith(camera);
   const bot = await (createAgent as CreateAgent)(
     structuredClone({ ...seat, observation, action: layoutAt(seat, level) }),
   );

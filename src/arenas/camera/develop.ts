@@ -1,6 +1,7 @@
 // From a raster's samples to an image's numbers.
+import { CHANNELS } from './fields.js';
 import type { Raster } from './raster.js';
-import { CHANNELS, type Camera } from './settings.js';
+import type { Camera } from './settings.js';
 
 /** Red and blue, each with room above it for the sum of a pixel's samples. */
 const RED_AND_BLUE = 0xff00ff;

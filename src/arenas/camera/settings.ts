@@ -1,18 +1,11 @@
 import { z } from 'zod';
 import { InputError } from '../../common/errors.js';
 import { parseOptions } from '../../common/options.js';
+import { CHANNELS } from './fields.js';
 
 const MAX_SIDE = 512;
 const MAX_SAMPLES = MAX_SIDE * MAX_SIDE;
 const MAX_METRES = 10_000;
-
-/** The numbers that each channel adds to a pixel. */
-export const CHANNELS = {
-  colour: ['red', 'green', 'blue'],
-  grey: ['grey'],
-  depth: ['depth'],
-  ids: ['id'],
-} as const;
 
 /** Where each view's camera is, unless it is told otherwise. */
 const MOUNTS = {

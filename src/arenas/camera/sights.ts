@@ -1,27 +1,11 @@
 // Images as observations. Whoever looks chooses the camera, so one game serves bots that see and bots that do not.
-import { unknownName } from '../../common/errors.js';
 import type { Arena, Setup, Simulation } from '../arena.js';
-import { layOut, type Layout, type Placed } from '../layout.js';
+import { layOut } from '../layout.js';
+import { keptBy } from './fields.js';
 import { Photographer } from './photographer.js';
-import { CHANNELS, type Camera } from './settings.js';
+import type { Camera } from './settings.js';
 
 export type Observer = Pick<Simulation, 'observe'>;
-
-/** What a player observes with a camera: the arena's fields that it keeps, in the arena's order, and then the image. */
-export function layoutThrough(camera: Camera, observation: Layout): Layout {
-  const labels = camera.channels.flatMap((channel) => CHANNELS[channel]);
-  const shape = [camera.height, camera.width, labels.length];
-  const image = { name: 'image', about: 'What the camera sees, row by row from the top', shape, labels, image: true };
-  return layOut([...keptBy(camera, observation), image]);
-}
-
-function keptBy({ keep }: Camera, { fields }: Layout): readonly Placed[] {
-  if (keep === 'all') return fields;
-  const names = fields.map(({ name }) => name);
-  const unknown = keep.find((name) => !names.includes(name));
-  if (unknown !== undefined) throw unknownName('field for the camera to keep', unknown, names);
-  return fields.filter(({ name }) => keep.includes(name));
-}
 
 /** One game, as it is observed with any camera or none. */
 export class Sights {

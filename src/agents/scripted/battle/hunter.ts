@@ -45,7 +45,8 @@ class Hunter {
     const speed = seen[OBSERVED.velocity + 1];
     const bearing = atan2(x, z);
     // Driving on would only circle a point that lies inside the tightest turn.
-    const isInsideTurn = x * x + z * z < 2 * turnRadius(KART_MODELS.light, Math.abs(speed)) * (Math.abs(x) - NEAR_ENOUGH);
+    const isInsideTurn =
+      x * x + z * z < 2 * turnRadius(KART_MODELS.light, Math.abs(speed)) * (Math.abs(x) - NEAR_ENOUGH);
     this.chooseGear(speed, isInsideTurn || Math.abs(bearing) > REVERSE_BEYOND);
 
     const turn = (bearing - STEER_LEAD * seen[OBSERVED.spin]) * (speed < 0 ? -1 : 1);

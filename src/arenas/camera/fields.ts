@@ -1,0 +1,27 @@
+import { unknownName } from '../../common/errors.js';
+import { layOut, type Layout, type Placed } from '../layout.js';
+import type { Camera } from './settings.js';
+
+/** The numbers that each channel adds to a pixel. */
+export const CHANNELS = {
+  colour: ['red', 'green', 'blue'],
+  grey: ['grey'],
+  depth: ['depth'],
+  ids: ['id'],
+} as const;
+
+/** What a player observes with a camera: the arena's fields that it keeps, in the arena's order, and then the image. */
+export function layoutThrough(camera: Camera, observation: Layout): Layout {
+  const labels = camera.channels.flatMap((channel) => CHANNELS[channel]);
+  const shape = [camera.height, camera.width, labels.length];
+  const image = { name: 'image', about: 'What the camera sees, row by row from the top', shape, labels, image: true };
+  return layOut([...keptBy(camera, observation), image]);
+}
+
+export function keptBy({ keep }: Camera, { fields }: Layout): readonly Placed[] {
+  if (keep === 'all') return fields;
+  const names = fields.map(({ name }) => name);
+  const unknown = keep.find((name) => !names.includes(name));
+  if (unknown !== undefined) throw unknownName('field for the camera to keep', unknown, names);
+  return fields.filter(({ name }) => keep.includes(name));
+}
