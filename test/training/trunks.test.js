@@ -106,6 +106,7 @@ test.each([
   [[{ policy: { camera, convolutions: [{ filters: 1, size: 7 }] } }], /size of 7, but only 6 x 4/],
   [[{ policy: { recurrent: { unroll: 5 } } }], /multiples of the policy's "unroll"/],
   [[{ policy: { recurrent }, algorithm: 'off-policy-reinforce' }], /cannot train a recurrent policy/],
+  [[{ policy: { convolutions, squash: true }, algorithm: 'qr-sac' }], /cannot train a convolutional or recurrent/],
   [[{ policy: { camera: {} }, algorithm: { name: 'dagger', teacher: 'idle' } }], /would pass 1 GiB. Lower "memory"/],
   [[{ task: 'hockey/touch', policy: { camera, features: 'bearings' } }], /either "features" or a "camera"/],
 ])('the stages %j are refused', async (stages, message) => {

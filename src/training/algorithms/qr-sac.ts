@@ -49,6 +49,9 @@ export const qrSac: Algorithm<typeof settings> = {
   async create(workshop, chosen) {
     const { policy } = workshop;
     if (!policy.settings.squash) throw new InputError('qr-sac needs a policy with "squash: true".');
+    if (policy.settings.convolutions || policy.settings.recurrent) {
+      throw new InputError('qr-sac cannot train a convolutional or recurrent policy. Try "frames".');
+    }
     if (2 * chosen.memory * policy.featureSize > MAX_MEMORY_NUMBERS) {
       throw new InputError(`A memory of ${chosen.memory} steps would pass 1 GiB. Lower it, or choose fewer features.`);
     }
