@@ -1,4 +1,5 @@
 import type { Arena } from '../arena.js';
+import type { Ground } from '../bodies/humanoid/figure.js';
 import { JOINT_TARGETS } from '../bodies/humanoid/proprioception.js';
 import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
 import { stepsIn } from '../football/options.js';
@@ -9,6 +10,7 @@ import { practiceScene } from './scene.js';
 /** The practice ground, with the options of one task. */
 export const practiceArena = <Settings extends { seconds: number }>(
   options: Arena<Settings>['options'],
+  groundFor: (options: Settings) => Ground,
 ): Arena<Settings, Practice<Settings>> => ({
   id: PRACTICE_ID,
   about: 'One humanoid, and a motion for it to follow',
@@ -21,5 +23,5 @@ export const practiceArena = <Settings extends { seconds: number }>(
     action: [JOINT_TARGETS],
   }),
   scene: () => practiceScene(),
-  create: ({ options }) => new Practice(options, stepsIn(options.seconds)),
+  create: ({ options }) => new Practice(options, stepsIn(options.seconds), groundFor(options)),
 });

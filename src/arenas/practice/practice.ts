@@ -1,10 +1,13 @@
 import { bytesOf, floatsOf, pack, unpack } from '../../common/message-pack.js';
 import type { GameEvent, Simulation } from '../arena.js';
+import type { Figure, Ground } from '../bodies/humanoid/figure.js';
+import { headingOf } from '../bodies/humanoid/heading.js';
 import { FRAMES_SIZE } from '../bodies/humanoid/kinematics.js';
+import { standingPose } from '../bodies/humanoid/poses.js';
 import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
 import { bodyIndex } from '../bodies/humanoid/skeleton.js';
-import { Turf } from '../bodies/humanoid/turf.js';
 import { hashNumbers } from '../math/hash.js';
+import { atan2 } from '../math/trig.js';
 import { Vec3 } from '../math/vec3.js';
 import { POSE_SIZE } from '../scene.js';
 import { Gauges } from './gauges.js';
@@ -14,6 +17,8 @@ import { Reference } from './reference.js';
 export const CHEST = bodyIndex('thorax');
 /** In metres along x. */
 const GHOST_ASIDE = 1;
+/** A body that has stood for so many steps has finished getting up. */
+const STEPS_TO_SETTLE = 20;
 
 /** A level impulse on the chest, in N s, before the given step. */
 export interface Shove {
@@ -23,23 +28,35 @@ export interface Shove {
 }
 
 const impulse = new Vec3();
+const facing = new Vec3();
+
+function standingWhere(pose: Float64Array): Float32Array {
+  headingOf(pose, facing);
+  return Float32Array.from(standingPose(pose[0], pose[2], atan2(facing.x, facing.z)));
+}
 
 /** One humanoid and the motion that it is to follow. Until it is given one, that is to stand where it is. */
 export class Practice<Settings = unknown> implements Simulation {
   readonly score = [0];
   readonly events: readonly GameEvent[] = [];
-  readonly turf = new Turf();
-  readonly body = this.turf.humanoids[0];
+  readonly body: Figure;
   readonly gauges = new Gauges();
-  reference = new Reference(Float32Array.from(this.body.pose));
+  reference: Reference;
   shoves: readonly Shove[] = [];
   steps = 0;
+  /** A steady pull upwards on the chest, in N. */
+  lift = 0;
+  /** While it is, its reference is to stand wherever it has got to. */
+  isRising = false;
 
   constructor(
     readonly options: Settings,
     /** The step after which it is finished. */
     public lastStep: number,
+    readonly turf: Ground,
   ) {
+    [this.body] = turf.humanoids;
+    this.reference = new Reference(Float32Array.from(this.body.pose));
     this.gauges.read(this);
   }
 
@@ -53,11 +70,20 @@ export class Practice<Settings = unknown> implements Simulation {
     this.gauges.read(this);
   }
 
+  /** In place of `follow`, for a body that is to get up. */
+  rise(): void {
+    this.isRising = true;
+    this.follow(standingWhere(this.body.pose));
+  }
+
   step(actions: Float32Array): void {
+    if (this.lift > 0) this.body.shove(CHEST, impulse.set(0, this.lift * CONTROL_SECONDS, 0));
     for (const { step, x, z } of this.shoves) if (step === this.steps) this.body.shove(CHEST, impulse.set(x, 0, z));
     this.body.driveTo(actions);
     this.turf.step();
     this.steps++;
+    this.isRising &&= this.gauges.state.standingSteps < STEPS_TO_SETTLE;
+    if (this.isRising) this.reference.hold(standingWhere(this.body.pose));
     this.gauges.read(this);
   }
 
@@ -89,8 +115,9 @@ export class Practice<Settings = unknown> implements Simulation {
   }
 
   snapshot(): Uint8Array {
-    const { steps, lastStep, shoves } = this;
-    return pack([this.turf.snapshot(), bytesOf(this.reference.poses), this.gauges.state, { steps, lastStep, shoves }]);
+    const { steps, lastStep, shoves, lift, isRising } = this;
+    const own = { steps, lastStep, shoves, lift, isRising };
+    return pack([this.turf.snapshot(), bytesOf(this.reference.poses), this.gauges.state, own]);
   }
 
   restore(snapshot: Uint8Array): void {

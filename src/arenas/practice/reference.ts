@@ -21,6 +21,12 @@ export class Reference {
     this.lastStep = poses.length / POSE.size - 1;
   }
 
+  /** Replaces the one pose of a reference that stands still. */
+  hold(pose: Float32Array): void {
+    this.poses.set(pose);
+    this.recent[0].step = -1;
+  }
+
   /** Where a step's pose starts in `poses`. */
   offsetOf(step: number): number {
     return Math.min(step, this.lastStep) * POSE.size;
@@ -28,9 +34,10 @@ export class Reference {
 
   /** Every body's place. The result is reused. */
   framesAt(step: number): Float32Array {
-    const slot = this.recent[step % REMEMBERED];
-    if (slot.step !== step) forwardKinematics(this.poses, slot.frames, this.offsetOf(step));
-    slot.step = step;
+    const shown = Math.min(step, this.lastStep);
+    const slot = this.recent[shown % REMEMBERED];
+    if (slot.step !== shown) forwardKinematics(this.poses, slot.frames, this.offsetOf(shown));
+    slot.step = shown;
     return slot.frames;
   }
 

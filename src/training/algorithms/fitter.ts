@@ -11,6 +11,7 @@ import type { Iteration, Trainer, Workshop } from './algorithm.js';
 /** The settings of gradient descent, which every algorithm has. */
 export const descent = {
   learningRate: schedule(z.number().min(0)).default(3e-4),
+  optimiser: z.enum(['adam', 'muon']).default('adam'),
   minibatch: z.int().min(1).max(65_536).default(512),
   maxGradientNorm: z.number().positive().default(0.5),
   entropy: schedule(z.number().min(0)).default(0),
@@ -47,7 +48,7 @@ export class Fitter<Name extends string> {
     const learner = await createLearner<string, string>(engine, {
       parameters,
       seed,
-      adam: { maxGradientNorm },
+      adam: { maxGradientNorm, muon: settings.optimiser === 'muon' },
       batch: { ...shapes, mean: perFeature, scale: perFeature, entropyWeight: [] },
       loss(all, { features, memory, mean, scale, ...batch }) {
         const weights = Object.fromEntries(
@@ -79,11 +80,12 @@ export class Fitter<Name extends string> {
     data: Columns<Name | 'features'>,
     chosen: Uint32Array,
     { progress }: Iteration,
+    throttle = 1,
   ): Promise<Record<string, number>> {
     const { learner, batch, settings } = this;
     const { minibatch } = settings;
     const rows = inSequences(chosen, this.workshop.players, this.workshop.policy.unroll);
-    const learningRate = scheduled(settings.learningRate, progress);
+    const learningRate = throttle * scheduled(settings.learningRate, progress);
     const entropyWeight = Float32Array.of(scheduled(settings.entropy, progress));
     const inputs = { ...batch, ...this.workshop.policy.normaliser.statistics, entropyWeight };
     const reports = [];

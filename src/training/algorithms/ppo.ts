@@ -2,11 +2,12 @@
 import { z } from 'zod';
 import { tf } from '../engine/index.js';
 import type { Columns } from '../rollouts/rollout.js';
-import { section, share } from '../settings.js';
-import type { Algorithm } from './algorithm.js';
+import { schedule, scheduled, section, share } from '../settings.js';
+import type { Algorithm, Trainer } from './algorithm.js';
 import { combinedLoss, reinforcement, withCritic } from './critic.js';
 import { descent, Fitter, shuffledRows } from './fitter.js';
 import { advantagesOf, explainedVariance, standardised } from './returns.js';
+import { Throttle } from './throttle.js';
 
 const settings = section({
   name: z.literal('ppo'),
@@ -16,13 +17,14 @@ const settings = section({
   gamma: share.default(0.99),
   lambda: share.default(0.95),
   clip: z.number().positive().default(0.2),
+  divergence: schedule(z.number().positive()).optional(),
   overlap: z.boolean().default(false),
 });
 
 export const ppo: Algorithm<typeof settings> = {
   settings,
   async create(workshop, chosen) {
-    const { horizon, critic, valueWeight, epochs, gamma, lambda, clip, overlap } = chosen;
+    const { horizon, critic, valueWeight, epochs, gamma, lambda, clip, divergence, overlap } = chosen;
     const { policy } = workshop;
     const networks = withCritic(policy, critic);
 
@@ -45,7 +47,8 @@ export const ppo: Algorithm<typeof settings> = {
       },
     });
 
-    return fitter.trainer(async (iteration) => {
+    const throttle = new Throttle();
+    const iterate: Trainer['iterate'] = async (iteration) => {
       const actor = networks.actor(fitter.learner.weights);
       const rollout = await iteration.collect({ actor, horizon, overlap, next: ['value'] });
       const columns: Columns<'features' | 'sample' | 'logProbability'> = rollout.columns;
@@ -53,8 +56,11 @@ export const ppo: Algorithm<typeof settings> = {
 
       const { advantage, target } = advantagesOf(rollout, gamma, lambda);
       const data = { ...columns, advantage: standardised(advantage), target };
-      const metrics = await fitter.fit(data, shuffledRows(target.length, epochs, iteration.random), iteration);
+      const rows = shuffledRows(target.length, epochs, iteration.random);
+      const metrics = await fitter.fit(data, rows, iteration, throttle.state);
+      if (divergence) throttle.follow(metrics.divergence, scheduled(divergence, iteration.progress));
       return { steps: target.length, metrics: { ...metrics, explainedVariance: explainedVariance(advantage, target) } };
-    });
+    };
+    return fitter.trainer(iterate, divergence ? { throttle } : {});
   },
 };

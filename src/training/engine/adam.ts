@@ -1,5 +1,6 @@
 // Adam (Kingma and Ba, 2015), on all of a model's parameters as one vector.
-import { tf, type Tensor, type Tensors } from './tf.js';
+import { muonDirection } from './muon.js';
+import { tf, type Shape, type Tensor, type Tensors } from './tf.js';
 
 export interface AdamSettings {
   /** A longer gradient is scaled down to this length. By default none is. */
@@ -7,6 +8,8 @@ export interface AdamSettings {
   readonly beta1?: number;
   readonly beta2?: number;
   readonly epsilon?: number;
+  /** Whether matrices step as Muon has them. */
+  readonly muon?: boolean;
 }
 
 export const ADAM_DEFAULTS: Required<AdamSettings> = {
@@ -14,6 +17,7 @@ export const ADAM_DEFAULTS: Required<AdamSettings> = {
   beta1: 0.9,
   beta2: 0.999,
   epsilon: 1e-8,
+  muon: false,
 };
 
 type AdamVector = 'weights' | 'firstMoment' | 'secondMoment';
@@ -26,7 +30,8 @@ export function adamScalars(settings: Required<AdamSettings>, step: number, lear
 }
 
 export function adamUpdate(
-  { beta1, beta2, maxGradientNorm }: Required<AdamSettings>,
+  { beta1, beta2, maxGradientNorm, muon }: Required<AdamSettings>,
+  shapes: readonly Shape[],
   gradient: Tensor,
   before: Tensors<AdamVector | 'scalars'>,
 ): Tensors<AdamVector | 'gradientNorm'> {
@@ -37,6 +42,7 @@ export function adamUpdate(
   const clip = tf.minimum(1, tf.div(maxGradientNorm, gradientNorm));
   const firstMoment = tf.add(tf.mul(before.firstMoment, beta1), tf.mul(gradient, tf.mul(clip, 1 - beta1)));
   const secondMoment = tf.add(tf.mul(before.secondMoment, beta2), tf.mul(squared, tf.mul(tf.square(clip), 1 - beta2)));
-  const direction = tf.div(firstMoment, tf.add(tf.sqrt(secondMoment), epsilon));
+  const scaled = tf.div(firstMoment, tf.add(tf.sqrt(secondMoment), epsilon));
+  const direction = muon ? muonDirection(shapes, scaled, firstMoment) : scaled;
   return { weights: tf.sub(before.weights, tf.mul(direction, stepSize)), firstMoment, secondMoment, gradientNorm };
 }

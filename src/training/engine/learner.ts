@@ -111,7 +111,8 @@ function update(spec: LearnerSpec<string, never>, settings: Required<AdamSetting
     if (size !== 1) throw new Error(`A loss returns scalars, but its "${name}" is [${shape}].`);
   }
   const gradient = tf.concat(Object.values(gradients).map((part) => tf.reshape(part, [-1])));
-  const { gradientNorm, ...after } = adamUpdate(settings, gradient, takeFrom('adam', inputs));
+  const shapes = Object.values(gradients).map(({ shape }) => shape);
+  const { gradientNorm, ...after } = adamUpdate(settings, shapes, gradient, takeFrom('adam', inputs));
   return { ...after, ...within('metric', { ...outputs, gradientNorm }) };
 }
 

@@ -28,6 +28,13 @@ export function motorTargets({ hinges }: Link, angles: ArrayLike<number>, offset
   return perAxis;
 }
 
+/** The rotation between the joint's frames, when the hinges stand at these angles. */
+export function turnOf({ hinges }: Link, angles: ArrayLike<number>, into: Quat): Quat {
+  into.identity();
+  for (const { axis, index, centre } of hinges) into.turn(axis, angles[index] - centre);
+  return into;
+}
+
 /** The child's spin relative to its parent, in the joint's first frame, when the hinges move at these speeds. */
 export function spinOf({ hinges }: Link, angles: ArrayLike<number>, speeds: ArrayLike<number>, into: Vec3): Vec3 {
   turn.identity();

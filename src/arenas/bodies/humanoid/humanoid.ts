@@ -2,16 +2,15 @@ import { Quat } from '../../math/quat.js';
 import { Vec3 } from '../../math/vec3.js';
 import type { SpatialWorld } from '../../physics/spatial-world.js';
 import { POSE_SIZE } from '../../scene.js';
+import type { Figure } from './figure.js';
 import { motorTargets, readHinges, spinOf } from './hinges.js';
-import { forwardKinematics, FRAMES_SIZE, lowestPointOf } from './kinematics.js';
-import { MOTION, motionBetween } from './poses.js';
+import { forwardKinematics, FRAMES_SIZE, touchesGround } from './kinematics.js';
+import { MOTION, motionBetween, STILL } from './poses.js';
 import { BODY_SPECS, CONTROL_SECONDS, LINKS, surfaceOf, WELDED } from './rig.js';
 import { BODIES, JOINTS, POSE } from './skeleton.js';
 
 const ROOT = 0;
-/** A body this near the ground counts as touching it. */
-const CONTACT_GAP = 0.01;
-const STILL = new Float64Array(MOTION.size);
+const NO_TORQUE = new Float32Array(JOINTS.length);
 
 const positions = BODIES.map(() => new Vec3());
 const rotations = BODIES.map(() => new Quat());
@@ -26,11 +25,10 @@ const lever = new Vec3();
 const swing = (body: number, point: Vec3): Vec3 =>
   vector.copy(spins[body]).cross(lever.copy(point).rotate(rotations[body]));
 
-/** One simulated body. Its arrays hold its state as of the last `read`, and are not to be written to. */
-export class Humanoid {
+/** One body in Rapier. */
+export class Humanoid implements Figure {
   readonly pose = new Float64Array(POSE.size);
   readonly motion = new Float64Array(MOTION.size);
-  /** Every body's position and quaternion, as `forwardKinematics` writes them. */
   readonly frames = new Float64Array(FRAMES_SIZE);
   readonly angles = this.pose.subarray(POSE.angles);
   readonly speeds = this.motion.subarray(MOTION.speeds);
@@ -53,7 +51,6 @@ export class Humanoid {
     this.joints = LINKS.map((link) => world.addJoint(handles[link.parent], handles[link.body], link));
   }
 
-  /** Puts the body in a pose, with a motion or at rest, and has its motors hold that pose. */
   setPose(pose: ArrayLike<number>, motion: ArrayLike<number> = STILL): void {
     this.pose.set(pose);
     this.motion.set(motion);
@@ -76,7 +73,6 @@ export class Humanoid {
     this.read();
   }
 
-  /** Sets each motor's target angle, clamped to its joint's range. */
   driveTo(angles: ArrayLike<number>, offset = 0): void {
     this.limp = false;
     for (let i = 0; i < LINKS.length; i++) {
@@ -101,7 +97,10 @@ export class Humanoid {
     }
   }
 
-  /** Gives one body an impulse, in newton seconds, at its centre of mass. */
+  goLimp(): void {
+    this.driveWith(NO_TORQUE);
+  }
+
   shove(body: number, impulse: Vec3): void {
     this.world.push(this.handles[body], impulse);
   }
@@ -118,7 +117,7 @@ export class Humanoid {
   }
 
   touchesGround(body: number): boolean {
-    return lowestPointOf(this.frames, body) < CONTACT_GAP;
+    return touchesGround(this.frames, body);
   }
 
   /** Brings the arrays up to date with the world. */

@@ -3,7 +3,7 @@ import { offsetsOf, type ActionField, type Field } from '../../layout.js';
 import { Quat } from '../../math/quat.js';
 import { Vec3 } from '../../math/vec3.js';
 import { POSE_SIZE } from '../../scene.js';
-import type { Humanoid } from './humanoid.js';
+import type { Figure } from './figure.js';
 import { MOTION } from './poses.js';
 import { bodyIndex, JOINTS, POSE } from './skeleton.js';
 
@@ -62,7 +62,7 @@ const rotation = new Quat();
 const vector = new Vec3();
 
 /** Writes the fields of `PROPRIOCEPTION`, starting at `offset`. */
-export function observeBody(humanoid: Humanoid, into: Float32Array, offset: number): void {
+export function observeBody(humanoid: Figure, into: Float32Array, offset: number): void {
   const { pose, motion, frames } = humanoid;
   root.load(pose, POSE.position);
   rotation.load(pose, POSE.rotation);

@@ -1,5 +1,6 @@
 import { pack, unpack } from '../../../common/message-pack.js';
 import { SpatialWorld } from '../../physics/spatial-world.js';
+import type { Ground } from './figure.js';
 import { Humanoid } from './humanoid.js';
 import { standingPose } from './poses.js';
 import { GROUP, PHYSICS_STEPS, SOLVER } from './rig.js';
@@ -7,8 +8,8 @@ import { GROUP, PHYSICS_STEPS, SOLVER } from './rig.js';
 export const SCENERY = { friction: 1, restitution: 0, belongsTo: GROUP.scenery, hits: GROUP.everything };
 const SPACING = 2;
 
-/** Humanoids on endless flat ground, standing in a row. With one, it is the cheapest world to train the body in. */
-export class Turf {
+/** Humanoids on endless flat ground, standing in a row. */
+export class Turf implements Ground {
   readonly world = new SpatialWorld(SOLVER);
   readonly humanoids: readonly Humanoid[];
 

@@ -15,6 +15,7 @@ import { practiceScene } from '../../../arenas/practice/scene.js';
 import type { Control } from '../../../arenas/scene.js';
 import { pack, unpack } from '../../../common/message-pack.js';
 import { named } from '../open-task.js';
+import { groundFor } from './physics.js';
 import { trackOptions, type Tracking } from './track-options.js';
 import { track } from './track.js';
 
@@ -109,7 +110,7 @@ class Exhibition implements Simulation {
   private nextEpisode(): Tracking {
     const { options, seed } = this.setup;
     const arrange = named('start', track.starts, options.start);
-    const practice = new Practice(options, stepsIn(options.seconds));
+    const practice = new Practice(options, stepsIn(options.seconds), groundFor(options));
     arrange(practice, new Random(deriveSeed(seed, this.state.episodes++)), 0);
     return practice;
   }

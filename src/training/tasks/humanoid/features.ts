@@ -10,13 +10,17 @@ import { BALANCING, FOLLOWING } from './joints.js';
 /** In radians: what a network's output of 1 adds to a joint's target. */
 const CORRECTION = 0.5;
 const PULL = 1;
+const GENTLE_PULL = 0.6;
+/** The share of the way to standing that a joint is pulled by. */
+const EASING = 0.2;
 /** In metres. Feet that are level within this are not mirrored back and forth. */
 const LEVEL = 0.005;
 
 const { observation, action } = PRACTICE_LAYOUTS;
 const FIELDS: Record<string, Placed> = Object.fromEntries(observation.fields.map((field) => [field.name, field]));
 const [OBSERVATION_MIRROR, ACTION_MIRROR] = [observation, action].map(mirrorOf);
-const AT_EASE = JOINTS.map(({ index }) => (FOLLOWING.includes(index) ? 0 : standingPose()[POSE.angles + index]));
+const STANDING = [...standingPose().subarray(POSE.angles)];
+const AT_EASE = STANDING.map((angle, joint) => (FOLLOWING.includes(joint) ? 0 : angle));
 
 const jointsIn = ({ offset }: Placed, joints: readonly number[]): number[] => joints.map((joint) => offset + joint);
 const wholeFields = (...names: string[]): number[] => names.flatMap((name) => offsetsIn(FIELDS[name]));
@@ -86,7 +90,18 @@ const motion: FeatureSet = (ops) => ({
   decisions: offsets(ops, FOLLOWING, PULL, (observations) => anglesIn(ops, observations, FIELDS.jointAngles)),
 });
 
-export const features = { corrections, motion };
+/**
+ * For an expert with no reference. With no decision it eases towards standing, and that softness, with the motors'
+ * damping, keeps its movements smooth.
+ */
+const body: FeatureSet = (ops) => ({
+  of: (observations) => picked(ops, observations, WHOLE.body.map(plain)),
+  decisions: offsets(ops, FOLLOWING, GENTLE_PULL, (observations) =>
+    ops.add(ops.mul(anglesIn(ops, observations, FIELDS.jointAngles), 1 - EASING), ops.mul(STANDING, EASING)),
+  ),
+});
+
+export const features = { corrections, body, motion };
 
 const anglesIn = (ops: typeof tf, observations: Tensor, { offset }: Placed): Tensor =>
   ops.slice(observations, [0, offset], [-1, JOINTS.length]);

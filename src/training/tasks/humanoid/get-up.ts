@@ -1,29 +1,28 @@
 import { z } from 'zod';
-import { isDown, isStanding } from '../../../arenas/bodies/humanoid/footing.js';
-import { headingOf } from '../../../arenas/bodies/humanoid/heading.js';
+import { isStanding } from '../../../arenas/bodies/humanoid/footing.js';
 import { STANDING_HEAD_HEIGHT, standingPose } from '../../../arenas/bodies/humanoid/poses.js';
 import { CONTROL_SECONDS } from '../../../arenas/bodies/humanoid/rig.js';
-import { bodyIndex, JOINTS } from '../../../arenas/bodies/humanoid/skeleton.js';
+import { bodyIndex } from '../../../arenas/bodies/humanoid/skeleton.js';
 import { stepsIn } from '../../../arenas/football/options.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
 import { practiceArena } from '../../../arenas/practice/arena.js';
+import { FEET, velocityGap } from '../../../arenas/practice/gaps.js';
 import { CHEST, type Practice } from '../../../arenas/practice/practice.js';
 import { POSE_SIZE } from '../../../arenas/scene.js';
-import { defineTask, type Start } from '../task.js';
+import { defineTask, type Reward, type Start } from '../task.js';
+import { fall, halfway, squat } from './falls.js';
 import { features } from './features.js';
-import { anyShove } from './starts.js';
+import { groundFor, physics } from './physics.js';
+import { haste, poseDistance, slip } from './rewards.js';
 
 /** In seconds: by when it must stand, and for how long it must then stay up. */
 const DEADLINE = 6;
 const STAY_UP = 2;
-/** In N s. */
-const FELLING_SHOVE = [60, 120] as const;
-/** In seconds: how long a shoved body holds its pose at most, and then how long it is left to land. */
-const TOPPLING = 2;
-const LANDING = 1;
+/** In m, rad and m/s: where each likeness falls to a half. */
+const TOLERANCE = { footing: 0.35, pose: 1.2, speed: 0.6 };
 
 const HEAD_HEIGHT = bodyIndex('head') * POSE_SIZE + 1;
-const NO_TORQUE = new Float32Array(JOINTS.length);
+const STANDING_PELVIS_HEIGHT = standingPose()[1];
 
 const options = z.object({
   seconds: z
@@ -32,19 +31,20 @@ const options = z.object({
     .max(600)
     .default(DEADLINE + STAY_UP)
     .describe('How long an episode lasts at most'),
+  lift: z.number().min(0).max(600).default(0).describe('A training aid: the most that the chest is pulled up by, in N'),
+  carryOn: z.boolean().default(false).describe('Whether an episode goes on after its success'),
+  physics,
 });
 
-/** It is shoved over from any side, and lands limp. Its reference is to stand where it lies. */
-const fall: Start<Practice> = (game, random) => {
-  const { body, turf } = game;
-  const { x, z } = anyShove(0, random.between(...FELLING_SHOVE), random);
-  body.shove(CHEST, new Vec3(x, 0, z));
-  for (let step = 0; step < stepsIn(TOPPLING) && !isDown(body); step++) turf.step();
-  body.driveWith(NO_TORQUE);
-  for (let step = 0; step < stepsIn(LANDING); step++) turf.step();
-  const facing = headingOf(body.pose, new Vec3());
-  game.follow(Float32Array.from(standingPose(body.pose[0], body.pose[2], Math.atan2(facing.x, facing.z))));
-};
+type Rising = Practice<z.output<typeof options>>;
+
+/** Each episode has its own lift, so that the easy ones teach what the hard ones need. */
+const lifted =
+  (start: Start<Practice>): Start<Rising> =>
+  (game, random, team) => {
+    start(game, random, team);
+    game.lift = random.between(0, game.options.lift);
+  };
 
 /** The step at which its present spell on its feet began, or the next one if it is down. */
 const stoodAt = ({ steps, gauges }: Practice): number => steps + 1 - gauges.state.standingSteps;
@@ -52,19 +52,44 @@ const stoodAt = ({ steps, gauges }: Practice): number => steps + 1 - gauges.stat
 const hasSucceeded = (game: Practice): boolean =>
   stoodAt(game) <= stepsIn(DEADLINE) && game.steps - stoodAt(game) >= stepsIn(STAY_UP);
 
-export const getUp = defineTask<Practice>({
+const [trunk, vector] = [new Vec3(), new Vec3()];
+const nearness = (distance: number, tolerance: number): number => 1 / (1 + (distance / tolerance) ** 2);
+
+/** How near the feet are to the ground below the trunk, where they can bear it. */
+const footing: Reward<Practice> = ({ body: { frames } }) => {
+  trunk
+    .load(frames)
+    .add(vector.load(frames, CHEST * POSE_SIZE))
+    .scale(0.5).y = 0;
+  const distanceOf = (foot: number): number =>
+    vector
+      .load(frames, foot * POSE_SIZE)
+      .subtract(trunk)
+      .length();
+  return nearness((distanceOf(FEET[0]) + distanceOf(FEET[1])) / 2, TOLERANCE.footing);
+};
+
+export const getUp = defineTask<Rising>({
   about: 'Get up from a fall, and stay up',
-  arena: practiceArena(options),
-  starts: { fall },
+  arena: practiceArena(options, groundFor),
+  starts: { fall: lifted(fall), halfway: lifted(halfway), squat: lifted(squat) },
   rewards: {
     height: ({ body }) => Math.min(1, body.frames[HEAD_HEIGHT] / STANDING_HEAD_HEIGHT),
+    pelvis: ({ body }) => Math.min(1, body.frames[1] / STANDING_PELVIS_HEIGHT),
+    footing,
     standing: ({ body }) => Number(isStanding(body)),
+    atEase: (game) =>
+      isStanding(game.body)
+        ? nearness(poseDistance(game), TOLERANCE.pose) * nearness(velocityGap(game, vector).length(), TOLERANCE.speed)
+        : 0,
+    haste,
+    slip,
     success: (game) => Number(hasSucceeded(game)),
   },
   features,
   // Success ends the episode, so it is worth more than standing on would have been.
   defaults: { starts: { fall: 1 }, rewards: { height: 0.02, standing: 0.02, success: 5 } },
-  terminated: hasSucceeded,
+  terminated: (game) => !game.options.carryOn && hasSucceeded(game),
   metrics: (game) => ({
     success: Number(hasSucceeded(game)),
     secondsToStand: hasSucceeded(game) ? stoodAt(game) * CONTROL_SECONDS : NaN,

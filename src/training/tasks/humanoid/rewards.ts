@@ -13,13 +13,15 @@ const gap = new Vec3();
 
 const likeness = (distance: number, tolerance: number): number => Math.exp(-((distance / tolerance) ** 2));
 
-/** Of the joints' angles. */
-export const pose: Reward<Practice> = ({ body, reference, steps }) => {
+/** Between the body's joint angles and the reference's, in radians. */
+export function poseDistance({ body, reference, steps }: Practice): number {
   const angles = reference.offsetOf(steps) + POSE.angles;
   let squares = 0;
   for (const joint of FOLLOWING) squares += (reference.poses[angles + joint] - body.angles[joint]) ** 2;
-  return likeness(Math.sqrt(squares), TOLERANCE.pose);
-};
+  return Math.sqrt(squares);
+}
+
+export const pose: Reward<Practice> = (game) => likeness(poseDistance(game), TOLERANCE.pose);
 
 /** Of the feet, relative to the root. */
 export const feet: Reward<Practice> = (game) =>
@@ -37,3 +39,10 @@ export const alive: Reward<Practice> = () => 1;
 
 /** The speed of planted toes, in m/s. Give it a negative weight. */
 export const slip: Reward<Practice> = ({ gauges }) => gauges.state.slip;
+
+/** The mean square of the joints' speeds, in (rad/s)². Give it a negative weight. */
+export const haste: Reward<Practice> = ({ body }) =>
+  FOLLOWING.reduce((sum, joint) => sum + body.speeds[joint] ** 2, 0) / FOLLOWING.length;
+
+/** The bodies' mean jerk, in m/s³. Give it a negative weight. */
+export const jerk: Reward<Practice> = ({ gauges }) => gauges.state.jerk;

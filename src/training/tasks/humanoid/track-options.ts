@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Practice } from '../../../arenas/practice/practice.js';
+import { physics } from './physics.js';
 
 const impulse = z.number().min(0).max(500);
 
@@ -10,6 +11,7 @@ export const trackOptions = z.object({
   speed: z.number().min(0.1).max(10).default(4.5).describe('The top speed of stitched sequences, in m/s'),
   shove: impulse.default(30).describe('The one shove of the start "shoved", in N s'),
   jostle: impulse.default(0).describe('The hardest of the random shoves that come every few seconds, in N s'),
+  physics,
   giveUp: z.boolean().default(false).describe('Whether an episode fails as soon as a fall begins, which saves steps'),
 });
 

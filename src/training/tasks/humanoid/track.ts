@@ -4,7 +4,8 @@ import { POSE_SIZE } from '../../../arenas/scene.js';
 import { defineTask } from '../task.js';
 import { features } from './features.js';
 import { libraryOf } from './library.js';
-import * as rewards from './rewards.js';
+import { groundFor } from './physics.js';
+import { alive, feet, jerk, place, pose, rotation, slip, velocity } from './rewards.js';
 import { clip, excerpt, roam, run, sequence, shoved } from './starts.js';
 import { trackOptions, type Tracking } from './track-options.js';
 
@@ -22,9 +23,9 @@ function hasFailed({ gauges: { state }, options, body, reference, steps }: Track
 
 export const track = defineTask<Tracking>({
   about: 'Follow a motion in physics',
-  arena: practiceArena(trackOptions),
+  arena: practiceArena(trackOptions, groundFor),
   starts: { clip, excerpt, sequence, roam, run, shoved },
-  rewards,
+  rewards: { alive, pose, feet, velocity, rotation, place, slip, jerk },
   features,
   defaults: {
     starts: { clip: 1 },

@@ -1,0 +1,12 @@
+import { z } from 'zod';
+import type { Ground } from '../../../arenas/bodies/humanoid/figure.js';
+import { Turf } from '../../../arenas/bodies/humanoid/turf.js';
+import { StandIn } from '../../stand-in/stand-in.js';
+
+export const physics = z
+  .enum(['rapier', 'stand-in'])
+  .default('rapier')
+  .describe("Football's physics, or a faster likeness of it to train in");
+
+export const groundFor = (options: { physics: z.output<typeof physics> }): Ground =>
+  options.physics === 'rapier' ? new Turf() : new StandIn();
