@@ -16,9 +16,10 @@ const MOST_OVERHANG = 0.25;
 const MOST_SECONDS = 1;
 /** In m/s. A body that moves faster is not at rest on anything. */
 const RESTING_SPEED = 0.3;
-/** The pelvis's least and greatest height while getting about, and the most that a foot reaches up ahead of it. */
-const PELVIS_HEIGHTS = [0.68, 1.15];
-const KICK = { height: 0.45, ahead: 0.3 };
+/** The pelvis's least and greatest height while getting about. */
+const PELVIS_HEIGHTS = [0.66, 1.15];
+/** A kicking foot outruns the pelvis by so many m/s, and by this share of the pelvis's own speed. No stride does. */
+const KICK = { speed: 4, share: 0.7 };
 
 const MASS = BODIES.reduce((sum, { mass }) => sum + mass, 0);
 
@@ -64,11 +65,31 @@ function overhangs(frames: Frames): boolean {
   );
 }
 
-/** Whether it stays on its feet, and neither jumps nor kicks. */
-export const isLocomotion = (clip: Clip): boolean =>
-  framesIn(clip).every((frames) => {
-    const { y } = positionOf(frames, 0);
-    const isKicking = (foot: number): boolean =>
-      positionOf(frames, foot).y > KICK.height && span(frames, 0, foot).unrotate(rotationOf(frames, 0)).z > KICK.ahead;
-    return y > PELVIS_HEIGHTS[0] && y < PELVIS_HEIGHTS[1] && !bothSides('foot').some(isKicking);
+function isOnItsFeet(frames: Frames): boolean {
+  const { y } = positionOf(frames, 0);
+  return y > PELVIS_HEIGHTS[0] && y < PELVIS_HEIGHTS[1];
+}
+
+/** The first frame in which a foot kicks, or -1. */
+const kickIn = (frames: readonly Frames[], fps: number): number =>
+  frames.findIndex((now, frame) => {
+    const velocityOf = (body: number): Vec3 =>
+      positionOf(now, body)
+        .subtract(positionOf(frames[frame - 1] ?? now, body))
+        .scale(fps);
+    const least = KICK.speed + KICK.share * velocityOf(0).length();
+    return bothSides('foot').some((foot) => velocityOf(foot).subtract(velocityOf(0)).length() > least);
   });
+
+/** Whether it stays on its feet, and neither jumps nor kicks. */
+export function isLocomotion(clip: Clip): boolean {
+  const frames = framesIn(clip);
+  return frames.every(isOnItsFeet) && kickIn(frames, clip.fps) < 0;
+}
+
+/** In seconds: when a clip that stays on its feet first kicks, if it does. */
+export function kickTime(clip: Clip): number | undefined {
+  const frames = framesIn(clip);
+  const frame = kickIn(frames, clip.fps);
+  return frame >= 0 && frames.every(isOnItsFeet) ? frame / clip.fps : undefined;
+}

@@ -4,12 +4,15 @@ import { Random } from '../../../arenas/math/random.js';
 import { InputError } from '../../../common/errors.js';
 import { clipsOfSplit, loadClipSet, type Split } from '../../../mocap/clip-set.js';
 import { CLIP_FPS, type Clip } from '../../../mocap/clip.js';
-import { resample } from '../../../mocap/edit.js';
+import { resample, trim } from '../../../mocap/edit.js';
 import { randomOrders, Repertoire } from '../../../mocap/repertoire/repertoire.js';
-import { whyUntrackable } from '../../../mocap/repertoire/screening.js';
+import { kickTime, whyUntrackable } from '../../../mocap/repertoire/screening.js';
 
 /** Stitching a sequence costs as much as seconds of physics, so training goes back to the same ones. */
 const STOCK = { sequences: 400, seconds: 16 };
+
+/** In seconds: what is kept of a clip before and after its kick. */
+const AROUND_A_KICK = 1.5;
 
 interface Source {
   readonly clips: string;
@@ -22,6 +25,7 @@ class Library {
   /** One for each file that was left out. */
   readonly notes: string[];
   private stitcher?: Repertoire;
+  private kickClips?: Clip[];
   private readonly stock = new Map<string, Clip>();
 
   constructor({ clips: path, split }: Source) {
@@ -40,6 +44,14 @@ class Library {
 
   get repertoire(): Repertoire {
     return (this.stitcher ??= new Repertoire(this.clips));
+  }
+
+  /** The kicks among the clips, with their run-ups. */
+  get kicks(): Clip[] {
+    return (this.kickClips ??= this.clips.flatMap((clip) => {
+      const time = kickTime(clip);
+      return time === undefined ? [] : trim(clip, Math.max(0, time - AROUND_A_KICK), time + AROUND_A_KICK);
+    }));
   }
 
   stockSequence(random: Random, topSpeed: number): Clip {

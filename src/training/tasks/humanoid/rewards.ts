@@ -34,6 +34,9 @@ export const rotation: Reward<Practice> = (game) => likeness(rotationGap(game, 0
 
 export const place: Reward<Practice> = ({ gauges }) => likeness(gauges.state.rootError, TOLERANCE.place);
 
+/** The root's distance from its reference, in m. Unlike `place`, it still draws back a body that has strayed far. */
+export const stray: Reward<Practice> = ({ gauges }) => gauges.state.rootError;
+
 /** Earned by every step, so that a step to save itself is worth more than a faithful fall. */
 export const alive: Reward<Practice> = () => 1;
 

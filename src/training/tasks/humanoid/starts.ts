@@ -1,7 +1,9 @@
 // The starts of humanoid/track. Each gives the body a motion to follow, and puts it in that motion's first pose.
-import { MOTION, motionBetween } from '../../../arenas/bodies/humanoid/poses.js';
+import { headingOf } from '../../../arenas/bodies/humanoid/heading.js';
+import { MOTION, motionBetween, standingPose } from '../../../arenas/bodies/humanoid/poses.js';
 import { stepsIn } from '../../../arenas/football/options.js';
 import type { Random } from '../../../arenas/math/random.js';
+import { Vec3 } from '../../../arenas/math/vec3.js';
 import type { Shove } from '../../../arenas/practice/practice.js';
 import { clipSeconds, frameCount, framePose, type Clip } from '../../../mocap/clip.js';
 import { mirror, retime, trim } from '../../../mocap/edit.js';
@@ -19,14 +21,22 @@ const JOSTLE_GAP = [1, 4] as const;
 const SHOVE_TIME = [1, 2] as const;
 /** In seconds. The body is shown the reference this far beyond the episode's end. */
 const PREVIEW = 1;
+const LONGEST_EXCERPT = 6;
+/** In m/s and s: the top speed from which it halts, how long it is allowed to coast, and how long it is then watched. */
+const HALTING_SPEED = 1;
+const HALTING_SECONDS = 0.35;
+const HALT_EPISODE = 3;
 
 /** A clip, from its first frame. */
 export const clip: Start<Tracking> = (game, random) => follow(game, anyClip(game, random), random);
 
 /** A clip from any frame, re-timed, and mirrored half the time. */
-export const excerpt: Start<Tracking> = (game, random) => {
-  const retimed = retime(anyClip(game, random), random.between(...TEMPO));
-  follow(game, fromAnyFrame(random.below(2) ? mirror(retimed) : retimed, random), random);
+export const excerpt: Start<Tracking> = (game, random) => follow(game, excerptOf(anyClip(game, random), random), random);
+
+/** An excerpt with a kick in it, if any clip has one. */
+export const kick: Start<Tracking> = (game, random) => {
+  const { kicks } = libraryOf(game.options);
+  follow(game, excerptOf(kicks[random.below(kicks.length)] ?? anyClip(game, random), random), random);
 };
 
 /** From a standstill, a new sequence of starts, turns and stops. */
@@ -56,6 +66,21 @@ export const shoved: Start<Tracking> = (game, random) => {
   follow(game, standStill(game.options.seconds + PREVIEW), random);
   game.shoves = [...game.shoves, anyShove(random.between(...SHOVE_TIME), game.options.shove, random)];
 };
+
+/** In the middle of a step at walking pace, with a reference that stands still. It shows how to step into balance. */
+export const halt: Start<Tracking> = (game, random) => {
+  const { pose } = game.body;
+  follow(game, fromAnyFrame(libraryOf(game.options).stockSequence(random, HALTING_SPEED), random), random);
+  const [velocity, facing] = [new Vec3().load(game.body.motion, MOTION.velocity), headingOf(pose, new Vec3())];
+  const { x, z } = new Vec3().load(pose).add(velocity, HALTING_SECONDS);
+  game.follow(Float32Array.from(standingPose(x, z, Math.atan2(facing.x, facing.z))));
+  game.lastStep = Math.min(game.lastStep, stepsIn(HALT_EPISODE));
+};
+
+function excerptOf(whole: Clip, random: Random): Clip {
+  const part = retime(trim(fromAnyFrame(whole, random), 0, LONGEST_EXCERPT), random.between(...TEMPO));
+  return random.below(2) ? mirror(part) : part;
+}
 
 function anyClip({ options }: Tracking, random: Random): Clip {
   const { clips } = libraryOf(options);

@@ -2,11 +2,12 @@ import { bodyIndex } from '../../../arenas/bodies/humanoid/skeleton.js';
 import { practiceArena } from '../../../arenas/practice/arena.js';
 import { POSE_SIZE } from '../../../arenas/scene.js';
 import { defineTask } from '../task.js';
+import { fall, halfway } from './falls.js';
 import { features } from './features.js';
 import { libraryOf } from './library.js';
 import { groundFor } from './physics.js';
-import { alive, feet, jerk, place, pose, rotation, slip, velocity } from './rewards.js';
-import { clip, excerpt, roam, run, sequence, shoved } from './starts.js';
+import { alive, feet, jerk, place, pose, rotation, slip, stray, velocity } from './rewards.js';
+import { clip, excerpt, halt, kick, roam, run, sequence, shoved } from './starts.js';
 import { trackOptions, type Tracking } from './track-options.js';
 
 /** In metres: the most mean body position error, and the distance that the root must stay within. */
@@ -16,7 +17,8 @@ const ROOT_LEASH = 1;
 const FALLING = 0.3;
 const HEAD_HEIGHT = bodyIndex('head') * POSE_SIZE + 1;
 
-function hasFailed({ gauges: { state }, options, body, reference, steps }: Tracking): boolean {
+function hasFailed({ gauges: { state }, options, body, reference, steps, isRising }: Tracking): boolean {
+  if (isRising) return false;
   if (!(state.error <= MOST_ERROR && state.rootError < ROOT_LEASH)) return true;
   return options.giveUp && body.frames[HEAD_HEIGHT] < reference.framesAt(steps)[HEAD_HEIGHT] - FALLING;
 }
@@ -24,14 +26,14 @@ function hasFailed({ gauges: { state }, options, body, reference, steps }: Track
 export const track = defineTask<Tracking>({
   about: 'Follow a motion in physics',
   arena: practiceArena(trackOptions, groundFor),
-  starts: { clip, excerpt, sequence, roam, run, shoved },
-  rewards: { alive, pose, feet, velocity, rotation, place, slip, jerk },
+  starts: { clip, excerpt, kick, sequence, roam, run, shoved, halt, fall, halfway },
+  rewards: { alive, pose, feet, velocity, rotation, place, stray, slip, jerk },
   features,
   defaults: {
     starts: { clip: 1 },
     rewards: { alive: 0.02, pose: 0.015, feet: 0.015, velocity: 0.02, rotation: 0.015, place: 0.015, slip: -0.003 },
   },
   terminated: hasFailed,
-  metrics: (game) => ({ completion: Number(!hasFailed(game)), ...game.stats() }),
+  metrics: (game) => ({ completion: Number(!hasFailed(game) && !game.isRising), ...game.stats() }),
   notes: (options) => libraryOf(trackOptions.parse(options)).notes,
 });
