@@ -32,6 +32,8 @@ export interface Iteration {
 export interface Trainer {
   /** An AGENT whose `advice` the actor needs. */
   readonly teacher?: string;
+  /** Those that advise in its place, by the task's situation. */
+  readonly specialists?: Readonly<Record<string, string>>;
   /** All that a checkpoint must hold for the trainer to go on exactly. */
   readonly parts: Readonly<Record<string, { state: unknown }>>;
   /** The policy's weights, and any others that a later stage may take over. */

@@ -11,7 +11,7 @@ import type { Iteration, Trainer, Workshop } from './algorithm.js';
 /** The settings of gradient descent, which every algorithm has. */
 export const descent = {
   learningRate: schedule(z.number().min(0)).default(3e-4),
-  optimiser: z.enum(['adam', 'muon']).default('adam'),
+  optimiser: z.enum(['adam', 'muon']).optional(),
   minibatch: z.int().min(1).max(65_536).default(512),
   maxGradientNorm: z.number().positive().default(0.5),
   entropy: schedule(z.number().min(0)).default(0),

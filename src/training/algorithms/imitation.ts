@@ -19,6 +19,7 @@ const common = { ...descent, memory: capacity.default(200_000) };
 export const taught = {
   ...common,
   teacher: z.string().min(1),
+  specialists: z.record(z.string(), z.string().min(1)).optional(),
   horizon: reinforcement.horizon,
   reuse: z.int().min(1).max(100).default(4),
 };
@@ -96,7 +97,7 @@ export function learnFromTeacher<Name extends string>(
   teacherShare: Schedule,
   { fitter, memory, columnsFor }: Imitator<Name>,
 ): Trainer {
-  const { horizon, reuse, teacher } = settings;
+  const { horizon, reuse, teacher, specialists } = settings;
   const iterate: Trainer['iterate'] = async (iteration) => {
     const actor = labeller(workshop, fitter, scheduled(teacherShare, iteration.progress));
     const rollout = await iteration.collect({ actor, horizon, overlap: true });
@@ -109,7 +110,7 @@ export function learnFromTeacher<Name extends string>(
       metrics: await fitter.fit(columnsFor(iteration.random), memory.draw(reuse * steps, iteration.random), iteration),
     };
   };
-  return { ...fitter.trainer(iterate, { memory }), teacher: workshop.locate(teacher) };
+  return { ...fitter.trainer(iterate, { memory }), teacher: workshop.locate(teacher), specialists };
 }
 
 async function imitator(

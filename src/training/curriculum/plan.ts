@@ -125,9 +125,15 @@ class Planner {
     const { trainer } = await this.at(['algorithm'], () => setUp(lesson, engine, 0, {}));
     const parameters = [NORMALISER, ...Object.keys(trainer.weights())];
     await trainer.dispose();
-    const { teacher } = trainer;
+    const { teacher, specialists = {} } = trainer;
     const sides = learnersIn(lesson) / lesson.task.seats[0].players;
     if (teacher !== undefined) await this.at(['algorithm', 'teacher'], () => this.tryAgent(lesson, teacher, sides));
+    for (const [situation, label] of Object.entries(specialists)) {
+      await this.at(['algorithm', 'specialists', situation], () => {
+        named('situation', lesson.task.task.situations, situation);
+        return this.tryAgent(lesson, label, sides);
+      });
+    }
     for (const part of [this.stage.freeze ?? []].flat()) {
       if (!lesson.from) this.refuse(['freeze'], 'A stage that starts from scratch has nothing to freeze.');
       if (parameters.some((name) => covers(part, name))) continue;

@@ -3,6 +3,7 @@ import { withCamera, type AgentFactory, type Seat } from '../../agents/agent.js'
 import { loadAgent } from '../../agents/load.js';
 import { loadoutFor, loadPolicy, type LoadedPolicy } from '../../agents/onnx/load-policy.js';
 import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
+import type { Simulation } from '../../arenas/arena.js';
 import type { Sights } from '../../arenas/camera/sights.js';
 import { InputError } from '../../common/errors.js';
 import { Side } from '../../server/match/side.js';
@@ -16,7 +17,7 @@ export interface Post {
   readonly seat: Seat;
   readonly firstPlayer: number;
   readonly actions: Float32Array;
-  readonly venue: { readonly sights: Sights };
+  readonly venue: { readonly sights: Sights; readonly game: Simulation };
 }
 
 export interface Squad {

@@ -4,6 +4,7 @@ import { deriveSeed } from '../../arenas/math/random.js';
 import { InputError } from '../../common/errors.js';
 import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
 import { Environment, pupilsIn } from './environment.js';
+import { loadTeachers } from './panel.js';
 import { loadSquad, type Squad } from './squad.js';
 
 /** In place of an opponent: the caller controls every side. */
@@ -19,6 +20,8 @@ export interface EnvironmentRequest extends TaskRequest {
   readonly opponents?: readonly string[];
   /** An AGENT that `advise` asks what it would do in the caller's place. */
   readonly teacher?: string;
+  /** The AGENT that it asks instead in each of some of the task's situations. */
+  readonly specialists?: Readonly<Record<string, string>>;
   /** What the caller's players see with. Opponents and teachers choose their own. */
   readonly camera?: CameraRequest;
   readonly seed?: number;
@@ -69,7 +72,7 @@ export class VectorEnvironment {
     for (const label of new Set(opponents))
       if (label !== SELF) squads.set(label, await loadSquad(label, open.seats[0]));
     const dealt = Array.from({ length: environments }, (_, index) => opponents[index % opponents.length]);
-    const teaching = teacher === undefined ? undefined : await loadSquad(teacher, open.seats[0]);
+    const teaching = teacher === undefined ? undefined : await loadTeachers(open, teacher, request.specialists);
 
     const vector = new VectorEnvironment(open, dealt, squads, teaching, camera);
     try {

@@ -3,6 +3,7 @@ import { fitOf } from '../../agents/onnx/fit.js';
 import { deriveSeed, Random } from '../../arenas/math/random.js';
 import { dealOpponents, locate, setUp, type Classroom, type Lesson } from '../curriculum/lesson.js';
 import { LEAGUE, STAGE_PREFIX } from '../curriculum/schema.js';
+import { mapValues } from '../engine/tf.js';
 import { Divergence, type Rollout, type RolloutOrder } from '../rollouts/rollout.js';
 import type { StageRecord } from './checkpoint.js';
 import { judge } from './gate.js';
@@ -88,11 +89,12 @@ export class StageRun {
   }
 
   private beginEpisodes(opponents: readonly string[]): Promise<void> {
-    const { teacher } = this.classroom.trainer;
+    const { teacher, specialists = {} } = this.classroom.trainer;
     const request = {
       ...this.lesson.request,
       camera: this.lesson.policy.camera,
       teacher: teacher && this.agentOf(teacher),
+      specialists: mapValues(specialists, (name) => this.agentOf(name)),
     };
     return this.run.rollouts.begin({ ...request, seed: this.seedFor(STREAM.episodes) }, opponents);
   }

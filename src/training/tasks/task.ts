@@ -43,6 +43,8 @@ export interface Task<Game extends Simulation = Simulation> {
   readonly starts?: Readonly<Record<string, Start<Game>>>;
   readonly rewards: Readonly<Record<string, Reward<Game>>>;
   readonly features?: Readonly<Record<string, FeatureSet>>;
+  /** When a specialist may teach in place of the teacher. */
+  readonly situations?: Readonly<Record<string, (game: Game) => boolean>>;
   /** What holds unless a stage or a caller says otherwise. */
   readonly defaults: {
     readonly rewards: Weights;

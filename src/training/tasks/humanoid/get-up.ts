@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import { isStanding } from '../../../arenas/bodies/humanoid/footing.js';
-import { STANDING_HEAD_HEIGHT, standingPose } from '../../../arenas/bodies/humanoid/poses.js';
+import { MOTION, STANDING_HEAD_HEIGHT, standingPose } from '../../../arenas/bodies/humanoid/poses.js';
 import { CONTROL_SECONDS } from '../../../arenas/bodies/humanoid/rig.js';
 import { bodyIndex } from '../../../arenas/bodies/humanoid/skeleton.js';
 import { stepsIn } from '../../../arenas/football/options.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
 import { practiceArena } from '../../../arenas/practice/arena.js';
-import { FEET, velocityGap } from '../../../arenas/practice/gaps.js';
+import { FEET } from '../../../arenas/practice/gaps.js';
 import { CHEST, type Practice } from '../../../arenas/practice/practice.js';
 import { POSE_SIZE } from '../../../arenas/scene.js';
+import { span } from '../../../mocap/geometry.js';
 import { defineTask, type Reward, type Start } from '../task.js';
 import { fall, halfway, squat } from './falls.js';
 import { features } from './features.js';
@@ -18,8 +19,11 @@ import { haste, poseDistance, slip } from './rewards.js';
 /** In seconds: by when it must stand, and for how long it must then stay up. */
 const DEADLINE = 6;
 const STAY_UP = 2;
-/** In m, rad and m/s: where each likeness falls to a half. */
-const TOLERANCE = { footing: 0.35, pose: 1.2, speed: 0.6 };
+/** In m and rad: where each likeness falls to a half. */
+const TOLERANCE = { footing: 0.35, pose: 1.8 };
+/** In metres: how far the chest is from the root, and how far apart a person's feet go in getting up. */
+const TRUNK = 0.4;
+const STRIDE = 0.45;
 
 const HEAD_HEIGHT = bodyIndex('head') * POSE_SIZE + 1;
 const STANDING_PELVIS_HEIGHT = standingPose()[1];
@@ -69,6 +73,14 @@ const footing: Reward<Practice> = ({ body: { frames } }) => {
   return nearness((distanceOf(FEET[0]) + distanceOf(FEET[1])) / 2, TOLERANCE.footing);
 };
 
+/** The square of the trunk's speed, in (m/s)², with its spin counted at the chest. */
+const rush: Reward<Practice> = ({ body: { motion } }) =>
+  vector.load(motion, MOTION.velocity).length() ** 2 + (TRUNK * vector.load(motion, MOTION.spin).length()) ** 2;
+
+/** How far the feet are beyond a stride apart, in m. */
+const splay: Reward<Practice> = ({ body: { frames } }) =>
+  Math.max(0, span(frames, FEET[0], FEET[1]).length() - STRIDE);
+
 export const getUp = defineTask<Rising>({
   about: 'Get up from a fall, and stay up',
   arena: practiceArena(options, groundFor),
@@ -78,10 +90,9 @@ export const getUp = defineTask<Rising>({
     pelvis: ({ body }) => Math.min(1, body.frames[1] / STANDING_PELVIS_HEIGHT),
     footing,
     standing: ({ body }) => Number(isStanding(body)),
-    atEase: (game) =>
-      isStanding(game.body)
-        ? nearness(poseDistance(game), TOLERANCE.pose) * nearness(velocityGap(game, vector).length(), TOLERANCE.speed)
-        : 0,
+    atEase: (game) => (isStanding(game.body) ? nearness(poseDistance(game), TOLERANCE.pose) : 0),
+    rush,
+    splay,
     haste,
     slip,
     success: (game) => Number(hasSucceeded(game)),

@@ -29,6 +29,7 @@ export const track = defineTask<Tracking>({
   starts: { clip, excerpt, kick, sequence, roam, run, shoved, halt, fall, halfway },
   rewards: { alive, pose, feet, velocity, rotation, place, stray, slip, jerk },
   features,
+  situations: { rising: ({ isRising }) => isRising },
   defaults: {
     starts: { clip: 1 },
     rewards: { alive: 0.02, pose: 0.015, feet: 0.015, velocity: 0.02, rotation: 0.015, place: 0.015, slip: -0.003 },
