@@ -25,6 +25,7 @@ const WIDE_ROW = 64;
 
 export interface Objective<Name extends string> {
   readonly parameters: ParameterSet;
+  readonly isThrottled?: (parameter: string) => boolean;
   /** The shape of one row of each column that the loss reads, other than `features`. */
   readonly columns: Readonly<Record<Name, readonly number[]>>;
   /** `inputs` are what the policy's trunk gives, and `entropyWeight` is the setting `entropy` at this point of the stage. */
@@ -36,7 +37,7 @@ export class Fitter<Name extends string> {
   static async create<Name extends string>(
     workshop: Workshop,
     settings: Descent,
-    { parameters, columns, loss }: Objective<Name>,
+    { parameters, isThrottled, columns, loss }: Objective<Name>,
   ): Promise<Fitter<Name>> {
     const { engine, policy, seed, inherited, isFrozen } = workshop;
     const { minibatch, maxGradientNorm } = settings;
@@ -47,6 +48,7 @@ export class Fitter<Name extends string> {
     const shapes = Object.fromEntries(rowShapes.map(([name, shape]) => [name, [minibatch, ...shape]]));
     const learner = await createLearner<string, string>(engine, {
       parameters,
+      isThrottled,
       seed,
       adam: { maxGradientNorm, muon: settings.optimiser === 'muon' },
       batch: { ...shapes, mean: perFeature, scale: perFeature, entropyWeight: [] },
@@ -85,18 +87,18 @@ export class Fitter<Name extends string> {
     const { learner, batch, settings } = this;
     const { minibatch } = settings;
     const rows = inSequences(chosen, this.workshop.players, this.workshop.policy.unroll);
-    const learningRate = throttle * scheduled(settings.learningRate, progress);
+    const learningRate = scheduled(settings.learningRate, progress);
     const entropyWeight = Float32Array.of(scheduled(settings.entropy, progress));
     const inputs = { ...batch, ...this.workshop.policy.normaliser.statistics, entropyWeight };
     const reports = [];
     for (let first = 0; first + minibatch <= rows.length; first += minibatch) {
       for (const name in batch) gather(data[name as Name], rows.subarray(first, first + minibatch), batch[name]);
-      const report = await learner.step(inputs, learningRate);
+      const report = await learner.step(inputs, learningRate, throttle);
       if (!Number.isFinite(report.loss)) throw new Divergence(`The loss turned ${report.loss}`);
       if (!Number.isFinite(report.gradientNorm)) throw new Divergence(`The gradient turned ${report.gradientNorm}`);
       reports.push(report);
     }
-    return { ...meansOf(reports), learningRate };
+    return { ...meansOf(reports), learningRate: throttle * learningRate };
   }
 
   /** A trainer that has this fitter, and `others`, to remember. */

@@ -30,6 +30,7 @@ export const ppo: Algorithm<typeof settings> = {
 
     const fitter = await Fitter.create(workshop, chosen, {
       parameters: networks.parameters,
+      isThrottled: (name) => divergence !== undefined && name in policy.parameters,
       columns: { sample: [policy.sampleSize], logProbability: [], advantage: [], target: [] },
       loss(weights, { inputs, sample, logProbability, advantage, target, entropyWeight }) {
         const distribution = policy.distribution(weights, inputs);

@@ -1,10 +1,11 @@
 /** How far one iteration may move it, and its bounds. */
 const MOST_CHANGE = 1.2;
-const RANGE = [0.01, 10] as const;
+const RANGE = [0.003, 3] as const;
 
-/** A factor on the learning rate, which holds each iteration's change of policy near a target. */
+/** A factor on the policy's learning rate, which holds each iteration's change of policy near a target. */
 export class Throttle {
-  state = 1;
+  /** It starts low, since a first step that is too long undoes what earlier stages taught. */
+  state = 0.3;
 
   /** A divergence grows as the square of the learning rate. It is noisy, so this makes up half of the gap. */
   follow(divergence: number, target: number): void {

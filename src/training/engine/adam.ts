@@ -1,6 +1,6 @@
 // Adam (Kingma and Ba, 2015), on all of a model's parameters as one vector.
 import { muonDirection } from './muon.js';
-import { tf, type Shape, type Tensor, type Tensors } from './tf.js';
+import { sizeOf, tf, type Shape, type Tensor, type Tensors } from './tf.js';
 
 export interface AdamSettings {
   /** A longer gradient is scaled down to this length. By default none is. */
@@ -20,22 +20,28 @@ export const ADAM_DEFAULTS: Required<AdamSettings> = {
   muon: false,
 };
 
+/** One parameter's stretch of a vector. */
+interface Part {
+  readonly shape: Shape;
+  readonly throttled?: boolean;
+}
+
 type AdamVector = 'weights' | 'firstMoment' | 'secondMoment';
 
 /** The step size and epsilon of step 1, 2 and so on. They carry the moments' bias corrections (section 2). */
-export function adamScalars(settings: Required<AdamSettings>, step: number, learningRate: number): Float32Array {
+export function adamScalars(settings: Required<AdamSettings>, step: number, learningRate: number, throttle = 1): Float32Array {
   const { beta1, beta2, epsilon } = settings;
   const secondCorrection = Math.sqrt(1 - beta2 ** step);
-  return Float32Array.of((learningRate * secondCorrection) / (1 - beta1 ** step), epsilon * secondCorrection);
+  return Float32Array.of((learningRate * secondCorrection) / (1 - beta1 ** step), epsilon * secondCorrection, throttle);
 }
 
 export function adamUpdate(
   { beta1, beta2, maxGradientNorm, muon }: Required<AdamSettings>,
-  shapes: readonly Shape[],
+  parts: readonly Part[],
   gradient: Tensor,
   before: Tensors<AdamVector | 'scalars'>,
 ): Tensors<AdamVector | 'gradientNorm'> {
-  const [stepSize, epsilon] = tf.unstack(before.scalars);
+  const [stepSize, epsilon, throttle] = tf.unstack(before.scalars);
   const squared = tf.square(gradient);
   const gradientNorm = tf.sqrt(tf.sum(squared));
   // Clipping joins the scalar factors, which saves a pass over the gradient.
@@ -43,6 +49,16 @@ export function adamUpdate(
   const firstMoment = tf.add(tf.mul(before.firstMoment, beta1), tf.mul(gradient, tf.mul(clip, 1 - beta1)));
   const secondMoment = tf.add(tf.mul(before.secondMoment, beta2), tf.mul(squared, tf.mul(tf.square(clip), 1 - beta2)));
   const scaled = tf.div(firstMoment, tf.add(tf.sqrt(secondMoment), epsilon));
-  const direction = muon ? muonDirection(shapes, scaled, firstMoment) : scaled;
+  const isPlain = !muon && !parts.some(({ throttled }) => throttled);
+  let end = 0;
+  const directionOf = ({ shape, throttled }: Part): Tensor => {
+    const size = sizeOf(shape);
+    const own = (vector: Tensor): Tensor => tf.slice(vector, end - size, size);
+    end += size;
+    const isMatrix = shape.filter((length) => length > 1).length > 1;
+    const part = muon && isMatrix ? muonDirection(tf.reshape(own(firstMoment), [-1, shape.at(-1)!])) : own(scaled);
+    return throttled ? tf.mul(part, throttle) : part;
+  };
+  const direction = isPlain ? scaled : tf.concat(parts.map(directionOf));
   return { weights: tf.sub(before.weights, tf.mul(direction, stepSize)), firstMoment, secondMoment, gradientNorm };
 }

@@ -14,6 +14,8 @@ export interface LearnerSpec<Field extends string, Metric extends string> {
   /** Returns scalars: `loss`, which is minimised, and any others to report. */
   readonly loss: (weights: Tensors, batch: Tensors<Field>) => Tensors<Metric | 'loss'>;
   readonly adam?: AdamSettings;
+  /** The parameters whose learning rate a step's `throttle` scales. By default, none. */
+  readonly isThrottled?: (parameter: string) => boolean;
 }
 
 /** All that a learner needs to go on. Each array holds the parameters end to end. */
@@ -37,7 +39,7 @@ export async function createLearner<Field extends string, Metric extends string 
   const shapes = {
     ...within('batch', spec.batch),
     ...within('weight', shapesOf(parameters)),
-    ...within('adam', { weights: [count], firstMoment: [count], secondMoment: [count], scalars: [2] }),
+    ...within('adam', { weights: [count], firstMoment: [count], secondMoment: [count], scalars: [3] }),
   };
   const program = await engine.compile(shapes, (inputs) => update(spec, settings, inputs));
   const learner = new Learner<Field, Metric>(program, parameters, settings);
@@ -82,12 +84,12 @@ export class Learner<Field extends string = string, Metric extends string = stri
   }
 
   /** One update. If its `loss` or `gradientNorm` is not finite, the state stays as it was. */
-  async step(batch: Arrays<Field>, learningRate: number): Promise<Metrics<Metric>> {
+  async step(batch: Arrays<Field>, learningRate: number, throttle = 1): Promise<Metrics<Metric>> {
     const { steps, ...before } = this.current;
     const outputs = await this.program.run({
       ...within('batch', batch),
       ...within('weight', viewsOf(this.parameters, before.weights)),
-      ...within('adam', { ...before, scalars: adamScalars(this.settings, steps + 1, learningRate) }),
+      ...within('adam', { ...before, scalars: adamScalars(this.settings, steps + 1, learningRate, throttle) }),
     });
     const metrics = mapValues(takeFrom('metric', outputs), ([value]) => value);
     if (Number.isFinite(metrics.loss + metrics.gradientNorm)) {
@@ -111,8 +113,8 @@ function update(spec: LearnerSpec<string, never>, settings: Required<AdamSetting
     if (size !== 1) throw new Error(`A loss returns scalars, but its "${name}" is [${shape}].`);
   }
   const gradient = tf.concat(Object.values(gradients).map((part) => tf.reshape(part, [-1])));
-  const shapes = Object.values(gradients).map(({ shape }) => shape);
-  const { gradientNorm, ...after } = adamUpdate(settings, shapes, gradient, takeFrom('adam', inputs));
+  const parts = Object.entries(gradients).map(([name, { shape }]) => ({ shape, throttled: spec.isThrottled?.(name) }));
+  const { gradientNorm, ...after } = adamUpdate(settings, parts, gradient, takeFrom('adam', inputs));
   return { ...after, ...within('metric', { ...outputs, gradientNorm }) };
 }
 

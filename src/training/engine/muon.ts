@@ -1,6 +1,6 @@
 // Muon (Jordan et al., 2024): a layer steps equally far in every direction that its momentum spans. Adam steps
 // mostly along the strongest few, which limit its learning rate and leave the others to crawl.
-import { sizeOf, tf, type Shape, type Tensor } from './tf.js';
+import { tf, type Tensor } from './tf.js';
 
 /** An odd quintic that, applied so many times, takes any singular value from 0.003 to 1 to near 1. */
 const QUINTIC = { first: 3.4445, third: -4.775, fifth: 2.0315, times: 5 };
@@ -8,19 +8,9 @@ const QUINTIC = { first: 3.4445, third: -4.775, fifth: 2.0315, times: 5 };
 const ADAM_SIZE = 0.2;
 const TINY = 1e-20;
 
-/** Adam's direction, with each matrix's part replaced. Both vectors hold the parameters end to end. */
-export function muonDirection(shapes: readonly Shape[], adamDirection: Tensor, momentum: Tensor): Tensor {
-  let end = 0;
-  const parts = shapes.map((shape) => {
-    const size = sizeOf(shape);
-    const start = (end += size) - size;
-    const columns = shape.at(-1) ?? 1;
-    if (Math.min(columns, size / columns) === 1) return tf.slice(adamDirection, start, size);
-    const matrix = orthogonalised(tf.reshape(tf.slice(momentum, start, size), [-1, columns]));
-    return tf.mul(tf.reshape(matrix, [-1]), ADAM_SIZE * Math.sqrt(Math.max(columns, size / columns)));
-  });
-  return tf.concat(parts);
-}
+/** From a matrix's momentum, as a flat vector. */
+export const muonDirection = (momentum: Tensor): Tensor =>
+  tf.mul(tf.reshape(orthogonalised(momentum), [-1]), ADAM_SIZE * Math.sqrt(Math.max(...momentum.shape)));
 
 /** By Newton-Schulz iteration, on the shorter side. */
 function orthogonalised(matrix: Tensor): Tensor {

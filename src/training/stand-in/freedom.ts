@@ -1,9 +1,11 @@
 import { SOLVER, type Hinge } from '../../arenas/bodies/humanoid/rig.js';
-import { asin, atan2 } from '../../arenas/math/trig.js';
 import { Spatial, type Inertia } from './spatial.js';
 import { ARMATURE, MOTOR_SHARES, TUNING } from './tuning.js';
 
 export const SUBSTEP_SECONDS = SOLVER.stepSeconds / SOLVER.substeps;
+
+/** In radians. */
+const LIMIT_MARGIN = 0.2;
 
 /** One way in which a segment can move against its parent. */
 export class Freedom {
@@ -50,6 +52,9 @@ export class Motor extends Freedom {
   private readonly maxTorque: number;
   private readonly min: number;
   private readonly max: number;
+  /** The tangents of the half-angles between which no limit is within a substep's reach. */
+  private readonly clearFrom: number;
+  private readonly clearTo: number;
 
   constructor({ name, axis, min, max, centre, maxTorque, stiffness, damping }: Hinge) {
     super();
@@ -60,13 +65,15 @@ export class Motor extends Freedom {
     this.damping = share * damping;
     this.min = min - centre;
     this.max = max - centre;
+    this.clearFrom = Math.tan((this.min + LIMIT_MARGIN) / 2);
+    this.clearTo = Math.tan((this.max - LIMIT_MARGIN) / 2);
   }
 
   protected override drive(): void {
     this.resistance += ARMATURE;
     const stiffness = this.limp ? 0 : this.stiffness;
     const drag = this.damping + stiffness * SUBSTEP_SECONDS;
-    const angle = 2 * asin(this.sine);
+    const angle = 2 * Math.asin(this.sine);
     const torque = stiffness * (this.target - angle) - drag * this.speed;
     const yielding = drag * SUBSTEP_SECONDS;
     // What the motor would give if the parent held still.
@@ -74,7 +81,9 @@ export class Motor extends Freedom {
     if (Math.abs(expected) > this.maxTorque) this.surplus += Math.sign(expected) * this.maxTorque;
     else this.addSpring(torque, yielding);
 
-    const turned = 2 * atan2(this.sine, this.cosine);
+    const tangent = this.sine / this.cosine;
+    if (tangent > this.clearFrom && tangent < this.clearTo) return;
+    const turned = 2 * Math.atan(tangent);
     const coming = turned + SUBSTEP_SECONDS * (this.speed + (SUBSTEP_SECONDS * this.surplus) / this.resistance);
     if (coming < this.min || coming > this.max) {
       const { stiffness, damping } = TUNING.limit;

@@ -21,7 +21,7 @@ const LANDING = 1;
 const SQUAT = { femurrx: -2.3, tibiarx: 2.1, footrx: -0.45, lowerbackrx: 0.2 };
 const SQUAT_LEAN = 0.65;
 /** In radians: how far an untidy squat strays in each joint, tips back or forward, and rolls. */
-const UNTIDY = { joint: 0.5, pitch: [-1.3, 1.2], roll: 0.5 } as const;
+const UNTIDY = { joint: 0.5, pitch: [-1.3, 1.7], roll: 0.5 } as const;
 
 /** It is shoved over from any side, and lands limp. */
 export const fall: Start<Practice> = (game, random) => {
@@ -37,15 +37,16 @@ export const fall: Start<Practice> = (game, random) => {
 /** A squat of any depth, on its feet. */
 export const squat: Start<Practice> = (game, random) => begin(game, squatting(random.next()), 0, 0);
 
-/** A deep and untidy squat, tipped so that it lands sitting, kneeling or on all fours. */
+/** An untidy squat, tipped so that it lands sitting, kneeling or on all fours. */
 export const halfway: Start<Practice> = (game, random) => {
-  const pose = squatting(random.between(0.4, 1));
+  const depth = random.between(0.2, 1);
+  const pose = squatting(depth);
   for (const joint of FOLLOWING) {
     const { min, max } = JOINTS[joint];
     const angle = pose[POSE.angles + joint] + random.between(-UNTIDY.joint, UNTIDY.joint);
     pose[POSE.angles + joint] = clamp(angle, min, max);
   }
-  begin(game, pose, random.between(...UNTIDY.pitch), random.between(-UNTIDY.roll, UNTIDY.roll));
+  begin(game, pose, random.between(...UNTIDY.pitch) - (depth * SQUAT_LEAN) / 2, random.between(-UNTIDY.roll, UNTIDY.roll));
 };
 
 function squatting(depth: number): Float64Array {
