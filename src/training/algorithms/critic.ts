@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { mlp, tf, type Arrays, type ParameterSet, type Tensor, type Tensors } from '../engine/index.js';
-import type { Policy } from '../policy/policy.js';
+import type { Explorer } from '../policy/explorer.js';
 import type { Actor } from '../rollouts/rollout.js';
 import { layers } from '../settings.js';
 
@@ -22,7 +22,7 @@ export interface ActorCritic {
 }
 
 /** A policy, and a second network that estimates from the same inputs how much reward is to come. */
-export function withCritic(policy: Policy, hidden: readonly number[]): ActorCritic {
+export function withCritic(policy: Explorer, hidden: readonly number[]): ActorCritic {
   const { activation } = policy.settings;
   const critic = mlp('critic', [policy.trunk.size, ...hidden, 1], { activation, outputGain: OUTPUT_GAIN });
   const parameters = { ...policy.parameters, ...critic.parameters };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Random } from '../../arenas/math/random.js';
 import { InputError } from '../../common/errors.js';
-import { createLearner, stopGradient, type Learner, type ParameterSet, type Tensors } from '../engine/index.js';
+import { createLearner, stopGradient, type Arrays, type Learner, type ParameterSet, type Tensors } from '../engine/index.js';
 import { meansOf } from '../environment/evaluate.js';
 import { normalised } from '../policy/normaliser.js';
 import { Divergence, type Columns } from '../rollouts/rollout.js';
@@ -104,7 +104,10 @@ export class Fitter<Name extends string> {
   /** A trainer that has this fitter, and `others`, to remember. */
   trainer(iterate: Trainer['iterate'], others: Trainer['parts'] = {}): Trainer {
     const { learner } = this;
-    return { iterate, parts: { learner, ...others }, weights: () => learner.weights, dispose: () => learner.dispose() };
+    const { policy, inherited } = this.workshop;
+    const unlearned = Object.entries(inherited).filter(([name]) => name in policy.parameters);
+    const weights = (): Arrays => ({ ...Object.fromEntries(unlearned), ...learner.weights });
+    return { iterate, parts: { learner, ...others }, weights, dispose: () => learner.dispose() };
   }
 }
 

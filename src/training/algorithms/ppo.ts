@@ -1,6 +1,7 @@
 // Proximal policy optimisation (Schulman et al., 2017), with generalised advantage estimation.
 import { z } from 'zod';
 import { tf } from '../engine/index.js';
+import { latentExplorer } from '../policy/explorer.js';
 import type { Columns } from '../rollouts/rollout.js';
 import { schedule, scheduled, section, share } from '../settings.js';
 import type { Algorithm, Trainer } from './algorithm.js';
@@ -18,6 +19,7 @@ const settings = section({
   lambda: share.default(0.95),
   clip: z.number().positive().default(0.2),
   divergence: schedule(z.number().positive()).optional(),
+  explore: z.enum(['actions', 'latent']).optional(),
   overlap: z.boolean().default(false),
 });
 
@@ -25,7 +27,7 @@ export const ppo: Algorithm<typeof settings> = {
   settings,
   async create(workshop, chosen) {
     const { horizon, critic, valueWeight, epochs, gamma, lambda, clip, divergence, overlap } = chosen;
-    const { policy } = workshop;
+    const policy = chosen.explore === 'latent' ? latentExplorer(workshop.policy, workshop.inherited) : workshop.policy;
     const networks = withCritic(policy, critic);
 
     const fitter = await Fitter.create(workshop, chosen, {
@@ -53,7 +55,7 @@ export const ppo: Algorithm<typeof settings> = {
       const actor = networks.actor(fitter.learner.weights);
       const rollout = await iteration.collect({ actor, horizon, overlap, next: ['value'] });
       const columns: Columns<'features' | 'sample' | 'logProbability'> = rollout.columns;
-      policy.normaliser.update(columns.features);
+      workshop.policy.normaliser.update(columns.features);
 
       const { advantage, target } = advantagesOf(rollout, gamma, lambda);
       const data = { ...columns, advantage: standardised(advantage), target };

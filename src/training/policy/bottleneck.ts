@@ -21,7 +21,7 @@ interface Sizes {
 
 export class Bottleneck implements Network {
   readonly parameters: Network['parameters'];
-  private readonly encoder: Network;
+  readonly encoder: Network;
   private readonly prior: Network;
   private readonly decoder: Network;
 

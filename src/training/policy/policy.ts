@@ -50,7 +50,7 @@ export const policySettings = section({
 export type PolicySettings = z.output<typeof policySettings>;
 
 /** What an actor's function is given. Each tensor has a row for each player. */
-export interface Situation extends Tensors<'observations' | 'features' | 'inputs' | 'advice' | 'chance'> {
+export interface Situation extends Tensors<'observations' | 'features' | 'inputs' | 'advice' | 'chance' | 'draws'> {
   readonly weights: Tensors;
   readonly distribution: Distribution;
   /** Drawn from `distribution`. */
@@ -182,7 +182,7 @@ export class Policy {
       const distribution = this.distribution(weights, inputs);
       const [draws, chance] = tf.split(noise, [noiseSize, 1], 1);
       const sample = distribution.sample(draws);
-      const decided = decide({ observations, features, inputs, advice, chance, weights, distribution, sample });
+      const decided = decide({ observations, features, inputs, advice, chance, draws, weights, distribution, sample });
       return { ...recorded, ...carried, actions: this.toActions(sample, observations), ...decided };
     }, extra);
   }

@@ -23,8 +23,7 @@ export class StageRun {
   static async open(run: Run, lesson: Lesson, record: StageRecord): Promise<StageRun> {
     const { from } = lesson;
     const { folder, state, engine } = run;
-    const mustInherit = from && !state.parts;
-    const inherited = mustInherit
+    const inherited = from
       ? await readTrainable('stage' in from ? folder.stageBuild(from.stage) : from.folder)
       : {};
     const seed = deriveSeed(state.seed, state.records.length, STREAM.weights);

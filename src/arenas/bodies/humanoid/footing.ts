@@ -3,7 +3,8 @@ import type { Humanoid } from './humanoid.js';
 import { STANDING_HEAD_HEIGHT } from './poses.js';
 import { bodyIndex } from './skeleton.js';
 
-const HEAD_HEIGHT = bodyIndex('head') * POSE_SIZE + 1;
+/** Where it is among a body's frames. */
+export const HEAD_HEIGHT = bodyIndex('head') * POSE_SIZE + 1;
 
 /** Its head is below half its standing height. */
 export const isDown = ({ frames }: Pick<Humanoid, 'frames'>): boolean =>

@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { isStanding } from '../../../arenas/bodies/humanoid/footing.js';
+import { HEAD_HEIGHT, isStanding } from '../../../arenas/bodies/humanoid/footing.js';
 import { MOTION, STANDING_HEAD_HEIGHT, standingPose } from '../../../arenas/bodies/humanoid/poses.js';
 import { CONTROL_SECONDS } from '../../../arenas/bodies/humanoid/rig.js';
-import { bodyIndex } from '../../../arenas/bodies/humanoid/skeleton.js';
 import { stepsIn } from '../../../arenas/football/options.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
 import { practiceArena } from '../../../arenas/practice/arena.js';
@@ -25,7 +24,6 @@ const TOLERANCE = { footing: 0.35, pose: 1.8 };
 const TRUNK = 0.4;
 const STRIDE = 0.45;
 
-const HEAD_HEIGHT = bodyIndex('head') * POSE_SIZE + 1;
 const STANDING_PELVIS_HEIGHT = standingPose()[1];
 
 const options = z.object({

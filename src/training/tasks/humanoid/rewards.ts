@@ -1,4 +1,6 @@
 // The terms of humanoid/track. Each likeness is 1 for a perfect match, and falls to 1/e at its tolerance.
+import { HEAD_HEIGHT } from '../../../arenas/bodies/humanoid/footing.js';
+import { STANDING_HEAD_HEIGHT } from '../../../arenas/bodies/humanoid/poses.js';
 import { POSE } from '../../../arenas/bodies/humanoid/skeleton.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
 import { FEET, partGap, rotationGap, velocityGap } from '../../../arenas/practice/gaps.js';
@@ -37,8 +39,12 @@ export const place: Reward<Practice> = ({ gauges }) => likeness(gauges.state.roo
 /** The root's distance from its reference, in m. Unlike `place`, it still draws back a body that has strayed far. */
 export const stray: Reward<Practice> = ({ gauges }) => gauges.state.rootError;
 
-/** Earned by every step, so that a step to save itself is worth more than a faithful fall. */
-export const alive: Reward<Practice> = () => 1;
+/** Earned by every step on its feet, so that a step to save itself is worth more than a faithful fall. */
+export const alive: Reward<Practice> = ({ isRising }) => Number(!isRising);
+
+/** While it gets up, its head's height as a share of that when it stands. After that, 1. */
+export const height: Reward<Practice> = ({ body, isRising }) =>
+  isRising ? Math.min(1, body.frames[HEAD_HEIGHT] / STANDING_HEAD_HEIGHT) : 1;
 
 /** The speed of planted toes, in m/s. Give it a negative weight. */
 export const slip: Reward<Practice> = ({ gauges }) => gauges.state.slip;

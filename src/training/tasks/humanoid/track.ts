@@ -1,12 +1,11 @@
-import { bodyIndex } from '../../../arenas/bodies/humanoid/skeleton.js';
+import { HEAD_HEIGHT } from '../../../arenas/bodies/humanoid/footing.js';
 import { practiceArena } from '../../../arenas/practice/arena.js';
-import { POSE_SIZE } from '../../../arenas/scene.js';
 import { defineTask } from '../task.js';
 import { fall, halfway } from './falls.js';
 import { features } from './features.js';
 import { libraryOf } from './library.js';
 import { groundFor } from './physics.js';
-import { alive, feet, jerk, place, pose, rotation, slip, stray, velocity } from './rewards.js';
+import { alive, feet, haste, height, jerk, place, pose, rotation, slip, stray, velocity } from './rewards.js';
 import { clip, excerpt, halt, kick, roam, run, sequence, shoved } from './starts.js';
 import { trackOptions, type Tracking } from './track-options.js';
 
@@ -15,7 +14,6 @@ const MOST_ERROR = 0.3;
 const ROOT_LEASH = 1;
 /** A head this many metres below its reference's is on its way down. */
 const FALLING = 0.3;
-const HEAD_HEIGHT = bodyIndex('head') * POSE_SIZE + 1;
 
 function hasFailed({ gauges: { state }, options, body, reference, steps, isRising }: Tracking): boolean {
   if (isRising) return false;
@@ -27,7 +25,7 @@ export const track = defineTask<Tracking>({
   about: 'Follow a motion in physics',
   arena: practiceArena(trackOptions, groundFor),
   starts: { clip, excerpt, kick, sequence, roam, run, shoved, halt, fall, halfway },
-  rewards: { alive, pose, feet, velocity, rotation, place, stray, slip, jerk },
+  rewards: { alive, pose, feet, velocity, rotation, place, stray, slip, jerk, haste, height },
   features,
   situations: { rising: ({ isRising }) => isRising },
   defaults: {
