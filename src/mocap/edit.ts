@@ -47,14 +47,6 @@ export function retime(clip: Clip, speed: number): Clip {
   return resample({ ...clip, fps: clip.fps * speed }, clip.fps);
 }
 
-/** From the last frame to the first. A walk played so is a fair walk backwards. */
-export function reverse(clip: Clip): Clip {
-  const poses = new Float32Array(clip.poses.length);
-  const last = frameCount(clip) - 1;
-  for (let frame = 0; frame <= last; frame++) poses.set(framePose(clip, last - frame), frame * POSE.size);
-  return { ...clip, name: `${clip.name} reversed`, poses };
-}
-
 /** The same steps along a path that turns left by a further `rate` rad/s. Planted feet slide a little. */
 export function bend(clip: Clip, rate: number): Clip {
   const bent = { ...clip, poses: clip.poses.slice() };

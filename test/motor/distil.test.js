@@ -4,6 +4,7 @@ import { loadModel } from '../../dist/agents/onnx/model.js';
 import { JOINTS } from '../../dist/arenas/bodies/humanoid/skeleton.js';
 import { PROPRIOCEPTION_SIZE } from '../../dist/arenas/practice/layout.js';
 import { shuffle } from '../../dist/mocap/repertoire/shuffle.js';
+import { VectorEnvironment } from '../../dist/training/environment/vector-environment.js';
 import { FOLLOWING } from '../../dist/training/tasks/humanoid/joints.js';
 import { scratchFolder } from '../support/cli.js';
 import { curveIn, library } from '../training/support.js';
@@ -34,11 +35,17 @@ const distil = {
   },
   steps: 768,
 };
+const tune = {
+  name: 'tune',
+  options: { clips, physics: 'stand-in' },
+  algorithm: { name: 'ppo', explore: 'latent', divergence: 0.02, horizon: 16, minibatch: 32, critic: [8] },
+  steps: 128,
+};
 const out = folder.path('run');
 let result;
 
 beforeAll(async () => {
-  result = await library.train({ name: 'own', defaults, stages: [track, distil] }, { out, workers: 1 });
+  result = await library.train({ name: 'own', defaults, stages: [track, distil, tune] }, { out, workers: 1 });
 });
 
 async function run(bytes, inputs) {
@@ -82,6 +89,24 @@ test('encoder, prior and decoder in turn do what the policy does', async () => {
   const { actions } = await run(decoder, { proprioception, code });
   const whole = await run(policy, { observations: observation });
   expect([...actions]).toEqual([...whole.actions].map((angle) => expect.closeTo(angle, 4)));
+});
+
+test('exploring the latent changes the encoder, and neither the prior nor the decoder', () => {
+  const [before, after] = ['distil', 'tune'].map((stage) => readBuild(`${out}/stages/${stage}`).models);
+  const isKept = (role) => before[role].equals(after[role]);
+  expect(['encoder', 'prior', 'decoder'].map(isKept)).toEqual([false, true, true]);
+});
+
+test('a specialist advises in its situation, and the teacher in any other', async () => {
+  const adviceFrom = async (start, teachers) => {
+    const games = await VectorEnvironment.open({ ...request, starts: { [start]: 1 }, ...teachers });
+    return games.advise().finally(() => games.close());
+  };
+  const teacher = `${out}/stages/track`;
+  const panel = { teacher, specialists: { rising: 'idle' } };
+  expect(await adviceFrom('clip', panel)).toEqual(await adviceFrom('clip', { teacher }));
+  expect(await adviceFrom('fall', panel)).toEqual(new Float32Array(JOINTS.length));
+  await expect(adviceFrom('clip', { teacher, specialists: { risen: 'idle' } })).rejects.toThrow(/situation.*rising/s);
 });
 
 test.each([

@@ -5,7 +5,7 @@ import { bodyIndex, jointIndex, POSE } from '../../dist/arenas/bodies/humanoid/s
 import { Random } from '../../dist/arenas/math/random.js';
 import { Vec3 } from '../../dist/arenas/math/vec3.js';
 import { clipSeconds, frameCount, framePose, measureClip } from '../../dist/mocap/clip.js';
-import { bend, reverse, trim } from '../../dist/mocap/edit.js';
+import { bend, trim } from '../../dist/mocap/edit.js';
 import { positionOf } from '../../dist/mocap/geometry.js';
 import { importFile } from '../../dist/mocap/import-file.js';
 import { randomOrders, Repertoire } from '../../dist/mocap/repertoire/repertoire.js';
@@ -34,11 +34,6 @@ describe('edits', () => {
     expect(measureClip(bent).meanSpeed).toBeCloseTo(meanSpeed, 3);
   });
 
-  test('reverse starts where the clip ends, and undoes itself', () => {
-    expect(framePose(reverse(walking), 0)).toEqual(framePose(walking, frameCount(walking) - 1));
-    expect(reverse(reverse(walking)).poses).toEqual(walking.poses);
-  });
-
   test('a shuffle keeps its standing foot in place, and lifts the other', () => {
     const clip = shuffle({ left: 0.25, ahead: 0.4, turn: 0 }, 1);
     const footAt = (name, frame) => positionOf(framesOf(framePose(clip, frame)), bodyIndex(name));
@@ -57,7 +52,7 @@ describe('screening', () => {
   });
 
   test('a kick is no locomotion', () => {
-    const kick = posed('kick', 1, (pose, time) => (pose[POSE.angles + jointIndex('rfemurrx')] = -1.5 * time));
+    const kick = posed('kick', 1, (pose, time) => (pose[POSE.angles + jointIndex('rfemurrx')] = -9 * Math.min(time, 0.15)));
     expect([walking, kick].map(isLocomotion)).toEqual([true, false]);
   });
 });

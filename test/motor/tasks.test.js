@@ -76,6 +76,13 @@ describe('humanoid/track', () => {
     expect(bearings[0]).not.toBeCloseTo(bearings[1]);
   });
 
+  test('after the start "fall" it cannot fail, nor complete, until it has got up', async () => {
+    const episode = await episodeOf(tracking([], { seconds: 1, giveUp: true }, { fall: 1 }));
+    expect(episode.play()).toBe('truncated');
+    expect(episode.metrics().completion).toBe(0);
+    await episode.end();
+  });
+
   test('a mirrored motion gives the mirrored observation', async () => {
     const clip = trim(shuffle({ left: 0.2, ahead: 0.5, turn: 1 }, 2), 0.1);
     const seen = [];

@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import { Throttle } from '../../dist/training/algorithms/throttle.js';
 import { Rollouts } from '../../dist/training/rollouts/rollouts.js';
 import { scratchFolder } from '../support/cli.js';
 import { HOMING, homing, library, openTask, Policy, policySettings } from './support.js';
@@ -61,4 +62,11 @@ describe('from a teacher', () => {
     const { agent } = await train({ name: 'pupil', stages }, { out: scratch.path('pupil'), workers: 1 });
     expect((await evaluate({ task: 'hockey/match', agent, episodes: 3 })).metrics.scored).toBeGreaterThanOrEqual(1);
   });
+});
+
+test.each([0.001, 0.05])('a throttle settles where the divergence is %d', (target) => {
+  const throttle = new Throttle();
+  const divergence = () => 0.1 * throttle.state ** 2;
+  for (let iteration = 0; iteration < 40; iteration++) throttle.follow(divergence(), target);
+  expect(divergence() / target).toBeCloseTo(1, 3);
 });

@@ -1,4 +1,5 @@
 import { isStanding } from '../bodies/humanoid/footing.js';
+import { FRAMES_SIZE } from '../bodies/humanoid/kinematics.js';
 import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
 import { BODIES, bodyIndex } from '../bodies/humanoid/skeleton.js';
 import { length2 } from '../math/scalar.js';
@@ -30,9 +31,9 @@ export class Gauges {
     standingSteps: 0,
     sums: { error: 0, rootError: 0, slip: 0, plantedToes: 0, jerk: 0, jerkSteps: 0, distance: 0 },
     wasPlanted: TOES.map(() => false),
-    /** The bodies' positions, latest first. */
-    history: Array.from({ length: HISTORY }, () => Array<number>(3 * BODIES.length).fill(0)),
   };
+  /** The bodies' frames at each of the last steps, latest first. */
+  readonly history = new Float64Array(HISTORY * FRAMES_SIZE);
 
   /** Call it at the start, and after each step. */
   read(game: Practice): void {
@@ -40,11 +41,7 @@ export class Gauges {
     if (game.steps > 0) this.measureStep(game);
     if (game.steps >= HISTORY) this.measureJerk(game);
     for (let side = 0; side < TOES.length; side++) state.wasPlanted[side] = game.body.touchesGround(TOES[side]);
-    const latest = state.history.pop()!;
-    for (let part = 0; part < BODIES.length; part++) {
-      vector.load(game.body.frames, part * POSE_SIZE).store(latest, 3 * part);
-    }
-    state.history.unshift(latest);
+    this.history.copyWithin(FRAMES_SIZE, 0).set(game.body.frames);
   }
 
   private measureStep(game: Practice): void {
@@ -65,11 +62,11 @@ export class Gauges {
 
   private measureJerk({ body }: Practice): void {
     const { state } = this;
-    const [first, second, third] = state.history;
+    const { history } = this;
     let sum = 0;
-    for (let part = 0; part < BODIES.length; part++) {
-      vector.load(body.frames, part * POSE_SIZE).add(past.load(first, 3 * part), -3);
-      vector.add(past.load(second, 3 * part), 3).subtract(past.load(third, 3 * part));
+    for (let at = 0; at < FRAMES_SIZE; at += POSE_SIZE) {
+      vector.load(body.frames, at).add(past.load(history, at), -3);
+      vector.add(past.load(history, FRAMES_SIZE + at), 3).subtract(past.load(history, 2 * FRAMES_SIZE + at));
       sum += vector.length();
     }
     state.sums.jerk += state.jerk = sum / BODIES.length / STEP_CUBED;
@@ -78,7 +75,7 @@ export class Gauges {
 
   /** Over the ground, in the last step. */
   private travelOf({ body }: Practice, part: number): number {
-    vector.load(body.frames, part * POSE_SIZE).subtract(past.load(this.state.history[0], 3 * part));
+    vector.load(body.frames, part * POSE_SIZE).subtract(past.load(this.history, part * POSE_SIZE));
     return length2(vector.x, vector.z);
   }
 }

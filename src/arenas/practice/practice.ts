@@ -117,13 +117,14 @@ export class Practice<Settings = unknown> implements Simulation {
   snapshot(): Uint8Array {
     const { steps, lastStep, shoves, lift, isRising } = this;
     const own = { steps, lastStep, shoves, lift, isRising };
-    return pack([this.turf.snapshot(), bytesOf(this.reference.poses), this.gauges.state, own]);
+    return pack([this.turf.snapshot(), bytesOf(this.reference.poses), this.gauges.state, [...this.gauges.history], own]);
   }
 
   restore(snapshot: Uint8Array): void {
-    const [turf, poses, gauges, own] = unpack<[Uint8Array, Uint8Array, object, object]>(snapshot);
+    const [turf, poses, gauges, history, own] = unpack<[Uint8Array, Uint8Array, object, number[], object]>(snapshot);
     this.turf.restore(turf);
     Object.assign(this.gauges.state, gauges);
+    this.gauges.history.set(history);
     Object.assign(this, own, { reference: new Reference(floatsOf(poses)) });
   }
 

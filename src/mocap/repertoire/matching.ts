@@ -32,12 +32,9 @@ export interface Piece {
 }
 
 export class Matcher {
-  readonly pieces: readonly Piece[];
   private readonly keys: Float32Array;
 
-  /** The clips are at `CLIP_FPS`. */
-  constructor(clips: readonly Clip[]) {
-    this.pieces = clips.flatMap(piecesOf);
+  constructor(readonly pieces: readonly Piece[]) {
     this.keys = new Float32Array(this.pieces.length * KEY_SIZE);
     this.pieces.forEach(({ pace, entry }, index) => this.keys.set(keyOf(pace, entry), index * KEY_SIZE));
   }
@@ -64,7 +61,8 @@ const keyOf = ({ left, ahead, turn }: Pace, stance: readonly number[]): number[]
   ...stance,
 ];
 
-function piecesOf(clip: Clip): Piece[] {
+/** The clip is at `CLIP_FPS`. */
+export function piecesOf(clip: Clip): Piece[] {
   const frames = Array.from({ length: frameCount(clip) }, (_, frame) => framesOf(framePose(clip, frame)));
   const stances = frames.map((now, frame) => stanceOf(frames[frame - 1] ?? now, now, frames[frame + 1] ?? now));
   return frames.slice(ADVANCE + BLEND).map((end, frame) => ({

@@ -2,8 +2,8 @@
 import type { Random } from '../../arenas/math/random.js';
 import { approach, clamp, length2 } from '../../arenas/math/scalar.js';
 import { CLIP_FPS, measureClip, type Clip } from '../clip.js';
-import { bend, mirror, retime, reverse, stitch, trim } from '../edit.js';
-import { ADVANCE, BLEND, Matcher, type Piece } from './matching.js';
+import { bend, mirror, retime, stitch, trim } from '../edit.js';
+import { ADVANCE, BLEND, Matcher, piecesOf, type Piece } from './matching.js';
 import { isLocomotion } from './screening.js';
 import { shuffle, standStill, type Pace } from './shuffle.js';
 
@@ -11,7 +11,9 @@ const PIECE_SECONDS = ADVANCE / CLIP_FPS;
 const BLEND_SECONDS = BLEND / CLIP_FPS;
 /** In m/s. Slower clips are walks. */
 const RUNNING = 2;
-const TEMPOS = { walk: [0.8, 1], run: [0.9, 1, 1.1, 1.2] };
+/** In m/s. Slower than this, people drag their feet and linger on one, and what is stitched from that trips a body up. */
+const BRISK = 0.7;
+const TEMPOS = { walk: [1, 1.1], run: [0.9, 1, 1.1, 1.2] };
 /** In m/s: how much faster or slower each piece is asked to be than the last was asked to be. */
 const MOST_CHANGE = 0.55;
 /** In m/s. A body this slow settles into standing, and so does a faster one for each piece that it has dawdled. */
@@ -22,27 +24,25 @@ const LEAST_BENT_SPEED = 0.7;
 const MOST_BEND = 0.8;
 const MOST_SWERVE = 2.5;
 const ORDER_SECONDS = [1.5, 4] as const;
-const SHUFFLE_SECONDS = 1.5;
+const SHUFFLE_SECONDS = 1.25;
 
 const STILL: Pace = { left: 0, ahead: 0, turn: 0 };
-const SHUFFLES: readonly Pace[] = [-0.25, 0, 0.25].flatMap((left) =>
-  [-0.4, 0, 0.3, 0.6].flatMap((ahead) => [-1.5, -0.7, 0, 0.7, 1.5].map((turn) => ({ left, ahead, turn }))),
+const SHUFFLES: readonly Pace[] = [-0.6, -0.3, 0, 0.3, 0.6].flatMap((left) =>
+  [-1, -0.65, -0.3, 0, 0.3, 0.6].flatMap((ahead) => [-1.5, -0.7, 0, 0.7, 1.5].map((turn) => ({ left, ahead, turn }))),
 );
 
 /** The pace that is wanted at each time. Times never go back. */
 export type Orders = (seconds: number) => Pace;
 
-/** The locomotion among some clips, mirrored, re-timed and reversed, with standing and shuffling. */
+/** The locomotion among some clips, mirrored and re-timed, with standing and shuffling. */
 export class Repertoire {
   private readonly matcher: Matcher;
 
   constructor(clips: readonly Clip[]) {
     const captured = clips.filter(isLocomotion).flatMap(variantsOf);
-    this.matcher = new Matcher([
-      standStill(PIECE_SECONDS + BLEND_SECONDS),
-      ...SHUFFLES.map((pace) => shuffle(pace, SHUFFLE_SECONDS)),
-      ...captured.flatMap((clip) => [clip, mirror(clip)]),
-    ]);
+    const byFormula = [standStill(PIECE_SECONDS + BLEND_SECONDS), ...SHUFFLES.map((pace) => shuffle(pace, SHUFFLE_SECONDS))];
+    const strides = captured.flatMap((clip) => [clip, mirror(clip)]).flatMap(piecesOf).filter(isBrisk);
+    this.matcher = new Matcher([...byFormula.flatMap(piecesOf), ...strides]);
   }
 
   /** From a standstill, as near to the orders as the clips allow. */
@@ -72,9 +72,10 @@ export class Repertoire {
 
 function variantsOf(clip: Clip): Clip[] {
   const isWalk = measureClip(clip).meanSpeed < RUNNING;
-  const retimed = TEMPOS[isWalk ? 'walk' : 'run'].map((tempo) => retime(clip, tempo));
-  return isWalk ? [...retimed, reverse(retimed[0])] : retimed;
+  return TEMPOS[isWalk ? 'walk' : 'run'].map((tempo) => retime(clip, tempo));
 }
+
+const isBrisk = ({ pace }: Piece): boolean => pace.ahead > BRISK;
 
 /** A piece's frames, bent by what it lacks of the wanted turn. */
 function partOf({ clip, frame, pace }: Piece, wanted: Pace): Clip {

@@ -15,14 +15,14 @@ export interface Pace {
   readonly turn: number;
 }
 
-const STRIDE_SECONDS = 0.9;
+const STRIDE_SECONDS = 0.75;
 /** The share of a stride for which a foot is in the air. */
-const SWING = 0.4;
+const SWING = 0.42;
 /** How far a lifted leg bends at the hip, in radians. The knee bends twice as far. */
 const LIFT = 0.45;
 /** In metres: from hip to ankle, and how far the pelvis moves towards the standing leg. */
 const LEG_LENGTH = 0.82;
-const SWAY = 0.03;
+const SWAY = 0.02;
 
 const STANDING = standingPose();
 const legOf = (side: string): Record<string, number> =>
@@ -60,7 +60,9 @@ function shufflePose({ left, ahead, turn }: Pace, seconds: number): Float64Array
     pose[leg.femurrx] -= reach + lift;
     pose[leg.tibiarx] += 2 * lift;
     pose[leg.footrx] += reach - lift;
-    pose[leg.femurrz] += (left * lead - sway) / LEG_LENGTH;
+    // A side-step closes the feet by half a stride's travel, so they start that much further apart.
+    const spread = ((side === 0 ? 1 : -1) * Math.abs(left) * STRIDE_SECONDS) / 4;
+    pose[leg.femurrz] += (left * lead + spread - sway) / LEG_LENGTH;
     pose[leg.femurry] += turn * lead;
   });
   const height = pose[POSE.position + 1] - lowestPoint(framesOf(pose));

@@ -1,6 +1,6 @@
 import { SOLVER, type Hinge } from '../../arenas/bodies/humanoid/rig.js';
 import { Spatial, type Inertia } from './spatial.js';
-import { ARMATURE, MOTOR_SHARES, TUNING } from './tuning.js';
+import { ARMATURE, MOTOR_SHARES, LIMIT } from './tuning.js';
 
 export const SUBSTEP_SECONDS = SOLVER.stepSeconds / SOLVER.substeps;
 
@@ -86,7 +86,7 @@ export class Motor extends Freedom {
     const turned = 2 * Math.atan(tangent);
     const coming = turned + SUBSTEP_SECONDS * (this.speed + (SUBSTEP_SECONDS * this.surplus) / this.resistance);
     if (coming < this.min || coming > this.max) {
-      const { stiffness, damping } = TUNING.limit;
+      const { stiffness, damping } = LIMIT;
       const stop = damping + stiffness * SUBSTEP_SECONDS;
       const limit = coming < this.min ? this.min : this.max;
       this.addSpring(stiffness * (limit - turned) - stop * this.speed, stop * SUBSTEP_SECONDS);

@@ -4,10 +4,12 @@ import { Vec3 } from '../../arenas/math/vec3.js';
 import { SUBSTEP_SECONDS } from './freedom.js';
 import type { Segment } from './segment.js';
 import { Spatial } from './spatial.js';
-import { TUNING } from './tuning.js';
+import { GROUND } from './tuning.js';
 
 /** In metres: nothing falls further in a substep. */
 const MARGIN = 0.05;
+/** What the spring and the damper together set against each m/s of sinking. */
+const DRAG = GROUND.damping + GROUND.stiffness * SUBSTEP_SECONDS;
 const UP = new Vec3(0, 1, 0);
 
 const vector = new Vec3();
@@ -59,25 +61,22 @@ export class Underside {
   /** After the solve. */
   settle(): void {
     const { footholds, segment } = this;
-    const { stiffness, damping } = TUNING.ground;
-    const mass = (damping + stiffness * SUBSTEP_SECONDS) * SUBSTEP_SECONDS;
     for (let index = 0; index < footholds.length; index++) {
       const foothold = footholds[index];
       const { steady, support } = foothold;
-      foothold.pressure = steady > 0 ? Math.max(0, steady - mass * support.dot(segment.acceleration)) : 0;
+      foothold.pressure = steady > 0 ? Math.max(0, steady - DRAG * SUBSTEP_SECONDS * support.dot(segment.acceleration)) : 0;
     }
   }
 
   private pressOn(foothold: Foothold, depth: number): void {
     const { segment } = this;
     const { point, support } = foothold;
-    const { stiffness, damping, grip, friction, scuff } = TUNING.ground;
+    const { stiffness, grip, friction, scuff } = GROUND;
     point.copy(foothold.centre).rotate(segment.rotation).add(segment.position);
     point.y -= foothold.radius;
     const { x, y, z } = segment.velocityAt(point, vector);
-    const drag = damping + stiffness * SUBSTEP_SECONDS;
-    // The whole spring is scaled, so that the damper cannot reach above the ground.
-    const steady = drag * (depth / SUBSTEP_SECONDS - y) - (depth > 0 ? (damping * depth) / SUBSTEP_SECONDS : 0);
+    // Above the ground, only the speed that would carry it below counts.
+    const steady = (depth > 0 ? stiffness : DRAG / SUBSTEP_SECONDS) * depth - DRAG * y;
     if (steady <= 0) return;
     foothold.steady = steady;
     // Friction is the drag that would give Coulomb's force at the present speed and the last pressure.
@@ -85,6 +84,6 @@ export class Underside {
     const slide = Math.min(grip, (friction * pressure) / (Math.sqrt(x * x + z * z) + Number.EPSILON));
     segment.push(point, vector.set(-slide * x, steady, -slide * z));
     segment.inertia.addPoint(point, slide * SUBSTEP_SECONDS);
-    segment.inertia.addOuter(support.forceAt(point, UP), (drag - slide) * SUBSTEP_SECONDS);
+    segment.inertia.addOuter(support.forceAt(point, UP), (DRAG - slide) * SUBSTEP_SECONDS);
   }
 }

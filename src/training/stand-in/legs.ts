@@ -4,12 +4,12 @@ import { clamp } from '../../arenas/math/scalar.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
 import type { Capsule } from '../../arenas/physics/spatial-parts.js';
 import type { Segment } from './segment.js';
-import { TUNING } from './tuning.js';
+import { LEGS } from './tuning.js';
 
 const [gap, near, far, closing, other] = Array.from({ length: 5 }, () => new Vec3());
 
 /** A capsule that follows its segment. */
-export class Limb {
+class Limb {
   readonly centre = new Vec3();
   readonly reach = new Vec3();
   readonly radius: number;
@@ -75,7 +75,7 @@ function repel(first: Limb, second: Limb): void {
   const depth = first.radius + second.radius - gap.copy(near).subtract(far).length();
   if (depth <= 0) return;
 
-  const { stiffness, damping } = TUNING.legs;
+  const { stiffness, damping } = LEGS;
   second.segment.velocityAt(near, closing).subtract(first.segment.velocityAt(near, other));
   const pressure = stiffness * depth + damping * closing.dot(gap.normalise());
   if (pressure <= 0) return;

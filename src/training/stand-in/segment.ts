@@ -9,7 +9,9 @@ import { Inertia, Spatial } from './spatial.js';
 const GRAVITY = 9.81;
 const AXES = [new Vec3(1, 0, 0), new Vec3(0, 1, 0), new Vec3(0, 0, 1)];
 
-const [lever, swing, vector, moment] = Array.from({ length: 4 }, () => new Vec3());
+const AT_REST = new Spatial();
+
+const [lever, swing, tangent, vector, moment] = Array.from({ length: 5 }, () => new Vec3());
 const frame = new Quat();
 const wrench = new Spatial();
 
@@ -128,5 +130,3 @@ export class Segment {
   }
 }
 
-const tangent = new Vec3();
-const AT_REST = new Spatial();

@@ -2,6 +2,8 @@
 import type { Quat } from '../../arenas/math/quat.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
 
+const [rowX, rowY, rowZ, product] = Array.from({ length: 4 }, () => new Vec3());
+
 /** A spin and the velocity of the common point, or a moment about that point and a force. */
 export class Spatial {
   readonly angular = new Vec3();
@@ -95,8 +97,6 @@ export class Symmetric {
     this.zz = local.xx + local.yy + local.zz - this.xx - this.yy;
   }
 }
-
-const [rowX, rowY, rowZ, product] = Array.from({ length: 4 }, () => new Vec3());
 
 /** What force it takes to give a body, and all that hangs from it, an acceleration. */
 export class Inertia {

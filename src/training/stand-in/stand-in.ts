@@ -15,7 +15,7 @@ import { MEMBERS } from './plan.js';
 const SUBSTEPS = PHYSICS_STEPS * SOLVER.substeps;
 const STANDING = standingPose();
 
-export const solver = new Articulation();
+const solver = new Articulation();
 const [root, ...jointed] = solver.segments;
 const vector = new Vec3();
 const perAxis = new Float64Array(3);

@@ -1,11 +1,19 @@
-// The stand-in's springs, in SI units. They were fitted so that four control steps of a tracker end where Rapier's do.
+// The stand-in's springs and dampers, in SI units. They were fitted so that four control steps of a tracker end as near
+// as they can to where Rapier's do.
 
-export const TUNING = {
-  /** `grip` is the drag on a point that is stuck. `scuff` is the share of a coming pressure that friction counts on. */
-  ground: { stiffness: 27_000, damping: 260, grip: 5000, friction: 1.35, scuff: 0.3 },
-  legs: { stiffness: 20_000, damping: 90 },
-  limit: { stiffness: 5000, damping: 20 },
-};
+export const GROUND = {
+  stiffness: 27_000,
+  damping: 260,
+  /** The drag on a point that is stuck. */
+  grip: 5000,
+  /** It is above Rapier's, since it acts a substep late. */
+  friction: 1.35,
+  /** The share of a landing's first pressure that friction counts on. */
+  scuff: 0.3,
+} as const;
+
+export const LEGS = { stiffness: 20_000, damping: 90 } as const;
+export const LIMIT = { stiffness: 5000, damping: 20 } as const;
 
 /** Rapier's solver leaves these joints softer than they are set to be, and every joint a little heavier. */
 export const MOTOR_SHARES: Readonly<Record<string, number>> = { footrx: 0.87, toesrx: 0.3 };

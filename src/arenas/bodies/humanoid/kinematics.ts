@@ -1,7 +1,7 @@
 import { Quat } from '../../math/quat.js';
 import { Vec3, type Numbers } from '../../math/vec3.js';
 import { POSE_SIZE } from '../../scene.js';
-import { BODIES, POSE } from './skeleton.js';
+import { BODIES, capsulesOf, POSE } from './skeleton.js';
 
 /** Every body's position and quaternion in the world, `POSE_SIZE` numbers each, as `Simulation.poses` writes them. */
 export const FRAMES_SIZE = BODIES.length * POSE_SIZE;
@@ -11,6 +11,8 @@ const LINKS = BODIES.map(({ parent, position, rotation, anchor, joints }) => {
   const pivot = new Vec3(...anchor).rotate(rest).add(new Vec3(...position));
   return { parent, rest, pivot, anchor: new Vec3(...anchor), joints };
 });
+
+const CAPSULES = BODIES.map(capsulesOf);
 
 const position = new Vec3();
 const offset = new Vec3();
@@ -35,8 +37,8 @@ export function lowestPointOf(frames: ArrayLike<number>, body: number): number {
   rotation.load(frames, body * POSE_SIZE + POSE.rotation);
   const up = offset.set(0, 1, 0).unrotate(rotation);
   let lowest = Infinity;
-  for (const [radius, centre, reach] of BODIES[body].capsules) {
-    lowest = Math.min(lowest, position.load(centre).dot(up) - Math.abs(position.load(reach).dot(up)) - radius);
+  for (const { radius, centre, reach } of CAPSULES[body]) {
+    lowest = Math.min(lowest, centre.dot(up) - Math.abs(reach.dot(up)) - radius);
   }
   return frames[body * POSE_SIZE + 1] + lowest;
 }

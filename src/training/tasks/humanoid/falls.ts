@@ -4,6 +4,7 @@ import { restOnGround, standingPose } from '../../../arenas/bodies/humanoid/pose
 import { jointIndex, JOINTS, POSE } from '../../../arenas/bodies/humanoid/skeleton.js';
 import { stepsIn } from '../../../arenas/football/options.js';
 import { Quat } from '../../../arenas/math/quat.js';
+import type { Random } from '../../../arenas/math/random.js';
 import { clamp } from '../../../arenas/math/scalar.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
 import { CHEST, type Practice } from '../../../arenas/practice/practice.js';
@@ -35,18 +36,20 @@ export const fall: Start<Practice> = (game, random) => {
 };
 
 /** A squat of any depth, on its feet. */
-export const squat: Start<Practice> = (game, random) => begin(game, squatting(random.next()), 0, 0);
+export const squat: Start<Practice> = (game, random) => begin(game, squatting(random.next()), new Quat());
 
 /** An untidy squat, tipped so that it lands sitting, kneeling or on all fours. */
 export const halfway: Start<Practice> = (game, random) => {
   const depth = random.between(0.2, 1);
-  const pose = squatting(depth);
-  for (const joint of FOLLOWING) {
-    const { min, max } = JOINTS[joint];
-    const angle = pose[POSE.angles + joint] + random.between(-UNTIDY.joint, UNTIDY.joint);
-    pose[POSE.angles + joint] = clamp(angle, min, max);
-  }
-  begin(game, pose, random.between(...UNTIDY.pitch) - (depth * SQUAT_LEAN) / 2, random.between(-UNTIDY.roll, UNTIDY.roll));
+  const pose = untidied(squatting(depth), random);
+  const pitch = random.between(...UNTIDY.pitch) - (depth * SQUAT_LEAN) / 2;
+  begin(game, pose, new Quat().turn(2, random.between(-UNTIDY.roll, UNTIDY.roll)).turn(0, pitch));
+};
+
+/** On its front, back or side. Unlike a fall, it takes no physics to arrange. */
+export const lying: Start<Practice> = (game, random) => {
+  const pose = untidied(squatting(random.next() ** 3), random);
+  begin(game, pose, new Quat().turn(0, Math.PI / 2).turn(1, random.between(0, 2 * Math.PI)));
 };
 
 function squatting(depth: number): Float64Array {
@@ -59,8 +62,17 @@ function squatting(depth: number): Float64Array {
   return pose;
 }
 
-function begin(game: Practice, pose: Float64Array, pitch: number, roll: number): void {
-  new Quat().turn(2, roll).turn(0, pitch).multiply(new Quat().load(pose, POSE.rotation)).store(pose, POSE.rotation);
+function untidied(pose: Float64Array, random: Random): Float64Array {
+  for (const joint of FOLLOWING) {
+    const { min, max } = JOINTS[joint];
+    const angle = pose[POSE.angles + joint] + random.between(-UNTIDY.joint, UNTIDY.joint);
+    pose[POSE.angles + joint] = clamp(angle, min, max);
+  }
+  return pose;
+}
+
+function begin(game: Practice, pose: Float64Array, tipping: Quat): void {
+  tipping.multiply(new Quat().load(pose, POSE.rotation)).store(pose, POSE.rotation);
   restOnGround(pose);
   game.body.setPose(pose);
   game.rise();

@@ -10,7 +10,7 @@ import { CHEST, type Practice } from '../../../arenas/practice/practice.js';
 import { POSE_SIZE } from '../../../arenas/scene.js';
 import { span } from '../../../mocap/geometry.js';
 import { defineTask, type Reward, type Start } from '../task.js';
-import { fall, halfway, squat } from './falls.js';
+import { fall, halfway, lying, squat } from './falls.js';
 import { features } from './features.js';
 import { groundFor, physics } from './physics.js';
 import { haste, poseDistance, slip } from './rewards.js';
@@ -82,7 +82,7 @@ const splay: Reward<Practice> = ({ body: { frames } }) =>
 export const getUp = defineTask<Rising>({
   about: 'Get up from a fall, and stay up',
   arena: practiceArena(options, groundFor),
-  starts: { fall: lifted(fall), halfway: lifted(halfway), squat: lifted(squat) },
+  starts: { fall: lifted(fall), lying: lifted(lying), halfway: lifted(halfway), squat: lifted(squat) },
   rewards: {
     height: ({ body }) => Math.min(1, body.frames[HEAD_HEIGHT] / STANDING_HEAD_HEIGHT),
     pelvis: ({ body }) => Math.min(1, body.frames[1] / STANDING_PELVIS_HEIGHT),

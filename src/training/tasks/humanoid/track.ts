@@ -1,7 +1,7 @@
 import { HEAD_HEIGHT } from '../../../arenas/bodies/humanoid/footing.js';
 import { practiceArena } from '../../../arenas/practice/arena.js';
 import { defineTask } from '../task.js';
-import { fall, halfway } from './falls.js';
+import { fall, halfway, lying } from './falls.js';
 import { features } from './features.js';
 import { libraryOf } from './library.js';
 import { groundFor } from './physics.js';
@@ -24,7 +24,7 @@ function hasFailed({ gauges: { state }, options, body, reference, steps, isRisin
 export const track = defineTask<Tracking>({
   about: 'Follow a motion in physics',
   arena: practiceArena(trackOptions, groundFor),
-  starts: { clip, excerpt, kick, sequence, roam, run, shoved, halt, fall, halfway },
+  starts: { clip, excerpt, kick, sequence, roam, run, shoved, halt, fall, lying, halfway },
   rewards: { alive, pose, feet, velocity, rotation, place, stray, slip, jerk, haste, height },
   features,
   situations: { rising: ({ isRising }) => isRising },
