@@ -5,10 +5,9 @@ import { CONTROL_SECONDS } from '../../../arenas/bodies/humanoid/rig.js';
 import { stepsIn } from '../../../arenas/football/options.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
 import { practiceArena } from '../../../arenas/practice/arena.js';
-import { FEET } from '../../../arenas/practice/gaps.js';
+import { FEET, fromRoot } from '../../../arenas/practice/gaps.js';
 import { CHEST, type Practice } from '../../../arenas/practice/practice.js';
 import { POSE_SIZE } from '../../../arenas/scene.js';
-import { span } from '../../../mocap/geometry.js';
 import { defineTask, type Reward, type Start } from '../task.js';
 import { fall, halfway, lying, squat } from './falls.js';
 import { features } from './features.js';
@@ -54,19 +53,19 @@ const stoodAt = ({ steps, gauges }: Practice): number => steps + 1 - gauges.stat
 const hasSucceeded = (game: Practice): boolean =>
   stoodAt(game) <= stepsIn(DEADLINE) && game.steps - stoodAt(game) >= stepsIn(STAY_UP);
 
-const [trunk, vector] = [new Vec3(), new Vec3()];
+const [place, vector] = [new Vec3(), new Vec3()];
 const nearness = (distance: number, tolerance: number): number => 1 / (1 + (distance / tolerance) ** 2);
 
 /** How near the feet are to the ground below the trunk, where they can bear it. */
 const footing: Reward<Practice> = ({ body: { frames } }) => {
-  trunk
+  place
     .load(frames)
     .add(vector.load(frames, CHEST * POSE_SIZE))
     .scale(0.5).y = 0;
   const distanceOf = (foot: number): number =>
     vector
       .load(frames, foot * POSE_SIZE)
-      .subtract(trunk)
+      .subtract(place)
       .length();
   return nearness((distanceOf(FEET[0]) + distanceOf(FEET[1])) / 2, TOLERANCE.footing);
 };
@@ -76,8 +75,8 @@ const rush: Reward<Practice> = ({ body: { motion } }) =>
   vector.load(motion, MOTION.velocity).length() ** 2 + (TRUNK * vector.load(motion, MOTION.spin).length()) ** 2;
 
 /** How far the feet are beyond a stride apart, in m. */
-const splay: Reward<Practice> = ({ body: { frames } }) =>
-  Math.max(0, span(frames, FEET[0], FEET[1]).length() - STRIDE);
+const splay: Reward<Practice> = ({ body }) =>
+  Math.max(0, fromRoot(body.frames, FEET[0], place).subtract(fromRoot(body.frames, FEET[1], vector)).length() - STRIDE);
 
 export const getUp = defineTask<Rising>({
   about: 'Get up from a fall, and stay up',
