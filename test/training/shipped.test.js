@@ -6,11 +6,12 @@ import { readSource } from '../../dist/training/curriculum/source.js';
 import { fromRoot } from '../support/cli.js';
 
 test.each([
-  ['champion', 'hockey-champion'],
-  ['reinforce', 'hockey-reinforce'],
-  ['pixel-keeper', 'hockey-keeper'],
+  ['hockey/champion', 'hockey-champion'],
+  ['hockey/reinforce', 'hockey-reinforce'],
+  ['hockey/pixel-keeper', 'hockey-keeper'],
+  ['racing/champion', 'racing'],
 ])('%s has been through every stage of its curriculum', (name, curriculum) => {
-  const { training } = readBuild(fromRoot(`builds/hockey/${name}`));
+  const { training } = readBuild(fromRoot(`builds/${name}`));
   const { stages } = parseCurriculum(readSource(curriculum));
   expect(training.policy).toEqual(stages[0].policy);
   expect(training.stages).toMatchObject(stages.map(({ name, algorithm }) => ({ name, algorithm: algorithm.name })));

@@ -9,7 +9,7 @@ import * as starts from './starts.js';
 const common = { arena: 'racing-v1', rewards, starts, features: { roadbook }, terminated: (): boolean => false };
 
 const DRIVING = { progress: 5, momentum: 5, offCourse: -1, wall: -0.6, tyreSlip: -0.2 };
-const RACING = { ...DRIVING, passing: 0.1, collision: -0.5, rearEnd: -0.02, unsporting: -1 };
+const RACING = { ...DRIVING, passing: 0.12, collision: -1.5, rearEnd: -0.04, unsporting: -2 };
 
 /** A lap that was due but never finished is not a clean one. */
 function lapMetrics(game: Race, team: number): Record<string, number> {
