@@ -2,9 +2,9 @@
 
 import json
 import sys
-import time
 
 import torch
+from sb3_rates import answer_with_rates
 from stable_baselines3 import PPO
 from stable_baselines3.common.vec_env import VecNormalize
 
@@ -31,7 +31,4 @@ model = PPO(
     seed=0,
 )
 
-for line in sys.stdin:
-    samples, start = model.num_timesteps, time.perf_counter()
-    model.learn(int(line), reset_num_timesteps=False, log_interval=None)
-    print((model.num_timesteps - samples) / (time.perf_counter() - start), flush=True)
+answer_with_rates(model)

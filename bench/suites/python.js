@@ -1,13 +1,11 @@
 // The Python vector environment against the TypeScript one, and whole PPO training against Stable-Baselines3 on it.
 // A step or a sample is one player's.
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { availableParallelism } from 'node:os';
 import which from 'which';
-import { train, VectorEnvironment } from '../../dist/index.js';
+import { VectorEnvironment } from '../../dist/index.js';
 import { median, rates } from '../measure.js';
 import { lacking, startPeer } from '../python-peer.js';
+import { onOneCore, trainingRate } from '../training-rate.js';
 
 const CORES = availableParallelism();
 const TEAM_SIZE = 2;
@@ -59,16 +57,8 @@ async function stepping(games, workers) {
   return { value, unit: 'steps/s', peer: { name: 'TypeScript on one thread', value: typeScript } };
 }
 
-async function ourRate(settings, workers, overlap) {
-  const { warmUp, timed } = samplesOf(settings);
-  const out = mkdtempSync(join(tmpdir(), 'touchline-bench-'));
-  const stage = { ...settings, name: 'ppo', algorithm: { ...settings.algorithm, overlap }, steps: warmUp + timed };
-  const reached = new Map();
-  const onReport = ({ steps }) => reached.set(steps, performance.now());
-  await train({ name: 'bench', stages: [stage] }, { out, workers, onReport }).finally(() =>
-    rmSync(out, { recursive: true }),
-  );
-  return (1000 * timed) / (reached.get(warmUp + timed) - reached.get(warmUp));
+function ourRate(settings, workers, overlap) {
+  return trainingRate({ ...settings, algorithm: { ...settings.algorithm, overlap } }, samplesOf(settings), workers);
 }
 
 async function theirRate(settings, workers, threads) {
@@ -96,14 +86,6 @@ async function training(settings, cores, overlaps) {
     unit: 'samples/s',
     peer,
   }));
-}
-
-/** Holds this process, its threads and its children to one core. */
-async function onOneCore(work) {
-  const taskset = (...args) => execFileSync('taskset', [...args, String(process.pid)], { encoding: 'utf8' });
-  const allowed = taskset('-cp').split(':').at(-1).trim();
-  taskset('-acp', String(parseInt(allowed)));
-  return work().finally(() => taskset('-acp', allowed));
 }
 
 export default async function* python() {
