@@ -12,6 +12,7 @@ import type { Iteration, Trainer, Workshop } from './algorithm.js';
 export const descent = {
   learningRate: schedule(z.number().min(0)).default(3e-4),
   optimiser: z.enum(['adam', 'muon']).optional(),
+  decay: z.number().min(0).optional(),
   minibatch: z.int().min(1).max(65_536).default(512),
   maxGradientNorm: z.number().positive().default(0.5),
   entropy: schedule(z.number().min(0)).default(0),
@@ -50,7 +51,7 @@ export class Fitter<Name extends string> {
       parameters,
       isThrottled,
       seed,
-      adam: { maxGradientNorm, muon: settings.optimiser === 'muon' },
+      adam: { maxGradientNorm, muon: settings.optimiser === 'muon', decay: settings.decay ?? 0 },
       batch: { ...shapes, mean: perFeature, scale: perFeature, entropyWeight: [] },
       loss(all, { features, memory, mean, scale, ...batch }) {
         const weights = Object.fromEntries(

@@ -8,6 +8,8 @@ export interface AdamSettings {
   readonly beta1?: number;
   readonly beta2?: number;
   readonly epsilon?: number;
+  /** The share of a matrix that Muon takes away in a step, for each unit of learning rate. */
+  readonly decay?: number;
   /** Whether matrices step as Muon has them. */
   readonly muon?: boolean;
 }
@@ -18,6 +20,7 @@ export const ADAM_DEFAULTS: Required<AdamSettings> = {
   beta2: 0.999,
   epsilon: 1e-8,
   muon: false,
+  decay: 0,
 };
 
 /** One parameter's stretch of a vector. */
@@ -36,7 +39,7 @@ export function adamScalars(settings: Required<AdamSettings>, step: number, lear
 }
 
 export function adamUpdate(
-  { beta1, beta2, maxGradientNorm, muon }: Required<AdamSettings>,
+  { beta1, beta2, maxGradientNorm, muon, decay }: Required<AdamSettings>,
   parts: readonly Part[],
   gradient: Tensor,
   before: Tensors<AdamVector | 'scalars'>,
@@ -56,8 +59,10 @@ export function adamUpdate(
     const own = (vector: Tensor): Tensor => tf.slice(vector, end - size, size);
     end += size;
     const isMatrix = shape.filter((length) => length > 1).length > 1;
-    const part = muon && isMatrix ? muonDirection(tf.reshape(own(firstMoment), [-1, shape.at(-1)!])) : own(scaled);
-    return throttled ? tf.mul(part, throttle) : part;
+    const held = (part: Tensor): Tensor => (throttled ? tf.mul(part, throttle) : part);
+    if (!muon || !isMatrix) return held(own(scaled));
+    const matrix = muonDirection(tf.reshape(own(firstMoment), [-1, shape.at(-1)!]));
+    return held(tf.add(matrix, tf.mul(own(before.weights), decay)));
   };
   const direction = isPlain ? scaled : tf.concat(parts.map(directionOf));
   return { weights: tf.sub(before.weights, tf.mul(direction, stepSize)), firstMoment, secondMoment, gradientNorm };
