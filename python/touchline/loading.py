@@ -32,12 +32,12 @@ def load_bot(path: Path) -> tuple[Callable[[Any], Any], dict[str, Any]]:
 
 def _level_choice(module: ModuleType) -> dict[str, Any]:
     """Only text counts, since a bot may well have a network called `decoder`, or a number called `level`."""
-    level, decoder = (getattr(module, name, None) for name in ("level", "decoder"))
+    level = getattr(module, "level", None)
     if not isinstance(level, str):
         return {}
-    if not isinstance(decoder, (str, Path)):
-        return {"level": level}
-    return {"level": level, "decoder": str(Path(module.__file__).parent / decoder)}
+    named = {name: getattr(module, name, None) for name in ("decoder", "drills")}
+    beside = Path(module.__file__).parent
+    return {"level": level} | {name: str(beside / path) for name, path in named.items() if isinstance(path, (str, Path))}
 
 
 def _camera_choice(module: ModuleType) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import { layoutThrough } from '../arenas/camera/fields.js';
 import { layOut, type ActionLayout, type Layout } from '../arenas/layout.js';
 import { deriveSeed } from '../arenas/math/random.js';
 import { InputError } from '../common/errors.js';
-import { levelsFor } from './levels/latent-layout.js';
+import { levelsFor } from './levels/layouts.js';
 
 /** The most that the observations of one side may hold in one step: 16 MiB. */
 const MAX_OBSERVED_NUMBERS = 2 ** 22;
@@ -72,7 +72,7 @@ export function seatsFor(arena: Arena, options: Options, matchSeed: number): Sea
     stepSeconds,
     observation: layOut(observation),
     action: layOut(action),
-    levels: levelsFor(layOut(action)),
+    levels: levelsFor(layOut(observation), layOut(action)),
     loadouts: arena.loadouts ?? [],
   };
   return teams.map((players, team) => ({ ...common, team, players, seed: deriveSeed(matchSeed, team) }));

@@ -7,7 +7,7 @@ import type { Seat } from './agent.js';
 export type Observation = Record<string, any> & { vector: Float32Array };
 
 /** Named fields, of which a missing one is 0, or every number in layout order. */
-export type Action = Readonly<Record<string, number | boolean | ArrayLike<number> | undefined>> | ArrayLike<number>;
+export type Action = Readonly<Record<string, number | boolean | string | ArrayLike<number> | undefined>> | ArrayLike<number>;
 
 export interface Bot {
   /** One of the seat's loadouts for each player. */
@@ -28,6 +28,15 @@ export function nameFields(layout: Layout, flat: Float32Array): Record<string, N
     for (const field of layout.fields) named[field.name] = unflatten(flat, at + field.offset, field, 0, field.size);
     observations.push(named);
   }
+  return observations;
+}
+
+/** The same, as a bot is given them. */
+export function observationsIn(flat: Float32Array, layout: Layout): Observation[] {
+  const observations = nameFields(layout, flat) as Observation[];
+  observations.forEach((named, player) => {
+    named.vector = flat.subarray(player * layout.size, (player + 1) * layout.size);
+  });
   return observations;
 }
 

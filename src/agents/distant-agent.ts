@@ -88,12 +88,14 @@ export abstract class DistantAgent implements Agent {
     this.waiting = undefined;
   }
 
-  private takeChoices({ loadout, camera, level, decoder }: Answer): void {
-    if (decoder && !this.trusted) throw new Forfeit('invalid', 'A remote or sandboxed bot cannot name a "decoder".');
+  private takeChoices({ loadout, camera, level, decoder, drills }: Answer): void {
+    if ((decoder || drills) && !this.trusted) {
+      throw new Forfeit('invalid', 'A remote or sandboxed bot cannot name a "decoder" or "drills".');
+    }
     this.loadout = (loadout ?? undefined) as string[] | undefined;
     ({ camera: this.camera, observation: this.observation } = chooseCamera(this.seat, camera));
     this.layout = layoutAt(this.seat, level);
-    this.choice = { level, decoder };
+    this.choice = { level, decoder, drills };
   }
 
   private nextAnswer(actions?: Float32Array): Promise<void> {

@@ -64,13 +64,21 @@ function readNamed(
       throw invalid(`Action ${player}: ${describeUnknown('field', name, names)}`);
     }
     if (value === undefined) continue;
-    if (!field.shape) {
+    if (field.choices && typeof value === 'string') {
+      if (!field.choices.includes(value)) throw invalid(`Action ${player}: ${describeUnknown(name, value, field.choices)}`);
+      into[at + field.offset] = field.choices.indexOf(value);
+    } else if (!field.shape) {
       into[at + field.offset] = toNumber(value, name, player);
     } else if (isList(value) && value.length === field.size) {
       for (let i = 0; i < field.size; i++) into[at + field.offset + i] = toNumber(value[i], name, player);
     } else {
       throw invalid(`Action ${player}: "${name}" needs a list of ${field.size} numbers, not ${show(value)}.`);
     }
+  }
+  for (const { name, choices, neededUnless } of layout.fields) {
+    if (action[name] !== undefined || !(choices ?? neededUnless)) continue;
+    const isExcused = Object.entries(neededUnless ?? {}).some(([other, value]) => action[other] === value);
+    if (!isExcused) throw invalid(`Action ${player} has no "${name}".`);
   }
 }
 

@@ -17,6 +17,10 @@ export interface ActionField extends Field {
   readonly max: number | readonly number[];
   /** Whole numbers only. From 0 to 1, that is a button. */
   readonly discrete?: boolean;
+  /** A name for each whole number from 0. Among named fields, it must be given. */
+  readonly choices?: readonly string[];
+  /** Among named fields it must be given, unless the others have these values. */
+  readonly neededUnless?: Readonly<Record<string, string>>;
 }
 
 export type Placed<Kind extends Field = Field> = Kind & { readonly offset: number; readonly size: number };

@@ -1,15 +1,18 @@
 import { describe, expect, test } from '@jest/globals';
 import { isDown } from '../../dist/arenas/bodies/humanoid/footing.js';
 import { standingPose } from '../../dist/arenas/bodies/humanoid/poses.js';
+import { Random } from '../../dist/arenas/math/random.js';
 import { PRACTICE_LAYOUTS } from '../../dist/arenas/practice/layout.js';
 import { framePose } from '../../dist/mocap/clip.js';
 import { mirror, trim } from '../../dist/mocap/edit.js';
 import { shuffle, standStill } from '../../dist/mocap/repertoire/shuffle.js';
+import { Environment } from '../../dist/training/environment/environment.js';
 import { mirrorOf } from '../../dist/training/tasks/humanoid/columns.js';
+import { retryAFailure } from '../../dist/training/tasks/humanoid/retries.js';
 import { walk } from '../mocap/support/walker.js';
 import { writeBvh } from '../mocap/support/writers.js';
 import { scratchFolder } from '../support/cli.js';
-import { library } from '../training/support.js';
+import { library, openTask } from '../training/support.js';
 import { AT, AT_EASE, clipFile, episodeOf, onChair, onStairs, posed } from './support.js';
 
 const folder = scratchFolder();
@@ -81,6 +84,24 @@ describe('humanoid/track', () => {
     expect(episode.play()).toBe('truncated');
     expect(episode.metrics().completion).toBe(0);
     await episode.end();
+  });
+
+  test('the start "retry" goes back to before a failure of the same games', async () => {
+    const glide = posed('glide', 4, (pose, time) => (pose[0] = 0.45 * time));
+    const environment = new Environment(await openTask(tracking([glide], {}, { clip: 1 })), {}, new Float32Array());
+    await environment.begin(0);
+    const { game, episode } = environment;
+    expect(retryAFailure(game, new Random(0))).toBe(false);
+    do {
+      propUp(game);
+      environment.step(AT_EASE, 0);
+    } while (!episode.settle(new Float32Array(1), 0));
+
+    await environment.begin(1);
+    expect(retryAFailure(environment.game, new Random(0))).toBe(true);
+    const secondsBefore = (game.steps / 30) - environment.game.reference.poses[0] / 0.45;
+    expect([secondsBefore >= 0.5, secondsBefore <= 2]).toEqual([true, true]);
+    await environment.end();
   });
 
   test('a mirrored motion gives the mirrored observation', async () => {

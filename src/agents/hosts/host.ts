@@ -52,11 +52,11 @@ function giveUp(error: unknown): never {
 }
 
 async function play(seat: Seat, agent: Guest): Promise<void> {
-  const { loadout, camera, level, decoder } = agent;
+  const { loadout, camera, level, decoder, drills } = agent;
   const { size } = layoutAt(seat, level);
   const flat = new Float32Array(seat.players * size);
   const rows = Array.from({ length: seat.players }, (_, player) => flat.subarray(player * size, (player + 1) * size));
-  answer({ loadout, camera, level, decoder });
+  answer({ loadout, camera, level, decoder, drills });
 
   for (let question = nextFrame(); question.kind === FRAME.observations; question = nextFrame()) {
     const { buffer, byteOffset, byteLength } = question.payload;

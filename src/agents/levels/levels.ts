@@ -1,8 +1,8 @@
 // Control levels: a bot may answer in higher terms than the arena's own actions, which a trained build turns into those.
 import type { ActionLayout } from '../../arenas/layout.js';
-import { describeUnknown, messageOf } from '../../common/errors.js';
+import { describeUnknown, InputError, messageOf } from '../../common/errors.js';
 import { Forfeit, type Seat } from '../agent.js';
-import { JOINTS } from './latent-layout.js';
+import { JOINTS } from './layouts.js';
 
 /** Writes the arena's actions for what a bot gave at its level. Each array holds all players end to end. */
 export type Controller = (observations: Float32Array, given: Float32Array, actions: Float32Array) => Promise<void>;
@@ -10,8 +10,9 @@ export type Controller = (observations: Float32Array, given: Float32Array, actio
 /** What a bot says of itself before the first step. Nothing in it is trusted. */
 export interface LevelChoice {
   readonly level?: unknown;
-  /** The folder of a build to use in place of the shipped one. */
+  /** The folders of builds to use in place of the shipped ones, at the levels `latent` and `drill`. */
   readonly decoder?: unknown;
+  readonly drills?: unknown;
 }
 
 /** The layout in which a bot of this level answers. */
@@ -24,10 +25,15 @@ export function layoutAt({ action, levels }: Seat, level: unknown): ActionLayout
 }
 
 /** Nothing, for a bot that gives the arena's own actions. */
-export async function controllerFor(seat: Seat, { level, decoder }: LevelChoice): Promise<Controller | undefined> {
-  if (layoutAt(seat, level) === seat.action || level === JOINTS) return undefined;
-  const { latentController } = await import('./latent.js');
-  return latentController(seat, decoder ?? undefined).catch((error: unknown) => {
+export async function controllerFor(seat: Seat, choice: LevelChoice): Promise<Controller | undefined> {
+  if (layoutAt(seat, choice.level) === seat.action || choice.level === JOINTS) return undefined;
+  return load(seat, choice).catch((error: unknown) => {
     throw new Forfeit('invalid', messageOf(error));
   });
+}
+
+async function load(seat: Seat, { level, decoder, drills }: LevelChoice): Promise<Controller> {
+  if (level === 'latent') return (await import('./latent.js')).latentController(seat, decoder ?? undefined);
+  if (decoder) throw new InputError('The layer "drills" holds the decoder that it was trained on, so leave "decoder" out.');
+  return (await import('./drill.js')).drillController(seat, drills ?? undefined);
 }

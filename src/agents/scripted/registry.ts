@@ -6,6 +6,7 @@ type Bots = Record<string, AgentFactory>;
 
 const GAME_BOTS: Record<string, (() => Promise<Bots>) | undefined> = {
   hockey: () => import('./hockey/bots.js'),
+  football: () => import('./football/bots.js'),
   racing: () => import('./racing/bots.js'),
   battle: () => import('./battle/bots.js'),
 };

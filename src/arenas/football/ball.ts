@@ -33,6 +33,12 @@ function rebound(velocity: number, where: number): number {
   return side * velocity > 0 ? -side * Math.max(side * velocity * REBOUND.share, REBOUND.leastSpeed) : velocity;
 }
 
+/** What a ball needs of its physics. */
+export type BallWorld = Pick<
+  SpatialWorld,
+  'addBody' | 'position' | 'rotation' | 'velocity' | 'spin' | 'place' | 'setMotion'
+>;
+
 /** Its vectors follow the simulation, and are not to be written to. */
 export class Ball {
   readonly position = new Vec3();
@@ -42,7 +48,7 @@ export class Ball {
   readonly handle: number;
 
   constructor(
-    private readonly world: SpatialWorld,
+    private readonly world: BallWorld,
     private readonly pitch: Pitch,
   ) {
     this.handle = world.addBody(SPEC, SURFACE);

@@ -1,6 +1,6 @@
 // Two frames besides the root's. The team's: the pitch turned so that the team attacks +z. The player's: level, on the
 // ground below the root, with +z the way it faces and +x to its left.
-import { headingOf } from '../bodies/humanoid/heading.js';
+import { asFaced, headingOf } from '../bodies/humanoid/heading.js';
 import { MOTION } from '../bodies/humanoid/poses.js';
 import { observeBody, PROPRIOCEPTION, XYZ } from '../bodies/humanoid/proprioception.js';
 import { layOut, offsetsOf, type Field } from '../layout.js';
@@ -37,7 +37,7 @@ const OWN_FIELDS = [
 const OTHER_PLAYER = ['x', 'y', 'z', 'vx', 'vz', 'headingX', 'headingZ', 'fallen'];
 
 /** Offsets of the fields that do not depend on the number of players. */
-const OBSERVED = offsetsOf(OWN_FIELDS);
+export const OBSERVED = offsetsOf(OWN_FIELDS);
 const OTHERS_OFFSET = layOut(OWN_FIELDS).size;
 
 export function observationFields(teammates: number, opponents: number): Field[] {
@@ -55,11 +55,10 @@ const origin = new Vec3();
 const forward = new Vec3();
 const vector = new Vec3();
 
-const turnedToPlayer = ({ x, y, z }: Vec3): Vec3 =>
-  vector.set(x * forward.z - z * forward.x, y, x * forward.x + z * forward.z);
+const turnedToPlayer = (given: Vec3): Vec3 => asFaced(given, forward, vector);
 const seenByPlayer = (point: Vec3): Vec3 => turnedToPlayer(vector.copy(point).subtract(origin));
 
-function storeLevel({ x, z }: Vec3, into: Float32Array, at: number, sign = 1): void {
+export function storeLevel({ x, z }: Vec3, into: Float32Array, at: number, sign = 1): void {
   into[at] = sign * x;
   into[at + 1] = sign * z;
 }

@@ -1,4 +1,4 @@
-import { headingOf } from '../bodies/humanoid/heading.js';
+import { asFaced, headingOf } from '../bodies/humanoid/heading.js';
 import { observeBody } from '../bodies/humanoid/proprioception.js';
 import { JOINTS, POSE } from '../bodies/humanoid/skeleton.js';
 import { offsetsOf } from '../layout.js';
@@ -15,10 +15,8 @@ const forward = new Vec3();
 const vector = new Vec3();
 
 /** Writes a vector as the body faces, and returns where the next goes. */
-function put({ x, y, z }: Vec3, into: Float32Array, at: number): number {
-  into[at] = x * forward.z - z * forward.x;
-  into[at + 1] = y;
-  into[at + 2] = x * forward.x + z * forward.z;
+function put(given: Vec3, into: Float32Array, at: number): number {
+  asFaced(given, forward, vector).store(into, at);
   return at + 3;
 }
 

@@ -13,7 +13,7 @@ export interface Workshop {
   /** How many players learn, over all the environments. */
   readonly players: number;
   readonly seed: number;
-  /** The weights that the stage starts from. A parameter that is not among them starts at random. */
+  /** The weights that the stage starts from, the policy's all among them. Any other parameter starts at random. */
   readonly inherited: Arrays;
   /** Whether the stage keeps a parameter as it is. */
   isFrozen(parameter: string): boolean;

@@ -1,7 +1,7 @@
 // DAgger through a policy's latent, as a variational autoencoder (Kingma and Welling, 2014): the pupil pays for its
 // squared error, and for each nat by which the encoder departs from the prior.
 import { z } from 'zod';
-import { LATENT_SIZE } from '../../agents/levels/latent-layout.js';
+import { LATENT_SIZE } from '../../agents/levels/layouts.js';
 import { Random } from '../../arenas/math/random.js';
 import { InputError } from '../../common/errors.js';
 import { tf } from '../engine/index.js';

@@ -27,7 +27,7 @@ export const ppo: Algorithm<typeof settings> = {
   settings,
   async create(workshop, chosen) {
     const { horizon, critic, valueWeight, epochs, gamma, lambda, clip, divergence, overlap } = chosen;
-    const policy = chosen.explore === 'latent' ? latentExplorer(workshop.policy, workshop.inherited) : workshop.policy;
+    const policy = chosen.explore === 'latent' ? latentExplorer(workshop) : workshop.policy;
     const networks = withCritic(policy, critic);
 
     const fitter = await Fitter.create(workshop, chosen, {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Algorithm, Trainer } from '../algorithms/algorithm.js';
 import { ALGORITHMS } from '../algorithms/registry.js';
-import type { Arrays, Engine } from '../engine/index.js';
+import { initialWeights, type Arrays, type Engine } from '../engine/index.js';
 import { pupilsIn } from '../environment/environment.js';
 import { SELF } from '../environment/vector-environment.js';
 import { NORMALISER } from '../policy/normaliser.js';
@@ -49,11 +49,12 @@ export interface Classroom {
   readonly trainer: Trainer;
 }
 
-export async function setUp(lesson: Lesson, engine: Engine, seed: number, inherited: Arrays): Promise<Classroom> {
+export async function setUp(lesson: Lesson, engine: Engine, seed: number, given: Arrays): Promise<Classroom> {
   const { stage, task, folder } = lesson;
   const frozen = [stage.freeze ?? []].flat();
   const isFrozen = (parameter: string): boolean => frozen.some((part) => covers(part, parameter));
-  const policy = new Policy(task, lesson.policy, inherited);
+  const policy = new Policy(task, lesson.policy, given);
+  const inherited = { ...initialWeights(policy.parameters, seed), ...given };
   // A frozen layer whose inputs were scaled afresh would no longer do what it did.
   policy.normaliser.frozen = [NORMALISER, ...Object.keys(policy.parameters)].some(isFrozen);
 

@@ -1,10 +1,11 @@
 // Tries out every name in every stage, so that a mistake in the last shows before the first has trained.
 import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { checkFit, fitOf } from '../../agents/onnx/fit.js';
+import { checkFit, fitOf, type Layouts } from '../../agents/onnx/fit.js';
 import { shippedBuilds } from '../../agents/onnx/shipped.js';
 import { resolveAgent } from '../../agents/resolve.js';
-import { describeUnknown, isInputError, unknownName } from '../../common/errors.js';
+import { PRACTICE_LAYOUTS } from '../../arenas/practice/layout.js';
+import { describeUnknown, InputError, isInputError, unknownName } from '../../common/errors.js';
 import type { Path } from '../../common/yaml-file.js';
 import { withAssets } from '../../server/match/assets.js';
 import type { Engine } from '../engine/index.js';
@@ -72,9 +73,10 @@ class Planner {
   }
 
   private async inheritance(task: OpenTask): Promise<Pick<Lesson, 'from' | 'policy'>> {
-    const { from = this.earlier.at(-1)?.stage.name ?? SCRATCH, policy } = this.stage;
+    const { from = this.earlier.at(-1)?.stage.name ?? SCRATCH, policy, decoder } = this.stage;
+    if (decoder !== undefined) return this.at(['decoder'], () => this.onDecoder(decoder));
     if (from === SCRATCH) return { policy: policy ?? policySettings.parse({}) };
-    const source = await this.at(['from'], () => this.sourceOf(from, task));
+    const source = await this.at(['from'], () => this.sourceOf(from, task.seats[0]));
     if (policy && !isDeepStrictEqual(policy, source.policy)) {
       const advice = `Leave it out to keep that one, or add "from: ${SCRATCH}".`;
       this.refuse(['policy'], `It differs from that of ${from}: ${JSON.stringify(source.policy)}. ${advice}`);
@@ -82,7 +84,17 @@ class Planner {
     return source;
   }
 
-  private sourceOf(from: string, { seats: [seat] }: OpenTask): { from: Lesson['from']; policy: PolicySettings } {
+  /** The stage's own encoders, on the prior and decoder of a motor build. */
+  private onDecoder(name: string): Pick<Lesson, 'from' | 'policy'> {
+    const { from, policy: own = policySettings.parse({}) } = this.stage;
+    if (from !== undefined) throw new InputError('A stage has either "decoder" or "from".');
+    const source = this.sourceOf(name, PRACTICE_LAYOUTS);
+    const { hidden, activation, latent } = source.policy;
+    if (!latent) throw new InputError(`${name} has no decoder.`);
+    return { ...source, policy: { ...own, hidden, activation, latent: { ...(own.latent ?? latent), prior: latent.prior } } };
+  }
+
+  private sourceOf(from: string, seat: Layouts): { from: Lesson['from']; policy: PolicySettings } {
     const lesson = this.earlierStage(from);
     if (lesson) {
       checkFit(`The stage ${from}`, fitOf(lesson.task.seats[0], lesson.policy.camera), seat);
@@ -134,11 +146,14 @@ class Planner {
         return this.tryAgent(lesson, label, sides);
       });
     }
-    for (const part of [this.stage.freeze ?? []].flat()) {
-      if (!lesson.from) this.refuse(['freeze'], 'A stage that starts from scratch has nothing to freeze.');
-      if (parameters.some((name) => covers(part, name))) continue;
-      const parts = new Set(parameters.flatMap((name) => [name.split('/')[0], name.split('/', 2).join('/')]));
-      this.refuse(['freeze'], describeUnknown('part', part, [...parts]));
+    const { freeze = [], copy = {} } = this.stage;
+    const listed = { freeze: [freeze].flat(), copy: Object.entries(copy).flat() };
+    const parts = new Set(parameters.flatMap((name) => [name.split('/')[0], name.split('/', 2).join('/')]));
+    for (const [key, names] of Object.entries(listed)) {
+      for (const part of names) {
+        if (!lesson.from) this.refuse([key], `A stage that starts from scratch has nothing to ${key}.`);
+        if (!parameters.some((name) => covers(part, name))) this.refuse([key], describeUnknown('part', part, [...parts]));
+      }
     }
   }
 

@@ -82,6 +82,8 @@ export const stageSchema = section({
   loadout: z.string().optional(),
   policy: policySettings.optional(),
   from: z.string().optional(),
+  decoder: z.string().optional(),
+  copy: z.record(z.string(), z.string()).optional(),
   freeze: oneOrMore.optional(),
   algorithm,
   environments: z.int().min(1).max(MAX_ENVIRONMENTS).default(64),

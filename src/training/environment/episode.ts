@@ -41,7 +41,9 @@ export class Episode {
     const { game, open, pupils } = this;
     for (let index = 0; index < pupils.length; index++) rewards[firstRow + index] = this.rewardOf(index);
     const outOfTime = ++this.steps >= open.maxSteps;
-    if (open.task.terminated(game, outOfTime)) return 'terminated';
+    const terminated = open.task.terminated(game, outOfTime);
+    open.task.watch?.(game, terminated);
+    if (terminated) return 'terminated';
     return outOfTime || game.finished ? 'truncated' : undefined;
   }
 

@@ -1,11 +1,14 @@
 // A policy in three networks, after neural probabilistic motor primitives (Merel et al., 2019). The encoder sees
 // everything and gives a latent. The prior and the decoder see only the body, so any other encoder can drive them.
 import { z } from 'zod';
-import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/latent-layout.js';
+import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/layouts.js';
 import { mlp, tf, type Activation, type Network, type Tensor, type Tensors } from '../engine/index.js';
 import { layers, section } from '../settings.js';
 
-export const bottleneckSettings = section({ encoder: layers.default([256, 128]), prior: layers.default([128]) });
+export const bottleneckSettings = section({ encoder: layers.default([256, 128]), prior: layers.default([128]), deviation: z.number().positive().optional() });
+
+/** The name of a policy's only encoder. */
+export const ENCODER = 'encoder';
 
 const OUTPUT_GAIN = 0.1;
 /** The encoder starts far surer than the prior. If its noise drowned it, the decoder would learn to ignore it. */
@@ -17,11 +20,13 @@ interface Sizes {
   readonly body: number;
   /** The decoder's hidden layers, and then its output. */
   readonly decoder: readonly number[];
+  /** The names of several encoders, of which the last inputs choose one. */
+  readonly encoders?: readonly string[];
 }
 
 export class Bottleneck implements Network {
   readonly parameters: Network['parameters'];
-  readonly encoder: Network;
+  readonly encoders: Readonly<Record<string, Network>>;
   private readonly prior: Network;
   private readonly decoder: Network;
 
@@ -31,10 +36,18 @@ export class Bottleneck implements Network {
     activation: Activation,
   ) {
     const options = { activation, outputGain: OUTPUT_GAIN };
-    this.encoder = mlp('encoder', [sizes.inputs, ...encoder, 2 * LATENT_SIZE], options);
+    const { encoders: names = [ENCODER] } = sizes;
+    this.encoders = Object.fromEntries(
+      names.map((name) => [name, mlp(name, [sizes.inputs, ...encoder, 2 * LATENT_SIZE], options)]),
+    );
     this.prior = mlp('prior', [sizes.body, ...prior, 2 * LATENT_SIZE], options);
     this.decoder = mlp('decoder', [sizes.body + LATENT_SIZE, ...sizes.decoder], options);
-    this.parameters = { ...this.encoder.parameters, ...this.prior.parameters, ...this.decoder.parameters };
+    const networks = [...Object.values(this.encoders), this.prior, this.decoder];
+    this.parameters = Object.assign({}, ...networks.map(({ parameters }) => parameters));
+  }
+
+  get bodySize(): number {
+    return this.sizes.body;
   }
 
   /** Through the likeliest latent. */
@@ -42,9 +55,19 @@ export class Bottleneck implements Network {
     return this.through(weights, inputs, this.encode(weights, inputs).mean);
   }
 
-  /** A normal distribution over latents. Under the prior, they are standard normal. */
-  encode(weights: Tensors, inputs: Tensor): Tensors<'mean' | 'logDeviation'> {
-    const [mean, logDeviation] = tf.split(this.encoder.apply(weights, inputs), 2, 1);
+  /** A normal distribution over latents, by one encoder or else the chosen one. Under the prior, they are standard normal. */
+  encode(weights: Tensors, inputs: Tensor, name?: string): Tensors<'mean' | 'logDeviation'> {
+    const encoders = name === undefined ? Object.values(this.encoders) : [this.encoders[name]];
+    const outputs = encoders.map((encoder, index) => {
+      const own = encoder.apply(weights, inputs);
+      const choice = this.sizes.inputs - encoders.length + index;
+      return encoders.length > 1 ? tf.mul(own, tf.slice(inputs, [0, choice], [-1, 1])) : own;
+    });
+    const [mean, logDeviation] = tf.split(
+      outputs.reduce((sum, own) => tf.add(sum, own)),
+      2,
+      1,
+    );
     return { mean, logDeviation: tf.add(logDeviation, FIRST_LOG_DEVIATION) };
   }
 

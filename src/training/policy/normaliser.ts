@@ -59,3 +59,10 @@ export class Normaliser {
 export function normalised(features: Tensor, { mean, scale }: Record<'mean' | 'scale', Tensor | Float32Array>): Tensor {
   return tf.clipByValue(tf.mul(tf.sub(features, mean), scale), -MAX_DEVIATIONS, MAX_DEVIATIONS);
 }
+
+/** The statistics of a normaliser's first `kept` features, in one of `size` features that leaves the rest as they are. */
+export function widened(state: Arrays, kept: number, size: number): Arrays {
+  const padded = (name: string, filler: number): Float32Array =>
+    new Float32Array(size).map((_, at) => (at < kept ? state[name][at] : filler));
+  return { [COUNT]: state[COUNT], [MEAN]: padded(MEAN, 0), [VARIANCE]: padded(VARIANCE, 1 - MIN_VARIANCE) };
+}

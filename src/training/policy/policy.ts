@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { withCamera, type Seat } from '../../agents/agent.js';
-import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/latent-layout.js';
+import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/layouts.js';
 import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
 import { cameraSettings } from '../../arenas/camera/settings.js';
 import { rangesOf, type ActionLayout } from '../../arenas/layout.js';
@@ -142,10 +142,10 @@ export class Policy {
     }, this.stateInput).bytes;
   }
 
-  /** With a latent, the three ONNX files that together do what the player does. */
+  /** With a latent and one encoder, the three ONNX files that together do what the player does. */
   parts(arrays: Arrays): Record<string, Uint8Array> {
     const { bottleneck, features, normaliser } = this;
-    if (!bottleneck) return {};
+    if (!bottleneck || features.encoders) return {};
     const weights = (): Tensors => constants(this.parameters, arrays);
     const inputsOf = (seen: Tensor): Tensor => {
       const { mean, scale } = normaliser.statistics;
@@ -217,10 +217,10 @@ export class Policy {
     if (convolutions || STATE in this.stateInput) {
       throw new InputError('A policy with a latent has no "frames", "convolutions" or "recurrent".');
     }
-    const { body } = this.features;
+    const { body, encoders } = this.features;
     if (!body) throw new InputError('A latent needs features that tell the body from the rest, such as "motion".');
     const { widths } = this.export((all) => ({ body: body.of(tf.slice(all, [0, 0], [-1, body.size])) }));
-    const sizes = { inputs: this.featureSize, body: widths.body, decoder: [...hidden, this.head.outputSize] };
+    const sizes = { inputs: this.featureSize, body: widths.body, decoder: [...hidden, this.head.outputSize], encoders };
     return new Bottleneck(sizes, latent, activation);
   }
 

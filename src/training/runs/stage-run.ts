@@ -1,9 +1,11 @@
 import { writeBuild } from '../../agents/onnx/build.js';
 import { fitOf } from '../../agents/onnx/fit.js';
 import { deriveSeed, Random } from '../../arenas/math/random.js';
+import { decoderIn, withCopies } from '../curriculum/borrowing.js';
 import { dealOpponents, locate, setUp, type Classroom, type Lesson } from '../curriculum/lesson.js';
 import { LEAGUE, STAGE_PREFIX } from '../curriculum/schema.js';
 import { mapValues } from '../engine/tf.js';
+import { Policy } from '../policy/policy.js';
 import { Divergence, type Rollout, type RolloutOrder } from '../rollouts/rollout.js';
 import type { StageRecord } from './checkpoint.js';
 import { judge } from './gate.js';
@@ -21,11 +23,12 @@ const STREAM = { weights: 0, episodes: 1, learning: 2, rivals: 3, league: 4, gat
  */
 export class StageRun {
   static async open(run: Run, lesson: Lesson, record: StageRecord): Promise<StageRun> {
-    const { from } = lesson;
+    const { from, stage } = lesson;
     const { folder, state, engine } = run;
-    const inherited = from
-      ? await readTrainable('stage' in from ? folder.stageBuild(from.stage) : from.folder)
-      : {};
+    const source = from && ('stage' in from ? folder.stageBuild(from.stage) : from.folder);
+    const found = source ? await readTrainable(source) : {};
+    const taken = stage.decoder === undefined ? found : decoderIn(found, new Policy(lesson.task, lesson.policy));
+    const inherited = withCopies(taken, stage.copy);
     const seed = deriveSeed(state.seed, state.records.length, STREAM.weights);
     const stageRun = new StageRun(run, lesson, record, await setUp(lesson, engine, seed, inherited));
     if (state.parts) for (const [name, part] of stageRun.parts()) part.state = state.parts[name];

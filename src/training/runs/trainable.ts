@@ -1,8 +1,7 @@
 // A build that a run writes holds a second ONNX graph beside its policy. That one has no input, and gives every
 // parameter by name, the critic's too, so that training can go on from the build.
-import type { Seat } from '../../agents/agent.js';
 import { readBuild } from '../../agents/onnx/build.js';
-import { checkFit } from '../../agents/onnx/fit.js';
+import { checkFit, type Layouts } from '../../agents/onnx/fit.js';
 import { loadModel } from '../../agents/onnx/model.js';
 import { InputError } from '../../common/errors.js';
 import { exportOnnx, tf, type Arrays } from '../engine/index.js';
@@ -12,7 +11,7 @@ export const trainableModel = (weights: Arrays): Uint8Array =>
   exportOnnx({}, () => Object.fromEntries(Object.entries(weights).map(([name, values]) => [name, tf.tensor(values)])));
 
 /** The settings of a build's policy. A build that cannot be trained on in this seat is refused. */
-export function describeTrainable(folder: string, seat: Seat): PolicySettings {
+export function describeTrainable(folder: string, seat: Layouts): PolicySettings {
   const build = readBuild(folder);
   const subject = `The build "${build.name}" (${folder})`;
   checkFit(subject, build, seat);

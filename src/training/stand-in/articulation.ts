@@ -12,10 +12,10 @@ export class Articulation {
   /** Of the root, in the world. */
   readonly position = new Vec3();
   readonly segments: Segment[] = [];
+  readonly legs: Legs;
   readonly stateSize: number;
   private readonly undersides: readonly Underside[];
   private readonly footholds: Underside['footholds'];
-  private readonly legs: Legs;
 
   constructor() {
     const { segments } = this;

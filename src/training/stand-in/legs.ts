@@ -9,7 +9,7 @@ import { LEGS } from './tuning.js';
 const [gap, near, far, closing, other] = Array.from({ length: 5 }, () => new Vec3());
 
 /** A capsule that follows its segment. */
-class Limb {
+export class Limb {
   readonly centre = new Vec3();
   readonly reach = new Vec3();
   readonly radius: number;
@@ -31,6 +31,7 @@ class Limb {
 }
 
 export class Legs {
+  readonly limbs: readonly Limb[];
   private readonly left: readonly Limb[];
   private readonly right: readonly Limb[];
 
@@ -40,14 +41,12 @@ export class Legs {
       const own = segments.filter(({ plan: { link } }) => link && leg.test(BODIES[link.body].name));
       return own.flatMap((segment) => segment.plan.capsules.map((capsule) => new Limb(segment, capsule)));
     });
+    this.limbs = [...this.left, ...this.right];
   }
 
   part(): void {
     const { left, right } = this;
-    for (let index = 0; index < left.length; index++) {
-      left[index].locate();
-      right[index].locate();
-    }
+    for (const limb of this.limbs) limb.locate();
     for (let first = 0; first < left.length; first++) {
       for (let second = 0; second < right.length; second++) {
         const bound = left[first].bound + right[second].bound;

@@ -6,7 +6,7 @@ import { Freedom, Motor, SUBSTEP_SECONDS } from './freedom.js';
 import type { SegmentPlan } from './plan.js';
 import { Inertia, Spatial } from './spatial.js';
 
-const GRAVITY = 9.81;
+export const GRAVITY = 9.81;
 const AXES = [new Vec3(1, 0, 0), new Vec3(0, 1, 0), new Vec3(0, 0, 1)];
 
 const AT_REST = new Spatial();

@@ -79,7 +79,8 @@ export class StandIn implements Figure, Ground {
     return touchesGround(this.frames, body);
   }
 
-  step(): void {
+  /** `alongside` runs in each substep, and may push the body. */
+  step(alongside?: (body: Articulation) => void): void {
     solver.load(this.state);
     for (const { plan, motors } of jointed) {
       const targets = motorTargets(plan.link!, this.targets, 0);
@@ -92,6 +93,7 @@ export class StandIn implements Figure, Ground {
     for (let substep = 0; substep < SUBSTEPS; substep++) {
       solver.prepare();
       if (substep === 0) this.takeShove();
+      alongside?.(solver);
       solver.solve();
     }
     this.read();

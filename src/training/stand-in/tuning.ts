@@ -18,3 +18,14 @@ export const LIMIT = { stiffness: 5000, damping: 20 } as const;
 /** Rapier's solver leaves these joints softer than they are set to be, and every joint a little heavier. */
 export const MOTOR_SHARES: Readonly<Record<string, number>> = { footrx: 0.87, toesrx: 0.3 };
 export const ARMATURE = 0.006;
+
+export const BALL = {
+  /** The share of its closing speed with which it leaves a leg, which gives way, and the ground. */
+  legBounce: 0.3,
+  groundBounce: 0.5,
+  /** It does not bounce from a slower landing. */
+  leastBounce: 1,
+  topSpin: 47,
+  /** No leg closes in by more in a substep. */
+  margin: 0.15,
+} as const;

@@ -11,6 +11,10 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   'battle/fight': async () => (await import('./battle/tasks.js')).fight,
   'racing/time-trial': async () => (await import('./racing/tasks.js')).timeTrial,
   'racing/race': async () => (await import('./racing/tasks.js')).race,
+  'football/follow': async () => (await import('./football/tasks.js')).follow,
+  'football/dribble': async () => (await import('./football/tasks.js')).dribble,
+  'football/kick': async () => (await import('./football/tasks.js')).kick,
+  'football/shoot': async () => (await import('./football/tasks.js')).shoot,
   'humanoid/track': async () => (await import('./humanoid/track.js')).track,
   'humanoid/get-up': async () => (await import('./humanoid/get-up.js')).getUp,
 };

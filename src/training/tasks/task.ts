@@ -24,6 +24,8 @@ export type FeatureSet = (
   mirror?(actions: Tensor, observations: Tensor): Tensor;
   /** For a policy with a latent: the first features of `of`, which come from an observation's first `size` numbers. */
   readonly body?: { readonly size: number; of(proprioception: Tensor): Tensor };
+  /** For a latent with several encoders: their names. The last features of `of` are 1 for the one in charge. */
+  readonly encoders?: readonly string[];
   /** Where the network decides something other than the arena's actions, such as corrections to a known pose. */
   readonly decisions?: {
     readonly layout: ActionLayout;
@@ -43,6 +45,8 @@ export interface Task<Game extends Simulation = Simulation> {
   readonly starts?: Readonly<Record<string, Start<Game>>>;
   readonly rewards: Readonly<Record<string, Reward<Game>>>;
   readonly features?: Readonly<Record<string, FeatureSet>>;
+  /** Of its features' `encoders`, the one that is in charge here. */
+  readonly encoder?: string;
   /** When a specialist may teach in place of the teacher. */
   readonly situations?: Readonly<Record<string, (game: Game) => boolean>>;
   /** What holds unless a stage or a caller says otherwise. */
@@ -55,6 +59,8 @@ export interface Task<Game extends Simulation = Simulation> {
   };
   /** True when nothing more can be earned. A game that ends any other way, as by the clock, is truncated. */
   terminated(game: Game, outOfTime: boolean): boolean;
+  /** Is shown the game after each step, so that a later start may go back to it. */
+  watch?(game: Game, terminated: boolean): void;
   /** Measures an episode. It always gives the same names, with NaN for one that does not apply. */
   metrics(game: Game, team: number): Record<string, number>;
   /** What a user should know of these options, such as which of their files it leaves out. */

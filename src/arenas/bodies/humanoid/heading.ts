@@ -11,3 +11,7 @@ export function headingOf(pose: ArrayLike<number>, into: Vec3): Vec3 {
   const squared = y * y + w * w;
   return squared > 0 ? into.set((2 * y * w) / squared, 0, (w * w - y * y) / squared) : into.set(0, 0, 1);
 }
+
+/** A vector as seen by a body that faces `forward`: x to its left, y up and z ahead. `into` may be the vector. */
+export const asFaced = ({ x, y, z }: Vec3, forward: Vec3, into: Vec3): Vec3 =>
+  into.set(x * forward.z - z * forward.x, y, x * forward.x + z * forward.z);

@@ -83,11 +83,16 @@ const corrections: FeatureSet = (ops) => {
   };
 };
 
-/** For a network that has no reference pose to lean on, as a decoder has not. It decides how far to pull each joint. */
-const motion: FeatureSet = (ops) => ({
-  of: (observations) => withGaps(ops, WHOLE, picked(ops, observations, WHOLE.all.map(plain))),
+/** What a decoder sees and decides, whichever encoder drives it. Having no pose to lean on, it pulls on each joint. */
+export const decoderFeatures = (ops: typeof tf): Required<Pick<ReturnType<FeatureSet>, 'body' | 'decisions'>> => ({
   body: { size: PROPRIOCEPTION_SIZE, of: (proprioception) => picked(ops, proprioception, WHOLE.body.map(plain)) },
   decisions: offsets(ops, FOLLOWING, PULL, (observations) => anglesIn(ops, observations, FIELDS.jointAngles)),
+});
+
+/** For a decoder, and the encoder that follows a reference with it. */
+const motion: FeatureSet = (ops) => ({
+  ...decoderFeatures(ops),
+  of: (observations) => withGaps(ops, WHOLE, picked(ops, observations, WHOLE.all.map(plain))),
 });
 
 /**
@@ -112,7 +117,7 @@ function offsets(
   joints: readonly number[],
   reach: number,
   baseIn: (observations: Tensor) => Tensor,
-): ReturnType<FeatureSet>['decisions'] {
+): NonNullable<ReturnType<FeatureSet>['decisions']> {
   const follows = JOINTS.map(({ index }) => Number(FOLLOWING.includes(index)));
   const base = (observations: Tensor): Tensor => ops.add(ops.mul(baseIn(observations), follows), AT_EASE);
   const spread = JOINTS.map(({ index }) =>

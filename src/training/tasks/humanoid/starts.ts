@@ -11,6 +11,7 @@ import { randomOrders } from '../../../mocap/repertoire/repertoire.js';
 import { standStill } from '../../../mocap/repertoire/shuffle.js';
 import type { Start } from '../task.js';
 import { libraryOf } from './library.js';
+import { retryAFailure } from './retries.js';
 import type { Tracking } from './track-options.js';
 
 const TEMPO = [0.9, 1.1] as const;
@@ -48,6 +49,11 @@ export const sequence: Start<Tracking> = (game, random) => {
 /** One of a stock of such sequences, from any frame. */
 export const roam: Start<Tracking> = (game, random) =>
   follow(game, fromAnyFrame(libraryOf(game.options).stockSequence(random, game.options.speed), random), random);
+
+/** From 0.5 to 2 s before a recent failure of these games, or as `roam` until there has been one. */
+export const retry: Start<Tracking> = (game, random, team) => {
+  if (!retryAFailure(game, random)) roam(game, random, team);
+};
 
 /** From a standstill up to `speed`, and on round a slight curve. */
 export const run: Start<Tracking> = (game, random) => {

@@ -1,0 +1,61 @@
+import { resolve } from 'node:path';
+import { CONTROL_SECONDS } from '../../arenas/bodies/humanoid/rig.js';
+import { asFaced } from '../../arenas/bodies/humanoid/heading.js';
+import { DRILL_AT, DRILL_LAYOUTS } from '../../arenas/drills/layout.js';
+import { DRILL_ID, DRILLS } from '../../arenas/drills/names.js';
+import { OBSERVED, storeLevel } from '../../arenas/football/observation.js';
+import { clamp } from '../../arenas/math/scalar.js';
+import { Vec3 } from '../../arenas/math/vec3.js';
+import { PROPRIOCEPTION_SIZE } from '../../arenas/practice/layout.js';
+import { InputError } from '../../common/errors.js';
+import { Forfeit, type Seat } from '../agent.js';
+import { loadPolicy } from '../onnx/load-policy.js';
+import { shippedBuilds } from '../onnx/shipped.js';
+import type { Controller } from './levels.js';
+
+const SHIPPED = 'drills';
+const SAME_BODY = 'football-v1';
+/** In m/s. A target that moves faster has leapt to a new place, and says nothing of where it goes next. */
+const FASTEST_TARGET = 4;
+
+const [forward, vector, drift] = Array.from({ length: 3 }, () => new Vec3());
+
+const levelAt = (numbers: Float32Array, at: number, into: Vec3): Vec3 => into.set(numbers[at], 0, numbers[at + 1]);
+
+/** Turns each player's drill and target into joint targets, by the build in a folder or else the shipped one. */
+export async function drillController(seat: Seat, folder?: unknown): Promise<Controller> {
+  const { arena, players, observation, options, levels } = seat;
+  if (folder !== undefined && typeof folder !== 'string') throw new InputError('"drills" must be the path of a build.');
+  if (arena !== SAME_BODY) throw new InputError(`The drills cannot move the body of ${arena}.`);
+  const { policy } = await loadPolicy(resolve(folder ?? shippedBuilds(DRILL_ID)[SHIPPED]), DRILL_LAYOUTS);
+  const [halfWidth, halfLength] = [options.width, options.length].map((metres) => Number(metres) / 2);
+  const { size } = DRILL_LAYOUTS.observation;
+  const views = new Float32Array(players * size);
+  const lastTargets = Array.from({ length: players }, () => new Vec3(Infinity));
+
+  /** What the player would see on the training pitch. */
+  function translate(seen: Float32Array, [drill, x, z]: Float32Array, lastTarget: Vec3, view: Float32Array): void {
+    if (!(drill in DRILLS)) throw new Forfeit('invalid', `A drill's number is from 0 to ${DRILLS.length - 1}, not ${drill}.`);
+    if (DRILLS[drill] === 'shoot') vector.set(0, 0, halfLength);
+    else vector.set(clamp(x, -halfWidth, halfWidth), 0, clamp(z, -halfLength, halfLength));
+    drift.copy(vector).subtract(lastTarget).scale(1 / CONTROL_SECONDS);
+    if (!(drift.length() <= FASTEST_TARGET) || DRILLS[drill] === 'kick') drift.set(0, 0, 0);
+    lastTarget.copy(vector);
+
+    view.fill(0).set(seen.subarray(0, PROPRIOCEPTION_SIZE));
+    view.set(seen.subarray(OBSERVED.ball, OBSERVED.ballSpin), DRILL_AT.ball);
+    vector.subtract(levelAt(seen, OBSERVED.position, forward));
+    levelAt(seen, OBSERVED.heading, forward);
+    storeLevel(asFaced(vector, forward, vector), view, DRILL_AT.target);
+    storeLevel(asFaced(drift, forward, drift), view, DRILL_AT.targetVelocity);
+    view[DRILL_AT.drill + drill] = 1;
+  }
+
+  return (observations, given, actions) => {
+    lastTargets.forEach((lastTarget, player) => {
+      const [seen, order] = [observations.subarray(player * observation.size), given.subarray(player * levels.drill.size)];
+      translate(seen, order, lastTarget, views.subarray(player * size, (player + 1) * size));
+    });
+    return policy(views, actions);
+  };
+}

@@ -1,0 +1,44 @@
+import { DRILLS } from '../../arenas/drills/names.js';
+import { layOut, type ActionField, type ActionLayout, type Layout } from '../../arenas/layout.js';
+
+/** A latent is in standard deviations of its prior, and no further out than this. */
+export const LATENT_LIMIT = 4;
+export const LATENT_SIZE = 16;
+
+/** The action of a bot at the level `latent`. */
+const LATENT_LAYOUT = layOut([
+  {
+    name: 'latent',
+    about: "The motor decoder's input, in standard deviations of its prior",
+    shape: [LATENT_SIZE],
+    min: -LATENT_LIMIT,
+    max: LATENT_LIMIT,
+  },
+]);
+
+/** The level of a bot that gives a humanoid's joint targets itself. */
+export const JOINTS = 'joints';
+
+/** In metres. No pitch reaches further. */
+const FURTHEST = 60;
+
+const DRILL_LAYOUT = layOut<ActionField>([
+  { name: 'drill', about: 'What to do', min: 0, max: DRILLS.length - 1, discrete: true, choices: DRILLS },
+  {
+    name: 'target',
+    about: "Where the player or the ball should go, in the team's frame",
+    unit: 'm',
+    shape: [2],
+    labels: ['x', 'z'],
+    min: -FURTHEST,
+    max: FURTHEST,
+    neededUnless: { drill: 'shoot' },
+  },
+]);
+
+/** The action layout of each level that a seat offers. Only a humanoid under position control has any. */
+export function levelsFor(observation: Layout, action: ActionLayout): Record<string, ActionLayout> {
+  if (action.fields.length !== 1 || action.fields[0].name !== JOINTS) return {};
+  const isInAMatch = observation.fields.some(({ name }) => name === 'ownGoal');
+  return { [JOINTS]: action, latent: LATENT_LAYOUT, ...(isInAMatch && { drill: DRILL_LAYOUT }) };
+}

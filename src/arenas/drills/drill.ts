@@ -1,0 +1,148 @@
+import { pack, unpack } from '../../common/message-pack.js';
+import type { GameEvent, Simulation } from '../arena.js';
+import type { Figure } from '../bodies/humanoid/figure.js';
+import { isDown } from '../bodies/humanoid/footing.js';
+import { asFaced, headingOf } from '../bodies/humanoid/heading.js';
+import { FRAMES_SIZE } from '../bodies/humanoid/kinematics.js';
+import { observeBody } from '../bodies/humanoid/proprioception.js';
+import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
+import { POSE } from '../bodies/humanoid/skeleton.js';
+import { storeLevel } from '../football/observation.js';
+import { stepsIn } from '../football/options.js';
+import { hashNumbers } from '../math/hash.js';
+import { length2 } from '../math/scalar.js';
+import { Vec3 } from '../math/vec3.js';
+import { POSE_SIZE } from '../scene.js';
+import { DRILL_AT } from './layout.js';
+import { DRILLS, type DrillName } from './names.js';
+import type { TrainingPitch } from './training-pitch.js';
+
+/** Distances count only after this, so that the player has time to catch up. */
+const GRACE_STEPS = stepsIn(3);
+
+/** From this step on, the target moves at this velocity. It first leaps by `leap`. */
+export interface Leg {
+  readonly step: number;
+  readonly velocity: readonly [x: number, z: number];
+  readonly leap: readonly [x: number, z: number];
+}
+
+const forward = new Vec3();
+const vector = new Vec3();
+
+const turned = (given: Vec3): Vec3 => asFaced(given, forward, vector);
+
+/** One footballer, a ball and a target on the ground. */
+export class Drill<Settings = unknown> implements Simulation {
+  readonly events: readonly GameEvent[] = [];
+  readonly body: Figure;
+  readonly ball: TrainingPitch['ball'];
+  readonly target = new Vec3();
+  readonly targetVelocity = new Vec3();
+  /** Plain data, for snapshots. */
+  readonly state = {
+    legs: [] as Leg[],
+    steps: 0,
+    hasFallen: false,
+    /** The player's and the ball's distances from the target, summed over the steps that count. */
+    sums: { steps: 0, player: 0, ball: 0 },
+    /** The nearest that the ball has come to the target. */
+    nearest: Infinity,
+  };
+
+  constructor(
+    readonly name: DrillName,
+    readonly options: Settings,
+    readonly pitch: TrainingPitch,
+    private readonly lastStep: number,
+  ) {
+    [this.body] = pitch.players;
+    this.ball = pitch.ball;
+  }
+
+  get score(): readonly number[] {
+    return this.pitch.score;
+  }
+
+  get finished(): boolean {
+    return this.state.steps >= this.lastStep;
+  }
+
+  get touches(): number {
+    return this.pitch.stats(0).touches;
+  }
+
+  /** Over the ground, from the target. */
+  get playerDistance(): number {
+    return length2(this.body.pose[0] - this.target.x, this.body.pose[2] - this.target.z);
+  }
+
+  get ballDistance(): number {
+    return length2(this.ball.position.x - this.target.x, this.ball.position.z - this.target.z);
+  }
+
+  step(actions: Float32Array): void {
+    const { state, target, targetVelocity } = this;
+    for (const { step, velocity, leap } of state.legs) {
+      if (step !== state.steps) continue;
+      targetVelocity.set(velocity[0], 0, velocity[1]);
+      target.add(vector.set(leap[0], 0, leap[1]));
+    }
+    target.add(targetVelocity, CONTROL_SECONDS);
+    this.pitch.step(actions);
+    state.hasFallen ||= isDown(this.body);
+    state.nearest = Math.min(state.nearest, this.ballDistance);
+    if (++state.steps <= GRACE_STEPS) return;
+    state.sums.steps++;
+    state.sums.player += this.playerDistance;
+    state.sums.ball += this.ballDistance;
+  }
+
+  observe(_: number, into: Float32Array, at: number): void {
+    const { body, ball } = this;
+    observeBody(body, into, at);
+    headingOf(body.pose, forward);
+    this.seen(ball.position).store(into, at + DRILL_AT.ball);
+    turned(ball.velocity).store(into, at + DRILL_AT.ballVelocity);
+    storeLevel(this.seen(this.target), into, at + DRILL_AT.target);
+    storeLevel(turned(this.targetVelocity), into, at + DRILL_AT.targetVelocity);
+    for (let drill = 0; drill < DRILLS.length; drill++) {
+      into[at + DRILL_AT.drill + drill] = Number(DRILLS[drill] === this.name);
+    }
+  }
+
+  /** The player, the ball and then the target. */
+  poses(into: Float32Array): void {
+    into.set(this.body.frames);
+    this.ball.position.store(into, FRAMES_SIZE);
+    this.ball.rotation.store(into, FRAMES_SIZE + POSE.rotation);
+    into.set([this.target.x, 0, this.target.z, 0, 0, 0, 1], FRAMES_SIZE + POSE_SIZE);
+  }
+
+  stats(): Record<string, number> {
+    return { fell: Number(this.state.hasFallen), touches: this.touches };
+  }
+
+  hash(): string {
+    const { x, y, z } = this.ball.position;
+    return hashNumbers(this.body.frames, this.body.motion, Float64Array.of(x, y, z, this.state.steps));
+  }
+
+  snapshot(): Uint8Array {
+    return pack([this.pitch.snapshot(), this.state, { ...this.target }, { ...this.targetVelocity }]);
+  }
+
+  restore(snapshot: Uint8Array): void {
+    const [pitch, ...saved] = unpack<[Uint8Array, ...object[]]>(snapshot);
+    this.pitch.restore(pitch);
+    [this.state, this.target, this.targetVelocity].forEach((part, index) => Object.assign(part, saved[index]));
+  }
+
+  dispose(): void {
+    this.pitch.dispose();
+  }
+
+  private seen({ x, y, z }: Vec3): Vec3 {
+    return turned(vector.set(x - this.body.pose[0], y, z - this.body.pose[2]));
+  }
+}

@@ -1,0 +1,25 @@
+// What a footballer sees in a drill, whether on the training pitch or in a match.
+import { JOINT_TARGETS, PROPRIOCEPTION, XYZ } from '../bodies/humanoid/proprioception.js';
+import { layOut, offsetsOf, type Field } from '../layout.js';
+import { DRILL_ID, DRILLS } from './names.js';
+
+const PAIR = { shape: [2], labels: ['x', 'z'] };
+const VECTOR = { shape: [3], labels: XYZ };
+
+/** Vectors are in the player's frame, as in football. */
+export const DRILL_OBSERVATION = [
+  ...PROPRIOCEPTION,
+  { name: 'ball', about: 'The ball', unit: 'm', ...VECTOR },
+  { name: 'ballVelocity', about: 'Its velocity over the ground', unit: 'm/s', ...VECTOR },
+  { name: 'target', about: 'Where the player or the ball should go', unit: 'm', ...PAIR },
+  { name: 'targetVelocity', about: 'Its velocity over the ground', unit: 'm/s', ...PAIR },
+  { name: 'drill', about: '1 for the drill that is asked for', shape: [DRILLS.length], labels: DRILLS },
+] as const satisfies readonly Field[];
+
+export const DRILL_AT = offsetsOf(DRILL_OBSERVATION);
+
+export const DRILL_LAYOUTS = {
+  arena: DRILL_ID,
+  observation: layOut(DRILL_OBSERVATION),
+  action: layOut([JOINT_TARGETS]),
+};

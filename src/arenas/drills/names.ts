@@ -1,0 +1,5 @@
+export const DRILLS = ['follow', 'dribble', 'kick', 'shoot'] as const;
+export type DrillName = (typeof DRILLS)[number];
+
+/** It changes whenever the body, the ball or their physics does. */
+export const DRILL_ID = 'drill-v1';

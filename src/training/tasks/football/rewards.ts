@@ -1,0 +1,101 @@
+import { isDown } from '../../../arenas/bodies/humanoid/footing.js';
+import { headingOf } from '../../../arenas/bodies/humanoid/heading.js';
+import { MOTION } from '../../../arenas/bodies/humanoid/poses.js';
+import type { Drill } from '../../../arenas/drills/drill.js';
+import { clamp } from '../../../arenas/math/scalar.js';
+import { Vec3 } from '../../../arenas/math/vec3.js';
+import type { Reward } from '../task.js';
+
+/** In m/s for each metre, and in m/s: how fast a gap to the target is best closed. */
+const CLOSING = { player: { gain: 1.3, most: 4 }, ball: { gain: 0.7, most: 2.5 } };
+/** In metres: where a player stands to play the ball. */
+const BEHIND = 0.45;
+/** In m/s. A ball this fast has all the pace that a kick needs, and one that rolls goes so many metres for each m/s. */
+const ENOUGH_PACE = 7;
+const ROLL = 1.8;
+
+const [wanted, line, vector] = Array.from({ length: 3 }, () => new Vec3());
+
+const nearness = (distance: number, tolerance: number): number => 1 / (1 + (distance / tolerance) ** 2);
+
+function level(given: Vec3): Vec3 {
+  given.y = 0;
+  return given;
+}
+
+const placeOf = ({ body }: Drill, into: Vec3): Vec3 => level(into.load(body.pose));
+const velocityOf = ({ body }: Drill, into: Vec3): Vec3 => level(into.load(body.motion, MOTION.velocity));
+const ballToTarget = ({ ball, target }: Drill, into: Vec3): Vec3 => level(into.copy(target).subtract(ball.position));
+
+/** The velocity that keeps up with the target and closes a gap to it, which `wanted` holds on entry. */
+function keepingUp({ targetVelocity }: Drill, { gain, most }: { gain: number; most: number }): Vec3 {
+  wanted.scale(gain).add(targetVelocity);
+  return wanted.scale(Math.min(1, most / wanted.length()));
+}
+
+function pursuit(game: Drill): Vec3 {
+  wanted.copy(game.target).subtract(placeOf(game, vector));
+  return keepingUp(game, CLOSING.player);
+}
+
+/** 1 in each step that it is down. Give it a negative weight. */
+export const down: Reward<Drill> = ({ body }) => Number(isDown(body));
+
+export const atTarget: Reward<Drill> = (game) => nearness(game.playerDistance, 0.8);
+
+/** How near its velocity is to one that would catch the target. */
+export const pace: Reward<Drill> = (game) => nearness(pursuit(game).subtract(velocityOf(game, vector)).length(), 1);
+
+/** How far it faces the way that it should run, from -1 to 1. It fades as it need not run. */
+export const facing: Reward<Drill> = (game) => {
+  const way = pursuit(game);
+  return way.dot(headingOf(game.body.pose, vector)) / Math.max(1, way.length());
+};
+
+export const playerCloser: Reward<Drill> = { changeIn: (game) => -game.playerDistance };
+
+export const ballAtTarget: Reward<Drill> = (game) => nearness(game.ballDistance, 1.5);
+
+/** How near the ball's velocity is to one that would catch the target. */
+export const ballPace: Reward<Drill> = (game) => {
+  ballToTarget(game, wanted);
+  return nearness(level(keepingUp(game, CLOSING.ball).subtract(game.ball.velocity)).length(), 1);
+};
+
+export const ballCloser: Reward<Drill> = { changeIn: (game) => (game.score[0] > 0 ? 0 : -game.ballDistance) };
+
+/** From the player to its place behind the ball, as the ball should go. */
+function toStance(game: Drill): number {
+  const way = ballToTarget(game, line).add(game.targetVelocity).normalise();
+  return level(placeOf(game, vector).subtract(game.ball.position).add(way, BEHIND)).length();
+}
+
+export const behindBall: Reward<Drill> = (game) => nearness(toStance(game), 0.8);
+
+/** How far it faces the ball, from -1 to 1. */
+export const watching: Reward<Drill> = (game) =>
+  level(line.copy(game.ball.position).subtract(placeOf(game, vector)))
+    .normalise()
+    .dot(headingOf(game.body.pose, vector));
+
+/** Its speed towards its place behind the ball, until the ball is on its way. */
+export const approach: Reward<Drill> = (game) => {
+  const way = ballToTarget(game, line).normalise();
+  if (game.ball.velocity.dot(way) > CLOSING.ball.most) return 0;
+  const gap = level(wanted.copy(game.ball.position).subtract(placeOf(game, vector)));
+  // The further round it has yet to go, the wider the berth.
+  const berth = BEHIND * (1 - gap.dot(way) / (gap.length() || 1));
+  return Math.min(CLOSING.ball.most, gap.add(way, -berth).normalise().dot(velocityOf(game, vector)));
+};
+
+/** How near to the target the ball would pass if it were left to roll, from 0 for no nearer than it is, to 1. */
+export const onCourse: Reward<Drill> = (game) => {
+  const gap = ballToTarget(game, line);
+  const roll = level(vector.copy(game.ball.velocity)).scale(ROLL);
+  const along = clamp(gap.dot(roll) / (roll.dot(roll) || 1), 0, 1);
+  return nearness(gap.add(roll, -along).length(), 1.5);
+};
+
+/** The ball's speed towards the target, up to all that a kick needs, as a share of that. */
+export const power: Reward<Drill> = (game) =>
+  Math.min(1, game.ball.velocity.dot(ballToTarget(game, line).normalise()) / ENOUGH_PACE);

@@ -1,0 +1,92 @@
+// The drills' starts. Each has the player stand facing any way. `rules` are those by which a drill is judged.
+import { standingPose } from '../../../arenas/bodies/humanoid/poses.js';
+import { pitchFor } from '../../../arenas/drills/arena.js';
+import type { Leg } from '../../../arenas/drills/drill.js';
+import { stepsIn } from '../../../arenas/football/options.js';
+import type { Random } from '../../../arenas/math/random.js';
+import { clamp } from '../../../arenas/math/scalar.js';
+import { Vec3 } from '../../../arenas/math/vec3.js';
+import type { Start } from '../task.js';
+import type { Drilling } from './options.js';
+
+type Span = readonly [least: number, most: number];
+
+/** In seconds: from one turn of a moving target to the next. */
+const LEG_SECONDS: Span = [2, 4];
+/** Where the ball is kept in a drill that has no use for it. */
+const ASIDE = new Vec3(150, 0, 150);
+/** In radians from straight at the goal. Wider than this, a ball 12 m away would be off the pitch. */
+const WIDEST_SHOT = 0.8;
+const GOAL = new Vec3(0, 0, pitchFor('shoot').halfLength);
+const FULL_TURN: Span = [0, 2 * Math.PI];
+const NONE: Span = [0, 0];
+
+function anyWay(random: Random, metres: Span, bearings = FULL_TURN): Vec3 {
+  const bearing = random.between(...bearings);
+  return new Vec3(Math.sin(bearing), 0, Math.cos(bearing)).scale(random.between(...metres));
+}
+
+function stand({ body }: Drilling, { x, z }: Vec3, heading: number): void {
+  body.setPose(standingPose(x, z, heading));
+}
+
+/** At each turn the target takes a new speed and any direction, and may leap. */
+function wander(game: Drilling, random: Random, speeds: Span, leaps = NONE): void {
+  const flat = ({ x, z }: Vec3): Leg['leap'] => [x, z];
+  for (let time = 0; time < game.options.seconds; time += random.between(...LEG_SECONDS)) {
+    game.state.legs.push({ step: stepsIn(time), velocity: flat(anyWay(random, speeds)), leap: flat(anyWay(random, leaps)) });
+  }
+}
+
+const following =
+  (speeds: Span, leaps?: Span): Start<Drilling> =>
+  (game, random) => {
+    stand(game, new Vec3(), random.between(...FULL_TURN));
+    game.pitch.placeBall(ASIDE);
+    game.target.copy(anyWay(random, [0, 2]));
+    wander(game, random, speeds, leaps);
+  };
+
+const dribbling =
+  (speeds: Span, leaps?: Span): Start<Drilling> =>
+  (game, random) => {
+    stand(game, new Vec3(), random.between(...FULL_TURN));
+    game.pitch.placeBall(game.target.copy(anyWay(random, [0.6, 1.5])));
+    wander(game, random, speeds, leaps);
+  };
+
+/** The player is `metres` from the ball, and at most `astray` radians from being behind it, and from facing it. */
+function approach(game: Drilling, random: Random, ball: Vec3, metres: Span, astray: number): void {
+  const behind = Math.atan2(ball.x - game.target.x, ball.z - game.target.z) + random.between(-astray, astray);
+  const place = anyWay(random, metres, [behind, behind]).add(ball);
+  const { halfWidth, halfLength } = pitchFor(game.name);
+  place.set(clamp(place.x, -halfWidth, halfWidth), 0, clamp(place.z, -halfLength, halfLength));
+  stand(game, place, behind + Math.PI + random.between(-astray, astray));
+  game.pitch.placeBall(ball);
+}
+
+const kicking =
+  (metres: Span, astray: number): Start<Drilling> =>
+  (game, random) => {
+    game.target.copy(anyWay(random, [5, 10]));
+    approach(game, random, new Vec3(), metres, astray);
+  };
+
+const shooting =
+  (range: Span, metres: Span, astray: number): Start<Drilling> =>
+  (game, random) => {
+    const ball = anyWay(random, range, [Math.PI - WIDEST_SHOT, Math.PI + WIDEST_SHOT]).add(game.target.copy(GOAL));
+    approach(game, random, ball, metres, astray);
+  };
+
+/** In radians: how far astray an easy start is. */
+const LINED_UP = 0.5;
+
+/** `orders` are what a bot gives in a match: a still or slow target that now and then leaps away. */
+export const follow = { rules: following([1, 2.5]), orders: following([0, 0.8], [0, 9]) };
+export const dribble = { rules: dribbling([0.5, 1.5]), orders: dribbling([0, 0.3], [0, 7]) };
+export const kick = { rules: kicking([1, 3], Math.PI), linedUp: kicking([0.6, 2], LINED_UP) };
+export const shoot = {
+  rules: shooting([6, 12], [0.6, 4], Math.PI),
+  linedUp: shooting([2, 12], [0.6, 2], LINED_UP),
+};

@@ -1,0 +1,62 @@
+import { expect, test } from '@jest/globals';
+import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
+import { planMatch, playMatch } from '../../dist/index.js';
+import { fromRoot, scratchFolder } from '../support/cli.js';
+import { pythonTest } from '../support/matches.js';
+
+const folder = scratchFolder();
+const drills = readBuild(fromRoot('builds/drill/drills'));
+writeBuild(folder.path('copy'), drills);
+writeBuild(folder.path('old'), { ...drills, arena: 'drill-v0' });
+
+let bots = 0;
+const botGiving = (action, exports = '') =>
+  folder.write(
+    `bot${bots++}.js`,
+    `export const level = 'drill';${exports}
+    export default () => { let step = 0; return { act: (all) => (step++, all.map((me) => (${action}))) }; };`,
+  );
+
+async function play(agents, options) {
+  const spec = await planMatch({ arena: 'football', agents: [agents, 'idle'].flat().slice(0, 2), options: { seconds: 0.5, ...options } });
+  const { hash, teams } = (await playMatch(spec)).result;
+  return { ...teams[0], teams, hash };
+}
+
+test('from either end, players that follow the ball reach it', async () => {
+  const chaser = botGiving("{ drill: 'follow', target: me.ballPosition }");
+  for (const [agents, team] of [
+    [[chaser, 'idle'], 0],
+    [['idle', chaser], 1],
+  ]) {
+    const { stats } = (await play(agents, { players: 1, seconds: 6 })).teams[team];
+    expect(stats.distance).toBeGreaterThan(3);
+  }
+});
+
+test('a target off the pitch is clamped to it', async () => {
+  const [far, corner] = [await play(botGiving("{ drill: 'follow', target: [1e9, -Infinity] }")), await play(botGiving("{ drill: 'follow', target: [9, -12] }"))];
+  expect(far).toMatchObject({ status: 'ok', hash: corner.hash });
+});
+
+test('a bot may switch drills at every step', async () => {
+  const fickle = botGiving("{ drill: ['follow', 'dribble', 'kick', 'shoot'][step % 4], target: [0, step % 7] }");
+  expect(await play(fickle, { seconds: 2 })).toMatchObject({ status: 'ok', stats: { falls: 0 } });
+});
+
+pythonTest('JavaScript and Python play the same match, with the shipped drills or a copy', async () => {
+  const python = `level = "drill"\ndrills = "copy"\n\ndef create_agent(seat):\n    return lambda all: [{"drill": "dribble", "target": [1, 2]}, {"drill": "shoot"}]\n`;
+  const { hash } = await play(botGiving("me === all[0] ? { drill: 'dribble', target: [1, 2] } : { drill: 'shoot' }"));
+  expect(await play(folder.write('bot.py', python))).toMatchObject({ status: 'ok', hash });
+});
+
+test.each([
+  ['an unknown drill', botGiving("{ drill: 'drible', target: [0, 0] }"), /drible.*dribble/s],
+  ['no drill', botGiving('{ target: [0, 0] }'), /has no "drill"/],
+  ['no target', botGiving("{ drill: 'kick' }"), /has no "target"/],
+  ['a number that is no drill', botGiving('[4, 0, 0]'), /from 0 to 3, not 4/],
+  ['drills for another version', botGiving('{}', "export const drills = 'old';"), /is for drill-v0, not drill-v1/],
+  ['a decoder that the drills were not trained on', botGiving('{}', "export const decoder = 'x';"), /layer "drills"/],
+])('%s is invalid', async (_, agent, message) => {
+  expect(await play(agent)).toMatchObject({ status: 'invalid', message: expect.stringMatching(message) });
+});
