@@ -10,6 +10,8 @@ type Mapping = Record<string, unknown>;
 export interface ParsedCurriculum {
   readonly name: string;
   readonly stages: readonly Stage[];
+  /** The options that `--set` gave to every stage, whether or not its task has them. */
+  readonly sharedOptions: readonly string[];
   /** An error that says where the key at `path` was written. */
   mistake(path: Path, message: string): InputError;
 }
@@ -41,7 +43,8 @@ export function parseCurriculum(source: Source, overrides: Readonly<Mapping> = {
   };
   const parsed = curriculumSchema.safeParse(data, { reportInput: true });
   if (!parsed.success) throw mistake(...firstProblem(parsed.error));
-  return { ...parsed.data, mistake };
+  const sharedOptions = Object.keys(overrides).filter((key) => overridden.has(`stages.0.options.${key}`));
+  return { ...parsed.data, sharedOptions, mistake };
 }
 
 /** A key with nothing after it is as good as left out. */

@@ -23,9 +23,23 @@ import { LEAGUE, SCRATCH, STAGE_PREFIX, type Stage } from './schema.js';
 
 export async function planLessons(curriculum: ParsedCurriculum, folder: string, engine: Engine): Promise<Lesson[]> {
   const lessons: Lesson[] = [];
-  for (const stage of curriculum.stages)
+  for (const stage of await withOwnOptions(curriculum, folder))
     lessons.push(await new Planner(curriculum, stage, lessons, folder).plan(engine));
   return lessons;
+}
+
+/** An option that was set for every stage goes only to those that have it. If none has, the first will refuse it. */
+async function withOwnOptions({ stages, sharedOptions }: ParsedCurriculum, folder: string): Promise<readonly Stage[]> {
+  if (sharedOptions.length === 0) return stages;
+  const namesOf = async ({ task }: Stage): Promise<string[]> =>
+    Object.keys((await arenaOf(await loadTask(isModule(task) ? locate(folder, task) : task))).options.shape);
+  // A task that does not load is reported with its stage.
+  const known = await Promise.all(stages.map((stage) => namesOf(stage).catch((): string[] => [])));
+  return stages.map((stage, index) => {
+    const isForeign = (name: string): boolean =>
+      sharedOptions.includes(name) && !known[index].includes(name) && known.flat().includes(name);
+    return { ...stage, options: Object.fromEntries(Object.entries(stage.options).filter(([name]) => !isForeign(name))) };
+  });
 }
 
 class Planner {
