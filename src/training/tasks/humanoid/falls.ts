@@ -1,7 +1,7 @@
 // Starts that leave the body to get up. Its reference is to stand wherever it then is.
 import { isDown } from '../../../arenas/bodies/humanoid/footing.js';
-import { restOnGround, standingPose } from '../../../arenas/bodies/humanoid/poses.js';
-import { jointIndex, JOINTS, POSE } from '../../../arenas/bodies/humanoid/skeleton.js';
+import { restOnGround } from '../../../arenas/bodies/humanoid/poses.js';
+import { JOINTS, POSE } from '../../../arenas/bodies/humanoid/skeleton.js';
 import { stepsIn } from '../../../arenas/football/options.js';
 import { Quat } from '../../../arenas/math/quat.js';
 import type { Random } from '../../../arenas/math/random.js';
@@ -10,6 +10,7 @@ import { Vec3 } from '../../../arenas/math/vec3.js';
 import { CHEST, type Practice } from '../../../arenas/practice/practice.js';
 import type { Start } from '../task.js';
 import { FOLLOWING } from './joints.js';
+import { SQUAT_LEAN, squatting } from './stances.js';
 import { anyShove } from './starts.js';
 
 /** In N s. */
@@ -18,9 +19,6 @@ const FELLING_SHOVE = [60, 120] as const;
 const TOPPLING = 2;
 const LANDING = 1;
 
-/** In radians: what a full squat adds to standing. With the trunk leaning so far, the feet stay flat. */
-const SQUAT = { femurrx: -2.3, tibiarx: 2.1, footrx: -0.45, lowerbackrx: 0.2 };
-const SQUAT_LEAN = 0.65;
 /** In radians: how far an untidy squat strays in each joint, tips back or forward, and rolls. */
 const UNTIDY = { joint: 0.5, pitch: [-1.3, 1.7], roll: 0.5 } as const;
 
@@ -51,16 +49,6 @@ export const lying: Start<Practice> = (game, random) => {
   const pose = untidied(squatting(random.next() ** 3), random);
   begin(game, pose, new Quat().turn(0, Math.PI / 2).turn(1, random.between(0, 2 * Math.PI)));
 };
-
-function squatting(depth: number): Float64Array {
-  const pose = standingPose();
-  for (const [name, angle] of Object.entries(SQUAT)) {
-    const joints = name.includes('back') ? [name] : [`l${name}`, `r${name}`];
-    for (const joint of joints) pose[POSE.angles + jointIndex(joint)] += depth * angle;
-  }
-  new Quat().turn(0, depth * SQUAT_LEAN).store(pose, POSE.rotation);
-  return pose;
-}
 
 function untidied(pose: Float64Array, random: Random): Float64Array {
   for (const joint of FOLLOWING) {

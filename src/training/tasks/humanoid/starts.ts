@@ -12,6 +12,7 @@ import { standStill } from '../../../mocap/repertoire/shuffle.js';
 import type { Start } from '../task.js';
 import { libraryOf } from './library.js';
 import { retryAFailure } from './retries.js';
+import { anyStance } from './stances.js';
 import type { Tracking } from './track-options.js';
 
 const TEMPO = [0.9, 1.1] as const;
@@ -71,6 +72,15 @@ export const run: Start<Tracking> = (game, random) => {
 export const shoved: Start<Tracking> = (game, random) => {
   follow(game, standStill(game.options.seconds + PREVIEW), random);
   game.shoves = [...game.shoves, anyShove(random.between(...SHOVE_TIME), game.options.shove, random)];
+};
+
+/** Standing still in a stance of its own, as each person does. */
+export const stance: Start<Tracking> = (game, random) => {
+  const pose = anyStance(random);
+  game.body.setPose(pose);
+  game.follow(Float32Array.from(pose));
+  game.shoves = jostles(game, random);
+  game.lastStep = Math.min(game.lastStep, stepsIn(HALT_EPISODE));
 };
 
 /** In the middle of a step at walking pace, with a reference that stands still. It shows how to step into balance. */
