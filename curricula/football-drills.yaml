@@ -32,17 +32,17 @@ stages:
     task: football/dribble
     copy: { dribble: follow }
     starts: { rules: 3, orders: 1 }
-    steps: 5M
+    steps: 2M
 
   - name: shoot
     task: football/shoot
     copy: { shoot: dribble }
     starts: { rules: 1, linedUp: 1 }
-    steps: 4M
+    steps: 1500k
 
   - name: kick
     task: football/kick
     copy: { kick: shoot }
     options: { physics: stand-in, seconds: 6 }
     starts: { rules: 1, linedUp: 2 }
-    steps: 3M
+    steps: 1M

@@ -1,4 +1,4 @@
-about: The shipped builds `tracker` and `motor`. Experts learn to follow motion capture and to get up, and are distilled into a decoder
+about: The shipped builds `riser`, `tracker` and `motor`. Experts learn to follow motion capture and to get up, and are distilled into a decoder
 
 defaults:
   task: humanoid/track

@@ -19,7 +19,7 @@ const LYING_DOWN = 4;
 /** In seconds: how far ahead a runner looks for the ball. */
 const FORESIGHT = 0.5;
 
-const distance = ([x, z]: Place, [toX, toZ]: Place): number => Math.hypot(toX - x, toZ - z);
+const distance = ([x, z]: Place, [toX, toZ]: Place): number => Math.sqrt((toX - x) * (toX - x) + (toZ - z) * (toZ - z));
 const between = ([x, z]: Place, [toX, toZ]: Place, share: number): Place => [x + share * (toX - x), z + share * (toZ - z)];
 
 export default function createAgent({ options }: Seat): Bot {
@@ -34,7 +34,7 @@ export default function createAgent({ options }: Seat): Bot {
       return { drill: 'follow', target: between(coming, goal, -1 / distance(coming, goal)) };
     }
     if (distance(ball, goal) < SHOOTING_RANGE) return { drill: 'shoot' };
-    const isPressed = me.opponents.some(([x, , z]: number[]) => Math.hypot(x, z) < PRESSED);
+    const isPressed = me.opponents.some(([x, , z]: number[]) => distance([0, 0], [x, z]) < PRESSED);
     const receiver = mates.find(({ position, fallen }) => {
       const length = distance(ball, position);
       return !fallen && position[1] > ball[1] && length > PASS.shortest && length < PASS.longest;
@@ -47,7 +47,7 @@ export default function createAgent({ options }: Seat): Bot {
   function support(me: Observation, lead: Observation): Action {
     const ball: Place = me.ballPosition;
     const [ballX, , ballZ] = me.ball;
-    const rival = Math.min(...me.opponents.map(([x, , z, , , , , fallen]: number[]) => Math.hypot(x - ballX, z - ballZ) + LYING_DOWN * fallen));
+    const rival = Math.min(...me.opponents.map(([x, , z, , , , , fallen]: number[]) => distance([x, z], [ballX, ballZ]) + LYING_DOWN * fallen));
     if (rival < distance(lead.position, ball)) return { drill: 'follow', target: between(ownGoal, ball, 0.35) };
     const side = ball[0] > 0 ? -1 : 1;
     return { drill: 'follow', target: [ball[0] + side * PASS.shortest, Math.min(ball[1] + PASS.lead, goal[1] - PASS.shortest)] };

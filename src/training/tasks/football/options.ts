@@ -1,11 +1,14 @@
 import { z } from 'zod';
+import type { Arena } from '../../../arenas/arena.js';
 import type { Drill } from '../../../arenas/drills/drill.js';
 import { physics } from '../humanoid/physics.js';
 
-export const drillOptions = (seconds: number) =>
+type Options = { seconds: number; physics: z.output<typeof physics> };
+
+export const drillOptions = (seconds: number): Arena<Options>['options'] =>
   z.object({
     seconds: z.number().min(0.1).max(60).default(seconds).describe('How long an episode lasts at most'),
     physics,
   });
 
-export type Drilling = Drill<z.output<ReturnType<typeof drillOptions>>>;
+export type Drilling = Drill<Options>;

@@ -51,7 +51,7 @@ export const follow = drillTask('follow', {
 export const dribble = drillTask('dribble', {
   about: 'Keep the ball up with a moving point',
   seconds: 15,
-  weights: { ballAtTarget: 0.04, ballPace: 0.02, behindBall: 0.025, watching: 0.005, approach: 0.004, ballCloser: 0.3 },
+  weights: { ballAtTarget: 0.04, ballPace: 0.02, behindBall: 0.03, watching: 0.005, approach: 0.01, ballCloser: 0.3 },
   succeeded: (game) => meanDistance(game, 'ball') < WITHIN.dribble,
   distance: (game) => meanDistance(game, 'ball'),
 });
