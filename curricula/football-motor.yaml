@@ -166,8 +166,26 @@ stages:
   - name: tune
     options: *real
     starts: { roam: 8, excerpt: 5, kick: 1, halt: 1, shoved: 2, stance: 8, retry: 22, lying: 1 }
-    rewards: { alive: 0.05, height: 0.03, pose: 0.008, feet: 0.004, velocity: 0.025, rotation: 0.015, place: 0.015, stray: -0.02, slip: -0.008 }
+    rewards: &loose { alive: 0.05, height: 0.03, pose: 0.008, feet: 0.004, velocity: 0.025, rotation: 0.015, place: 0.015, stray: -0.02, slip: -0.008 }
     environments: 192
     checkpointEvery: 60
     algorithm: { explore: latent, horizon: 48, minibatch: 1536, epochs: 3, lambda: 0.88, learningRate: 0.0015, divergence: 0.015 }
+    steps: 1760k
+
+  # Stepping out of a shove takes more tries than Rapier can afford.
+  - name: brace
+    options: { physics: stand-in, split: train, giveUp: true, speed: 4.8, jostle: 25, shove: 34 }
+    starts: { roam: 10, excerpt: 3, kick: 0.3, halt: 1, shoved: 2, stance: 6, retry: 30, lying: 1 }
+    rewards: *loose
+    environments: 384
+    algorithm: { explore: latent, minibatch: 3072, lambda: 0.88, learningRate: 0.0015, divergence: 0.02 }
+    steps: 4030k
+
+  - name: polish
+    options: { split: train, giveUp: true, speed: 4.8, jostle: 12, shove: 34 }
+    starts: { roam: 12, excerpt: 1.5, shoved: 1, stance: 1, retry: 36, lying: 0.5 }
+    rewards: { alive: 0.05, height: 0.03, pose: 0.008, feet: 0.004, velocity: 0.025, rotation: 0.015, place: 0.015, stray: -0.04, slip: -0.008 }
+    environments: 192
+    checkpointEvery: 100
+    algorithm: { explore: latent, horizon: 48, minibatch: 3072, epochs: 3, lambda: 0.88, divergence: 0.012 }
     steps: 4M

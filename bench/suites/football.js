@@ -7,6 +7,7 @@ import { layOut } from '../../dist/arenas/layout.js';
 import { Random } from '../../dist/arenas/math/random.js';
 import { playMatch } from '../../dist/server/match/play.js';
 import { planMatch } from '../../dist/server/match/spec.js';
+import { StandIn } from '../../dist/training/stand-in/stand-in.js';
 import { mujoco, MUJOCO_STEP_SECONDS, mujocoWorld } from '../../test/support/mujoco.js';
 import { rates } from '../measure.js';
 
@@ -40,8 +41,7 @@ function bareMujoco() {
   };
 }
 
-function oneHumanoid() {
-  const turf = new Turf();
+function oneHumanoid(turf) {
   const [humanoid] = turf.humanoids;
   const targets = new Float32Array(JOINTS.length);
   const observation = new Float32Array(layOut(PROPRIOCEPTION).size);
@@ -74,17 +74,19 @@ async function millisecondsFor(work) {
 }
 
 export default async function* () {
-  const spec = await planMatch({
-    arena: 'football',
-    agents: ['random', 'random'],
-    options: { seconds: MATCH_SECONDS },
-  });
+  const request = { arena: 'football', options: { seconds: MATCH_SECONDS } };
+  const spec = await planMatch({ ...request, agents: ['random', 'random'] });
   const [ours, theirs] = await rates([async () => (await playMatch(spec)).result.seconds, bareMujoco()]);
   const peer = { name: "MuJoCo's bare physics", value: theirs };
   yield { name: '2v2 match of random bots, with its replay', value: ours, unit: 'x real time', peer };
 
-  const [solo] = await rates([oneHumanoid()], 3);
+  const stacks = await planMatch({ ...request, agents: ['playbook', 'playbook'] });
+  const [stacked] = await rates([async () => (await playMatch(stacks)).result.seconds]);
+  yield { name: '2v2 match of playbook, through the drills and the decoder', value: stacked, unit: 'x real time' };
+
+  const [solo, standIn] = await rates([oneHumanoid(new Turf()), oneHumanoid(new StandIn())], 3);
   yield { name: 'one humanoid, with observations', value: solo, unit: 'control steps/s' };
+  yield { name: 'its stand-in', value: standIn, unit: 'control steps/s', peer: { name: 'Rapier', value: solo } };
   yield { name: 'memory for each match in progress', value: megabytesPerMatch(), unit: 'MB' };
 
   const game = football.create(setup);

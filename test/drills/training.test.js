@@ -32,7 +32,7 @@ test('the drills move the body with the very decoder that they were given', () =
   for (const name of Object.keys(motor).filter((key) => /^(prior|decoder)\//.test(key))) {
     expect(Buffer.from(second[name].buffer).equals(Buffer.from(motor[name].buffer))).toBe(true);
   }
-  expect(second['normaliser/mean'].slice(0, 100)).toEqual(motor['normaliser/mean'].slice(0, 100));
+  expect(second['normaliser/mean'].slice(0, 98)).toEqual(motor['normaliser/mean'].slice(0, 98));
 });
 
 test("a stage trains its own drill's encoder, from a copy of another, and leaves the rest", () => {

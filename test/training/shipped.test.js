@@ -10,10 +10,14 @@ test.each([
   ['hockey/reinforce', 'hockey-reinforce'],
   ['hockey/pixel-keeper', 'hockey-keeper'],
   ['racing/champion', 'racing'],
+  ['humanoid/motor', 'football-motor'],
+  ['drill/drills', 'football-drills'],
 ])('%s has been through every stage of its curriculum', (name, curriculum) => {
   const { training } = readBuild(fromRoot(`builds/${name}`));
   const { stages } = parseCurriculum(readSource(curriculum));
-  expect(training.policy).toEqual(stages[0].policy);
+  const { policy, decoder } = stages.findLast((stage) => stage.policy);
+  // A decoder brings its own layers.
+  if (!decoder) expect(training.policy).toEqual(policy);
   expect(training.stages).toMatchObject(stages.map(({ name, algorithm }) => ({ name, algorithm: algorithm.name })));
   stages.forEach(({ steps }, index) => expect(training.stages[index].steps / steps).toBeCloseTo(1.025, 1));
 });

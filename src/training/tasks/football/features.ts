@@ -8,7 +8,7 @@ import type { FeatureSet } from '../task.js';
 
 /** In m and m/s: the lengths beyond which a vector is seen less and less to grow. The ball is seen at two scales. */
 const SCALE = { atFeet: 0.6, near: 2, velocity: 3, way: 0.3 };
-/** The body's hundred features have a spread of 1. These few need more, to be heard among them. */
+/** The body's many features have a spread of 1. These few need more, to be heard among them. */
 const LOUDNESS = 3;
 /** In metres: how far beyond, behind and beside the ball a player is sent, as it is lined up, astray or in the way. */
 const STEERING = { beyond: 0.5, behind: 0.8, beside: 0.9 };
