@@ -182,10 +182,20 @@ stages:
     steps: 4030k
 
   - name: polish
-    options: { split: train, giveUp: true, speed: 4.8, jostle: 12, shove: 34 }
-    starts: { roam: 12, excerpt: 1.5, shoved: 1, stance: 1, retry: 36, lying: 0.5 }
-    rewards: { alive: 0.05, height: 0.03, pose: 0.008, feet: 0.004, velocity: 0.025, rotation: 0.015, place: 0.015, stray: -0.04, slip: -0.008 }
+    options: &unhindered { split: train, giveUp: true, speed: 4.8, jostle: 12, shove: 34 }
+    starts: &sequences { roam: 12, excerpt: 1.5, shoved: 1, stance: 1, retry: 36, lying: 0.5 }
+    rewards: &leashed { alive: 0.05, height: 0.03, pose: 0.008, feet: 0.004, velocity: 0.025, rotation: 0.015, place: 0.015, stray: -0.04, slip: -0.008 }
     environments: 192
     checkpointEvery: 100
     algorithm: { explore: latent, horizon: 48, minibatch: 3072, epochs: 3, lambda: 0.88, divergence: 0.012 }
-    steps: 4M
+    steps: 2845k
+
+  # Ever smaller updates leave less noise in the weights.
+  - name: settle
+    options: *unhindered
+    starts: *sequences
+    rewards: *leashed
+    environments: 192
+    checkpointEvery: 200
+    algorithm: { explore: latent, horizon: 48, minibatch: 3072, epochs: 3, lambda: 0.88, learningRate: 0.0005, divergence: [0.006, 0.001] }
+    steps: 1600k
