@@ -34,7 +34,17 @@ stages:
     task: humanoid/get-up
     options: { physics: stand-in, carryOn: true, seconds: 5, lift: 250 }
     starts: { fall: 3, halfway: 4, squat: 2 }
-    rewards: { height: 0.035, pelvis: 0.01, footing: 0.02, standing: 0.01, atEase: 0.035, haste: -0.0008, rush: -0.008, splay: -0.05 }
+    rewards:
+      {
+        height: 0.035,
+        pelvis: 0.01,
+        footing: 0.02,
+        standing: 0.01,
+        atEase: 0.035,
+        haste: -0.0008,
+        rush: -0.008,
+        splay: -0.05,
+      }
     algorithm: { lambda: 0.88, entropy: 0.002 }
     steps: 5600k
 
@@ -43,7 +53,17 @@ stages:
     task: humanoid/get-up
     options: { physics: stand-in, carryOn: true, seconds: 4, lift: 150 }
     starts: { fall: 4, halfway: 6, squat: 1 }
-    rewards: &rising { height: 0.025, pelvis: 0.03, footing: 0.03, standing: 0.01, atEase: 0.035, haste: -0.0008, rush: -0.008, splay: -0.05 }
+    rewards:
+      &rising {
+        height: 0.025,
+        pelvis: 0.03,
+        footing: 0.03,
+        standing: 0.01,
+        atEase: 0.035,
+        haste: -0.0008,
+        rush: -0.008,
+        splay: -0.05,
+      }
     algorithm: { gamma: 0.985, lambda: 0.88, learningRate: 0.0015, entropy: 0.005 }
     steps: 3080k
 
@@ -79,7 +99,17 @@ stages:
   - name: jostle
     options: &jostled { physics: stand-in, split: train, giveUp: true, speed: 4.8, jostle: 25 }
     starts: &roaming { roam: 14, excerpt: 2, kick: 1, halt: 3, shoved: 1 }
-    rewards: &balance { alive: 0.04, pose: 0.01, feet: 0.005, velocity: 0.025, rotation: 0.015, place: 0.015, stray: -0.02, slip: -0.008 }
+    rewards:
+      &balance {
+        alive: 0.04,
+        pose: 0.01,
+        feet: 0.005,
+        velocity: 0.025,
+        rotation: 0.015,
+        place: 0.015,
+        stray: -0.02,
+        slip: -0.008,
+      }
     algorithm: { gamma: 0.975, lambda: 0.8, entropy: 0.004, overlap: true }
     steps: 1950k
 
@@ -87,7 +117,8 @@ stages:
     options: *jostled
     starts: *roaming
     rewards: *balance
-    algorithm: { minibatch: 1024, epochs: 3, gamma: 0.975, lambda: 0.8, learningRate: 0.002, divergence: 0.05, entropy: 0.002 }
+    algorithm:
+      { minibatch: 1024, epochs: 3, gamma: 0.975, lambda: 0.8, learningRate: 0.002, divergence: 0.05, entropy: 0.002 }
     steps: 1280k
 
   - name: steady
@@ -108,7 +139,17 @@ stages:
   - name: clips
     options: *harder
     starts: { roam: 11, excerpt: 7, kick: 3, halt: 2, shoved: 1 }
-    rewards: &surefooted { alive: 0.04, pose: 0.01, feet: 0.005, velocity: 0.025, rotation: 0.015, place: 0.015, stray: -0.02, slip: -0.012 }
+    rewards:
+      &surefooted {
+        alive: 0.04,
+        pose: 0.01,
+        feet: 0.005,
+        velocity: 0.025,
+        rotation: 0.015,
+        place: 0.015,
+        stray: -0.02,
+        slip: -0.012,
+      }
     environments: 384
     algorithm: { minibatch: 3072, divergence: 0.02, entropy: 0.001 }
     steps: 4660k
@@ -166,10 +207,30 @@ stages:
   - name: tune
     options: *real
     starts: { roam: 8, excerpt: 5, kick: 1, halt: 1, shoved: 2, stance: 8, retry: 22, lying: 1 }
-    rewards: &loose { alive: 0.05, height: 0.03, pose: 0.008, feet: 0.004, velocity: 0.025, rotation: 0.015, place: 0.015, stray: -0.02, slip: -0.008 }
+    rewards:
+      &loose {
+        alive: 0.05,
+        height: 0.03,
+        pose: 0.008,
+        feet: 0.004,
+        velocity: 0.025,
+        rotation: 0.015,
+        place: 0.015,
+        stray: -0.02,
+        slip: -0.008,
+      }
     environments: 192
     checkpointEvery: 60
-    algorithm: { explore: latent, horizon: 48, minibatch: 1536, epochs: 3, lambda: 0.88, learningRate: 0.0015, divergence: 0.015 }
+    algorithm:
+      {
+        explore: latent,
+        horizon: 48,
+        minibatch: 1536,
+        epochs: 3,
+        lambda: 0.88,
+        learningRate: 0.0015,
+        divergence: 0.015,
+      }
     steps: 1760k
 
   # Stepping out of a shove takes more tries than Rapier can afford.
@@ -184,7 +245,18 @@ stages:
   - name: polish
     options: &unhindered { split: train, giveUp: true, speed: 4.8, jostle: 12, shove: 34 }
     starts: &sequences { roam: 12, excerpt: 1.5, shoved: 1, stance: 1, retry: 36, lying: 0.5 }
-    rewards: &leashed { alive: 0.05, height: 0.03, pose: 0.008, feet: 0.004, velocity: 0.025, rotation: 0.015, place: 0.015, stray: -0.04, slip: -0.008 }
+    rewards:
+      &leashed {
+        alive: 0.05,
+        height: 0.03,
+        pose: 0.008,
+        feet: 0.004,
+        velocity: 0.025,
+        rotation: 0.015,
+        place: 0.015,
+        stray: -0.04,
+        slip: -0.008,
+      }
     environments: 192
     checkpointEvery: 100
     algorithm: { explore: latent, horizon: 48, minibatch: 3072, epochs: 3, lambda: 0.88, divergence: 0.012 }
@@ -197,5 +269,14 @@ stages:
     rewards: *leashed
     environments: 192
     checkpointEvery: 200
-    algorithm: { explore: latent, horizon: 48, minibatch: 3072, epochs: 3, lambda: 0.88, learningRate: 0.0005, divergence: [0.006, 0.001] }
+    algorithm:
+      {
+        explore: latent,
+        horizon: 48,
+        minibatch: 3072,
+        epochs: 3,
+        lambda: 0.88,
+        learningRate: 0.0005,
+        divergence: [0.006, 0.001],
+      }
     steps: 1600k

@@ -36,8 +36,8 @@ def _level_choice(module: ModuleType) -> dict[str, Any]:
     if not isinstance(level, str):
         return {}
     named = {name: getattr(module, name, None) for name in ("decoder", "drills")}
-    beside = Path(module.__file__).parent
-    return {"level": level} | {name: str(beside / path) for name, path in named.items() if isinstance(path, (str, Path))}
+    paths = {name: path for name, path in named.items() if isinstance(path, (str, Path))}
+    return {"level": level} | {name: str(Path(module.__file__).parent / path) for name, path in paths.items()}
 
 
 def _camera_choice(module: ModuleType) -> dict[str, Any]:

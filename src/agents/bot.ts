@@ -7,7 +7,8 @@ import type { Seat } from './agent.js';
 export type Observation = Record<string, any> & { vector: Float32Array };
 
 /** Named fields, of which a missing one is 0, or every number in layout order. */
-export type Action = Readonly<Record<string, number | boolean | string | ArrayLike<number> | undefined>> | ArrayLike<number>;
+export type Action =
+  Readonly<Record<string, number | boolean | string | ArrayLike<number> | undefined>> | ArrayLike<number>;
 
 export interface Bot {
   /** One of the seat's loadouts for each player. */

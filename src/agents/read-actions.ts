@@ -65,7 +65,8 @@ function readNamed(
     }
     if (value === undefined) continue;
     if (field.choices && typeof value === 'string') {
-      if (!field.choices.includes(value)) throw invalid(`Action ${player}: ${describeUnknown(name, value, field.choices)}`);
+      if (!field.choices.includes(value))
+        throw invalid(`Action ${player}: ${describeUnknown(name, value, field.choices)}`);
       into[at + field.offset] = field.choices.indexOf(value);
     } else if (!field.shape) {
       into[at + field.offset] = toNumber(value, name, player);

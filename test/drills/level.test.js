@@ -18,7 +18,11 @@ const botGiving = (action, exports = '') =>
   );
 
 async function play(agents, options) {
-  const spec = await planMatch({ arena: 'football', agents: [agents, 'idle'].flat().slice(0, 2), options: { seconds: 0.5, ...options } });
+  const spec = await planMatch({
+    arena: 'football',
+    agents: [agents, 'idle'].flat().slice(0, 2),
+    options: { seconds: 0.5, ...options },
+  });
   const { hash, teams } = (await playMatch(spec)).result;
   return { ...teams[0], teams, hash };
 }
@@ -35,7 +39,10 @@ test('from either end, players that follow the ball reach it', async () => {
 });
 
 test('a target off the pitch is clamped to it', async () => {
-  const [far, corner] = [await play(botGiving("{ drill: 'follow', target: [1e9, -Infinity] }")), await play(botGiving("{ drill: 'follow', target: [9, -12] }"))];
+  const [far, corner] = [
+    await play(botGiving("{ drill: 'follow', target: [1e9, -Infinity] }")),
+    await play(botGiving("{ drill: 'follow', target: [9, -12] }")),
+  ];
   expect(far).toMatchObject({ status: 'ok', hash: corner.hash });
 });
 

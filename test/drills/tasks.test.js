@@ -46,7 +46,11 @@ describe('success', () => {
       const next = new Vec3().copy(target).add(targetVelocity, 1 / 30);
       body.setPose(standingPose(next.x + (state.steps < 90 ? 20 : metres), next.z));
     });
-    expect(episode.metrics()).toMatchObject({ success, seconds: expect.closeTo(15), distance: expect.closeTo(metres, 1) });
+    expect(episode.metrics()).toMatchObject({
+      success,
+      seconds: expect.closeTo(15),
+      distance: expect.closeTo(metres, 1),
+    });
   });
 
   test.each([
@@ -84,7 +88,11 @@ test("a ball that the stand-in kicks stops near where Rapier's does", async () =
   const ends = [];
   for (const physics of ['rapier', 'stand-in']) {
     const { game, end } = await drill('dribble', 0, physics);
-    game.body.setPose(standingPose().with(POSE.angles + hip, -0.3).with(POSE.angles + knee, 1.2));
+    game.body.setPose(
+      standingPose()
+        .with(POSE.angles + hip, -0.3)
+        .with(POSE.angles + knee, 1.2),
+    );
     game.pitch.placeBall(new Vec3(0.13, 0, 0.33));
     for (let step = 1; step <= 75; step++) {
       const swung = Math.min(1, step / 6);

@@ -33,11 +33,18 @@ test.each([
     ],
     [2, 5],
   ],
-])('Muon moves a %s matrix about as far along a weak direction as along a strong one', async (_, slope, [strong, weak]) => {
-  const { matrix } = await firstStep({ matrix: slope }, { matrix: zeros(slope.length, slope[0].length) }, { adam: { muon: true } });
-  expect([matrix[strong] < 0, matrix[weak] > 0, matrix[0]]).toEqual([true, true, 0]);
-  expect(Math.abs(Math.log(-matrix[strong] / matrix[weak]))).toBeLessThan(Math.log(1.8));
-});
+])(
+  'Muon moves a %s matrix about as far along a weak direction as along a strong one',
+  async (_, slope, [strong, weak]) => {
+    const { matrix } = await firstStep(
+      { matrix: slope },
+      { matrix: zeros(slope.length, slope[0].length) },
+      { adam: { muon: true } },
+    );
+    expect([matrix[strong] < 0, matrix[weak] > 0, matrix[0]]).toEqual([true, true, 0]);
+    expect(Math.abs(Math.log(-matrix[strong] / matrix[weak]))).toBeLessThan(Math.log(1.8));
+  },
+);
 
 test('under Muon a vector steps as under Adam, and a throttle scales only those that it is for', async () => {
   const parameters = { free: zeros(2), held: zeros(2) };

@@ -52,7 +52,11 @@ describe('screening', () => {
   });
 
   test('a kick is no locomotion', () => {
-    const kick = posed('kick', 1, (pose, time) => (pose[POSE.angles + jointIndex('rfemurrx')] = -9 * Math.min(time, 0.15)));
+    const kick = posed(
+      'kick',
+      1,
+      (pose, time) => (pose[POSE.angles + jointIndex('rfemurrx')] = -9 * Math.min(time, 0.15)),
+    );
     expect([walking, kick].map(isLocomotion)).toEqual([true, false]);
   });
 });

@@ -13,13 +13,17 @@ const clips = clipFile(scratchFolder().path('own.tlclips'), [shuffle({ left: 0, 
 test.each([
   ['gets up', { task: 'humanoid/get-up' }, 'success'],
   ['survives a shove', { task: 'humanoid/track', options: { clips, seconds: 4 }, starts: { shoved: 1 } }, 'completion'],
-  ['steps and turns', { task: 'humanoid/track', options: { clips, speed: 0.6, seconds: 6 }, starts: { sequence: 1 } }, 'completion'],
+  [
+    'steps and turns',
+    { task: 'humanoid/track', options: { clips, speed: 0.6, seconds: 6 }, starts: { sequence: 1 } },
+    'completion',
+  ],
 ])('motor %s', async (_, request, metric) => {
   const { metrics } = await library.evaluate({ ...request, agent: 'motor', episodes: 6 });
   expect(metrics[metric]).toBeGreaterThan(0.6);
 });
 
-test("an option that is set for a whole curriculum goes to the stages that have it", async () => {
+test('an option that is set for a whole curriculum goes to the stages that have it', async () => {
   const { stages, ...rest } = parseCurriculum(readSource('football-motor'), { clips });
   const two = stages.filter(({ name }) => ['rise', 'follow'].includes(name));
   const lessons = await planLessons({ ...rest, stages: two }, '.', engine);

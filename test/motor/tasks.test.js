@@ -99,7 +99,7 @@ describe('humanoid/track', () => {
 
     await environment.begin(1);
     expect(retryAFailure(environment.game, new Random(0))).toBe(true);
-    const secondsBefore = (game.steps / 30) - environment.game.reference.poses[0] / 0.45;
+    const secondsBefore = game.steps / 30 - environment.game.reference.poses[0] / 0.45;
     expect([secondsBefore >= 0.5, secondsBefore <= 2]).toEqual([true, true]);
     await environment.end();
   });

@@ -35,10 +35,14 @@ export async function drillController(seat: Seat, folder?: unknown): Promise<Con
 
   /** What the player would see on the training pitch. */
   function translate(seen: Float32Array, [drill, x, z]: Float32Array, lastTarget: Vec3, view: Float32Array): void {
-    if (!(drill in DRILLS)) throw new Forfeit('invalid', `A drill's number is from 0 to ${DRILLS.length - 1}, not ${drill}.`);
+    if (!(drill in DRILLS))
+      throw new Forfeit('invalid', `A drill's number is from 0 to ${DRILLS.length - 1}, not ${drill}.`);
     if (DRILLS[drill] === 'shoot') vector.set(0, 0, halfLength);
     else vector.set(clamp(x, -halfWidth, halfWidth), 0, clamp(z, -halfLength, halfLength));
-    drift.copy(vector).subtract(lastTarget).scale(1 / CONTROL_SECONDS);
+    drift
+      .copy(vector)
+      .subtract(lastTarget)
+      .scale(1 / CONTROL_SECONDS);
     if (!(drift.length() <= FASTEST_TARGET) || DRILLS[drill] === 'kick') drift.set(0, 0, 0);
     lastTarget.copy(vector);
 
@@ -53,7 +57,10 @@ export async function drillController(seat: Seat, folder?: unknown): Promise<Con
 
   return (observations, given, actions) => {
     lastTargets.forEach((lastTarget, player) => {
-      const [seen, order] = [observations.subarray(player * observation.size), given.subarray(player * levels.drill.size)];
+      const [seen, order] = [
+        observations.subarray(player * observation.size),
+        given.subarray(player * levels.drill.size),
+      ];
       translate(seen, order, lastTarget, views.subarray(player * size, (player + 1) * size));
     });
     return policy(views, actions);

@@ -34,6 +34,7 @@ export async function controllerFor(seat: Seat, choice: LevelChoice): Promise<Co
 
 async function load(seat: Seat, { level, decoder, drills }: LevelChoice): Promise<Controller> {
   if (level === 'latent') return (await import('./latent.js')).latentController(seat, decoder ?? undefined);
-  if (decoder) throw new InputError('The layer "drills" holds the decoder that it was trained on, so leave "decoder" out.');
+  if (decoder)
+    throw new InputError('The layer "drills" holds the decoder that it was trained on, so leave "decoder" out.');
   return (await import('./drill.js')).drillController(seat, drills ?? undefined);
 }

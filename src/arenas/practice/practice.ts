@@ -117,7 +117,13 @@ export class Practice<Settings = unknown> implements Simulation {
   snapshot(): Uint8Array {
     const { steps, lastStep, shoves, lift, isRising } = this;
     const own = { steps, lastStep, shoves, lift, isRising };
-    return pack([this.turf.snapshot(), bytesOf(this.reference.poses), this.gauges.state, [...this.gauges.history], own]);
+    return pack([
+      this.turf.snapshot(),
+      bytesOf(this.reference.poses),
+      this.gauges.state,
+      [...this.gauges.history],
+      own,
+    ]);
   }
 
   restore(snapshot: Uint8Array): void {

@@ -1,5 +1,5 @@
 // Motion matching: of all short pieces of some clips, the one that best carries on from a pose at a wanted pace.
-import { headingOf } from '../../arenas/bodies/humanoid/heading.js';
+import { asFaced, headingOf } from '../../arenas/bodies/humanoid/heading.js';
 import { bodyIndex } from '../../arenas/bodies/humanoid/skeleton.js';
 import { wrapAngle } from '../../arenas/math/scalar.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
@@ -74,9 +74,9 @@ export function piecesOf(clip: Clip): Piece[] {
   }));
 }
 
-function asFaced(frames: Frames, { x, y, z }: Vec3, scale: number): number[] {
-  const forward = headingOf(frames, new Vec3());
-  return [x * forward.z - z * forward.x, y, x * forward.x + z * forward.z].map((value) => value / scale);
+function seenFrom(frames: Frames, vector: Vec3, scale: number): number[] {
+  const { x, y, z } = asFaced(vector, headingOf(frames, new Vec3()), new Vec3());
+  return [x, y, z].map((value) => value / scale);
 }
 
 function stanceOf(before: Frames, now: Frames, after: Frames): number[] {
@@ -86,16 +86,16 @@ function stanceOf(before: Frames, now: Frames, after: Frames): number[] {
       .scale(CLIP_FPS / 2);
   const ground = new Vec3(now[0], 0, now[2]);
   return [
-    ...PLACED.flatMap((body) => asFaced(now, positionOf(now, body).subtract(ground), SCALE.place)),
-    ...FEET.flatMap((foot) => asFaced(now, velocityOf(foot), SCALE.footVelocity)),
-    ...asFaced(now, velocityOf(0), SCALE.velocity),
+    ...PLACED.flatMap((body) => seenFrom(now, positionOf(now, body).subtract(ground), SCALE.place)),
+    ...FEET.flatMap((foot) => seenFrom(now, velocityOf(foot), SCALE.footVelocity)),
+    ...seenFrom(now, velocityOf(0), SCALE.velocity),
   ];
 }
 
 function paceBetween(from: Frames, to: Frames): Pace {
   const seconds = ADVANCE / CLIP_FPS;
   const travel = positionOf(to, 0).subtract(positionOf(from, 0));
-  const [[leftFrom, , aheadFrom], [leftTo, , aheadTo]] = [from, to].map((frames) => asFaced(frames, travel, seconds));
+  const [[leftFrom, , aheadFrom], [leftTo, , aheadTo]] = [from, to].map((frames) => seenFrom(frames, travel, seconds));
   const [first, last] = [from, to].map((frames) => headingOf(frames, new Vec3()));
   const turned = wrapAngle(Math.atan2(last.x, last.z) - Math.atan2(first.x, first.z));
   return { left: (leftFrom + leftTo) / 2, ahead: (aheadFrom + aheadTo) / 2, turn: turned / seconds };

@@ -40,8 +40,14 @@ export class Repertoire {
 
   constructor(clips: readonly Clip[]) {
     const captured = clips.filter(isLocomotion).flatMap(variantsOf);
-    const byFormula = [standStill(PIECE_SECONDS + BLEND_SECONDS), ...SHUFFLES.map((pace) => shuffle(pace, SHUFFLE_SECONDS))];
-    const strides = captured.flatMap((clip) => [clip, mirror(clip)]).flatMap(piecesOf).filter(isBrisk);
+    const byFormula = [
+      standStill(PIECE_SECONDS + BLEND_SECONDS),
+      ...SHUFFLES.map((pace) => shuffle(pace, SHUFFLE_SECONDS)),
+    ];
+    const strides = captured
+      .flatMap((clip) => [clip, mirror(clip)])
+      .flatMap(piecesOf)
+      .filter(isBrisk);
     this.matcher = new Matcher([...byFormula.flatMap(piecesOf), ...strides]);
   }
 

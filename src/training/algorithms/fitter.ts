@@ -1,7 +1,14 @@
 import { z } from 'zod';
 import type { Random } from '../../arenas/math/random.js';
 import { InputError } from '../../common/errors.js';
-import { createLearner, stopGradient, type Arrays, type Learner, type ParameterSet, type Tensors } from '../engine/index.js';
+import {
+  createLearner,
+  stopGradient,
+  type Arrays,
+  type Learner,
+  type ParameterSet,
+  type Tensors,
+} from '../engine/index.js';
 import { meansOf } from '../environment/evaluate.js';
 import { normalised } from '../policy/normaliser.js';
 import { Divergence, type Columns } from '../rollouts/rollout.js';

@@ -38,7 +38,10 @@ async function withOwnOptions({ stages, sharedOptions }: ParsedCurriculum, folde
   return stages.map((stage, index) => {
     const isForeign = (name: string): boolean =>
       sharedOptions.includes(name) && !known[index].includes(name) && known.flat().includes(name);
-    return { ...stage, options: Object.fromEntries(Object.entries(stage.options).filter(([name]) => !isForeign(name))) };
+    return {
+      ...stage,
+      options: Object.fromEntries(Object.entries(stage.options).filter(([name]) => !isForeign(name))),
+    };
   });
 }
 
@@ -105,7 +108,10 @@ class Planner {
     const source = this.sourceOf(name, PRACTICE_LAYOUTS);
     const { hidden, activation, latent } = source.policy;
     if (!latent) throw new InputError(`${name} has no decoder.`);
-    return { ...source, policy: { ...own, hidden, activation, latent: { ...(own.latent ?? latent), prior: latent.prior } } };
+    return {
+      ...source,
+      policy: { ...own, hidden, activation, latent: { ...(own.latent ?? latent), prior: latent.prior } },
+    };
   }
 
   private sourceOf(from: string, seat: Layouts): { from: Lesson['from']; policy: PolicySettings } {
@@ -166,7 +172,8 @@ class Planner {
     for (const [key, names] of Object.entries(listed)) {
       for (const part of names) {
         if (!lesson.from) this.refuse([key], `A stage that starts from scratch has nothing to ${key}.`);
-        if (!parameters.some((name) => covers(part, name))) this.refuse([key], describeUnknown('part', part, [...parts]));
+        if (!parameters.some((name) => covers(part, name)))
+          this.refuse([key], describeUnknown('part', part, [...parts]));
       }
     }
   }

@@ -32,7 +32,12 @@ interface Part {
 type AdamVector = 'weights' | 'firstMoment' | 'secondMoment';
 
 /** The step size and epsilon of step 1, 2 and so on. They carry the moments' bias corrections (section 2). */
-export function adamScalars(settings: Required<AdamSettings>, step: number, learningRate: number, throttle = 1): Float32Array {
+export function adamScalars(
+  settings: Required<AdamSettings>,
+  step: number,
+  learningRate: number,
+  throttle = 1,
+): Float32Array {
   const { beta1, beta2, epsilon } = settings;
   const secondCorrection = Math.sqrt(1 - beta2 ** step);
   return Float32Array.of((learningRate * secondCorrection) / (1 - beta1 ** step), epsilon * secondCorrection, throttle);

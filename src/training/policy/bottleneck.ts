@@ -5,7 +5,11 @@ import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/layouts.js';
 import { mlp, tf, type Activation, type Network, type Tensor, type Tensors } from '../engine/index.js';
 import { layers, section } from '../settings.js';
 
-export const bottleneckSettings = section({ encoder: layers.default([256, 128]), prior: layers.default([128]), deviation: z.number().positive().optional() });
+export const bottleneckSettings = section({
+  encoder: layers.default([256, 128]),
+  prior: layers.default([128]),
+  deviation: z.number().positive().optional(),
+});
 
 /** The name of a policy's only encoder. */
 export const ENCODER = 'encoder';

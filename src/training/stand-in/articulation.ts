@@ -23,7 +23,10 @@ export class Articulation {
     this.undersides = segments.map((segment) => new Underside(segment));
     this.footholds = this.undersides.flatMap(({ footholds }) => footholds);
     this.legs = new Legs(segments);
-    this.stateSize = segments.reduce((size, { freedoms }) => size + QUAT_SIZE + freedoms.length, 3 + this.footholds.length);
+    this.stateSize = segments.reduce(
+      (size, { freedoms }) => size + QUAT_SIZE + freedoms.length,
+      3 + this.footholds.length,
+    );
   }
 
   load(state: Float64Array): void {

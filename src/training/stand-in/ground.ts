@@ -64,7 +64,8 @@ export class Underside {
     for (let index = 0; index < footholds.length; index++) {
       const foothold = footholds[index];
       const { steady, support } = foothold;
-      foothold.pressure = steady > 0 ? Math.max(0, steady - DRAG * SUBSTEP_SECONDS * support.dot(segment.acceleration)) : 0;
+      foothold.pressure =
+        steady > 0 ? Math.max(0, steady - DRAG * SUBSTEP_SECONDS * support.dot(segment.acceleration)) : 0;
     }
   }
 

@@ -57,7 +57,10 @@ function planOf(link: Link | undefined, segment: number): SegmentPlan {
     ({ place, body }) => place.segment === segment && (body === 0 || BODIES[body].joints.length > 0),
   );
   const mass = parts.reduce((sum, part) => sum + part.mass, 0);
-  const centre = parts.reduce((sum, part) => sum.add(pointIn(part.place, part.centreOfMass), part.mass / mass), new Vec3());
+  const centre = parts.reduce(
+    (sum, part) => sum.add(pointIn(part.place, part.centreOfMass), part.mass / mass),
+    new Vec3(),
+  );
   const inertia = new Symmetric();
   for (const { place, ...part } of parts) {
     const own = new Symmetric();

@@ -129,4 +129,3 @@ export class Segment {
     return into.add(tangent.copy(coasting.angular).cross(arm));
   }
 }
-

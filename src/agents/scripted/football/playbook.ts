@@ -20,7 +20,10 @@ const LYING_DOWN = 4;
 const FORESIGHT = 0.5;
 
 const distance = ([x, z]: Place, [toX, toZ]: Place): number => Math.sqrt((toX - x) * (toX - x) + (toZ - z) * (toZ - z));
-const between = ([x, z]: Place, [toX, toZ]: Place, share: number): Place => [x + share * (toX - x), z + share * (toZ - z)];
+const between = ([x, z]: Place, [toX, toZ]: Place, share: number): Place => [
+  x + share * (toX - x),
+  z + share * (toZ - z),
+];
 
 export default function createAgent({ options }: Seat): Bot {
   const goal: Place = [0, Number(options.length) / 2];
@@ -39,7 +42,8 @@ export default function createAgent({ options }: Seat): Bot {
       const length = distance(ball, position);
       return !fallen && position[1] > ball[1] && length > PASS.shortest && length < PASS.longest;
     });
-    if (isPressed && receiver) return { drill: 'kick', target: [receiver.position[0], receiver.position[1] + PASS.lead] };
+    if (isPressed && receiver)
+      return { drill: 'kick', target: [receiver.position[0], receiver.position[1] + PASS.lead] };
     return { drill: 'dribble', target: goal };
   }
 
@@ -47,15 +51,24 @@ export default function createAgent({ options }: Seat): Bot {
   function support(me: Observation, lead: Observation): Action {
     const ball: Place = me.ballPosition;
     const [ballX, , ballZ] = me.ball;
-    const rival = Math.min(...me.opponents.map(([x, , z, , , , , fallen]: number[]) => distance([x, z], [ballX, ballZ]) + LYING_DOWN * fallen));
+    const rival = Math.min(
+      ...me.opponents.map(
+        ([x, , z, , , , , fallen]: number[]) => distance([x, z], [ballX, ballZ]) + LYING_DOWN * fallen,
+      ),
+    );
     if (rival < distance(lead.position, ball)) return { drill: 'follow', target: between(ownGoal, ball, 0.35) };
     const side = ball[0] > 0 ? -1 : 1;
-    return { drill: 'follow', target: [ball[0] + side * PASS.shortest, Math.min(ball[1] + PASS.lead, goal[1] - PASS.shortest)] };
+    return {
+      drill: 'follow',
+      target: [ball[0] + side * PASS.shortest, Math.min(ball[1] + PASS.lead, goal[1] - PASS.shortest)],
+    };
   }
 
   return {
     act(players) {
-      const gaps = players.map(({ position, ballPosition, fallen }) => distance(position, ballPosition) + LYING_DOWN * fallen);
+      const gaps = players.map(
+        ({ position, ballPosition, fallen }) => distance(position, ballPosition) + LYING_DOWN * fallen,
+      );
       const nearest = gaps.indexOf(Math.min(...gaps));
       if (gaps[nearest] < gaps[attacker] - HANDOVER) attacker = nearest;
       const lead = players[attacker];

@@ -35,7 +35,11 @@ function steering(ball: Tensor, way: Tensor): { point: Tensor; drive: Tensor } {
   const drive = tf.mul(way, tf.sub(1, astray));
   const side = tf.sub(1, tf.mul(tf.step(dot(bearing, across)), 2));
   const detour = tf.mul(across, tf.mul(side, share(tf.sub(1 - 2 * ASTRAY, cosine))));
-  const moves = [tf.mul(drive, STEERING.beyond), tf.mul(tf.mul(way, astray), -STEERING.behind), tf.mul(detour, STEERING.beside)];
+  const moves = [
+    tf.mul(drive, STEERING.beyond),
+    tf.mul(tf.mul(way, astray), -STEERING.behind),
+    tf.mul(detour, STEERING.beside),
+  ];
   return { point: moves.reduce((sum, move) => tf.add(sum, move), ball), drive };
 }
 
@@ -51,7 +55,8 @@ export const drill: FeatureSet = (ops) => {
     const [ball, ballVelocity] = [DRILL_AT.ball, DRILL_AT.ballVelocity].map((at) => columns(at, at + 2));
     const [target, targetVelocity] = [DRILL_AT.target, DRILL_AT.targetVelocity].map((at) => columns(at, at + 1));
     const usesBall = tf.sub(1, columns(DRILL_AT.drill + DRILLS.indexOf('follow')));
-    const either = (without: Tensor, withBall: Tensor): Tensor => tf.add(without, tf.mul(usesBall, tf.sub(withBall, without)));
+    const either = (without: Tensor, withBall: Tensor): Tensor =>
+      tf.add(without, tf.mul(usesBall, tf.sub(withBall, without)));
 
     const journey = tf.sub(target, ball);
     const way = squashed(tf.add(journey, targetVelocity), SCALE.way);

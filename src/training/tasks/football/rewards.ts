@@ -4,6 +4,7 @@ import { MOTION } from '../../../arenas/bodies/humanoid/poses.js';
 import type { Drill } from '../../../arenas/drills/drill.js';
 import { clamp } from '../../../arenas/math/scalar.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
+import { nearness } from '../humanoid/rewards.js';
 import type { Reward } from '../task.js';
 
 /** In m/s for each metre, and in m/s: how fast a gap to the target is best closed. */
@@ -15,8 +16,6 @@ const ENOUGH_PACE = 7;
 const ROLL = 1.8;
 
 const [wanted, line, vector] = Array.from({ length: 3 }, () => new Vec3());
-
-const nearness = (distance: number, tolerance: number): number => 1 / (1 + (distance / tolerance) ** 2);
 
 function level(given: Vec3): Vec3 {
   given.y = 0;
@@ -39,30 +38,30 @@ function pursuit(game: Drill): Vec3 {
 }
 
 /** 1 in each step that it is down. Give it a negative weight. */
-export const down: Reward<Drill> = ({ body }) => Number(isDown(body));
+const down: Reward<Drill> = ({ body }) => Number(isDown(body));
 
-export const atTarget: Reward<Drill> = (game) => nearness(game.playerDistance, 0.8);
+const atTarget: Reward<Drill> = (game) => nearness(game.playerDistance, 0.8);
 
 /** How near its velocity is to one that would catch the target. */
-export const pace: Reward<Drill> = (game) => nearness(pursuit(game).subtract(velocityOf(game, vector)).length(), 1);
+const pace: Reward<Drill> = (game) => nearness(pursuit(game).subtract(velocityOf(game, vector)).length(), 1);
 
 /** How far it faces the way that it should run, from -1 to 1. It fades as it need not run. */
-export const facing: Reward<Drill> = (game) => {
+const facing: Reward<Drill> = (game) => {
   const way = pursuit(game);
   return way.dot(headingOf(game.body.pose, vector)) / Math.max(1, way.length());
 };
 
-export const playerCloser: Reward<Drill> = { changeIn: (game) => -game.playerDistance };
+const playerCloser: Reward<Drill> = { changeIn: (game) => -game.playerDistance };
 
-export const ballAtTarget: Reward<Drill> = (game) => nearness(game.ballDistance, 1.5);
+const ballAtTarget: Reward<Drill> = (game) => nearness(game.ballDistance, 1.5);
 
 /** How near the ball's velocity is to one that would catch the target. */
-export const ballPace: Reward<Drill> = (game) => {
+const ballPace: Reward<Drill> = (game) => {
   ballToTarget(game, wanted);
   return nearness(level(keepingUp(game, CLOSING.ball).subtract(game.ball.velocity)).length(), 1);
 };
 
-export const ballCloser: Reward<Drill> = { changeIn: (game) => (game.score[0] > 0 ? 0 : -game.ballDistance) };
+const ballCloser: Reward<Drill> = { changeIn: (game) => (game.score[0] > 0 ? 0 : -game.ballDistance) };
 
 /** From the player to its place behind the ball, as the ball should go. */
 function toStance(game: Drill): number {
@@ -70,16 +69,16 @@ function toStance(game: Drill): number {
   return level(placeOf(game, vector).subtract(game.ball.position).add(way, BEHIND)).length();
 }
 
-export const behindBall: Reward<Drill> = (game) => nearness(toStance(game), 0.8);
+const behindBall: Reward<Drill> = (game) => nearness(toStance(game), 0.8);
 
 /** How far it faces the ball, from -1 to 1. */
-export const watching: Reward<Drill> = (game) =>
+const watching: Reward<Drill> = (game) =>
   level(line.copy(game.ball.position).subtract(placeOf(game, vector)))
     .normalise()
     .dot(headingOf(game.body.pose, vector));
 
 /** Its speed towards its place behind the ball, until the ball is on its way. */
-export const approach: Reward<Drill> = (game) => {
+const approach: Reward<Drill> = (game) => {
   const way = ballToTarget(game, line).normalise();
   if (game.ball.velocity.dot(way) > CLOSING.ball.most) return 0;
   const gap = level(wanted.copy(game.ball.position).subtract(placeOf(game, vector)));
@@ -89,7 +88,7 @@ export const approach: Reward<Drill> = (game) => {
 };
 
 /** How near to the target the ball would pass if it were left to roll, from 0 for no nearer than it is, to 1. */
-export const onCourse: Reward<Drill> = (game) => {
+const onCourse: Reward<Drill> = (game) => {
   const gap = ballToTarget(game, line);
   const roll = level(vector.copy(game.ball.velocity)).scale(ROLL);
   const along = clamp(gap.dot(roll) / (roll.dot(roll) || 1), 0, 1);
@@ -97,5 +96,21 @@ export const onCourse: Reward<Drill> = (game) => {
 };
 
 /** The ball's speed towards the target, up to all that a kick needs, as a share of that. */
-export const power: Reward<Drill> = (game) =>
+const power: Reward<Drill> = (game) =>
   Math.min(1, game.ball.velocity.dot(ballToTarget(game, line).normalise()) / ENOUGH_PACE);
+
+export const rewards = {
+  down,
+  atTarget,
+  pace,
+  facing,
+  playerCloser,
+  ballAtTarget,
+  ballPace,
+  ballCloser,
+  behindBall,
+  watching,
+  approach,
+  onCourse,
+  power,
+};

@@ -34,7 +34,11 @@ function stand({ body }: Drilling, { x, z }: Vec3, heading: number): void {
 function wander(game: Drilling, random: Random, speeds: Span, leaps = NONE): void {
   const flat = ({ x, z }: Vec3): Leg['leap'] => [x, z];
   for (let time = 0; time < game.options.seconds; time += random.between(...LEG_SECONDS)) {
-    game.state.legs.push({ step: stepsIn(time), velocity: flat(anyWay(random, speeds)), leap: flat(anyWay(random, leaps)) });
+    game.state.legs.push({
+      step: stepsIn(time),
+      velocity: flat(anyWay(random, speeds)),
+      leap: flat(anyWay(random, leaps)),
+    });
   }
 }
 

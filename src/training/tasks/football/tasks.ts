@@ -6,7 +6,7 @@ import { StandInPitch } from '../../stand-in/pitch.js';
 import { defineTask, type Task, type Weights } from '../task.js';
 import { drill } from './features.js';
 import { drillOptions, type Drilling } from './options.js';
-import * as rewards from './rewards.js';
+import { rewards } from './rewards.js';
 import * as starts from './starts.js';
 
 /** In metres: the mean distances that `follow` and `dribble` must stay under, and how near a kick must pass. */
@@ -56,7 +56,8 @@ export const dribble = drillTask('dribble', {
   distance: (game) => meanDistance(game, 'ball'),
 });
 
-const hasFoundTarget = ({ state, touches }: Drilling): boolean => state.nearest < WITHIN.kick && touches <= MOST_TOUCHES;
+const hasFoundTarget = ({ state, touches }: Drilling): boolean =>
+  state.nearest < WITHIN.kick && touches <= MOST_TOUCHES;
 
 export const kick = drillTask('kick', {
   about: 'Kick the ball to a point, in at most two touches',

@@ -12,7 +12,7 @@ import { defineTask, type Reward, type Start } from '../task.js';
 import { fall, halfway, lying, squat } from './falls.js';
 import { features } from './features.js';
 import { groundFor, physics } from './physics.js';
-import { haste, poseDistance, slip } from './rewards.js';
+import { haste, nearness, poseDistance, slip } from './rewards.js';
 
 /** In seconds: by when it must stand, and for how long it must then stay up. */
 const DEADLINE = 6;
@@ -54,7 +54,6 @@ const hasSucceeded = (game: Practice): boolean =>
   stoodAt(game) <= stepsIn(DEADLINE) && game.steps - stoodAt(game) >= stepsIn(STAY_UP);
 
 const [place, vector] = [new Vec3(), new Vec3()];
-const nearness = (distance: number, tolerance: number): number => 1 / (1 + (distance / tolerance) ** 2);
 
 /** How near the feet are to the ground below the trunk, where they can bear it. */
 const footing: Reward<Practice> = ({ body: { frames } }) => {
@@ -76,7 +75,12 @@ const rush: Reward<Practice> = ({ body: { motion } }) =>
 
 /** How far the feet are beyond a stride apart, in m. */
 const splay: Reward<Practice> = ({ body }) =>
-  Math.max(0, fromRoot(body.frames, FEET[0], place).subtract(fromRoot(body.frames, FEET[1], vector)).length() - STRIDE);
+  Math.max(
+    0,
+    fromRoot(body.frames, FEET[0], place)
+      .subtract(fromRoot(body.frames, FEET[1], vector))
+      .length() - STRIDE,
+  );
 
 export const getUp = defineTask<Rising>({
   about: 'Get up from a fall, and stay up',

@@ -30,7 +30,11 @@ export function noteFailures(game: Tracking, hasFailed: boolean): void {
     const earlier = notes.get(game)?.slice(0, -1) ?? [];
     failures.set(options, [...(failures.get(options) ?? []), ...earlier].slice(-REMEMBERED));
   } else if (steps % NOTE_EVERY === 1) {
-    const moment = { pose: body.pose.slice(), motion: body.motion.slice(), reference: reference.poses.subarray(reference.offsetOf(steps)) };
+    const moment = {
+      pose: body.pose.slice(),
+      motion: body.motion.slice(),
+      reference: reference.poses.subarray(reference.offsetOf(steps)),
+    };
     notes.set(game, [...(notes.get(game) ?? []), moment].slice(-NOTES));
   }
 }

@@ -15,6 +15,9 @@ const gap = new Vec3();
 
 const likeness = (distance: number, tolerance: number): number => Math.exp(-((distance / tolerance) ** 2));
 
+/** Like a likeness, but a half at its tolerance, and with a tail that still guides from far off. */
+export const nearness = (distance: number, tolerance: number): number => 1 / (1 + (distance / tolerance) ** 2);
+
 /** Between the body's joint angles and the reference's, in radians. */
 export function poseDistance({ body, reference, steps }: Practice): number {
   const angles = reference.offsetOf(steps) + POSE.angles;

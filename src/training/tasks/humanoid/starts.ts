@@ -33,7 +33,8 @@ const HALT_EPISODE = 3;
 export const clip: Start<Tracking> = (game, random) => follow(game, anyClip(game, random), random);
 
 /** A clip from any frame, re-timed, and mirrored half the time. */
-export const excerpt: Start<Tracking> = (game, random) => follow(game, excerptOf(anyClip(game, random), random), random);
+export const excerpt: Start<Tracking> = (game, random) =>
+  follow(game, excerptOf(anyClip(game, random), random), random);
 
 /** An excerpt with a kick in it, if any clip has one. */
 export const kick: Start<Tracking> = (game, random) => {
