@@ -65,12 +65,10 @@ describe('a stitched sequence', () => {
   const repertoire = new Repertoire([walking]);
 
   test('starts, walks for longer than any clip, turns and stops as ordered', () => {
-    const clip = repertoire.sequence(
-      (time) => ({ left: 0, ahead: time < 7 ? meanSpeed : 0, turn: time < 7 ? 0.3 : 0 }),
-      10,
-    );
+    // Ordered beyond the one clip, so that no step by formula will do, it takes the clip's quicker tempo.
+    const clip = repertoire.sequence((time) => ({ left: 0, ahead: time < 7 ? 2 : 0, turn: time < 7 ? 0.3 : 0 }), 10);
     expect(clipSeconds(clip)).toBe(10);
-    expect(measureClip(trim(clip, 2, 7)).meanSpeed).toBeCloseTo(meanSpeed, 1);
+    expect(measureClip(trim(clip, 2, 7)).meanSpeed).toBeCloseTo(1.1 * meanSpeed, 1);
     expect(bearingAt(clip, 180) - bearingAt(clip, 60)).toBeCloseTo(1.2, 0);
     expect(measureClip(trim(clip, 9)).meanSpeed).toBeCloseTo(0, 3);
   });

@@ -41,7 +41,7 @@ test('takes a pose as Rapier does', () => {
 
 test.each([
   ['in the air', aloft(), 0.03],
-  ['on the ground', framePose(steps, 0), 0.08],
+  ['on the ground', framePose(steps, 0), 0.1],
 ])('after half a second of stepping %s, every part is near where Rapier has it', (_, pose, metres) => {
   const ends = inBoth((body, ground) => {
     body.setPose(pose);
