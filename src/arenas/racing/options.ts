@@ -5,6 +5,7 @@ import { deriveSeed, MAX_SEED } from '../math/random.js';
 import { RANDOM_CIRCUITS, type Track } from './circuit/catalogue.js';
 import { planSchema } from './circuit/plan.js';
 import { SHIPPED } from './circuit/shipped.js';
+import { SCENERY_NAMES } from './scenery.js';
 
 export const STEP_SECONDS = 0.1;
 const MAX_CARS = 8;
@@ -19,6 +20,7 @@ export const racingOptions = z
       .union([z.enum(names), z.int().min(0).max(MAX_SEED), assetOf(planSchema)], `Expected ${TRACKS}`)
       .default('harbour')
       .describe(`The circuit: ${TRACKS}`),
+    scenery: z.enum(SCENERY_NAMES).optional().describe('How the surroundings look; by default parkland'),
     teams: z.int().min(1).max(MAX_CARS).default(2).describe('Sides; a match has one for each bot that it is given'),
     players: z.int().min(1).max(MAX_CARS).default(2).describe('Cars on each side'),
     laps: z.int().min(1).max(100).default(3).describe('Length of the race'),

@@ -5,6 +5,7 @@ import { CAR_CONTROLS, carShapes } from './car-shapes.js';
 import { circuitOf } from './circuit/catalogue.js';
 import type { Circuit } from './circuit/circuit.js';
 import { trackOf, type RacingOptions } from './options.js';
+import { propsOf, sceneryOf, type Scenery } from './scenery.js';
 
 const TEAM_COLOURS = ['#e5383b', '#2f7bf5', '#e09f1f', '#1fa974', '#9b5de5', '#f15bb5', '#12a5b8', '#7d8597'];
 const WHITE = '#f2f4f7';
@@ -44,7 +45,7 @@ function rungsOf({ curvature, zones }: Circuit): number[] {
 }
 
 /** From the edge outwards. `side` is 1 for the left and -1 for the right. */
-function verge(circuit: Circuit, nodes: readonly number[], side: number): Shape[] {
+function verge(circuit: Circuit, nodes: readonly number[], side: number, { colours }: Scenery): Shape[] {
   const [width, barrier] = side > 0 ? [circuit.left, circuit.leftBarrier] : [circuit.right, circuit.rightBarrier];
   const beyondEdge = (metres: number, up = 0): Rail => rail(circuit, (node) => side * (width[node] + metres), up);
   const atBarrier = (up: number): Rail => rail(circuit, (node) => side * barrier[node], up);
@@ -54,10 +55,10 @@ function verge(circuit: Circuit, nodes: readonly number[], side: number): Shape[
   const foot: Rail = (node) => atBarrier(circuit.overpass[node] ? -1 : GROUND_Y - circuit.y[node])(node);
   const kerb = [beyondEdge(0, EDGING.kerbRise), beyondEdge(EDGING.kerb, EDGING.kerbRise)] as const;
   return [
-    outwards(nodes, beyondEdge(0), beyondEdge(EDGING.line), WHITE),
-    outwards(nodes, beyondEdge(EDGING.line), atBarrier(0), '#4f9447'),
-    outwards(nodes, atBarrier(0), atBarrier(BARRIER_HEIGHT), '#d5dae2'),
-    outwards(nodes, atBarrier(0), foot, '#77806f'),
+    outwards(nodes, beyondEdge(0), beyondEdge(EDGING.line), colours.line),
+    outwards(nodes, beyondEdge(EDGING.line), atBarrier(0), colours.verge),
+    outwards(nodes, atBarrier(0), atBarrier(BARRIER_HEIGHT), colours.barrier),
+    outwards(nodes, atBarrier(0), foot, colours.bank),
     ...nodes
       .slice(0, -1)
       .flatMap((node, rung) =>
@@ -97,17 +98,20 @@ function startLine(circuit: Circuit): Shape[] {
 export function racingScene(setup: Setup<RacingOptions>): Scene {
   const { teams, players } = setup.options;
   const circuit = circuitOf(trackOf(setup));
+  const scenery = sceneryOf(setup.seed, setup.options.scenery);
+  const { sky, road, ground: colour } = scenery.colours;
   const nodes = rungsOf(circuit);
   const area = [2 * Math.max(...circuit.x), 2 * Math.max(...circuit.z)] as const;
   const ground = 8 * Math.max(...area);
   const edges = [rail(circuit, (node) => circuit.left[node]), rail(circuit, (node) => -circuit.right[node])] as const;
   return {
-    sky: '#a9cdee',
+    sky,
     fixtures: [
-      { type: 'box', size: [ground, 1, ground], position: [0, GROUND_Y - 0.5, 0], colour: '#3f7a3d', finish: 'grass' },
-      band(nodes, ...edges, '#41454d'),
-      ...[1, -1].flatMap((side) => verge(circuit, nodes, side)),
+      { type: 'box', size: [ground, 1, ground], position: [0, GROUND_Y - 0.5, 0], colour, finish: 'grass' },
+      band(nodes, ...edges, road),
+      ...[1, -1].flatMap((side) => verge(circuit, nodes, side, scenery)),
       ...startLine(circuit),
+      ...propsOf(scenery, circuit, setup.seed),
     ],
     bodies: Array.from({ length: teams * players }, (_, player) => ({
       name: `car ${player}`,

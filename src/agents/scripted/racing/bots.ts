@@ -1,1 +1,2 @@
 export { pursuit } from './pursuit.js';
+export { tourist } from './tourist.js';
