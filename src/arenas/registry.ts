@@ -7,6 +7,7 @@ const ARENAS: Record<string, () => Promise<Arena>> = {
   'football-v1': async () => (await import('./football/arena.js')).football,
   'racing-v1': async () => (await import('./racing/arena.js')).racing,
   'battle-v1': async () => (await import('./battle/arena.js')).battle,
+  'terrain-v1': async () => (await import('./terrain/arena.js')).terrain,
 };
 
 export const arenaIds = Object.keys(ARENAS);

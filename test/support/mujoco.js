@@ -6,9 +6,9 @@ import { BODY_SPECS } from '../../dist/arenas/bodies/humanoid/rig.js';
 export const mujoco = await loadMujoco();
 export const MUJOCO_STEP_SECONDS = 0.005;
 
-const AXES = ['1 0 0', '0 1 0', '0 0 1'];
-const scalarFirst = ([x, y, z, w]) => [w, x, y, z];
-const element = (tag, attributes, children = []) => {
+export const AXES = ['1 0 0', '0 1 0', '0 0 1'];
+export const scalarFirst = ([x, y, z, w]) => [w, x, y, z];
+export const element = (tag, attributes, children = []) => {
   const pairs = Object.entries(attributes).map(([name, value]) => `${name}="${[value].flat().join(' ')}"`);
   return `<${tag} ${pairs.join(' ')}>${children.join('')}</${tag}>`;
 };

@@ -9,6 +9,7 @@ const GAME_BOTS: Record<string, (() => Promise<Bots>) | undefined> = {
   football: () => import('./football/bots.js'),
   racing: () => import('./racing/bots.js'),
   battle: () => import('./battle/bots.js'),
+  terrain: () => import('./terrain/bots.js'),
 };
 
 /** An arena's scripted bots, by name. */

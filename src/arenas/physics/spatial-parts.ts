@@ -7,6 +7,8 @@ export interface SolverSettings {
   /** Each substep rebuilds every constraint, solves it `iterations` times, and moves the bodies. */
   readonly substeps: number;
   readonly iterations: number;
+  /** The gap, in metres, across which two colliders are already treated as a contact, if not the usual one. */
+  readonly lookAhead?: number;
 }
 
 /** Two colliders meet with the lower friction and the higher restitution, if each belongs to a group the other hits. */

@@ -69,8 +69,12 @@ export class SpatialWorld {
     this.addCollider(block.setTranslation(centre.x, centre.y, centre.z), surface);
   }
 
-  addPole(capsule: Capsule, surface: Surface): void {
-    this.addCollider(capsuleCollider(capsule), surface);
+  addPole(capsule: Capsule, surface: Surface): number {
+    return this.addCollider(capsuleCollider(capsule), surface);
+  }
+
+  movePole(pole: number, centre: Vec3): void {
+    this.world.colliders.raw.coSetTranslation(pole, centre.x, centre.y, centre.z);
   }
 
   addBody({ mass, centreOfMass, inertia, inertiaRotation, capsules, drag }: BodySpec, surface: Surface): number {
@@ -126,7 +130,7 @@ export class SpatialWorld {
     const substeps = length === 'step' ? solver.substeps : 1;
     world.timestep = (solver.stepSeconds * substeps) / solver.substeps;
     world.numSolverIterations = substeps;
-    world.integrationParameters.normalizedPredictionDistance = LOOK_AHEAD[length];
+    world.integrationParameters.normalizedPredictionDistance = solver.lookAhead ?? LOOK_AHEAD[length];
     world.physicsPipeline.raw.step(
       rawGravity,
       world.integrationParameters.raw,

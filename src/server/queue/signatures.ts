@@ -11,6 +11,7 @@ const SIGNATURES: Readonly<Record<string, string>> = {
   'football-v1': '7de5a8e681c06a57',
   'racing-v1': 'a0b38ae1d96bd909',
   'battle-v1': '9140e9d5febcc889',
+  'terrain-v1': 'aabe368b9542aeee',
 };
 
 /** Throws unless this machine plays every arena exactly as all others do. */

@@ -8,6 +8,8 @@ import { inTeamColour, rosterOf } from './teams.js';
 const RING_BELOW = 0.045;
 /** How far from the middle of the window the pointer to an unseen focus stays, where 1 is the edge. */
 const EDGE = { x: 0.92, y: 0.7 };
+/** The tags of more players would hide the game. */
+const MAX_TAGGED = 32;
 
 interface Marker {
   readonly body: Object3D;
@@ -33,7 +35,7 @@ export class Markers {
     };
     this.focus = mark(stage.focus, element('i', 'marker focus'));
     this.players = rosterOf(view)
-      .slice(0, stage.players.length)
+      .slice(0, stage.players.length > MAX_TAGGED ? 0 : stage.players.length)
       .map(({ team, place }, player) =>
         mark(stage.players[player], inTeamColour(element('i', 'marker player', String(place + 1)), view, team)),
       );

@@ -9,6 +9,8 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   'battle/gallery': async () => (await import('./battle/tasks.js')).gallery,
   'battle/gathering': async () => (await import('./battle/tasks.js')).gathering,
   'battle/fight': async () => (await import('./battle/tasks.js')).fight,
+  'terrain/run': async () => (await import('./terrain/tasks.js')).run,
+  'terrain/stairs': async () => (await import('./terrain/tasks.js')).stairs,
   'racing/time-trial': async () => (await import('./racing/tasks.js')).timeTrial,
   'racing/race': async () => (await import('./racing/tasks.js')).race,
   'football/follow': async () => (await import('./football/tasks.js')).follow,

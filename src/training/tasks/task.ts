@@ -63,6 +63,8 @@ export interface Task<Game extends Simulation = Simulation> {
   watch?(game: Game, terminated: boolean): void;
   /** Measures an episode. It always gives the same names, with NaN for one that does not apply. */
   metrics(game: Game, team: number): Record<string, number>;
+  /** The options with which one game holds the players of so many environments, for the spectator to show them all. */
+  crowd?(environments: number): Options;
   /** What a user should know of these options, such as which of their files it leaves out. */
   notes?(options: Options): string[];
 }

@@ -1,0 +1,102 @@
+import { Quat } from '../../math/quat.js';
+import { atan2 } from '../../math/trig.js';
+import { Vec3 } from '../../math/vec3.js';
+import type { SpatialWorld } from '../../physics/spatial-world.js';
+import { POSE_SIZE } from '../../scene.js';
+import { BODIES, FOOT, HINGES, JOINTS, LEGS, MOTOR, PARTS, SURFACES } from './anatomy.js';
+
+const TORSO = 0;
+const STILL = new Vec3();
+const AT_REST = new Float32Array(JOINTS.length);
+
+const frame = new Quat();
+const vector = new Vec3();
+
+/** One spider in Rapier. Its public members are as of the last `read`, in the world's axes. */
+export class Spider {
+  private readonly positions = BODIES.map(() => new Vec3());
+  private readonly rotations = BODIES.map(() => new Quat());
+  private readonly spins = BODIES.map(() => new Vec3());
+  readonly position = this.positions[TORSO];
+  readonly rotation = this.rotations[TORSO];
+  readonly spin = this.spins[TORSO];
+  readonly velocity = new Vec3();
+  readonly angles = new Float64Array(JOINTS.length);
+  readonly speeds = new Float64Array(JOINTS.length);
+  /** The centre of each leg's rounded tip. */
+  readonly feet = LEGS.map(() => new Vec3());
+  private readonly bodies: readonly number[];
+  private readonly joints: readonly number[];
+
+  constructor(private readonly world: SpatialWorld) {
+    const bodies = (this.bodies = BODIES.map((part) => world.addBody(PARTS[part], SURFACES.spider)));
+    this.joints = HINGES.map((hinge, joint) => world.addJoint(bodies[hinge.parent], bodies[joint + 1], hinge));
+  }
+
+  /** 1 when it stands level, and -1 on its back. */
+  get uprightness(): number {
+    return vector.set(0, 1, 0).rotate(this.rotation).y;
+  }
+
+  /** Puts it at rest, with every joint at 0. */
+  place(position: Vec3, rotation: Quat): void {
+    const { world, positions, rotations } = this;
+    this.position.copy(position);
+    this.rotation.copy(rotation);
+    HINGES.forEach(({ parent, parentAnchor, parentFrame }, joint) => {
+      positions[joint + 1].copy(parentAnchor).rotate(rotations[parent]).add(positions[parent]);
+      rotations[joint + 1].product(rotations[parent], parentFrame);
+    });
+    this.bodies.forEach((body, index) => {
+      world.place(body, positions[index], rotations[index]);
+      world.setMotion(body, STILL, STILL);
+    });
+    this.driveTo(AT_REST, 0);
+    this.read();
+  }
+
+  driveTo(angles: ArrayLike<number>, offset: number): void {
+    for (let joint = 0; joint < HINGES.length; joint++) {
+      const { axis } = HINGES[joint].axes[0];
+      this.world.driveTo(this.joints[joint], axis, angles[offset + joint], MOTOR.stiffness, MOTOR.damping);
+    }
+  }
+
+  shove(impulse: Vec3): void {
+    this.world.push(this.bodies[TORSO], impulse);
+  }
+
+  read(): void {
+    const { world, bodies, positions, rotations, spins, feet } = this;
+    for (let index = 0; index < bodies.length; index++) {
+      world.position(bodies[index], positions[index]);
+      world.rotation(bodies[index], rotations[index]);
+      world.spin(bodies[index], spins[index]);
+    }
+    world.velocity(bodies[TORSO], this.velocity);
+    for (let joint = 0; joint < HINGES.length; joint++) this.readHinge(joint);
+    for (let leg = 0, body = 2; leg < feet.length; leg++, body += 2) {
+      feet[leg].copy(FOOT).rotate(rotations[body]).add(positions[body]);
+    }
+  }
+
+  /** Writes one pose for each of `BODIES`. */
+  poses(into: Float32Array, offset: number): void {
+    for (let index = 0, at = offset; index < BODIES.length; index++, at += POSE_SIZE) {
+      this.positions[index].store(into, at);
+      this.rotations[index].store(into, at + 3);
+    }
+  }
+
+  private readHinge(joint: number): void {
+    const { parent, parentFrame, axes } = HINGES[joint];
+    const name = axes[0].axis === 0 ? 'x' : 'y';
+    frame.product(this.rotations[parent], parentFrame).invert();
+    this.speeds[joint] = vector
+      .copy(this.spins[joint + 1])
+      .subtract(this.spins[parent])
+      .rotate(frame)[name];
+    const turn = frame.multiply(this.rotations[joint + 1]);
+    this.angles[joint] = 2 * atan2(turn.w < 0 ? -turn[name] : turn[name], Math.abs(turn.w));
+  }
+}

@@ -1,0 +1,88 @@
+import { ball, SURFACES } from '../bodies/spider/anatomy.js';
+import { deriveSeed, Random } from '../math/random.js';
+import { Vec3 } from '../math/vec3.js';
+import type { SpatialWorld } from '../physics/spatial-world.js';
+import type { GroundPoint, Shape, Vector3 } from '../scene.js';
+import { arc } from '../scenery.js';
+import { Boulders } from './boulders.js';
+import { SIDE, topOfSphere, type Ground } from './ground.js';
+import type { TerrainOptions } from './options.js';
+
+/** One stands in each square of a grid. `lowest` is a share of the highest, and `rings` are what it is drawn with. */
+const HILLS = { perSide: 3, radius: 8, lowest: 0.3, rings: 8 };
+/** Spiders start this far from the middle at most, and are sent through a point this near to it. */
+const REACH = { start: 9, aim: 4 };
+const GRASS = { plain: '#7fa35a', hill: ['#9db56a', '#93af64'] };
+
+function drawHills(highest: number, random: Random): Vec3[] {
+  const { perSide, radius, lowest } = HILLS;
+  const within = (square: number): number => ((square + random.between(0.2, 0.8)) / perSide - 0.5) * SIDE;
+  return Array.from({ length: perSide * perSide }, (_, index) => {
+    const height = highest * random.between(lowest, 1);
+    return new Vec3(within(Math.floor(index / perSide)), height - radius, within(index % perSide));
+  });
+}
+
+/** A scene's spheres are too coarse for one this large. */
+function hillShapes(centre: Vec3): Shape[] {
+  const { radius, rings } = HILLS;
+  const foot = Math.sqrt(radius * radius - centre.y * centre.y);
+  const contour = (ring: number): Vector3[] =>
+    arc(centre.x, centre.z, (foot * ring) / rings).map(([x, z]) => [x, topOfSphere(centre, radius, x, z), z]);
+  return Array.from({ length: rings }, (_, ring) => {
+    return {
+      type: 'ribbon',
+      left: contour(ring),
+      right: contour(ring + 1),
+      colour: GRASS.hill[ring % 2],
+      finish: 'grass',
+    };
+  });
+}
+
+/**
+ * A plain with hills and boulders, all of them spheres: it has no ledge, and no level ground but the plain. Rapier
+ * meets spheres at half the cost of a height field, and a fast foot cannot pass through them.
+ */
+export class Country implements Ground {
+  readonly boulders?: Boulders;
+  private readonly hills: readonly Vec3[];
+
+  constructor({ hills, boulders }: TerrainOptions, seed: number) {
+    this.hills = hills > 0 ? drawHills(hills, new Random(seed)) : [];
+    if (boulders > 0) this.boulders = new Boulders(boulders, deriveSeed(seed, 0), (x, z) => this.soilAt(x, z));
+  }
+
+  heightAt(x: number, z: number): number {
+    return Math.max(this.soilAt(x, z), this.boulders?.heightAt(x, z) ?? 0);
+  }
+
+  addTo(world: SpatialWorld): void {
+    world.addGround(SURFACES.ground);
+    for (const centre of this.hills) world.addPole(ball(HILLS.radius, centre), SURFACES.ground);
+  }
+
+  shapes(): Shape[] {
+    const plain: Shape = { type: 'floor', outline: arc(0, 0, 3 * SIDE), colour: GRASS.plain, finish: 'grass' };
+    return [plain, ...this.hills.flatMap(hillShapes), ...(this.boulders?.shapes() ?? [])];
+  }
+
+  drawStart(random: Random): GroundPoint {
+    return [random.between(-REACH.start, REACH.start), random.between(-REACH.start, REACH.start)];
+  }
+
+  drawDirection(from: Vec3, random: Random, into: Vec3): void {
+    const [x, z] = [random.between(-REACH.aim, REACH.aim), random.between(-REACH.aim, REACH.aim)];
+    into.set(x - from.x, 0, z - from.z).normalise();
+  }
+
+  isClimbedBy(): boolean {
+    return false;
+  }
+
+  private soilAt(x: number, z: number): number {
+    let height = 0;
+    for (const centre of this.hills) height = Math.max(height, topOfSphere(centre, HILLS.radius, x, z));
+    return height;
+  }
+}

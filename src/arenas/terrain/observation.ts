@@ -1,0 +1,34 @@
+import { LEG_RADIUS } from '../bodies/spider/anatomy.js';
+import { Vec3 } from '../math/vec3.js';
+import { FEELERS, OBSERVED } from './layout.js';
+import type { Runner } from './runner.js';
+
+const vector = new Vec3();
+
+export function observe({ spider, direction, ground }: Runner, into: Float32Array, offset: number): void {
+  const { rotation } = spider;
+  vector.copy(direction).unrotate(rotation).set(vector.x, 0, vector.z).normalise();
+  into[offset + OBSERVED.direction] = vector.x;
+  into[offset + OBSERVED.direction + 1] = vector.z;
+  vector
+    .set(0, 1, 0)
+    .unrotate(rotation)
+    .store(into, offset + OBSERVED.up);
+  vector
+    .copy(spider.velocity)
+    .unrotate(rotation)
+    .store(into, offset + OBSERVED.velocity);
+  vector
+    .copy(spider.spin)
+    .unrotate(rotation)
+    .store(into, offset + OBSERVED.spin);
+  into.set(spider.angles, offset + OBSERVED.angles);
+  into.set(spider.speeds, offset + OBSERVED.speeds);
+  let at = offset + OBSERVED.clearance;
+  for (const ahead of FEELERS) {
+    for (const foot of spider.feet) {
+      const { x, y, z } = vector.copy(foot).add(direction, ahead);
+      into[at++] = y - LEG_RADIUS - ground.heightAt(x, z);
+    }
+  }
+}
