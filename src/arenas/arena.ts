@@ -82,6 +82,8 @@ export interface Simulation {
   stats(team: number): Record<string, number>;
   /** One for each player. With it, the spectator shows laps, positions, a ghost and a speed trace. */
   timing?(): Timing[];
+  /** For each player, a word or two that a spectator cannot see for itself, such as what it carries. */
+  captions?(): string[] | undefined;
   hash(): string;
   snapshot(): Uint8Array;
   /** Takes a snapshot from a simulation of the same setup. What follows repeats to the bit. */

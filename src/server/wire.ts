@@ -31,6 +31,8 @@ export interface Frame {
   readonly poses: Uint8Array;
   /** In a game that is run in laps, one for each player. */
   readonly timing?: readonly Timing[];
+  /** What to write beside each player's tag. */
+  readonly captions?: readonly string[];
 }
 
 /** The body of `GET /api/recordings/ID`, in MessagePack: a frame for the start and for every step. */

@@ -47,9 +47,11 @@ test('a bowling ball passes through a teammate, and stops an opponent for 2 s', 
   const { game, actions, run, seenBy } = armed('bowling');
   game.karts[TEAMMATE].place(20, 6, 0);
   game.karts[OPPONENT].place(20, 15, Math.PI);
+  expect(game.captions()).toEqual(['bowling', '', '', '']);
   expect(run(1)).toEqual(['fire']);
   expect(seenBy(OPPONENT).missile).toEqual([0, 11.5, 0, -25, 1].map((value) => expect.closeTo(value, 3)));
   expect([seenBy(TEAMMATE).missile[4], run(5), game.stats(0).hits]).toEqual([0, ['hit'], 1]);
+  expect(game.captions()).toEqual(['', '', 'stunned', '']);
   actions[OPPONENT * KART_ACTION.length + CONTROL.acceleration] = 1;
   run(18);
   expect(game.karts[OPPONENT].body.z).toBe(15);

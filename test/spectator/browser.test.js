@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect } from '@jest/globals';
-import { MatchServer, planMatch, playMatch } from '../../dist/index.js';
+import { MatchServer, planMatch, playMatch, readReplay, verifyReplay } from '../../dist/index.js';
 import { pack, unpack } from '../../dist/common/message-pack.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';
 import { tabulate } from '../../dist/server/tournament/standings.js';
@@ -151,6 +151,29 @@ browserTest('a person drives a kart, and keeps the seat through a drop and a rel
 
   await page.getByRole('link', { name: 'Lobby' }).click();
   await page.getByRole('link', { name: 'guest (disconnected) v idle' }).waitFor();
+});
+
+browserTest('a battle shows health, ammunition and kills', async () => {
+  const recording = await record('battle', ['hunter', 'idle'], { seconds: 20 });
+  const kill = recording.frames.find(({ score }) => score[0] === 1).step;
+  const page = await open(shelve(recording));
+  await until(page, () => document.querySelector('.timeline input')?.valueAsNumber > 0);
+  await page.keyboard.press('Space');
+  await page.getByLabel('Timeline').fill(String(kill - 1));
+  await atRest(page);
+  expect(await page.locator('.remark').nth(1).textContent()).toBe('♥ 32  ● 5');
+  expect(await page.locator('.goal-mark').first().getAttribute('title')).toMatch(/^Kill at/);
+  await screenshot(page, 'battle');
+});
+
+browserTest('a person who has driven saves the replay', async () => {
+  const options = { players: 1, scenery: 'city', seconds: 1 };
+  const { roomId } = await server.request({ arena: 'racing', agents: ['open'], realTime: true, options });
+  const page = await open(`${server.url}/#/seat/${roomId}`);
+  const saving = page.waitForEvent('download');
+  await page.getByRole('link', { name: 'Save the replay' }).click();
+  const replay = await readReplay(await (await saving).path());
+  expect([replay.steps, replay.options.scenery, (await verifyReplay(replay)).ok]).toEqual([10, 'city', true]);
 });
 
 browserTest('a recording without agents has a caption and no scoreboard', async () => {

@@ -98,6 +98,10 @@ export class Battle implements Simulation {
     return Object.fromEntries(STATS.map((name) => [name, own.reduce((sum, { stats }) => sum + stats[name], 0)]));
   }
 
+  captions(): string[] {
+    return this.fighters.map(({ health, ammunition }) => `♥ ${Math.ceil(health)}  ● ${ammunition}`);
+  }
+
   hash(): string {
     const numbers = [this.state.step, ...this.score, ...this.world.numbers(), ...this.missiles.numbers()];
     for (const { health, ammunition, reload } of this.fighters) numbers.push(health, ammunition, reload);

@@ -85,6 +85,10 @@ export class Items {
     return { gifts: this.counts.gifts[team], hits: this.counts.hits[team] };
   }
 
+  captions(): string[] {
+    return this.held.map((item, player) => (this.stuns[player] > 0 ? 'stunned' : item === EMPTY ? '' : ITEMS[item]));
+  }
+
   /** For a hash. */
   numbers(): number[] {
     return [...this.held, ...this.stuns, ...this.boxes.all.map(({ away }) => away), ...this.missiles.numbers()];

@@ -117,6 +117,10 @@ export class HockeySimulation implements Simulation {
     return { ...stats, possession: Math.round(10 * stats.possession) / 10, ...this.items?.stats(team) };
   }
 
+  captions(): string[] | undefined {
+    return this.items?.captions();
+  }
+
   hash(): string {
     const numbers = [this.state.step, ...this.score, ...this.rescues, ...this.world.numbers()];
     for (const { state } of this.karts) numbers.push(state.wheel, state.nitro, state.skid, state.boost);

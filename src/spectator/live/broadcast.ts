@@ -1,4 +1,4 @@
-import type { Frame, MatchView, ServerMessages } from '../../server/wire.js';
+import type { Frame, MatchResult, MatchView, ServerMessages } from '../../server/wire.js';
 import { element, failure, link, lobbyLink, notice } from '../dom.js';
 import { Reel } from '../theatre/reel.js';
 import { resultCard } from '../theatre/result-card.js';
@@ -63,9 +63,9 @@ export class Broadcast implements Listener {
     this.seatDriver();
   }
 
-  result({ result, recordingId }: ServerMessages['result']): void {
-    const replay = link(`#/recording/${encodeURIComponent(recordingId)}`, 'button primary', 'Watch the replay');
-    this.overlay.replaceChildren(resultCard(result, replay, lobbyLink()));
+  result({ result, recordingId, replay }: ServerMessages['result']): void {
+    const watch = link(`#/recording/${encodeURIComponent(recordingId)}`, 'button primary', 'Watch the replay');
+    this.overlay.replaceChildren(resultCard(result, watch, replay && this.saveLink(replay, result), lobbyLink()));
     this.theatre?.footer.replaceChildren();
   }
 
@@ -93,6 +93,12 @@ export class Broadcast implements Listener {
     this.theatre.corner.append(lobbyLink());
     this.say();
     this.seatDriver();
+  }
+
+  private saveLink(replay: Uint8Array, { arena, seed }: MatchResult): HTMLElement {
+    const href = URL.createObjectURL(new Blob([Uint8Array.from(replay)]));
+    this.signal.addEventListener('abort', () => URL.revokeObjectURL(href));
+    return element('a', { href, className: 'button', download: `${arena}-${seed}.replay` }, 'Save the replay');
   }
 
   /** The seat and the first frame may come in either order. */

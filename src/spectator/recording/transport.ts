@@ -68,9 +68,9 @@ export class Transport {
     return slider;
   }
 
-  private markFor({ step, team }: Goal): HTMLElement {
+  private markFor({ step, team, title: what }: Goal): HTMLElement {
     const { playhead, view } = this;
-    const title = `Goal at ${this.clockAt(step)}`;
+    const title = `${what} at ${this.clockAt(step)}`;
     const onclick = (): void => playhead.seek(step - BUILD_UP_SECONDS / view.stepSeconds);
     const mark = element('button', { className: 'goal-mark', title, ariaLabel: title, onclick });
     return styled(inTeamColour(mark, view, team), { at: step / playhead.lastStep });

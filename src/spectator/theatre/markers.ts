@@ -1,6 +1,6 @@
 import { Box3, Vector3, type Object3D } from 'three';
 import type { MatchView } from '../../server/wire.js';
-import { element } from '../dom.js';
+import { element, setText } from '../dom.js';
 import type { Stage } from '../stage/stage.js';
 import { inTeamColour, rosterOf } from './teams.js';
 
@@ -22,6 +22,7 @@ interface Marker {
 export class Markers {
   readonly element = element('div', { className: 'markers', ariaHidden: 'true' });
   private readonly players: Marker[];
+  private readonly captions: HTMLElement[];
   private readonly focus: Marker;
 
   /** The stage's bodies must still be at the origin. */
@@ -39,6 +40,7 @@ export class Markers {
       .map(({ team, place }, player) =>
         mark(stage.players[player], inTeamColour(element('i', 'marker player', String(place + 1)), view, team)),
       );
+    this.captions = this.players.map(() => this.element.appendChild(element('i', 'marker remark')));
   }
 
   /** Picks out the player whom the viewer drives. */
@@ -46,13 +48,17 @@ export class Markers {
     this.players.forEach((marker, player) => marker.element.classList.toggle('driven', player === driven));
   }
 
-  update(): void {
-    for (const marker of this.players) {
+  update(captions: readonly string[] = []): void {
+    for (const [player, marker] of this.players.entries()) {
       // The body that stands for a figure is its pelvis, with about as much above it as below.
       const { position, up } = marker.body;
       const spot = this.project(position.clone().addScaledVector(up, marker.top + Math.min(0.7, position.y)));
       marker.element.hidden = spot.z <= 0;
-      moveTo(marker, spot);
+      moveTo(marker.element, spot);
+      const [caption, text = ''] = [this.captions[player], captions[player]];
+      setText(caption, text);
+      caption.hidden = marker.element.hidden || text === '';
+      if (!caption.hidden) moveTo(caption, spot);
     }
     this.updateFocus();
   }
@@ -66,7 +72,7 @@ export class Markers {
     const zoom = this.stage.director.camera.projectionMatrix.elements[5];
     focus.element.hidden = !unseen && (2 * focus.top * zoom) / spot.z > RING_BELOW;
     focus.element.classList.toggle('unseen', unseen);
-    moveTo(focus, spot);
+    moveTo(focus.element, spot);
   }
 
   /** To x and y from -1 to 1 across the window, and z in metres ahead. Left stays left behind the camera too. */
@@ -77,6 +83,6 @@ export class Markers {
   }
 }
 
-function moveTo(marker: Marker, { x, y }: Vector3): void {
-  marker.element.style.translate = `${50 + 50 * x}cqw ${50 - 50 * y}cqh`;
+function moveTo(target: HTMLElement, { x, y }: Vector3): void {
+  target.style.translate = `${50 + 50 * x}cqw ${50 - 50 * y}cqh`;
 }

@@ -2,12 +2,19 @@ import type { GameEvent } from '../../arenas/arena.js';
 import type { Frame } from '../../server/wire.js';
 import type { Blend } from '../stage/poses.js';
 
+/** The types of event that score, and what each is called. */
+const SCORING = new Map([
+  ['goal', 'Goal'],
+  ['kills', 'Kill'],
+]);
+
 export interface Goal extends GameEvent {
   readonly step: number;
+  readonly title: string;
 }
 
 export interface Moment extends Blend {
-  /** The latest so far. */
+  /** The latest so far. A kill is left out, since play does not stop for it. */
   readonly goal?: Goal;
   /** In a game that is run in laps, all its frames. */
   readonly history?: History;
@@ -44,7 +51,10 @@ export class Reel {
     });
     // Any lap may become the ghost, so timed frames are all kept.
     if (this.frames.push(frame) > this.capacity && !frame.timing) this.frames.shift();
-    for (const event of frame.events) if (event.type === 'goal') this.goals.push({ ...event, step: frame.step });
+    for (const event of frame.events) {
+      const title = SCORING.get(event.type);
+      if (title) this.goals.push({ ...event, step: frame.step, title });
+    }
   }
 
   /** The step may have a fraction. */
@@ -59,6 +69,7 @@ export class Reel {
     const from = frames[low];
     const to = frames[low + 1] ?? from;
     const share = to === from ? 0 : Math.max(0, step - from.step) / (to.step - from.step);
-    return { from, to, share, goal: this.goals.findLast((goal) => goal.step <= step), history: from.timing && this };
+    const goal = this.goals.findLast((goal) => goal.type === 'goal' && goal.step <= step);
+    return { from, to, share, goal, history: from.timing && this };
   }
 }

@@ -95,7 +95,7 @@ export class Theatre {
     const { moment, running } = this.projectionist(seconds);
     if (moment.history) (this.timing ??= this.openTiming()).show(moment, moment.history);
     const cameraMoving = this.stage.draw(moment, seconds);
-    this.markers?.update();
+    this.markers?.update(moment.from.captions);
     this.scoreboard?.show(moment);
     this.cameras.update();
     if (!running && !cameraMoving) return;
