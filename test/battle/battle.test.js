@@ -3,6 +3,7 @@ import { battle } from '../../dist/arenas/battle/arena.js';
 import { ACTION, BUTTON } from '../../dist/arenas/battle/layout.js';
 import { HALF_SIDE } from '../../dist/arenas/battle/yard.js';
 import { checkArena, evaluate, Random, readReplay, train, verifyReplay } from '../../dist/index.js';
+import { chase, forage } from '../../dist/training/tasks/battle/rewards.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 
 const scratch = scratchFolder();
@@ -111,4 +112,14 @@ test('battle-fighter carries one pixel policy through all three scenarios', asyn
   expect([status, stages.length]).toEqual(['finished', 3]);
   const { metrics } = await evaluate({ task: 'battle/gallery', agent, episodes: 1 });
   expect(metrics.seconds).toBe(20);
+});
+
+test('chase and forage pay the metres driven towards an opponent and a kit, and nothing where there is none', () => {
+  const { game } = newGame({ kits: 1 });
+  game.karts[0].place(0, 0, 0, 10);
+  game.karts[1].place(6, 8, 0);
+  Object.assign(game.kits.all[0], { x: 0, z: -5 });
+  expect([chase(game, 0), forage(game, 0)]).toEqual([expect.closeTo(0.8), expect.closeTo(-1)]);
+  game.kits.all[0].away = 1;
+  expect(forage(game, 0)).toBe(0);
 });

@@ -18,6 +18,9 @@ function nearestTo<Thing extends Pickup | PlanarBody>(kart: Kart, things: readon
 export const nearestOpponent = (game: Battle, player: number): PlanarBody | undefined =>
   nearestTo(game.karts[player], game.opponents[game.teamOf(player)]);
 
+export const nearestKit = (game: Battle, player: number): Pickup | undefined =>
+  nearestTo(game.karts[player], game.kits.all);
+
 export function observe(game: Battle, player: number, into: Float32Array, at: number): void {
   const kart = game.karts[player];
   const { body } = kart;
@@ -29,7 +32,7 @@ export function observe(game: Battle, player: number, into: Float32Array, at: nu
   into[at + OBSERVED.spin] = body.spin;
   putSeenBy(kart, into, at + OBSERVED.middle, -body.x, -body.z);
   putSighting(kart, into, at + OBSERVED.opponent, nearestOpponent(game, player));
-  putSighting(kart, into, at + OBSERVED.kit, nearestTo(kart, game.kits.all));
+  putSighting(kart, into, at + OBSERVED.kit, nearestKit(game, player));
   putSighting(kart, into, at + OBSERVED.box, nearestTo(kart, game.boxes.all));
   putSighting(kart, into, at + OBSERVED.missile, game.missiles.threatTo(player));
 }

@@ -1,8 +1,11 @@
 import type { Fighter } from '../../../arenas/battle/fighter.js';
-import { nearestOpponent } from '../../../arenas/battle/observation.js';
+import { nearestKit, nearestOpponent } from '../../../arenas/battle/observation.js';
+import { STEP_SECONDS } from '../../../arenas/battle/options.js';
 import type { Battle } from '../../../arenas/battle/simulation.js';
 import { length2 } from '../../../arenas/math/scalar.js';
 import type { Reward, StepReward } from '../task.js';
+
+type Place = Readonly<Record<'x' | 'z', number>>;
 
 const growthOf = (measure: (fighter: Fighter) => number): Reward<Battle> => ({
   changeIn: ({ fighters }, player) => measure(fighters[player]),
@@ -18,14 +21,32 @@ export const health = growthOf(({ net }) => net.health);
 /** Balls gained from boxes, less those fired. */
 export const ammunition = growthOf(({ net }) => net.ammunition);
 
+/** The part of a vector that points from a kart to a place. It is 0 where there is no such place. */
+function towards(place: Place | undefined, kart: Place, x: number, z: number): number {
+  if (!place) return 0;
+  const [dx, dz] = [place.x - kart.x, place.z - kart.z];
+  return (dx * x + dz * z) / (length2(dx, dz) || 1);
+}
+
 /** How narrowly the `aim` reward falls off: at 15 degrees it is a third. */
 const AIM_SHARPNESS = 32;
 
 /** 1 for a step spent facing the nearest opponent, and less the further it is off the nose. */
 export const aim: StepReward<Battle> = (game, player) => {
   const { body, state } = game.karts[player];
-  const { x, z } = nearestOpponent(game, player) ?? body;
-  const facing =
-    ((x - body.x) * state.forwardX + (z - body.z) * state.forwardZ) / (length2(x - body.x, z - body.z) || 1);
-  return Math.max(0, facing) ** AIM_SHARPNESS;
+  return Math.max(0, towards(nearestOpponent(game, player), body, state.forwardX, state.forwardZ)) ** AIM_SHARPNESS;
 };
+
+/** It goes by the velocity, since the distance jumps whenever what is nearest changes or moves elsewhere. */
+const approachTo =
+  (nearest: (game: Battle, player: number) => Place | undefined): StepReward<Battle> =>
+  (game, player) => {
+    const { body } = game.karts[player];
+    return STEP_SECONDS * towards(nearest(game, player), body, body.vx, body.vz);
+  };
+
+/** Metres driven towards the nearest opponent. */
+export const chase = approachTo(nearestOpponent);
+
+/** Metres driven towards the nearest health kit. */
+export const forage = approachTo(nearestKit);
