@@ -34,6 +34,8 @@ export interface Trainer {
   readonly teacher?: string;
   /** Those that advise in its place, by the task's situation. */
   readonly specialists?: Readonly<Record<string, string>>;
+  /** What a user should know of its inputs, such as which files it leaves out. */
+  readonly notes?: readonly string[];
   /** All that a checkpoint must hold for the trainer to go on exactly. */
   readonly parts: Readonly<Record<string, { state: unknown }>>;
   /** The policy's weights, and any others that a later stage may take over. */

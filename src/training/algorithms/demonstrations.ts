@@ -1,10 +1,10 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { seatsFor, withCamera, type Seat } from '../../agents/agent.js';
 import { checkFit, fitOf } from '../../agents/onnx/fit.js';
 import type { Camera } from '../../arenas/camera/settings.js';
 import { Sights } from '../../arenas/camera/sights.js';
-import { InputError, unknownName } from '../../common/errors.js';
+import { InputError, isInputError, unknownName } from '../../common/errors.js';
 import { moments, openPlayback, readReplay, type Playback } from '../../server/match/playback.js';
 
 const REPLAY_FILE = /\.replay$/;
@@ -30,29 +30,61 @@ export interface Demonstration {
   readonly advice: Float32Array;
 }
 
-/** From replay files, and folders of them at any depth. */
-export async function* demonstrationsIn(paths: readonly string[], audience: Audience): AsyncGenerator<Demonstration> {
-  const { seat, camera, agent } = audience;
+/** The replays that an audience can learn from, and a note on each file that it cannot. */
+export interface Survey {
+  readonly files: readonly string[];
+  readonly notes: readonly string[];
+}
+
+/** Reads replay files, and folders of them at any depth, without playing any. */
+export async function surveyReplays(paths: readonly string[], audience: Audience): Promise<Survey> {
+  const { agent } = audience;
+  const [files, notes]: string[][] = [[], []];
   const agents = new Set<string>();
   for (const file of paths.flatMap(replaysAt)) {
-    const playback = await openPlayback(await readReplay(file));
-    const { teams } = playback.replay.result;
-    const seats = seatsFor(playback.arena, playback.setup.options, 0);
-    checkFit(`The replay ${file}`, fitOf(seats[0], camera), seat);
-    const agentOfPlayer = seats.flatMap(({ team, players }) => Array<string>(players).fill(teams[team].agent));
-    const players = [...agentOfPlayer.keys()].filter(
-      (player) => (agent ?? agentOfPlayer[player]) === agentOfPlayer[player],
-    );
-    if (playback.replay.steps === 0) continue;
-    for (const name of agentOfPlayer) agents.add(name);
-    if (players.length > 0) yield* watch(playback, players, audience);
+    try {
+      const playback = await openFor(audience, file);
+      if (playback.replay.steps === 0) continue;
+      for (const team of playback.replay.result.teams) agents.add(team.agent);
+      if (playersIn(playback, agent).length > 0) files.push(file);
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      notes.push(`Left out: ${error.message.includes(file) ? '' : `${file}: `}${error.message}`);
+    }
   }
-  if (agents.size === 0) throw new InputError(`There is no play to learn from in ${paths.join(', ')}.`);
+  if (agents.size === 0) {
+    throw new InputError([`There is no play to learn from in ${paths.join(', ')}.`, ...notes].join('\n'));
+  }
   if (agent !== undefined && !agents.has(agent)) throw unknownName('agent in the replays', agent, [...agents]);
+  return { files, notes };
+}
+
+/** From the files of a survey. */
+export async function* demonstrationsIn(files: readonly string[], audience: Audience): AsyncGenerator<Demonstration> {
+  for (const file of files) {
+    const playback = await openFor(audience, file);
+    yield* watch(playback, playersIn(playback, audience.agent), audience);
+  }
+}
+
+async function openFor({ seat, camera }: Audience, file: string): Promise<Playback> {
+  const replay = await readReplay(file);
+  const { arena } = replay.result;
+  if (arena !== seat.arena) throw new InputError(`${file} is a replay of ${arena}, not of ${seat.arena}.`);
+  const playback = await openPlayback(replay);
+  checkFit(file, fitOf(seatsFor(playback.arena, playback.setup.options, 0)[0], camera), seat);
+  return playback;
+}
+
+/** Those that an agent played, or with no agent all of them. */
+function playersIn({ rules, replay }: Playback, agent?: string): number[] {
+  const agents = rules.teams.flatMap((players, team) => Array<string>(players).fill(replay.result.teams[team].agent));
+  return [...agents.keys()].filter((player) => agent === undefined || agents[player] === agent);
 }
 
 function replaysAt(path: string): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  if (!existsSync(path)) throw new InputError(`There is no replay at ${path}.`);
+  if (!statSync(path).isDirectory()) return [path];
   const names = readdirSync(path, { recursive: true, encoding: 'utf8' }).filter((name) => REPLAY_FILE.test(name));
   return names.sort().map((name) => join(path, name));
 }

@@ -9,7 +9,7 @@ import type { Actor, Columns } from '../rollouts/rollout.js';
 import { oneOrMore, schedule, scheduled, section, share, type Schedule } from '../settings.js';
 import type { Algorithm, Trainer, Workshop } from './algorithm.js';
 import { reinforcement } from './critic.js';
-import { demonstrationsIn } from './demonstrations.js';
+import { demonstrationsIn, surveyReplays, type Demonstration } from './demonstrations.js';
 import { descent, Fitter, refuseRecurrent } from './fitter.js';
 import { capacity, Memory } from './memory.js';
 
@@ -53,36 +53,40 @@ export const cloneReplays: Algorithm<typeof replaySettings> = {
   async create(workshop, settings) {
     const { policy, task, locate } = workshop;
     refuseRecurrent(workshop, settings.name);
+    const { camera, frames = 1 } = policy.settings;
+    const audience = { seat: task.seats[0], camera, agent: settings.of, stepwise: frames > 1 };
+    const { files, notes } = await surveyReplays([settings.replays].flat().map(locate), audience);
     const { fitter, memory } = await imitator(workshop, settings);
-    const actor = labeller(workshop, fitter, 1);
-    const model = await loadModel<'features' | 'label' | typeof NEXT_STATE>(actor.bytes);
-    const paths = [settings.replays].flat().map(locate);
-    const stateSize = actor.widths[NEXT_STATE] ?? 0;
-    const audience = {
-      seat: task.seats[0],
-      camera: policy.settings.camera,
-      agent: settings.of,
-      stepwise: stateSize > 0,
-    };
-    let state: Float32Array = new Float32Array();
-    for await (const { observations, advice, rows, isFirst } of demonstrationsIn(paths, audience)) {
-      if (isFirst && memory.size === settings.memory) break;
-      if (isFirst) state = new Float32Array(rows * stateSize);
-      const noise = new Float32Array(rows * actor.noiseSize);
-      const labelled = await model.run({ observations, advice, noise, [STATE]: state });
-      state = labelled[NEXT_STATE];
-      memory.add(labelled, Array(rows).keys());
-    }
-    await model.dispose();
-    policy.normaliser.update(memory.state.columns.features);
 
     const steps = UPDATES_PER_ITERATION * settings.minibatch;
-    return fitter.trainer(async (iteration) => ({
-      steps,
-      metrics: await fitter.fit(memory.columns, memory.draw(steps, iteration.random), iteration),
-    }));
+    const iterate: Trainer['iterate'] = async (iteration) => {
+      // Images take long to draw, so checking a curriculum plays no replay.
+      if (memory.size === 0) await memorise(demonstrationsIn(files, audience), labeller(workshop, fitter, 1), memory);
+      if (iteration.progress === 0) policy.normaliser.update(memory.state.columns.features);
+      return { steps, metrics: await fitter.fit(memory.columns, memory.draw(steps, iteration.random), iteration) };
+    };
+    return { ...fitter.trainer(iterate), notes };
   },
 };
+
+/** Reads no further replay once the memory is full. */
+async function memorise(
+  demonstrations: AsyncIterable<Demonstration>,
+  actor: Actor,
+  memory: Memory<'features' | 'label'>,
+): Promise<void> {
+  const model = await loadModel<'features' | 'label' | typeof NEXT_STATE>(actor.bytes);
+  let state: Float32Array = new Float32Array();
+  for await (const { observations, advice, rows, isFirst } of demonstrations) {
+    if (isFirst && memory.size === memory.capacity) break;
+    if (isFirst) state = new Float32Array(rows * (actor.widths[NEXT_STATE] ?? 0));
+    const noise = new Float32Array(rows * actor.noiseSize);
+    const labelled = await model.run({ observations, advice, noise, [STATE]: state });
+    state = labelled[NEXT_STATE];
+    memory.add(labelled, Array(rows).keys());
+  }
+  await model.dispose();
+}
 
 /** What learns from labels. `columnsFor` gives the memory's columns, and any others that the fitter reads. */
 interface Imitator<Name extends string> {

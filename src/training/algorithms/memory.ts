@@ -18,7 +18,7 @@ export class Memory<Name extends string> {
   private added = 0;
 
   constructor(
-    private readonly capacity: number,
+    readonly capacity: number,
     private readonly widths: Readonly<Record<Name, number>>,
     allocate = (_: Name, width: number): Float32Array => new Float32Array(capacity * width),
   ) {

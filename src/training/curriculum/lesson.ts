@@ -19,6 +19,8 @@ export interface Lesson {
   readonly from?: { readonly stage: string } | { readonly folder: string };
   /** The curriculum's folder. */
   readonly folder: string;
+  /** Those of its algorithm. */
+  readonly notes?: readonly string[];
 }
 
 /** A path in a curriculum is relative to its file. A name, or a `cmd:` and the like, stays as it is. */

@@ -64,9 +64,9 @@ class Planner {
     await this.at(['policy'], () => new Policy(task, lesson.policy));
     await this.at(['task'], () => tryStep({ ...request, opponents: [SELF] }));
     await this.tryOpponents(lesson);
-    await this.tryAlgorithm(lesson, engine);
+    const notes = await this.tryAlgorithm(lesson, engine);
     await this.tryGate(lesson);
-    return lesson;
+    return { ...lesson, notes };
   }
 
   /** Adds one setting at a time, so that the first to fail is the one to blame. */
@@ -153,7 +153,7 @@ class Planner {
     checkFit(`The stage ${name}`, fitOf(lesson.task.seats[0], lesson.policy.camera), task.seats[0]);
   }
 
-  private async tryAlgorithm(lesson: Lesson, engine: Engine): Promise<void> {
+  private async tryAlgorithm(lesson: Lesson, engine: Engine): Promise<Lesson['notes']> {
     const { trainer } = await this.at(['algorithm'], () => setUp(lesson, engine, 0, {}));
     const parameters = [NORMALISER, ...Object.keys(trainer.weights())];
     await trainer.dispose();
@@ -176,6 +176,7 @@ class Planner {
           this.refuse([key], describeUnknown('part', part, [...parts]));
       }
     }
+    return trainer.notes;
   }
 
   private async tryGate(lesson: Lesson): Promise<void> {

@@ -44,7 +44,7 @@ export interface TrainResult {
   readonly seconds: number;
   /** Those that have begun. */
   readonly stages: readonly StageRecord[];
-  /** What the tasks say of their options, such as which files they left out. */
+  /** What the tasks and algorithms say of their inputs, such as which files they left out. */
   readonly notes: readonly string[];
 }
 
@@ -67,7 +67,7 @@ export async function train(curriculum: string | Curriculum, options: TrainOptio
 }
 
 async function sit(sitting: Sitting, lessons: readonly Lesson[], options: TrainOptions): Promise<TrainResult> {
-  const notes = [...new Set(lessons.flatMap(({ task }) => notesOn(task)))];
+  const notes = [...new Set(lessons.flatMap(({ task, notes = [] }) => [...notesOn(task), ...notes]))];
   for (const note of notes) options.onNotice?.(note);
   const folder = new RunFolder(options.out);
   try {
