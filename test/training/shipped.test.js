@@ -10,6 +10,7 @@ test.each([
   ['hockey/reinforce', 'hockey-reinforce'],
   ['hockey/pixel-keeper', 'hockey-keeper'],
   ['racing/champion', 'racing'],
+  ['terrain/spider', 'terrain'],
   ['humanoid/motor', 'football-motor'],
   ['drill/drills', 'football-drills'],
 ])('%s has been through every stage of its curriculum', (name, curriculum) => {
