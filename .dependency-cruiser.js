@@ -33,7 +33,7 @@ export default {
       name: 'no-game-in-the-spine',
       severity: 'error',
       from: { path: '^src/(server|cli|spectator)/' },
-      to: { path: '/(hockey|football|drills|racing|battle|terrain)/' },
+      to: { path: '/(hockey|football|drills|racing|battle|terrain|maze)/' },
     },
     { name: 'arenas-do-no-io', severity: 'error', from: { path: '^src/arenas/' }, to: { dependencyTypes: ['core'] } },
     only('rapier-stays-in-physics', 'arenas/physics/', '@dimforge'),

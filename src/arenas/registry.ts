@@ -8,6 +8,7 @@ const ARENAS: Record<string, () => Promise<Arena>> = {
   'racing-v1': async () => (await import('./racing/arena.js')).racing,
   'battle-v1': async () => (await import('./battle/arena.js')).battle,
   'terrain-v1': async () => (await import('./terrain/arena.js')).terrain,
+  'maze-v1': async () => (await import('./maze/arena.js')).maze,
 };
 
 export const arenaIds = Object.keys(ARENAS);
@@ -15,9 +16,10 @@ export const arenaIds = Object.keys(ARENAS);
 /** An id without its version. */
 export const gameOf = (id: string): string => id.replace(/-v\d+$/, '');
 
-/** Takes a versioned id, or a bare name for its latest version. */
-export async function shippedArena(name: string): Promise<Arena> {
+/** Takes a versioned id, or a bare name for its latest version. `others` are further ids to offer for a misspelt one. */
+export async function shippedArena(name: string, others: readonly string[] = []): Promise<Arena> {
   const id = arenaIds.findLast((candidate) => candidate === name || gameOf(candidate) === name);
-  if (id === undefined) throw unknownName('arena', name, [...new Set(arenaIds.map(gameOf)), ...arenaIds]);
+  const ids = [...arenaIds, ...others];
+  if (id === undefined) throw unknownName('arena', name, [...new Set(ids.map(gameOf)), ...ids]);
   return ARENAS[id]();
 }

@@ -45,6 +45,8 @@ export interface Control {
   readonly label: string;
   readonly field: string;
   readonly value: number;
+  /** The value replaces the field's, and so is never added to another control's. */
+  readonly isChoice?: boolean;
   /** As in `KeyboardEvent.code`. */
   readonly keys: readonly string[];
   /** A button of the standard gamepad, or the half of an axis that has the given sign. */

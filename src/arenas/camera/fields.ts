@@ -1,5 +1,5 @@
 import { unknownName } from '../../common/errors.js';
-import { layOut, type Layout, type Placed } from '../layout.js';
+import { layOut, type Field, type Layout, type Placed } from '../layout.js';
 import type { Camera } from './settings.js';
 
 /** The numbers that each channel adds to a pixel. */
@@ -9,6 +9,17 @@ export const CHANNELS = {
   depth: ['depth'],
   ids: ['id'],
 } as const;
+
+export const COLOURS = CHANNELS.colour.length;
+
+/** The observation of a game that is played from its picture. */
+export const frameField = (width: number, height: number): Field => ({
+  name: 'frame',
+  about: 'The picture, row by row from the top, from 0 to 255',
+  shape: [height, width, COLOURS],
+  labels: CHANNELS.colour,
+  image: true,
+});
 
 /** What a player observes with a camera: the arena's fields that it keeps, in the arena's order, and then the image. */
 export function layoutThrough(camera: Camera, observation: Layout): Layout {

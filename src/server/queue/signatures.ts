@@ -12,6 +12,7 @@ const SIGNATURES: Readonly<Record<string, string>> = {
   'racing-v1': 'a0b38ae1d96bd909',
   'battle-v1': '9140e9d5febcc889',
   'terrain-v1': 'aabe368b9542aeee',
+  'maze-v1': 'd277e984553023c5',
 };
 
 /** Throws unless this machine plays every arena exactly as all others do. */

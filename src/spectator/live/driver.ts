@@ -42,7 +42,10 @@ export class Driver {
     }
     this.switching = switching;
     const action: Record<string, number> = {};
-    controls.forEach(({ field, value }, index) => (action[field] = (action[field] ?? 0) + value * amounts[index]));
+    controls.forEach(({ field, value, isChoice }, index) => {
+      const sum = action[field] ?? 0;
+      action[field] = isChoice && amounts[index] > 0 ? value : sum + value * amounts[index];
+    });
     return players.map((_, place) => (place === this.driven ? action : {}));
   }
 }

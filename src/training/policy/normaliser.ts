@@ -15,9 +15,11 @@ export class Normaliser {
   /** An update replaces it, so holding on to one is a snapshot. */
   state: Arrays;
 
+  /** Differences well below `noiseFloor` stay small, however little a feature varies. */
   constructor(
     private readonly size: number,
     inherited: Arrays,
+    private readonly noiseFloor = 0,
   ) {
     this.state = {
       [COUNT]: inherited[COUNT] ?? new Float32Array(1),
@@ -28,7 +30,8 @@ export class Normaliser {
 
   /** What `normalised` needs. */
   get statistics(): Arrays<'mean' | 'scale'> {
-    const scale = this.state[VARIANCE].map((variance) => 1 / Math.sqrt(variance + MIN_VARIANCE));
+    const least = MIN_VARIANCE + this.noiseFloor ** 2;
+    const scale = this.state[VARIANCE].map((variance) => 1 / Math.sqrt(variance + least));
     return { mean: this.state[MEAN], scale };
   }
 

@@ -35,6 +35,7 @@ const fieldNames = z.array(z.string()).min(1);
 export const policySettings = section({
   camera: cameraSettings.optional(),
   features: z.string().optional(),
+  noiseFloor: z.number().positive().optional(),
   ...trunkSettings,
   hidden: layers.default([64, 64]),
   activation: z.enum(['tanh', 'relu', 'elu']).default('tanh'),
@@ -102,7 +103,7 @@ export class Policy {
     this.trunk = new Trunk(settings, frameSize, this.seat.observation);
     this.recorded = { features: this.featureSize, ...(recurrent && { memory: this.trunk.memorySize }) };
     this.unroll = recurrent?.unroll ?? 1;
-    this.normaliser = new Normaliser(this.featureSize, inherited);
+    this.normaliser = new Normaliser(this.featureSize, inherited, settings.noiseFloor);
 
     const layout = this.features.decisions?.layout ?? seat.action;
     const groups = groupsOf(settings, task.defaults.actions ?? layout.fields.map(({ name }) => name));

@@ -11,6 +11,7 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   'battle/fight': async () => (await import('./battle/tasks.js')).fight,
   'terrain/run': async () => (await import('./terrain/tasks.js')).run,
   'terrain/stairs': async () => (await import('./terrain/tasks.js')).stairs,
+  'maze/play': async () => (await import('./maze/play.js')).play,
   'racing/time-trial': async () => (await import('./racing/tasks.js')).timeTrial,
   'racing/race': async () => (await import('./racing/tasks.js')).race,
   'football/follow': async () => (await import('./football/tasks.js')).follow,
