@@ -67,7 +67,7 @@ export class Forfeit extends Error {
 export function seatsFor(arena: Arena, options: Options, matchSeed: number): Seat[] {
   const { teams, stepSeconds, observation, action } = arena.rules(options);
   const common = {
-    arena: arena.id,
+    arena: arena.imitates ?? arena.id,
     options,
     stepSeconds,
     observation: layOut(observation),

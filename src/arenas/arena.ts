@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { AssetReader } from './asset.js';
+import type { Camera } from './camera/settings.js';
 import type { ActionField, Field } from './layout.js';
 import type { Scene } from './scene.js';
 
@@ -10,6 +11,8 @@ export interface Arena<ArenaOptions extends Options = Options, Game extends Simu
   /** A name and a version, as in `hockey-v1`. */
   readonly id: string;
   readonly about: string;
+  /** The id of the arena that this one stands in for. Bots are told that id, so the same ones play both. */
+  readonly imitates?: string;
   /** Every option has a default and a description. */
   readonly options: z.ZodObject & z.ZodType<ArenaOptions>;
   /** What a player may choose to play as, such as a kart's weight. The first is the default. */
@@ -65,6 +68,16 @@ export interface Timing {
   readonly speed: number;
 }
 
+/** A flat picture for spectators. Pixels are bytes of red, green and blue, row by row from the top. */
+export interface Screen {
+  readonly title: string;
+  readonly width: number;
+  readonly height: number;
+  readonly pixels: Uint8Array;
+  /** What it is composed of. The mask has one byte for each pixel: 255 where `moving` covers `still`. */
+  readonly layers?: Readonly<Record<'still' | 'moving' | 'mask', Uint8Array>>;
+}
+
 /** One game in progress. It reads no clock and no `Math.random`, and allocates nothing in an ordinary step. */
 export interface Simulation {
   /** One number for each side; higher is better. */
@@ -84,6 +97,10 @@ export interface Simulation {
   timing?(): Timing[];
   /** For each player, a word or two that a spectator cannot see for itself, such as what it carries. */
   captions?(): string[] | undefined;
+  /** For a game that is only a picture: what spectators are shown in place of its scene. */
+  screens?(): Screen[];
+  /** For the same kind of game: what a bot's camera sees in place of its scene. */
+  through?(camera: Camera): Pick<Simulation, 'observe'>;
   hash(): string;
   snapshot(): Uint8Array;
   /** Takes a snapshot from a simulation of the same setup. What follows repeats to the bit. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ActionField, Field, Layout } from '../arenas/layout.js';
-import { arenaIds, shippedArena } from '../arenas/registry.js';
+import { arenaIds } from '../arenas/registry.js';
 import { seedFlag, setFlag, wholeNumber } from './flags.js';
 import { EXIT_CHECK_FAILED, report, table } from './output.js';
 
@@ -39,7 +39,12 @@ async function check(source: string, { set, seed, steps }: CheckFlags, command: 
 }
 
 async function list(_flags: unknown, command: Command): Promise<void> {
-  const arenas = (await Promise.all(arenaIds.map(shippedArena))).map(({ id, about }) => ({ id, about }));
+  const { learnedIds } = await import('../server/match/learned-names.js');
+  const { loadArena } = await import('../server/match/load-arena.js');
+  const arenas = (await Promise.all([...arenaIds, ...learnedIds].map(loadArena))).map(({ id, about }) => ({
+    id,
+    about,
+  }));
   report(command, { arenas }, () =>
     table(
       arenas.map(({ id, about }) => [id, about]),

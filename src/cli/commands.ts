@@ -6,6 +6,7 @@ import { addConnect } from './connect.js';
 import { addEval } from './eval.js';
 import { addMatch } from './match.js';
 import { addMocap } from './mocap.js';
+import { addRecord } from './record.js';
 import { addReplay } from './replay.js';
 import { addReport } from './report.js';
 import { addRun } from './run.js';
@@ -31,6 +32,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addSubmit,
   addTrain,
   addEval,
+  addRecord,
   addRun,
   addShove,
   addAgent,

@@ -17,7 +17,7 @@ export function positiveNumber(text: string): number {
   throw new InvalidArgumentError('Give a number above 0.');
 }
 
-function addSetting(text: string, earlier: Record<string, unknown>): Record<string, unknown> {
+export function addSetting(text: string, earlier: Record<string, unknown>): Record<string, unknown> {
   const [, key, value] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(text) ?? [];
   if (key === undefined) throw new InvalidArgumentError('Write it as key=value.');
   return { ...earlier, [key]: settingValue(value.trim()) };

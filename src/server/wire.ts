@@ -1,7 +1,7 @@
 // What crosses the network, as types only. docs/protocol.md describes the same for people who write a client.
 import type { Seat } from '../agents/agent.js';
 import type { Action } from '../agents/bot.js';
-import type { GameEvent, Options, Timing } from '../arenas/arena.js';
+import type { GameEvent, Options, Screen, Timing } from '../arenas/arena.js';
 import type { CameraRequest } from '../arenas/camera/settings.js';
 import type { Scene } from '../arenas/scene.js';
 import type { MatchResult } from './match/result.js';
@@ -33,6 +33,8 @@ export interface Frame {
   readonly timing?: readonly Timing[];
   /** What to write beside each player's tag. */
   readonly captions?: readonly string[];
+  /** In a game that is only a picture, such as a learned one. */
+  readonly screens?: readonly Screen[];
 }
 
 /** The body of `GET /api/recordings/ID`, in MessagePack: a frame for the start and for every step. */

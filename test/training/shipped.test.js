@@ -11,6 +11,8 @@ test.each([
   ['hockey/pixel-keeper', 'hockey-keeper'],
   ['racing/champion', 'racing'],
   ['terrain/spider', 'terrain'],
+  ['maze/champion', 'maze-champion'],
+  ['maze/dreamer', 'maze-dream'],
   ['humanoid/motor', 'football-motor'],
   ['drill/drills', 'football-drills'],
 ])('%s has been through every stage of its curriculum', (name, curriculum) => {

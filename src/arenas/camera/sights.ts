@@ -25,6 +25,7 @@ export class Sights {
 
   private observerWith(camera: Camera): Observer {
     const { arena, setup, game } = this;
+    if (game.through) return game.through(camera);
     const photographer = new Photographer(arena, setup, game, camera);
     if (camera.keep.length === 0) return { observe: (player, into, at) => photographer.shoot(player, into, at) };
     const layout = layOut(arena.rules(setup.options).observation);

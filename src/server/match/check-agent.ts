@@ -59,7 +59,7 @@ export async function checkAgent(request: ConditionsRequest & { readonly agent: 
       ...request,
       agents: seats.map((_, team) => (team === side ? request.agent : 'random')),
     });
-    const watched = probe.around(await loadAgent(spec.agents[side], arena.id));
+    const watched = probe.around(await loadAgent(spec.agents[side], arena.imitates ?? arena.id));
     const { result } = await playMatch(spec, { agentFor: (_, team) => (team === side ? watched : undefined) });
     hashes.push(result.hash);
     outcome = result.teams[side];

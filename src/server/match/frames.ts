@@ -12,6 +12,6 @@ export function frameOf(view: MatchView, simulation: Simulation, step: number, e
   const poses = new Float32Array(view.scene.bodies.length * POSE_SIZE);
   simulation.poses(poses);
   const frame = { step, score: [...simulation.score], events: [...events], poses: new Uint8Array(poses.buffer) };
-  const [timing, captions] = [simulation.timing?.(), simulation.captions?.()];
-  return { ...frame, ...(timing && { timing }), ...(captions && { captions }) };
+  const [timing, captions, screens] = [simulation.timing?.(), simulation.captions?.(), simulation.screens?.()];
+  return { ...frame, ...(timing && { timing }), ...(captions && { captions }), ...(screens && { screens }) };
 }

@@ -4,12 +4,16 @@ import type { Arena } from '../../arenas/arena.js';
 import { shippedArena } from '../../arenas/registry.js';
 import { InputError, messageOf } from '../../common/errors.js';
 import { importUserModule } from '../../common/user-module.js';
+import { isLearned, isLearnedPath, learnedIds } from './learned-names.js';
 
 export const isArenaModule = (source: string): boolean => /\.m?[jt]s$/.test(source);
 
-/** Takes a versioned id, a bare name, or the path of a module whose default export is an arena. */
+export const isArenaPath = (source: string): boolean => isArenaModule(source) || isLearnedPath(source);
+
+/** Takes a versioned id, a bare name, or the path of a learned game or of a module whose default export is an arena. */
 export async function loadArena(source: string): Promise<Arena> {
-  if (!isArenaModule(source)) return shippedArena(source);
+  if (isLearned(source)) return (await import('./load-learned.js')).loadLearned(source);
+  if (!isArenaModule(source)) return shippedArena(source, learnedIds);
   const path = resolve(source);
   if (!existsSync(path)) throw new InputError(`There is no arena at ${path}.`);
   const module = await importUserModule(path).catch((error: unknown) => {

@@ -38,7 +38,7 @@ export interface PlayedMatch {
 export async function playMatch(spec: MatchSpec, options: PlayOptions = {}): Promise<PlayedMatch> {
   const arena = await loadArena(spec.arena);
   const factories = await Promise.all(
-    spec.agents.map((agent, team) => options.agentFor?.(agent, team) ?? loadAgent(agent, arena.id)),
+    spec.agents.map((agent, team) => options.agentFor?.(agent, team) ?? loadAgent(agent, arena.imitates ?? arena.id)),
   );
   let players = 0;
   const sides = seatsFor(arena, spec.options, spec.seed).map(

@@ -1,9 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { Arena, Rules, Setup, Simulation } from '../../arenas/arena.js';
 import { layOut } from '../../arenas/layout.js';
-import { arenaIds, shippedArena } from '../../arenas/registry.js';
+import { arenaIds } from '../../arenas/registry.js';
 import { InputError, messageOf, unknownName } from '../../common/errors.js';
 import { parseOptions } from '../../common/options.js';
+import { learnedIds } from './learned-names.js';
 import { loadArena } from './load-arena.js';
 import { lockstep } from './pace.js';
 import { decodeReplay, MAX_REPLAY_BYTES, type Replay } from './replay.js';
@@ -31,10 +32,10 @@ export interface Playback {
 /** A replay never names code to run, so one of a user's own arena needs that module given as `arenaSource`. */
 export async function openPlayback(replay: Replay, arenaSource?: string): Promise<Playback> {
   const { arena: id, seed } = replay.result;
-  if (arenaSource === undefined && !arenaIds.includes(id)) {
+  if (arenaSource === undefined && ![...arenaIds, ...learnedIds].includes(id)) {
     throw new InputError(`The replay is of ${id}, which Touchline does not ship. Name its module with --arena.`);
   }
-  const arena = await (arenaSource === undefined ? shippedArena(id) : loadArena(arenaSource));
+  const arena = await loadArena(arenaSource ?? id);
   if (arena.id !== id) throw new InputError(`The replay is of ${id}, not of ${arena.id}.`);
 
   const options = parseOptions(arena.options, replay.options, id);

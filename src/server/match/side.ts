@@ -1,7 +1,7 @@
 import { Forfeit, withCamera, type Agent, type AgentFactory, type Seat } from '../../agents/agent.js';
 import { refuseNaN } from '../../agents/read-actions.js';
-import type { Sights } from '../../arenas/camera/sights.js';
-import { describeUnknown, messageOf } from '../../common/errors.js';
+import type { Observer, Sights } from '../../arenas/camera/sights.js';
+import { describeUnknown, isInputError, messageOf } from '../../common/errors.js';
 import { startupClock, stepClock, type ThinkingClock, type TimeControl } from './time-control.js';
 
 /** One agent in one match. Whatever the agent does wrong ends up in `fault`; nothing here throws or rejects. */
@@ -43,7 +43,8 @@ export class Side {
   ask(sights: Sights): Promise<void> | undefined {
     if (this.stopWaiting) return;
     const { seat, observations } = this;
-    const observer = sights.through(this.agent.camera);
+    const observer = this.observerIn(sights);
+    if (!observer) return;
     for (let player = 0; player < seat.players; player++) {
       observer.observe(this.firstPlayer + player, observations, (player * observations.length) / seat.players);
     }
@@ -76,6 +77,16 @@ export class Side {
     this.release();
     await this.agent?.close?.();
     return this.agent?.log?.() || undefined;
+  }
+
+  /** A game that is only a picture refuses any camera but its own. */
+  private observerIn(sights: Sights): Observer | undefined {
+    try {
+      return sights.through(this.agent.camera);
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      this.forfeit(new Forfeit('invalid', error.message));
+    }
   }
 
   private waitFor(thinking: Promise<void>, take: () => void): Promise<void> {

@@ -6,7 +6,7 @@ import { arenaIds } from '../../arenas/registry.js';
 import { InputError } from '../../common/errors.js';
 import { parseOptions } from '../../common/options.js';
 import { withAssets } from './assets.js';
-import { isArenaModule, loadArena } from './load-arena.js';
+import { isArenaPath, loadArena } from './load-arena.js';
 import { DEFAULT_TIME_CONTROL, type TimeControl } from './time-control.js';
 
 /** What all the matches of a tournament have in common. */
@@ -48,7 +48,7 @@ export async function openVenue(request: ConditionsRequest, sides?: number): Pro
   const arena = await loadArena(request.arena);
   const implied = arena.sidesOption && sides ? { [arena.sidesOption]: sides } : {};
   const options = parseOptions(arena.options, { ...implied, ...request.options }, arena.id);
-  const source = isArenaModule(request.arena) ? resolve(request.arena) : arena.id;
+  const source = isArenaPath(request.arena) ? resolve(request.arena) : arena.id;
   const conditions = { arena: source, options, timeControl: { ...DEFAULT_TIME_CONTROL, ...request.timeControl } };
   return { arena, conditions, seats: seatsFor(arena, options, 0) };
 }

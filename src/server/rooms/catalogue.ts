@@ -1,6 +1,7 @@
 import { builtInAgents, remoteAgent, resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import { arenaIds, gameOf } from '../../arenas/registry.js';
 import { unknownName } from '../../common/errors.js';
+import { learnedIds } from '../match/learned-names.js';
 import { loadArena } from '../match/load-arena.js';
 import { openVenue, requireOnePerSide, type ConditionsRequest, type MatchSpec, type Venue } from '../match/spec.js';
 import type { TimeControl } from '../match/time-control.js';
@@ -30,18 +31,11 @@ export class Catalogue {
     const own = await Promise.all(
       (offer.arenas ?? []).map(async (source) => [(await loadArena(source)).id, source] as const),
     );
-    return new Catalogue(offer, new Map([...arenaIds.map((id) => [id, id] as const), ...own]));
+    return new Catalogue(offer, new Map([...[...arenaIds, ...learnedIds].map((id) => [id, id] as const), ...own]));
   }
 
   arenas(): Promise<Lobby['arenas']> {
-    this.listed ??= Promise.all(
-      [...this.sources].map(async ([id, source]) => {
-        const { arena, conditions, seats } = await openVenue({ arena: source });
-        const playable = arena.scene({ options: conditions.options, seed: 0 }).controls !== undefined;
-        return { id, about: arena.about, sides: seats.length, agents: await this.agentsFor(id), playable };
-      }),
-    );
-    return this.listed;
+    return (this.listed ??= this.list());
   }
 
   async venue(request: ConditionsRequest, sides?: number): Promise<Venue> {
@@ -57,7 +51,7 @@ export class Catalogue {
     const { id } = venue.arena;
     requireOnePerSide(venue, request.agents);
 
-    const offered = await this.agentsFor(id);
+    const offered = await this.agentsFor(venue.seats[0].arena);
     const admissions = request.agents.map((label) => (label === GUEST_SEAT || label === OPEN_SEAT ? label : 'invited'));
     const agents = request.agents.map(async (label, team) => {
       if (admissions[team] !== 'invited') return { ...remoteAgent(`remote:${label}`), label };
@@ -65,6 +59,18 @@ export class Catalogue {
       return this.offer.agents?.find((agent) => agent.label === label)?.spec ?? resolveAgent(label, venue.seats[team]);
     });
     return { spec: { ...venue.conditions, seed: request.seed ?? 0, agents: await Promise.all(agents) }, admissions };
+  }
+
+  /** One at a time, since Jest's loader fails on imports that race for the same module. */
+  private async list(): Promise<Lobby['arenas']> {
+    const listed = [];
+    for (const [id, source] of this.sources) {
+      const { arena, conditions, seats } = await openVenue({ arena: source });
+      const playable = arena.scene({ options: conditions.options, seed: 0 }).controls !== undefined;
+      const agents = await this.agentsFor(seats[0].arena);
+      listed.push({ id, about: arena.about, sides: seats.length, agents, playable });
+    }
+    return listed;
   }
 
   private async agentsFor(id: string): Promise<string[]> {

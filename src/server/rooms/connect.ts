@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Room } from '@colyseus/sdk';
 import { InputError } from '../../common/errors.js';
 import { withAssets } from '../match/assets.js';
-import { isArenaModule, loadArena } from '../match/load-arena.js';
+import { isArenaPath, loadArena } from '../match/load-arena.js';
 import type { PlayedMatch } from '../match/play.js';
 import { requireAgent } from '../match/spec.js';
 import type { JoinOptions, NewMatch, ServerMessages } from '../wire.js';
@@ -79,7 +79,7 @@ export async function challenge(
   server: ServerClient,
   { agent, against, onOpened, ...match }: Challenge,
 ): Promise<SeatedMatch> {
-  const arena = isArenaModule(match.arena) ? (await loadArena(match.arena)).id : match.arena;
+  const arena = isArenaPath(match.arena) ? (await loadArena(match.arena)).id : match.arena;
   const isLocal = async (): Promise<boolean> =>
     (await server.lobby()).arenas.every(({ agents }) => !agents.includes(against));
   const localOpponent = against.startsWith('cmd:') || (existsSync(against) && (await isLocal()));

@@ -80,7 +80,8 @@ export class Broadcast implements Listener {
         this.root,
         view,
         (seconds) => {
-          const step = clock.advance(seconds, now());
+          // Pictures are not blended, so there is nothing to gain by staying behind.
+          const step = reel.last!.screens ? reel.last!.step : clock.advance(seconds, now());
           return { moment: reel.at(step), running: step < reel.last!.step };
         },
         this.signal,

@@ -1,3 +1,4 @@
+import type { Screen } from '../../arenas/arena.js';
 import type { MatchView } from '../../server/wire.js';
 import { element } from '../dom.js';
 import { Stage } from '../stage/stage.js';
@@ -5,6 +6,7 @@ import { CameraPicker } from './camera-picker.js';
 import { Markers } from './markers.js';
 import type { Moment } from './reel.js';
 import { Scoreboard } from './scoreboard.js';
+import { Screens } from './screens.js';
 import './theatre.css';
 import { TimingScreen } from './timing-screen.js';
 
@@ -23,6 +25,7 @@ export class Theatre {
   private readonly scoreboard?: Scoreboard;
   private readonly markers?: Markers;
   private timing?: TimingScreen;
+  private screens?: Screens;
   private request?: number;
   private drawnAt?: number;
   private sized = false;
@@ -82,6 +85,14 @@ export class Theatre {
     return screen;
   }
 
+  private openScreens(first: readonly Screen[]): Screens {
+    const screens = new Screens(first, this.wake);
+    this.stage.canvas.after(screens.element);
+    this.markers?.element.remove();
+    this.cameras.element.replaceWith(screens.picker);
+    return screens;
+  }
+
   private resize({ width, height }: DOMRectReadOnly): void {
     this.sized = width > 0 && height > 0;
     if (this.sized) this.stage.resize(width, height);
@@ -94,7 +105,9 @@ export class Theatre {
     if (this.signal.aborted || !this.sized) return;
     const { moment, running } = this.projectionist(seconds);
     if (moment.history) (this.timing ??= this.openTiming()).show(moment, moment.history);
-    const cameraMoving = this.stage.draw(moment, seconds);
+    const { screens } = moment.from;
+    if (screens) (this.screens ??= this.openScreens(screens)).show(screens);
+    const cameraMoving = !screens && this.stage.draw(moment, seconds);
     this.markers?.update(moment.from.captions);
     this.scoreboard?.show(moment);
     this.cameras.update();

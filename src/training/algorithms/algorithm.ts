@@ -3,7 +3,7 @@ import type { Random } from '../../arenas/math/random.js';
 import type { Arrays, Engine } from '../engine/index.js';
 import type { Policy } from '../policy/policy.js';
 import type { Rollout, RolloutOrder } from '../rollouts/rollout.js';
-import type { OpenTask } from '../tasks/open-task.js';
+import type { OpenTask, TaskRequest } from '../tasks/open-task.js';
 
 /** What a stage gives its algorithm to work with. */
 export interface Workshop {
@@ -25,6 +25,9 @@ export interface Iteration {
   /** The share of the stage's budget that is spent. */
   readonly progress: number;
   readonly random: Random;
+  /** The stage's task, and a folder for its files, for an algorithm that plays episodes of its own. */
+  readonly request: TaskRequest;
+  readonly folder: string;
   collect(order: RolloutOrder): Promise<Rollout>;
 }
 
@@ -40,6 +43,8 @@ export interface Trainer {
   readonly parts: Readonly<Record<string, { state: unknown }>>;
   /** The policy's weights, and any others that a later stage may take over. */
   weights(): Arrays;
+  /** ONNX files for the build, by role, beside the policy's. */
+  models?(): Record<string, Uint8Array>;
   /** Collects and learns once. Returns the steps that count against the budget, and numbers to plot. */
   iterate(iteration: Iteration): Promise<{ steps: number; metrics: Record<string, number> }>;
   dispose(): Promise<void>;

@@ -1,3 +1,4 @@
+import { learnGame } from '../dream/learn-game.js';
 import { distil } from './distil.js';
 import { clone, cloneReplays, dagger } from './imitation.js';
 import { offPolicyReinforce } from './off-policy-reinforce.js';
@@ -5,4 +6,14 @@ import { ppo } from './ppo.js';
 import { qrSac } from './qr-sac.js';
 import { reinforce } from './reinforce.js';
 
-export const ALGORITHMS = [ppo, reinforce, offPolicyReinforce, qrSac, clone, dagger, cloneReplays, distil] as const;
+export const ALGORITHMS = [
+  ppo,
+  reinforce,
+  offPolicyReinforce,
+  qrSac,
+  clone,
+  dagger,
+  cloneReplays,
+  distil,
+  learnGame,
+] as const;

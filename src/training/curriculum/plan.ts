@@ -8,6 +8,7 @@ import { PRACTICE_LAYOUTS } from '../../arenas/practice/layout.js';
 import { describeUnknown, InputError, isInputError, unknownName } from '../../common/errors.js';
 import type { Path } from '../../common/yaml-file.js';
 import { withAssets } from '../../server/match/assets.js';
+import { isLearned } from '../../server/match/learned-names.js';
 import type { Engine } from '../engine/index.js';
 import { Environment } from '../environment/environment.js';
 import { checkProcesses } from '../environment/squad.js';
@@ -63,6 +64,7 @@ class Planner {
     const lesson = { stage, request, task, folder, ...(await this.inheritance(task)) };
     await this.at(['policy'], () => new Policy(task, lesson.policy));
     await this.at(['task'], () => tryStep({ ...request, opponents: [SELF] }));
+    if (stage.inside !== undefined) await this.at(['inside'], () => this.tryDream(lesson, stage.inside!));
     await this.tryOpponents(lesson);
     const notes = await this.tryAlgorithm(lesson, engine);
     await this.tryGate(lesson);
@@ -126,6 +128,22 @@ class Planner {
       throw unknownName('earlier stage or build', from, [SCRATCH, ...this.earlierNames(), ...Object.keys(shipped)]);
     }
     return { from: { folder }, policy: describeTrainable(folder, seat) };
+  }
+
+  private async tryDream({ task, policy }: Lesson, label: string): Promise<void> {
+    if (task.seats[0].players > 1) throw new InputError('A learned game has one player, and this side has more.');
+    if (!policy.camera) throw new InputError('A learned game is a picture, so the policy needs a "camera".');
+    if (!label.startsWith(STAGE_PREFIX)) {
+      const source = locate(this.folder, label);
+      if (!isLearned(source)) throw new InputError(`${label} is not a learned game.`);
+      checkFit(label, fitOf((await openTask({ task: source })).seats[0], policy.camera), task.seats[0]);
+      return tryStep({ task: source, camera: policy.camera });
+    }
+    const teacher = this.earlierStage(label.slice(STAGE_PREFIX.length));
+    if (teacher?.stage.algorithm.name !== 'learn-game')
+      throw new InputError(`${label} is not an earlier stage of learn-game.`);
+    if (!isDeepStrictEqual(teacher.policy.camera, policy.camera)) throw new InputError(`${label} has another camera.`);
+    checkFit(label, fitOf(teacher.task.seats[0], policy.camera), task.seats[0]);
   }
 
   private async tryOpponents(lesson: Lesson): Promise<void> {

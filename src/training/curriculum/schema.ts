@@ -74,6 +74,7 @@ const league = section({
 export const stageSchema = section({
   name: name.refine((given) => given !== SCRATCH, `"${SCRATCH}" is reserved`),
   task: z.string(),
+  inside: z.string().optional(),
   options: z.record(z.string(), z.unknown()).default({}),
   rewards: z.record(z.string(), z.number()).optional(),
   starts: mix.optional(),

@@ -1,7 +1,18 @@
 export type { AdamSettings } from './adam.js';
 export { engineNames, loadEngine, type Engine, type Program } from './engine.js';
 export { stopGradient } from './gradients.js';
-export { activate, convolution, dense, gru, mlp, type Activation, type Cell, type Network } from './layers.js';
+export {
+  activate,
+  convolution,
+  convolution3d,
+  dense,
+  gru,
+  lstm,
+  mlp,
+  type Activation,
+  type Cell,
+  type Network,
+} from './layers.js';
 export { createLearner, type Learner, type LearnerState, type Metrics } from './learner.js';
 export {
   constants,

@@ -96,3 +96,52 @@ export function gru(name: string, inputs: number, size: number): Cell {
     },
   };
 }
+
+export interface Lstm extends Pick<Cell, 'parameters' | 'project'> {
+  /** `late` is an input that, like the state, is not known until the step before is done. */
+  step(
+    weights: Tensors,
+    projected: Tensor,
+    state: Tensors<'hidden' | 'cell'>,
+    late?: Tensor,
+  ): Tensors<'hidden' | 'cell'>;
+}
+
+/** An LSTM that forgets as much as it takes in (Greff et al., 2017), so its cell stays bounded however long it runs. */
+export function lstm(name: string, inputs: number, size: number, lateInputs = 0): Lstm {
+  const fromInput = dense(`${name}/input`, inputs, 3 * size);
+  const fromState = `${name}/state/weight`;
+  return {
+    parameters: {
+      ...fromInput.parameters,
+      [fromState]: { shape: [size + lateInputs, 3 * size], initial: scaledUniform(1) },
+    },
+    project: fromInput.apply,
+    step(weights, projected, { hidden, cell }, late) {
+      const sums = tf.add(projected, tf.matMul(late ? tf.concat([hidden, late], 1) : hidden, weights[fromState]));
+      const [taken, shown, candidate] = tf.split(sums, 3, 1);
+      const next = tf.add(cell, tf.mul(tf.sigmoid(taken), tf.sub(tf.tanh(candidate), cell)));
+      return { hidden: tf.mul(tf.sigmoid(shown), tf.tanh(next)), cell: next };
+    },
+  };
+}
+
+/** Over `[batch, frames, height, width, inputs]`. It pads the picture as `convolution` does, but not time. */
+export function convolution3d(
+  name: string,
+  [span, ...window]: readonly number[],
+  inputs: number,
+  filters: number,
+): Network {
+  const planar = convolution(name, window, span * inputs, filters);
+  return {
+    parameters: planar.parameters,
+    apply(weights, clips) {
+      const [, length, height, width] = clips.shape as number[];
+      const frames = length - span + 1;
+      const taps = Array.from({ length: span }, (_, tap) => tf.slice(clips, [0, tap], [-1, frames]));
+      const maps = planar.apply(weights, tf.reshape(tf.concat(taps, 4), [-1, height, width, span * inputs]));
+      return tf.reshape(maps, [-1, frames, height, width, filters]);
+    },
+  };
+}

@@ -132,18 +132,16 @@ export class VectorEnvironment {
     terminated.fill(0);
     truncated.fill(0);
     this.finished = [];
+    // Games that take their time all start before any is awaited, so that those of one network can share a run of it.
+    const awaited: number[] = [];
+    const steppings = [];
     for (let index = 0; index < environments.length; index++) {
-      const environment = environments[index];
-      const stepping = environment.step(actions, firstRows[index]);
-      if (stepping) await stepping;
-      const { episode } = environment;
-      const ending = episode.settle(this.rewards, firstRows[index]);
-      this.observe(index, ending ? this.finalObservations : this.observations);
-      if (!ending) continue;
-      this[ending].fill(1, firstRows[index], firstRows[index + 1]);
-      this.finished.push({ environment: index, opponent: this.opponents[index], metrics: episode.metrics() });
-      await this.begin(index);
+      const stepping = environments[index].step(actions, firstRows[index]);
+      if (stepping) steppings[awaited.push(index) - 1] = stepping;
+      else if (this.settle(index)) await this.begin(index);
     }
+    if (awaited.length > 0) await Promise.all(steppings);
+    for (const index of awaited) if (this.settle(index)) await this.begin(index);
   }
 
   /** The teacher's action for each row. Ask once in each step, since an agent may remember what it has seen. */
@@ -155,6 +153,18 @@ export class VectorEnvironment {
 
   async close(): Promise<void> {
     for (const environment of this.environments) await environment.end();
+  }
+
+  /** Takes in the step that a game has played. Returns whether that ended its episode. */
+  private settle(index: number): boolean {
+    const { firstRows } = this;
+    const { episode } = this.environments[index];
+    const ending = episode.settle(this.rewards, firstRows[index]);
+    this.observe(index, ending ? this.finalObservations : this.observations);
+    if (!ending) return false;
+    this[ending].fill(1, firstRows[index], firstRows[index + 1]);
+    this.finished.push({ environment: index, opponent: this.opponents[index], metrics: episode.metrics() });
+    return true;
   }
 
   private async begin(index: number): Promise<void> {

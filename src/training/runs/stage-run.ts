@@ -79,6 +79,8 @@ export class StageRun {
       const { steps, metrics } = await this.classroom.trainer.iterate({
         progress: record.steps / budget,
         random,
+        request: this.lesson.request,
+        folder: run.folder.stageBuild(this.lesson.stage.name),
         collect,
       });
       tally.addIteration(steps, metrics);
@@ -92,8 +94,9 @@ export class StageRun {
 
   private beginEpisodes(opponents: readonly string[]): Promise<void> {
     const { teacher, specialists = {} } = this.classroom.trainer;
+    const { inside } = this.lesson.stage;
     const request = {
-      ...this.lesson.request,
+      ...(inside === undefined ? this.lesson.request : { task: this.agentOf(inside) }),
       camera: this.lesson.policy.camera,
       teacher: teacher && this.agentOf(teacher),
       specialists: mapValues(specialists, (name) => this.agentOf(name)),
@@ -154,6 +157,7 @@ export class StageRun {
       models: {
         policy: policy.player(weights),
         ...policy.parts(weights),
+        ...trainer.models?.(),
         ...(isTrainable && { trainable: trainableModel(weights) }),
       },
     });

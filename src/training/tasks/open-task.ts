@@ -5,6 +5,7 @@ import { arenaIds, gameOf } from '../../arenas/registry.js';
 import { InputError, unknownName } from '../../common/errors.js';
 import { parseOptions } from '../../common/options.js';
 import { withAssets } from '../../server/match/assets.js';
+import { isLearned, learnedIds } from '../../server/match/learned-names.js';
 import { loadArena } from '../../server/match/load-arena.js';
 import { TASKS } from './registry.js';
 import type { Start, StepReward, Task, Weights } from './task.js';
@@ -71,9 +72,10 @@ export const notesOn = ({ task, options }: OpenTask): string[] => task.notes?.(o
 
 export async function loadTask(name: string): Promise<Task> {
   if (isModule(name)) return userTask(name);
+  if (isLearned(name)) return (await import('../dream/task.js')).dreamTask(name);
   const arenas = [...new Set(arenaIds.map(gameOf)), ...arenaIds];
   if (arenas.includes(name)) return wholeMatch(name);
-  if (!Object.hasOwn(TASKS, name)) throw unknownName('task', name, [...Object.keys(TASKS), ...arenas]);
+  if (!Object.hasOwn(TASKS, name)) throw unknownName('task', name, [...Object.keys(TASKS), ...arenas, ...learnedIds]);
   return TASKS[name]();
 }
 

@@ -1,0 +1,79 @@
+// A game that a network has learned. It runs no network itself: whoever loads one hands its inference in.
+import { z } from 'zod';
+import type { Arena, Options } from '../arena.js';
+import { frameField } from '../camera/fields.js';
+import type { Camera } from '../camera/settings.js';
+import type { ActionField } from '../layout.js';
+import type { Control } from '../scene.js';
+import { LearnedGame } from './simulation.js';
+
+export type StepInputs = Readonly<Record<'lastFrame' | 'action' | 'noise' | 'state', Float32Array>>;
+
+/** A model with a memory also gives the two layers of its frame, and the mask between them. */
+export type StepOutputs = Readonly<
+  Record<'frame' | 'reward' | 'end' | 'nextState', Float32Array> &
+    Partial<Record<'still' | 'moving' | 'mask', Float32Array>>
+>;
+
+/** What a model remembers of the game that it was recorded from. */
+export interface Likeness {
+  readonly arena: string;
+  readonly options: Options;
+  readonly camera: Camera;
+  readonly stepSeconds: number;
+  readonly maxSteps: number;
+  readonly action: readonly ActionField[];
+  readonly controls?: readonly Control[];
+  /** First frames of recorded episodes, end to end. */
+  readonly openings: Uint8Array;
+}
+
+export interface Dream extends Likeness {
+  readonly id: string;
+  readonly stateSize: number;
+  readonly noiseSize: number;
+  step(inputs: StepInputs): Promise<StepOutputs>;
+  /** The real game, where it ships. */
+  readonly original?: Arena;
+}
+
+export type LearnedOptions = { readonly seconds: number; readonly real: boolean };
+
+export function learnedArena(dream: Dream): Arena<LearnedOptions, LearnedGame> {
+  const { camera, stepSeconds, original } = dream;
+  const stepsIn = ({ seconds }: LearnedOptions): number => Math.round(seconds / stepSeconds);
+  return {
+    id: dream.id,
+    imitates: dream.arena,
+    about: `A network's imitation of ${dream.arena}, learned from recordings`,
+    options: z.object({
+      seconds: z
+        .number()
+        .min(stepSeconds)
+        .max(3600)
+        .default(dream.maxSteps * stepSeconds)
+        .describe('Length of the game'),
+      real: z
+        .boolean()
+        .refine((real) => !real || original, `Touchline does not ship ${dream.arena}`)
+        .default(original !== undefined)
+        .describe('Show the real game beside it, from the same first frame and on the same actions'),
+    }),
+    rules: (options) => ({
+      teams: [1],
+      stepSeconds,
+      maxSteps: stepsIn(options),
+      observation: [frameField(camera.width, camera.height)],
+      action: dream.action,
+    }),
+    scene: () => ({
+      sky: '#090e18',
+      fixtures: [],
+      bodies: [{ name: 'screen', shapes: [] }],
+      teamColours: ['#3ee6a8'],
+      camera: { area: [1, 1], focus: 0, distance: 1 },
+      controls: dream.controls,
+    }),
+    create: ({ options, seed }) => new LearnedGame(dream, seed, stepsIn(options), options.real),
+  };
+}
