@@ -2,22 +2,10 @@ import RAPIER from '@dimforge/rapier2d-deterministic-compat';
 import { length2, wrapAngle } from '../math/scalar.js';
 import { cos, sin } from '../math/trig.js';
 import { POSE_SIZE } from '../scene.js';
+import { stopRapiersClock } from './stop-clock.js';
 
 await RAPIER.init();
-stopRapiersClock();
-
-/**
- * Rapier reads `performance.now` 28 times a step even with its profiler off, which is a tenth of a hockey match.
- * It keeps the first `performance` that it meets, so its first step is shown one that costs nothing.
- */
-function stopRapiersClock(): void {
-  const real = Object.getOwnPropertyDescriptor(globalThis, 'performance')!;
-  Object.defineProperty(globalThis, 'performance', { value: { now: () => 0 }, configurable: true });
-  const world = new RAPIER.World({ x: 0, y: 0 });
-  world.step();
-  world.free();
-  Object.defineProperty(globalThis, 'performance', real);
-}
+stopRapiersClock(() => new RAPIER.World({ x: 0, y: 0 }));
 
 /** A body on the ground plane. Change its velocities freely between steps; move it only through `place`. */
 export class PlanarBody {

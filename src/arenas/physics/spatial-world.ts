@@ -4,8 +4,10 @@ import { InputError } from '../../common/errors.js';
 import { Quat, type Axis } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
 import type { BodySpec, Capsule, JointSpec, SolverSettings, Surface } from './spatial-parts.js';
+import { stopRapiersClock } from './stop-clock.js';
 
 await RAPIER.init();
+stopRapiersClock(() => new RAPIER.World(new Vec3()));
 
 const GRAVITY = new Vec3(0, -9.81, 0);
 const UP = new Vec3(0, 1, 0);
