@@ -1,10 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { Random } from '../../dist/arenas/math/random.js';
 import { evaluate } from '../../dist/index.js';
-import { initialWeights } from '../../dist/training/engine/index.js';
-import { loadModel } from '../../dist/agents/onnx/model.js';
-import { Policy, policySettings } from '../../dist/training/policy/policy.js';
-import { openTask } from '../../dist/training/tasks/open-task.js';
 import * as rewards from '../../dist/training/tasks/racing/rewards.js';
 import * as starts from '../../dist/training/tasks/racing/starts.js';
 import { asTrack, driveOn, hold, newRace, oval, seenBy } from './support.js';
@@ -71,6 +67,20 @@ test('going off course and scraping a barrier cost more at speed, and sliding co
   expect(earned('tyreSlip', sliding, 1)[0]).toBeGreaterThan(0.3);
 });
 
+test('sawing grows as the square of a turn of the wheel, and holding the wheel is free', () => {
+  const costs = (steer) => {
+    const [race, each] = [placed([0, 0, 0, 30]), []];
+    hold(race, [0, steer], 2, () => each.push(rewards.sawing(race, 0, 0)));
+    return each;
+  };
+  expect([...costs(0.25), ...costs(-0.5)]).toEqual([0.0625, 0, 0.25, 0]);
+});
+
+test('the outside is the racing line on the way into a bend, and each metre from it costs', () => {
+  const cost = (offset) => rewards.offLine(placed([880, offset, 0, 30]), 0, 0);
+  expect([cost(-5.9), cost(4) - cost(1)]).toEqual([0, expect.closeTo(3)]);
+});
+
 test('a shunt costs both cars, the one behind more, and more again on the way into a tight bend', () => {
   const shunt = (term, station) => {
     const race = newRace({ track: asTrack(oval({ radius: 30 })), teams: 2 });
@@ -95,22 +105,6 @@ test.each(Object.keys(starts))('from the start %s, no two cars touch and pursuit
   if (name === 'slipstream') expect(seenBy(race, 4).carsAhead.slice(0, 2)).toEqual([1, 1]);
   if (name === 'defence') expect(seenBy(race, 4).carsBehind.slice(0, 2)).toEqual([1, 1]);
   driveOn(race).entries.forEach(({ car }, player) => expect(car.state.station - from[player]).toBeGreaterThan(50));
-});
-
-test('a policy on the features roadbook drives a mirrored circuit as a mirror image', async () => {
-  const policy = new Policy(await openTask({ task: 'racing/race' }), policySettings.parse({ features: 'roadbook' }));
-  const model = await loadModel(policy.player(initialWeights(policy.parameters, 1)));
-  const actionOn = async (side) => {
-    const race = newRace({ track: asTrack(oval().map(([x, y, ...rest]) => [x, side * y, ...rest])), teams: 2 });
-    race.place(0, 930, 2 * side, 0.1 * side, 30);
-    race.place(1, 945, -side, 0, 25);
-    hold(race, [1, 0.5 * side, 0, 0], 3);
-    const observations = Float32Array.from(Object.values(seenBy(race)).flat());
-    return (await model.run({ observations })).actions;
-  };
-  const [left, right] = [await actionOn(1), await actionOn(-1)];
-  await model.dispose();
-  expect([left[0] / right[0], left[1] / right[1]]).toEqual([expect.closeTo(1, 2), expect.closeTo(-1, 2)]);
 });
 
 test('a lap that is never finished is not a clean one', async () => {

@@ -9,6 +9,7 @@ const { nStepReturnsOf } = await import('../../dist/training/algorithms/returns.
 const { withGradients } = await import('../../dist/training/engine/gradients.js');
 const { loadEngine, tf } = await import('../../dist/training/engine/index.js');
 const { squashedHead } = await import('../../dist/training/policy/heads.js');
+const { readTrainable } = await import('../../dist/training/runs/trainable.js');
 const { evaluate, train } = library;
 const scratch = scratchFolder();
 
@@ -94,6 +95,16 @@ test.each([
   const stage = { policy, algorithm: { ...SMALL, gamma: 0.9, ...settings }, steps: 5000 };
   const { agent } = await train(homing(stage), { out: scratch.path(name), workers: 1 });
   expect((await evaluate({ task: HOMING, agent, episodes: 20 })).metrics.distance).toBeLessThan(1);
+});
+
+test('policyRate holds back the policy, and not the critics', async () => {
+  const weightsAfter = async (steps) => {
+    const stage = { policy, algorithm: { ...SMALL, policyRate: 0 }, steps };
+    return readTrainable((await train(homing(stage), { out: scratch.path(`held${steps}`), workers: 1 })).agent);
+  };
+  const [early, late] = [await weightsAfter(200), await weightsAfter(600)];
+  const moved = Object.keys(early).filter((name) => early[name].some((value, at) => value !== late[name][at]));
+  expect(new Set(moved.map((name) => name.split('/')[0]))).toEqual(new Set(['critic', 'normaliser']));
 });
 
 test('a run that is resumed goes on exactly as one that was not', async () => {

@@ -18,6 +18,8 @@ class Incidents {
   rammed = 0;
   /** Whether it was to blame for a contact in a marked zone. */
   unsporting = false;
+  /** How far its steering moved to the left, where lock to lock is 2. */
+  steered = 0;
   /** Its mean acceleration, in the world's frame. */
   ax = 0;
   ay = 0;

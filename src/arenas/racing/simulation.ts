@@ -81,12 +81,12 @@ export class Race implements Simulation {
     if (events.length > 0) events.length = 0;
     for (const entry of entries) {
       entry.clearIncidents();
-      addVelocity(entry, -1 / STEP_SECONDS);
+      addToChanges(entry, -1);
     }
     for (let part = 1; part <= PHYSICS_STEPS; part++) this.move(actions, this.seconds + part * PHYSICS_SECONDS);
     this.state.step++;
     for (const entry of entries) {
-      addVelocity(entry, 1 / STEP_SECONDS);
+      addToChanges(entry, 1);
       entry.car.state.slipstream = stewards.slipstreamOf(entry);
       if (entry.isRacing && entry.stats.laps >= this.setup.options.laps) this.waveFlag(entry);
     }
@@ -218,7 +218,10 @@ export class Race implements Simulation {
 const leadOf = (entry: Entry, other: Entry): number =>
   entry.isRacing ? entry.distance - other.distance : other.lap.finishedAt - entry.lap.finishedAt;
 
-function addVelocity({ car, incidents }: Entry, scale: number): void {
+/** What a step changed is how things are after it, less how they were before. */
+function addToChanges({ car, incidents }: Entry, sign: number): void {
+  const scale = sign / STEP_SECONDS;
+  incidents.steered += sign * car.state.wheel;
   incidents.ax += scale * car.body.vx;
   incidents.ay += scale * car.climb;
   incidents.az += scale * car.body.vz;

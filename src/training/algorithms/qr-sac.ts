@@ -37,6 +37,7 @@ const settings = section({
   memory: capacity.default(200_000),
   reuse: z.int().min(1).max(1024).default(8),
   warmUp: count.optional(),
+  policyRate: schedule(share).optional(),
   overlap: z.boolean().default(true),
 });
 
@@ -60,6 +61,7 @@ export const qrSac: Algorithm<typeof settings> = {
     );
     const fitter = await Fitter.create<Read>(workshop, chosen, {
       parameters: Object.assign({}, policy.parameters, ...critics.map(({ parameters }) => parameters)),
+      isThrottled: (name) => chosen.policyRate !== undefined && name in policy.parameters,
       columns: { sample: [policy.sampleSize], target: [chosen.quantiles], noise: [2 * policy.sampleSize], acting: [] },
       loss: (weights, batch) => lossOf(policy, critics, chosen.huber, weights, batch),
     });
@@ -151,7 +153,7 @@ class SoftActorCritic implements Trainer {
 
   private async learn(iteration: Iteration): Promise<Record<string, number>> {
     const { memory, block, targets, fitter } = this;
-    const { minibatch, entropy, targetRate, reuse, warmUp = 0 } = this.settings;
+    const { minibatch, entropy, targetRate, reuse, warmUp = 0, policyRate = 1 } = this.settings;
     const { random, progress } = iteration;
     const rows = new Uint32Array(BLOCK * minibatch);
     for (let first = 0; first < rows.length; first += minibatch) rows.set(memory.draw(minibatch, random), first);
@@ -171,6 +173,7 @@ class SoftActorCritic implements Trainer {
       data,
       rows.map((_, row) => row),
       iteration,
+      scheduled(policyRate, progress),
     );
   }
 }

@@ -1,13 +1,12 @@
+import type { ActionLayout } from '../../../arenas/layout.js';
 import { GRIP_LIMIT } from '../../../arenas/racing/car-model.js';
 import { COURSE, OBSERVED, OTHER_CAR } from '../../../arenas/racing/observation.js';
-import type { Tensor, tf } from '../../engine/index.js';
+import type { Tensor } from '../../engine/index.js';
 import type { FeatureSet } from '../task.js';
+import { KEPT, lengthOf, picker, pointsOf, shapeOf, squeezed, type Motion, type Ops, type Reading } from './course.js';
+import { notesOf } from './notes.js';
 
-type Ops = typeof tf;
-
-/** The course points that are kept: close together near the car, and further apart beyond. */
-const KEPT = [0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 21, 24, 27, 30, 33, 36, 40, 44, 48, 53, 59];
-/** Those at which the edges are looked at. */
+/** The course points at which the edges are looked at. */
 const EDGES = [0, 2, 4, 7, 10, 14, 19, 25];
 /** Those at which the course's bearing is looked at, and those for its width and height. */
 const BEARINGS = [12, 20, 30, 42];
@@ -20,22 +19,30 @@ const NEAR = { edge: 1, across: 2, along: 6 };
 const OVERREACH = [1.1, 1];
 const CARS = { carsAhead: 2, carsBehind: 1 } as const;
 
+type BendReader = (ops: Ops, observations: Tensor, motion: Motion, centreTurns: Tensor) => Reading;
+
+/** Reads the bends from the centre line. */
+export const roadbook: FeatureSet = (ops, { action }) => driving(ops, action, centreBendsOf);
+
+/** Reads them from the straightest path that the edges leave, which is much nearer to what a car has to do. */
+export const pacenotes: FeatureSet = (ops, { action }) => driving(ops, action, notesOf);
+
 /**
  * The course as a driver reads it: the share of the grip that each stretch would take at the present speed, and how far
  * each edge is from where the car is going. It is mirrored so that the coming bend is to the left, and a network learns
  * each bend once.
  */
-export const roadbook: FeatureSet = (ops, { action }) => ({
+const driving = (ops: Ops, action: ActionLayout, bendsOf: BendReader): ReturnType<FeatureSet> => ({
   of(observations) {
     const pick = picker(ops, observations);
     const turns = turnsOf(ops, observations);
     const side = sideOf(ops, turns);
     const [sideways, ahead] = [pick(OBSERVED.velocity), pick(OBSERVED.velocity + 2)];
     const speed = ops.add(lengthOf(ops, sideways, ahead), 1);
-    const spans = KEPT.slice(2).map((point, at) => 2 / ((point - KEPT[at]) * COURSE.seconds * GRIP_LIMIT));
-    const demand = squeezed(ops, ops.mul(ops.mul(turns, spans), ops.maximum(speed, COURSE.leastSpeed)), 0.5);
+    const pace = ops.maximum(speed, COURSE.leastSpeed);
+    const drift = ops.div(sideways, pace);
+    const bends = bendsOf(ops, observations, { speed, pace, drift }, turns);
 
-    const drift = ops.div(sideways, ops.maximum(speed, COURSE.leastSpeed));
     const [left, right] = [OBSERVED.leftLine, OBSERVED.rightLine].map((line) => {
       const [x, z] = pointsOf(ops, observations, line, EDGES);
       return squeezed(ops, ops.sub(x, ops.mul(z, drift)), NEAR.edge);
@@ -51,7 +58,7 @@ export const roadbook: FeatureSet = (ops, { action }) => ({
       squeezed(ops, drift, 0.05),
       ops.mul(pick(OBSERVED.angularVelocity + 1), speed),
       squeezed(ops, heading, 0.1),
-      demand,
+      ...bends.lateral,
       ...cars.lateral,
     ];
     const level = [
@@ -63,6 +70,7 @@ export const roadbook: FeatureSet = (ops, { action }) => ({
       ops.add(middle, breadth),
       ops.sub(middle, breadth),
       ...cars.level,
+      ...bends.level,
     ];
     return ops.concat([ops.mul(ops.concat(lateral, 1), side), ...level], 1);
   },
@@ -77,25 +85,10 @@ export const roadbook: FeatureSet = (ops, { action }) => ({
   },
 });
 
-/** Picks columns by a product, from no more of each row than they span. */
-const picker =
-  (ops: Ops, rows: Tensor) =>
-  (...columns: number[]): Tensor => {
-    const first = Math.min(...columns);
-    const width = Math.max(...columns) - first + 1;
-    const span = ops.slice(rows, [0, first], [-1, width]);
-    if (width === 1) return span;
-    const matrix = new Float32Array(width * columns.length);
-    columns.forEach((column, index) => (matrix[(column - first) * columns.length + index] = 1));
-    return ops.matMul(span, ops.tensor(matrix, [width, columns.length]));
-  };
-
-const pointsOf = (ops: Ops, observations: Tensor, line: number, points: readonly number[]): Tensor[] =>
-  [0, 2].map((axis) => picker(ops, observations)(...points.map((point) => line + 3 * point + axis)));
-
-/** It is never quite zero, so it can be divided by. */
-const lengthOf = (ops: Ops, x: Tensor, z: Tensor): Tensor =>
-  ops.sqrt(ops.add(ops.add(ops.square(x), ops.square(z)), 1e-6));
+function centreBendsOf(ops: Ops, _: Tensor, { pace }: Motion, turns: Tensor): Reading {
+  const spans = KEPT.slice(2).map((point, at) => 2 / ((point - KEPT[at]) * COURSE.seconds * GRIP_LIMIT));
+  return { lateral: [squeezed(ops, ops.mul(ops.mul(turns, spans), pace), 0.5)], level: [] };
+}
 
 function widthsOf(ops: Ops, observations: Tensor): Tensor {
   const [[leftX, leftZ], [rightX, rightZ]] = [OBSERVED.leftLine, OBSERVED.rightLine].map((line) =>
@@ -104,25 +97,8 @@ function widthsOf(ops: Ops, observations: Tensor): Tensor {
   return lengthOf(ops, ops.sub(leftX, rightX), ops.sub(leftZ, rightZ));
 }
 
-/** Like the value within `scale` of zero, and like its square root beyond. */
-const squeezed = (ops: Ops, value: Tensor, scale: number): Tensor =>
-  ops.div(value, ops.sqrt(ops.add(ops.abs(value), scale)));
-
-/** The angle by which the centre line turns to the left at each kept point but the ends. */
-function turnsOf(ops: Ops, observations: Tensor): Tensor {
-  const neighbours = (row: Tensor): Tensor[] =>
-    [0, 1].map((from) => ops.slice(row, [0, from], [-1, row.shape[1]! - 1]));
-  const [dx, dz] = pointsOf(ops, observations, OBSERVED.centreLine, KEPT).map((axis) => {
-    const [from, to] = neighbours(axis);
-    return ops.sub(to, from);
-  });
-  const length = lengthOf(ops, dx, dz);
-  const [[inX, outX], [inZ, outZ]] = [dx, dz].map((axis) => neighbours(ops.div(axis, length)));
-  const sine = ops.sub(ops.mul(inZ, outX), ops.mul(inX, outZ));
-  const cosine = ops.add(ops.mul(inX, outX), ops.mul(inZ, outZ));
-  // Twice the sine of half the angle, which unlike the sine keeps growing past a right angle.
-  return ops.div(sine, ops.sqrt(ops.maximum(ops.mul(ops.add(cosine, 1), 0.5), 1e-3)));
-}
+const turnsOf = (ops: Ops, observations: Tensor): Tensor =>
+  shapeOf(ops, pointsOf(ops, observations, OBSERVED.centreLine, KEPT)).turns;
 
 /** 1 where the coming bend is to the left, and otherwise -1. */
 function sideOf(ops: Ops, turns: Tensor): Tensor {
@@ -131,7 +107,7 @@ function sideOf(ops: Ops, turns: Tensor): Tensor {
 }
 
 /** The nearest cars. Each figure fades to zero with distance, so that a car which is far off is like none. */
-function carsOf(ops: Ops, observations: Tensor): { lateral: Tensor[]; level: Tensor[] } {
+function carsOf(ops: Ops, observations: Tensor): Reading {
   const pick = picker(ops, observations);
   const rows = Object.entries(CARS).flatMap(([field, count]) =>
     Array.from({ length: count }, (_, row) => OBSERVED[field as keyof typeof CARS] + row * OTHER_CAR.length),

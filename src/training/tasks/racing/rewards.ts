@@ -1,4 +1,4 @@
-// The eight terms of Gran Turismo Sophy's reward (Wurman et al., 2022), and `momentum`. Penalties take weights below 0.
+// The eight terms of Gran Turismo Sophy's reward (Wurman et al., 2022), and three more. Penalties take weights below 0.
 import { Study } from '../../../agents/scripted/racing/study.js';
 import { clamp } from '../../../arenas/math/scalar.js';
 import { CAR } from '../../../arenas/racing/car-model.js';
@@ -15,6 +15,8 @@ const PASSING_RANGE = 20;
 const OFF_COURSE = { margin: 0.2, speed: 20 };
 /** A tyre has all but its whole grip by this slip. Any more only scrubs. */
 const USEFUL_SLIP = 0.1;
+/** Metres from `pursuit`'s line that cost nothing, since a better line may lie there. */
+const LEEWAY = 0.7;
 
 /**
  * The way made while on course, as the seconds that a quick lap takes over it, less those that it did take.
@@ -36,6 +38,16 @@ export const momentum: Reward<Race> = {
     return -delayOf(circuit, car.state.station, car.along > 0 ? car.speed : 0);
   },
 };
+
+/** Metres from the racing line. Moving over for a bend pays little and late, so a critic alone is slow to find it. */
+export const offLine: RacingReward = ({ entries, circuit }, player) => {
+  const { station, offset } = entries[player].car.state;
+  const study = Study.of(circuit);
+  return Math.max(0, Math.abs(offset - study.at(study.line.offsets, station)) - LEEWAY);
+};
+
+/** The square of the steering's movement. Without it, a driver saws at the wheel on every straight. */
+export const sawing: RacingReward = ({ entries }, player) => entries[player].incidents.steered ** 2;
 
 /** The time off course, by the speed. It fades in as the car goes over the edge, which gives a critic a slope to follow. */
 export const offCourse: RacingReward = ({ entries }, player) => {

@@ -1,12 +1,18 @@
 import type { Race } from '../../../arenas/racing/simulation.js';
 import { defineTask } from '../task.js';
 import { resultMetrics } from '../whole-match.js';
-import { roadbook } from './features.js';
+import { pacenotes, roadbook } from './features.js';
 import * as rewards from './rewards.js';
 import * as starts from './starts.js';
 
 // A race has no end that a driver should slow down for, so every episode is truncated.
-const common = { arena: 'racing-v1', rewards, starts, features: { roadbook }, terminated: (): boolean => false };
+const common = {
+  arena: 'racing-v1',
+  rewards,
+  starts,
+  features: { pacenotes, roadbook },
+  terminated: (): boolean => false,
+};
 
 const DRIVING = { progress: 5, momentum: 5, offCourse: -1, wall: -0.6, tyreSlip: -0.2 };
 const RACING = { ...DRIVING, passing: 0.12, collision: -1.5, rearEnd: -0.04, unsporting: -2 };
