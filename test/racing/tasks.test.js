@@ -103,6 +103,7 @@ test.each(Object.keys(starts))('from the start %s, no two cars touch and pursuit
   hold(race, Array(16).fill(0), 1);
   expect(race.stats(0).collisions + race.stats(1).collisions).toBe(0);
   if (name === 'slipstream') expect(seenBy(race, 4).carsAhead.slice(0, 2)).toEqual([1, 1]);
+  if (name === 'attack') expect(Math.abs(from[4] - from[0] + 6)).toBeLessThan(8);
   if (name === 'defence') expect(seenBy(race, 4).carsBehind.slice(0, 2)).toEqual([1, 1]);
   driveOn(race).entries.forEach(({ car }, player) => expect(car.state.station - from[player]).toBeGreaterThan(50));
 });

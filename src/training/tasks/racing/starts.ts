@@ -20,6 +20,8 @@ const SCATTER = 3;
 const CHICANE = { reach: 50, runUp: [60, 200] } as const;
 /** A tow starts where there is most speed to gain in this many metres. */
 const TOW_METRES = 350;
+/** In metres behind the rival and to its side, and as a share of its speed. */
+const ATTACK = { behind: [-2, 14], aside: [2.3, 3.6], pace: [1, 1.1] } as const;
 const SPOTS_TRIED = 24;
 const RECOVERY = { offCourse: 2, speed: 20 };
 
@@ -66,6 +68,25 @@ export const slipstream: RacingStart = (race, random, team) => {
 /** Each of the team's cars with a rival right behind it. */
 export const defence: RacingStart = (race, random, team) =>
   spread(race, random, duelsOf(race, team), (cars, station) => train(race, cars, station, GAPS.defence, random));
+
+/** Each of the team's cars part of the way through a pass. A driver that only follows never learns what one is worth. */
+export const attack: RacingStart = (race, random, team) =>
+  spread(race, random, duelsOf(race, team), (cars, station) => {
+    train(race, cars.toReversed(), station, GAPS.traffic, random);
+    const [own, rival = own] = cars;
+    const { state, speed } = rival.car;
+    const study = Study.of(race.circuit);
+    const from = state.station - random.between(...ATTACK.behind);
+    const { left, right } = race.circuit.cut(from, new Section());
+    const offset = state.offset + (2 * state.offset > left - right ? -1 : 1) * random.between(...ATTACK.aside);
+    race.place(
+      own.player,
+      from,
+      offset,
+      Math.atan(study.at(study.slants, from)),
+      speed * random.between(...ATTACK.pace),
+    );
+  });
 
 /** Each of a team's cars, and then the one of the same number from each other team. */
 const duelsOf = ({ entries, setup: { options } }: Race, team: number): Entry[][] =>
