@@ -14,7 +14,7 @@ import { length2 } from '../math/scalar.js';
 import { Vec3 } from '../math/vec3.js';
 import { POSE_SIZE } from '../scene.js';
 import { DRILL_AT } from './layout.js';
-import { DRILLS, type DrillName } from './names.js';
+import { DRILLS, FORESIGHT, type DrillName } from './names.js';
 import type { TrainingPitch } from './training-pitch.js';
 
 /** Distances count only after this, so that the player has time to catch up. */
@@ -54,7 +54,7 @@ export class Drill<Settings = unknown> implements Simulation {
     readonly name: DrillName,
     readonly options: Settings,
     readonly pitch: TrainingPitch,
-    private readonly lastStep: number,
+    public lastStep: number,
   ) {
     [this.body] = pitch.players;
     this.ball = pitch.ball;
@@ -81,6 +81,19 @@ export class Drill<Settings = unknown> implements Simulation {
     return length2(this.ball.position.x - this.target.x, this.ball.position.z - this.target.z);
   }
 
+  /** The target's mean velocity over the drill's foresight. */
+  foreseenVelocity(into: Vec3): Vec3 {
+    const { legs, steps } = this.state;
+    const span = stepsIn(FORESIGHT[this.name]);
+    into.set(0, 0, 0);
+    for (let index = 0; index < legs.length; index++) {
+      const { step, velocity } = legs[index];
+      const share = (Math.min(legs[index + 1]?.step ?? Infinity, steps + span) - Math.max(step, steps)) / span;
+      if (share > 0) into.set(into.x + share * velocity[0], 0, into.z + share * velocity[1]);
+    }
+    return into;
+  }
+
   step(actions: Float32Array): void {
     const { state, target, targetVelocity } = this;
     for (const { step, velocity, leap } of state.legs) {
@@ -105,7 +118,7 @@ export class Drill<Settings = unknown> implements Simulation {
     this.seen(ball.position).store(into, at + DRILL_AT.ball);
     turned(ball.velocity).store(into, at + DRILL_AT.ballVelocity);
     storeLevel(this.seen(this.target), into, at + DRILL_AT.target);
-    storeLevel(turned(this.targetVelocity), into, at + DRILL_AT.targetVelocity);
+    storeLevel(turned(this.foreseenVelocity(vector)), into, at + DRILL_AT.targetVelocity);
     for (let drill = 0; drill < DRILLS.length; drill++) {
       into[at + DRILL_AT.drill + drill] = Number(DRILLS[drill] === this.name);
     }

@@ -12,7 +12,7 @@ export const DRILL_OBSERVATION = [
   { name: 'ball', about: 'The ball', unit: 'm', ...VECTOR },
   { name: 'ballVelocity', about: 'Its velocity over the ground', unit: 'm/s', ...VECTOR },
   { name: 'target', about: 'Where the player or the ball should go', unit: 'm', ...PAIR },
-  { name: 'targetVelocity', about: 'Its velocity over the ground', unit: 'm/s', ...PAIR },
+  { name: 'targetVelocity', about: 'Its mean velocity over the next few seconds', unit: 'm/s', ...PAIR },
   { name: 'drill', about: '1 for the drill that is asked for', shape: [DRILLS.length], labels: DRILLS },
 ] as const satisfies readonly Field[];
 

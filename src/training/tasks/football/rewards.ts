@@ -2,18 +2,17 @@ import { isDown } from '../../../arenas/bodies/humanoid/footing.js';
 import { headingOf } from '../../../arenas/bodies/humanoid/heading.js';
 import { MOTION } from '../../../arenas/bodies/humanoid/poses.js';
 import type { Drill } from '../../../arenas/drills/drill.js';
+import { FORESIGHT } from '../../../arenas/drills/names.js';
 import { clamp } from '../../../arenas/math/scalar.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
 import { nearness } from '../humanoid/rewards.js';
 import type { Reward } from '../task.js';
+import { ENOUGH_PACE, ROLL } from './rolling.js';
 
 /** In m/s for each metre, and in m/s: how fast a gap to the target is best closed. */
-const CLOSING = { player: { gain: 1.3, most: 4 }, ball: { gain: 0.7, most: 2.5 } };
+const CLOSING = { player: { gain: 1, most: 4 }, ball: { gain: 0.7, most: 2.5 } };
 /** In metres: where a player stands to play the ball. */
 const BEHIND = 0.45;
-/** In m/s. A ball this fast has all the pace that a kick needs, and one that rolls goes so many metres for each m/s. */
-const ENOUGH_PACE = 7;
-const ROLL = 1.8;
 
 const [wanted, line, vector] = Array.from({ length: 3 }, () => new Vec3());
 
@@ -27,8 +26,8 @@ const velocityOf = ({ body }: Drill, into: Vec3): Vec3 => level(into.load(body.m
 const ballToTarget = ({ ball, target }: Drill, into: Vec3): Vec3 => level(into.copy(target).subtract(ball.position));
 
 /** The velocity that keeps up with the target and closes a gap to it, which `wanted` holds on entry. */
-function keepingUp({ targetVelocity }: Drill, { gain, most }: { gain: number; most: number }): Vec3 {
-  wanted.scale(gain).add(targetVelocity);
+function keepingUp(game: Drill, { gain, most }: { gain: number; most: number }): Vec3 {
+  wanted.scale(gain).add(game.foreseenVelocity(vector));
   return wanted.scale(Math.min(1, most / wanted.length()));
 }
 
@@ -63,9 +62,21 @@ const ballPace: Reward<Drill> = (game) => {
 
 const ballCloser: Reward<Drill> = { changeIn: (game) => (game.score[0] > 0 ? 0 : -game.ballDistance) };
 
+/** From where the ball would come to rest to where the target will be. */
+function shortfall(game: Drill): Vec3 {
+  ballToTarget(game, line).add(game.foreseenVelocity(vector), FORESIGHT.dribble);
+  return level(line.add(game.ball.velocity, -ROLL));
+}
+
+/** The way to strike the ball. */
+const wayOf = (game: Drill): Vec3 => (game.name === 'dribble' ? shortfall(game) : ballToTarget(game, line)).normalise();
+
+/** It is earned at the touch, and not as the ball rolls. */
+const weight: Reward<Drill> = { changeIn: (game) => -shortfall(game).length() };
+
 /** From the player to its place behind the ball, as the ball should go. */
 function toStance(game: Drill): number {
-  const way = ballToTarget(game, line).add(game.targetVelocity).normalise();
+  const way = wayOf(game);
   return level(placeOf(game, vector).subtract(game.ball.position).add(way, BEHIND)).length();
 }
 
@@ -79,7 +90,7 @@ const watching: Reward<Drill> = (game) =>
 
 /** Its speed towards its place behind the ball, until the ball is on its way. */
 const approach: Reward<Drill> = (game) => {
-  const way = ballToTarget(game, line).normalise();
+  const way = wayOf(game);
   if (game.ball.velocity.dot(way) > CLOSING.ball.most) return 0;
   const gap = level(wanted.copy(game.ball.position).subtract(placeOf(game, vector)));
   // The further round it has yet to go, the wider the berth.
@@ -87,12 +98,22 @@ const approach: Reward<Drill> = (game) => {
   return Math.min(CLOSING.ball.most, gap.add(way, -berth).normalise().dot(velocityOf(game, vector)));
 };
 
-/** How near to the target the ball would pass if it were left to roll, from 0 for no nearer than it is, to 1. */
-const onCourse: Reward<Drill> = (game) => {
+/** How near to the target the ball would pass if it were left to roll. */
+function missOf(game: Drill): number {
   const gap = ballToTarget(game, line);
   const roll = level(vector.copy(game.ball.velocity)).scale(ROLL);
   const along = clamp(gap.dot(roll) / (roll.dot(roll) || 1), 0, 1);
-  return nearness(gap.add(roll, -along).length(), 1.5);
+  return gap.add(roll, -along).length();
+}
+
+const onCourse: Reward<Drill> = (game) => nearness(missOf(game), 1.5);
+
+/** What a touch does for the nearest that the ball will come: in tenths of a metre from afar, and by 1 for a bull's eye. */
+const aim: Reward<Drill> = {
+  changeIn(game) {
+    const miss = Math.min(game.state.nearest, missOf(game));
+    return nearness(miss, 1.2) - miss / 10;
+  },
 };
 
 /** The ball's speed towards the target, up to all that a kick needs, as a share of that. */
@@ -111,6 +132,8 @@ export const rewards = {
   behindBall,
   watching,
   approach,
+  weight,
   onCourse,
+  aim,
   power,
 };

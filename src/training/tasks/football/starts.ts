@@ -1,4 +1,5 @@
 // The drills' starts. Each has the player stand facing any way. `rules` are those by which a drill is judged.
+import { headingOf } from '../../../arenas/bodies/humanoid/heading.js';
 import { standingPose } from '../../../arenas/bodies/humanoid/poses.js';
 import { pitchFor } from '../../../arenas/drills/arena.js';
 import type { Leg } from '../../../arenas/drills/drill.js';
@@ -8,6 +9,7 @@ import { clamp } from '../../../arenas/math/scalar.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
 import type { Start } from '../task.js';
 import type { Drilling } from './options.js';
+import { resumeAStride } from './strides.js';
 
 type Span = readonly [least: number, most: number];
 
@@ -83,13 +85,28 @@ const shooting =
     approach(game, random, ball, metres, astray);
   };
 
+/** For a start in mid-stride: how long it lasts, how far ahead the ball is, and how far aside it and the target are. */
+const RUN_UP = { seconds: 2.5, metres: [0.8, 2], ballAside: 0.35, targetAside: 0.7 } as const;
+
+const runningUp =
+  (range: Span): Start<Drilling> =>
+  (game, random) => {
+    if (!resumeAStride(game, random)) stand(game, new Vec3(), 0);
+    const { x, z } = headingOf(game.body.pose, new Vec3());
+    const ahead = (aside: number): Span => [Math.atan2(x, z) - aside, Math.atan2(x, z) + aside];
+    const ball = anyWay(random, RUN_UP.metres, ahead(RUN_UP.ballAside));
+    game.pitch.placeBall(ball);
+    game.target.copy(anyWay(random, range, ahead(RUN_UP.targetAside))).add(ball);
+    game.lastStep = Math.min(game.lastStep, stepsIn(RUN_UP.seconds));
+  };
+
 /** In radians: how far astray an easy start is. */
 const LINED_UP = 0.5;
 
 /** `orders` are what a bot gives in a match: a still or slow target that now and then leaps away. */
 export const follow = { rules: following([1, 2.5]), orders: following([0, 0.8], [0, 9]) };
 export const dribble = { rules: dribbling([0.5, 1.5]), orders: dribbling([0, 0.3], [0, 7]) };
-export const kick = { rules: kicking([1, 3], Math.PI), linedUp: kicking([0.6, 2], LINED_UP) };
+export const kick = { rules: kicking([1, 3], Math.PI), linedUp: kicking([0.6, 2], LINED_UP), runUp: runningUp([4, 10]) };
 export const shoot = {
   rules: shooting([6, 12], [0.6, 4], Math.PI),
   linedUp: shooting([2, 12], [0.6, 2], LINED_UP),

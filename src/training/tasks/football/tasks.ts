@@ -5,21 +5,26 @@ import { footballPitch } from '../../../arenas/drills/training-pitch.js';
 import { StandInPitch } from '../../stand-in/pitch.js';
 import { defineTask, type Task, type Weights } from '../task.js';
 import { drill } from './features.js';
+import { footwork } from './footwork.js';
 import { drillOptions, type Drilling } from './options.js';
 import { rewards } from './rewards.js';
 import * as starts from './starts.js';
+import { noteStride } from './strides.js';
 
 /** In metres: the mean distances that `follow` and `dribble` must stay under, and how near a kick must pass. */
 const WITHIN = { follow: 1, dribble: 2, kick: 1 };
 const MOST_TOUCHES = 2;
 
-interface Rules extends Partial<Pick<Task<Drilling>, 'terminated'>> {
+const hasGivenUp = ({ options, state }: Drilling): boolean => Boolean(options.giveUp) && state.hasFallen;
+
+interface Rules {
   readonly about: string;
   readonly seconds: number;
   readonly weights: Weights;
   succeeded(game: Drilling): boolean;
   /** What it was judged by, in metres. */
   distance(game: Drilling): number;
+  terminated?(game: Drilling): boolean;
 }
 
 function drillTask(name: DrillName, { about, seconds, weights, succeeded, distance, terminated }: Rules): Task {
@@ -30,11 +35,12 @@ function drillTask(name: DrillName, { about, seconds, weights, succeeded, distan
     ),
     starts: starts[name],
     rewards: { ...rewards, success: (game) => Number(succeeded(game)) },
-    features: { drill },
+    features: { drill, footwork },
+ watch: noteStride,
     encoder: name,
     defaults: { starts: { rules: 1 }, rewards: { down: -0.1, ...weights } },
-    terminated: terminated ?? (() => false),
-    metrics: (game) => ({ success: Number(succeeded(game)), distance: distance(game), ...game.stats() }),
+    terminated: (game) => hasGivenUp(game) || (terminated?.(game) ?? false),
+    metrics: (game) => ({ success: Number(succeeded(game) && !hasGivenUp(game)), distance: distance(game), ...game.stats() }),
   });
 }
 
