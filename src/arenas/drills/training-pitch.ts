@@ -10,7 +10,7 @@ import type { Vec3 } from '../math/vec3.js';
 export interface TrainingPitch extends Pick<Simulation, 'score' | 'stats' | 'snapshot' | 'restore' | 'dispose'> {
   readonly players: readonly Figure[];
   readonly ball: Pick<Ball, 'position' | 'velocity' | 'rotation'>;
-  placeBall(position: Vec3): void;
+  placeBall(position: Vec3, velocity?: Vec3): void;
   step(actions: Float32Array): void;
 }
 

@@ -27,8 +27,8 @@ export class StandInPitch implements TrainingPitch {
     return this.scorer.state.score;
   }
 
-  placeBall(position: Vec3): void {
-    this.ball.place(position, AT_REST);
+  placeBall(position: Vec3, velocity = AT_REST): void {
+    this.ball.place(position, velocity);
   }
 
   step(actions: Float32Array): void {

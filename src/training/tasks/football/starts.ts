@@ -8,8 +8,8 @@ import type { Random } from '../../../arenas/math/random.js';
 import { clamp } from '../../../arenas/math/scalar.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
 import type { Start } from '../task.js';
+import { resumeAStride, retryAFall } from './moments.js';
 import type { Drilling } from './options.js';
-import { resumeAStride } from './strides.js';
 
 type Span = readonly [least: number, most: number];
 
@@ -100,14 +100,20 @@ const runningUp =
     game.lastStep = Math.min(game.lastStep, stepsIn(RUN_UP.seconds));
   };
 
+/** With the start `retry`, which is as `rules` until there has been a fall. */
+const withRetry = <Starts extends Record<'rules', Start<Drilling>>>(starts: Starts): Starts & Record<'retry', Start<Drilling>> => ({
+  ...starts,
+  retry: (game, random, team) => void (retryAFall(game, random) || starts.rules(game, random, team)),
+});
+
 /** In radians: how far astray an easy start is. */
 const LINED_UP = 0.5;
 
 /** `orders` are what a bot gives in a match: a still or slow target that now and then leaps away. */
-export const follow = { rules: following([1, 2.5]), orders: following([0, 0.8], [0, 9]) };
-export const dribble = { rules: dribbling([0.5, 1.5]), orders: dribbling([0, 0.3], [0, 7]) };
-export const kick = { rules: kicking([1, 3], Math.PI), linedUp: kicking([0.6, 2], LINED_UP), runUp: runningUp([4, 10]) };
-export const shoot = {
+export const follow = withRetry({ rules: following([1, 2.5]), orders: following([0, 0.8], [0, 9]) });
+export const dribble = withRetry({ rules: dribbling([0.5, 1.5]), orders: dribbling([0, 0.3], [0, 7]) });
+export const kick = withRetry({ rules: kicking([1, 3], Math.PI), linedUp: kicking([0.6, 2], LINED_UP), runUp: runningUp([4, 10]) });
+export const shoot = withRetry({
   rules: shooting([6, 12], [0.6, 4], Math.PI),
   linedUp: shooting([2, 12], [0.6, 2], LINED_UP),
-};
+});

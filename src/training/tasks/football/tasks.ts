@@ -6,10 +6,10 @@ import { StandInPitch } from '../../stand-in/pitch.js';
 import { defineTask, type Task, type Weights } from '../task.js';
 import { drill } from './features.js';
 import { footwork } from './footwork.js';
+import { noteMoments } from './moments.js';
 import { drillOptions, type Drilling } from './options.js';
 import { rewards } from './rewards.js';
 import * as starts from './starts.js';
-import { noteStride } from './strides.js';
 
 /** In metres: the mean distances that `follow` and `dribble` must stay under, and how near a kick must pass. */
 const WITHIN = { follow: 1, dribble: 2, kick: 1 };
@@ -36,7 +36,7 @@ function drillTask(name: DrillName, { about, seconds, weights, succeeded, distan
     starts: starts[name],
     rewards: { ...rewards, success: (game) => Number(succeeded(game)) },
     features: { drill, footwork },
- watch: noteStride,
+ watch: noteMoments,
     encoder: name,
     defaults: { starts: { rules: 1 }, rewards: { down: -0.1, ...weights } },
     terminated: (game) => hasGivenUp(game) || (terminated?.(game) ?? false),
