@@ -1,20 +1,15 @@
-import { resolve } from 'node:path';
 import { CONTROL_SECONDS } from '../../arenas/bodies/humanoid/rig.js';
 import { asFaced } from '../../arenas/bodies/humanoid/heading.js';
 import { DRILL_AT, DRILL_LAYOUTS } from '../../arenas/drills/layout.js';
-import { DRILL_ID, DRILLS } from '../../arenas/drills/names.js';
+import { DRILLS } from '../../arenas/drills/names.js';
 import { OBSERVED, storeLevel } from '../../arenas/football/observation.js';
 import { clamp } from '../../arenas/math/scalar.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
 import { PROPRIOCEPTION_SIZE } from '../../arenas/practice/layout.js';
-import { InputError } from '../../common/errors.js';
 import { Forfeit, type Seat } from '../agent.js';
-import { loadPolicy } from '../onnx/load-policy.js';
-import { shippedBuilds } from '../onnx/shipped.js';
+import { ORDER_LAYOUT } from './layouts.js';
 import type { Controller } from './levels.js';
 
-const SHIPPED = 'drills';
-const SAME_BODY = 'football-v1';
 /** In m/s. A target that moves faster has leapt to a new place, and says nothing of where it goes next. */
 const FASTEST_TARGET = 4;
 
@@ -22,12 +17,14 @@ const [forward, vector, drift] = Array.from({ length: 3 }, () => new Vec3());
 
 const levelAt = (numbers: Float32Array, at: number, into: Vec3): Vec3 => into.set(numbers[at], 0, numbers[at + 1]);
 
-/** Turns each player's drill and target into joint targets, by the build in a folder or else the shipped one. */
-export async function drillController(seat: Seat, folder?: unknown): Promise<Controller> {
-  const { arena, players, observation, options, levels } = seat;
-  if (folder !== undefined && typeof folder !== 'string') throw new InputError('"drills" must be the path of a build.');
-  if (arena !== SAME_BODY) throw new InputError(`The drills cannot move the body of ${arena}.`);
-  const { policy } = await loadPolicy(resolve(folder ?? shippedBuilds(DRILL_ID)[SHIPPED]), DRILL_LAYOUTS);
+/** From what players would see on the training pitch, to their joint targets. */
+export type Drills = (views: Float32Array, actions: Float32Array) => Promise<void>;
+
+/** Turns each player's drill and target into joint targets. */
+export function drillController(
+  { players, observation, options }: Pick<Seat, 'players' | 'observation' | 'options'>,
+  drills: Drills,
+): Controller {
   const [halfWidth, halfLength] = [options.width, options.length].map((metres) => Number(metres) / 2);
   const { size } = DRILL_LAYOUTS.observation;
   const views = new Float32Array(players * size);
@@ -59,10 +56,10 @@ export async function drillController(seat: Seat, folder?: unknown): Promise<Con
     lastTargets.forEach((lastTarget, player) => {
       const [seen, order] = [
         observations.subarray(player * observation.size),
-        given.subarray(player * levels.drill.size),
+        given.subarray(player * ORDER_LAYOUT.size),
       ];
       translate(seen, order, lastTarget, views.subarray(player * size, (player + 1) * size));
     });
-    return policy(views, actions);
+    return drills(views, actions);
   };
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { DRILLS } from '../../arenas/drills/names.js';
 import { layOut, type ActionField, type ActionLayout, type Layout } from '../../arenas/layout.js';
 
@@ -22,8 +23,12 @@ export const JOINTS = 'joints';
 /** In metres. No pitch reaches further. */
 const FURTHEST = 60;
 
-const DRILL_LAYOUT = layOut<ActionField>([
-  { name: 'drill', about: 'What to do', min: 0, max: DRILLS.length - 1, discrete: true, choices: DRILLS },
+export const DRILL = 'drill';
+/** A network at the level `drill` gives new orders once in so many steps. */
+export const STEPS_PER_ORDER = 6;
+
+export const ORDER_LAYOUT = layOut<ActionField>([
+  { name: DRILL, about: 'What to do', min: 0, max: DRILLS.length - 1, discrete: true, choices: DRILLS },
   {
     name: 'target',
     about: "Where the player or the ball should go, in the team's frame",
@@ -36,9 +41,12 @@ const DRILL_LAYOUT = layOut<ActionField>([
   },
 ]);
 
+export const takesOrders = ({ fields }: ActionLayout): boolean => isDeepStrictEqual(fields, ORDER_LAYOUT.fields);
+
 /** The action layout of each level that a seat offers. Only a humanoid under position control has any. */
 export function levelsFor(observation: Layout, action: ActionLayout): Record<string, ActionLayout> {
+  if (takesOrders(action)) return { [DRILL]: action };
   if (action.fields.length !== 1 || action.fields[0].name !== JOINTS) return {};
   const isInAMatch = observation.fields.some(({ name }) => name === 'ownGoal');
-  return { [JOINTS]: action, latent: LATENT_LAYOUT, ...(isInAMatch && { drill: DRILL_LAYOUT }) };
+  return { [JOINTS]: action, latent: LATENT_LAYOUT, ...(isInAMatch && { [DRILL]: ORDER_LAYOUT }) };
 }

@@ -36,5 +36,5 @@ async function load(seat: Seat, { level, decoder, drills }: LevelChoice): Promis
   if (level === 'latent') return (await import('./latent.js')).latentController(seat, decoder ?? undefined);
   if (decoder)
     throw new InputError('The layer "drills" holds the decoder that it was trained on, so leave "decoder" out.');
-  return (await import('./drill.js')).drillController(seat, drills ?? undefined);
+  return (await import('./load-drills.js')).loadDrillController(seat, drills ?? undefined);
 }

@@ -3,6 +3,7 @@ import { parseCamera, type Camera } from '../../arenas/camera/settings.js';
 import type { ActionField } from '../../arenas/layout.js';
 import { InputError } from '../../common/errors.js';
 import { withCamera, type Seat } from '../agent.js';
+import { DRILL, levelsFor, ORDER_LAYOUT } from '../levels/layouts.js';
 
 /** What a network must agree on with the game that it plays. Any seat is one. */
 export type Layouts = Pick<Seat, 'arena' | 'observation' | 'action'>;
@@ -13,6 +14,8 @@ export interface Fit {
   readonly layout: string;
   /** What it sees with, which then decides the observation's layout. */
   readonly camera?: Camera;
+  /** The control level that it answers at, which then decides the action's layout. */
+  readonly level?: string;
 }
 
 const HASH_DIGITS = 16;
@@ -52,11 +55,20 @@ export const fitInMetadata = (metadata: Readonly<Record<string, string>>): Parti
   camera: 'touchline.camera' in metadata ? parseCamera(JSON.parse(metadata['touchline.camera'])) : undefined,
 });
 
+/** The layouts of a network that was made so. */
+export const layoutsFor = ({ camera, level }: Partial<Fit>, layouts: Layouts): Layouts => ({
+  ...withCamera(layouts, camera),
+  action: level === DRILL ? ORDER_LAYOUT : layouts.action,
+});
+
 /** Refuses a network that was made for something else. `subject` names it in the message. */
 export function checkFit(subject: string, made: Partial<Fit>, layouts: Layouts): void {
   const { arena } = layouts;
   if ((made.arena ?? arena) !== arena) throw new InputError(`${subject} is for ${made.arena}, not ${arena}.`);
-  const { layout } = fitOf(layouts, made.camera);
+  if (made.level === DRILL && !levelsFor(layouts.observation, layouts.action)[DRILL]) {
+    throw new InputError(`${subject} plays at the level "${DRILL}", which ${arena} does not have under these options.`);
+  }
+  const { layout } = fitOf(layoutsFor(made, layouts));
   if ((made.layout ?? layout) !== layout) {
     throw new InputError(
       `${subject} is for another layout of ${arena} (${made.layout}, not ${layout}). ` +

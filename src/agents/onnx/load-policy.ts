@@ -1,22 +1,31 @@
+import { DRILL_LAYOUTS } from '../../arenas/drills/layout.js';
 import { InputError, messageOf } from '../../common/errors.js';
-import { withCamera, type AgentFactory, type Seat } from '../agent.js';
-import { checkFit, type Fit, type Layouts } from './fit.js';
+import type { Agent, AgentFactory, Seat } from '../agent.js';
+import { drillController } from '../levels/drill.js';
+import { ORDER_LAYOUT, STEPS_PER_ORDER, takesOrders } from '../levels/layouts.js';
+import type { Controller } from '../levels/levels.js';
+import { checkFit, layoutsFor, type Fit, type Layouts } from './fit.js';
 import { loadModel, type Model } from './model.js';
 import { readPolicyFile, type PolicyFile } from './policy-file.js';
 import { policyOf, type FittedPolicy } from './policy.js';
 
-type Loaded = Pick<PolicyFile, 'subject' | 'hash' | 'fit' | 'loadout'> & { readonly model: Promise<Model> };
+interface Loaded extends Pick<PolicyFile, 'subject' | 'hash' | 'fit' | 'loadout'> {
+  readonly model: Promise<Model>;
+  readonly drills?: () => Promise<Model>;
+}
 
 /** One session for each path. The garbage collector frees one that is replaced, once no match is using it. */
 const cache = new Map<string, Loaded>();
 
 function loadLatest(path: string): Loaded {
-  const { subject, hash, fit, loadout, bytes, externalData } = readPolicyFile(path);
+  const { subject, hash, fit, loadout, bytes, externalData, drills } = readPolicyFile(path);
   if (cache.get(path)?.hash !== hash) {
-    const model = loadModel(bytes, { externalData }).catch((error) => {
-      throw new InputError(`${subject} does not load: ${messageOf(error)}`);
-    });
-    cache.set(path, { subject, hash, fit, loadout, model });
+    const load = (network: Uint8Array): Promise<Model> =>
+      loadModel(network, { externalData }).catch((error) => {
+        throw new InputError(`${subject} does not load: ${messageOf(error)}`);
+      });
+    let below: Promise<Model> | undefined;
+    cache.set(path, { subject, hash, fit, loadout, model: load(bytes), drills: drills && (() => (below ??= load(drills))) });
   }
   return cache.get(path)!;
 }
@@ -24,10 +33,13 @@ function loadLatest(path: string): Loaded {
 async function fitted(loaded: Loaded, layouts: Layouts): Promise<FittedPolicy> {
   const model = await loaded.model;
   checkFit(loaded.subject, loaded.fit, layouts);
-  return policyOf(loaded.subject, model, withCamera(layouts, loaded.fit.camera));
+  return policyOf(loaded.subject, model, layoutsFor(loaded.fit, layouts));
 }
 
-export type LoadedPolicy = Pick<PolicyFile, 'hash' | 'loadout'> & Pick<Fit, 'camera'> & FittedPolicy;
+/** Whether its answers are orders, in a seat that takes joint targets. */
+const needsDrills = ({ drills }: Loaded, { action }: Layouts): boolean => drills !== undefined && !takesOrders(action);
+
+export type LoadedPolicy = Pick<PolicyFile, 'hash' | 'loadout'> & Pick<Fit, 'camera'> & FittedPolicy & { readonly needsDrills: boolean };
 
 /** A build's loadout, for each player of a seat. */
 export const loadoutFor = ({ players }: Seat, loadout: string | undefined): string[] | undefined =>
@@ -36,7 +48,8 @@ export const loadoutFor = ({ players }: Seat, loadout: string | undefined): stri
 /** The policy of a build's folder or an .onnx file, with its hash. One that does not fit is refused. */
 export async function loadPolicy(path: string, layouts: Layouts): Promise<LoadedPolicy> {
   const loaded = loadLatest(path);
-  return { ...(await fitted(loaded, layouts)), hash: loaded.hash, loadout: loaded.loadout, camera: loaded.fit.camera };
+  const { hash, loadout, fit } = loaded;
+  return { ...(await fitted(loaded, layouts)), hash, loadout, camera: fit.camera, needsDrills: needsDrills(loaded, layouts) };
 }
 
 /** Agents that play the policy with this hash, and never a later one under the same name. */
@@ -46,17 +59,29 @@ export async function policyAgents(path: string, hash: string): Promise<AgentFac
   await loaded.model;
   if (loaded.hash !== hash) throw new InputError(`${loaded.subject} changed after it was entered. Enter a copy of it.`);
   return (seat) => {
-    let policy: FittedPolicy['policy'];
-    let states: Float32Array;
+    let act: Agent['act'];
     return {
       loadout: loadoutFor(seat, loaded.loadout),
       camera: loaded.fit.camera,
       async start() {
-        const ready = await fitted(loaded, seat);
-        policy = ready.policy;
-        states = new Float32Array(seat.players * ready.stateSize);
+        const { policy, stateSize } = await fitted(loaded, seat);
+        const states = new Float32Array(seat.players * stateSize);
+        act = (observations, actions) => policy(observations, actions, states);
+        if (!needsDrills(loaded, seat)) return;
+        const drills = await policyOf(`The drills of ${path}`, await loaded.drills!(), DRILL_LAYOUTS);
+        act = commanding(seat, act, drillController(seat, drills.policy));
       },
-      act: (observations, actions) => policy(observations, actions, states),
+      act: (observations, actions) => act(observations, actions),
     };
+  };
+}
+
+/** New orders come on a slow clock, and are carried out in every step. */
+function commanding({ players }: Seat, decide: Agent['act'], controller: Controller): Agent['act'] {
+  const orders = new Float32Array(players * ORDER_LAYOUT.size);
+  let steps = 0;
+  return async (observations, actions) => {
+    if (steps++ % STEPS_PER_ORDER === 0) await decide(observations, orders);
+    await controller(observations, orders, actions);
   };
 }

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { InputError, messageOf } from '../../common/errors.js';
+import { DRILL } from '../levels/layouts.js';
 import { ACTIONS_LEVEL, readBuild } from './build.js';
 import { contentHash, fitInMetadata, type Fit } from './fit.js';
 import { inspectModel } from './format.js';
@@ -15,6 +16,8 @@ export interface PolicyFile extends Pick<ModelOptions, 'externalData'> {
   /** Empty for a file that never was in a build. */
   readonly fit: Partial<Fit>;
   readonly loadout?: string;
+  /** For a policy at the level `drill`: the network that carries out its orders. */
+  readonly drills?: Uint8Array;
 }
 
 /** Takes an .onnx file or a build's folder. */
@@ -22,11 +25,17 @@ export const readPolicyFile = (path: string): PolicyFile =>
   statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readBuildPolicy(path) : readOnnxFile(path);
 
 function readBuildPolicy(folder: string): PolicyFile {
-  const { name, arena, layout, level, loadout, camera, models, hash } = readBuild(folder);
+  const { name, arena, layout, level, loadout, camera, below, models, hash } = readBuild(folder);
   const subject = `The build "${name}" (${folder})`;
   if (!models.policy) throw new InputError(`${subject} has no policy, so it cannot play.`);
-  if (level !== ACTIONS_LEVEL) throw new InputError(`${subject} has the control level "${level}", which is unknown.`);
-  return { subject, bytes: models.policy, hash, fit: { arena, layout, camera }, loadout };
+  const file = { subject, bytes: models.policy, hash, fit: { arena, layout, camera, level }, loadout };
+  if (level === ACTIONS_LEVEL) return file;
+  if (level !== DRILL) throw new InputError(`${subject} has the control level "${level}", which is unknown.`);
+  const held = models.drills ? contentHash(models.drills) : 'none';
+  if (held !== below.drills) {
+    throw new InputError(`${subject} was trained on the layer "drills" ${below.drills}, but holds ${held}.`);
+  }
+  return { ...file, drills: models.drills };
 }
 
 function readOnnxFile(path: string): PolicyFile {

@@ -10,14 +10,14 @@ export const inProcess =
     const action = layoutAt(seat, level);
     const bot = createBot({ ...seat, action });
     const given = new Float32Array(seat.players * action.size);
-    let controller: Controller;
+    let controller: Controller | undefined;
     return {
       async start() {
-        controller = (await controllerFor(seat, { level }))!;
+        controller = await controllerFor(seat, { level });
       },
       act(observations, actions) {
         readActions(bot.act(observationsIn(observations, seat.observation)), action, given.fill(0));
-        return controller(observations, given, actions);
+        return controller ? controller(observations, given, actions) : actions.set(given);
       },
     };
   };

@@ -1,10 +1,12 @@
 // Two frames besides the root's. The team's: the pitch turned so that the team attacks +z. The player's: level, on the
 // ground below the root, with +z the way it faces and +x to its left.
+import type { Figure } from '../bodies/humanoid/figure.js';
 import { asFaced, headingOf } from '../bodies/humanoid/heading.js';
 import { MOTION } from '../bodies/humanoid/poses.js';
-import { observeBody, PROPRIOCEPTION, XYZ } from '../bodies/humanoid/proprioception.js';
+import { PROPRIOCEPTION, XYZ } from '../bodies/humanoid/proprioception.js';
 import { layOut, offsetsOf, type Field } from '../layout.js';
 import { Vec3 } from '../math/vec3.js';
+import type { Ball } from './ball.js';
 import { attackSign } from './pitch.js';
 import type { FootballSimulation } from './simulation.js';
 
@@ -63,7 +65,14 @@ export function storeLevel({ x, z }: Vec3, into: Float32Array, at: number, sign 
   into[at + 1] = sign * z;
 }
 
-export function observe(game: FootballSimulation, player: number, into: Float32Array, at: number): void {
+/** A match, in whatever physics. */
+export interface Play extends Pick<FootballSimulation, 'pitch' | 'score' | 'teams' | 'secondsLeft' | 'teamOf' | 'hasFallen'> {
+  readonly players: readonly Pick<Figure, 'pose' | 'motion'>[];
+  readonly ball: Pick<Ball, 'position' | 'velocity' | 'spin'>;
+}
+
+/** Writes every field after those of the body. */
+export function observePlay(game: Play, player: number, into: Float32Array, at: number): void {
   const { ball, players, score } = game;
   const { halfWidth, halfLength } = game.pitch;
   const { pose } = players[player];
@@ -72,7 +81,6 @@ export function observe(game: FootballSimulation, player: number, into: Float32A
   origin.set(pose[0], 0, pose[2]);
   headingOf(pose, forward);
 
-  observeBody(players[player], into, at);
   storeLevel(origin, into, at + OBSERVED.position, sign);
   storeLevel(forward, into, at + OBSERVED.heading, sign);
   into[at + OBSERVED.fallen] = Number(game.hasFallen(player));
@@ -100,7 +108,7 @@ export function observe(game: FootballSimulation, player: number, into: Float32A
   }
 }
 
-function observeOther(game: FootballSimulation, other: number, into: Float32Array, at: number): void {
+function observeOther(game: Play, other: number, into: Float32Array, at: number): void {
   const { pose, motion } = game.players[other];
   seenByPlayer(vector.load(pose)).store(into, at);
   storeLevel(turnedToPlayer(vector.load(motion, MOTION.velocity)), into, at + 3);

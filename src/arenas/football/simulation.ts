@@ -3,6 +3,7 @@ import type { GameEvent, Setup, Simulation } from '../arena.js';
 import { isDown } from '../bodies/humanoid/footing.js';
 import type { Humanoid } from '../bodies/humanoid/humanoid.js';
 import { FRAMES_SIZE } from '../bodies/humanoid/kinematics.js';
+import { observeBody } from '../bodies/humanoid/proprioception.js';
 import { CONTROL_SECONDS, SOLVER } from '../bodies/humanoid/rig.js';
 import { JOINTS, POSE } from '../bodies/humanoid/skeleton.js';
 import { Turf } from '../bodies/humanoid/turf.js';
@@ -12,7 +13,7 @@ import { length2 } from '../math/scalar.js';
 import { Vec3 } from '../math/vec3.js';
 import { POSE_SIZE } from '../scene.js';
 import { Ball } from './ball.js';
-import { observe } from './observation.js';
+import { observePlay } from './observation.js';
 import { stepsIn, type FootballOptions } from './options.js';
 import { buildPitch, pitchOf, type Pitch } from './pitch.js';
 import { Footing, helpedUpPose, kickOffPose } from './referee.js';
@@ -103,7 +104,8 @@ export class FootballSimulation implements Simulation {
   }
 
   observe(player: number, into: Float32Array, offset: number): void {
-    observe(this, player, into, offset);
+    observeBody(this.players[player], into, offset);
+    observePlay(this, player, into, offset);
   }
 
   poses(into: Float32Array): void {

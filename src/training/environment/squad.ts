@@ -30,7 +30,8 @@ export interface Squad {
 
 export async function loadSquad(label: string, seat: Seat): Promise<Squad> {
   const spec = await resolveAgent(label, seat);
-  if (spec.kind === 'onnx') return new NetworkSquad(await loadPolicy(spec.path, seat), seat);
+  const network = spec.kind === 'onnx' ? await loadPolicy(spec.path, seat) : undefined;
+  if (network && !network.needsDrills) return new NetworkSquad(network, seat);
   return new AgentSquad(spec, await loadAgent(spec, seat.arena));
 }
 

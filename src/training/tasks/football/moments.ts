@@ -28,12 +28,12 @@ export function noteMoments(game: Drilling): void {
   strideBooks.set(options, book);
 }
 
-/** Puts the body in mid-stride at the origin. Returns false if none has been noted yet. */
-export function resumeAStride({ body, options }: Drilling, random: Random): boolean {
+/** Puts the body in mid-stride over a place. Returns false if none has been noted yet. */
+export function resumeAStride({ body, options }: Drilling, random: Random, { x, z }: Vec3): boolean {
   const strides = strideBooks.get(options)?.strides;
   if (!strides) return false;
   const [pose, motion] = strides[random.below(strides.length)];
-  body.setPose(pose.with(0, 0).with(2, 0), motion);
+  body.setPose(pose.with(0, x).with(2, z), motion);
   return true;
 }
 

@@ -28,6 +28,11 @@ function anyWay(random: Random, metres: Span, bearings = FULL_TURN): Vec3 {
   return new Vec3(Math.sin(bearing), 0, Math.cos(bearing)).scale(random.between(...metres));
 }
 
+function onThePitch({ name }: Drilling, place: Vec3): Vec3 {
+  const { halfWidth, halfLength } = pitchFor(name);
+  return place.set(clamp(place.x, -halfWidth, halfWidth), 0, clamp(place.z, -halfLength, halfLength));
+}
+
 function stand({ body }: Drilling, { x, z }: Vec3, heading: number): void {
   body.setPose(standingPose(x, z, heading));
 }
@@ -64,9 +69,7 @@ const dribbling =
 /** The player is `metres` from the ball, and at most `astray` radians from being behind it, and from facing it. */
 function approach(game: Drilling, random: Random, ball: Vec3, metres: Span, astray: number): void {
   const behind = Math.atan2(ball.x - game.target.x, ball.z - game.target.z) + random.between(-astray, astray);
-  const place = anyWay(random, metres, [behind, behind]).add(ball);
-  const { halfWidth, halfLength } = pitchFor(game.name);
-  place.set(clamp(place.x, -halfWidth, halfWidth), 0, clamp(place.z, -halfLength, halfLength));
+  const place = onThePitch(game, anyWay(random, metres, [behind, behind]).add(ball));
   stand(game, place, behind + Math.PI + random.between(-astray, astray));
   game.pitch.placeBall(ball);
 }
@@ -91,13 +94,27 @@ const RUN_UP = { seconds: 2.5, metres: [0.8, 2], ballAside: 0.35, targetAside: 0
 const runningUp =
   (range: Span): Start<Drilling> =>
   (game, random) => {
-    if (!resumeAStride(game, random)) stand(game, new Vec3(), 0);
+    if (!resumeAStride(game, random, new Vec3())) stand(game, new Vec3(), 0);
     const { x, z } = headingOf(game.body.pose, new Vec3());
     const ahead = (aside: number): Span => [Math.atan2(x, z) - aside, Math.atan2(x, z) + aside];
     const ball = anyWay(random, RUN_UP.metres, ahead(RUN_UP.ballAside));
     game.pitch.placeBall(ball);
     game.target.copy(anyWay(random, range, ahead(RUN_UP.targetAside))).add(ball);
     game.lastStep = Math.min(game.lastStep, stepsIn(RUN_UP.seconds));
+  };
+
+/** As a bot finds things in a match: how long it has, how far off the ball is, and how fast that rolls. */
+const IN_PLAY = { seconds: 6, metres: [0.8, 7], rolling: [0, 4] } as const;
+
+/** In mid-stride, with the ball that `start` lays somewhere near, and often rolling. */
+const inPlay =
+  (start: Start<Drilling>): Start<Drilling> =>
+  (game, random, team) => {
+    start(game, random, team);
+    const ball = new Vec3().copy(game.ball.position);
+    resumeAStride(game, random, onThePitch(game, anyWay(random, IN_PLAY.metres).scale(random.between(0.5, 1)).add(ball)));
+    game.pitch.placeBall(ball, anyWay(random, IN_PLAY.rolling).scale(random.next()));
+    game.lastStep = Math.min(game.lastStep, stepsIn(IN_PLAY.seconds));
   };
 
 /** With the start `retry`, which is as `rules` until there has been a fall. */
@@ -111,9 +128,10 @@ const LINED_UP = 0.5;
 
 /** `orders` are what a bot gives in a match: a still or slow target that now and then leaps away. */
 export const follow = withRetry({ rules: following([1, 2.5]), orders: following([0, 0.8], [0, 9]) });
-export const dribble = withRetry({ rules: dribbling([0.5, 1.5]), orders: dribbling([0, 0.3], [0, 7]) });
-export const kick = withRetry({ rules: kicking([1, 3], Math.PI), linedUp: kicking([0.6, 2], LINED_UP), runUp: runningUp([4, 10]) });
+export const dribble = withRetry({ rules: dribbling([0.5, 1.5]), orders: dribbling([0, 0.3], [0, 7]), inPlay: inPlay(dribbling([0, 0], [2, 14])) });
+export const kick = withRetry({ rules: kicking([1, 3], Math.PI), linedUp: kicking([0.6, 2], LINED_UP), runUp: runningUp([4, 10]), inPlay: inPlay(kicking([1, 3], Math.PI)) });
 export const shoot = withRetry({
   rules: shooting([6, 12], [0.6, 4], Math.PI),
   linedUp: shooting([2, 12], [0.6, 2], LINED_UP),
+  inPlay: inPlay(shooting([1, 20], [0.6, 4], Math.PI)),
 });
