@@ -2,7 +2,7 @@
 import type { ActionLayout } from '../../arenas/layout.js';
 import { describeUnknown, InputError, messageOf } from '../../common/errors.js';
 import { Forfeit, type Seat } from '../agent.js';
-import { JOINTS } from './layouts.js';
+import { JOINTS, takesOrders } from './layouts.js';
 
 /** Writes the arena's actions for what a bot gave at its level. Each array holds all players end to end. */
 export type Controller = (observations: Float32Array, given: Float32Array, actions: Float32Array) => Promise<void>;
@@ -26,7 +26,7 @@ export function layoutAt({ action, levels }: Seat, level: unknown): ActionLayout
 
 /** Nothing, for a bot that gives the arena's own actions. */
 export async function controllerFor(seat: Seat, choice: LevelChoice): Promise<Controller | undefined> {
-  if (layoutAt(seat, choice.level) === seat.action || choice.level === JOINTS) return undefined;
+  if (layoutAt(seat, choice.level) === seat.action || choice.level === JOINTS || takesOrders(seat.action)) return undefined;
   return load(seat, choice).catch((error: unknown) => {
     throw new Forfeit('invalid', messageOf(error));
   });

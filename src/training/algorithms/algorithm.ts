@@ -28,6 +28,8 @@ export interface Iteration {
   /** The stage's task, and a folder for its files, for an algorithm that plays episodes of its own. */
   readonly request: TaskRequest;
   readonly folder: string;
+  /** What a member of a population multiplies its settings by. */
+  readonly factors?: Readonly<Record<string, number>>;
   collect(order: RolloutOrder): Promise<Rollout>;
 }
 

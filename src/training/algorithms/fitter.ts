@@ -25,6 +25,9 @@ export const descent = {
   entropy: schedule(z.number().min(0)).default(0),
 };
 
+/** Those that a population may perturb. */
+export const PERTURBABLE = ['learningRate', 'entropy'] as const;
+
 type Descent = z.output<z.ZodObject<typeof descent>> & { readonly horizon?: number; readonly memory?: number };
 
 const MAX_ROLLOUT_NUMBERS = 2 ** 28;
@@ -89,14 +92,14 @@ export class Fitter<Name extends string> {
   async fit(
     data: Columns<Name | 'features'>,
     chosen: Uint32Array,
-    { progress }: Iteration,
+    { progress, factors = {} }: Iteration,
     throttle = 1,
   ): Promise<Record<string, number>> {
     const { learner, batch, settings } = this;
     const { minibatch } = settings;
     const rows = inSequences(chosen, this.workshop.players, this.workshop.policy.unroll);
-    const learningRate = scheduled(settings.learningRate, progress);
-    const entropyWeight = Float32Array.of(scheduled(settings.entropy, progress));
+    const [learningRate, entropy] = PERTURBABLE.map((name) => (factors[name] ?? 1) * scheduled(settings[name], progress));
+    const entropyWeight = Float32Array.of(entropy);
     const inputs = { ...batch, ...this.workshop.policy.normaliser.statistics, entropyWeight };
     const reports = [];
     for (let first = 0; first + minibatch <= rows.length; first += minibatch) {

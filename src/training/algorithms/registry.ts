@@ -3,6 +3,7 @@ import { distil } from './distil.js';
 import { clone, cloneReplays, dagger } from './imitation.js';
 import { offPolicyReinforce } from './off-policy-reinforce.js';
 import { ppo } from './ppo.js';
+import { priors } from './priors.js';
 import { qrSac } from './qr-sac.js';
 import { reinforce } from './reinforce.js';
 
@@ -15,5 +16,6 @@ export const ALGORITHMS = [
   dagger,
   cloneReplays,
   distil,
+  priors,
   learnGame,
 ] as const;

@@ -6,8 +6,8 @@ import { pupilsIn } from '../environment/environment.js';
 import { SELF } from '../environment/vector-environment.js';
 import { NORMALISER } from '../policy/normaliser.js';
 import { Policy, type PolicySettings } from '../policy/policy.js';
-import type { OpenTask, TaskRequest } from '../tasks/open-task.js';
-import type { Stage } from './schema.js';
+import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
+import { STAGE_PREFIX, type Stage } from './schema.js';
 
 /** A stage, with all that it takes from the file's folder and from earlier stages filled in. */
 export interface Lesson {
@@ -26,6 +26,20 @@ export interface Lesson {
 /** A path in a curriculum is relative to its file. A name, or a `cmd:` and the like, stays as it is. */
 export const locate = (folder: string, name: string): string =>
   /[/\\.]/.test(name) && !/^[a-z]{2,}:/.test(name) ? resolve(folder, name) : name;
+
+/** The options that name an earlier stage's build, as `stage:NAME`, with that name. */
+export const stageOptionsOf = ({ options }: Stage): [option: string, stage: string][] =>
+  Object.entries(options).flatMap(([option, value]) =>
+    typeof value === 'string' && value.startsWith(STAGE_PREFIX) ? [[option, value.slice(STAGE_PREFIX.length)]] : [],
+  );
+
+/** A lesson is planned without those options, since their builds are yet to be trained. */
+export async function withStageBuilds(lesson: Lesson, folderOf: (stage: string) => string): Promise<Lesson> {
+  const builds = stageOptionsOf(lesson.stage).map(([option, stage]) => [option, folderOf(stage)]);
+  if (builds.length === 0) return lesson;
+  const request = { ...lesson.request, options: { ...lesson.request.options, ...Object.fromEntries(builds) } };
+  return { ...lesson, request, task: await openTask(request) };
+}
 
 /** Whether `part` names a parameter, or the layer or block that it belongs to. */
 export const covers = (part: string, parameter: string): boolean => `${parameter}/`.startsWith(`${part}/`);

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import { InputError, unknownName } from '../../common/errors.js';
+import { InputError, isInputError, unknownName } from '../../common/errors.js';
 import type { Path } from '../../common/yaml-file.js';
-import { curriculumSchema, stageSchema, type Stage } from './schema.js';
-import type { Source } from './source.js';
+import { curriculumSchema, inclusionSchema, stageSchema, type Stage } from './schema.js';
+import { readSource, shippedCurricula, type Source } from './source.js';
 
 type Mapping = Record<string, unknown>;
 
@@ -24,8 +24,16 @@ export function parseCurriculum(source: Source, overrides: Readonly<Mapping> = {
   if (!isMapping(source.data)) throw new InputError(`${source.label}:1: A curriculum is a mapping, with "stages".`);
   const data: Mapping = { name: source.name, ...withoutBlanks(source.data) };
   const overridden = new Map<string, string>();
+  /** For each stage, the place in the file's list that it came from. */
+  let origins: number[] = [];
   if (Array.isArray(data.stages) && data.stages.every(isMapping)) {
-    const stages = data.stages.map((stage) => withDefaults(withoutBlanks(stage), withoutBlanks(Object(data.defaults))));
+    const groups = data.stages.map((stage, index) =>
+      'include' in stage
+        ? included(stage, placeOf(source, ['stages', index]))
+        : [withDefaults(withoutBlanks(stage), withoutBlanks(Object(data.defaults)))],
+    );
+    const stages = groups.flat();
+    origins = groups.flatMap((group, index) => group.map(() => index));
     for (const [key, value] of Object.entries(overrides)) {
       for (const path of targetsOf(key, stages)) {
         assign(stages, path, value);
@@ -39,12 +47,26 @@ export function parseCurriculum(source: Source, overrides: Readonly<Mapping> = {
     const dotted = `${path.join('.')}.`;
     const [, key] =
       [...overridden].find(([at]) => dotted.startsWith(`${at}.`) || (path.length > 2 && at.startsWith(dotted))) ?? [];
-    return new InputError(`${key === undefined ? placeOf(source, path) : `--set ${key}`}: ${message}`);
+    const written = path[0] === 'stages' && path.length > 1 ? path.with(1, origins[Number(path[1])] ?? path[1]) : path;
+    return new InputError(`${key === undefined ? placeOf(source, written) : `--set ${key}`}: ${message}`);
   };
   const parsed = curriculumSchema.safeParse(data, { reportInput: true });
   if (!parsed.success) throw mistake(...firstProblem(parsed.error));
   const sharedOptions = Object.keys(overrides).filter((key) => overridden.has(`stages.0.options.${key}`));
   return { ...parsed.data, sharedOptions, mistake };
+}
+
+/** The stages of a shipped curriculum, with its own defaults. */
+function included(entry: Mapping, place: string): Mapping[] {
+  const parsed = inclusionSchema.safeParse(entry, { reportInput: true });
+  try {
+    if (!parsed.success) throw new InputError(firstProblem(parsed.error)[1]);
+    const { include, set } = parsed.data;
+    if (!shippedCurricula().includes(include)) throw unknownName('shipped curriculum', include, shippedCurricula());
+    return [...parseCurriculum(readSource(include), set).stages];
+  } catch (error) {
+    throw isInputError(error) ? new InputError(`${place}: ${error.message}`) : error;
+  }
 }
 
 /** A key with nothing after it is as good as left out. */

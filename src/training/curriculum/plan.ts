@@ -4,21 +4,24 @@ import { isDeepStrictEqual } from 'node:util';
 import { checkFit, fitOf, type Layouts } from '../../agents/onnx/fit.js';
 import { shippedBuilds } from '../../agents/onnx/shipped.js';
 import { resolveAgent } from '../../agents/resolve.js';
+import type { Arena, Options } from '../../arenas/arena.js';
 import { PRACTICE_LAYOUTS } from '../../arenas/practice/layout.js';
 import { describeUnknown, InputError, isInputError, unknownName } from '../../common/errors.js';
 import type { Path } from '../../common/yaml-file.js';
 import { withAssets } from '../../server/match/assets.js';
 import { isLearned } from '../../server/match/learned-names.js';
+import { PERTURBABLE } from '../algorithms/fitter.js';
 import type { Engine } from '../engine/index.js';
 import { Environment } from '../environment/environment.js';
 import { checkProcesses } from '../environment/squad.js';
 import { SELF, VectorEnvironment, type EnvironmentRequest } from '../environment/vector-environment.js';
 import { NORMALISER } from '../policy/normaliser.js';
 import { Policy, policySettings, type PolicySettings } from '../policy/policy.js';
+import { POINTS } from '../runs/matches.js';
 import { describeTrainable } from '../runs/trainable.js';
 import { arenaOf, loadTask, named, openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
 import { isModule } from '../tasks/user-export.js';
-import { covers, dealOpponents, learnersIn, locate, setUp, type Lesson } from './lesson.js';
+import { covers, dealOpponents, learnersIn, locate, setUp, stageOptionsOf, type Lesson } from './lesson.js';
 import type { ParsedCurriculum } from './parse.js';
 import { LEAGUE, SCRATCH, STAGE_PREFIX, type Stage } from './schema.js';
 
@@ -65,7 +68,9 @@ class Planner {
     await this.at(['policy'], () => new Policy(task, lesson.policy));
     await this.at(['task'], () => tryStep({ ...request, opponents: [SELF] }));
     if (stage.inside !== undefined) await this.at(['inside'], () => this.tryDream(lesson, stage.inside!));
+    await this.at(['options'], () => task.task.stack?.(task.options));
     await this.tryOpponents(lesson);
+    await this.tryPopulation(lesson);
     const notes = await this.tryAlgorithm(lesson, engine);
     await this.tryGate(lesson);
     return { ...lesson, notes };
@@ -78,7 +83,7 @@ class Planner {
     const { starts, loadout } = stage;
     const task = found(stage.task);
     const arena = await this.at(['task'], async () => arenaOf(await loadTask(task)));
-    const options = await this.at(['options'], () => withAssets(arena, stage.options, folder));
+    const options = await this.at(['options'], () => withAssets(arena, this.readyOptions(arena), folder));
     const rewards =
       stage.rewards && Object.fromEntries(Object.entries(stage.rewards).map(([name, weight]) => [found(name), weight]));
     const tryOut = (path: Path, request: Partial<TaskRequest>): Promise<OpenTask> =>
@@ -89,6 +94,16 @@ class Planner {
     for (const name in stage.rewards) await tryOut(['rewards', name], { rewards: { [found(name)]: 1 } });
     for (const name in starts) await tryOut(['starts', name], { starts: { [name]: 1 } });
     return { task, options, rewards, starts, loadout };
+  }
+
+  /** Those that name no earlier stage's build. */
+  private readyOptions({ options: { shape } }: Arena): Options {
+    const ready = { ...this.stage.options };
+    for (const [option, name] of stageOptionsOf(this.stage)) {
+      if (!this.earlierStage(name)) throw unknownName('earlier stage', name, this.earlierNames());
+      if (option in shape) delete ready[option];
+    }
+    return ready;
   }
 
   private async inheritance(task: OpenTask): Promise<Pick<Lesson, 'from' | 'policy'>> {
@@ -153,9 +168,20 @@ class Planner {
       const path = ['opponents', label];
       const games = dealt.filter((name) => name === label).length;
       if (weight > 0 && games === 0) this.refuse(path, `Its share comes to none of the ${dealt.length} environments.`);
-      if (label === LEAGUE) this.requireMatches(path, lesson.task);
+      if (label === LEAGUE) await this.requireLeague(path, lesson.task);
       else if (label !== SELF) await this.at(path, () => this.tryAgent(lesson, label, games));
     }
+  }
+
+  private async tryPopulation({ stage, task }: Lesson): Promise<void> {
+    const { population, league, algorithm, rewards = task.task.defaults.rewards } = stage;
+    if (!population) return;
+    await this.requireLeague(['population'], task);
+    if ('memory' in algorithm) this.refuse(['population'], `Its members cannot share the memory of ${algorithm.name}.`);
+    if (population.size > league.size) this.refuse(['population', 'size'], `It is more than the league's ${league.size}.`);
+    const known = [...PERTURBABLE, ...Object.keys(rewards).filter((name) => !isModule(name))];
+    const unknown = population.perturb.find((name) => !known.includes(name));
+    if (unknown !== undefined) this.refuse(['population', 'perturb'], describeUnknown('setting or reward', unknown, known));
   }
 
   /** `sides` is how many it would play at once. */
@@ -203,11 +229,12 @@ class Planner {
     for (const label of [gate.against].flat()) await this.at(['gate', 'against'], () => this.tryAgent(lesson, label));
     const { metric } = gate;
     if (metric === undefined) return this.requireMatches(['gate'], lesson.task);
-    const environment = new Environment(lesson.task, {}, new Float32Array());
-    await environment.begin(0);
-    const metrics = environment.episode.metrics();
-    await environment.end();
+    const metrics = await metricsOf(lesson.task);
     await this.at(['gate', 'metric'], () => named('metric', metrics, metric));
+  }
+
+  private async requireLeague(path: Path, task: OpenTask): Promise<void> {
+    if (task.seats.length !== 2 || !(POINTS in (await metricsOf(task)))) this.requireMatches(path, task);
   }
 
   private requireMatches(path: Path, { task, seats }: OpenTask): void {
@@ -235,6 +262,14 @@ class Planner {
   private refuse(path: Path, message: string): never {
     throw this.curriculum.mistake(['stages', this.earlier.length, ...path], message);
   }
+}
+
+async function metricsOf(task: OpenTask): Promise<Record<string, number>> {
+  const environment = new Environment(task, {}, new Float32Array());
+  await environment.begin(0);
+  const metrics = environment.episode.metrics();
+  await environment.end();
+  return metrics;
 }
 
 async function tryStep(request: EnvironmentRequest): Promise<void> {

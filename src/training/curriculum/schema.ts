@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { describeUnknown } from '../../common/errors.js';
+import { PERTURBABLE } from '../algorithms/fitter.js';
 import { ALGORITHMS } from '../algorithms/registry.js';
 import { MAX_ENVIRONMENTS } from '../environment/vector-environment.js';
 import { policySettings } from '../policy/policy.js';
 import { count, oneOrMore, section, share } from '../settings.js';
 
 const MAX_STAGES = 100;
+const MAX_POPULATION = 16;
 
 /** As an opponent: past selves of the learner. */
 export const LEAGUE = 'league';
@@ -71,6 +73,12 @@ const league = section({
   games: games.default(4),
 });
 
+const population = section({
+  size: z.int().min(2).max(MAX_POPULATION),
+  perturb: z.array(z.string()).default([...PERTURBABLE]),
+  by: z.number().min(1).max(10).default(1.5),
+});
+
 export const stageSchema = section({
   name: name.refine((given) => given !== SCRATCH, `"${SCRATCH}" is reserved`),
   task: z.string(),
@@ -80,6 +88,7 @@ export const stageSchema = section({
   starts: mix.optional(),
   opponents: mix.default({ idle: 1 }),
   league: league.prefault({}),
+  population: population.optional(),
   loadout: z.string().optional(),
   policy: policySettings.optional(),
   from: z.string().optional(),
@@ -95,6 +104,9 @@ export const stageSchema = section({
   checkpointEvery: z.int().min(1).default(50),
 });
 
+/** In place of a stage. `set` is as `--set`. */
+export const inclusionSchema = section({ include: z.string(), set: z.record(z.string(), z.unknown()).optional() });
+
 export const curriculumSchema = section({
   format: z.literal(1, 'This version of Touchline reads format 1').default(1),
   name,
@@ -105,6 +117,7 @@ export const curriculumSchema = section({
 
 export type Stage = z.output<typeof stageSchema>;
 export type Gate = z.output<typeof gate>;
+export type PopulationSettings = z.output<typeof population>;
 export type LeagueSettings = z.output<typeof league>;
 
 type StageInput = z.input<typeof stageSchema>;
@@ -117,5 +130,5 @@ export interface Curriculum {
   readonly name: string;
   readonly about?: string;
   readonly defaults?: StageKeys;
-  readonly stages: readonly (StageKeys & Pick<StageInput, 'name'>)[];
+  readonly stages: readonly ((StageKeys & Pick<StageInput, 'name'>) | z.input<typeof inclusionSchema>)[];
 }

@@ -33,10 +33,14 @@ export function readSource(curriculum: string | Curriculum): Source {
   };
 }
 
+const SHIPPED = packageFile('curricula');
+
+export const shippedCurricula = (): string[] =>
+  readdirSync(SHIPPED).flatMap((file) => (file.endsWith('.yaml') ? [parse(file).name] : []));
+
 function fileOf(curriculum: string): string {
-  const folder = packageFile('curricula');
-  const shipped = readdirSync(folder).flatMap((file) => (file.endsWith('.yaml') ? [parse(file).name] : []));
-  if (shipped.includes(curriculum)) return join(folder, `${curriculum}.yaml`);
+  const shipped = shippedCurricula();
+  if (shipped.includes(curriculum)) return join(SHIPPED, `${curriculum}.yaml`);
   const found = statSync(curriculum, { throwIfNoEntry: false });
   if (!found?.isFile()) {
     if (/[/\\.]/.test(curriculum)) throw new InputError(`There is no curriculum file at ${resolve(curriculum)}.`);

@@ -28,6 +28,16 @@ interface Sizes {
   readonly encoders?: readonly string[];
 }
 
+/** That of the one network, or of the one among several for which the last inputs have a 1. */
+export function chosenOutput(networks: readonly Network[], weights: Tensors, inputs: Tensor): Tensor {
+  const outputs = networks.map((network, index) => {
+    const own = network.apply(weights, inputs);
+    const choice = inputs.shape[1]! - networks.length + index;
+    return networks.length > 1 ? tf.mul(own, tf.slice(inputs, [0, choice], [-1, 1])) : own;
+  });
+  return outputs.reduce((sum, own) => tf.add(sum, own));
+}
+
 export class Bottleneck implements Network {
   readonly parameters: Network['parameters'];
   readonly encoders: Readonly<Record<string, Network>>;
@@ -62,16 +72,7 @@ export class Bottleneck implements Network {
   /** A normal distribution over latents, by one encoder or else the chosen one. Under the prior, they are standard normal. */
   encode(weights: Tensors, inputs: Tensor, name?: string): Tensors<'mean' | 'logDeviation'> {
     const encoders = name === undefined ? Object.values(this.encoders) : [this.encoders[name]];
-    const outputs = encoders.map((encoder, index) => {
-      const own = encoder.apply(weights, inputs);
-      const choice = this.sizes.inputs - encoders.length + index;
-      return encoders.length > 1 ? tf.mul(own, tf.slice(inputs, [0, choice], [-1, 1])) : own;
-    });
-    const [mean, logDeviation] = tf.split(
-      outputs.reduce((sum, own) => tf.add(sum, own)),
-      2,
-      1,
-    );
+    const [mean, logDeviation] = tf.split(chosenOutput(encoders, weights, inputs), 2, 1);
     return { mean, logDeviation: tf.add(logDeviation, FIRST_LOG_DEVIATION) };
   }
 

@@ -79,10 +79,10 @@ export class Policy {
   readonly normaliser: Normaliser;
   /** The one block of a policy with a latent. */
   readonly bottleneck?: Bottleneck;
+  readonly features: ReturnType<FeatureSet>;
   private readonly seat: Seat;
   /** How many of the features are from earlier steps. */
   private readonly historySize: number;
-  private readonly features: ReturnType<FeatureSet>;
   private readonly blocks: readonly Network[];
   private readonly head: Head;
 
@@ -122,6 +122,11 @@ export class Policy {
   distribution(weights: Tensors, inputs: Tensor): Distribution {
     const outputs = this.blocks.map((block) => block.apply(weights, inputs));
     return this.head.distribution(weights, tf.concat(outputs, 1));
+  }
+
+  /** For a policy with no frames and no trunk. */
+  inputsOf(observations: Tensor): Tensor {
+    return normalised(this.features.of(observations), this.normaliser.statistics);
   }
 
   toActions(sample: Tensor, observations: Tensor): Tensor {
@@ -229,7 +234,8 @@ export class Policy {
     return this.features.mirror?.(actions, observations) ?? actions;
   }
 
-  private export(compute: (observations: Tensor, others: Tensors) => Tensors, others: Actor['widths'] = {}): Actor {
+  /** The ONNX graph of any function of observations. */
+  export(compute: (observations: Tensor, others: Tensors) => Tensors, others: Actor['widths'] = {}): Actor {
     const inputs = Object.entries({ observations: this.seat.observation.size, ...others });
     const widths: Record<string, number> = {};
     const bytes = exportOnnx(Object.fromEntries(inputs.map(([name, width]) => [name, [BATCH, width]])), (tensors) => {

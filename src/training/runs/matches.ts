@@ -7,6 +7,10 @@ import { planTournament } from '../../server/tournament/plan.js';
 import { playFixtures } from '../../server/tournament/play-fixtures.js';
 import { tabulate, type Outcome, type Table } from '../../server/tournament/standings.js';
 import type { Lesson } from '../curriculum/lesson.js';
+import { VectorEnvironment } from '../environment/vector-environment.js';
+
+/** The metric by which a task with an arena of its own says who won: 1, a half or 0. */
+export const POINTS = 'points';
 
 /** Real matches of a lesson's arena, through the loop that tournaments use. */
 export class Matches {
@@ -29,6 +33,30 @@ export class Matches {
     });
     const { standings } = tabulate(plan.entrants, outcomes);
     return standings[0].agent === agents[0] ? standings : standings.toReversed();
+  }
+
+  /** What each of two AGENTs takes from `games`. A task with an arena of its own plays episodes in their place. */
+  async points(lesson: Lesson, agents: [string, string], games: number, seed: number): Promise<number[]> {
+    if (typeof lesson.task.task.arena === 'string') {
+      return (await this.duel(lesson, agents, games, seed)).map(({ won, drawn }) => won + drawn / 2);
+    }
+    const { task, options } = lesson.request;
+    const [teacher, rival] = agents;
+    const vector = await VectorEnvironment.open({ task, options, teacher, opponents: [rival], environments: games, seed });
+    // Only each one's first episode counts, so that short ones count no more often.
+    const points = new Map<number, number>();
+    try {
+      while (points.size < games) {
+        await vector.step(await vector.advise());
+        for (const { environment, metrics } of vector.finished) {
+          if (!points.has(environment)) points.set(environment, metrics[POINTS]);
+        }
+      }
+    } finally {
+      await vector.close();
+    }
+    const total = [...points.values()].reduce((sum, each) => sum + each);
+    return [total, games - total];
   }
 
   close(): Promise<void> {

@@ -47,20 +47,34 @@ export class LooseBall implements BallWorld {
 
   /** Moves on by a substep, before the body's solve. Returns whether a leg touched it. */
   advance(body: Articulation): boolean {
-    const { position, velocity, spin } = this.state;
-    const { linear, angular } = this.spec.drag!;
-    velocity.y -= GRAVITY * SUBSTEP_SECONDS;
-    velocity.scale(1 / (1 + linear * SUBSTEP_SECONDS));
-    spin.scale(Math.min(1 / (1 + angular * SUBSTEP_SECONDS), BALL.topSpin / spin.length()));
-
+    this.fall(SUBSTEP_SECONDS);
     let isTouched = false;
-    if (centre.copy(position).subtract(body.position).length() < REACH) {
+    if (centre.copy(this.state.position).subtract(body.position).length() < REACH) {
       for (const limb of body.legs.limbs) isTouched = this.meet(limb) || isTouched;
     }
+    this.land(SUBSTEP_SECONDS);
+    return isTouched;
+  }
+
+  /** Moves on with no legs about. */
+  roll(seconds: number): void {
+    this.fall(seconds);
+    this.land(seconds);
+  }
+
+  private fall(seconds: number): void {
+    const { velocity, spin } = this.state;
+    const { linear, angular } = this.spec.drag!;
+    velocity.y -= GRAVITY * seconds;
+    velocity.scale(1 / (1 + linear * seconds));
+    spin.scale(Math.min(1 / (1 + angular * seconds), BALL.topSpin / spin.length()));
+  }
+
+  private land(seconds: number): void {
+    const { position, velocity } = this.state;
     const bounce = velocity.y < -BALL.leastBounce ? BALL.groundBounce : 0;
     this.collide(UP, position.y - this.radius, AT_REST, bounce);
-    position.add(velocity, SUBSTEP_SECONDS);
-    return isTouched;
+    position.add(velocity, seconds);
   }
 
   private meet({ segment, centre: middle, reach, radius }: Limb): boolean {

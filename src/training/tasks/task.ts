@@ -1,4 +1,5 @@
 import type { Seat } from '../../agents/agent.js';
+import type { NewBuild } from '../../agents/onnx/build.js';
 import type { Arena, Options, Simulation } from '../../arenas/arena.js';
 import type { ActionLayout } from '../../arenas/layout.js';
 import type { Random } from '../../arenas/math/random.js';
@@ -26,6 +27,8 @@ export type FeatureSet = (
   readonly body?: { readonly size: number; of(proprioception: Tensor): Tensor };
   /** For a latent with several encoders: their names. The last features of `of` are 1 for the one in charge. */
   readonly encoders?: readonly string[];
+  /** For the encoders' priors: the observations with no trace of the target. */
+  blinded?(observations: Tensor): Tensor;
   /** Where the network decides something other than the arena's actions, such as corrections to a known pose. */
   readonly decisions?: {
     readonly layout: ActionLayout;
@@ -65,6 +68,8 @@ export interface Task<Game extends Simulation = Simulation> {
   metrics(game: Game, team: number): Record<string, number>;
   /** The options with which one game holds the players of so many environments, for the spectator to show them all. */
   crowd?(environments: number): Options;
+  /** Where its actions are at a control level: that level, and the layers below it, which each build then holds. */
+  stack?(options: Options): Pick<NewBuild, 'level' | 'below' | 'models'>;
   /** What a user should know of these options, such as which of their files it leaves out. */
   notes?(options: Options): string[];
 }

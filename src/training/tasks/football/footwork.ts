@@ -1,10 +1,10 @@
 import { DRILL_AT, DRILL_LAYOUTS } from '../../../arenas/drills/layout.js';
 import { DRILLS, FORESIGHT } from '../../../arenas/drills/names.js';
 import { tf, type Tensor } from '../../engine/index.js';
-import { mirrorOf, picked, plain } from '../humanoid/columns.js';
+import { mirrorOf, picked } from '../humanoid/columns.js';
 import { decoderFeatures } from '../humanoid/features.js';
 import type { FeatureSet } from '../task.js';
-import { alongTheWay, blend, dot, LOUDNESS, SCALE, squashed, steering } from './ground.js';
+import { alongTheWay, blend, columnsOf, dot, groundOf, LOUDNESS, SCALE, squashed, steering } from './ground.js';
 import { ENOUGH_PACE, ROLL } from './rolling.js';
 
 /** In metres. Feet that are level within this are not mirrored back and forth, nor is a body that is getting up. */
@@ -16,11 +16,7 @@ const LEAD = 0.4;
 const FEET = [6, 9].map((offset) => DRILL_AT.extremities + offset);
 
 const [OBSERVATION_MIRROR, ACTION_MIRROR] = [DRILL_LAYOUTS.observation, DRILL_LAYOUTS.action].map(mirrorOf);
-
-const columnsOf = (observations: Tensor, at: number, count: number): Tensor =>
-  tf.slice(observations, [0, at], [-1, count]);
-const groundOf = (observations: Tensor, at: number): Tensor =>
-  picked(tf, columnsOf(observations, at, 3), [0, 2].map(plain));
+const WITHOUT_TARGET = Array<number>(DRILL_LAYOUTS.observation.size).fill(1).fill(0, DRILL_AT.target, DRILL_AT.drill);
 
 /** Over the ground, from a vector in the root's frame. It undoes the least turn that would give the root's tilt. */
 function levelled(observations: Tensor, at: number): Tensor {
@@ -86,6 +82,7 @@ export const footwork: FeatureSet = (ops) => {
       return tf.concat([body.of(seen), ...ofTheDrill(seen)], 1);
     },
     mirror: (actions, observations) => blend(isMirrored(observations), actions, picked(ops, actions, ACTION_MIRROR)),
+    blinded: (observations) => tf.mul(observations, WITHOUT_TARGET),
     body,
     encoders: DRILLS,
     decisions: {

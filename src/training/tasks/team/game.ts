@@ -1,0 +1,47 @@
+// Football as a team's policy plays it: each step is one round of orders.
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { ORDER_LAYOUT, STEPS_PER_ORDER } from '../../../agents/levels/layouts.js';
+import { shippedDrills } from '../../../agents/levels/load-drills.js';
+import type { Arena, Simulation } from '../../../arenas/arena.js';
+import { CONTROL_SECONDS } from '../../../arenas/bodies/humanoid/rig.js';
+import { football } from '../../../arenas/football/arena.js';
+import type { Play } from '../../../arenas/football/observation.js';
+import { footballOptions } from '../../../arenas/football/options.js';
+import type { Vec3 } from '../../../arenas/math/vec3.js';
+import { Sketch } from '../../sketch/sketch.js';
+import { OrderedMatch } from './ordered-match.js';
+
+export const ORDER_SECONDS = STEPS_PER_ORDER * CONTROL_SECONDS;
+
+export const teamOptions = footballOptions.extend({
+  control: z.literal('position').default('position').describe('The drills give joint angles'),
+  physics: z.enum(['rapier', 'sketch']).default('rapier').describe("Football's physics, or a fast sketch of its players"),
+  drills: z.string().min(1).optional().describe('The build that carries out the orders. By default, the shipped one.'),
+});
+
+export type TeamOptions = z.output<typeof teamOptions>;
+
+export interface TeamGame extends Simulation {
+  readonly play: Play & { placeBall(position: Vec3, velocity: Vec3): void };
+  /** Those played so far. */
+  readonly seconds: number;
+  /** For each player, in nats: how far the latent that its last order led to lay from that drill's prior. */
+  readonly divergences: Float32Array;
+}
+
+export const drillsIn = ({ drills }: TeamOptions): string => resolve(drills ?? shippedDrills());
+
+export const teamArena: Arena<TeamOptions, TeamGame> = {
+  id: football.id,
+  about: 'Football at the level drill',
+  options: teamOptions,
+  rules(options) {
+    const rules = football.rules(options);
+    const maxSteps = Math.ceil(rules.maxSteps / STEPS_PER_ORDER);
+    return { ...rules, stepSeconds: ORDER_SECONDS, maxSteps, action: ORDER_LAYOUT.fields };
+  },
+  scene: football.scene,
+  create: (setup) =>
+    setup.options.physics === 'sketch' ? new Sketch(setup) : new OrderedMatch(setup, drillsIn(setup.options)),
+};

@@ -1,0 +1,97 @@
+import { drillController } from '../../../agents/levels/drill.js';
+import { STEPS_PER_ORDER } from '../../../agents/levels/layouts.js';
+import type { Controller } from '../../../agents/levels/levels.js';
+import { readBuild } from '../../../agents/onnx/build.js';
+import { checkFit } from '../../../agents/onnx/fit.js';
+import { loadModel, type Model } from '../../../agents/onnx/model.js';
+import { policyOf, type Policy } from '../../../agents/onnx/policy.js';
+import { ActionCodec } from '../../../arenas/action-codec.js';
+import type { GameEvent, Setup } from '../../../arenas/arena.js';
+import { DRILL_LAYOUTS } from '../../../arenas/drills/layout.js';
+import { football } from '../../../arenas/football/arena.js';
+import type { FootballSimulation } from '../../../arenas/football/simulation.js';
+import { layOut } from '../../../arenas/layout.js';
+import type { TeamGame, TeamOptions } from './game.js';
+
+interface Layer {
+  readonly policy: Policy;
+  readonly priors?: Model<'divergence'>;
+}
+
+/** By the options that a set of games shares. */
+const layers = new WeakMap<TeamOptions, Promise<Layer>>();
+
+async function loadLayer(folder: string): Promise<Layer> {
+  const build = readBuild(folder);
+  const subject = `The layer "drills" (${folder})`;
+  checkFit(subject, build, DRILL_LAYOUTS);
+  const { policy } = await policyOf(subject, await loadModel(build.models.policy), DRILL_LAYOUTS);
+  return { policy, priors: build.models.priors && (await loadModel<'divergence'>(build.models.priors)) };
+}
+
+/** A real match, in which a build of drills carries out every player's orders. */
+export class OrderedMatch implements TeamGame {
+  readonly play: FootballSimulation;
+  readonly events: GameEvent[] = [];
+  /** They stay NaN with drills that have no priors. */
+  readonly divergences: Float32Array;
+  private readonly controller: Controller;
+  private readonly codec: ActionCodec;
+  private readonly codes: Int16Array;
+  private readonly observations: Float32Array;
+  private readonly joints: Float32Array;
+  private isNewOrder = false;
+
+  constructor(private readonly setup: Setup<TeamOptions>, folder: string) {
+    const { options } = setup;
+    const rules = football.rules(options);
+    const [players, observation] = [2 * options.players, layOut(rules.observation)];
+    this.play = football.create(setup);
+    this.divergences = new Float32Array(players).fill(NaN);
+    this.codec = new ActionCodec(layOut(rules.action), players);
+    this.codes = new Int16Array(this.codec.size);
+    this.joints = new Float32Array(this.codec.size);
+    this.observations = new Float32Array(players * observation.size);
+    this.controller = drillController({ players, observation, options }, async (views, actions) => {
+      if (!layers.has(options)) layers.set(options, loadLayer(folder));
+      const { policy, priors } = await layers.get(options)!;
+      if (priors && this.isNewOrder) this.divergences.set((await priors.run({ observations: views })).divergence);
+      await policy(views, actions);
+    });
+  }
+
+  get score(): readonly number[] {
+    return this.play.score;
+  }
+
+  get seconds(): number {
+    return this.setup.options.seconds - this.play.secondsLeft;
+  }
+
+  get finished(): boolean {
+    return this.play.finished;
+  }
+
+  async step(orders: Float32Array): Promise<void> {
+    const { play, observations, joints, codec, codes } = this;
+    const size = observations.length / play.players.length;
+    this.events.length = 0;
+    for (let step = 0; step < STEPS_PER_ORDER && !play.finished; step++) {
+      this.isNewOrder = step === 0;
+      play.players.forEach((_, player) => play.observe(player, observations, player * size));
+      await this.controller(observations, orders, joints);
+      codec.encode(joints, codes);
+      codec.decode(codes, joints);
+      play.step(joints);
+      this.events.push(...play.events);
+    }
+  }
+
+  observe = (player: number, into: Float32Array, at: number): void => this.play.observe(player, into, at);
+  poses = (into: Float32Array): void => this.play.poses(into);
+  stats = (team: number): Record<string, number> => this.play.stats(team);
+  hash = (): string => this.play.hash();
+  snapshot = (): Uint8Array => this.play.snapshot();
+  restore = (snapshot: Uint8Array): void => this.play.restore(snapshot);
+  dispose = (): void => this.play.dispose();
+}

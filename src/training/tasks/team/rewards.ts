@@ -1,0 +1,76 @@
+// Shaping goes by velocities, so that the jump to a kick-off earns nothing.
+import { MOTION } from '../../../arenas/bodies/humanoid/poses.js';
+import { attackSign } from '../../../arenas/football/pitch.js';
+import { length2 } from '../../../arenas/math/scalar.js';
+import { InputError } from '../../../common/errors.js';
+import type { StepReward } from '../task.js';
+import { ORDER_SECONDS, type TeamGame } from './game.js';
+
+type TeamReward = StepReward<TeamGame>;
+
+/** Metres that something would close in on a point in one step. */
+const travelTowards = (gapX: number, gapZ: number, velocityX: number, velocityZ: number): number =>
+  (ORDER_SECONDS * (velocityX * gapX + velocityZ * gapZ)) / (length2(gapX, gapZ) || 1);
+
+function ballTowardsGoalOf({ play: { ball, pitch } }: TeamGame, attackers: number): number {
+  const { position, velocity } = ball;
+  return travelTowards(-position.x, attackSign(attackers) * pitch.halfLength - position.z, velocity.x, velocity.z);
+}
+
+function gapToBall({ play: { ball, players } }: TeamGame, player: number): number {
+  const { pose } = players[player];
+  return length2(ball.position.x - pose[0], ball.position.z - pose[2]);
+}
+
+function isClosest(game: TeamGame, player: number, team: number): boolean {
+  const { play } = game;
+  const gap = gapToBall(game, player);
+  for (let other = 0; other < play.players.length; other++) {
+    if (play.teamOf(other) === team && !play.hasFallen(other) && gapToBall(game, other) < gap) return false;
+  }
+  return true;
+}
+
+/** 1 for a goal by the player's team, and -1 for one against it. */
+const goal: TeamReward = ({ events }, _, team) => {
+  for (const event of events) if (event.type === 'goal') return event.team === team ? 1 : -1;
+  return 0;
+};
+
+/** Metres that it ran towards the ball. Only the team's closest player earns it. */
+const reach: TeamReward = (game, player, team) => {
+  if (!isClosest(game, player, team)) return 0;
+  const { ball, players } = game.play;
+  const { pose, motion } = players[player];
+  const at = MOTION.velocity;
+  return travelTowards(ball.position.x - pose[0], ball.position.z - pose[2], motion[at], motion[at + 2]);
+};
+
+/** Metres that the ball went towards the opponents' goal and from the team's own, as a mean of the two. */
+const ballAdvance: TeamReward = (game, _, team) =>
+  (ballTowardsGoalOf(game, team) - ballTowardsGoalOf(game, 1 - team)) / 2;
+
+/** 1 for each of the team's players when it completes a pass. */
+const pass: TeamReward = ({ events }, _, team) => {
+  for (const event of events) if (event.type === 'pass' && event.team === team) return 1;
+  return 0;
+};
+
+/** 1 when the player falls. Give it a negative weight. */
+const fall: TeamReward = ({ events }, player) => {
+  for (const event of events) if (event.type === 'fall' && event.player === player) return 1;
+  return 0;
+};
+
+/**
+ * Give it a negative weight. The policy's own chances of each drill weigh a mixture of their priors. A divergence is
+ * convex, so on average this bounds that of the policy's latents from the mixture.
+ */
+const offPrior: TeamReward = ({ divergences, play }, player) => {
+  if (Number.isNaN(divergences[player])) {
+    throw new InputError('The reward offPrior needs the physics "rapier", and "drills" that have priors.');
+  }
+  return play.hasFallen(player) ? 0 : divergences[player];
+};
+
+export const rewards = { goal, reach, ballAdvance, pass, fall, offPrior };
