@@ -27,6 +27,9 @@ export interface Seat {
   readonly loadouts: readonly string[];
 }
 
+/** What a player is trying to do, and where in the world. */
+export type Intent = readonly [label: string, x: number, z: number];
+
 /** Whatever plays one side of one match: a script, a network, another process or a remote bot. */
 export interface Agent {
   /** One of the seat's loadouts for each player. It is read once `start` has finished. */
@@ -38,6 +41,8 @@ export interface Agent {
   start?(): Promise<void>;
   /** Both arrays hold the agent's players end to end. `actions` starts as zeros. */
   act(observations: Float32Array, actions: Float32Array): void | Promise<void>;
+  /** For spectators: one for each player, as of the last `act`. */
+  intents?(): readonly Intent[] | undefined;
   /** CPU time used so far, where the agent has a process of its own that can be measured. */
   cpuSeconds?(): number | undefined;
   /** The end of what the agent printed. */

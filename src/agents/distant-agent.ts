@@ -1,6 +1,6 @@
 import type { Camera } from '../arenas/camera/settings.js';
 import type { ActionLayout, Layout } from '../arenas/layout.js';
-import { Forfeit, type Agent, type Seat } from './agent.js';
+import { Forfeit, type Agent, type Intent, type Seat } from './agent.js';
 import { chooseCamera } from './choose-camera.js';
 import { controllerFor, layoutAt, type Controller, type LevelChoice } from './levels/levels.js';
 import { readActions } from './read-actions.js';
@@ -63,6 +63,10 @@ export abstract class DistantAgent implements Agent {
     const answered = this.nextAnswer(given);
     this.sendObservations(observations);
     return controller ? answered.then(() => controller(observations, given, actions)) : answered;
+  }
+
+  intents(): readonly Intent[] | undefined {
+    return this.controller?.intents?.();
   }
 
   receive(answer: Answer): void {

@@ -68,6 +68,11 @@ export interface Scene {
   };
   /** How a person plays. Without them there is no seat for one. */
   readonly controls?: readonly Control[];
+  /**
+   * Where a person plays at the highest control level, whose action is `field` and a `target`. The controls then set
+   * `right`, `ahead` and `order`. `frames` has what takes each side's x and z to the world's.
+   */
+  readonly steering?: { readonly field: string; readonly frames: readonly number[] };
 }
 
 /** The numbers that `Simulation.poses` writes for each body. */

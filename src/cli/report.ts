@@ -6,8 +6,8 @@ import { notify, report } from './output.js';
 export function addReport(program: Command): void {
   program
     .command('report')
-    .description("write a tournament's static site, CSV and JSON")
-    .argument('<dir>', "the tournament's folder")
+    .description("write a tournament's static site, CSV and JSON, or a training run's curves")
+    .argument('<dir>', "the tournament's or the run's folder")
     .option('--out <dir>', 'where the report goes (default: DIR/report)')
     .action(run);
 }
@@ -17,6 +17,11 @@ async function run(
   { out = join(folder, 'report') }: { out?: string },
   command: Command,
 ): Promise<void> {
+  const { isRun, writeRunReport } = await import('../training/runs/report.js');
+  if (isRun(folder)) {
+    const page = join(out, 'index.html');
+    return report(command, { out, page, steps: writeRunReport(folder, out) }, () => `Open ${page}`);
+  }
   const tournament = (await import('../server/tournament/tournament.js')).Tournament.open(folder);
   const page = await saveReport(tournament, out).finally(() => tournament.close());
   report(command, { out, page, matches: tournament.table().matches }, () => `Open ${page}`);

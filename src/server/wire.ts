@@ -1,5 +1,5 @@
 // What crosses the network, as types only. docs/protocol.md describes the same for people who write a client.
-import type { Seat } from '../agents/agent.js';
+import type { Intent, Seat } from '../agents/agent.js';
 import type { Action } from '../agents/bot.js';
 import type { GameEvent, Options, Screen, Timing } from '../arenas/arena.js';
 import type { CameraRequest } from '../arenas/camera/settings.js';
@@ -35,6 +35,8 @@ export interface Frame {
   readonly captions?: readonly string[];
   /** In a game that is only a picture, such as a learned one. */
   readonly screens?: readonly Screen[];
+  /** Where a bot plays at the level `drill`, one for each player. They are withheld while a remote seat could use them. */
+  readonly intents?: readonly (Intent | null)[];
 }
 
 /** The body of `GET /api/recordings/ID`, in MessagePack: a frame for the start and for every step. */
@@ -168,6 +170,8 @@ export interface ReportParts {
     readonly notEntered: readonly { readonly agent: string; readonly reason: string }[];
     readonly replaysInAPart: number;
   };
+  /** The index of a training run's report. */
+  run: Pick<TrainingUpdate, 'reports'> & { readonly run: string };
   /** For each place in the standings. A `match` is a number by which to find the replay. */
   bot: {
     readonly matches: readonly {

@@ -3,10 +3,11 @@ import { asFaced } from '../../arenas/bodies/humanoid/heading.js';
 import { DRILL_AT, DRILL_LAYOUTS } from '../../arenas/drills/layout.js';
 import { DRILLS } from '../../arenas/drills/names.js';
 import { OBSERVED, storeLevel } from '../../arenas/football/observation.js';
+import { attackSign } from '../../arenas/football/pitch.js';
 import { clamp } from '../../arenas/math/scalar.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
 import { PROPRIOCEPTION_SIZE } from '../../arenas/practice/layout.js';
-import { Forfeit, type Seat } from '../agent.js';
+import { Forfeit, type Intent, type Seat } from '../agent.js';
 import { ORDER_LAYOUT } from './layouts.js';
 import type { Controller } from './levels.js';
 
@@ -22,7 +23,7 @@ export type Drills = (views: Float32Array, actions: Float32Array) => Promise<voi
 
 /** Turns each player's drill and target into joint targets. */
 export function drillController(
-  { players, observation, options }: Pick<Seat, 'players' | 'observation' | 'options'>,
+  { players, observation, options, team = 0 }: Pick<Seat, 'players' | 'observation' | 'options'> & Partial<Seat>,
   drills: Drills,
 ): Controller {
   const [halfWidth, halfLength] = [options.width, options.length].map((metres) => Number(metres) / 2);
@@ -52,7 +53,15 @@ export function drillController(
     view[DRILL_AT.drill + drill] = 1;
   }
 
-  return (observations, given, actions) => {
+  /** To a tenth of a metre, which keeps replays small. */
+  const inTheWorld = (metres: number): number => Math.round(10 * attackSign(team) * metres) / 10;
+  const intentOf = ({ x, z }: Vec3, player: number): Intent => {
+    const chosen = views.indexOf(1, player * size + DRILL_AT.drill) - player * size - DRILL_AT.drill;
+    return [DRILLS[chosen], inTheWorld(x), inTheWorld(z)];
+  };
+  const intents = (): Intent[] | undefined => (lastTargets[0].x < Infinity ? lastTargets.map(intentOf) : undefined);
+
+  const control: Controller = (observations, given, actions) => {
     lastTargets.forEach((lastTarget, player) => {
       const [seen, order] = [
         observations.subarray(player * observation.size),
@@ -62,4 +71,5 @@ export function drillController(
     });
     return drills(views, actions);
   };
+  return Object.assign(control, { intents });
 }

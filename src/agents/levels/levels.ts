@@ -1,11 +1,13 @@
 // Control levels: a bot may answer in higher terms than the arena's own actions, which a trained build turns into those.
 import type { ActionLayout } from '../../arenas/layout.js';
 import { describeUnknown, InputError, messageOf } from '../../common/errors.js';
-import { Forfeit, type Seat } from '../agent.js';
+import { Forfeit, type Agent, type Seat } from '../agent.js';
 import { JOINTS, takesOrders } from './layouts.js';
 
 /** Writes the arena's actions for what a bot gave at its level. Each array holds all players end to end. */
-export type Controller = (observations: Float32Array, given: Float32Array, actions: Float32Array) => Promise<void>;
+export interface Controller extends Pick<Agent, 'intents'> {
+  (observations: Float32Array, given: Float32Array, actions: Float32Array): Promise<void>;
+}
 
 /** What a bot says of itself before the first step. Nothing in it is trusted. */
 export interface LevelChoice {

@@ -60,6 +60,7 @@ export async function policyAgents(path: string, hash: string): Promise<AgentFac
   if (loaded.hash !== hash) throw new InputError(`${loaded.subject} changed after it was entered. Enter a copy of it.`);
   return (seat) => {
     let act: Agent['act'];
+    let controller: Controller | undefined;
     return {
       loadout: loadoutFor(seat, loaded.loadout),
       camera: loaded.fit.camera,
@@ -69,9 +70,11 @@ export async function policyAgents(path: string, hash: string): Promise<AgentFac
         act = (observations, actions) => policy(observations, actions, states);
         if (!needsDrills(loaded, seat)) return;
         const drills = await policyOf(`The drills of ${path}`, await loaded.drills!(), DRILL_LAYOUTS);
-        act = commanding(seat, act, drillController(seat, drills.policy));
+        controller = drillController(seat, drills.policy);
+        act = commanding(seat, act, controller);
       },
       act: (observations, actions) => act(observations, actions),
+      intents: () => controller?.intents?.(),
     };
   };
 }

@@ -15,6 +15,7 @@ export const inProcess =
       async start() {
         controller = await controllerFor(seat, { level });
       },
+      intents: () => controller?.intents?.(),
       act(observations, actions) {
         readActions(bot.act(observationsIn(observations, seat.observation)), action, given.fill(0));
         return controller ? controller(observations, given, actions) : actions.set(given);

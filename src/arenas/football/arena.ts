@@ -1,6 +1,7 @@
 import type { Arena } from '../arena.js';
 import { JOINT_TARGETS, JOINT_TORQUES } from '../bodies/humanoid/proprioception.js';
 import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
+import { STEERED } from './controls.js';
 import { observationFields } from './observation.js';
 import { footballOptions, stepsIn, type FootballOptions } from './options.js';
 import { pitchOf } from './pitch.js';
@@ -18,6 +19,7 @@ export const football: Arena<FootballOptions, FootballSimulation> = {
     observation: observationFields(players - 1, players),
     action: [control === 'torque' ? JOINT_TORQUES : JOINT_TARGETS],
   }),
-  scene: ({ options }) => footballScene(pitchOf(options), [options.players, options.players]),
+  scene: ({ options }) => ({
+...footballScene(pitchOf(options), [options.players, options.players]), ...(options.control === 'position' && STEERED) }),
   create: (setup) => new FootballSimulation(setup),
 };

@@ -119,12 +119,14 @@ function broadcaster(
     post({ type: 'view', bytes: pack(view) });
     const events: GameEvent[] = [];
     let sentAt = -Infinity;
-    return (step) => {
+    // A remote bot could join as a spectator too, and read its opponent's mind.
+    const hasRemoteSeat = spec.agents.some(({ kind }) => kind === 'remote');
+    return (step, intents) => {
       events.push(...simulation.events);
       const now = performance.now();
       if (now - sentAt < frameGap() && !simulation.finished) return;
       sentAt = now;
-      const frame = frameOf(view, simulation, step, events.splice(0).slice(-MAX_EVENTS_PER_FRAME));
+      const frame = frameOf(view, simulation, step, events.splice(0).slice(-MAX_EVENTS_PER_FRAME), hasRemoteSeat ? undefined : intents);
       post({ type: 'frame', bytes: pack(frame), score: frame.score, seconds: step * view.stepSeconds });
     };
   };

@@ -5,6 +5,7 @@ import type { AgentSpec } from '../../agents/resolve.js';
 import type { Arena, Setup, Simulation } from '../../arenas/arena.js';
 import { Sights } from '../../arenas/camera/sights.js';
 import { loadArena } from './load-arena.js';
+import { STEPS_PER_INTENT, type IntentLog } from './frames.js';
 import { lockstep, realTime, type Pace } from './pace.js';
 import { encodeReplay, type Replay } from './replay.js';
 import { resultSeenBy, winnerOf, type MatchResult } from './result.js';
@@ -24,7 +25,7 @@ export interface PlayOptions {
   /** Supplies the agents that the spec alone cannot, such as remote ones. */
   readonly agentFor?: (spec: AgentSpec, team: number) => AgentFactory | undefined;
   /** Called at kick-off. What it returns is called for the starting position and after every step. */
-  readonly watch?: (arena: Arena, setup: Setup, simulation: Simulation) => (steps: number) => void;
+  readonly watch?: (arena: Arena, setup: Setup, simulation: Simulation) => (steps: number, intents: IntentLog) => void;
 }
 
 export interface PlayedMatch {
@@ -71,9 +72,11 @@ async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: Pl
     const tape = new Tape(simulation, rules);
     const onStep = options.watch?.(arena, setup, simulation);
     const pace = options.realTime ? realTime(rules.stepSeconds, options.onDue) : lockstep();
+    const intents: IntentLog[number][] = [];
     const goesOn = (): boolean => {
       options.signal?.throwIfAborted();
-      onStep?.(tape.steps);
+      if (tape.steps === 1 + STEPS_PER_INTENT * intents.length) noteIntents(sides, intents);
+      onStep?.(tape.steps, intents);
       return !simulation.finished && tape.steps < rules.maxSteps;
     };
     await runSteps(new Sights(arena, setup, simulation), sides, tape, pace, goesOn);
@@ -106,12 +109,19 @@ async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: Pl
         steps,
         actions,
         checkpoints,
+        ...(intents.length > 0 && { intents }),
         result: resultSeenBy(result) as Replay['result'],
       }),
     };
   } finally {
     simulation.dispose();
   }
+}
+
+/** If nobody has any in the first step, the log stays empty and nobody is asked again. */
+function noteIntents(sides: readonly Side[], log: IntentLog[number][]): void {
+  const intents = sides.flatMap((side) => side.intents());
+  if (log.length > 0 || intents.some(Boolean)) log.push(intents);
 }
 
 const hasForfeited = (side: Side): boolean => side.fault !== undefined;

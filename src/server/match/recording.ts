@@ -12,7 +12,7 @@ export async function recordingOf(playback: Playback): Promise<Recording> {
   );
   const frames = [];
   for await (const { simulation, tape } of moments(playback)) {
-    frames.push(frameOf(view, simulation, tape.steps, simulation.events));
+    frames.push(frameOf(view, simulation, tape.steps, simulation.events, playback.replay.intents));
   }
   return { view, frames, result };
 }

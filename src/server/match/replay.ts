@@ -26,6 +26,8 @@ const schema = z.object({
   /** Little-endian 16-bit codes of the applied actions, step after step. */
   actions: z.custom<Uint8Array>(ArrayBuffer.isView),
   checkpoints: z.array(z.string()),
+  /** For spectators only. Nothing verifies them. */
+  intents: z.array(z.array(z.tuple([z.string(), z.number(), z.number()]).readonly().nullable()).readonly()).optional(),
   result: z.object({
     arena: z.string(),
     seed: z.int().min(0),

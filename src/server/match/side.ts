@@ -1,4 +1,4 @@
-import { Forfeit, withCamera, type Agent, type AgentFactory, type Seat } from '../../agents/agent.js';
+import { Forfeit, withCamera, type Agent, type AgentFactory, type Intent, type Seat } from '../../agents/agent.js';
 import { refuseNaN } from '../../agents/read-actions.js';
 import type { Observer, Sights } from '../../arenas/camera/sights.js';
 import { describeUnknown, isInputError, messageOf } from '../../common/errors.js';
@@ -55,6 +55,11 @@ export class Side {
     } catch (error) {
       this.forfeit(error);
     }
+  }
+
+  /** One for each player, with null for one whose agent does not say. */
+  intents(): readonly (Intent | null)[] {
+    return this.agent?.intents?.() ?? Array<null>(this.seat.players).fill(null);
   }
 
   /** Call now and then, so that a bot which never answers is caught too. */

@@ -10,7 +10,7 @@ import type { Recording } from '../wire.js';
 /** Takes the deflated body of a replay file. */
 export async function resimulate(arena: Arena, body: Uint8Array<ArrayBuffer>): Promise<Recording> {
   const inflated = new Response(new Blob([body]).stream().pipeThrough(new DecompressionStream('deflate-raw')));
-  const { options, loadouts, steps, actions, result } = unpack<Replay>(new Uint8Array(await inflated.arrayBuffer()));
+  const { options, loadouts, steps, actions, intents, result } = unpack<Replay>(new Uint8Array(await inflated.arrayBuffer()));
   const setup = { options, loadouts, seed: result.seed };
   const rules = arena.rules(options);
   const codec = new ActionCodec(
@@ -30,7 +30,7 @@ export async function resimulate(arena: Arena, body: Uint8Array<ArrayBuffer>): P
     for (let step = 0; step < steps; step++) {
       codec.decode(codes, applied, step * codec.size);
       await simulation.step(applied);
-      frames.push(frameOf(view, simulation, step + 1, simulation.events));
+      frames.push(frameOf(view, simulation, step + 1, simulation.events, intents));
     }
     return { view, frames, result };
   } finally {

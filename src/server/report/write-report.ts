@@ -1,46 +1,28 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, messageOf } from '../../common/errors.js';
-import { packageFile } from '../../common/package-file.js';
+import { messageOf } from '../../common/errors.js';
 import { replayBody } from '../match/replay.js';
 import type { Fixture } from '../tournament/draw.js';
 import type { StoredMatch } from '../tournament/store.js';
 import type { Tournament } from '../tournament/tournament.js';
 import type { ReportParts } from '../wire.js';
 import { arenaScript } from './arena-script.js';
+import { partFile, startSite, writePart } from './site.js';
 import { matchesCsv, standingsCsv } from './tables.js';
 
 const REPLAYS_IN_A_PART = 20;
 /** For each bot, forfeits first. The rest stay in results.sqlite. */
 const MAX_NOTES = 10;
-const PARTS = 'parts';
 
 type Played = StoredMatch & Fixture;
 
-/** Refuses a folder that holds anything but an earlier report. */
-function requireRoomForReport(folder: string): void {
-  if (!existsSync(folder) || existsSync(join(folder, PARTS, 'index.js')) || readdirSync(folder).length === 0) return;
-  throw new InputError(`${folder} holds other files than a report. Choose another folder.`);
-}
-
 /** Writes a static site that opens from disk or from any web server. Returns what had to be left out of it. */
 export async function writeReport(tournament: Tournament, folder: string): Promise<string[]> {
-  requireRoomForReport(folder);
   const { plan, scheduled } = tournament;
   const [table, played] = [tournament.table(), tournament.played()];
   const about = { arena: plan.arenaId, format: plan.format, scheduled, notEntered: plan.notEntered, ...table };
   const omissions: string[] = [];
-  // Data are scripts, because a page that is opened as a file may not fetch.
-  const writePart = (name: string, data: unknown): void =>
-    writeFileSync(
-      join(folder, PARTS, `${name}.js`),
-      `deliver(${JSON.stringify(name)}, JSON.parse(${JSON.stringify(JSON.stringify(data))}));\n`,
-    );
-
-  rmSync(join(folder, PARTS), { recursive: true, force: true });
-  mkdirSync(join(folder, PARTS), { recursive: true });
-  writePart('index', { ...about, replaysInAPart: REPLAYS_IN_A_PART } satisfies ReportParts['index']);
-  cpSync(packageFile('dist/report'), folder, { recursive: true });
+  startSite(folder, { ...about, replaysInAPart: REPLAYS_IN_A_PART } satisfies ReportParts['index']);
   writeFileSync(join(folder, 'standings.csv'), standingsCsv(table.standings));
   writeFileSync(join(folder, 'matches.csv'), matchesCsv(played));
   const results = played.map(({ result }) => result);
@@ -52,17 +34,17 @@ export async function writeReport(tournament: Tournament, folder: string): Promi
   const matchesOf = plan.entrants.map((): number[] => []);
   played.forEach(({ entrants }, match) => entrants.forEach((entrant) => matchesOf[entrant].push(match)));
   table.standings.forEach(({ entrant }, place) =>
-    writePart(`bot-${place}`, dossierOf(tournament, played, entrant, matchesOf[entrant])),
+    writePart(folder, `bot-${place}`, dossierOf(tournament, played, entrant, matchesOf[entrant])),
   );
 
   for (let first = 0; first < played.length; first += REPLAYS_IN_A_PART) {
     const bodies = played
       .slice(first, first + REPLAYS_IN_A_PART)
       .map(({ replayFile }) => bodyOf(replayFile, omissions));
-    writePart(`replays-${first / REPLAYS_IN_A_PART}`, bodies satisfies ReportParts['replays']);
+    writePart(folder, `replays-${first / REPLAYS_IN_A_PART}`, bodies satisfies ReportParts['replays']);
   }
   await arenaScript(plan.conditions.arena).then(
-    (script) => writeFileSync(join(folder, PARTS, 'arena.js'), script),
+    (script) => writeFileSync(partFile(folder, 'arena'), script),
     (error: unknown) =>
       omissions.push(`Replays will not play, as the arena cannot run in a browser: ${messageOf(error)}`),
   );

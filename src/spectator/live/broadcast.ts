@@ -19,7 +19,7 @@ export class Broadcast implements Listener {
   private readonly clock = new LiveClock();
   private match?: MatchView;
   private theatre?: Theatre;
-  private seat?: { team: number; players: number };
+  private seat?: { team: number; players: number; actionSize: number };
   private driver?: Driver;
   /** Once it is clear that nothing can be drawn. */
   private blind = false;
@@ -58,8 +58,9 @@ export class Broadcast implements Listener {
 
   question({ turn, seat }: ServerMessages['question']): void {
     if (!seat) return this.connection.send('answer', { turn, actions: this.driver?.actions() ?? this.noActions() });
-    this.seat = seat;
-    this.connection.send('answer', { turn });
+    const [level, layout = seat.action] = Object.entries(seat.levels).at(-1) ?? [];
+    this.seat = { ...seat, actionSize: layout.size };
+    this.connection.send('answer', { turn, level });
     this.seatDriver();
   }
 
@@ -107,7 +108,8 @@ export class Broadcast implements Listener {
     if (this.seat && this.theatre) this.driver ??= new Driver(this.match!, this.seat.team, this.theatre, this.signal);
   }
 
-  private noActions(): Record<string, never>[] {
-    return Array.from({ length: this.seat!.players }, () => ({}));
+  private noActions(): number[][] {
+    const { players, actionSize } = this.seat!;
+    return Array.from({ length: players }, () => Array<number>(actionSize).fill(0));
   }
 }

@@ -5,6 +5,7 @@ import { rosterOf } from '../theatre/teams.js';
 import type { Theatre } from '../theatre/theatre.js';
 import { Input, type Binding } from './input.js';
 import { keyHelp } from './key-help.js';
+import { Steering } from './steering.js';
 
 const SWITCH: Binding = { label: 'Switch', keys: ['KeyQ'], gamepad: { button: 5 } };
 
@@ -14,6 +15,7 @@ export class Driver {
   private readonly input: Input;
   /** The numbers of the side's players. */
   private readonly players: number[];
+  private readonly steering?: Steering;
   private driven = 0;
   private switching = false;
 
@@ -28,12 +30,14 @@ export class Driver {
     const bindings = this.players.length > 1 ? [...this.controls, SWITCH] : this.controls;
     this.input = new Input(bindings, signal);
     theatre.footer.append(keyHelp(bindings, this.input));
-    theatre.chase();
+    // A camera that turned with the player would turn the directions with it.
+    if (view.scene.steering) this.steering = new Steering(view.scene.steering, team, theatre.stage);
+    else theatre.chase();
     theatre.drive(this.players[0]);
   }
 
   actions(): Action[] {
-    const { controls, players } = this;
+    const { controls, players, steering } = this;
     const amounts = this.input.read();
     const switching = amounts[controls.length] > 0;
     if (switching && !this.switching) {
@@ -46,6 +50,9 @@ export class Driver {
       const sum = action[field] ?? 0;
       action[field] = isChoice && amounts[index] > 0 ? value : sum + value * amounts[index];
     });
-    return players.map((_, place) => (place === this.driven ? action : {}));
+    return players.map((player, place) => {
+      const own = place === this.driven ? action : {};
+      return steering?.actionOf(player, own) ?? own;
+    });
   }
 }

@@ -1,10 +1,12 @@
-// A tournament's static report.
+// The static report of a tournament, or of a training run.
 import type { ReportParts } from '../../server/wire.js';
 import { element, link, notice, type Child } from '../dom.js';
 import '../lobby/lobby.css';
 import { headToHeadTable, standingsTable, table } from '../lobby/tables.js';
 import { RecordingPlayer } from '../recording/player.js';
 import { route, type Page } from '../router.js';
+import { Curves } from '../training/curves.js';
+import '../training/training.css';
 import { loadBot, loadIndex, loadRecording } from './parts.js';
 import './report.css';
 
@@ -18,8 +20,17 @@ const sheet = (header: Child[], ...panels: Child[]): HTMLElement =>
 
 const replayLink = (match: number): HTMLElement => link(`#/replay/${match}`, '', `match ${match + 1}`);
 
-const overview: Page = async (root) => {
-  const index = await loadIndex();
+function runOverview({ run, reports }: ReportParts['run'], root: HTMLElement, signal: AbortSignal): void {
+  const curves = new Curves(signal);
+  const stages = [...new Set(reports.map(({ stage }) => stage))].join(' › ');
+  const header = element('header', {}, element('h1', {}, `Touchline · ${run}`), element('p', 'muted', stages));
+  root.append(element('div', 'lobby training', header, curves.element));
+  curves.add(reports);
+}
+
+const overview: Page = async (root, _, signal) => {
+  const index = await loadIndex<ReportParts['index' | 'run']>();
+  if ('run' in index) return runOverview(index, root, signal);
   const absent = index.notEntered.map(({ agent, reason }) => element('p', 'fault', `${agent}: ${reason}`));
   root.append(
     sheet(

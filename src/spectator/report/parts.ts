@@ -15,7 +15,7 @@ async function part<Data>(name: string): Promise<Data> {
   return delivered.get(name) as Data;
 }
 
-export const loadIndex = (): Promise<ReportParts['index']> => part('index');
+export const loadIndex = <Index = ReportParts['index']>(): Promise<Index> => part('index');
 
 export const loadBot = (place: number): Promise<ReportParts['bot']> => part(`bot-${place}`);
 

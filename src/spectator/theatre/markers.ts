@@ -1,7 +1,8 @@
-import { Box3, Vector3, type Object3D } from 'three';
+import { Box3, type Object3D, type Vector3 } from 'three';
 import type { MatchView } from '../../server/wire.js';
 import { element, setText } from '../dom.js';
 import type { Stage } from '../stage/stage.js';
+import { project } from './projection.js';
 import { inTeamColour, rosterOf } from './teams.js';
 
 /** A ring shows where the focus is once it looks smaller than this share of the window's half height. */
@@ -52,7 +53,7 @@ export class Markers {
     for (const [player, marker] of this.players.entries()) {
       // The body that stands for a figure is its pelvis, with about as much above it as below.
       const { position, up } = marker.body;
-      const spot = this.project(position.clone().addScaledVector(up, marker.top + Math.min(0.7, position.y)));
+      const spot = project(position.clone().addScaledVector(up, marker.top + Math.min(0.7, position.y)), this.stage.director.camera);
       marker.element.hidden = spot.z <= 0;
       moveTo(marker.element, spot);
       const [caption, text = ''] = [this.captions[player], captions[player]];
@@ -65,7 +66,7 @@ export class Markers {
 
   private updateFocus(): void {
     const { focus } = this;
-    const spot = this.project(focus.body.position.clone());
+    const spot = project(focus.body.position.clone(), this.stage.director.camera);
     const unseen = spot.z <= 0 || Math.max(Math.abs(spot.x), Math.abs(spot.y)) > 1;
     if (spot.z <= 0) spot.y = -Math.abs(spot.y) - EDGE.y;
     if (unseen) spot.divideScalar(Math.max(Math.abs(spot.x) / EDGE.x, Math.abs(spot.y) / EDGE.y));
@@ -73,13 +74,6 @@ export class Markers {
     focus.element.hidden = !unseen && (2 * focus.top * zoom) / spot.z > RING_BELOW;
     focus.element.classList.toggle('unseen', unseen);
     moveTo(focus.element, spot);
-  }
-
-  /** To x and y from -1 to 1 across the window, and z in metres ahead. Left stays left behind the camera too. */
-  private project(point: Vector3): Vector3 {
-    const { matrixWorldInverse, projectionMatrix } = this.stage.director.camera;
-    const ahead = -point.applyMatrix4(matrixWorldInverse).z;
-    return point.setZ(-Math.abs(ahead)).applyMatrix4(projectionMatrix).setZ(ahead);
   }
 }
 

@@ -3,6 +3,7 @@ import type { MatchView } from '../../server/wire.js';
 import { element } from '../dom.js';
 import { Stage } from '../stage/stage.js';
 import { CameraPicker } from './camera-picker.js';
+import { Intents } from './intents.js';
 import { Markers } from './markers.js';
 import type { Moment } from './reel.js';
 import { Scoreboard } from './scoreboard.js';
@@ -19,13 +20,14 @@ export class Theatre {
   readonly corner = element('nav', 'corner');
   /** The strip along the bottom, for controls. */
   readonly footer = element('footer');
+  readonly stage: Stage;
   private readonly overlay = element('div', 'overlay');
-  private readonly stage: Stage;
   private readonly cameras: CameraPicker;
   private readonly scoreboard?: Scoreboard;
   private readonly markers?: Markers;
   private timing?: TimingScreen;
   private screens?: Screens;
+  private intents?: Intents;
   private request?: number;
   private drawnAt?: number;
   private sized = false;
@@ -93,6 +95,13 @@ export class Theatre {
     return screens;
   }
 
+  private openIntents(): Intents {
+    const intents = new Intents(this.view, this.stage, this.wake, this.signal);
+    this.stage.canvas.after(intents.element);
+    this.cameras.element.append(intents.toggle);
+    return intents;
+  }
+
   private resize({ width, height }: DOMRectReadOnly): void {
     this.sized = width > 0 && height > 0;
     if (this.sized) this.stage.resize(width, height);
@@ -109,6 +118,8 @@ export class Theatre {
     if (screens) (this.screens ??= this.openScreens(screens)).show(screens);
     const cameraMoving = !screens && this.stage.draw(moment, seconds);
     this.markers?.update(moment.from.captions);
+    if (moment.from.intents) this.intents ??= this.openIntents();
+    this.intents?.show(moment.from.intents);
     this.scoreboard?.show(moment);
     this.cameras.update();
     if (!running && !cameraMoving) return;

@@ -8,7 +8,7 @@ import type { MatchServer } from '../../server/rooms/server.js';
 import type { TrainingUpdate } from '../../server/wire.js';
 import type { Lesson } from '../curriculum/lesson.js';
 import { film } from '../environment/film.js';
-import { AGENT_FOLDER, METRICS_FILE } from './folder.js';
+import { AGENT_FOLDER, METRICS_FILE, reportsIn } from './folder.js';
 
 /** Serves a run's curves, and episodes of its latest build. Tell what it returns of each lesson as that begins. */
 export function serveRun(server: MatchServer, folder: string): (lesson: Lesson) => void {
@@ -22,10 +22,7 @@ export function serveRun(server: MatchServer, folder: string): (lesson: Lesson) 
     const start = /^\d{1,15}$/.test(String(query.from)) ? Number(query.from) : 0;
     const unread = existsSync(metrics) ? await text(createReadStream(metrics, { start })) : '';
     const whole = unread.slice(0, unread.lastIndexOf('\n') + 1);
-    const reports = whole
-      .split('\n')
-      .slice(0, -1)
-      .map((line) => JSON.parse(line));
+    const reports = reportsIn(whole);
     response.json({ reports, next: start + Buffer.byteLength(whole) } satisfies TrainingUpdate);
   });
 

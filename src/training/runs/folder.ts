@@ -26,6 +26,13 @@ export interface Report {
   readonly metrics: Readonly<Record<string, number>>;
 }
 
+/** Leaves out a last line that is still being written. */
+export const reportsIn = (lines: string): Report[] =>
+  lines
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+
 /** Where a run keeps everything. One process holds it at a time. */
 export class RunFolder {
   readonly agent: string;

@@ -1,0 +1,26 @@
+import { DRILLS, type DrillName } from '../drills/names.js';
+import type { Control, Scene } from '../scene.js';
+import { attackSign } from './pitch.js';
+
+const drill = (label: string, name: DrillName, key: string, button: number): Control => ({
+  label,
+  field: 'order',
+  value: DRILLS.indexOf(name),
+  isChoice: true,
+  keys: [key],
+  gamepad: { button },
+});
+
+/** A person plays at the level `drill`. */
+export const STEERED: Pick<Scene, 'controls' | 'steering'> = {
+  steering: { field: 'drill', frames: [0, 1].map(attackSign) },
+  controls: [
+    { label: 'Up', field: 'ahead', value: 1, keys: ['ArrowUp', 'KeyW'], gamepad: { axis: 1, sign: -1 } },
+    { label: 'Down', field: 'ahead', value: -1, keys: ['ArrowDown', 'KeyS'], gamepad: { axis: 1, sign: 1 } },
+    { label: 'Left', field: 'right', value: -1, keys: ['ArrowLeft', 'KeyA'], gamepad: { axis: 0, sign: -1 } },
+    { label: 'Right', field: 'right', value: 1, keys: ['ArrowRight', 'KeyD'], gamepad: { axis: 0, sign: 1 } },
+    drill('Dribble', 'dribble', 'ShiftLeft', 2),
+    drill('Kick', 'kick', 'KeyE', 0),
+    drill('Shoot', 'shoot', 'Space', 1),
+  ],
+};

@@ -1,0 +1,54 @@
+import { Vector3 } from 'three';
+import type { Frame, MatchView } from '../../server/wire.js';
+import { bindKeys, element, setText } from '../dom.js';
+import type { Stage } from '../stage/stage.js';
+import { project } from './projection.js';
+import { inTeamColour, rosterOf } from './teams.js';
+
+/** What each player is trying to do: a word at its feet, and a line to where. */
+export class Intents {
+  readonly element = element('div', { className: 'intents', ariaHidden: 'true' });
+  readonly toggle = element('button', { title: 'Key I', ariaPressed: 'true' }, 'Intent');
+  private readonly marks: { word: HTMLElement; line: HTMLElement }[];
+
+  constructor(
+    view: MatchView,
+    private readonly stage: Stage,
+    onChange: () => void,
+    signal: AbortSignal,
+  ) {
+    this.marks = rosterOf(view).map(({ team }) => {
+      const [line, word] = ['line', 'word'].map((kind) => inTeamColour(element('i', kind), view, team));
+      this.element.append(line, word);
+      return { word, line };
+    });
+    this.toggle.onclick = () => {
+      this.element.hidden = !this.element.hidden;
+      this.toggle.ariaPressed = String(!this.element.hidden);
+      onChange();
+    };
+    bindKeys({ KeyI: () => this.toggle.click() }, signal);
+  }
+
+  show(intents: Frame['intents']): void {
+    if (this.element.hidden) return;
+    const { clientWidth, clientHeight } = this.element;
+    const { camera } = this.stage.director;
+    const pixelOf = (x: number, z: number): Vector3 =>
+      project(new Vector3(x, 0, z), camera)
+        .multiply({ x: clientWidth / 2, y: -clientHeight / 2, z: 1 })
+        .add({ x: clientWidth / 2, y: clientHeight / 2, z: 0 });
+
+    this.marks.forEach(({ word, line }, player) => {
+      const [label = '', x = 0, z = 0] = intents?.[player] ?? [];
+      const { position } = this.stage.players[player];
+      const [from, to] = [pixelOf(position.x, position.z), pixelOf(x, z)];
+      word.hidden = label === '' || from.z <= 0;
+      line.hidden = word.hidden || to.z <= 0;
+      setText(word, label);
+      word.style.translate = line.style.translate = `${from.x}px ${from.y}px`;
+      line.style.width = `${Math.hypot(to.x - from.x, to.y - from.y)}px`;
+      line.style.rotate = `${Math.atan2(to.y - from.y, to.x - from.x)}rad`;
+    });
+  }
+}
