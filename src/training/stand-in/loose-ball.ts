@@ -93,8 +93,9 @@ export class LooseBall implements BallWorld {
     const { radius, spec } = this;
     sliding.copy(outwards).cross(spin).scale(radius).add(velocity).subtract(moving);
     const closing = -sliding.dot(outwards);
-    if (closing * SUBSTEP_SECONDS <= Math.max(gap, 0)) return false;
-    const push = (1 + bounce) * closing - (gap > 0 && bounce === 0 ? gap / SUBSTEP_SECONDS : 0);
+    // As in Rapier, only the speed that would carry it past the surface counts, so a foot has to follow through.
+    const push = (1 + bounce) * (closing - Math.max(gap, 0) / SUBSTEP_SECONDS);
+    if (push <= 0) return false;
     // What stops the sliding, with some of it taken up by spin, or as much of that as friction gives.
     const spinShare = (spec.mass * radius * radius) / spec.inertia.x;
     const speed = sliding.add(outwards, closing).length();

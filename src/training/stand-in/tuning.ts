@@ -21,7 +21,7 @@ export const ARMATURE = 0.006;
 
 export const BALL = {
   /** The share of its closing speed with which it leaves a leg, which gives way, and the ground. */
-  legBounce: 0.12,
+  legBounce: 0.3,
   groundBounce: 0.5,
   /** It does not bounce from a slower landing. */
   leastBounce: 1,

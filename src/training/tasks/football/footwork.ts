@@ -12,6 +12,8 @@ const LEVEL = 0.005;
 const UPRIGHT_HEIGHT = 0.7;
 /** In seconds: a player heads for where the ball will be by then. */
 const LEAD = 0.4;
+/** In metres: wavelengths, and how far from the ball the waves fade. */
+const WAVES = { ahead: [0.4, 0.8, 1.6], across: [0.4, 0.9], fade: 1.8 };
 /** The hands come first among the extremities. */
 const FEET = [6, 9].map((offset) => DRILL_AT.extremities + offset);
 
@@ -35,6 +37,15 @@ function isMirrored(observations: Tensor): Tensor {
 
 const leftFooted = (observations: Tensor): Tensor =>
   blend(isMirrored(observations), observations, picked(tf, observations, OBSERVATION_MIRROR));
+
+/** Whether a stride will fit, and a foot meet the ball's middle, turns on centimetres. Waves let a network tell those apart. */
+function ripples(fromFoot: Tensor, way: Tensor): Tensor {
+  const squared = dot(fromFoot, fromFoot);
+  const [across] = tf.split(alongTheWay(way, fromFoot), 2, 1);
+  const waveNumbers = (lengths: readonly number[]): number[] => lengths.map((metres) => (2 * Math.PI) / metres);
+  const phases = tf.concat([tf.mul(tf.sqrt(squared), waveNumbers(WAVES.ahead)), tf.mul(across, waveNumbers(WAVES.across))], 1);
+  return tf.mul(tf.concat([tf.sin(phases), tf.cos(phases)], 1), tf.exp(tf.div(squared, -(WAVES.fade ** 2))));
+}
 
 function ofTheDrill(seen: Tensor): Tensor[] {
   const [ball, ballVelocity] = [DRILL_AT.ball, DRILL_AT.ballVelocity].map((at) => groundOf(seen, at));
@@ -65,6 +76,7 @@ function ofTheDrill(seen: Tensor): Tensor[] {
     squashed(targetVelocity, SCALE.velocity),
     way,
     columnsOf(seen, DRILL_AT.ball + 1, 1),
+    ...fromFeet.map((place) => ripples(place, way)),
   ];
   const ballLoudness = tf.mul(tf.sub(1, follows), LOUDNESS / 2);
   return [tf.mul(tf.concat(heading, 1), LOUDNESS), tf.mul(tf.concat(ofBall, 1), ballLoudness), chosen];

@@ -1,6 +1,7 @@
 // The drills' starts. Each has the player stand facing any way. `rules` are those by which a drill is judged.
 import { headingOf } from '../../../arenas/bodies/humanoid/heading.js';
 import { standingPose } from '../../../arenas/bodies/humanoid/poses.js';
+import { bodyIndex } from '../../../arenas/bodies/humanoid/skeleton.js';
 import { pitchFor } from '../../../arenas/drills/arena.js';
 import type { Leg } from '../../../arenas/drills/drill.js';
 import { stepsIn } from '../../../arenas/football/options.js';
@@ -89,7 +90,7 @@ const shooting =
   };
 
 /** For a start in mid-stride: how long it lasts, how far ahead the ball is, and how far aside it and the target are. */
-const RUN_UP = { seconds: 2.5, metres: [0.8, 2], ballAside: 0.35, targetAside: 0.7 } as const;
+const RUN_UP = { seconds: 2, metres: [0.8, 2], ballAside: 0.35, targetAside: 0.7 } as const;
 
 const runningUp =
   (range: Span): Start<Drilling> =>
@@ -117,6 +118,26 @@ const inPlay =
     game.lastStep = Math.min(game.lastStep, stepsIn(IN_PLAY.seconds));
   };
 
+/** In N s: what running into another player may do. */
+const BARGE: Span = [20, 90];
+
+/** It is barged from any side as the episode begins. */
+const barged =
+  (start: Start<Drilling>): Start<Drilling> =>
+  (game, random, team) => {
+    start(game, random, team);
+    game.body.shove(bodyIndex('thorax'), anyWay(random, BARGE));
+  };
+
+const underOrders: Start<Drilling> = (game, random, team) => {
+  following([0, 0.8], [0, 9])(game, random, team);
+  resumeAStride(game, random, new Vec3());
+  game.lastStep = Math.min(game.lastStep, stepsIn(IN_PLAY.seconds));
+};
+
+const dribblingInPlay = inPlay(dribbling([0, 0], [2, 14]));
+const shootingInPlay = inPlay(shooting([1, 20], [0.6, 4], Math.PI));
+
 /** With the start `retry`, which is as `rules` until there has been a fall. */
 const withRetry = <Starts extends Record<'rules', Start<Drilling>>>(starts: Starts): Starts & Record<'retry', Start<Drilling>> => ({
   ...starts,
@@ -127,11 +148,12 @@ const withRetry = <Starts extends Record<'rules', Start<Drilling>>>(starts: Star
 const LINED_UP = 0.5;
 
 /** `orders` are what a bot gives in a match: a still or slow target that now and then leaps away. */
-export const follow = withRetry({ rules: following([1, 2.5]), orders: following([0, 0.8], [0, 9]) });
-export const dribble = withRetry({ rules: dribbling([0.5, 1.5]), orders: dribbling([0, 0.3], [0, 7]), inPlay: inPlay(dribbling([0, 0], [2, 14])) });
-export const kick = withRetry({ rules: kicking([1, 3], Math.PI), linedUp: kicking([0.6, 2], LINED_UP), runUp: runningUp([4, 10]), inPlay: inPlay(kicking([1, 3], Math.PI)) });
+export const follow = withRetry({ rules: following([1, 2.5]), orders: following([0, 0.8], [0, 9]), barged: barged(underOrders) });
+export const dribble = withRetry({ rules: dribbling([0.5, 1.5]), orders: dribbling([0, 0.3], [0, 7]), inPlay: dribblingInPlay, barged: barged(dribblingInPlay) });
+export const kick = withRetry({ rules: kicking([1, 3], Math.PI), linedUp: kicking([0.6, 2], LINED_UP), runUp: runningUp([3, 10]), inPlay: inPlay(kicking([1, 3], Math.PI)) });
 export const shoot = withRetry({
   rules: shooting([6, 12], [0.6, 4], Math.PI),
   linedUp: shooting([2, 12], [0.6, 2], LINED_UP),
-  inPlay: inPlay(shooting([1, 20], [0.6, 4], Math.PI)),
+  inPlay: shootingInPlay,
+  barged: barged(shootingInPlay),
 });
