@@ -1,7 +1,10 @@
-import { expect, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
-import { planMatch, playMatch } from '../../dist/index.js';
-import { fromRoot, scratchFolder } from '../support/cli.js';
+import { MatchServer, planMatch, playMatch } from '../../dist/index.js';
+import { openPlayback } from '../../dist/server/match/playback.js';
+import { recordingOf } from '../../dist/server/match/recording.js';
+import { decodeReplay } from '../../dist/server/match/replay.js';
+import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
 import { pythonTest } from '../support/matches.js';
 
 const folder = scratchFolder();
@@ -66,4 +69,35 @@ test.each([
   ['a decoder that the drills were not trained on', botGiving('{}', "export const decoder = 'x';"), /layer "drills"/],
 ])('%s is invalid', async (_, agent, message) => {
   expect(await play(agent)).toMatchObject({ status: 'invalid', message: expect.stringMatching(message) });
+});
+
+test("a replay keeps what each player intended, in the world's frame", async () => {
+  const agents = ['idle', botGiving("{ drill: step > 6 ? 'kick' : 'follow', target: [1.5, 4] }")];
+  const { replay } = await playMatch(await planMatch({ arena: 'football', agents, options: { players: 1, seconds: 0.3 } }));
+  const { frames } = await recordingOf(await openPlayback(decodeReplay(replay)));
+  expect([0, 1, 6, 7].map((step) => frames[step].intents)).toEqual([
+    undefined,
+    [null, ['follow', -1.5, -4]],
+    [null, ['follow', -1.5, -4]],
+    [null, ['kick', -1.5, -4]],
+  ]);
+});
+
+describe('through a room', () => {
+  let server;
+  beforeAll(async () => (server = await MatchServer.start({ port: 0, workers: 1 })));
+  afterAll(() => server.close());
+
+  async function expectTheInlineHash(agent) {
+    const flags = ['--arena', 'football', '--against', 'playbook', '--set', 'seconds=2', '--json'];
+    const { json } = await touchline(['connect', server.url, agent, ...flags]);
+    expect(json.teams[0].status).toBe('ok');
+    expect(json.hash).toBe((await play([agent, 'playbook'], { seconds: 2 })).hash);
+  }
+
+  test('champion gives the inline hash', () => expectTheInlineHash('champion'));
+  pythonTest('so does a Python bot', () => {
+    const bot = `level = "drill"\n\ndef create_agent(seat):\n    return lambda all: [{"drill": "shoot"} for me in all]\n`;
+    return expectTheInlineHash(folder.write('shooter.py', bot));
+  });
 });

@@ -119,3 +119,13 @@ test.each(['rapier', 'stand-in'])('in %s, a snapshot repeats to the bit', async 
   expect(playOn()).toEqual(first);
   await end();
 });
+
+test('the velocity that a player is shown leads to where the target will be', async () => {
+  const { game } = await drill('follow', 6);
+  const foreseen = [];
+  for (let step = 0; step < 200; step++) {
+    foreseen.push(new Vec3().copy(game.target).add(game.foreseenVelocity(new Vec3()), 1.5));
+    if (step >= 45) expect(apart(foreseen[step - 45], game.target)).toBeLessThan(1e-6);
+    game.step(AT_EASE);
+  }
+});

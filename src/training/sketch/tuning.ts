@@ -22,10 +22,10 @@ export const STRIKE = {
   offFacing: 0.6,
   /** In seconds: from one strike to the next, and how long on average it takes to get a foot there. */
   recovery: 0.6,
-  delay: 0.15,
+  delay: 0.12,
   speed: { dribble: [1.5, 5], kick: [2, 8], shoot: [2, 8] },
   /** In radians. The error is the sum of two draws within this. */
-  error: 0.45,
+  error: 0.33,
   /** The share of the ball's own velocity that it keeps. */
   carry: 0.3,
 } as const;
@@ -34,10 +34,10 @@ export const BODY = {
   /** From the middle of a player: where the ball meets a leg, and where it meets another player. */
   legs: 0.24,
   lying: 0.5,
-  shoulders: 0.6,
+  shoulders: 0.7,
   bounce: 0.3,
   /** Falls a second: for each m/s at which two players meet, and for each m/s of its own speed. */
-  fallsInContact: 2,
+  fallsInContact: 1.5,
   fallsAlone: 0.003,
-  downSeconds: [2.2, 5.5],
+  downSeconds: [2.2, 6],
 } as const;

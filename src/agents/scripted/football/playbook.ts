@@ -9,13 +9,16 @@ type Place = readonly [x: number, z: number];
 
 /** In metres. */
 const BALL_AT_FEET = 2.5;
-const SHOOTING_RANGE = 12;
-const PRESSED = 2;
-const PASS = { shortest: 4, longest: 10, lead: 1.5 };
+const SHOOTING_RANGE = 16;
+const PASS = { shortest: 3, usual: 4, longest: 10, lead: 1.5 };
+/** An opponent is in the way if going by it makes the journey no longer than this. */
+const DETOUR = 0.15;
 /** The other player takes over the attack only once it is this much nearer, so that the two do not dither. */
 const HANDOVER = 1;
 /** How much further from the ball a player counts as being while it is down. */
 const LYING_DOWN = 4;
+/** The same for each metre, up to two, that it has overrun the ball. It has to come back round. */
+const OVERRUN = 1.5;
 /** In seconds: how far ahead a runner looks for the ball. */
 const FORESIGHT = 0.5;
 
@@ -24,6 +27,19 @@ const between = ([x, z]: Place, [toX, toZ]: Place, share: number): Place => [
   x + share * (toX - x),
   z + share * (toZ - z),
 ];
+
+/** The places of the opponents that are on their feet, from the player's frame into the team's. */
+const rivalsOf = ({ opponents, position, heading: [sine, cosine] }: Observation): Place[] =>
+  opponents.flatMap(([x, , z, , , , , fallen]: number[]) =>
+    fallen ? [] : [[position[0] + x * cosine + z * sine, position[1] - x * sine + z * cosine]],
+  );
+
+const isOpen = (from: Place, to: Place, rivals: Place[]): boolean =>
+  rivals.every((rival) => distance(from, rival) + distance(rival, to) > distance(from, to) + DETOUR);
+
+/** How far a player is from being able to play the ball. */
+const gapOf = ({ position, ballPosition, fallen }: Observation): number =>
+  distance(position, ballPosition) + LYING_DOWN * fallen + OVERRUN * Math.max(0, Math.min(2, position[1] - ballPosition[1]));
 
 export default function createAgent({ options }: Seat): Bot {
   const goal: Place = [0, Number(options.length) / 2];
@@ -36,39 +52,34 @@ export default function createAgent({ options }: Seat): Bot {
       const coming: Place = [ball[0] + FORESIGHT * me.ballDrift[0], ball[1] + FORESIGHT * me.ballDrift[1]];
       return { drill: 'follow', target: between(coming, goal, -1 / distance(coming, goal)) };
     }
-    if (distance(ball, goal) < SHOOTING_RANGE) return { drill: 'shoot' };
-    const isPressed = me.opponents.some(([x, , z]: number[]) => distance([0, 0], [x, z]) < PRESSED);
+    const rivals = rivalsOf(me);
     const receiver = mates.find(({ position, fallen }) => {
       const length = distance(ball, position);
-      return !fallen && position[1] > ball[1] && length > PASS.shortest && length < PASS.longest;
+      const isAhead = position[1] > ball[1] && length > PASS.shortest && length < PASS.longest;
+      return !fallen && isAhead && isOpen(ball, position, rivals);
     });
-    if (isPressed && receiver)
-      return { drill: 'kick', target: [receiver.position[0], receiver.position[1] + PASS.lead] };
-    return { drill: 'dribble', target: goal };
+    if (receiver && !isOpen(ball, goal, rivals)) {
+      const { position } = receiver;
+      return { drill: 'kick', target: between(position, goal, PASS.lead / distance(position, goal)) };
+    }
+    return distance(ball, goal) < SHOOTING_RANGE ? { drill: 'shoot' } : { drill: 'dribble', target: goal };
   }
 
   /** It covers the goal while an opponent is nearer the ball, and otherwise offers itself on the far side. */
   function support(me: Observation, lead: Observation): Action {
     const ball: Place = me.ballPosition;
-    const [ballX, , ballZ] = me.ball;
-    const rival = Math.min(
-      ...me.opponents.map(
-        ([x, , z, , , , , fallen]: number[]) => distance([x, z], [ballX, ballZ]) + LYING_DOWN * fallen,
-      ),
-    );
-    if (rival < distance(lead.position, ball)) return { drill: 'follow', target: between(ownGoal, ball, 0.35) };
+    const ownGap = distance(lead.position, ball) + LYING_DOWN * lead.fallen;
+    if (rivalsOf(me).some((rival) => distance(rival, ball) < ownGap)) return { drill: 'follow', target: between(ownGoal, ball, 0.35) };
     const side = ball[0] > 0 ? -1 : 1;
     return {
       drill: 'follow',
-      target: [ball[0] + side * PASS.shortest, Math.min(ball[1] + PASS.lead, goal[1] - PASS.shortest)],
+      target: [ball[0] + side * PASS.usual, Math.min(ball[1] + PASS.lead, goal[1] - PASS.usual)],
     };
   }
 
   return {
     act(players) {
-      const gaps = players.map(
-        ({ position, ballPosition, fallen }) => distance(position, ballPosition) + LYING_DOWN * fallen,
-      );
+      const gaps = players.map(gapOf);
       const nearest = gaps.indexOf(Math.min(...gaps));
       if (gaps[nearest] < gaps[attacker] - HANDOVER) attacker = nearest;
       const lead = players[attacker];

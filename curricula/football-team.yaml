@@ -1,0 +1,47 @@
+about: The shipped build `champion`. A team learns which drill to give each player, in a sketch of the game and then in Rapier
+
+defaults:
+  task: football/team
+  options: { physics: sketch, seconds: 60 }
+  starts: { kickOff: 2, looseBall: 1 }
+  environments: 256
+  reportEvery: 20
+  checkpointEvery: 60
+  algorithm:
+    name: ppo
+    optimiser: muon
+    horizon: 32
+    minibatch: 4096
+    epochs: 2
+    critic: [128, 128]
+    gamma: 0.985
+    lambda: 0.9
+    learningRate: 0.002
+    maxGradientNorm: 1
+    entropy: 0.003
+
+stages:
+  - name: basics
+    from: scratch
+    policy: { features: tactics, hidden: [128, 128], activation: elu, deviation: 0.25 }
+    rewards: { goal: 1, reach: 0.008, ballAdvance: 0.03, fall: -0.1, pass: 0.05 }
+    opponents: { playbook: 1, self: 2 }
+    steps: 12M
+
+  - name: compete
+    rewards: &play { goal: 1, reach: 0.004, ballAdvance: 0.025, fall: -0.1, pass: 0.12 }
+    opponents: { playbook: 3, self: 3, league: 1 }
+    league: &league { rivals: 2, games: 40 }
+    environments: 512
+    algorithm: { minibatch: 8192, lambda: 0.85, learningRate: [0.002, 0.0012], entropy: [0.002, 0.001] }
+    steps: 20M
+
+  - name: population
+    rewards: *play
+    opponents: { playbook: 3, self: 2, league: 2 }
+    league: *league
+    population: { size: 4, perturb: [learningRate, entropy, reach, ballAdvance, fall] }
+    environments: 512
+    checkpointEvery: 40
+    algorithm: { minibatch: 8192, lambda: 0.85, learningRate: [0.001, 0.0003], entropy: 0.001 }
+    steps: 20M

@@ -1,0 +1,134 @@
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
+import { loadModel } from '../../dist/agents/onnx/model.js';
+import { layOut, offsetsOf } from '../../dist/arenas/layout.js';
+import { evaluate, planMatch, playMatch } from '../../dist/index.js';
+import { exportOnnx, BATCH, tf } from '../../dist/training/engine/index.js';
+import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
+import { readSource } from '../../dist/training/curriculum/source.js';
+import { VectorEnvironment } from '../../dist/training/environment/vector-environment.js';
+import { tactics } from '../../dist/training/tasks/team/features.js';
+import { fromRoot, scratchFolder } from '../support/cli.js';
+import { library } from '../training/support.js';
+
+const folder = scratchFolder();
+const task = 'football/team';
+const SKETCH = { physics: 'sketch' };
+const ppo = { name: 'ppo', horizon: 8, minibatch: 16, critic: [8] };
+const tiny = { task, policy: { features: 'tactics', hidden: [8] }, environments: 2, algorithm: ppo, steps: 32 };
+
+const play = async (agents, options) =>
+  (await playMatch(await planMatch({ arena: 'football', agents, options: { seconds: 1, ...options } }))).result;
+
+describe('a stack that is trained from the priors up', () => {
+  const out = folder.path('run');
+  const priors = {
+    name: 'priors',
+    task: 'football/follow',
+    from: 'drills',
+    options: { physics: 'stand-in' },
+    environments: 4,
+    algorithm: { name: 'priors', horizon: 16, minibatch: 32, hidden: [8], learningRate: 0.01 },
+    reportEvery: 1,
+    steps: 640,
+  };
+  const team = {
+    ...tiny,
+    name: 'team',
+    from: 'scratch',
+    options: { drills: 'stage:priors', seconds: 1 },
+    rewards: { goal: 1, offPrior: -0.01 },
+    opponents: 'playbook',
+  };
+  const reports = [];
+
+  beforeAll(() =>
+    library.train({ name: 'own', stages: [priors, team] }, { out, workers: 1, onReport: (r) => reports.push(r) }),
+  );
+
+  test('a prior comes nearer to its encoder, and the team pays for leaving it', () => {
+    const losses = reports.filter(({ stage }) => stage === 'priors').map(({ metrics }) => metrics['learning/loss']);
+    expect(losses.at(-1)).toBeLessThan(0.8 * losses[0]);
+    expect(reports.at(-1).metrics['episode/reward/offPrior']).toBeLessThan(0);
+  });
+
+  test('its build holds the drills that it was trained on, and plays a real match', async () => {
+    const [drills, build] = [readBuild(`${out}/stages/priors`), readBuild(`${out}/agent`)];
+    expect(build.level).toBe('drill');
+    expect(Buffer.from(build.models.drills).equals(drills.models.policy)).toBe(true);
+    const { teams } = await play([`${out}/agent`, 'idle']);
+    expect(teams[0].status).toBe('ok');
+  });
+
+  test('with another layer in place of those drills it is refused by name', async () => {
+    const build = readBuild(`${out}/agent`);
+    const other = readBuild(fromRoot('builds/humanoid/motor')).models.policy;
+    writeBuild(folder.path('mixed'), { ...build, models: { ...build.models, drills: other } });
+    await expect(play([folder.path('mixed'), 'idle'])).rejects.toThrow(/trained on the layer "drills" \w{16}, but holds/);
+  });
+
+  test('it is refused where there is no level "drill"', async () => {
+    await expect(play([`${out}/agent`, 'idle'], { control: 'torque' })).rejects.toThrow(/plays at the level "drill"/);
+  });
+});
+
+test.each([
+  [{ options: SKETCH, rewards: { offPrior: -1 } }, /offPrior needs the physics "rapier"/],
+  [{ options: { drills: 'stage:later' } }, /earlier stage.*later/],
+  [{ options: { drills: fromRoot('builds/humanoid/motor') } }, /layer "drills".* is for humanoid-v1/],
+])('a stage with %j is refused', async (change, message) => {
+  const curriculum = { name: 'bad', stages: [{ name: 'team', ...tiny, ...change }] };
+  await expect(library.train(curriculum, { out: folder.path('bad') })).rejects.toThrow(message);
+});
+
+test('in the sketch, playbook beats idle from either end', async () => {
+  const { metrics } = await evaluate({ task, options: SKETCH, agent: 'playbook', episodes: 10 });
+  expect(metrics.points).toBe(1);
+  expect(metrics.scored).toBeGreaterThan(2);
+});
+
+test('in the sketch, the goals and the advance of the ball sum to zero over the teams', async () => {
+  const rewards = { goal: 1, ballAdvance: 1 };
+  const request = { task, options: SKETCH, rewards, teacher: 'playbook', opponents: ['self'] };
+  const games = await VectorEnvironment.open(request);
+  let earned = 0;
+  for (let step = 0; step < 200; step++) {
+    await games.step(await games.advise());
+    expect(games.rewards[0] + games.rewards[2]).toBeCloseTo(0, 5);
+    earned += Math.abs(games.rewards[0]);
+  }
+  expect(earned).toBeGreaterThan(5);
+  await games.close();
+});
+
+test("the features give back a teacher's orders, whichever side the ball is on", async () => {
+  const request = { task, options: SKETCH, starts: { looseBall: 1 }, teacher: 'playbook', environments: 16 };
+  const games = await VectorEnvironment.open(request);
+  const { observation, action } = games.seat;
+  const shapes = { observations: [BATCH, observation.size], orders: [BATCH, action.size] };
+  const model = await loadModel(
+    exportOnnx(shapes, ({ observations, orders }) => {
+      const { mirror, decisions } = tactics(tf, games.seat);
+      const decided = decisions.fromActions(mirror(orders, observations), observations);
+      return { back: mirror(decisions.toActions(decided, observations), observations) };
+    }),
+  );
+  const orders = await games.advise();
+  const { back } = await model.run({ observations: games.observations, orders });
+  const { ballPosition } = offsetsOf(layOut(observation.fields).fields);
+  const sides = Array.from({ length: games.rows }, (_, row) => games.observations[row * observation.size + ballPosition] > 0);
+  expect(new Set(sides).size).toBe(2);
+  const isShot = (at) => orders[at - (at % action.size)] === 3;
+  orders.forEach((value, at) => isShot(at) || expect(back[at]).toBeCloseTo(value, 3));
+  await games.close();
+});
+
+test('football runs every stage from motion files to a team, each on the layer before it', () => {
+  const stagesOf = (name) => parseCurriculum(readSource(name)).stages;
+  const [motor, drills, team] = ['motor', 'drills', 'team'].map((part) => stagesOf(`football-${part}`));
+  const whole = stagesOf('football');
+  expect(whole.map(({ name }) => name)).toEqual([...motor, ...drills, ...team].map(({ name }) => name));
+  expect(new Set(whole.map(({ name }) => name)).size).toBe(whole.length);
+  expect(whole[motor.length].decoder).toBe(motor.at(-1).name);
+  for (const { options } of whole.slice(-team.length)) expect(options.drills).toBe(`stage:${drills.at(-1).name}`);
+});

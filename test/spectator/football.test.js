@@ -1,0 +1,42 @@
+import { afterAll, beforeAll, expect } from '@jest/globals';
+import { MatchServer, planMatch, playMatch } from '../../dist/index.js';
+import { atRest, browserTest, screenshot, until, usePages } from './support.js';
+
+const open = usePages();
+let server;
+beforeAll(async () => (server = await MatchServer.start({ port: 0, workers: 1 })));
+afterAll(() => server.close());
+
+browserTest('a replay shows what each player is trying to do, until it is told not to', async () => {
+  const spec = await planMatch({ arena: 'football', agents: ['playbook', 'idle'], options: { seconds: 1 } });
+  const { replay } = await playMatch(spec);
+  const id = server.recordings.add({ title: 'A match', load: server.recorder(() => replay) });
+  const page = await open(`${server.url}/#/recording/${id}`);
+  await page.getByRole('button', { name: 'Intent' }).waitFor();
+  await atRest(page);
+  await screenshot(page, 'intent');
+  expect(await page.locator('.intents .word:not([hidden])').allTextContents()).toEqual(
+    Array(2).fill(expect.stringMatching(/^(follow|dribble|kick|shoot)$/)),
+  );
+  await page.keyboard.press('KeyI');
+  expect(await page.locator('.intents').isHidden()).toBe(true);
+});
+
+browserTest("a person steers a footballer across the screen, and is not shown the opponents' intent", async () => {
+  const page = await open(server.url);
+  await page.getByLabel('Arena').selectOption('football-v1');
+  await page.getByLabel('Side 1').selectOption('playbook');
+  await page.getByLabel('Side 2').selectOption('guest');
+  await page.getByRole('button', { name: 'Start match' }).click();
+  await page.waitForSelector('.key-help');
+  await page.keyboard.press('Digit2');
+  await page.keyboard.down('ArrowRight');
+  const gap = () => {
+    const [other, driven] = [...document.querySelectorAll('.marker.player')].slice(2).toReversed();
+    return parseFloat(driven.style.translate) - parseFloat(other.style.translate);
+  };
+  // Its team-mate starts further to the right, and waits there.
+  await until(page, `(${gap})() < -1`);
+  await until(page, `(${gap})() > 3`);
+  expect(await page.locator('.intents').count()).toBe(0);
+});
