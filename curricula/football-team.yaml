@@ -29,19 +29,37 @@ stages:
     steps: 12M
 
   - name: compete
-    rewards: &play { goal: 1, reach: 0.004, ballAdvance: 0.025, fall: -0.1, pass: 0.12 }
+    rewards: { goal: 1, reach: 0.004, ballAdvance: 0.025, fall: -0.1, pass: 0.12 }
     opponents: { playbook: 3, self: 3, league: 1 }
     league: &league { rivals: 2, games: 40 }
     environments: 512
     algorithm: { minibatch: 8192, lambda: 0.85, learningRate: [0.002, 0.0012], entropy: [0.002, 0.001] }
-    steps: 20M
+    steps: 12600k
+
+  # A pass is now worth a third of a goal. Left to itself, each player goes for goal alone.
+  - name: combine
+    rewards: { goal: 1, reach: 0.003, ballAdvance: 0.025, fall: -0.1, pass: 0.35 }
+    opponents: { playbook: 3, self: 3, league: 1 }
+    league: *league
+    environments: 512
+    algorithm: { minibatch: 8192, lambda: 0.85, learningRate: 0.0015, entropy: 0.003 }
+    steps: 10700k
+
+  # A player cannot see who touched the ball last, so its critic cannot foresee a pass. `service` does that for it.
+  - name: pass
+    rewards: &passing { goal: 1, reach: 0.002, ballAdvance: 0.025, fall: -0.1, pass: 0.6, service: 0.6, spacing: 0.002 }
+    opponents: { playbook: 3, self: 3, league: 1 }
+    league: *league
+    environments: 512
+    algorithm: { minibatch: 8192, lambda: 0.8, learningRate: 0.002, entropy: 0.004 }
+    steps: 12M
 
   - name: population
-    rewards: *play
+    rewards: *passing
     opponents: { playbook: 3, self: 2, league: 2 }
     league: *league
     population: { size: 4, perturb: [learningRate, entropy, reach, ballAdvance, fall] }
     environments: 512
     checkpointEvery: 40
-    algorithm: { minibatch: 8192, lambda: 0.85, learningRate: [0.001, 0.0003], entropy: 0.001 }
+    algorithm: { minibatch: 8192, lambda: 0.85, learningRate: [0.0015, 0.0004], entropy: 0.001 }
     steps: 20M

@@ -1,6 +1,6 @@
 // A whole game in one file: two runners race for a coin, which moves on whenever one of them takes it.
-//   touchline arena check examples/coin-chase.js
-//   touchline match examples/coin-chase.js random idle
+//   touchline arena check coin-chase.js
+//   touchline match coin-chase.js random idle
 import { deriveSeed, hashNumbers, Random, z } from 'touchline';
 
 const STEP_SECONDS = 0.1;

@@ -1,8 +1,8 @@
 """A hockey bot that learns to score by REINFORCE (Williams, 1992): play, then make each move likelier in proportion to
 how much better than expected things went after it. reinforce.ts is the same bot in TypeScript.
 
-    pip install './python[torch]'
-    python examples/reinforce.py [UPDATES] [SEED]
+    pip install './node_modules/touchline/python[torch]'
+    python reinforce.py [UPDATES] [SEED]
     touchline tournament hockey reinforce-py.onnx idle random
 """
 

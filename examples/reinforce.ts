@@ -1,6 +1,6 @@
 // A hockey bot that learns to score by REINFORCE (Williams, 1992): play, then make each move likelier in proportion to
 // how much better than expected things went after it. reinforce.py is the same bot in PyTorch.
-//   touchline run examples/reinforce.ts [UPDATES] [SEED]
+//   touchline run reinforce.ts [UPDATES] [SEED]
 //   touchline tournament hockey reinforce-ts.onnx idle random
 import { writeFileSync } from 'node:fs';
 import { evaluate, Random, VectorEnvironment } from 'touchline';

@@ -1,5 +1,5 @@
 // A football bot at the level `latent`. It draws each latent from the prior, so its players move as they please.
-//   touchline match football examples/wanderer.js idle --watch
+//   touchline match football wanderer.js idle --watch
 export const level = 'latent';
 
 const normal = () => Math.sqrt(-2 * Math.log(1 - Math.random())) * Math.cos(2 * Math.PI * Math.random());

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Installs the packed tarball in an empty folder, with no compiler on the path, and plays a tournament there.
+# Installs the packed tarball in an empty folder, with no compiler on the path, and follows the guides there.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+guides=$PWD/scripts/follow-guides.js
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -13,8 +14,7 @@ cd "$work/empty"
 (
   PATH=$work/bin
   ONNXRUNTIME_NODE_INSTALL=skip npm install --prefix . --loglevel error ../touchline-*.tgz
-  npx touchline agent new mine
-  npx touchline tournament hockey mine tactician --games 2 --json >table.json
+  npx touchline tournament football champion playbook --games 2 --set seconds=3 --json >table.json
   node --input-type=module --eval "
     import assert from 'node:assert';
     import { readFileSync } from 'node:fs';
@@ -26,12 +26,12 @@ cd "$work/empty"
 test -f node_modules/touchline/dist/index.d.ts
 test -f node_modules/touchline/dist/spectator/index.html
 
-python=${TOUCHLINE_PYTHON:-python3}
-if "$python" -c 'import gymnasium'; then
+python=$(command -v "${TOUCHLINE_PYTHON:-python3}" || true)
+if "$python" -c 'import gymnasium, torch'; then
   "$python" -m pip install --quiet --no-deps --no-build-isolation --target "$work/site" node_modules/touchline/python
-  cd "$work"
-  PYTHONPATH=site "$python" -c 'import touchline; touchline.Env("hockey").reset()'
 else
-  echo "Skipped the Python package: $python has no Gymnasium (set TOUCHLINE_PYTHON)."
+  echo "Skipping the Python steps, which need Gymnasium and PyTorch (set TOUCHLINE_PYTHON)."
+  export SKIP_PYTHON=1
 fi
-echo 'The package installs and plays.'
+PATH=$work/bin PYTHONPATH=$work/site TOUCHLINE_PYTHON=$python node "$guides"
+echo 'The package installs, and the guides work.'

@@ -4,6 +4,7 @@ import { addArena } from './arena.js';
 import { addCompare } from './compare.js';
 import { addConnect } from './connect.js';
 import { addEval } from './eval.js';
+import { addExample } from './example.js';
 import { addMatch } from './match.js';
 import { addMocap } from './mocap.js';
 import { addRecord } from './record.js';
@@ -33,6 +34,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addTrain,
   addEval,
   addRecord,
+  addExample,
   addRun,
   addShove,
   addAgent,

@@ -39,6 +39,7 @@ test('in 1,000 simulated comparisons the error rates match their settings', () =
 test('Elo follows the score, and stays finite in a clean sweep', () => {
   expect(eloOf([0, 0, 10, 0, 10]).elo).toBeCloseTo(400 * Math.log10(3));
   expect(eloOf([0, 0, 0, 0, 10]).elo).toBeCloseTo(400 * Math.log10(80));
+  expect(eloOf([0, 0, 0, 0, 10]).interval).toEqual([expect.closeTo(270, -2), eloOf([0, 0, 0, 0, 10]).elo]);
 });
 
 test('compare stops when it knows, the same on any number of workers, and fails only when told to', async () => {

@@ -6,7 +6,7 @@ import { attackSign, GOAL, type Pitch } from './pitch.js';
 
 /** Contacts of one player that are less than half a second apart are one touch. */
 const TICKS_BETWEEN_TOUCHES = Math.round(0.5 / SOLVER.stepSeconds);
-const SHORTEST_PASS = 2;
+export const SHORTEST_PASS = 2;
 /** A shot is at least this fast, and at that speed would be between the posts within this time. */
 const SHOT = { speed: 4, seconds: 1.5 };
 const NOBODY = -1;

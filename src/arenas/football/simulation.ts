@@ -61,6 +61,11 @@ export class FootballSimulation implements Simulation {
     return this.scorer.events;
   }
 
+  /** Who last touched the ball, if anybody has, and where. */
+  get lastContact(): Readonly<Record<'player' | 'x' | 'z', number>> {
+    return this.scorer.state.last;
+  }
+
   get secondsLeft(): number {
     return (stepsIn(this.setup.options.seconds) - this.state.step) * CONTROL_SECONDS;
   }

@@ -61,6 +61,10 @@ export class Sketch implements TeamGame {
     return this.scorer.events;
   }
 
+  get lastContact(): TeamGame['play']['lastContact'] {
+    return this.scorer.state.last;
+  }
+
   get secondsLeft(): number {
     return (this.lastStep - this.steps) * CONTROL_SECONDS;
   }
@@ -77,7 +81,7 @@ export class Sketch implements TeamGame {
   hasFallen = (player: number): boolean => this.players[player].isDown;
   stats = (team: number): Record<string, number> => ({ ...this.scorer.state.stats[team] });
 
-  placeBall(position: Vec3, velocity: Vec3): void {
+  placeBall(position: Vec3, velocity = AT_REST): void {
     this.ball.place(position, velocity);
     this.scorer.ballPlaced();
   }
@@ -199,6 +203,6 @@ export class Sketch implements TeamGame {
       const team = this.teamOf(player);
       runner.stand(kickOffPose(this.pitch, team, this.teams[team], player - team * this.teams[0], this.random));
     });
-    this.placeBall(AT_REST, AT_REST);
+    this.placeBall(AT_REST);
   }
 }

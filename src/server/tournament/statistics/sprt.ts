@@ -79,12 +79,17 @@ export function verdictAt(llr: number, hypotheses: Hypotheses): Verdict {
   return llr >= upper ? 'stronger' : llr <= lower ? 'not-stronger' : 'undecided';
 }
 
-/** The candidate's lead in ordinary Elo, and its 95% interval. A clean sweep counts as if a quarter point were lost. */
+/**
+ * The candidate's lead in ordinary Elo, and its 95% interval. A clean sweep counts as if a quarter point were lost. The
+ * spread counts a won and a lost pair more than were played, since pairs that all ended alike would otherwise show none.
+ */
 export function eloOf(pairs: Pentanomial): { elo: number; interval: [low: number, high: number] } {
   const total = sum(pairs);
-  const { mean, deviation } = momentsOf(pairs.map((count) => count / total));
-  const margin = (1.96 * deviation) / Math.sqrt(total);
+  const { mean } = momentsOf(pairs.map((count) => count / total));
+  const padded = pairs.map((count, outcome) => count + Number(outcome === 0 || outcome === pairs.length - 1));
+  const margin = (1.96 * momentsOf(padded.map((count) => count / (total + 2))).deviation) / Math.sqrt(total);
   const least = 1 / (8 * total);
   const toElo = (score: number): number => 400 * Math.log10(Math.max(least, score) / Math.max(least, 1 - score));
-  return { elo: toElo(mean), interval: [toElo(mean - margin), toElo(mean + margin)] };
+  const bounded = (score: number): number => toElo(Math.min(1, Math.max(0, score)));
+  return { elo: toElo(mean), interval: [bounded(mean - margin), bounded(mean + margin)] };
 }

@@ -8,7 +8,7 @@ import { CONTROL_SECONDS } from '../../../arenas/bodies/humanoid/rig.js';
 import { football } from '../../../arenas/football/arena.js';
 import type { Play } from '../../../arenas/football/observation.js';
 import { footballOptions } from '../../../arenas/football/options.js';
-import type { Vec3 } from '../../../arenas/math/vec3.js';
+import type { FootballSimulation } from '../../../arenas/football/simulation.js';
 import { Sketch } from '../../sketch/sketch.js';
 import { OrderedMatch } from './ordered-match.js';
 
@@ -23,7 +23,7 @@ export const teamOptions = footballOptions.extend({
 export type TeamOptions = z.output<typeof teamOptions>;
 
 export interface TeamGame extends Simulation {
-  readonly play: Play & { placeBall(position: Vec3, velocity: Vec3): void };
+  readonly play: Play & Pick<FootballSimulation, 'lastContact' | 'placeBall'>;
   /** Those played so far. */
   readonly seconds: number;
   /** For each player, in nats: how far the latent that its last order led to lay from that drill's prior. */

@@ -1,10 +1,16 @@
 // Shaping goes by velocities, so that the jump to a kick-off earns nothing.
 import { MOTION } from '../../../arenas/bodies/humanoid/poses.js';
 import { attackSign } from '../../../arenas/football/pitch.js';
-import { length2 } from '../../../arenas/math/scalar.js';
+import { SHORTEST_PASS } from '../../../arenas/football/scorer.js';
+import { clamp, length2 } from '../../../arenas/math/scalar.js';
 import { InputError } from '../../../common/errors.js';
 import type { StepReward } from '../task.js';
 import { ORDER_SECONDS, type TeamGame } from './game.js';
+
+/** In metres. */
+const SHORT_PASS = 4;
+/** The race is to where the ball will be in `lead` seconds. In metres: a fallen player's handicap, and a telling lead. */
+const RACE = { lead: 1, down: 4, doubt: 1.2 };
 
 type TeamReward = StepReward<TeamGame>;
 
@@ -56,6 +62,32 @@ const pass: TeamReward = ({ events }, _, team) => {
   return 0;
 };
 
+/** A guess at the chance that the ball will next be touched by a team-mate of whoever played it. */
+function chanceOfAPass({ play }: TeamGame, _: number, team: number): number {
+  const { ball, players, lastContact } = play;
+  if (!(lastContact.player in players) || play.teamOf(lastContact.player) !== team) return 0;
+  const [x, z] = [ball.position.x + RACE.lead * ball.velocity.x, ball.position.z + RACE.lead * ball.velocity.z];
+  let [mates, all] = [0, Number.MIN_VALUE];
+  for (let player = 0; player < players.length; player++) {
+    const { pose } = players[player];
+    const odds = Math.exp(-(length2(x - pose[0], z - pose[2]) + RACE.down * Number(play.hasFallen(player))) / RACE.doubt);
+    all += odds;
+    if (player !== lastContact.player && play.teamOf(player) === team) mates += odds;
+  }
+  return (mates / all) * clamp(length2(x - lastContact.x, z - lastContact.z) / SHORTEST_PASS - 0.5, 0, 1);
+}
+
+/** From 0 to 1: how much further from the ball the team's furthest player is than its closest, up to a short pass. */
+const spacing: TeamReward = (game, _, team) => {
+  let [least, most] = [Infinity, 0];
+  for (let player = 0; player < game.play.players.length; player++) {
+    if (game.play.teamOf(player) !== team) continue;
+    least = Math.min(least, gapToBall(game, player));
+    most = Math.max(most, gapToBall(game, player));
+  }
+  return Math.min(1, (most - least) / SHORT_PASS);
+};
+
 /** 1 when the player falls. Give it a negative weight. */
 const fall: TeamReward = ({ events }, player) => {
   for (const event of events) if (event.type === 'fall' && event.player === player) return 1;
@@ -73,4 +105,7 @@ const offPrior: TeamReward = ({ divergences, play }, player) => {
   return play.hasFallen(player) ? 0 : divergences[player];
 };
 
-export const rewards = { goal, reach, ballAdvance, pass, fall, offPrior };
+/** Weighted as `pass` is, it pays for a pass as that takes shape, and takes the pay back when it is made or lost. */
+const service = { changeIn: chanceOfAPass };
+
+export const rewards = { goal, reach, ballAdvance, pass, service, spacing, fall, offPrior };

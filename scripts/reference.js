@@ -1,0 +1,60 @@
+// Writes docs/reference.md from the product itself. With --check, it fails if that page is out of date.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { Command } from 'commander';
+import { format, resolveConfig } from 'prettier';
+import { arenaIds } from '../dist/arenas/registry.js';
+import { COMMANDS } from '../dist/cli/commands.js';
+import { parseCurriculum } from '../dist/training/curriculum/parse.js';
+import { readSource, shippedCurricula } from '../dist/training/curriculum/source.js';
+import { TASKS } from '../dist/training/tasks/registry.js';
+
+const PAGE = fileURLToPath(new URL('../docs/reference.md', import.meta.url));
+const TOUCHLINE = fileURLToPath(new URL('../bin/touchline.js', import.meta.url));
+
+const fenced = (text) => `\`\`\`text\n${text.replace(/ +$/gm, '').trim()}\n\`\`\``;
+const codes = (names) => names.map((name) => `\`${name}\``).join(', ');
+
+function helpOf(command, path) {
+  if (command.commands.length > 0) return command.commands.flatMap((inner) => helpOf(inner, [...path, inner.name()]));
+  return [`### ${path.join(' ')}`, fenced(command.helpOption(false).configureHelp({ helpWidth: 120 }).helpInformation())];
+}
+
+function commands() {
+  const program = new Command('touchline');
+  for (const register of COMMANDS) register(program);
+  return ['## Commands', 'Each also takes `--json`, to print one JSON document on stdout.', ...helpOf(program, [])];
+}
+
+const described = (id) => execFileSync(process.execPath, [TOUCHLINE, 'arena', 'describe', id], { encoding: 'utf8' });
+const arenas = () => ['## Arenas', ...arenaIds.flatMap((id) => [`### ${id}`, fenced(described(id))])];
+
+async function tasks() {
+  const lines = ['## Tasks'];
+  for (const [name, load] of Object.entries(TASKS)) {
+    const { about, starts, rewards, features } = await load();
+    const parts = Object.entries({ Starts: starts, Rewards: rewards, Features: features }).filter(([, named]) => named);
+    lines.push(`### ${name}`, `${about}.`, parts.map(([kind, named]) => `- ${kind}: ${codes(Object.keys(named))}`).join('\n'));
+  }
+  return lines;
+}
+
+function curriculum(name) {
+  const { about, stages } = parseCurriculum(readSource(name));
+  const steps = stages.reduce((sum, stage) => sum + stage.steps, 0).toLocaleString('en');
+  return [`### ${name}`, about.replace(/\.?$/, '.'), `Up to ${steps} steps: ${codes(stages.map((stage) => stage.name))}.`];
+}
+
+const sections = [
+  '# Reference',
+  '`npm run reference` writes this page from the product.',
+  ...commands(),
+  ...arenas(),
+  ...(await tasks()),
+  '## Curricula',
+  ...shippedCurricula().flatMap(curriculum),
+];
+const page = await format(sections.join('\n\n'), { ...(await resolveConfig(PAGE)), filepath: PAGE });
+if (!process.argv.includes('--check')) writeFileSync(PAGE, page);
+else if (readFileSync(PAGE, 'utf8') !== page) throw new Error('docs/reference.md is out of date. Run npm run reference.');
