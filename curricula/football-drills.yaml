@@ -148,7 +148,14 @@ stages:
     starts: { rules: 1, orders: 1, barged: 1 }
     environments: 192
     algorithm:
-      &supervised { name: priors, optimiser: muon, horizon: 32, minibatch: 1024, learningRate: [0.01, 0.001], maxGradientNorm: 10 }
+      &supervised {
+        name: priors,
+        optimiser: muon,
+        horizon: 32,
+        minibatch: 1024,
+        learningRate: [0.01, 0.001],
+        maxGradientNorm: 10,
+      }
     steps: 250k
 
   - name: dribble-prior

@@ -63,3 +63,32 @@ stages:
     checkpointEvery: 40
     algorithm: { minibatch: 8192, lambda: 0.85, learningRate: [0.0015, 0.0004], entropy: 0.001 }
     steps: 20M
+
+  - name: refine
+    rewards:
+      &winning { goal: 1.3, reach: 0.002, ballAdvance: 0.025, fall: -0.1, pass: 0.5, service: 0.5, spacing: 0.001 }
+    opponents: { playbook: 5, self: 2, league: 1 }
+    league: *league
+    environments: 512
+    algorithm: { minibatch: 8192, lambda: 0.8, learningRate: [0.002, 0.0001], entropy: [0.002, 0] }
+    steps: 22M
+
+  # Real bodies, with the latents held near the drills' priors. A step here costs a hundred in the sketch.
+  - name: embody
+    options: { physics: rapier, seconds: 60 }
+    rewards:
+      {
+        goal: 1.3,
+        reach: 0.002,
+        ballAdvance: 0.025,
+        fall: -0.1,
+        pass: 0.5,
+        service: 0.5,
+        spacing: 0.001,
+        offPrior: -0.0002,
+      }
+    opponents: { playbook: 1, self: 3 }
+    environments: 24
+    reportEvery: 4
+    algorithm: { horizon: 100, minibatch: 4200, lambda: 0.8, learningRate: [0.0003, 0.0001], entropy: 0 }
+    steps: 150k

@@ -9,7 +9,11 @@ const BLOCK = /(?:Save this as `(?<file>[^`]+)`:\n\n)?```(?<language>\w+)\n(?<te
 
 /** A command that serves passes once its lobby answers. */
 async function visit(command, cwd) {
-  const child = spawn('sh', ['-c', `exec ${command} --port 0`], { cwd, detached: true, stdio: ['ignore', 'ignore', 'pipe'] });
+  const child = spawn('sh', ['-c', `exec ${command} --port 0`], {
+    cwd,
+    detached: true,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   let printed = '';
   for await (const chunk of child.stderr.iterator({ destroyOnReturn: false })) {
     const [address] = /http:\/\/[\d.:]+\//.exec((printed += chunk)) ?? [];

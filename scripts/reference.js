@@ -18,7 +18,10 @@ const codes = (names) => names.map((name) => `\`${name}\``).join(', ');
 
 function helpOf(command, path) {
   if (command.commands.length > 0) return command.commands.flatMap((inner) => helpOf(inner, [...path, inner.name()]));
-  return [`### ${path.join(' ')}`, fenced(command.helpOption(false).configureHelp({ helpWidth: 120 }).helpInformation())];
+  return [
+    `### ${path.join(' ')}`,
+    fenced(command.helpOption(false).configureHelp({ helpWidth: 120 }).helpInformation()),
+  ];
 }
 
 function commands() {
@@ -35,7 +38,11 @@ async function tasks() {
   for (const [name, load] of Object.entries(TASKS)) {
     const { about, starts, rewards, features } = await load();
     const parts = Object.entries({ Starts: starts, Rewards: rewards, Features: features }).filter(([, named]) => named);
-    lines.push(`### ${name}`, `${about}.`, parts.map(([kind, named]) => `- ${kind}: ${codes(Object.keys(named))}`).join('\n'));
+    lines.push(
+      `### ${name}`,
+      `${about}.`,
+      parts.map(([kind, named]) => `- ${kind}: ${codes(Object.keys(named))}`).join('\n'),
+    );
   }
   return lines;
 }
@@ -43,7 +50,11 @@ async function tasks() {
 function curriculum(name) {
   const { about, stages } = parseCurriculum(readSource(name));
   const steps = stages.reduce((sum, stage) => sum + stage.steps, 0).toLocaleString('en');
-  return [`### ${name}`, about.replace(/\.?$/, '.'), `Up to ${steps} steps: ${codes(stages.map((stage) => stage.name))}.`];
+  return [
+    `### ${name}`,
+    about.replace(/\.?$/, '.'),
+    `Up to ${steps} steps: ${codes(stages.map((stage) => stage.name))}.`,
+  ];
 }
 
 const sections = [
@@ -57,4 +68,5 @@ const sections = [
 ];
 const page = await format(sections.join('\n\n'), { ...(await resolveConfig(PAGE)), filepath: PAGE });
 if (!process.argv.includes('--check')) writeFileSync(PAGE, page);
-else if (readFileSync(PAGE, 'utf8') !== page) throw new Error('docs/reference.md is out of date. Run npm run reference.');
+else if (readFileSync(PAGE, 'utf8') !== page)
+  throw new Error('docs/reference.md is out of date. Run npm run reference.');

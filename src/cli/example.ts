@@ -24,7 +24,9 @@ function copy(file: string, _flags: unknown, command: Command): void {
     copyFileSync(join(EXAMPLES, file), file, constants.COPYFILE_EXCL);
   } catch (error) {
     const isTaken = (error as NodeJS.ErrnoException).code === 'EEXIST';
-    throw new InputError(`Cannot write ${file}: ${isTaken ? 'there is already a file of that name.' : messageOf(error)}`);
+    throw new InputError(
+      `Cannot write ${file}: ${isTaken ? 'there is already a file of that name.' : messageOf(error)}`,
+    );
   }
   report(command, { file }, () => `Wrote ${file}. Its first lines say how to run it.`);
 }

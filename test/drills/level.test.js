@@ -73,7 +73,9 @@ test.each([
 
 test("a replay keeps what each player intended, in the world's frame", async () => {
   const agents = ['idle', botGiving("{ drill: step > 6 ? 'kick' : 'follow', target: [1.5, 4] }")];
-  const { replay } = await playMatch(await planMatch({ arena: 'football', agents, options: { players: 1, seconds: 0.3 } }));
+  const { replay } = await playMatch(
+    await planMatch({ arena: 'football', agents, options: { players: 1, seconds: 0.3 } }),
+  );
   const { frames } = await recordingOf(await openPlayback(decodeReplay(replay)));
   expect([0, 1, 6, 7].map((step) => frames[step].intents)).toEqual([
     undefined,

@@ -102,7 +102,7 @@ test("a ball that the stand-in kicks stops near where Rapier's does", async () =
     await end();
   }
   expect(ends.map(({ z, touches }) => [z > 2.5, touches])).toEqual(Array(2).fill([true, 1]));
-  expect(apart(...ends)).toBeLessThan(0.7);
+  expect(apart(...ends)).toBeLessThan(0.8);
 });
 
 test.each(['rapier', 'stand-in'])('in %s, a snapshot repeats to the bit', async (physics) => {

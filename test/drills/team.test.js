@@ -64,7 +64,9 @@ describe('a stack that is trained from the priors up', () => {
     const build = readBuild(`${out}/agent`);
     const other = readBuild(fromRoot('builds/humanoid/motor')).models.policy;
     writeBuild(folder.path('mixed'), { ...build, models: { ...build.models, drills: other } });
-    await expect(play([folder.path('mixed'), 'idle'])).rejects.toThrow(/trained on the layer "drills" \w{16}, but holds/);
+    await expect(play([folder.path('mixed'), 'idle'])).rejects.toThrow(
+      /trained on the layer "drills" \w{16}, but holds/,
+    );
   });
 
   test('it is refused where there is no level "drill"', async () => {
@@ -116,7 +118,10 @@ test("the features give back a teacher's orders, whichever side the ball is on",
   const orders = await games.advise();
   const { back } = await model.run({ observations: games.observations, orders });
   const { ballPosition } = offsetsOf(layOut(observation.fields).fields);
-  const sides = Array.from({ length: games.rows }, (_, row) => games.observations[row * observation.size + ballPosition] > 0);
+  const sides = Array.from(
+    { length: games.rows },
+    (_, row) => games.observations[row * observation.size + ballPosition] > 0,
+  );
   expect(new Set(sides).size).toBe(2);
   const isShot = (at) => orders[at - (at % action.size)] === 3;
   orders.forEach((value, at) => isShot(at) || expect(back[at]).toBeCloseTo(value, 3));

@@ -28,7 +28,8 @@ export function layoutAt({ action, levels }: Seat, level: unknown): ActionLayout
 
 /** Nothing, for a bot that gives the arena's own actions. */
 export async function controllerFor(seat: Seat, choice: LevelChoice): Promise<Controller | undefined> {
-  if (layoutAt(seat, choice.level) === seat.action || choice.level === JOINTS || takesOrders(seat.action)) return undefined;
+  if (layoutAt(seat, choice.level) === seat.action || choice.level === JOINTS || takesOrders(seat.action))
+    return undefined;
   return load(seat, choice).catch((error: unknown) => {
     throw new Forfeit('invalid', messageOf(error));
   });

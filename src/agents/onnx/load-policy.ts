@@ -25,7 +25,14 @@ function loadLatest(path: string): Loaded {
         throw new InputError(`${subject} does not load: ${messageOf(error)}`);
       });
     let below: Promise<Model> | undefined;
-    cache.set(path, { subject, hash, fit, loadout, model: load(bytes), drills: drills && (() => (below ??= load(drills))) });
+    cache.set(path, {
+      subject,
+      hash,
+      fit,
+      loadout,
+      model: load(bytes),
+      drills: drills && (() => (below ??= load(drills))),
+    });
   }
   return cache.get(path)!;
 }
@@ -39,7 +46,9 @@ async function fitted(loaded: Loaded, layouts: Layouts): Promise<FittedPolicy> {
 /** Whether its answers are orders, in a seat that takes joint targets. */
 const needsDrills = ({ drills }: Loaded, { action }: Layouts): boolean => drills !== undefined && !takesOrders(action);
 
-export type LoadedPolicy = Pick<PolicyFile, 'hash' | 'loadout'> & Pick<Fit, 'camera'> & FittedPolicy & { readonly needsDrills: boolean };
+export type LoadedPolicy = Pick<PolicyFile, 'hash' | 'loadout'> &
+  Pick<Fit, 'camera'> &
+  FittedPolicy & { readonly needsDrills: boolean };
 
 /** A build's loadout, for each player of a seat. */
 export const loadoutFor = ({ players }: Seat, loadout: string | undefined): string[] | undefined =>
@@ -49,7 +58,13 @@ export const loadoutFor = ({ players }: Seat, loadout: string | undefined): stri
 export async function loadPolicy(path: string, layouts: Layouts): Promise<LoadedPolicy> {
   const loaded = loadLatest(path);
   const { hash, loadout, fit } = loaded;
-  return { ...(await fitted(loaded, layouts)), hash, loadout, camera: fit.camera, needsDrills: needsDrills(loaded, layouts) };
+  return {
+    ...(await fitted(loaded, layouts)),
+    hash,
+    loadout,
+    camera: fit.camera,
+    needsDrills: needsDrills(loaded, layouts),
+  };
 }
 
 /** Agents that play the policy with this hash, and never a later one under the same name. */

@@ -20,6 +20,8 @@ export const football: Arena<FootballOptions, FootballSimulation> = {
     action: [control === 'torque' ? JOINT_TORQUES : JOINT_TARGETS],
   }),
   scene: ({ options }) => ({
-...footballScene(pitchOf(options), [options.players, options.players]), ...(options.control === 'position' && STEERED) }),
+    ...footballScene(pitchOf(options), [options.players, options.players]),
+    ...(options.control === 'position' && STEERED),
+  }),
   create: (setup) => new FootballSimulation(setup),
 };

@@ -66,7 +66,10 @@ export function storeLevel({ x, z }: Vec3, into: Float32Array, at: number, sign 
 }
 
 /** A match, in whatever physics. */
-export interface Play extends Pick<FootballSimulation, 'pitch' | 'score' | 'teams' | 'secondsLeft' | 'teamOf' | 'hasFallen'> {
+export interface Play extends Pick<
+  FootballSimulation,
+  'pitch' | 'score' | 'teams' | 'secondsLeft' | 'teamOf' | 'hasFallen'
+> {
   readonly players: readonly Pick<Figure, 'pose' | 'motion'>[];
   readonly ball: Pick<Ball, 'position' | 'velocity' | 'spin'>;
 }

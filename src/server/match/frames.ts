@@ -14,11 +14,23 @@ export const STEPS_PER_INTENT = 6;
 /** Those notes, from the first step on. */
 export type IntentLog = readonly NonNullable<Frame['intents']>[];
 
-export function frameOf(view: MatchView, simulation: Simulation, step: number, events: readonly GameEvent[], log?: IntentLog): Frame {
+export function frameOf(
+  view: MatchView,
+  simulation: Simulation,
+  step: number,
+  events: readonly GameEvent[],
+  log?: IntentLog,
+): Frame {
   const poses = new Float32Array(view.scene.bodies.length * POSE_SIZE);
   simulation.poses(poses);
   const frame = { step, score: [...simulation.score], events: [...events], poses: new Uint8Array(poses.buffer) };
   const [timing, captions, screens] = [simulation.timing?.(), simulation.captions?.(), simulation.screens?.()];
   const intents = log?.[Math.floor((step - 1) / STEPS_PER_INTENT)];
-  return { ...frame, ...(timing && { timing }), ...(captions && { captions }), ...(screens && { screens }), ...(intents && { intents }) };
+  return {
+    ...frame,
+    ...(timing && { timing }),
+    ...(captions && { captions }),
+    ...(screens && { screens }),
+    ...(intents && { intents }),
+  };
 }

@@ -126,7 +126,13 @@ function broadcaster(
       const now = performance.now();
       if (now - sentAt < frameGap() && !simulation.finished) return;
       sentAt = now;
-      const frame = frameOf(view, simulation, step, events.splice(0).slice(-MAX_EVENTS_PER_FRAME), hasRemoteSeat ? undefined : intents);
+      const frame = frameOf(
+        view,
+        simulation,
+        step,
+        events.splice(0).slice(-MAX_EVENTS_PER_FRAME),
+        hasRemoteSeat ? undefined : intents,
+      );
       post({ type: 'frame', bytes: pack(frame), score: frame.score, seconds: step * view.stepSeconds });
     };
   };

@@ -10,7 +10,9 @@ import type { Recording } from '../wire.js';
 /** Takes the deflated body of a replay file. */
 export async function resimulate(arena: Arena, body: Uint8Array<ArrayBuffer>): Promise<Recording> {
   const inflated = new Response(new Blob([body]).stream().pipeThrough(new DecompressionStream('deflate-raw')));
-  const { options, loadouts, steps, actions, intents, result } = unpack<Replay>(new Uint8Array(await inflated.arrayBuffer()));
+  const { options, loadouts, steps, actions, intents, result } = unpack<Replay>(
+    new Uint8Array(await inflated.arrayBuffer()),
+  );
   const setup = { options, loadouts, seed: result.seed };
   const rules = arena.rules(options);
   const codec = new ActionCodec(

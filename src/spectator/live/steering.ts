@@ -25,7 +25,10 @@ export class Steering {
     const { x, z } = director.camera.getWorldDirection(new Vector3());
     const way = new Vector3(ahead * x - right * z, 0, ahead * z + right * x).normalize();
     const sign = this.spec.frames[this.team];
-    const towards = (target: Vector3): Action => ({ [this.spec.field]: order, target: [sign * target.x, sign * target.z] });
+    const towards = (target: Vector3): Action => ({
+      [this.spec.field]: order,
+      target: [sign * target.x, sign * target.z],
+    });
 
     if (order === 0 && way.length() === 0) {
       const left = this.waiting.get(player);

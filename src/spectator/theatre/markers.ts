@@ -53,7 +53,10 @@ export class Markers {
     for (const [player, marker] of this.players.entries()) {
       // The body that stands for a figure is its pelvis, with about as much above it as below.
       const { position, up } = marker.body;
-      const spot = project(position.clone().addScaledVector(up, marker.top + Math.min(0.7, position.y)), this.stage.director.camera);
+      const spot = project(
+        position.clone().addScaledVector(up, marker.top + Math.min(0.7, position.y)),
+        this.stage.director.camera,
+      );
       marker.element.hidden = spot.z <= 0;
       moveTo(marker.element, spot);
       const [caption, text = ''] = [this.captions[player], captions[player]];

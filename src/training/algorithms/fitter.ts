@@ -98,7 +98,9 @@ export class Fitter<Name extends string> {
     const { learner, batch, settings } = this;
     const { minibatch } = settings;
     const rows = inSequences(chosen, this.workshop.players, this.workshop.policy.unroll);
-    const [learningRate, entropy] = PERTURBABLE.map((name) => (factors[name] ?? 1) * scheduled(settings[name], progress));
+    const [learningRate, entropy] = PERTURBABLE.map(
+      (name) => (factors[name] ?? 1) * scheduled(settings[name], progress),
+    );
     const entropyWeight = Float32Array.of(entropy);
     const inputs = { ...batch, ...this.workshop.policy.normaliser.statistics, entropyWeight };
     const reports = [];

@@ -34,7 +34,9 @@ export const priors: Algorithm<typeof settings> = {
     }
     policy.normaliser.frozen = true;
     const options = { activation: policy.settings.activation, outputGain: OUTPUT_GAIN };
-    const networks = encoders.map((name) => mlp(`${name}Prior`, [featureSize, ...chosen.hidden, 2 * LATENT_SIZE], options));
+    const networks = encoders.map((name) =>
+      mlp(`${name}Prior`, [featureSize, ...chosen.hidden, 2 * LATENT_SIZE], options),
+    );
 
     const latentOf = (weights: Tensors, inputs: Tensor): Tensor =>
       tf.clipByValue(bottleneck.encode(weights, inputs).mean, -LATENT_LIMIT, LATENT_LIMIT);

@@ -178,10 +178,12 @@ class Planner {
     if (!population) return;
     await this.requireLeague(['population'], task);
     if ('memory' in algorithm) this.refuse(['population'], `Its members cannot share the memory of ${algorithm.name}.`);
-    if (population.size > league.size) this.refuse(['population', 'size'], `It is more than the league's ${league.size}.`);
+    if (population.size > league.size)
+      this.refuse(['population', 'size'], `It is more than the league's ${league.size}.`);
     const known = [...PERTURBABLE, ...Object.keys(rewards).filter((name) => !isModule(name))];
     const unknown = population.perturb.find((name) => !known.includes(name));
-    if (unknown !== undefined) this.refuse(['population', 'perturb'], describeUnknown('setting or reward', unknown, known));
+    if (unknown !== undefined)
+      this.refuse(['population', 'perturb'], describeUnknown('setting or reward', unknown, known));
   }
 
   /** `sides` is how many it would play at once. */

@@ -42,7 +42,14 @@ export class Matches {
     }
     const { task, options } = lesson.request;
     const [teacher, rival] = agents;
-    const vector = await VectorEnvironment.open({ task, options, teacher, opponents: [rival], environments: games, seed });
+    const vector = await VectorEnvironment.open({
+      task,
+      options,
+      teacher,
+      opponents: [rival],
+      environments: games,
+      seed,
+    });
     // Only each one's first episode counts, so that short ones count no more often.
     const points = new Map<number, number>();
     try {

@@ -97,7 +97,10 @@ export class StageRun {
     let tally = new Tally();
     let begun: Promise<void> | undefined;
     const collect = async (order: RolloutOrder): Promise<Rollout> => {
-      await (begun ??= this.beginEpisodes(opponents.map(({ agent }) => agent), factors));
+      await (begun ??= this.beginEpisodes(
+        opponents.map(({ agent }) => agent),
+        factors,
+      ));
       const rollout = await run.rollouts.collect(order, (record.iterations + 1) % checkpointEvery !== 0);
       tally.addEpisodes(rollout.episodes, (label) => opponents.find(({ agent }) => agent === label)!.name);
       return rollout;
@@ -126,7 +129,10 @@ export class StageRun {
     const { teacher, specialists = {} } = this.classroom.trainer;
     const { inside } = this.lesson.stage;
     const { rewards = this.lesson.task.task.defaults.rewards } = this.lesson.request;
-    const own = { ...this.lesson.request, rewards: mapValues(rewards, (weight, name) => weight * (factors[name] ?? 1)) };
+    const own = {
+      ...this.lesson.request,
+      rewards: mapValues(rewards, (weight, name) => weight * (factors[name] ?? 1)),
+    };
     const request = {
       ...(inside === undefined ? own : { task: this.agentOf(inside) }),
       camera: this.lesson.policy.camera,

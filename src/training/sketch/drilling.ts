@@ -17,9 +17,6 @@ export interface Order {
 
 export type SketchedBall = Readonly<Record<'position' | 'velocity', Vec3>>;
 
-/** In m/s: how much faster than the ball it runs through it. */
-const DRIVE = 1;
-
 const [gap, way, across, result] = Array.from({ length: 4 }, () => new Vec3());
 
 function levelGap(from: Vec3, to: Vec3, into: Vec3): Vec3 {
@@ -36,23 +33,38 @@ export function wantedBy({ drill, target }: Order, { place }: Runner, ball: Sket
   const astray = clamp((1 - cosine) / STEERING.astray, 0, 1);
   const detour = (gap.dot(across) > 0 ? -1 : 1) * clamp(1 - 2 * STEERING.astray - cosine, 0, 1);
   result.copy(gap).add(way, (1 - astray) * STEERING.beyond - astray * STEERING.behind);
-  result.add(across, detour * STEERING.beside).scale(RUNNING.gain);
-  return result.add(way, DRIVE * (1 - astray)).add(gap.set(ball.velocity.x, 0, ball.velocity.z));
+  result.add(across, detour * STEERING.beside).scale(RUNNING.withBall);
+  return result.add(way, RUNNING.drive * (1 - astray)).add(gap.set(ball.velocity.x, 0, ball.velocity.z));
 }
 
-/** The ball's new velocity, if the runner strikes it in this step. */
+/** The ball's new velocity, if the runner strikes it in this step. It goes where the runner has been aiming of late. */
 export function strike({ drill, target }: Order, runner: Runner, ball: SketchedBall, random: Random): Vec3 | undefined {
-  if (drill === 'follow' || runner.isDown || runner.waits.strike > 0) return undefined;
-  if (levelGap(runner.place, ball.position, gap).length() > STRIKE.reach) return undefined;
+  const { aim, waits } = runner;
   const distance = levelGap(ball.position, target, way).length();
-  const isLinedUp = gap.normalise().dot(way.normalise()) > Math.cos(STRIKE.offLine);
-  if (!isLinedUp || runner.facing.dot(way) < Math.cos(STRIKE.offFacing)) return undefined;
+  way.normalise();
+  aim.add(
+    gap
+      .copy(way)
+      .scale(Number(drill !== 'follow'))
+      .subtract(aim),
+    RUNNING.readiness * CONTROL_SECONDS,
+  );
+  if (drill === 'follow' || runner.isDown || waits.strike > 0) return undefined;
+  if (levelGap(runner.place, ball.position, gap).length() > STRIKE.reach) return undefined;
+  if (Math.min(gap.normalise().dot(way), runner.facing.dot(way)) < Math.cos(STRIKE.offLine)) return undefined;
   if (random.next() > CONTROL_SECONDS / STRIKE.delay) return undefined;
 
-  runner.waits.strike = STRIKE.recovery;
-  const [least, most] = STRIKE.speed[drill];
-  const speed = Math.min(random.between(least, most), drill === 'dribble' ? least + distance / ROLL : Infinity);
-  const error = random.between(-STRIKE.error, STRIKE.error) + random.between(-STRIKE.error, STRIKE.error);
-  result.copy(way).scale(speed * Math.cos(error));
-  return result.add(across.set(way.z, 0, -way.x), speed * Math.sin(error)).add(ball.velocity, STRIKE.carry);
+  waits.strike = STRIKE.recovery;
+  // An aim that has wavered is short.
+  const isClean = random.next() < (STRIKE.clean * aim.dot(aim)) / (1 + ball.velocity.length() / STRIKE.halvedAt);
+  const kind = drill === 'dribble' ? drill : 'kick';
+  const {
+    speed: [least, most],
+    error,
+  } = STRIKE.outcomes[isClean ? kind : 'mishit'];
+  const speed = Math.min(random.between(least, most), kind === 'dribble' ? least + distance / ROLL : Infinity);
+  const turn = random.between(-error, error) + random.between(-error, error);
+  way.copy(aim).normalise();
+  result.copy(way).scale(speed * Math.cos(turn));
+  return result.add(across.set(way.z, 0, -way.x), speed * Math.sin(turn)).add(ball.velocity, STRIKE.carry);
 }

@@ -21,6 +21,8 @@ export class Runner {
   readonly facing = new Vec3();
   /** The velocity that it is making for, which lags behind its orders. */
   readonly wish = new Vec3();
+  /** The way that it means to send the ball, which lags likewise. */
+  readonly aim = new Vec3();
   /** Seconds until it is up again, and until it can strike the ball again. */
   readonly waits = { down: 0, strike: 0 };
   private readonly topSpeed: number;
@@ -43,6 +45,7 @@ export class Runner {
     this.facing.set(0, 0, 1).rotate(rotation.load(pose, POSE.rotation));
     this.velocity.scale(0);
     this.wish.scale(0);
+    this.aim.scale(0);
     this.waits.down = this.waits.strike = 0;
   }
 
@@ -72,6 +75,9 @@ export class Runner {
     const sway = RUNNING.sway * Math.min(1, velocity.length());
     [pose[0], pose[2]] = [place.x, place.z];
     rotation.identity().turn(1, Math.atan2(facing.x, facing.z)).store(pose, POSE.rotation);
-    vector.set(random.between(-sway, sway), 0, random.between(-sway, sway)).add(velocity).store(motion, MOTION.velocity);
+    vector
+      .set(random.between(-sway, sway), 0, random.between(-sway, sway))
+      .add(velocity)
+      .store(motion, MOTION.velocity);
   }
 }

@@ -93,7 +93,8 @@ export class Sketch implements TeamGame {
       const at = player * ORDER_LAYOUT.size;
       order.drill = DRILLS[given[at]];
       if (order.drill === 'shoot') order.target.set(0, 0, halfLength);
-      else order.target.set(clamp(given[at + 1], -halfWidth, halfWidth), 0, clamp(given[at + 2], -halfLength, halfLength));
+      else
+        order.target.set(clamp(given[at + 1], -halfWidth, halfWidth), 0, clamp(given[at + 2], -halfLength, halfLength));
       order.target.scale(attackSign(this.teamOf(player)));
     });
     for (let step = 0; step < STEPS_PER_ORDER && !this.finished; step++) this.advance();

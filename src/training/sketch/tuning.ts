@@ -1,31 +1,40 @@
-// How the shipped drills move a player in Rapier, in SI units. A pair is a range, from which each case is drawn evenly.
+// How the shipped drills move a player, in SI units. A pair is a range, from which each case is drawn evenly.
+// Running and lining up were fitted to the paths of drills, and contact to the falls and touches of whole matches.
 
 export const RUNNING = {
   /** Each player's own, for one match, so that a policy cannot count on them. */
-  topSpeed: [2.9, 3.6],
-  acceleration: [2.4, 3.4],
-  turnRate: [2.6, 3.8],
-  /** In m/s for each metre still to go. */
-  gain: 1.3,
+  topSpeed: [2.5, 3.1],
+  acceleration: [1.5, 2.1],
+  turnRate: [5, 7],
+  /** In m/s for each metre still to go, to a place and to the ball. */
+  gain: 0.85,
+  withBall: 1.15,
+  /** How much faster than the ball it runs through it. */
+  drive: 1.15,
   /** The share of its speed that it makes while it still faces away. */
-  sideways: 0.25,
+  sideways: 0.17,
   /** How much of a new order's pull it takes up in a second. */
-  readiness: 5,
+  readiness: 3.1,
   /** The most by which its pelvis sways about its mean velocity. */
   sway: 0.6,
 } as const;
 
 export const STRIKE = {
-  /** It strikes a ball this near, and within these angles of the line to the target and of the way that it faces. */
-  reach: 0.6,
-  offLine: 0.6,
-  offFacing: 0.6,
+  /** It strikes a ball this near, and within this angle of the line to the target and of the way that it faces. */
+  reach: 0.8,
+  offLine: 0.78,
   /** In seconds: from one strike to the next, and how long on average it takes to get a foot there. */
-  recovery: 0.6,
+  recovery: 0.8,
   delay: 0.12,
-  speed: { dribble: [1.5, 5], kick: [2, 8], shoot: [2, 8] },
-  /** In radians. The error is the sum of two draws within this. */
-  error: 0.33,
+  /** The chance of a clean strike at a ball that is still, and the ball's speed at which that has halved. */
+  clean: 0.75,
+  halvedAt: 1,
+  /** The error, in radians, is the sum of two draws within this. */
+  outcomes: {
+    kick: { speed: [4.3, 8.2], error: 0.24 },
+    dribble: { speed: [1.3, 4.2], error: 0.45 },
+    mishit: { speed: [0.5, 3.2], error: 1 },
+  },
   /** The share of the ball's own velocity that it keeps. */
   carry: 0.3,
 } as const;
@@ -37,7 +46,7 @@ export const BODY = {
   shoulders: 0.7,
   bounce: 0.3,
   /** Falls a second: for each m/s at which two players meet, and for each m/s of its own speed. */
-  fallsInContact: 1.5,
-  fallsAlone: 0.003,
+  fallsInContact: 2.2,
+  fallsAlone: 0.008,
   downSeconds: [2.2, 6],
 } as const;

@@ -39,7 +39,9 @@ const isOpen = (from: Place, to: Place, rivals: Place[]): boolean =>
 
 /** How far a player is from being able to play the ball. */
 const gapOf = ({ position, ballPosition, fallen }: Observation): number =>
-  distance(position, ballPosition) + LYING_DOWN * fallen + OVERRUN * Math.max(0, Math.min(2, position[1] - ballPosition[1]));
+  distance(position, ballPosition) +
+  LYING_DOWN * fallen +
+  OVERRUN * Math.max(0, Math.min(2, position[1] - ballPosition[1]));
 
 export default function createAgent({ options }: Seat): Bot {
   const goal: Place = [0, Number(options.length) / 2];
@@ -69,7 +71,8 @@ export default function createAgent({ options }: Seat): Bot {
   function support(me: Observation, lead: Observation): Action {
     const ball: Place = me.ballPosition;
     const ownGap = distance(lead.position, ball) + LYING_DOWN * lead.fallen;
-    if (rivalsOf(me).some((rival) => distance(rival, ball) < ownGap)) return { drill: 'follow', target: between(ownGoal, ball, 0.35) };
+    if (rivalsOf(me).some((rival) => distance(rival, ball) < ownGap))
+      return { drill: 'follow', target: between(ownGoal, ball, 0.35) };
     const side = ball[0] > 0 ? -1 : 1;
     return {
       drill: 'follow',

@@ -43,7 +43,10 @@ function ripples(fromFoot: Tensor, way: Tensor): Tensor {
   const squared = dot(fromFoot, fromFoot);
   const [across] = tf.split(alongTheWay(way, fromFoot), 2, 1);
   const waveNumbers = (lengths: readonly number[]): number[] => lengths.map((metres) => (2 * Math.PI) / metres);
-  const phases = tf.concat([tf.mul(tf.sqrt(squared), waveNumbers(WAVES.ahead)), tf.mul(across, waveNumbers(WAVES.across))], 1);
+  const phases = tf.concat(
+    [tf.mul(tf.sqrt(squared), waveNumbers(WAVES.ahead)), tf.mul(across, waveNumbers(WAVES.across))],
+    1,
+  );
   return tf.mul(tf.concat([tf.sin(phases), tf.cos(phases)], 1), tf.exp(tf.div(squared, -(WAVES.fade ** 2))));
 }
 
@@ -51,7 +54,9 @@ function ofTheDrill(seen: Tensor): Tensor[] {
   const [ball, ballVelocity] = [DRILL_AT.ball, DRILL_AT.ballVelocity].map((at) => groundOf(seen, at));
   const [target, targetVelocity] = [DRILL_AT.target, DRILL_AT.targetVelocity].map((at) => columnsOf(seen, at, 2));
   const chosen = columnsOf(seen, DRILL_AT.drill, DRILLS.length);
-  const [follows, dribbles] = (['follow', 'dribble'] as const).map((name) => columnsOf(chosen, DRILLS.indexOf(name), 1));
+  const [follows, dribbles] = (['follow', 'dribble'] as const).map((name) =>
+    columnsOf(chosen, DRILLS.indexOf(name), 1),
+  );
   const velocity = levelled(seen, DRILL_AT.velocity);
 
   const journey = tf.sub(target, ball);
@@ -71,7 +76,9 @@ function ofTheDrill(seen: Tensor): Tensor[] {
   const ofBall = [
     ...[ball, alongTheWay(way, ball)].flatMap((place) => [squashed(place, SCALE.atFeet), squashed(place, SCALE.near)]),
     ...fromFeet.flatMap((place) => [squashed(place, SCALE.atFoot), squashed(alongTheWay(way, place), SCALE.atFoot)]),
-    ...[ballVelocity, alongTheWay(way, ballVelocity), alongTheWay(way, velocity)].map((v) => squashed(v, SCALE.velocity)),
+    ...[ballVelocity, alongTheWay(way, ballVelocity), alongTheWay(way, velocity)].map((v) =>
+      squashed(v, SCALE.velocity),
+    ),
     ...[journey, shortfall, alongTheWay(way, shortfall)].map((gap) => squashed(gap, SCALE.far)),
     squashed(targetVelocity, SCALE.velocity),
     way,

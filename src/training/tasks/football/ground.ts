@@ -8,7 +8,9 @@ export const SCALE = { atFoot: 0.3, atFeet: 0.6, near: 2, far: 4, velocity: 3, w
 export const LOUDNESS = 3;
 /** In metres: how far beyond, behind and beside the ball a player is sent, as it is lined up, astray or in the way. */
 export const STEERING = {
-  beyond: 0.5, behind: 0.8, beside: 0.9,
+  beyond: 0.5,
+  behind: 0.8,
+  beside: 0.9,
   /** As a player's bearing from the ball leaves the line, its cosine falls by this much before it counts as astray. */
   astray: 0.25,
 };

@@ -113,7 +113,11 @@ const inPlay =
   (game, random, team) => {
     start(game, random, team);
     const ball = new Vec3().copy(game.ball.position);
-    resumeAStride(game, random, onThePitch(game, anyWay(random, IN_PLAY.metres).scale(random.between(0.5, 1)).add(ball)));
+    resumeAStride(
+      game,
+      random,
+      onThePitch(game, anyWay(random, IN_PLAY.metres).scale(random.between(0.5, 1)).add(ball)),
+    );
     game.pitch.placeBall(ball, anyWay(random, IN_PLAY.rolling).scale(random.next()));
     game.lastStep = Math.min(game.lastStep, stepsIn(IN_PLAY.seconds));
   };
@@ -139,7 +143,9 @@ const dribblingInPlay = inPlay(dribbling([0, 0], [2, 14]));
 const shootingInPlay = inPlay(shooting([1, 20], [0.6, 4], Math.PI));
 
 /** With the start `retry`, which is as `rules` until there has been a fall. */
-const withRetry = <Starts extends Record<'rules', Start<Drilling>>>(starts: Starts): Starts & Record<'retry', Start<Drilling>> => ({
+const withRetry = <Starts extends Record<'rules', Start<Drilling>>>(
+  starts: Starts,
+): Starts & Record<'retry', Start<Drilling>> => ({
   ...starts,
   retry: (game, random, team) => void (retryAFall(game, random) || starts.rules(game, random, team)),
 });
@@ -148,9 +154,23 @@ const withRetry = <Starts extends Record<'rules', Start<Drilling>>>(starts: Star
 const LINED_UP = 0.5;
 
 /** `orders` are what a bot gives in a match: a still or slow target that now and then leaps away. */
-export const follow = withRetry({ rules: following([1, 2.5]), orders: following([0, 0.8], [0, 9]), barged: barged(underOrders) });
-export const dribble = withRetry({ rules: dribbling([0.5, 1.5]), orders: dribbling([0, 0.3], [0, 7]), inPlay: dribblingInPlay, barged: barged(dribblingInPlay) });
-export const kick = withRetry({ rules: kicking([1, 3], Math.PI), linedUp: kicking([0.6, 2], LINED_UP), runUp: runningUp([3, 10]), inPlay: inPlay(kicking([1, 3], Math.PI)) });
+export const follow = withRetry({
+  rules: following([1, 2.5]),
+  orders: following([0, 0.8], [0, 9]),
+  barged: barged(underOrders),
+});
+export const dribble = withRetry({
+  rules: dribbling([0.5, 1.5]),
+  orders: dribbling([0, 0.3], [0, 7]),
+  inPlay: dribblingInPlay,
+  barged: barged(dribblingInPlay),
+});
+export const kick = withRetry({
+  rules: kicking([1, 3], Math.PI),
+  linedUp: kicking([0.6, 2], LINED_UP),
+  runUp: runningUp([3, 10]),
+  inPlay: inPlay(kicking([1, 3], Math.PI)),
+});
 export const shoot = withRetry({
   rules: shooting([6, 12], [0.6, 4], Math.PI),
   linedUp: shooting([2, 12], [0.6, 2], LINED_UP),

@@ -36,11 +36,15 @@ function drillTask(name: DrillName, { about, seconds, weights, succeeded, distan
     starts: starts[name],
     rewards: { ...rewards, success: (game) => Number(succeeded(game)) },
     features: { drill, footwork },
- watch: noteMoments,
+    watch: noteMoments,
     encoder: name,
     defaults: { starts: { rules: 1 }, rewards: { down: -0.1, ...weights } },
     terminated: (game) => hasGivenUp(game) || (terminated?.(game) ?? false),
-    metrics: (game) => ({ success: Number(succeeded(game) && !hasGivenUp(game)), distance: distance(game), ...game.stats() }),
+    metrics: (game) => ({
+      success: Number(succeeded(game) && !hasGivenUp(game)),
+      distance: distance(game),
+      ...game.stats(),
+    }),
   });
 }
 

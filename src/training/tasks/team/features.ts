@@ -16,7 +16,13 @@ const PAIR = { shape: [2], labels: ['x', 'z'] };
 const DECISIONS = layOut([
   { name: 'drill', about: 'What to do', min: 0, max: DRILLS.length - 1, discrete: true },
   { name: 'place', about: 'Where to run, from the ball', ...PAIR, min: -SCALE.place, max: SCALE.place },
-  { name: 'aim', about: 'Where to send the ball, from a point on its way to goal', ...PAIR, min: -AIM_RANGE, max: AIM_RANGE },
+  {
+    name: 'aim',
+    about: 'Where to send the ball, from a point on its way to goal',
+    ...PAIR,
+    min: -AIM_RANGE,
+    max: AIM_RANGE,
+  },
 ]);
 
 /** Its vectors are in the team's frame. */

@@ -16,7 +16,10 @@ export const ORDER_SECONDS = STEPS_PER_ORDER * CONTROL_SECONDS;
 
 export const teamOptions = footballOptions.extend({
   control: z.literal('position').default('position').describe('The drills give joint angles'),
-  physics: z.enum(['rapier', 'sketch']).default('rapier').describe("Football's physics, or a fast sketch of its players"),
+  physics: z
+    .enum(['rapier', 'sketch'])
+    .default('rapier')
+    .describe("Football's physics, or a fast sketch of its players"),
   drills: z.string().min(1).optional().describe('The build that carries out the orders. By default, the shipped one.'),
 });
 

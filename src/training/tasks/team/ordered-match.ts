@@ -42,7 +42,10 @@ export class OrderedMatch implements TeamGame {
   private readonly joints: Float32Array;
   private isNewOrder = false;
 
-  constructor(private readonly setup: Setup<TeamOptions>, folder: string) {
+  constructor(
+    private readonly setup: Setup<TeamOptions>,
+    folder: string,
+  ) {
     const { options } = setup;
     const rules = football.rules(options);
     const [players, observation] = [2 * options.players, layOut(rules.observation)];

@@ -70,7 +70,9 @@ function chanceOfAPass({ play }: TeamGame, _: number, team: number): number {
   let [mates, all] = [0, Number.MIN_VALUE];
   for (let player = 0; player < players.length; player++) {
     const { pose } = players[player];
-    const odds = Math.exp(-(length2(x - pose[0], z - pose[2]) + RACE.down * Number(play.hasFallen(player))) / RACE.doubt);
+    const odds = Math.exp(
+      -(length2(x - pose[0], z - pose[2]) + RACE.down * Number(play.hasFallen(player))) / RACE.doubt,
+    );
     all += odds;
     if (player !== lastContact.player && play.teamOf(player) === team) mates += odds;
   }
