@@ -22,15 +22,18 @@ function drawTargets(into) {
   for (let joint = 0; joint < JOINTS.length; joint++) into[joint] = random.between(-JOINT_RANGE, JOINT_RANGE);
 }
 
-/** Control steps under random targets, with no observations, rewards or networks. */
+/** Control steps under random targets, of which nothing is read back. */
 function barePhysics(options, bodies) {
   const setup = { options: terrain.options.parse({ ...options, teams: 1 }) };
   const runners = Array.from({ length: bodies }, (_, seed) => terrain.create({ ...setup, seed }).runners[0]);
   const targets = new Float32Array(JOINTS.length);
+  // A whole step brings the boulders into each world.
+  for (const runner of runners) runner.step(targets, 0);
   return () => {
-    for (const runner of runners) {
+    for (const { spider, world } of runners) {
       drawTargets(targets);
-      runner.step(targets, 0);
+      spider.driveTo(targets, 0);
+      for (let step = 0; step < anatomy.PHYSICS_STEPS; step++) world.step();
     }
     return bodies;
   };
@@ -85,7 +88,7 @@ function bareMujoco(timestep) {
 /** The last stage's ground, for an episode's length. However many bodies there are, an update has as many samples. */
 function trainingWith(environments) {
   const sizes = { environments, reportEvery: 1, algorithm: { ...algorithm, horizon: BATCH / environments } };
-  return trainingRate({ task, policy, options: ROUGH, ...sizes }, { warmUp: 3 * BATCH, timed: 7 * BATCH }, 1);
+  return trainingRate({ task, policy, options: ROUGH, ...sizes }, { warmUp: 7 * BATCH, timed: 7 * BATCH }, 1);
 }
 
 async function training() {
