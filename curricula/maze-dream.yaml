@@ -33,3 +33,22 @@ stages:
     steps: 600k
     reportEvery: 20
     checkpointEvery: 250
+
+  - name: polish
+    task: maze/play
+    inside: stage:model
+    algorithm:
+      name: ppo
+      optimiser: muon
+      horizon: 64
+      minibatch: 1024
+      epochs: 2
+      critic: [48]
+      gamma: 0.97
+      lambda: 0.8
+      valueWeight: 0.1
+      learningRate: [0.01, 0.0005]
+      entropy: [0.02, 0.005]
+    steps: 800k
+    reportEvery: 10
+    checkpointEvery: 250

@@ -56,6 +56,8 @@ export class Objective {
     const from = (first: number, rows: Tensor): Tensor => inRows(cut(inSequences(rows, unroll + 1), 1, first, unroll));
 
     const fixed = stopGradient(code);
+    // A latent's noise would blur which shift fits best.
+    const clean = batch.encodingNoise ? stopGradient(generator.code.encode(weights, patches).code) : fixed;
     const given = {
       codes: from(0, fixed),
       actions: generator.featuresOf(followed('actions')),
@@ -67,33 +69,38 @@ export class Objective {
     const isPlayed = followed('played');
     const overPlayed = (each: Tensor): Tensor => tf.div(tf.sum(tf.mul(each, isPlayed)), tf.sum(isPlayed));
     const { prediction, reward, endLogit } = foresight;
-    const ofDrawn = (rows: Tensor): Tensor => cut(rows, 0, 0, drawn * unroll);
     const [codes, frames] = [code, patches].map((rows) => from(1, cut(rows, 0, 0, drawn * (unroll + 1))));
-    const state = mapValues(foresight.state, (rows) => cut(rows, 0, 0, drawn));
-    const thought = {
-      hidden: ofDrawn(foresight.hidden),
-      advice: ofDrawn(foresight.advice),
-      read: foresight.read && ofDrawn(foresight.read),
-    };
-    const drawing = generator.draw(weights, thought, codes);
-    const lastCode = byStep(codes, unroll).at(-1)!;
 
     const terms: Tensors = {
       prediction: overPlayed(tf.mean(flat(generator.code.surprise(prediction, from(1, fixed))), 1)),
-      shift: overPlayed(shiftSurprise(foresight.kernels, given.codes, from(1, fixed))),
+      shift: overPlayed(shiftSurprise(foresight.kernels, from(0, clean), from(1, clean))),
       reward: overPlayed(tf.square(tf.sub(reward, followed('rewards')))),
       end: overPlayed(tf.softplus(tf.mul(endLogit, tf.sub(1, tf.mul(followed('ends'), 2))))),
-      reconstruction: meanSquare(drawing.frame, frames),
       ...(penalty && { prior: tf.mean(penalty) }),
-      ...(drawing.mask && {
-        mask: tf.mean(drawing.mask),
-        layers: tf.add(meanSquare(drawing.still!, frames), meanSquare(drawing.moving!, frames)),
-      }),
-      ...(drawing.still && { cycle: meanSquare(drawing.still, this.revisited(weights, foresight, state, lastCode)) }),
-      ...(this.discriminators && this.contest(weights, batch, state, lastCode)),
+      ...this.onPixels(weights, batch, foresight, codes, frames),
     };
     const scales: Readonly<Record<string, number>> = { ...losses, discriminator: losses.adversarial };
     return { ...terms, loss: sumOf(Object.entries(terms).map(([name, term]) => tf.mul(term, scales[name] ?? 1))) };
+  }
+
+  /** The terms of the sequences that are drawn, whose true next `codes` and `frames` these are. */
+  private onPixels(weights: Tensors, batch: Tensors, foresight: Foresight, codes: Tensor, frames: Tensor): Tensors {
+    const { unroll, drawn } = this.settings;
+    const ofDrawn = (rows: Tensor): Tensor => cut(rows, 0, 0, drawn * unroll);
+    const { hidden, advice, read } = foresight;
+    const thought = { hidden: ofDrawn(hidden), advice: ofDrawn(advice), read: read && ofDrawn(read) };
+    const { frame, still, moving, mask } = this.generator.draw(weights, thought, codes);
+    const state = mapValues(foresight.state, (rows) => cut(rows, 0, 0, drawn));
+    const lastCode = byStep(codes, unroll).at(-1)!;
+    return {
+      reconstruction: meanSquare(frame, frames),
+      ...(still && {
+        mask: tf.mean(mask!),
+        layers: tf.add(meanSquare(still, frames), meanSquare(moving!, frames)),
+        cycle: meanSquare(still, this.revisited(weights, foresight, state, lastCode)),
+      }),
+      ...(this.discriminators && this.contest(weights, batch, state, lastCode)),
+    };
   }
 
   /**
