@@ -7,7 +7,7 @@ defaults:
 stages:
   - name: copy
     policy:
-      # The kept field is its speedometer. It sees no further than its teacher looks.
+      # Beside the image it has only a speedometer.
       camera:
         width: 32
         height: 12
@@ -17,7 +17,7 @@ stages:
         fieldOfView: 38
         range: 100
         light: 1
-        keep: [velocity]
+        keep: [velocity.z]
       convolutions: [{ filters: 12, size: 4, stride: 2 }, { filters: 24, size: 2, stride: 2 }]
       hidden: [64, 64]
       activation: relu
@@ -40,7 +40,7 @@ stages:
       learningRate: [0.003, 0.0002]
       minibatch: 256
       horizon: 32
-      memory: 150k
+      memory: 100k
       reuse: 6
-    steps: 150k
+    steps: 100k
     checkpointEvery: 100

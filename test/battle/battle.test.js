@@ -107,7 +107,13 @@ test.each([
 });
 
 test('battle-fighter carries one pixel policy through all three scenarios', async () => {
-  const set = { environments: 8, 'gallery.steps': 256, 'gathering.steps': 256, 'fight.steps': 256 };
+  const set = {
+    environments: 8,
+    'algorithm.minibatch': 256,
+    'gallery.steps': 256,
+    'gathering.steps': 256,
+    'fight.steps': 256,
+  };
   const { status, stages, agent } = await train('battle-fighter', { out: scratch.path('run'), workers: 1, set });
   expect([status, stages.length]).toEqual(['finished', 3]);
   const { metrics } = await evaluate({ task: 'battle/gallery', agent, episodes: 1 });
@@ -122,4 +128,9 @@ test('chase and forage pay the metres driven towards an opponent and a kit, and 
   expect([chase(game, 0), forage(game, 0)]).toEqual([expect.closeTo(0.8), expect.closeTo(-1)]);
   game.kits.all[0].away = 1;
   expect(forage(game, 0)).toBe(0);
+});
+
+test('pixel-fighter lands more hits than hunter does', async () => {
+  const { metrics } = await evaluate({ task: 'battle/fight', agent: 'pixel-fighter', against: 'hunter', episodes: 12 });
+  expect(metrics.hits).toBeGreaterThan(metrics.hitsTaken);
 });

@@ -122,13 +122,13 @@ test('a policy for another size of image is refused', async () => {
 
 test("an environment's camera keeps the chosen fields, and leaves its opponents their own", async () => {
   const request = { task: 'hockey/score', opponents: ['champion', scratch.path('seeing')], environments: 2 };
-  const camera = { width: 2, height: 1, channels: ['ids'], pitch: 60, keep: ['puck', 'position'] };
+  const camera = { width: 2, height: 1, channels: ['ids'], pitch: 60, keep: ['puck', 'position.z'] };
   const [plain, seeing] = [await VectorEnvironment.open(request), await VectorEnvironment.open({ ...request, camera })];
   for (const games of [plain, seeing]) await games.step(new Float32Array(4 * 7).fill(0.4));
   const field = (name) =>
     plain.seat.observation.fields.find((one) => one.name === name).offset + 3 * seat.observation.size;
-  const kept = ['position', 'puck'].flatMap((name) => [...plain.observations.subarray(field(name), field(name) + 2)]);
-  expect([...seeing.observations.subarray(3 * 6)]).toEqual([...kept, 1, 1]);
+  const kept = [field('position') + 1, field('puck'), field('puck') + 1].map((at) => plain.observations[at]);
+  expect([...seeing.observations.subarray(3 * 5)]).toEqual([...kept, 1, 1]);
   await Promise.all([plain.close(), seeing.close()]);
 });
 

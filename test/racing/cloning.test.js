@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { racing } from '../../dist/arenas/racing/arena.js';
-import { planMatch, playMatch, readReplay, train, verifyReplay } from '../../dist/index.js';
+import { evaluate, planMatch, playMatch, readReplay, train, verifyReplay } from '../../dist/index.js';
 import { encodeReplay } from '../../dist/server/match/replay.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 import { newRace } from './support.js';
@@ -43,6 +43,12 @@ test('tourist laps the narrowest circuit cleanly', async () => {
 
 test('a shipped lap verifies', async () => {
   expect((await verifyReplay(await readReplay(LAP))).ok).toBe(true);
+});
+
+test.each(['desert', 'snow', 'city'])('pixel-driver laps harbour cleanly in the %s', async (scenery) => {
+  const options = { scenery, laps: 1 };
+  const { metrics } = await evaluate({ task: 'racing/time-trial', agent: 'pixel-driver', options, episodes: 1 });
+  expect(metrics.cleanLaps).toBe(1);
 });
 
 const copyFrom = (replays, options) => {

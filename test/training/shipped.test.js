@@ -13,6 +13,8 @@ test.each([
   ['terrain/spider', 'terrain'],
   ['maze/champion', 'maze-champion'],
   ['maze/dreamer', 'maze-dream'],
+  ['racing/pixel-driver', 'racing-clone'],
+  ['battle/pixel-fighter', 'battle-fighter'],
   ['humanoid/motor', 'football-motor'],
   ['drill/drills', 'football-drills'],
 ])('%s has been through every stage of its curriculum', (name, curriculum) => {

@@ -31,8 +31,15 @@ export function layoutThrough(camera: Camera, observation: Layout): Layout {
 
 export function keptBy({ keep }: Camera, { fields }: Layout): readonly Placed[] {
   if (keep === 'all') return fields;
-  const names = fields.map(({ name }) => name);
+  const choices = fields.flatMap((field) => [field, ...entriesOf(field)]);
+  const names = choices.map(({ name }) => name);
   const unknown = keep.find((name) => !names.includes(name));
   if (unknown !== undefined) throw unknownName('field for the camera to keep', unknown, names);
-  return fields.filter(({ name }) => keep.includes(name));
+  return choices.filter(({ name }) => keep.includes(name));
 }
+
+/** Each labelled number of a vector, as a field of its own such as `velocity.z`. */
+const entriesOf = ({ name, about, unit, shape, labels = [], offset }: Placed): Placed[] =>
+  shape?.length === 1
+    ? labels.map((label, index) => ({ name: `${name}.${label}`, about, unit, offset: offset + index, size: 1 }))
+    : [];
