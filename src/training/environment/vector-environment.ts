@@ -33,6 +33,15 @@ export interface FinishedEpisode {
   readonly metrics: Readonly<Record<string, number>>;
 }
 
+/** One for each environment. */
+function dealOpponents({ environments = 1, opponents = ['idle'] }: EnvironmentRequest): string[] {
+  if (!Number.isInteger(environments) || environments < 1 || environments > MAX_ENVIRONMENTS) {
+    throw new InputError(`The number of environments must be from 1 to ${MAX_ENVIRONMENTS}, not ${environments}.`);
+  }
+  if (opponents.length === 0) throw new InputError(`Name at least one opponent, or "${SELF}".`);
+  return Array.from({ length: environments }, (_, index) => opponents[index % opponents.length]);
+}
+
 /**
  * Many games of one task, stepped together on this thread. Each player that the caller controls is a row of every
  * buffer. The buffers are made once and overwritten by each step. A game that ends starts again within the same step.
@@ -61,20 +70,42 @@ export class VectorEnvironment {
 
   /** The environments are ready to step. */
   static async open(request: EnvironmentRequest): Promise<VectorEnvironment> {
-    const { environments = 1, opponents = ['idle'], teacher, seed = 0 } = request;
-    if (!Number.isInteger(environments) || environments < 1 || environments > MAX_ENVIRONMENTS) {
-      throw new InputError(`The number of environments must be from 1 to ${MAX_ENVIRONMENTS}, not ${environments}.`);
-    }
-    if (opponents.length === 0) throw new InputError(`Name at least one opponent, or "${SELF}".`);
-    const camera = request.camera === undefined ? undefined : parseCamera(request.camera);
+    const opponents = dealOpponents(request);
+    return VectorEnvironment.assemble(await openTask(request), request, opponents, 0);
+  }
+
+  /** The same environments as `open` gives, in groups of the task's `cohort`, each of which steps in its own time. */
+  static async openCohorts(request: EnvironmentRequest): Promise<VectorEnvironment[]> {
+    const opponents = dealOpponents(request);
     const open = await openTask(request);
+    // Images would push the games out of the cache anyway.
+    const cohort = (request.camera ? undefined : open.task.cohort) ?? opponents.length;
+    const cohorts = [];
+    try {
+      for (let first = 0; first < opponents.length; first += cohort) {
+        cohorts.push(await VectorEnvironment.assemble(open, request, opponents.slice(first, first + cohort), first));
+      }
+      return cohorts;
+    } catch (error) {
+      for (const opened of cohorts) await opened.close();
+      throw error;
+    }
+  }
+
+  private static async assemble(
+    open: OpenTask,
+    request: EnvironmentRequest,
+    opponents: readonly string[],
+    firstIndex: number,
+  ): Promise<VectorEnvironment> {
+    const { teacher, seed = 0 } = request;
+    const camera = request.camera === undefined ? undefined : parseCamera(request.camera);
     const squads = new Map<string, Squad>();
-    for (const label of new Set(opponents))
+    for (const label of new Set(request.opponents ?? opponents))
       if (label !== SELF) squads.set(label, await loadSquad(label, open.seats[0]));
-    const dealt = Array.from({ length: environments }, (_, index) => opponents[index % opponents.length]);
     const teaching = teacher === undefined ? undefined : await loadTeachers(open, teacher, request.specialists);
 
-    const vector = new VectorEnvironment(open, dealt, squads, teaching, camera);
+    const vector = new VectorEnvironment(open, firstIndex, opponents, squads, teaching, camera);
     try {
       await vector.reset(seed);
       return vector;
@@ -86,6 +117,8 @@ export class VectorEnvironment {
 
   private constructor(
     open: OpenTask,
+    /** Where these stand among all the environments of a request, which decides their seeds. */
+    private readonly firstIndex: number,
     private readonly opponents: readonly string[],
     private readonly squads: ReadonlyMap<string, Squad>,
     private readonly teacher?: Squad,
@@ -169,7 +202,7 @@ export class VectorEnvironment {
 
   private async begin(index: number): Promise<void> {
     const environment = this.environments[index];
-    await environment.begin(deriveSeed(this.seed, index, this.episodesBegun[index]++));
+    await environment.begin(deriveSeed(this.seed, this.firstIndex + index, this.episodesBegun[index]++));
     this.observe(index, this.observations);
     this.starts.fill(environment.episode.start, this.firstRows[index], this.firstRows[index + 1]);
   }

@@ -15,69 +15,100 @@ export interface Shift {
   readonly firstPlayer: number;
 }
 
-let environment: VectorEnvironment | undefined;
+/** Environments that play a whole rollout before the next cohort starts on it. */
+interface Cohort {
+  readonly games: VectorEnvironment;
+  /** Where its players start among this thread's. */
+  readonly offset: number;
+  /** What the actor carries for each row. It outlasts a rollout, as the episodes do. */
+  state?: Float32Array;
+}
+
+/** What the cohorts share of one step, so that a rollout is the same however its environments are grouped. */
+interface Step {
+  readonly noise: Float32Array;
+  readonly episodes: FinishedEpisode[];
+  readonly endings: Ending[];
+}
+
+let cohorts: Cohort[] = [];
+let players: number;
 let random: Random;
 let hasTeacher: boolean;
-/** What the actor carries for each row. It outlasts a rollout, as the episodes do. */
-let states: Float32Array | undefined;
 
 /** Returns how many players the environments have. */
 export async function open(request: EnvironmentRequest & { readonly seed: number }): Promise<number> {
   await close();
-  environment = await VectorEnvironment.open(request);
+  players = 0;
+  for (const games of await VectorEnvironment.openCohorts(request)) {
+    cohorts.push({ games, offset: players });
+    players += games.rows;
+  }
   random = new Random(request.seed);
-  states = undefined;
   hasTeacher = request.teacher !== undefined;
-  return environment.rows;
+  return players;
 }
 
 export async function close(): Promise<void> {
-  await environment?.close();
-  environment = undefined;
+  for (const { games } of cohorts) await games.close();
+  cohorts = [];
 }
 
 /** Fills this thread's rows of the buffers. Returns nothing if the actor gave NaN for an action. */
 export async function collect(shift: Shift): Promise<FinishedEpisode[] | undefined> {
+  const steps = Array.from({ length: shift.buffers.horizon }, (): Step => {
+    return { noise: drawNoise(players * shift.actor.noiseSize), episodes: [], endings: [] };
+  });
   const model = await loadModel(shift.actor.bytes);
   try {
-    return await play(environment!, model, shift);
+    for (const cohort of cohorts) if (!(await play(cohort, model, shift, steps))) return undefined;
+    const endings = steps.flatMap((step) => step.endings);
+    if (endings.length > 0) await recordEndings(model, shift, endings, cohorts[0].games.seat.action.size);
+    return steps.flatMap((step) => step.episodes);
   } finally {
     await model.dispose();
   }
 }
 
-async function play(games: VectorEnvironment, model: Model, shift: Shift): Promise<FinishedEpisode[] | undefined> {
+function drawNoise(length: number): Float32Array {
+  const noise = new Float32Array(length);
+  for (let i = 0; i < length; i++) noise[i] = random.between(NOISE_MARGIN, 1 - NOISE_MARGIN);
+  return noise;
+}
+
+/** Returns whether every action was a number. */
+async function play(cohort: Cohort, model: Model, shift: Shift, steps: readonly Step[]): Promise<boolean> {
   const { actor, buffers, firstPlayer } = shift;
+  const { games, offset } = cohort;
   const { observations, rows, seat } = games;
-  const noise = new Float32Array(rows * actor.noiseSize);
   const noAdvice = new Float32Array(rows * seat.action.size);
   const stateSize = actor.widths[NEXT_STATE] ?? 0;
-  const state = (states ??= new Float32Array(rows * stateSize));
-  const inputs = { observations, noise, [STATE]: state };
-  const episodes: FinishedEpisode[] = [];
-  const endings: Ending[] = [];
+  const state = (cohort.state ??= new Float32Array(rows * stateSize));
+  const firstRowOf = (step: number): number => step * buffers.players + firstPlayer + offset;
+  const act = (step: number, advice: Float32Array): Promise<Columns> => {
+    const noise = steps[step].noise.subarray(offset * actor.noiseSize, (offset + rows) * actor.noiseSize);
+    return model.run({ observations, noise, advice, [STATE]: state });
+  };
   const record = (into: Columns, outputs: Columns, step: number): void => {
-    for (const name in into) into[name].set(outputs[name], (step * buffers.players + firstPlayer) * actor.widths[name]);
+    for (const name in into) into[name].set(outputs[name], firstRowOf(step) * actor.widths[name]);
   };
 
-  for (let step = 0; step < buffers.horizon; step++) {
-    for (let i = 0; i < noise.length; i++) noise[i] = random.between(NOISE_MARGIN, 1 - NOISE_MARGIN);
-    const outputs = await model.run({ ...inputs, advice: hasTeacher ? await games.advise() : noAdvice });
-    if (outputs.actions.includes(NaN)) return undefined;
+  for (let step = 0; step < steps.length; step++) {
+    const outputs = await act(step, hasTeacher ? await games.advise() : noAdvice);
+    if (outputs.actions.includes(NaN)) return false;
     record(buffers.columns, outputs, step);
     if (step > 0) record(buffers.next, outputs, step - 1);
 
-    const firstRow = step * buffers.players + firstPlayer;
+    const firstRow = firstRowOf(step);
     buffers.starts.set(games.starts, firstRow);
     await games.step(outputs.actions);
     for (const name of ['rewards', 'terminated', 'truncated'] as const) buffers[name].set(games[name], firstRow);
-    episodes.push(...games.finished);
+    steps[step].episodes.push(...games.finished);
     if (stateSize > 0) state.set(outputs[NEXT_STATE]);
-    endings.push(...endEpisodes(games, state, firstRow));
+    steps[step].endings.push(...endEpisodes(games, state, firstRow));
   }
-  record(buffers.next, await model.run({ ...inputs, advice: noAdvice }), buffers.horizon - 1);
-  if (endings.length > 0) await recordEndings(model, shift, endings, seat.action.size);
-  return episodes;
+  record(buffers.next, await act(steps.length - 1, noAdvice), steps.length - 1);
+  return true;
 }
 
 interface Ending {

@@ -85,7 +85,9 @@ async function userTask(file: string): Promise<Task> {
   const missing = (['arena', 'rewards', 'defaults', 'terminated', 'metrics'] as const).filter((key) => !task[key]);
   if (missing.length > 0)
     throw new InputError(`${file} must export a task by default; it lacks ${missing.join(', ')}.`);
-  const { arena } = task;
+  const { arena, cohort = 1 } = task;
+  if (!Number.isInteger(cohort) || cohort < 1)
+    throw new InputError(`The cohort of ${file} must be a whole number from 1, not ${cohort}.`);
   return typeof arena === 'string' && isModule(arena) ? { ...task, arena: resolve(dirname(file), arena) } : task;
 }
 

@@ -68,6 +68,11 @@ export interface Task<Game extends Simulation = Simulation> {
   metrics(game: Game, team: number): Record<string, number>;
   /** The options with which one game holds the players of so many environments, for the spectator to show them all. */
   crowd?(environments: number): Options;
+  /**
+   * How many environments play a whole rollout before the next start on it. By default, all. Where games hold much
+   * memory, a few stay in the processor's cache, which repays the smaller batches of inference.
+   */
+  readonly cohort?: number;
   /** Where its actions are at a control level: that level, and the layers below it, which each build then holds. */
   stack?(options: Options): Pick<NewBuild, 'level' | 'below' | 'models'>;
   /** What a user should know of these options, such as which of their files it leaves out. */

@@ -18,6 +18,7 @@ const common = {
   rewards,
   // An environment has one spider, so each starts again in its own time. In a crowd, the arena sees to that.
   terminated: ({ runners }: Terrain) => runners.length === 1 && runners[0].state.ending !== null,
+  cohort: 16,
   crowd: (environments: number) => ({ teams: 1, players: Math.min(environments, MAX_SPIDERS) }),
 };
 
