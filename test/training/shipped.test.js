@@ -17,6 +17,7 @@ test.each([
   ['battle/pixel-fighter', 'battle-fighter'],
   ['humanoid/motor', 'football-motor'],
   ['drill/drills', 'football-drills'],
+  ['football/champion', 'football-team'],
 ])('%s has been through every stage of its curriculum', (name, curriculum) => {
   const { training } = readBuild(fromRoot(`builds/${name}`));
   const { stages } = parseCurriculum(readSource(curriculum));

@@ -60,7 +60,7 @@ export const ppo: Algorithm<typeof settings> = {
       const { advantage, target } = advantagesOf(rollout, gamma, lambda);
       const data = { ...columns, advantage: standardised(advantage), target };
       const rows = shuffledRows(target.length, epochs, iteration.random);
-      const metrics = await fitter.fit(data, rows, iteration, throttle.state);
+      const metrics = await fitter.fit(data, rows, iteration, divergence ? throttle.state : 1);
       if (divergence) throttle.follow(metrics.divergence, scheduled(divergence, iteration.progress));
       return { steps: target.length, metrics: { ...metrics, explainedVariance: explainedVariance(advantage, target) } };
     };
