@@ -92,3 +92,11 @@ stages:
     reportEvery: 4
     algorithm: { horizon: 100, minibatch: 4200, lambda: 0.8, learningRate: [0.0003, 0.0001], entropy: 0 }
     steps: 150k
+
+  # A player whose orders keep changing trips over itself.
+  - name: compose
+    rewards: { goal: 1.5, reach: 0.002, ballAdvance: 0.025, fall: -0.25, pass: 0.35, service: 0.35, spacing: 0.001 }
+    opponents: { playbook: 3, self: 1 }
+    environments: 512
+    algorithm: { minibatch: 5120, lambda: 0.8, learningRate: [0.003, 0.0001], entropy: 0 }
+    steps: 20M

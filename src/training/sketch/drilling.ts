@@ -52,7 +52,8 @@ export function strike({ drill, target }: Order, runner: Runner, ball: SketchedB
   if (drill === 'follow' || runner.isDown || waits.strike > 0) return undefined;
   if (levelGap(runner.place, ball.position, gap).length() > STRIKE.reach) return undefined;
   if (Math.min(gap.normalise().dot(way), runner.facing.dot(way)) < Math.cos(STRIKE.offLine)) return undefined;
-  if (random.next() > CONTROL_SECONDS / STRIKE.delay) return undefined;
+  const delay = STRIKE.delay * (1 + ball.velocity.dot(ball.velocity) / STRIKE.halvedAt ** 2);
+  if (random.next() > CONTROL_SECONDS / delay) return undefined;
 
   waits.strike = STRIKE.recovery;
   // An aim that has wavered is short.

@@ -49,8 +49,8 @@ export class Runner {
     this.waits.down = this.waits.strike = 0;
   }
 
-  /** Moves on by a control step. */
-  run(wanted: Vec3): void {
+  /** Moves on by a control step. Returns how far, in m/s, its order was from what it had been making for. */
+  run(wanted: Vec3): number {
     const { place, velocity, facing, wish, waits } = this;
     waits.down -= CONTROL_SECONDS;
     waits.strike -= CONTROL_SECONDS;
@@ -67,6 +67,7 @@ export class Runner {
     vector.copy(wish).scale(Math.max(RUNNING.sideways, ahead)).subtract(velocity);
     velocity.add(vector, Math.min(1, (this.acceleration * CONTROL_SECONDS) / vector.length()));
     place.add(velocity, CONTROL_SECONDS);
+    return wanted.length();
   }
 
   /** Writes `pose` and `motion`. */

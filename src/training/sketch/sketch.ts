@@ -91,6 +91,9 @@ export class Sketch implements TeamGame {
     this.scorer.events.length = 0;
     this.orders.forEach((order, player) => {
       const at = player * ORDER_LAYOUT.size;
+      const runner = this.players[player];
+      if (order.drill !== DRILLS[given[at]])
+        this.risk(player, (BODY.fallsSwitching * runner.velocity.length()) / CONTROL_SECONDS);
       order.drill = DRILLS[given[at]];
       if (order.drill === 'shoot') order.target.set(0, 0, halfLength);
       else
@@ -153,11 +156,11 @@ export class Sketch implements TeamGame {
   private move(player: number): void {
     const runner = this.players[player];
     const wasDown = runner.isDown;
-    runner.run(wantedBy(this.orders[player], runner, this.ball));
+    const surprise = runner.run(wantedBy(this.orders[player], runner, this.ball));
     if (wasDown && !runner.isDown) this.scorer.count('getUp', player);
     const speed = runner.velocity.length();
     this.scorer.travelled(player, speed * CONTROL_SECONDS);
-    this.risk(player, BODY.fallsAlone * speed);
+    this.risk(player, (BODY.fallsAlone + BODY.fallsSwerving * surprise * surprise) * speed);
   }
 
   private jostle(player: number, other: number): void {

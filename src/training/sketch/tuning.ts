@@ -26,7 +26,7 @@ export const STRIKE = {
   /** In seconds: from one strike to the next, and how long on average it takes to get a foot there. */
   recovery: 0.8,
   delay: 0.12,
-  /** The chance of a clean strike at a ball that is still, and the ball's speed at which that has halved. */
+  /** The chance of a clean strike at a ball that is still, and the ball's speed that halves it and doubles `delay`. */
   clean: 0.75,
   halvedAt: 1,
   /** The error, in radians, is the sum of two draws within this. */
@@ -46,7 +46,10 @@ export const BODY = {
   shoulders: 0.7,
   bounce: 0.3,
   /** Falls a second: for each m/s at which two players meet, and for each m/s of its own speed. */
-  fallsInContact: 2.2,
-  fallsAlone: 0.008,
+  fallsInContact: 1,
+  fallsAlone: 0.004,
+  /** More of those for each (m/s)² by which its order swerves, and the chance for each m/s as its drill changes. */
+  fallsSwerving: 0.006,
+  fallsSwitching: 0.028,
   downSeconds: [2.2, 6],
 } as const;
