@@ -80,9 +80,9 @@ export default async function* () {
   const peer = { name: "MuJoCo's bare physics", value: theirs };
   yield { name: '2v2 match of random bots, with its replay', value: ours, unit: 'x real time', peer };
 
-  const stacks = await planMatch({ ...request, agents: ['playbook', 'playbook'] });
+  const stacks = await planMatch({ ...request, agents: ['champion', 'playbook'] });
   const [stacked] = await rates([async () => (await playMatch(stacks)).result.seconds]);
-  yield { name: '2v2 match of playbook, through the drills and the decoder', value: stacked, unit: 'x real time' };
+  yield { name: '2v2 champion v playbook, through their whole stacks', value: stacked, unit: 'x real time' };
 
   const [solo, standIn] = await rates([oneHumanoid(new Turf()), oneHumanoid(new StandIn())], 3);
   yield { name: 'one humanoid, with observations', value: solo, unit: 'control steps/s' };

@@ -30,13 +30,13 @@ browserTest("a person steers a footballer across the screen, and is not shown th
   await page.getByRole('button', { name: 'Start match' }).click();
   await page.waitForSelector('.key-help');
   await page.keyboard.press('Digit2');
-  await page.keyboard.down('ArrowRight');
-  const gap = () => {
-    const [other, driven] = [...document.querySelectorAll('.marker.player')].slice(2).toReversed();
-    return parseFloat(driven.style.translate) - parseFloat(other.style.translate);
+  const isBeyondItsMate = (side) => {
+    const [driven, mate] = [...document.querySelectorAll('.marker.player')].slice(2);
+    return side * (parseFloat(driven.style.translate) - parseFloat(mate.style.translate)) > 2;
   };
   // Its team-mate starts further to the right, and waits there.
-  await until(page, `(${gap})() < -1`);
-  await until(page, `(${gap})() > 3`);
+  await until(page, isBeyondItsMate, -1);
+  await page.keyboard.down('ArrowRight');
+  await until(page, isBeyondItsMate, 1);
   expect(await page.locator('.intents').count()).toBe(0);
 });

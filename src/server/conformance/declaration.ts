@@ -44,10 +44,10 @@ export function checkDeclaration(arena: Arena, setup: Setup): void {
   checkFields('action', action);
   action.forEach(checkRanges);
 
-  const { bodies, camera, teamColours, controls = [] } = arena.scene(setup);
+  const { bodies, camera, teamColours, controls = [], steering } = arena.scene(setup);
   insist(bodies[camera.focus], "the scene's camera must focus on one of its bodies");
   insist(teamColours.length >= teams.length, 'the scene needs a colour for each team');
-  for (const { label, field } of controls) {
+  for (const { label, field } of steering ? [] : controls) {
     insist(
       action.some(({ name }) => name === field),
       `the control "${label}" names "${field}", which is not an action field`,
