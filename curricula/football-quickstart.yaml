@@ -1,4 +1,4 @@
-about: A team that beats `playbook`, from random weights on top of the shipped drills, in under ten minutes
+about: A team that scores, from random weights on top of the shipped drills, in under ten minutes
 
 stages:
   - name: team
