@@ -3,6 +3,7 @@ import { attackSign, RINK } from '../../../arenas/hockey/rink.js';
 import type { HockeySimulation } from '../../../arenas/hockey/simulation.js';
 import { length2 } from '../../../arenas/math/scalar.js';
 import type { PlanarBody } from '../../../arenas/physics/planar-world.js';
+import { oneFor } from '../event-rewards.js';
 import type { Reward, StepReward } from '../task.js';
 
 type HockeyReward = StepReward<HockeySimulation>;
@@ -16,18 +17,7 @@ function travelTowards(body: PlanarBody, x: number, z: number): number {
 
 const goalZ = (team: number): number => attackSign(team) * (RINK.halfLength + RINK.goalDepth);
 
-/** 1 for a goal by the player's team, and -1 for one against it. */
-export const goal: HockeyReward = ({ events }, _, team) => {
-  for (const event of events) if (event.type === 'goal') return event.team === team ? 1 : -1;
-  return 0;
-};
-
-const oneFor =
-  (type: string): HockeyReward =>
-  ({ events }, player) => {
-    for (const event of events) if (event.type === type && event.player === player) return 1;
-    return 0;
-  };
+export { goal } from '../event-rewards.js';
 
 /** 1 when the player touches the puck. */
 export const touch = oneFor('touch');

@@ -4,6 +4,7 @@ import { attackSign } from '../../../arenas/football/pitch.js';
 import { SHORTEST_PASS } from '../../../arenas/football/scorer.js';
 import { clamp, length2 } from '../../../arenas/math/scalar.js';
 import { InputError } from '../../../common/errors.js';
+import { goal, oneFor } from '../event-rewards.js';
 import type { StepReward } from '../task.js';
 import { ORDER_SECONDS, type TeamGame } from './game.js';
 
@@ -36,12 +37,6 @@ function isClosest(game: TeamGame, player: number, team: number): boolean {
   }
   return true;
 }
-
-/** 1 for a goal by the player's team, and -1 for one against it. */
-const goal: TeamReward = ({ events }, _, team) => {
-  for (const event of events) if (event.type === 'goal') return event.team === team ? 1 : -1;
-  return 0;
-};
 
 /** Metres that it ran towards the ball. Only the team's closest player earns it. */
 const reach: TeamReward = (game, player, team) => {
@@ -91,10 +86,7 @@ const spacing: TeamReward = (game, _, team) => {
 };
 
 /** 1 when the player falls. Give it a negative weight. */
-const fall: TeamReward = ({ events }, player) => {
-  for (const event of events) if (event.type === 'fall' && event.player === player) return 1;
-  return 0;
-};
+const fall = oneFor('fall');
 
 /**
  * Give it a negative weight. The policy's own chances of each drill weigh a mixture of their priors. A divergence is
