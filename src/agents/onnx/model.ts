@@ -1,4 +1,5 @@
 import type { InferenceSession, Tensor } from 'onnxruntime-web';
+import { callNative } from '../../common/native-calls.js';
 import { loadRuntime } from './runtime.js';
 
 /** An input or an output of a model. An axis of any length has a name in place of a number. */
@@ -33,7 +34,7 @@ export async function loadModel<Output extends string = string>(
 ): Promise<Model<Output>> {
   const { threads = 1, provider = 'cpu', externalData = [] } = options;
   const { ort } = await loadRuntime();
-  const session = await ort.InferenceSession.create(bytes, {
+  const settings = {
     executionProviders: [provider],
     intraOpNumThreads: threads,
     externalData,
@@ -41,7 +42,8 @@ export async function loadModel<Output extends string = string>(
     logSeverityLevel: LOG_FATAL_ONLY,
     // Idle threads would otherwise spin on the cores that rollouts need next.
     extra: { session: { force_spinning_stop: '1' } },
-  });
+  } as const;
+  const session = await callNative(() => ort.InferenceSession.create(bytes, settings));
   const inputs = session.inputMetadata.map(portOf);
   const outputs = session.outputMetadata.map(portOf);
 
@@ -57,13 +59,13 @@ export async function loadModel<Output extends string = string>(
         shape,
       );
     }
-    const tensors = await session.run(feeds);
+    const tensors = await callNative(() => session.run(feeds));
     const results: Record<string, Float32Array> = {};
     for (const { name } of outputs) results[name] = tensors[name].data as Float32Array;
     return results;
   }
 
-  return { inputs, outputs, run, dispose: () => session.release() };
+  return { inputs, outputs, run, dispose: () => callNative(() => session.release()) };
 }
 
 const portOf = (value: InferenceSession.ValueMetadata): Port =>

@@ -1,5 +1,6 @@
 import type * as Ort from 'onnxruntime-web';
 import { messageOf } from '../../common/errors.js';
+import { callNative } from '../../common/native-calls.js';
 import { telemetryIsOff } from './telemetry.js';
 
 export interface Runtime {
@@ -17,7 +18,7 @@ async function importRuntime(): Promise<Runtime> {
   if (!telemetryIsOff)
     return importWebAssembly('only the main thread can turn its telemetry off: import touchline there');
   try {
-    return { ort: await import('onnxruntime-node') };
+    return { ort: await callNative(() => import('onnxruntime-node')) };
   } catch (error) {
     return importWebAssembly(messageOf(error).split('\n')[0]);
   }

@@ -1,7 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { MessagePort } from 'node:worker_threads';
-import { Piscina } from 'piscina';
-import { packageFile } from '../../common/package-file.js';
+import { Threads } from '../../common/threads.js';
 import type { Executor } from './executor.js';
 import type { PlayedMatch } from './play.js';
 import type { MatchSpec } from './spec.js';
@@ -10,21 +9,11 @@ export const ALL_CORES = availableParallelism();
 
 /** Plays matches on worker threads, so that neither physics nor bots hold up the caller's thread. */
 export class MatchPool implements Executor {
-  private readonly threads: Piscina;
+  private readonly threads: Threads;
 
   /** The caller decides how many matches run at once. They spread over the workers, which start when needed. */
   constructor(readonly capacity = ALL_CORES) {
-    this.threads = new Piscina({
-      filename: packageFile('dist/server/match/worker.js'),
-      minThreads: 0,
-      maxThreads: capacity,
-      concurrentTasksPerWorker: Number.MAX_SAFE_INTEGER,
-      idleTimeout: Infinity,
-      // A worker blocked in Atomics.wait would not hear its bots.
-      atomics: 'disabled',
-    });
-    // An error that matters rejects its task. What is left is a result that arrives just after `close`.
-    this.threads.on('error', () => {});
+    this.threads = new Threads('dist/server/match/worker.js', capacity);
   }
 
   play(spec: MatchSpec): Promise<PlayedMatch> {

@@ -1,14 +1,13 @@
-import { Piscina } from 'piscina';
 import { NEXT_STATE } from '../../agents/onnx/policy.js';
 import { deriveSeed } from '../../arenas/math/random.js';
-import { packageFile } from '../../common/package-file.js';
+import { Threads } from '../../common/threads.js';
 import type { EnvironmentRequest } from '../environment/vector-environment.js';
 import { Divergence, type Columns, type Rollout, type RolloutBuffers, type RolloutOrder } from './rollout.js';
 import type * as Worker from './worker.js';
 
 /** Spreads a task's environments over threads, which play them with batched inference into shared memory. */
 export class Rollouts {
-  private readonly threads: Piscina[] = [];
+  private readonly threads: Threads[] = [];
   /** How many players each busy thread has. */
   private shares: number[] = [];
   /** At most two: one to learn from while the other fills. */
@@ -68,9 +67,8 @@ export class Rollouts {
     name: Name,
     argument: Parameters<(typeof Worker)[Name]>[0],
   ): ReturnType<(typeof Worker)[Name]> {
-    // A pool of one, since a thread's environments must stay with it. Blocked in Atomics.wait, it would not hear its bots.
-    const pool = { minThreads: 1, maxThreads: 1, idleTimeout: Infinity, atomics: 'disabled' } as const;
-    this.threads[thread] ??= new Piscina({ ...pool, filename: packageFile('dist/training/rollouts/worker.js') });
+    // A pool of one, since a thread's environments must stay with it.
+    this.threads[thread] ??= new Threads('dist/training/rollouts/worker.js', 1);
     return this.threads[thread].run(argument, { name }) as ReturnType<(typeof Worker)[Name]>;
   }
 }
