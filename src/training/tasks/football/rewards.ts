@@ -1,6 +1,6 @@
-import { isDown } from '../../../arenas/bodies/humanoid/footing.js';
+import { HEAD_HEIGHT, isDown, isStanding } from '../../../arenas/bodies/humanoid/footing.js';
 import { headingOf } from '../../../arenas/bodies/humanoid/heading.js';
-import { MOTION } from '../../../arenas/bodies/humanoid/poses.js';
+import { MOTION, STANDING_HEAD_HEIGHT } from '../../../arenas/bodies/humanoid/poses.js';
 import type { Drill } from '../../../arenas/drills/drill.js';
 import { FORESIGHT } from '../../../arenas/drills/names.js';
 import { clamp } from '../../../arenas/math/scalar.js';
@@ -38,6 +38,12 @@ function pursuit(game: Drill): Vec3 {
 
 /** 1 in each step that it is down. Give it a negative weight. */
 const down: Reward<Drill> = ({ body }) => Number(isDown(body));
+
+/** In each step that it is not standing: 1.5 flat on the ground, and less as its head rises. A cost too. */
+const low: Reward<Drill> = ({ body }) => (isStanding(body) ? 0 : 1.5 - body.frames[HEAD_HEIGHT] / STANDING_HEAD_HEIGHT);
+
+/** 1 at the episode's first fall. */
+const fall: Reward<Drill> = { changeIn: ({ state }) => Number(state.hasFallen) };
 
 const atTarget: Reward<Drill> = (game) => nearness(game.playerDistance, 0.8);
 
@@ -122,6 +128,8 @@ const power: Reward<Drill> = (game) =>
 
 export const rewards = {
   down,
+  low,
+  fall,
   atTarget,
   pace,
   facing,

@@ -122,16 +122,21 @@ const inPlay =
     game.lastStep = Math.min(game.lastStep, stepsIn(IN_PLAY.seconds));
   };
 
-/** In N s: what running into another player may do. */
-const BARGE: Span = [20, 90];
+/** In N s: what running into another player may do, and what nobody stays up through. */
+const SHOVES = { barge: [20, 90], felling: [110, 220] } as const;
 
-/** It is barged from any side as the episode begins. */
-const barged =
-  (start: Start<Drilling>): Start<Drilling> =>
+/** It is shoved from any side as the episode begins. */
+const shoved =
+  (start: Start<Drilling>, impulse: Span): Start<Drilling> =>
   (game, random, team) => {
     start(game, random, team);
-    game.body.shove(bodyIndex('thorax'), anyWay(random, BARGE));
+    game.body.shove(bodyIndex('thorax'), anyWay(random, impulse));
   };
+
+const withShoves = (start: Start<Drilling>): Record<'barged' | 'felled', Start<Drilling>> => ({
+  barged: shoved(start, SHOVES.barge),
+  felled: shoved(start, SHOVES.felling),
+});
 
 const underOrders: Start<Drilling> = (game, random, team) => {
   following([0, 0.8], [0, 9])(game, random, team);
@@ -140,6 +145,7 @@ const underOrders: Start<Drilling> = (game, random, team) => {
 };
 
 const dribblingInPlay = inPlay(dribbling([0, 0], [2, 14]));
+const kickingInPlay = inPlay(kicking([1, 3], Math.PI));
 const shootingInPlay = inPlay(shooting([1, 20], [0.6, 4], Math.PI));
 
 /** With the start `retry`, which is as `rules` until there has been a fall. */
@@ -157,23 +163,24 @@ const LINED_UP = 0.5;
 export const follow = withRetry({
   rules: following([1, 2.5]),
   orders: following([0, 0.8], [0, 9]),
-  barged: barged(underOrders),
+  ...withShoves(underOrders),
 });
 export const dribble = withRetry({
   rules: dribbling([0.5, 1.5]),
   orders: dribbling([0, 0.3], [0, 7]),
   inPlay: dribblingInPlay,
-  barged: barged(dribblingInPlay),
+  ...withShoves(dribblingInPlay),
 });
 export const kick = withRetry({
   rules: kicking([1, 3], Math.PI),
   linedUp: kicking([0.6, 2], LINED_UP),
   runUp: runningUp([3, 10]),
-  inPlay: inPlay(kicking([1, 3], Math.PI)),
+  inPlay: kickingInPlay,
+  ...withShoves(kickingInPlay),
 });
 export const shoot = withRetry({
   rules: shooting([6, 12], [0.6, 4], Math.PI),
   linedUp: shooting([2, 12], [0.6, 2], LINED_UP),
   inPlay: shootingInPlay,
-  barged: barged(shootingInPlay),
+  ...withShoves(shootingInPlay),
 });
