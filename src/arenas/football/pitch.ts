@@ -1,5 +1,5 @@
 // The pitch is centred on the origin. The first team attacks +z.
-import { SCENERY } from '../bodies/humanoid/turf.js';
+import { SCENERY } from '../bodies/humanoid/rig.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Capsule } from '../physics/spatial-parts.js';
 import type { SpatialWorld } from '../physics/spatial-world.js';

@@ -7,7 +7,6 @@ import type { BodySpec, Capsule, JointSpec, SolverSettings, Surface } from './sp
 import { stopRapiersClock } from './stop-clock.js';
 
 await RAPIER.init();
-stopRapiersClock(() => new RAPIER.World(new Vec3()));
 
 const GRAVITY = new Vec3(0, -9.81, 0);
 const UP = new Vec3(0, 1, 0);
@@ -29,6 +28,15 @@ const RawJoint = sampleJoint.constructor as unknown as {
   generic(anchor1: RawVector, anchor2: RawVector, axis: RawVector, lockedAxes: number): typeof sampleJoint;
 };
 
+let isClockStopped = false;
+
+/** Rapier's first step sets off most of a second of compiling, so only a program that makes a world takes it. */
+function newWorld(): RAPIER.World {
+  if (!isClockStopped) stopRapiersClock(() => new RAPIER.World(GRAVITY));
+  isClockStopped = true;
+  return new RAPIER.World(GRAVITY);
+}
+
 function raw({ x, y, z }: Vec3): RawVector {
   rawVector.x = x;
   rawVector.y = y;
@@ -48,7 +56,7 @@ function capsuleCollider({ radius, centre, reach }: Capsule): RAPIER.ColliderDes
  * Jointed bodies that have come to rest sleep until they are hit, pushed or driven.
  */
 export class SpatialWorld {
-  private world = new RAPIER.World(GRAVITY);
+  private world = newWorld();
   private readonly bodyOfCollider = new Map<number, number>();
   private readonly nearby: number[] = [];
   private readonly noteNearby = (collider: number): void => {

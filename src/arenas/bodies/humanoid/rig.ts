@@ -19,6 +19,7 @@ const INERTIA_PER_DAMPING = 0.003;
 
 /** Collision groups. Each humanoid has one more, from `FIRST_HUMANOID` up. */
 export const GROUP = { scenery: 1, ball: 2, leftLeg: 4, rightLeg: 8, everything: 0xffff } as const;
+export const SCENERY = { friction: 1, restitution: 0, belongsTo: GROUP.scenery, hits: GROUP.everything };
 const FIRST_HUMANOID = 16;
 const LEGS = GROUP.leftLeg | GROUP.rightLeg;
 

@@ -3,9 +3,8 @@ import { SpatialWorld } from '../../physics/spatial-world.js';
 import type { Ground } from './figure.js';
 import { Humanoid } from './humanoid.js';
 import { standingPose } from './poses.js';
-import { GROUP, PHYSICS_STEPS, SOLVER } from './rig.js';
+import { PHYSICS_STEPS, SCENERY, SOLVER } from './rig.js';
 
-export const SCENERY = { friction: 1, restitution: 0, belongsTo: GROUP.scenery, hits: GROUP.everything };
 const SPACING = 2;
 
 /** Humanoids on endless flat ground, standing in a row. */
