@@ -22,7 +22,7 @@ export const addExecutorFlags = (command: Command): Command =>
   addSandboxFlag(command.addOption(workersFlag()).addOption(redisFlag()));
 
 /** A bot that could not go into a sandbox or to a worker is then refused as it is entered, and not in mid-play. */
-async function setVetting({ sandbox, redis }: ExecutorFlags): Promise<void> {
+export async function setVetting({ sandbox, redis }: ExecutorFlags): Promise<void> {
   if (!sandbox && redis === undefined) return;
   const { tryOut, vetEveryAgent } = await import('../agents/resolve.js');
   const { needsSandbox, requireSandbox, sandboxed } = await import('../agents/sandbox/sandboxed.js');

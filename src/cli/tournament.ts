@@ -8,7 +8,7 @@ import type { TournamentPlan } from '../server/tournament/plan.js';
 import type { Table } from '../server/tournament/standings.js';
 import type { Tournament } from '../server/tournament/tournament.js';
 import { describeTable } from './describe-results.js';
-import { addExecutorFlags, executorFor, type ExecutorFlags } from './executor.js';
+import { addExecutorFlags, executorFor, setVetting, type ExecutorFlags } from './executor.js';
 import {
   addAddressFlags,
   addTimeFlags,
@@ -75,6 +75,7 @@ async function readSettings(
     process.chdir(dirname(first));
   }
   const settings = combine(...layers);
+  if (settings.sandbox) await setVetting({ ...flags, sandbox: true });
   return { plan: await planTournament(settings), out: settings.out ?? newFolder() };
 }
 

@@ -95,6 +95,14 @@ describe('a sandboxed bot sees', () => {
     expect(expanded).toMatchObject({ code: 2, stderr: expect.stringContaining('uses $SERVER_TOKEN') });
   });
 
+  sandboxTest("no more when it is a tournament's file that asks for the sandbox", async () => {
+    scratch.write('filed/bot.mjs', botThat(`fs.readFileSync('${secret}')`));
+    const settings = { arena: 'hockey', agents: ['bot.mjs', 'idle'], games: 2, options: { seconds: 1 }, out: 'out' };
+    const file = scratch.write('filed/league.yaml', JSON.stringify({ ...settings, sandbox: true }));
+    const { json } = await touchline(['tournament', file, '--workers', 1, '--json']);
+    expect(json.standings[1]).toMatchObject({ agent: 'bot.mjs', forfeits: 2, fault: expect.stringMatching(/ENOENT/) });
+  });
+
   sandboxTest('no file that we were started with open', async () => {
     const bot = scratch.write('heir/bot.sh', `ls -l /proc/self/fd/; ${SHELL_BOT}`);
     const args = [COMMAND, 'match', 'hockey', `cmd:sh ${bot}`, 'idle', '--set', 'seconds=1', '--sandbox'];
