@@ -11,6 +11,10 @@ export interface Field {
   readonly image?: boolean;
 }
 
+/** The shapes of a vector over the ground, and of one in space. */
+export const PAIR = { shape: [2], labels: ['x', 'z'] };
+export const VECTOR = { shape: [3], labels: ['x', 'y', 'z'] };
+
 export interface ActionField extends Field {
   /** One bound for all entries, or one for each. */
   readonly min: number | readonly number[];

@@ -3,7 +3,13 @@ import { Quat } from './math/quat.js';
 import { cos, sin } from './math/trig.js';
 import { Vec3 } from './math/vec3.js';
 import type { Capsule } from './physics/spatial-parts.js';
-import type { GroundPoint, Shape } from './scene.js';
+import type { GroundPoint, Quaternion, Shape } from './scene.js';
+
+/** In the order of the sides. */
+export const TEAM_COLOURS = ['#e5383b', '#2f7bf5', '#e09f1f', '#1fa974', '#9b5de5', '#f15bb5', '#12a5b8', '#7d8597'];
+
+/** Lays a cylinder or a capsule on its side. */
+export const ALONG_X: Quaternion = [0, 0, Math.SQRT1_2, Math.SQRT1_2];
 
 const ARC_SEGMENTS = 48;
 /** In metres: far enough under a floor to hide a prop. */
@@ -15,6 +21,14 @@ export const arc = (x: number, z: number, radius: number, turns = 1): GroundPoin
     const angle = (2 * Math.PI * turns * index) / ARC_SEGMENTS;
     return [x + radius * cos(angle), z - radius * sin(angle)];
   });
+
+/** Centred on the origin. */
+export const square = (halfSide: number): GroundPoint[] => [
+  [halfSide, halfSide],
+  [halfSide, -halfSide],
+  [-halfSide, -halfSide],
+  [-halfSide, halfSide],
+];
 
 /** With a sign of -1, the same path at the other end of the field. */
 export const turned = (path: readonly GroundPoint[], sign: number): GroundPoint[] =>

@@ -1,15 +1,13 @@
 import { sighting } from '../bodies/kart-senses.js';
-import { offsetsOf, type ActionField, type Field } from '../layout.js';
-
-const pair = { shape: [2], labels: ['x', 'z'] };
+import { offsetsOf, PAIR, type ActionField, type Field } from '../layout.js';
 
 export const OBSERVATION = [
   { name: 'health', about: 'Up to 100' },
   { name: 'ammunition', about: 'Bowling balls in hand' },
   { name: 'reload', about: 'Time until it can fire again', unit: 's' },
-  { name: 'velocity', about: "Its velocity, in the kart's frame", unit: 'm/s', ...pair },
+  { name: 'velocity', about: "Its velocity, in the kart's frame", unit: 'm/s', ...PAIR },
   { name: 'spin', about: 'Its rate of turn, positive to the left', unit: 'rad/s' },
-  { name: 'middle', about: "The middle of the yard, in the kart's frame", unit: 'm', ...pair },
+  { name: 'middle', about: "The middle of the yard, in the kart's frame", unit: 'm', ...PAIR },
   sighting('opponent', 'The nearest opponent'),
   sighting('kit', 'The nearest health kit'),
   sighting('box', 'The nearest gift box'),

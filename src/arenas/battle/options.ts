@@ -2,6 +2,8 @@ import { z } from 'zod';
 
 export const FULL_HEALTH = 100;
 export const MAX_AMMUNITION = 30;
+/** A kart has this many in play at most. */
+export const BALLS = ['bowling', 'bowling', 'bowling'] as const;
 
 const pickups = z.int().min(0).max(16).default(3);
 

@@ -1,20 +1,15 @@
-import { FIRE_CONTROL, KART_CONTROLS, kartShapes } from '../bodies/kart-shapes.js';
+import { FIRE_CONTROL, KART_CONTROLS, kartBodies } from '../bodies/kart-shapes.js';
 import { missileBodies } from '../bodies/missiles.js';
 import { GIFT_BOX, HEALTH_KIT } from '../bodies/pickups.js';
-import type { GroundPoint, Scene, SceneBody, Shape } from '../scene.js';
-import { stands } from '../scenery.js';
-import type { BattleOptions } from './options.js';
-import { BALLS } from './simulation.js';
+import type { Scene, SceneBody, Shape } from '../scene.js';
+import { square, stands, TEAM_COLOURS } from '../scenery.js';
+import { BALLS, type BattleOptions } from './options.js';
 import { HALF_SIDE } from './yard.js';
 
-const TEAM_COLOURS = ['#e5383b', '#2f7bf5'];
 /** Pale, so that karts and pickups stand out in a small image. */
 const [FLOOR, WALL] = ['#d9d4c7', '#c3cad6'];
 const WALL_HEIGHT = 2.5;
-
-// prettier-ignore
-const CORNERS: readonly GroundPoint[] = [[1, 1], [1, -1], [-1, -1], [-1, 1]];
-const OUTLINE = CORNERS.map(([x, z]): GroundPoint => [x * HALF_SIDE, z * HALF_SIDE]);
+const OUTLINE = square(HALF_SIDE);
 
 const FIXTURES: readonly Shape[] = [
   { type: 'floor', outline: OUTLINE, colour: FLOOR },
@@ -27,15 +22,13 @@ const MOVES = ['forward', 'back', 'left', 'right'];
 const CONTROLS = [...MOVES.map((field, index) => ({ ...KART_CONTROLS[index], field, value: 1 })), FIRE_CONTROL];
 
 export function battleScene({ teams, players, kits, boxes }: BattleOptions): Scene {
-  const karts = Array.from({ length: teams * players }, (_, player) => {
-    return { name: `kart ${player}`, player, shapes: kartShapes(TEAM_COLOURS[Math.floor(player / players)]) };
-  });
+  const karts = kartBodies(teams, players);
   const pickups = [...Array<SceneBody>(kits).fill(HEALTH_KIT), ...Array<SceneBody>(boxes).fill(GIFT_BOX)];
   return {
     sky: '#0b1220',
     fixtures: FIXTURES,
     bodies: [...karts, ...pickups, ...missileBodies(karts.length, BALLS)],
-    teamColours: TEAM_COLOURS,
+    teamColours: TEAM_COLOURS.slice(0, 2),
     camera: { area: [2 * HALF_SIDE, 2 * HALF_SIDE], focus: 0, distance: 22 },
     controls: CONTROLS,
   };

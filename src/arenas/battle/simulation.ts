@@ -1,23 +1,21 @@
-import { pack, unpack } from 'msgpackr';
 import type { GameEvent, Setup, Simulation } from '../arena.js';
 import { Kart } from '../bodies/kart.js';
 import { CONTROL, KART_ACTION, KART_MODELS } from '../bodies/kart-model.js';
 import { Missiles, type Missile } from '../bodies/missiles.js';
 import { Pickups } from '../bodies/pickups.js';
-import { hashNumbers } from '../math/hash.js';
+import { hashPlain } from '../math/hash.js';
 import { deriveSeed, Random } from '../math/random.js';
 import { PlanarWorld, type PlanarBody } from '../physics/planar-world.js';
 import { POSE_SIZE, type GroundPoint } from '../scene.js';
+import { restoreFrom, snapshotOf } from '../snapshot.js';
 import { gain, newFighter, STATS, type Fighter } from './fighter.js';
 import { ACTION, BUTTON } from './layout.js';
 import { observe } from './observation.js';
-import { FULL_HEALTH, maxSteps, STEP_SECONDS, type BattleOptions } from './options.js';
+import { BALLS, FULL_HEALTH, maxSteps, STEP_SECONDS, type BattleOptions } from './options.js';
 import { HALF_SIDE, WALLS } from './yard.js';
 
 const PHYSICS_STEPS = 3;
 const PHYSICS_SECONDS = STEP_SECONDS / PHYSICS_STEPS;
-/** A kart has this many in play at most. */
-export const BALLS = ['bowling', 'bowling', 'bowling'] as const;
 const RELOAD_SECONDS = 0.5;
 const KIT = { health: 25, returnSeconds: 10 };
 const BOX = { ammunition: 5, returnSeconds: 10 };
@@ -106,18 +104,15 @@ export class Battle implements Simulation {
     const numbers = [this.state.step, ...this.score, ...this.world.numbers(), ...this.missiles.numbers()];
     for (const { health, ammunition, reload } of this.fighters) numbers.push(health, ammunition, reload);
     for (const { away } of [...this.kits.all, ...this.boxes.all]) numbers.push(away);
-    // Adding zero turns -0 into 0, as a snapshot does.
-    return hashNumbers(Float64Array.from(numbers, (value) => value + 0));
+    return hashPlain(numbers);
   }
 
   snapshot(): Uint8Array {
-    return pack({ world: this.world.snapshot(), parts: this.plainState() });
+    return snapshotOf(this.world, this.plainState());
   }
 
   restore(snapshot: Uint8Array): void {
-    const { world, parts } = unpack(snapshot);
-    this.world.restore(world);
-    this.plainState().forEach((part, index) => Object.assign(part, parts[index]));
+    restoreFrom(snapshot, this.world, this.plainState());
     this.events.length = 0;
   }
 

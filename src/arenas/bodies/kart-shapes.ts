@@ -1,12 +1,13 @@
-import type { Control, Quaternion, Shape } from '../scene.js';
+import { drivingControls } from '../controls.js';
+import type { Control, SceneBody, Shape } from '../scene.js';
+import { ALONG_X, TEAM_COLOURS } from '../scenery.js';
 
 const TYRE = '#16181d';
 const CHASSIS = '#2b303b';
 const TRIM = '#f4f6fa';
-const AXLE_ALONG_X: Quaternion = [0, 0, Math.SQRT1_2, Math.SQRT1_2];
 
 function wheel(x: number, z: number, radius: number): Shape[] {
-  const placed = { type: 'cylinder', position: [x, radius, z], rotation: AXLE_ALONG_X } as const;
+  const placed = { type: 'cylinder', position: [x, radius, z], rotation: ALONG_X } as const;
   return [
     { ...placed, radius, length: 0.24, colour: TYRE },
     { ...placed, radius: radius / 2, length: 0.26, colour: '#d7dce4', finish: 'metal' },
@@ -21,7 +22,7 @@ function driver(colour: string): Shape[] {
   ];
 }
 
-export function kartShapes(colour: string): Shape[] {
+function kartShapes(colour: string): Shape[] {
   const panel = { type: 'box', rounding: 0.08, colour, finish: 'gloss' } as const;
   const eachSide = (side: number): Shape[] => [
     ...wheel(0.45 * side, 0.42, 0.19),
@@ -43,6 +44,13 @@ export function kartShapes(colour: string): Shape[] {
   ];
 }
 
+export const kartBodies = (teams: number, perSide: number): SceneBody[] =>
+  Array.from({ length: teams * perSide }, (_, player) => ({
+    name: `kart ${player}`,
+    player,
+    shapes: kartShapes(TEAM_COLOURS[Math.floor(player / perSide)]),
+  }));
+
 export const FIRE_CONTROL: Control = {
   label: 'Fire',
   field: 'fire',
@@ -51,16 +59,8 @@ export const FIRE_CONTROL: Control = {
   gamepad: { button: 1 },
 };
 
-/** Seen from behind a kart, with Y up, its +x is on the left. */
-export const STEERING_CONTROLS: readonly Control[] = [
-  { label: 'Left', field: 'steer', value: 1, keys: ['ArrowLeft', 'KeyA'], gamepad: { axis: 0, sign: -1 } },
-  { label: 'Right', field: 'steer', value: -1, keys: ['ArrowRight', 'KeyD'], gamepad: { axis: 0, sign: 1 } },
-];
-
 export const KART_CONTROLS: readonly Control[] = [
-  { label: 'Drive', field: 'acceleration', value: 1, keys: ['ArrowUp', 'KeyW'], gamepad: { button: 7 } },
-  { label: 'Brake', field: 'brake', value: 1, keys: ['ArrowDown', 'KeyS'], gamepad: { button: 6 } },
-  ...STEERING_CONTROLS,
+  ...drivingControls({ field: 'brake', value: 1 }),
   { label: 'Nitro', field: 'nitro', value: 1, keys: ['KeyN'], gamepad: { button: 0 } },
   { label: 'Drift', field: 'drift', value: 1, keys: ['KeyV', 'ShiftLeft'], gamepad: { button: 2 } },
   { label: 'Rescue', field: 'rescue', value: 1, keys: ['KeyR'], gamepad: { button: 3 } },

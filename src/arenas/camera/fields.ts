@@ -12,6 +12,9 @@ export const CHANNELS = {
 
 export const COLOURS = CHANNELS.colour.length;
 
+/** The numbers in one picture in colour. */
+export const frameSizeOf = ({ width, height }: Pick<Camera, 'width' | 'height'>): number => width * height * COLOURS;
+
 /** The observation of a game that is played from its picture. */
 export const frameField = (width: number, height: number): Field => ({
   name: 'frame',

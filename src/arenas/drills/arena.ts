@@ -1,7 +1,7 @@
 import type { Arena } from '../arena.js';
 import { JOINT_TARGETS } from '../bodies/humanoid/proprioception.js';
-import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
-import { footballOptions, stepsIn } from '../football/options.js';
+import { CONTROL_SECONDS, stepsIn } from '../bodies/humanoid/rig.js';
+import { footballOptions } from '../football/options.js';
 import { pitchOf, type Pitch } from '../football/pitch.js';
 import { footballScene } from '../football/scene.js';
 import type { Scene, SceneBody } from '../scene.js';

@@ -1,18 +1,17 @@
-import { pack, unpack } from '../../common/message-pack.js';
 import type { GameEvent, Simulation } from '../arena.js';
 import type { Figure } from '../bodies/humanoid/figure.js';
 import { isDown } from '../bodies/humanoid/footing.js';
 import { asFaced, headingOf } from '../bodies/humanoid/heading.js';
 import { FRAMES_SIZE } from '../bodies/humanoid/kinematics.js';
 import { observeBody } from '../bodies/humanoid/proprioception.js';
-import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
+import { CONTROL_SECONDS, stepsIn } from '../bodies/humanoid/rig.js';
 import { POSE } from '../bodies/humanoid/skeleton.js';
 import { storeLevel } from '../football/observation.js';
-import { stepsIn } from '../football/options.js';
 import { hashNumbers } from '../math/hash.js';
 import { length2 } from '../math/scalar.js';
 import { Vec3 } from '../math/vec3.js';
 import { POSE_SIZE } from '../scene.js';
+import { restoreFrom, snapshotOf } from '../snapshot.js';
 import { DRILL_AT } from './layout.js';
 import { DRILLS, FORESIGHT, type DrillName } from './names.js';
 import type { TrainingPitch } from './training-pitch.js';
@@ -142,17 +141,19 @@ export class Drill<Settings = unknown> implements Simulation {
   }
 
   snapshot(): Uint8Array {
-    return pack([this.pitch.snapshot(), this.state, { ...this.target }, { ...this.targetVelocity }]);
+    return snapshotOf(this.pitch, this.plainState());
   }
 
   restore(snapshot: Uint8Array): void {
-    const [pitch, ...saved] = unpack<[Uint8Array, ...object[]]>(snapshot);
-    this.pitch.restore(pitch);
-    [this.state, this.target, this.targetVelocity].forEach((part, index) => Object.assign(part, saved[index]));
+    restoreFrom(snapshot, this.pitch, this.plainState());
   }
 
   dispose(): void {
     this.pitch.dispose();
+  }
+
+  private plainState(): object[] {
+    return [this.state, this.target, this.targetVelocity];
   }
 
   private seen({ x, y, z }: Vec3): Vec3 {

@@ -1,10 +1,7 @@
 // What a footballer sees in a drill, whether on the training pitch or in a match.
-import { JOINT_TARGETS, PROPRIOCEPTION, XYZ } from '../bodies/humanoid/proprioception.js';
-import { layOut, offsetsOf, type Field } from '../layout.js';
+import { JOINT_TARGETS, PROPRIOCEPTION } from '../bodies/humanoid/proprioception.js';
+import { layOut, offsetsOf, PAIR, VECTOR, type Field } from '../layout.js';
 import { DRILL_ID, DRILLS } from './names.js';
-
-const PAIR = { shape: [2], labels: ['x', 'z'] };
-const VECTOR = { shape: [3], labels: XYZ };
 
 /** Vectors are in the player's frame, as in football. */
 export const DRILL_OBSERVATION = [

@@ -17,5 +17,5 @@ export interface TrainingPitch extends Pick<Simulation, 'score' | 'stats' | 'sna
 /** In football's own physics. */
 export function footballPitch({ halfWidth, halfLength }: Pitch): TrainingPitch {
   const options = { ...footballOptions.parse({}), width: 2 * halfWidth, length: 2 * halfLength, standUpAfter: 0 };
-  return new FootballSimulation({ options: options, seed: 0 }, [1, 0]);
+  return new FootballSimulation({ options, seed: 0 }, [1, 0]);
 }

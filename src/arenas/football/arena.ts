@@ -1,9 +1,9 @@
 import type { Arena } from '../arena.js';
 import { JOINT_TARGETS, JOINT_TORQUES } from '../bodies/humanoid/proprioception.js';
-import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
+import { CONTROL_SECONDS, stepsIn } from '../bodies/humanoid/rig.js';
 import { STEERED } from './controls.js';
 import { observationFields } from './observation.js';
-import { footballOptions, stepsIn, type FootballOptions } from './options.js';
+import { footballOptions, type FootballOptions } from './options.js';
 import { pitchOf } from './pitch.js';
 import { footballScene } from './scene.js';
 import { FootballSimulation } from './simulation.js';

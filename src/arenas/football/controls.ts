@@ -1,3 +1,4 @@
+import { STICK } from '../controls.js';
 import { DRILLS, type DrillName } from '../drills/names.js';
 import type { Control, Scene } from '../scene.js';
 import { attackSign } from './pitch.js';
@@ -15,10 +16,10 @@ const drill = (label: string, name: DrillName, key: string, button: number): Con
 export const STEERED: Pick<Scene, 'controls' | 'steering'> = {
   steering: { field: 'drill', frames: [0, 1].map(attackSign) },
   controls: [
-    { label: 'Up', field: 'ahead', value: 1, keys: ['ArrowUp', 'KeyW'], gamepad: { axis: 1, sign: -1 } },
-    { label: 'Down', field: 'ahead', value: -1, keys: ['ArrowDown', 'KeyS'], gamepad: { axis: 1, sign: 1 } },
-    { label: 'Left', field: 'right', value: -1, keys: ['ArrowLeft', 'KeyA'], gamepad: { axis: 0, sign: -1 } },
-    { label: 'Right', field: 'right', value: 1, keys: ['ArrowRight', 'KeyD'], gamepad: { axis: 0, sign: 1 } },
+    { label: 'Up', field: 'ahead', value: 1, ...STICK.up },
+    { label: 'Down', field: 'ahead', value: -1, ...STICK.down },
+    { label: 'Left', field: 'right', value: -1, ...STICK.left },
+    { label: 'Right', field: 'right', value: 1, ...STICK.right },
     drill('Dribble', 'dribble', 'ShiftLeft', 2),
     drill('Kick', 'kick', 'KeyE', 0),
     drill('Shoot', 'shoot', 'Space', 1),

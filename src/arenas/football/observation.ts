@@ -3,15 +3,12 @@
 import type { Figure } from '../bodies/humanoid/figure.js';
 import { asFaced, headingOf } from '../bodies/humanoid/heading.js';
 import { MOTION } from '../bodies/humanoid/poses.js';
-import { PROPRIOCEPTION, XYZ } from '../bodies/humanoid/proprioception.js';
-import { layOut, offsetsOf, type Field } from '../layout.js';
+import { PROPRIOCEPTION } from '../bodies/humanoid/proprioception.js';
+import { layOut, offsetsOf, PAIR, VECTOR, type Field } from '../layout.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Ball } from './ball.js';
 import { attackSign } from './pitch.js';
 import type { FootballSimulation } from './simulation.js';
-
-const PAIR = { shape: [2], labels: ['x', 'z'] };
-const VECTOR = { shape: [3], labels: XYZ };
 
 const OWN_FIELDS = [
   ...PROPRIOCEPTION,

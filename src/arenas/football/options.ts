@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
 
 export const footballOptions = z.object({
   players: z.int().min(1).max(3).default(2).describe('Players on each side'),
@@ -16,4 +15,4 @@ export const footballOptions = z.object({
 
 export type FootballOptions = z.output<typeof footballOptions>;
 
-export const stepsIn = (seconds: number): number => Math.ceil(seconds / CONTROL_SECONDS - 1e-6);
+export { stepsIn } from '../bodies/humanoid/rig.js';

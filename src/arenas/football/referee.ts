@@ -3,12 +3,12 @@ import { isDown, isStanding } from '../bodies/humanoid/footing.js';
 import { headingOf } from '../bodies/humanoid/heading.js';
 import type { Humanoid } from '../bodies/humanoid/humanoid.js';
 import { standingPose } from '../bodies/humanoid/poses.js';
+import { stepsIn } from '../bodies/humanoid/rig.js';
 import type { Random } from '../math/random.js';
 import { clamp, length2 } from '../math/scalar.js';
 import { atan2, cos, sin } from '../math/trig.js';
 import { Vec3 } from '../math/vec3.js';
 import { POSE_SIZE } from '../scene.js';
-import { stepsIn } from './options.js';
 import { attackSign, type Pitch } from './pitch.js';
 
 const STEPS_TO_GET_UP = stepsIn(1);

@@ -1,14 +1,15 @@
 import { humanoidBodies, type Kit } from '../bodies/humanoid/appearance.js';
 import { Vec3 } from '../math/vec3.js';
 import type { GroundPoint, Scene, SceneBody, Shape } from '../scene.js';
-import { arc, capsuleShape, stands, turned } from '../scenery.js';
+import { arc, capsuleShape, stands, TEAM_COLOURS, turned } from '../scenery.js';
 import { BALL_RADIUS } from './ball.js';
 import { attackSign, GOAL, goalFrame, RUN_OFF, type Pitch } from './pitch.js';
 
+const [RED, BLUE] = TEAM_COLOURS;
 const WHITE = '#f5f7fa';
 const KITS: readonly Omit<Kit, 'skin'>[] = [
-  { shirt: '#e5383b', shorts: WHITE, socks: '#e5383b', boots: '#16181d' },
-  { shirt: '#2f7bf5', shorts: '#14213d', socks: '#2f7bf5', boots: '#ffd60a' },
+  { shirt: RED, shorts: WHITE, socks: RED, boots: '#16181d' },
+  { shirt: BLUE, shorts: '#14213d', socks: BLUE, boots: '#ffd60a' },
 ];
 const SKINS = ['#d9a066', '#8d5a3b', '#f0c29b'];
 const GRASS = { light: '#3f9b45', dark: '#358a3c', beyond: '#2c7534' };

@@ -1,10 +1,9 @@
-import { pack, unpack } from '../../common/message-pack.js';
 import type { GameEvent, Setup, Simulation } from '../arena.js';
 import { isDown } from '../bodies/humanoid/footing.js';
 import type { Humanoid } from '../bodies/humanoid/humanoid.js';
 import { FRAMES_SIZE } from '../bodies/humanoid/kinematics.js';
 import { observeBody } from '../bodies/humanoid/proprioception.js';
-import { CONTROL_SECONDS, SOLVER } from '../bodies/humanoid/rig.js';
+import { CONTROL_SECONDS, SOLVER, stepsIn } from '../bodies/humanoid/rig.js';
 import { JOINTS, POSE } from '../bodies/humanoid/skeleton.js';
 import { Turf } from '../bodies/humanoid/turf.js';
 import { hashNumbers } from '../math/hash.js';
@@ -12,9 +11,10 @@ import { deriveSeed, Random } from '../math/random.js';
 import { length2 } from '../math/scalar.js';
 import { Vec3 } from '../math/vec3.js';
 import { POSE_SIZE } from '../scene.js';
+import { restoreFrom, snapshotOf } from '../snapshot.js';
 import { Ball } from './ball.js';
 import { observePlay } from './observation.js';
-import { stepsIn, type FootballOptions } from './options.js';
+import type { FootballOptions } from './options.js';
 import { buildPitch, pitchOf, type Pitch } from './pitch.js';
 import { Footing, helpedUpPose, kickOffPose } from './referee.js';
 import { Scorer } from './scorer.js';
@@ -134,14 +134,12 @@ export class FootballSimulation implements Simulation {
   }
 
   snapshot(): Uint8Array {
-    return pack([this.turf.snapshot(), ...this.plainState()]);
+    return snapshotOf(this.turf, this.plainState());
   }
 
   restore(snapshot: Uint8Array): void {
-    const [turf, ...saved] = unpack<[Uint8Array, ...object[]]>(snapshot);
-    this.turf.restore(turf);
+    restoreFrom(snapshot, this.turf, this.plainState());
     this.ball.read();
-    this.plainState().forEach((part, index) => Object.assign(part, saved[index]));
     this.scorer.events.length = 0;
   }
 

@@ -1,5 +1,5 @@
 // Two frames. The team's: the rink turned so that the team attacks +z. The kart's: +z ahead, +x where positive steer leads.
-import { layOut, offsetsOf, type Field } from '../layout.js';
+import { layOut, offsetsOf, PAIR, type Field } from '../layout.js';
 import type { Kart } from '../bodies/kart.js';
 import { putSeenBy, putSighting, sighting } from '../bodies/kart-senses.js';
 import { ITEMS, type Items } from './items.js';
@@ -7,25 +7,23 @@ import type { HockeyOptions } from './options.js';
 import { attackSign, GIFT_BOXES, NITRO_CAN, RINK } from './rink.js';
 import type { HockeySimulation } from './simulation.js';
 
-const pair = { shape: [2], labels: ['x', 'z'] };
-
 const OWN_FIELDS = [
-  { name: 'position', about: "The kart, in the team's frame", unit: 'm', ...pair },
-  { name: 'heading', about: "The way it faces, as a unit vector in the team's frame", ...pair },
-  { name: 'velocity', about: "Its velocity, in the kart's frame", unit: 'm/s', ...pair },
+  { name: 'position', about: "The kart, in the team's frame", unit: 'm', ...PAIR },
+  { name: 'heading', about: "The way it faces, as a unit vector in the team's frame", ...PAIR },
+  { name: 'velocity', about: "Its velocity, in the kart's frame", unit: 'm/s', ...PAIR },
   { name: 'spin', about: 'Its rate of turn, positive as for steer', unit: 'rad/s' },
   { name: 'wheel', about: 'Where the steering is now, -1 to 1; it lags behind steer' },
   { name: 'nitro', about: 'Nitro left', unit: 's' },
   { name: 'skid', about: 'How long the present skid has lasted, signed as for steer', unit: 's' },
   { name: 'boost', about: 'What is left of the boost from a skid', unit: 's' },
   { name: 'rescue', about: 'What is left of a rescue', unit: 's' },
-  { name: 'puck', about: "The puck, in the kart's frame", unit: 'm', ...pair },
-  { name: 'puckVelocity', about: "The puck's velocity over the ice, in the kart's frame", unit: 'm/s', ...pair },
-  { name: 'puckPosition', about: "The puck, in the team's frame", unit: 'm', ...pair },
-  { name: 'puckDrift', about: "The puck's velocity, in the team's frame", unit: 'm/s', ...pair },
-  { name: 'goal', about: "The middle of the goal to attack, in the kart's frame", unit: 'm', ...pair },
-  { name: 'ownGoal', about: "The middle of the goal to defend, in the kart's frame", unit: 'm', ...pair },
-  { name: 'nitroCan', about: "The nitro can, in the kart's frame", unit: 'm', ...pair },
+  { name: 'puck', about: "The puck, in the kart's frame", unit: 'm', ...PAIR },
+  { name: 'puckVelocity', about: "The puck's velocity over the ice, in the kart's frame", unit: 'm/s', ...PAIR },
+  { name: 'puckPosition', about: "The puck, in the team's frame", unit: 'm', ...PAIR },
+  { name: 'puckDrift', about: "The puck's velocity, in the team's frame", unit: 'm/s', ...PAIR },
+  { name: 'goal', about: "The middle of the goal to attack, in the kart's frame", unit: 'm', ...PAIR },
+  { name: 'ownGoal', about: "The middle of the goal to defend, in the kart's frame", unit: 'm', ...PAIR },
+  { name: 'nitroCan', about: "The nitro can, in the kart's frame", unit: 'm', ...PAIR },
   { name: 'score', about: 'Goals so far', shape: [2], labels: ['own', 'opponents'] },
   { name: 'secondsLeft', about: 'Time until the end of the match', unit: 's' },
 ] as const satisfies readonly Field[];
@@ -100,19 +98,20 @@ export function observe(game: HockeySimulation, player: number, into: Float32Arr
     putSeenBy(kart, into, next + 4, other.state.forwardX, other.state.forwardZ);
     next += OTHER_KART.length;
   }
-  if (game.items) observeItems(game.items, kart, player, team, into.subarray(next));
+  if (game.items) observeItems(game.items, kart, player, team, into, next);
 }
 
-function observeItems(items: Items, kart: Kart, player: number, team: number, into: Float32Array): void {
-  for (let item = 0; item < ITEMS.length; item++) into[OF_ITEMS.item + item] = Number(items.held[player] === item);
-  into[OF_ITEMS.stun] = items.stuns[player];
-  for (let row = 0, at = OF_ITEMS.giftBoxes; row < GIFT_BOXES.length; row++, at += 3) {
+function observeItems(items: Items, kart: Kart, player: number, team: number, into: Float32Array, start: number): void {
+  for (let item = 0; item < ITEMS.length; item++)
+    into[start + OF_ITEMS.item + item] = Number(items.held[player] === item);
+  into[start + OF_ITEMS.stun] = items.stuns[player];
+  for (let row = 0, at = start + OF_ITEMS.giftBoxes; row < GIFT_BOXES.length; row++, at += 3) {
     // The first two boxes are in the halves of teams 0 and 1.
     const { x, z, away } = items.boxes.all[row < 2 ? row ^ team : row];
     putSeenBy(kart, into, at, x - kart.body.x, z - kart.body.z);
     into[at + 2] = away;
   }
-  putSighting(kart, into, OF_ITEMS.missile, items.missiles.threatTo(player));
+  putSighting(kart, into, start + OF_ITEMS.missile, items.missiles.threatTo(player));
 }
 
 function put(into: Float32Array, at: number, first: number, second: number): void {

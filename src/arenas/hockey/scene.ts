@@ -1,11 +1,10 @@
-import { FIRE_CONTROL, KART_CONTROLS, kartShapes } from '../bodies/kart-shapes.js';
+import { FIRE_CONTROL, KART_CONTROLS, kartBodies } from '../bodies/kart-shapes.js';
 import type { GroundPoint, Quaternion, Scene, SceneBody, Shape } from '../scene.js';
-import { arc, stands, turned } from '../scenery.js';
+import { ALONG_X, arc, stands, TEAM_COLOURS, turned } from '../scenery.js';
 import { itemBodies } from './items.js';
 import type { HockeyOptions } from './options.js';
 import { attackSign, BOARDS, FACE_OFF_Z, PUCK, RINK } from './rink.js';
 
-const TEAM_COLOURS = ['#e5383b', '#2f7bf5'];
 const CREASES = ['#f3d3d8', '#c3dbf8'];
 const RED = '#d64550';
 const BLUE = '#3d7dd8';
@@ -81,7 +80,7 @@ function half(team: number): Shape[] {
     ...hoardings(sign),
     { type: 'wall', path: turned(CAGE, sign), height: GOAL_HEIGHT, colour: '#ffffff', finish: 'net' },
     { type: 'floor', outline: turned(CAGE, sign), position: [0, GOAL_HEIGHT, 0], colour: '#ffffff', finish: 'net' },
-    { ...bar, length: 2 * goalHalfWidth, position: [0, GOAL_HEIGHT, z], rotation: [0, 0, Math.SQRT1_2, Math.SQRT1_2] },
+    { ...bar, length: 2 * goalHalfWidth, position: [0, GOAL_HEIGHT, z], rotation: ALONG_X },
     ...[-1, 1].map((side): Shape => ({
       ...bar,
       length: GOAL_HEIGHT,
@@ -105,12 +104,8 @@ const PROPS: readonly SceneBody[] = [
   },
 ];
 
-export function hockeyScene({ players: perSide, items }: HockeyOptions): Scene {
-  const karts = Array.from({ length: 2 * perSide }, (_, player) => ({
-    name: `kart ${player}`,
-    player,
-    shapes: kartShapes(TEAM_COLOURS[Math.floor(player / perSide)]),
-  }));
+export function hockeyScene({ players, items }: HockeyOptions): Scene {
+  const karts = kartBodies(2, players);
   const ice = [1, -1].flatMap((sign) => turned([...BOARDS, ...CAGE.slice(1, -1)], sign));
   return {
     sky: '#0b1220',
@@ -123,7 +118,7 @@ export function hockeyScene({ players: perSide, items }: HockeyOptions): Scene {
       ...stands(halfWidth + 5, halfLength + goalDepth + 5, 4, 8),
     ],
     bodies: [...karts, ...PROPS, ...(items ? itemBodies(karts.length) : [])],
-    teamColours: TEAM_COLOURS,
+    teamColours: TEAM_COLOURS.slice(0, 2),
     camera: { area: [2 * halfWidth, 2 * (halfLength + goalDepth)], focus: karts.length, distance: 30 },
     controls: items ? [...KART_CONTROLS, FIRE_CONTROL] : KART_CONTROLS,
   };

@@ -1,13 +1,13 @@
-import { pack, unpack } from 'msgpackr';
 import type { GameEvent, Setup, Simulation } from '../arena.js';
 import { Kart, NITRO_TANK } from '../bodies/kart.js';
 import { CONTROL, KART_ACTION, KART_MODELS, type KartWeight } from '../bodies/kart-model.js';
-import { hashNumbers } from '../math/hash.js';
+import { hashPlain } from '../math/hash.js';
 import { deriveSeed, Random } from '../math/random.js';
 import { length2 } from '../math/scalar.js';
 import { PlanarWorld, type PlanarBody } from '../physics/planar-world.js';
 import { POSE_SIZE } from '../scene.js';
 import { placeOrSink } from '../scenery.js';
+import { restoreFrom, snapshotOf } from '../snapshot.js';
 import { Items } from './items.js';
 import { observe } from './observation.js';
 import { maxSteps, STEP_SECONDS, type HockeyOptions } from './options.js';
@@ -21,6 +21,8 @@ const PUCK_TOP_SPEED = 50;
 
 /** In m/s. Less than this is rounding. */
 const LEAST_DEFLECTION = 1e-4;
+/** In metres. A kart this near to a deflected puck counts as touching it. */
+const TOUCHING = 0.05;
 
 const START_SCATTER = 0.5;
 const PUCK_SCATTER = 1;
@@ -125,18 +127,15 @@ export class HockeySimulation implements Simulation {
     const numbers = [this.state.step, ...this.score, ...this.rescues, ...this.world.numbers()];
     for (const { state } of this.karts) numbers.push(state.wheel, state.nitro, state.skid, state.boost);
     numbers.push(...(this.items?.numbers() ?? []));
-    // Adding zero turns -0 into 0, as a snapshot does.
-    return hashNumbers(Float64Array.from(numbers, (value) => value + 0));
+    return hashPlain(numbers);
   }
 
   snapshot(): Uint8Array {
-    return pack([this.world.snapshot(), ...this.plainState()]);
+    return snapshotOf(this.world, this.plainState());
   }
 
   restore(snapshot: Uint8Array): void {
-    const [world, ...saved] = unpack(snapshot);
-    this.world.restore(world);
-    this.plainState().forEach((part, index) => Object.assign(part, saved[index]));
+    restoreFrom(snapshot, this.world, this.plainState());
     this.scorer.events.length = 0;
   }
 
@@ -187,7 +186,8 @@ export class HockeySimulation implements Simulation {
       const { body } = karts[player];
       const parting = (puck.vx - body.vx) * (puck.x - body.x) + (puck.vz - body.vz) * (puck.z - body.z);
       const partedBy = (Math.max(0, parting) / length2(puck.x - body.x, puck.z - body.z)) * PHYSICS_SECONDS;
-      if (karts[player].distanceTo(puck.x, puck.z) < PUCK.radius + partedBy + 0.05) this.scorer.contact(player, puck);
+      if (karts[player].distanceTo(puck.x, puck.z) < PUCK.radius + partedBy + TOUCHING)
+        this.scorer.contact(player, puck);
     }
   }
 

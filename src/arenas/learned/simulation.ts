@@ -1,6 +1,6 @@
 import { InputError } from '../../common/errors.js';
 import type { Screen, Simulation } from '../arena.js';
-import { COLOURS } from '../camera/fields.js';
+import { frameSizeOf } from '../camera/fields.js';
 import type { Camera } from '../camera/settings.js';
 import { hashNumbers } from '../math/hash.js';
 import { deriveSeed, Random } from '../math/random.js';
@@ -13,6 +13,11 @@ const [STEPS, EARNED, ENDED, TALLIES] = Array(4).keys();
 const NOISE_MARGIN = 1e-6;
 const LIKELY = 0.5;
 const AT_ORIGIN = [0, 0, 0, 0, 0, 0, 1];
+
+/** The noise that a network takes, in training as in play. */
+export function fillWithNoise(noise: Float32Array, random: Random): void {
+  for (let at = 0; at < noise.length; at++) noise[at] = random.between(NOISE_MARGIN, 1 - NOISE_MARGIN);
+}
 
 export class LearnedGame implements Simulation {
   readonly events = [];
@@ -31,7 +36,7 @@ export class LearnedGame implements Simulation {
     hasTwin: boolean,
   ) {
     const { camera, openings, stateSize, noiseSize } = dream;
-    const size = camera.width * camera.height * COLOURS;
+    const size = frameSizeOf(camera);
     this.numbers = new Float32Array(TALLIES + size + stateSize);
     this.frame = this.numbers.subarray(TALLIES, TALLIES + size);
     this.state = this.numbers.subarray(TALLIES + size);
@@ -63,8 +68,7 @@ export class LearnedGame implements Simulation {
 
   async step(action: Float32Array): Promise<void> {
     const { numbers, frame, state, noise, twin } = this;
-    const random = new Random(deriveSeed(this.seed, numbers[STEPS]++));
-    for (let at = 0; at < noise.length; at++) noise[at] = random.between(NOISE_MARGIN, 1 - NOISE_MARGIN);
+    fillWithNoise(noise, new Random(deriveSeed(this.seed, numbers[STEPS]++)));
     const outputs = (this.last = await this.dream.step({ lastFrame: frame, action, noise, state }));
     frame.set(outputs.frame);
     state.set(outputs.nextState);

@@ -20,3 +20,7 @@ export function hashNumbers(...arrays: readonly (Float32Array | Float64Array | I
   }
   return hex(high) + hex(low);
 }
+
+/** Adding zero turns -0 into 0, as a snapshot does. */
+export const hashPlain = (numbers: readonly number[]): string =>
+  hashNumbers(Float64Array.from(numbers, (value) => value + 0));

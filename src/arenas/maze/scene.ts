@@ -1,6 +1,8 @@
 // A cell is a metre wide. Every shape still tells at three pixels to a cell.
 import type { Setup } from '../arena.js';
-import type { Control, GroundPoint, Scene, SceneBody, Shape } from '../scene.js';
+import { STICK } from '../controls.js';
+import type { Control, Scene, SceneBody, Shape } from '../scene.js';
+import { square } from '../scenery.js';
 import { WINDOW, type MazeOptions } from './options.js';
 import { DOWN, LEFT, planOf, RIGHT, SIDE, UP, type Plan } from './plan.js';
 
@@ -14,9 +16,6 @@ export const GHOSTS = { classic: 3, random: 0 };
 
 /** From above, +z is up and +x is to the left. So this is both the x of a column and the z of a row. */
 export const metresOf = (index: number): number => (SIDE - 1) / 2 - index;
-
-// prettier-ignore
-const square = (side: number): GroundPoint[] => [[1, 1], [1, -1], [-1, -1], [-1, 1]].map(([x, z]) => [x * side / 2, z * side / 2]);
 
 const PLAYER: SceneBody = {
   name: 'player',
@@ -35,10 +34,10 @@ const GHOST: SceneBody = {
 
 const FOOD: SceneBody = {
   name: 'food',
-  shapes: [{ type: 'floor', outline: square(0.3), position: [0, 0.1, 0], colour: '#9cf5c8', finish: 'glow' }],
+  shapes: [{ type: 'floor', outline: square(0.15), position: [0, 0.1, 0], colour: '#9cf5c8', finish: 'glow' }],
 };
 
-const control = (label: string, value: number, keys: string[], button: number): Control => ({
+const control = (label: string, value: number, keys: readonly string[], button: number): Control => ({
   label,
   field: 'move',
   value,
@@ -48,10 +47,10 @@ const control = (label: string, value: number, keys: string[], button: number): 
 });
 
 const CONTROLS = [
-  control('Up', UP, ['ArrowUp', 'KeyW'], 12),
-  control('Down', DOWN, ['ArrowDown', 'KeyS'], 13),
-  control('Left', LEFT, ['ArrowLeft', 'KeyA'], 14),
-  control('Right', RIGHT, ['ArrowRight', 'KeyD'], 15),
+  control('Up', UP, STICK.up.keys, 12),
+  control('Down', DOWN, STICK.down.keys, 13),
+  control('Left', LEFT, STICK.left.keys, 14),
+  control('Right', RIGHT, STICK.right.keys, 15),
 ];
 
 /** One block for each run of walls along a row. */
@@ -73,7 +72,7 @@ export function mazeScene(setup: Setup<MazeOptions>): Scene {
   const plan = planOf(setup);
   return {
     sky: FLOOR_COLOUR,
-    fixtures: [{ type: 'floor', outline: square(SIDE), colour: FLOOR_COLOUR }, ...wallsOf(plan)],
+    fixtures: [{ type: 'floor', outline: square(SIDE / 2), colour: FLOOR_COLOUR }, ...wallsOf(plan)],
     bodies: [PLAYER, ...Array<SceneBody>(GHOSTS[setup.options.variant]).fill(GHOST), ...plan.corridors.map(() => FOOD)],
     teamColours: [PLAYER_COLOUR],
     camera: { area: [SIDE, SIDE], focus: 0, distance: WINDOW },

@@ -1,8 +1,7 @@
 import type { Arena } from '../arena.js';
 import type { Ground } from '../bodies/humanoid/figure.js';
 import { JOINT_TARGETS } from '../bodies/humanoid/proprioception.js';
-import { CONTROL_SECONDS } from '../bodies/humanoid/rig.js';
-import { stepsIn } from '../football/options.js';
+import { CONTROL_SECONDS, stepsIn } from '../bodies/humanoid/rig.js';
 import { PRACTICE_ID, PRACTICE_OBSERVATION } from './layout.js';
 import { Practice } from './practice.js';
 import { practiceScene } from './scene.js';

@@ -1,7 +1,7 @@
 // The practice ground: one humanoid with football's physics, and a reference motion for it to follow.
-import { JOINT_TARGETS, PROPRIOCEPTION, XYZ } from '../bodies/humanoid/proprioception.js';
+import { JOINT_TARGETS, PROPRIOCEPTION } from '../bodies/humanoid/proprioception.js';
 import { JOINTS } from '../bodies/humanoid/skeleton.js';
-import { layOut, type Field } from '../layout.js';
+import { layOut, VECTOR, type Field } from '../layout.js';
 
 /** It changes whenever the body or its physics does. */
 export const PRACTICE_ID = 'humanoid-v1';
@@ -10,7 +10,7 @@ export const PRACTICE_ID = 'humanoid-v1';
 export const PREVIEW_STEPS = [1, 4, 9, 16];
 
 const labelsOf = (...vectors: string[]): string[] =>
-  vectors.flatMap((vector) => XYZ.map((axis) => vector + axis.toUpperCase()));
+  vectors.flatMap((vector) => VECTOR.labels.map((axis) => vector + axis.toUpperCase()));
 
 /** Vectors are in level axes with z the way that the body faces. Feet are measured from their own root. */
 export const PRACTICE_OBSERVATION = [

@@ -1,14 +1,13 @@
-import type { Control, Quaternion, Shape } from '../scene.js';
-import { STEERING_CONTROLS } from '../bodies/kart-shapes.js';
+import type { Shape } from '../scene.js';
+import { ALONG_X } from '../scenery.js';
 import { CAR } from './car-model.js';
 
 const DARK = '#14171d';
 const TRIM = '#f4f6fa';
-const AXLE_ALONG_X: Quaternion = [0, 0, Math.SQRT1_2, Math.SQRT1_2];
 const WHEEL_RADIUS = 0.35;
 
 function wheel(x: number, z: number): Shape[] {
-  const placed = { type: 'cylinder', position: [x, WHEEL_RADIUS, z], rotation: AXLE_ALONG_X } as const;
+  const placed = { type: 'cylinder', position: [x, WHEEL_RADIUS, z], rotation: ALONG_X } as const;
   return [
     { ...placed, radius: WHEEL_RADIUS, length: 0.34, colour: DARK },
     { ...placed, radius: 0.21, length: 0.36, colour: '#c9cfd9', finish: 'metal' },
@@ -34,9 +33,3 @@ export function carShapes(colour: string): Shape[] {
     ...[-1, 1].flatMap(eachSide),
   ];
 }
-
-export const CAR_CONTROLS: readonly Control[] = [
-  { label: 'Drive', field: 'acceleration', value: 1, keys: ['ArrowUp', 'KeyW'], gamepad: { button: 7 } },
-  { label: 'Brake', field: 'acceleration', value: -1, keys: ['ArrowDown', 'KeyS'], gamepad: { button: 6 } },
-  ...STEERING_CONTROLS,
-];

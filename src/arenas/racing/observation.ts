@@ -1,5 +1,5 @@
 // Everything is in the car's level frame: +z ahead, +x to the left, where positive steer leads, and +y up.
-import { offsetsOf, type Field } from '../layout.js';
+import { offsetsOf, VECTOR, type Field } from '../layout.js';
 import { atan2 } from '../math/trig.js';
 import { CAR } from './car-model.js';
 import { TYRES, type Car } from './car.js';
@@ -13,15 +13,14 @@ export const COURSE = { points: 60, seconds: 0.1, leastSpeed: 15 };
 export const NEARBY = { cars: 4, ahead: 150, behind: 50 };
 export const OTHER_CAR = ['present', 'rival', 'gap', 'offset', 'x', 'y', 'z', 'vx', 'vy', 'vz', 'ax', 'ay', 'az'];
 
-const vector = { shape: [3], labels: ['x', 'y', 'z'] };
 const perTyre = { shape: [TYRES.length], labels: TYRES };
-const line = { unit: 'm', shape: [COURSE.points, 3], labels: vector.labels };
+const line = { unit: 'm', shape: [COURSE.points, 3], labels: VECTOR.labels };
 const cars = { unit: 'm, m/s, m/s^2', shape: [NEARBY.cars, OTHER_CAR.length], labels: OTHER_CAR };
 
 export const OBSERVATION = [
-  { name: 'velocity', about: "The car's velocity", unit: 'm/s', ...vector },
-  { name: 'angularVelocity', about: 'Its rates of pitch, yaw and roll', unit: 'rad/s', ...vector },
-  { name: 'acceleration', about: 'Its mean acceleration over the last step', unit: 'm/s^2', ...vector },
+  { name: 'velocity', about: "The car's velocity", unit: 'm/s', ...VECTOR },
+  { name: 'angularVelocity', about: 'Its rates of pitch, yaw and roll', unit: 'rad/s', ...VECTOR },
+  { name: 'acceleration', about: 'Its mean acceleration over the last step', unit: 'm/s^2', ...VECTOR },
   { name: 'tyreLoads', about: 'The load on each tyre', unit: 'N', ...perTyre },
   { name: 'slipAngles', about: "Each tyre's slip angle, positive as it slides to the left", unit: 'rad', ...perTyre },
   { name: 'wheel', about: 'Where the steering is now, -1 to 1; it lags behind steer' },

@@ -1,13 +1,14 @@
 import type { Setup } from '../arena.js';
+import { drivingControls } from '../controls.js';
 import { atan2, cos, sin } from '../math/trig.js';
 import type { Scene, Shape, Vector3 } from '../scene.js';
-import { CAR_CONTROLS, carShapes } from './car-shapes.js';
+import { TEAM_COLOURS } from '../scenery.js';
+import { carShapes } from './car-shapes.js';
 import { circuitOf } from './circuit/catalogue.js';
 import type { Circuit } from './circuit/circuit.js';
 import { trackOf, type RacingOptions } from './options.js';
 import { propsOf, sceneryOf, type Scenery } from './scenery.js';
 
-const TEAM_COLOURS = ['#e5383b', '#2f7bf5', '#e09f1f', '#1fa974', '#9b5de5', '#f15bb5', '#12a5b8', '#7d8597'];
 const WHITE = '#f2f4f7';
 const GROUND_Y = -0.4;
 const BARRIER_HEIGHT = 1;
@@ -120,6 +121,6 @@ export function racingScene(setup: Setup<RacingOptions>): Scene {
     })),
     teamColours: TEAM_COLOURS.slice(0, teams),
     camera: { area, focus: 0, distance: 40 },
-    controls: CAR_CONTROLS,
+    controls: drivingControls({ field: 'acceleration', value: -1 }),
   };
 }

@@ -1,11 +1,11 @@
-import { pack, unpack } from 'msgpackr';
 import type { GameEvent, Setup, Simulation, Timing } from '../arena.js';
-import { hashNumbers } from '../math/hash.js';
+import { hashPlain } from '../math/hash.js';
 import { Random } from '../math/random.js';
 import { clamp } from '../math/scalar.js';
 import { atan2, cos, sin } from '../math/trig.js';
 import { FencedWorld } from '../physics/fenced-world.js';
 import { POSE_SIZE } from '../scene.js';
+import { restoreFrom, snapshotOf } from '../snapshot.js';
 import { CAR_ACTION } from './car-model.js';
 import { Car } from './car.js';
 import { circuitOf, type Track } from './circuit/catalogue.js';
@@ -131,18 +131,15 @@ export class Race implements Simulation {
       const { x, z, heading, vx, vz, spin } = car.body;
       numbers.push(x, z, heading, vx, vz, spin, car.state.station, car.state.wheel, stats.laps);
     }
-    // Adding zero turns -0 into 0, as a snapshot does.
-    return hashNumbers(Float64Array.from(numbers, (value) => value + 0));
+    return hashPlain(numbers);
   }
 
   snapshot(): Uint8Array {
-    return pack([this.world.snapshot(), ...this.plainState()]);
+    return snapshotOf(this.world, this.plainState());
   }
 
   restore(snapshot: Uint8Array): void {
-    const [world, ...saved] = unpack(snapshot);
-    this.world.restore(world);
-    this.plainState().forEach((part, index) => Object.assign(part, saved[index]));
+    restoreFrom(snapshot, this.world, this.plainState());
     this.events.length = 0;
   }
 

@@ -2,7 +2,8 @@
 import { join } from 'node:path';
 import { fitOf } from '../../agents/onnx/fit.js';
 import { resolveAgent } from '../../agents/resolve.js';
-import { COLOURS } from '../../arenas/camera/fields.js';
+import { COLOURS, frameSizeOf } from '../../arenas/camera/fields.js';
+import { fillWithNoise } from '../../arenas/learned/simulation.js';
 import { MAX_SEED, type Random } from '../../arenas/math/random.js';
 import { InputError } from '../../common/errors.js';
 import { describedGame } from '../../server/match/learned-file.js';
@@ -19,7 +20,7 @@ import { Grid } from './model/grid.js';
 import { Objective } from './model/objective.js';
 import { fitPalette } from './model/palette.js';
 import { TAPS } from './model/shift.js';
-import { frameSizeOf, type Origin } from './recording/episode-file.js';
+import type { Origin } from './recording/episode-file.js';
 import { Footage, type Sequences } from './recording/footage.js';
 import { record, requirePlainColour, SHORTEST_EPISODE } from './recording/record.js';
 import { dreamSettings, MODELS, type DreamSettings } from './settings.js';
@@ -29,7 +30,6 @@ const EPISODES_PER_ITERATION = 50;
 const [UPDATES_PER_ITERATION, SEQUENCES_PER_EPISODE] = [10, 2];
 /** The episodes whose first frames the game starts from, and the patches of each that the palette is fitted to. */
 const [OPENINGS, PATCHES_PER_OPENING] = [128, 100];
-const NOISE_MARGIN = 1e-6;
 
 /** What is done before the first update. */
 interface Groundwork {
@@ -199,10 +199,7 @@ class GameTrainer implements Trainer {
       if (update % SEQUENCES_PER_EPISODE === 0)
         episodes = Array.from({ length: sequences }, () => footage.draw(random));
       episodes.forEach((episode, row) => footage.fill(batch as Sequences, row, episode, row < drawn, random));
-      for (const name in this.objective.noise) {
-        const noise = batch[name];
-        for (let at = 0; at < noise.length; at++) noise[at] = random.between(NOISE_MARGIN, 1 - NOISE_MARGIN);
-      }
+      for (const name in this.objective.noise) fillWithNoise(batch[name], random);
       const report = await this.learner.step(batch, learningRate);
       if (!Number.isFinite(report.loss + report.gradientNorm))
         throw new Divergence('The loss or its gradient is not finite');

@@ -1,5 +1,5 @@
 // What a humanoid feels of itself. None of it depends on where it is or which way it faces.
-import { offsetsOf, type ActionField, type Field } from '../../layout.js';
+import { offsetsOf, VECTOR, type ActionField, type Field } from '../../layout.js';
 import { Quat } from '../../math/quat.js';
 import { Vec3 } from '../../math/vec3.js';
 import { POSE_SIZE } from '../../scene.js';
@@ -7,11 +7,9 @@ import type { Figure } from './figure.js';
 import { MOTION } from './poses.js';
 import { bodyIndex, JOINTS, POSE } from './skeleton.js';
 
-export const XYZ = ['x', 'y', 'z'];
 const EXTREMITIES = ['lhand', 'rhand', 'lfoot', 'rfoot', 'head'];
 const CONTACTS = ['lfoot', 'ltoes', 'rfoot', 'rtoes', 'ltibia', 'rtibia', 'lhand', 'rhand', 'root', 'thorax', 'head'];
 const PER_JOINT = { shape: [JOINTS.length], labels: JOINTS.map(({ name }) => name) };
-const VECTOR = { shape: [3], labels: XYZ };
 
 export const PROPRIOCEPTION = [
   { name: 'jointAngles', about: "Each joint's angle", unit: 'rad', ...PER_JOINT },
@@ -25,7 +23,7 @@ export const PROPRIOCEPTION = [
     about: "The left hand, right hand, left foot, right foot and head, in the root's frame",
     unit: 'm',
     shape: [EXTREMITIES.length, 3],
-    labels: XYZ,
+    labels: VECTOR.labels,
   },
   {
     name: 'groundContacts',

@@ -6,6 +6,8 @@ import type { BodySpec, Capsule, JointSpec, SolverSettings, Surface } from '../.
 import { BODIES, capsulesOf, type Body, type Joint } from './skeleton.js';
 
 export const CONTROL_SECONDS = 1 / 30;
+/** The control steps that it takes to cover a time. */
+export const stepsIn = (seconds: number): number => Math.ceil(seconds / CONTROL_SECONDS - 1e-6);
 export const PHYSICS_STEPS = 2;
 export const SOLVER: SolverSettings = { stepSeconds: CONTROL_SECONDS / PHYSICS_STEPS, substeps: 2, iterations: 6 };
 

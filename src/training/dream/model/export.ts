@@ -1,4 +1,4 @@
-import { COLOURS } from '../../../arenas/camera/fields.js';
+import { COLOURS, frameSizeOf } from '../../../arenas/camera/fields.js';
 import { BATCH, constants, exportOnnx, tf, type Arrays, type Tensor, type Tensors } from '../../engine/index.js';
 import { mapValues, sizeOf } from '../../engine/tf.js';
 import type { Sizes } from '../settings.js';
@@ -12,7 +12,7 @@ export function exportGame(generator: Generator, sizes: Sizes, actionSize: numbe
   const parts = Object.entries(dynamics.stateShapes);
   const lengths = parts.map(([, shape]) => sizeOf(shape));
   const widths = {
-    lastFrame: grid.width * grid.height * COLOURS,
+    lastFrame: frameSizeOf(grid),
     action: actionSize,
     noise: sizes.noise + grid.cells * code.drawingNoise,
     state: lengths.reduce((sum, length) => sum + length),

@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { z } from 'zod';
-import { COLOURS } from '../../../arenas/camera/fields.js';
+import { frameSizeOf } from '../../../arenas/camera/fields.js';
 import { cameraSettings, type Camera } from '../../../arenas/camera/settings.js';
 import { InputError, messageOf } from '../../../common/errors.js';
 import { bytesOf, floatsOf, pack, unpack } from '../../../common/message-pack.js';
@@ -43,8 +43,6 @@ const stored = z.object({
   rewards: floats,
   terminated: z.boolean(),
 });
-
-export const frameSizeOf = ({ width, height }: Camera): number => width * height * COLOURS;
 
 export function writeEpisode(file: string, { camera, frames, actions, rewards, ...rest }: Episode): void {
   const arrays = { frames: deflateRawSync(frames, { level: 1 }), actions: bytesOf(actions), rewards: bytesOf(rewards) };

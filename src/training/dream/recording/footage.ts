@@ -2,9 +2,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { frameSizeOf } from '../../../arenas/camera/fields.js';
 import type { Random } from '../../../arenas/math/random.js';
 import { InputError } from '../../../common/errors.js';
-import { EXTENSION, frameSizeOf, readEpisode, skimEpisode, type Episode, type Origin } from './episode-file.js';
+import { EXTENSION, readEpisode, skimEpisode, type Episode, type Origin } from './episode-file.js';
 
 /** For each sequence: its frames, and for each step between them the action, the reward, and two flags. */
 export type Sequences = Readonly<Record<'frames' | 'actions' | 'rewards' | 'ends' | 'played', Float32Array>>;

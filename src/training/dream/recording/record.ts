@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { fitOf } from '../../../agents/onnx/fit.js';
 import { random as randomBot } from '../../../agents/scripted/basic.js';
 import { ActionCodec } from '../../../arenas/action-codec.js';
+import { frameSizeOf } from '../../../arenas/camera/fields.js';
 import { parseCamera, type Camera, type CameraRequest } from '../../../arenas/camera/settings.js';
 import { Random } from '../../../arenas/math/random.js';
 import { InputError } from '../../../common/errors.js';
 import { VectorEnvironment } from '../../environment/vector-environment.js';
 import { openTask, type TaskRequest } from '../../tasks/open-task.js';
-import { EXTENSION, frameSizeOf, MAX_EPISODE_BYTES, writeEpisode, type Origin } from './episode-file.js';
+import { EXTENSION, MAX_EPISODE_BYTES, writeEpisode, type Origin } from './episode-file.js';
 
 /** As in the paper. */
 export const SHORTEST_EPISODE = 18;

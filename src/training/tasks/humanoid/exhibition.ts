@@ -5,15 +5,15 @@ import type { Policy } from '../../../agents/onnx/policy.js';
 import type { Arena, GameEvent, Setup, Simulation } from '../../../arenas/arena.js';
 import { isDown } from '../../../arenas/bodies/humanoid/footing.js';
 import { headingOf } from '../../../arenas/bodies/humanoid/heading.js';
-import { CONTROL_SECONDS } from '../../../arenas/bodies/humanoid/rig.js';
-import { stepsIn } from '../../../arenas/football/options.js';
+import { CONTROL_SECONDS, stepsIn } from '../../../arenas/bodies/humanoid/rig.js';
+import { STICK } from '../../../arenas/controls.js';
 import { deriveSeed, Random } from '../../../arenas/math/random.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
 import { PRACTICE_LAYOUTS, PRACTICE_OBSERVATION } from '../../../arenas/practice/layout.js';
 import { CHEST, Practice } from '../../../arenas/practice/practice.js';
 import { practiceScene } from '../../../arenas/practice/scene.js';
 import type { Control } from '../../../arenas/scene.js';
-import { pack, unpack } from '../../../common/message-pack.js';
+import { restoreFrom, snapshotOf } from '../../../arenas/snapshot.js';
 import { named } from '../open-task.js';
 import { groundFor } from './physics.js';
 import { trackOptions, type Tracking } from './track-options.js';
@@ -32,10 +32,10 @@ const options = trackOptions.extend({
 type Options = z.output<typeof options>;
 
 const CONTROLS: readonly Control[] = [
-  { label: 'Shove on', field: 'ahead', value: 1, keys: ['ArrowUp', 'KeyW'], gamepad: { axis: 1, sign: -1 } },
-  { label: 'Back', field: 'ahead', value: -1, keys: ['ArrowDown', 'KeyS'], gamepad: { axis: 1, sign: 1 } },
-  { label: 'Left', field: 'left', value: 1, keys: ['ArrowLeft', 'KeyA'], gamepad: { axis: 0, sign: -1 } },
-  { label: 'Right', field: 'left', value: -1, keys: ['ArrowRight', 'KeyD'], gamepad: { axis: 0, sign: 1 } },
+  { label: 'Shove on', field: 'ahead', value: 1, ...STICK.up },
+  { label: 'Back', field: 'ahead', value: -1, ...STICK.down },
+  { label: 'Left', field: 'left', value: 1, ...STICK.left },
+  { label: 'Right', field: 'left', value: -1, ...STICK.right },
 ];
 
 /** One episode after another. */
@@ -87,13 +87,11 @@ class Exhibition implements Simulation {
   }
 
   snapshot(): Uint8Array {
-    return pack([this.practice.snapshot(), this.state]);
+    return snapshotOf(this.practice, [this.state]);
   }
 
   restore(snapshot: Uint8Array): void {
-    const [practice, state] = unpack<[Uint8Array, object]>(snapshot);
-    this.practice.restore(practice);
-    Object.assign(this.state, state);
+    restoreFrom(snapshot, this.practice, [this.state]);
   }
 
   dispose(): void {

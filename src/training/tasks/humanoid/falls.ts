@@ -1,8 +1,8 @@
 // Starts that leave the body to get up. Its reference is to stand wherever it then is.
 import { isDown } from '../../../arenas/bodies/humanoid/footing.js';
 import { restOnGround } from '../../../arenas/bodies/humanoid/poses.js';
+import { stepsIn } from '../../../arenas/bodies/humanoid/rig.js';
 import { JOINTS, POSE } from '../../../arenas/bodies/humanoid/skeleton.js';
-import { stepsIn } from '../../../arenas/football/options.js';
 import { Quat } from '../../../arenas/math/quat.js';
 import type { Random } from '../../../arenas/math/random.js';
 import { clamp } from '../../../arenas/math/scalar.js';

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { HEAD_HEIGHT, isStanding } from '../../../arenas/bodies/humanoid/footing.js';
 import { MOTION, STANDING_HEAD_HEIGHT, standingPose } from '../../../arenas/bodies/humanoid/poses.js';
-import { CONTROL_SECONDS } from '../../../arenas/bodies/humanoid/rig.js';
-import { stepsIn } from '../../../arenas/football/options.js';
+import { CONTROL_SECONDS, stepsIn } from '../../../arenas/bodies/humanoid/rig.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
 import { practiceArena } from '../../../arenas/practice/arena.js';
 import { FEET, fromRoot } from '../../../arenas/practice/gaps.js';

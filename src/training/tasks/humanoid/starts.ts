@@ -1,7 +1,7 @@
 // The starts of humanoid/track. Each gives the body a motion to follow, and puts it in that motion's first pose.
 import { headingOf } from '../../../arenas/bodies/humanoid/heading.js';
 import { MOTION, motionBetween, standingPose } from '../../../arenas/bodies/humanoid/poses.js';
-import { stepsIn } from '../../../arenas/football/options.js';
+import { stepsIn } from '../../../arenas/bodies/humanoid/rig.js';
 import type { Random } from '../../../arenas/math/random.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
 import type { Shove } from '../../../arenas/practice/practice.js';
