@@ -87,8 +87,8 @@ describe("a policy on hockey's bearings", () => {
     [-3, 40, 3, 6],
   ];
 
-  async function actionIn(karts, side) {
-    const task = await openTask({ task: 'hockey/score' });
+  async function actionIn(karts, side, options, arrange) {
+    const task = await openTask({ task: 'hockey/score', options });
     const policy = new Policy(
       task,
       policySettings.parse({ features: 'bearings', actions: [['acceleration'], ['steer']] }),
@@ -96,6 +96,7 @@ describe("a policy on hockey's bearings", () => {
     const game = (await loadArena('hockey')).create({ options: task.options, seed: 1 });
     karts.forEach(([x, z, heading, speed], player) => game.karts[player].place(side * x, z, side * heading, speed));
     game.placePuck(side * 7, 2, side * -3, 5);
+    arrange?.(game);
     const observations = new Float32Array(task.seats[0].observation.size);
     game.observe(0, observations, 0);
     game.dispose();
@@ -110,5 +111,11 @@ describe("a policy on hockey's bearings", () => {
     expect(mirrored[0]).toBeCloseTo(acceleration, 6);
     expect(mirrored[1]).toBeCloseTo(-steer, 6);
     expect(others).toEqual([0, 0, 0, 0, 0]);
+  });
+
+  test('sees what a kart holds, in a game with items', async () => {
+    const emptyHanded = await actionIn(KARTS, 1, { items: true });
+    const armed = await actionIn(KARTS, 1, { items: true }, ({ items }) => (items.held[0] = 1));
+    expect(Math.abs(armed[1] - emptyHanded[1])).toBeGreaterThan(1e-6);
   });
 });

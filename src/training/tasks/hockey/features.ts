@@ -1,9 +1,7 @@
 import type { Layout, Placed } from '../../../arenas/layout.js';
 import type { Tensor, tf } from '../../engine/index.js';
+import { columnsOf, fieldsByName, offsetsIn, sumsOf, type Sum } from '../columns.js';
 import type { FeatureSet } from '../task.js';
-
-/** A weighted sum of an observation's numbers, as [offset, weight] pairs. As a vector, it has z one place after x. */
-type Sum = readonly (readonly [offset: number, weight: number])[];
 
 /** What changes sign when the rink is seen in a mirror. */
 const LATERAL = ['x', 'vx', 'headingX', 'spin', 'wheel', 'skid', 'steer'];
@@ -20,19 +18,12 @@ const SOFTENING = 0.3;
  * learns each situation once and not four times.
  */
 export const bearings: FeatureSet = (ops, { observation, action }) => {
-  const fields = Object.fromEntries(observation.fields.map((field) => [field.name, field]));
+  const fields = fieldsByName(observation);
   const vectors = vectorsOf(fields);
   const kept = observation.fields.filter(({ name }) => !IGNORED.includes(name)).flatMap(offsetsIn);
-  const column = (rows: Tensor, index: number): Tensor => ops.slice(rows, [0, index], [-1, 1]);
-
-  function sumsOf(observations: Tensor, sums: readonly Sum[], shift = 0): Tensor {
-    const matrix = new Float32Array(observation.size * sums.length);
-    sums.forEach((sum, index) => sum.forEach(([at, weight]) => (matrix[(at + shift) * sums.length + index] += weight)));
-    return ops.matMul(observations, ops.tensor(matrix, [observation.size, sums.length]));
-  }
 
   function mirrored(values: Tensor, layout: Layout, observations: Tensor): Tensor {
-    const isLeft = ops.step(ops.neg(column(observations, fields.puckPosition.offset)));
+    const isLeft = ops.step(ops.neg(columnsOf(ops, observations, fields.puckPosition.offset)));
     const change = lateralIn(layout).map((isLateral) => (isLateral ? -2 : 0));
     return ops.mul(values, ops.add(ops.matMul(isLeft, [change]), 1));
   }
@@ -40,20 +31,22 @@ export const bearings: FeatureSet = (ops, { observation, action }) => {
   return {
     of(observations) {
       const seen = nearestFirst(ops, mirrored(observations, observation, observations), fields.opponents, fields.puck);
-      const [x, z] = [sumsOf(seen, vectors), sumsOf(seen, vectors, 1)];
+      const [x, z] = [vectors, vectors.map(zOf)].map((sums) => sumsOf(ops, seen, sums));
       const length = ops.sqrt(ops.add(ops.add(ops.square(x), ops.square(z)), SOFTENING ** 2));
       const [right, ahead] = [ops.div(x, length), ops.div(z, length)];
-      const [shotRight, shotAhead] = [column(right, 0), column(ahead, 0)];
+      const [shotRight, shotAhead] = [columnsOf(ops, right, 0), columnsOf(ops, ahead, 0)];
       const acrossShot = ops.sub(ops.mul(right, shotAhead), ops.mul(ahead, shotRight));
       const alongShot = ops.add(ops.mul(right, shotRight), ops.mul(ahead, shotAhead));
-      const plain = kept.map((offset): Sum => [[offset, 1]]);
-      return ops.concat([sumsOf(seen, plain), right, ahead, ops.log(length), acrossShot, alongShot], 1);
+      return ops.concat([sumsOf(ops, seen, kept.map(plain)), right, ahead, ops.log(length), acrossShot, alongShot], 1);
     },
     mirror: (actions, observations) => mirrored(actions, action, observations),
   };
 };
 
-const offsetsIn = ({ offset, size }: Placed): number[] => Array.from({ length: size }, (_, index) => offset + index);
+const plain = (offset: number): Sum => [[offset, 1]];
+
+/** A vector's z lies one place after its x. */
+const zOf = (x: Sum): Sum => x.map(([offset, weight]) => [offset + 1, weight]);
 
 const kartsIn = (field: Placed): number[] => offsetsIn(field).filter((_, index) => index % KART_SIZE === 0);
 
@@ -63,12 +56,11 @@ const lateralIn = ({ fields }: Layout): boolean[] =>
     return offsetsIn(field).map((_, index) => LATERAL.includes(labels[index % labels.length]));
   });
 
-/** All in the kart's frame. The first is the shot: from the puck to the goal. */
+/** The x of each, in the kart's frame. The first is the shot: from the puck to the goal. */
 function vectorsOf(fields: Readonly<Record<string, Placed>>): Sum[] {
   const [puck, puckVelocity, velocity, goal, ownGoal] = ['puck', 'puckVelocity', 'velocity', 'goal', 'ownGoal'].map(
     (name) => fields[name].offset,
   );
-  const plain = (offset: number): Sum => [[offset, 1]];
   const plus = (first: number, weight: number, second: number): Sum => [...plain(first), [second, weight]];
   const others = [fields.teammates, fields.opponents].flatMap(kartsIn);
   return [
@@ -82,18 +74,19 @@ function vectorsOf(fields: Readonly<Record<string, Placed>>): Sum[] {
   ];
 }
 
-/** Bubble-sorts the karts of the observation's last field by their distance from the puck. */
+/** Bubble-sorts one field's karts by their distance from the puck. */
 function nearestFirst(ops: typeof tf, seen: Tensor, field: Placed, puckField: Placed): Tensor {
-  const part = (rows: Tensor, offset: number, size: number): Tensor => ops.slice(rows, [0, offset], [-1, size]);
-  const puck = part(seen, puckField.offset, 2);
-  const farness = (kart: Tensor): Tensor => ops.sum(ops.square(ops.sub(part(kart, 0, 2), puck)), 1, true);
-  const karts = kartsIn(field).map((offset) => part(seen, offset, KART_SIZE));
-  for (let end = karts.length - 1; end > 0; end--) {
-    for (let index = 0; index < end; index++) {
+  const puck = columnsOf(ops, seen, puckField.offset, 2);
+  const farness = (kart: Tensor): Tensor => ops.sum(ops.square(ops.sub(columnsOf(ops, kart, 0, 2), puck)), 1, true);
+  const karts = kartsIn(field).map((offset) => columnsOf(ops, seen, offset, KART_SIZE));
+  for (let last = karts.length - 1; last > 0; last--) {
+    for (let index = 0; index < last; index++) {
       const [first, second] = karts.slice(index);
       const swap = ops.mul(ops.step(ops.sub(farness(first), farness(second))), ops.sub(second, first));
       karts.splice(index, 2, ops.add(first, swap), ops.sub(second, swap));
     }
   }
-  return ops.concat([part(seen, 0, field.offset), ...karts], 1);
+  const end = field.offset + field.size;
+  const rest = end < seen.shape[1]! ? [columnsOf(ops, seen, end, seen.shape[1]! - end)] : [];
+  return ops.concat([columnsOf(ops, seen, 0, field.offset), ...karts, ...rest], 1);
 }
