@@ -3,6 +3,10 @@ export const clamp = (value: number, min: number, max: number): number =>
 
 export const length2 = (x: number, z: number): number => Math.sqrt(x * x + z * z);
 
+/** How much of a vector lies along a direction of any length. Along no direction, none does. */
+export const partAlong = (x: number, z: number, directionX: number, directionZ: number): number =>
+  (x * directionX + z * directionZ) / (length2(directionX, directionZ) || 1);
+
 /** Moves `value` towards `target` by at most `step`. */
 export const approach = (value: number, target: number, step: number): number =>
   value + clamp(target - value, -step, step);

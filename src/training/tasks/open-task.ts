@@ -72,7 +72,7 @@ export const notesOn = ({ task, options }: OpenTask): string[] => task.notes?.(o
 
 export async function loadTask(name: string): Promise<Task> {
   if (isModule(name)) return userTask(name);
-  if (isLearned(name)) return (await import('../dream/task.js')).dreamTask(name);
+  if (isLearned(name)) return (await import('./learned.js')).learnedTask(name);
   const arenas = [...new Set(arenaIds.map(gameOf)), ...arenaIds];
   if (arenas.includes(name)) return wholeMatch(name);
   if (!Object.hasOwn(TASKS, name)) throw unknownName('task', name, [...Object.keys(TASKS), ...arenas, ...learnedIds]);

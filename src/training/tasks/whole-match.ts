@@ -20,12 +20,17 @@ export function resultMetrics(game: Simulation, team: number): Record<string, nu
   };
 }
 
+export const hasGoal = ({ score: [home, away] }: Simulation): boolean => home + away > 0;
+
+/** The game ended by its own rules, and not by the clock. */
+export const isDecided = (game: Simulation, outOfTime: boolean): boolean => game.finished && !outOfTime;
+
 /** The task that every arena has: a whole match, in which only the score counts. */
 export const wholeMatch = (arena: string): Task => ({
   about: 'Win a whole match',
   arena,
   rewards: { lead: { changeIn: (game, _, team) => leadOf(game, team) } },
   defaults: { rewards: { lead: 1 } },
-  terminated: (game, outOfTime) => game.finished && !outOfTime,
+  terminated: isDecided,
   metrics: resultMetrics,
 });

@@ -2,7 +2,7 @@ import type { Fighter } from '../../../arenas/battle/fighter.js';
 import { nearestKit, nearestOpponent } from '../../../arenas/battle/observation.js';
 import { STEP_SECONDS } from '../../../arenas/battle/options.js';
 import type { Battle } from '../../../arenas/battle/simulation.js';
-import { length2 } from '../../../arenas/math/scalar.js';
+import { partAlong } from '../../../arenas/math/scalar.js';
 import type { Reward, StepReward } from '../task.js';
 
 type Place = Readonly<Record<'x' | 'z', number>>;
@@ -22,11 +22,8 @@ export const health = growthOf(({ net }) => net.health);
 export const ammunition = growthOf(({ net }) => net.ammunition);
 
 /** The part of a vector that points from a kart to a place. It is 0 where there is no such place. */
-function towards(place: Place | undefined, kart: Place, x: number, z: number): number {
-  if (!place) return 0;
-  const [dx, dz] = [place.x - kart.x, place.z - kart.z];
-  return (dx * x + dz * z) / (length2(dx, dz) || 1);
-}
+const towards = (place: Place | undefined, kart: Place, x: number, z: number): number =>
+  place ? partAlong(x, z, place.x - kart.x, place.z - kart.z) : 0;
 
 /** How narrowly the `aim` reward falls off: at 15 degrees it is a third. */
 const AIM_SHARPNESS = 32;

@@ -2,6 +2,7 @@ import { attackSign, PUCK, RINK } from '../../../arenas/hockey/rink.js';
 import type { HockeySimulation } from '../../../arenas/hockey/simulation.js';
 import { length2 } from '../../../arenas/math/scalar.js';
 import { defineTask, type Reward, type Start } from '../task.js';
+import { hasGoal } from '../whole-match.js';
 import { bearings } from './features.js';
 import * as rewards from './rewards.js';
 
@@ -34,10 +35,8 @@ const intercept: Reward<HockeySimulation> = {
   },
 };
 
-const isGoal = ({ score: [home, away] }: HockeySimulation): boolean => home + away > 0;
-
 /** A touch is not enough, since a deflected puck may still go in. It must stop, or turn away from that end. */
-const isSaved = (game: HockeySimulation): boolean => !isGoal(game) && game.puck.z * game.puck.vz <= 0;
+const isSaved = (game: HockeySimulation): boolean => !hasGoal(game) && game.puck.z * game.puck.vz <= 0;
 
 export const keeper = defineTask<HockeySimulation>({
   about: 'Save one shot on target',
@@ -51,6 +50,6 @@ export const keeper = defineTask<HockeySimulation>({
     rewards: { goal: 1, intercept: 0.3, approach: 0.03 },
     actions: ['acceleration', 'steer'],
   },
-  terminated: (game) => isGoal(game) || isSaved(game),
+  terminated: (game) => hasGoal(game) || isSaved(game),
   metrics: (game) => ({ success: Number(isSaved(game)) }),
 });

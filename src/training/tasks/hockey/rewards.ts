@@ -1,7 +1,7 @@
 import { STEP_SECONDS } from '../../../arenas/hockey/options.js';
 import { attackSign, RINK } from '../../../arenas/hockey/rink.js';
 import type { HockeySimulation } from '../../../arenas/hockey/simulation.js';
-import { length2 } from '../../../arenas/math/scalar.js';
+import { length2, partAlong } from '../../../arenas/math/scalar.js';
 import type { PlanarBody } from '../../../arenas/physics/planar-world.js';
 import { oneFor } from '../event-rewards.js';
 import type { Reward, StepReward } from '../task.js';
@@ -9,11 +9,8 @@ import type { Reward, StepReward } from '../task.js';
 type HockeyReward = StepReward<HockeySimulation>;
 
 /** Metres that a body closed in on a point in one step. It goes by velocity, so that a face-off's jump earns nothing. */
-function travelTowards(body: PlanarBody, x: number, z: number): number {
-  const dx = x - body.x;
-  const dz = z - body.z;
-  return (STEP_SECONDS * (body.vx * dx + body.vz * dz)) / (length2(dx, dz) || 1);
-}
+const travelTowards = (body: PlanarBody, x: number, z: number): number =>
+  STEP_SECONDS * partAlong(body.vx, body.vz, x - body.x, z - body.z);
 
 const goalZ = (team: number): number => attackSign(team) * (RINK.halfLength + RINK.goalDepth);
 

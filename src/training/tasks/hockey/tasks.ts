@@ -1,6 +1,6 @@
 import type { HockeySimulation } from '../../../arenas/hockey/simulation.js';
 import { defineTask } from '../task.js';
-import { resultMetrics } from '../whole-match.js';
+import { hasGoal, isDecided, resultMetrics } from '../whole-match.js';
 import { bearings } from './features.js';
 import * as rewards from './rewards.js';
 import * as starts from './starts.js';
@@ -26,7 +26,7 @@ export const score = defineTask<HockeySimulation>({
   ...common,
   about: 'Score the next goal',
   defaults: { options: { seconds: 40, goals: 1 }, starts: { faceOff: 1 }, rewards: SHAPED, actions },
-  terminated: ({ score: [home, away] }) => home + away > 0,
+  terminated: hasGoal,
   metrics: (game, team) => ({ success: game.score[team], ...resultMetrics(game, team) }),
 });
 
@@ -34,6 +34,6 @@ export const match = defineTask<HockeySimulation>({
   ...common,
   about: 'Win a whole match',
   defaults: { starts: { faceOff: 1 }, rewards: SHAPED, actions },
-  terminated: (game, outOfTime) => game.finished && !outOfTime,
+  terminated: isDecided,
   metrics: resultMetrics,
 });

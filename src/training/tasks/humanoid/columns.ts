@@ -3,6 +3,7 @@ import { JOINTS } from '../../../arenas/bodies/humanoid/skeleton.js';
 import type { Layout, Placed } from '../../../arenas/layout.js';
 import { JOINT_MIRROR } from '../../../mocap/edit.js';
 import type { Tensor, tf } from '../../engine/index.js';
+import { offsetsIn, sumsOf, type Sum } from '../columns.js';
 
 /** A column of the input, and what it is multiplied by. */
 export interface Column {
@@ -12,13 +13,9 @@ export interface Column {
 
 export const plain = (from: number): Column => ({ from, sign: 1 });
 
-export const offsetsIn = ({ offset, size }: Placed): number[] =>
-  Array.from({ length: size }, (_, index) => offset + index);
-
 export function picked(ops: typeof tf, rows: Tensor, columns: readonly Column[]): Tensor {
-  const matrix = new Float32Array(rows.shape[1]! * columns.length);
-  columns.forEach(({ from, sign }, index) => (matrix[from * columns.length + index] = sign));
-  return ops.matMul(rows, ops.tensor(matrix, [rows.shape[1]!, columns.length]));
+  const sums = columns.map(({ from, sign }): Sum => [[from, sign]]);
+  return sumsOf(ops, rows, sums);
 }
 
 /** For each number of a layout, where it comes from when left and right are swapped. */

@@ -1,10 +1,11 @@
 import { standingPose } from '../../../arenas/bodies/humanoid/poses.js';
 import { JOINTS, POSE } from '../../../arenas/bodies/humanoid/skeleton.js';
-import { layOut, type Placed } from '../../../arenas/layout.js';
+import { layOut, type Field, type Placed } from '../../../arenas/layout.js';
 import { PRACTICE_LAYOUTS, PROPRIOCEPTION_SIZE } from '../../../arenas/practice/layout.js';
 import type { Tensor, tf } from '../../engine/index.js';
+import { columnsOf, fieldsByName, offsetsIn } from '../columns.js';
 import type { FeatureSet } from '../task.js';
-import { mirrorOf, offsetsIn, picked, plain } from './columns.js';
+import { mirrorOf, picked, plain } from './columns.js';
 import { BALANCING, FOLLOWING } from './joints.js';
 
 /** In radians: what a network's output of 1 adds to a joint's target. */
@@ -17,7 +18,7 @@ const EASING = 0.2;
 const LEVEL = 0.005;
 
 const { observation, action } = PRACTICE_LAYOUTS;
-const FIELDS: Record<string, Placed> = Object.fromEntries(observation.fields.map((field) => [field.name, field]));
+const FIELDS = fieldsByName<Field>(observation);
 const [OBSERVATION_MIRROR, ACTION_MIRROR] = [observation, action].map(mirrorOf);
 const STANDING = [...standingPose().subarray(POSE.angles)];
 const AT_EASE = STANDING.map((angle, joint) => (FOLLOWING.includes(joint) ? 0 : angle));
@@ -60,7 +61,7 @@ function withGaps(ops: typeof tf, { joints: { length }, body, all }: View, seen:
 const corrections: FeatureSet = (ops) => {
   const { offset, labels } = FIELDS.referenceAhead;
   const heightOf = (observations: Tensor, label: string): Tensor =>
-    ops.slice(observations, [0, offset + labels!.indexOf(label)], [-1, 1]);
+    columnsOf(ops, observations, offset + labels!.indexOf(label));
   function either(observations: Tensor, straight: Tensor, mirrored: Tensor): Tensor {
     const lead = ops.sub(heightOf(observations, 'rfootY'), heightOf(observations, 'lfootY'));
     return ops.add(straight, ops.mul(ops.step(ops.sub(lead, LEVEL)), ops.sub(mirrored, straight)));
@@ -109,7 +110,7 @@ const body: FeatureSet = (ops) => ({
 export const features = { corrections, body, motion };
 
 const anglesIn = (ops: typeof tf, observations: Tensor, { offset }: Placed): Tensor =>
-  ops.slice(observations, [0, offset], [-1, JOINTS.length]);
+  columnsOf(ops, observations, offset, JOINTS.length);
 
 /** Decisions that are added to some joints of a base pose. Joints that follow no reference stay at ease. */
 function offsets(

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { HEAD_HEIGHT, isStanding } from '../../../arenas/bodies/humanoid/footing.js';
-import { MOTION, STANDING_HEAD_HEIGHT, standingPose } from '../../../arenas/bodies/humanoid/poses.js';
+import { isStanding } from '../../../arenas/bodies/humanoid/footing.js';
+import { MOTION, standingPose } from '../../../arenas/bodies/humanoid/poses.js';
 import { CONTROL_SECONDS, stepsIn } from '../../../arenas/bodies/humanoid/rig.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
 import { practiceArena } from '../../../arenas/practice/arena.js';
@@ -11,7 +11,7 @@ import { defineTask, type Reward, type Start } from '../task.js';
 import { fall, halfway, lying, squat } from './falls.js';
 import { features } from './features.js';
 import { groundFor, physics } from './physics.js';
-import { haste, nearness, poseDistance, slip } from './rewards.js';
+import { haste, nearness, poseDistance, slip, uprightness } from './rewards.js';
 
 /** In seconds: by when it must stand, and for how long it must then stay up. */
 const DEADLINE = 6;
@@ -86,7 +86,7 @@ export const getUp = defineTask<Rising>({
   arena: practiceArena(options, groundFor),
   starts: { fall: lifted(fall), lying: lifted(lying), halfway: lifted(halfway), squat: lifted(squat) },
   rewards: {
-    height: ({ body }) => Math.min(1, body.frames[HEAD_HEIGHT] / STANDING_HEAD_HEIGHT),
+    height: uprightness,
     pelvis: ({ body }) => Math.min(1, body.frames[1] / STANDING_PELVIS_HEIGHT),
     footing,
     standing: ({ body }) => Number(isStanding(body)),

@@ -45,9 +45,11 @@ export const stray: Reward<Practice> = ({ gauges }) => gauges.state.rootError;
 /** Earned by every step on its feet, so that a step to save itself is worth more than a faithful fall. */
 export const alive: Reward<Practice> = ({ isRising }) => Number(!isRising);
 
-/** While it gets up, its head's height as a share of that when it stands. After that, 1. */
-export const height: Reward<Practice> = ({ body, isRising }) =>
-  isRising ? Math.min(1, body.frames[HEAD_HEIGHT] / STANDING_HEAD_HEIGHT) : 1;
+/** Its head's height, as a share of that when it stands. */
+export const uprightness = ({ body }: Practice): number => Math.min(1, body.frames[HEAD_HEIGHT] / STANDING_HEAD_HEIGHT);
+
+/** How upright it is while it gets up. After that, 1. */
+export const height: Reward<Practice> = (game) => (game.isRising ? uprightness(game) : 1);
 
 /** The speed of planted toes, in m/s. Give it a negative weight. */
 export const slip: Reward<Practice> = ({ gauges }) => gauges.state.slip;

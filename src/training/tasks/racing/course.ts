@@ -1,5 +1,6 @@
 // Tensor functions that read the course from observations. Each tensor has a row for each car.
 import type { Tensor, Tensors, tf } from '../../engine/index.js';
+import { columnsOf, sumsOf, type Sum } from '../columns.js';
 
 export type Ops = typeof tf;
 
@@ -21,11 +22,9 @@ export const picker =
   (...columns: number[]): Tensor => {
     const first = Math.min(...columns);
     const width = Math.max(...columns) - first + 1;
-    const span = ops.slice(rows, [0, first], [-1, width]);
-    if (width === 1) return span;
-    const matrix = new Float32Array(width * columns.length);
-    columns.forEach((column, index) => (matrix[(column - first) * columns.length + index] = 1));
-    return ops.matMul(span, ops.tensor(matrix, [width, columns.length]));
+    const span = columnsOf(ops, rows, first, width);
+    const sums = columns.map((column): Sum => [[column - first, 1]]);
+    return width === 1 ? span : sumsOf(ops, span, sums);
   };
 
 /** Their x, and their z. */
@@ -42,7 +41,7 @@ export const squeezed = (ops: Ops, value: Tensor, scale: number): Tensor =>
 
 /** All columns but the last, and all but the first. */
 export const neighboursOf = (ops: Ops, rows: Tensor): Tensor[] =>
-  [0, 1].map((from) => ops.slice(rows, [0, from], [-1, rows.shape[1]! - 1]));
+  [0, 1].map((from) => columnsOf(ops, rows, from, rows.shape[1]! - 1));
 
 /** The angle by which a path turns to the left at each point but the ends, and the lengths between its points. */
 export function shapeOf(ops: Ops, path: readonly Tensor[]): { turns: Tensor; lengths: Tensor } {

@@ -1,6 +1,7 @@
 import { CAR, GRIP_LIMIT } from '../../../arenas/racing/car-model.js';
 import { COURSE, OBSERVED, OTHER_CAR } from '../../../arenas/racing/observation.js';
 import type { Tensor } from '../../engine/index.js';
+import { columnsOf } from '../columns.js';
 import { KEPT, neighboursOf, picker, shapeOf, squeezed, type Motion, type Ops, type Reading } from './course.js';
 import { straightestPath, type Path } from './straightest-path.js';
 
@@ -58,7 +59,7 @@ function obstaclesOf(ops: Ops, observations: Tensor, { offsets }: Path, pace: Te
     );
     const point = ops.div(gap, ops.mul(pace, COURSE.seconds));
     const covered = ops.clipByValue(ops.div(ops.sub(point, KEPT.slice(0, -1)), gaps), 0, 1);
-    const there = ops.add(ops.slice(offsets, [0, 0], [-1, 1]), ops.sum(ops.mul(covered, ops.sub(to, from)), 1, true));
+    const there = ops.add(columnsOf(ops, offsets, 0), ops.sum(ops.mul(covered, ops.sub(to, from)), 1, true));
     const room = ops.maximum(ops.sub(gap, 2 * CAR.halfLength), 1);
     return {
       aside: ops.div(ops.mul(squeezed(ops, ops.sub(offset, there), NEAR), present), ops.sqrt(ops.add(point, 1))),

@@ -1,9 +1,9 @@
 import type { LearnedGame } from '../../arenas/learned/simulation.js';
 import { loadLearned } from '../../server/match/load-learned.js';
-import { defineTask, type Task } from '../tasks/task.js';
+import { defineTask, type Task } from './task.js';
 
 /** Play inside a learned game, for the reward that it has learned to give. No real game runs. */
-export const dreamTask = async (source: string): Promise<Task> =>
+export const learnedTask = async (source: string): Promise<Task> =>
   defineTask<LearnedGame>({
     about: 'Earn what the learned game pays',
     arena: await loadLearned(source, { batched: true }),
