@@ -27,11 +27,16 @@ export interface Lesson {
 export const locate = (folder: string, name: string): string =>
   /[/\\.]/.test(name) && !/^[a-z]{2,}:/.test(name) ? resolve(folder, name) : name;
 
+/** The name in a label of the form `stage:NAME`. */
+export const stageNamedBy = (label: unknown): string | undefined =>
+  typeof label === 'string' && label.startsWith(STAGE_PREFIX) ? label.slice(STAGE_PREFIX.length) : undefined;
+
 /** The options that name an earlier stage's build, as `stage:NAME`, with that name. */
 export const stageOptionsOf = ({ options }: Stage): [option: string, stage: string][] =>
-  Object.entries(options).flatMap(([option, value]) =>
-    typeof value === 'string' && value.startsWith(STAGE_PREFIX) ? [[option, value.slice(STAGE_PREFIX.length)]] : [],
-  );
+  Object.entries(options).flatMap(([option, value]) => {
+    const stage = stageNamedBy(value);
+    return stage === undefined ? [] : [[option, stage]];
+  });
 
 /** A lesson is planned without those options, since their builds are yet to be trained. */
 export async function withStageBuilds(lesson: Lesson, folderOf: (stage: string) => string): Promise<Lesson> {
@@ -60,6 +65,7 @@ export function dealOpponents({ opponents, environments }: Stage): string[] {
 export const learnersIn = ({ stage, task }: Lesson): number =>
   dealOpponents(stage).reduce((sum, name) => sum + pupilsIn(task.seats, name === SELF), 0);
 
+/** What learns a lesson, and what teaches it. */
 export interface Classroom {
   readonly policy: Policy;
   readonly trainer: Trainer;

@@ -3,7 +3,7 @@ import { clamp } from '../../arenas/math/scalar.js';
 import { filled, stopGradient, tf, type ParameterSet, type Tensor, type Tensors } from '../engine/index.js';
 
 /** One number of an action. */
-export interface Control {
+interface Slot {
   readonly offset: number;
   readonly min: number;
   readonly max: number;
@@ -39,12 +39,12 @@ const LOG_DEVIATION = { min: -4, max: 1 };
 /** A squashed sample reaches the end of a range only at infinity, so a teacher's action stops this short of it. */
 const FULLEST = 0.98;
 
-/** A matrix that carries each of `values` to its control's place in an action. */
-const placing = (controls: readonly Control[], values: readonly number[], actionSize: number): number[][] =>
-  controls.map(({ offset }, index) => Array<number>(actionSize).fill(0).with(offset, values[index]));
+/** A matrix that carries each of `values` to its slot's place in an action. */
+const placing = (slots: readonly Slot[], values: readonly number[], actionSize: number): number[][] =>
+  slots.map(({ offset }, index) => Array<number>(actionSize).fill(0).with(offset, values[index]));
 
-const picked = (actions: Tensor, controls: readonly Control[]): Tensor =>
-  tf.matMul(actions, placing(controls, Array(controls.length).fill(1), actions.shape[1]!), false, true);
+const picked = (actions: Tensor, slots: readonly Slot[]): Tensor =>
+  tf.matMul(actions, placing(slots, Array(slots.length).fill(1), actions.shape[1]!), false, true);
 
 /** Two uniform numbers make one standard normal, by the Box-Muller transform. */
 function standardNormal(noise: Tensor): Tensor {
@@ -52,20 +52,20 @@ function standardNormal(noise: Tensor): Tensor {
   return tf.mul(tf.sqrt(tf.mul(tf.log(radius), -2)), tf.cos(tf.mul(turn, 2 * Math.PI)));
 }
 
-/** Between actions and samples that have each control's range as -1 to 1. */
-function spanning(controls: readonly Control[], actionSize: number): Pick<Head, 'toActions' | 'toSample'> {
-  const middles = controls.map(({ min, max }) => (max + min) / 2);
-  const halves = controls.map(({ min, max }) => (max - min) / 2);
-  const places = placing(controls, Array(controls.length).fill(1), actionSize);
+/** Between actions and samples that have each slot's range as -1 to 1. */
+function spanning(slots: readonly Slot[], actionSize: number): Pick<Head, 'toActions' | 'toSample'> {
+  const middles = slots.map(({ min, max }) => (max + min) / 2);
+  const halves = slots.map(({ min, max }) => (max - min) / 2);
+  const places = placing(slots, Array(slots.length).fill(1), actionSize);
   return {
     toActions: (sample) => tf.matMul(tf.add(tf.mul(sample, halves), middles), places),
-    toSample: (actions) => tf.clipByValue(tf.div(tf.sub(picked(actions, controls), middles), halves), -1, 1),
+    toSample: (actions) => tf.clipByValue(tf.div(tf.sub(picked(actions, slots), middles), halves), -1, 1),
   };
 }
 
-/** Independent normals, with each control's range as -1 to 1. Their deviations are learned, but see no observation. */
-export function normalHead(name: string, controls: readonly Control[], actionSize: number, deviation: number): Head {
-  const size = controls.length;
+/** Independent normals, with each slot's range as -1 to 1. Their deviations are learned, but see no observation. */
+export function normalHead(name: string, slots: readonly Slot[], actionSize: number, deviation: number): Head {
+  const size = slots.length;
   const key = `${name}/logDeviation`;
   return {
     size,
@@ -84,17 +84,17 @@ export function normalHead(name: string, controls: readonly Control[], actionSiz
         entropy: () => tf.add(logNormaliser, size / 2),
       };
     },
-    ...spanning(controls, actionSize),
+    ...spanning(slots, actionSize),
   };
 }
 
 /**
- * Normals whose deviations the network also decides, squashed into each control's range by tanh (Haarnoja et al., 2018,
+ * Normals whose deviations the network also decides, squashed into each slot's range by tanh (Haarnoja et al., 2018,
  * appendix C). A sample is from before the squashing. So is the entropy, which has no closed form after it.
  */
-export function squashedHead(controls: readonly Control[], actionSize: number, deviation: number): Head {
-  const size = controls.length;
-  const span = spanning(controls, actionSize);
+export function squashedHead(slots: readonly Slot[], actionSize: number, deviation: number): Head {
+  const size = slots.length;
+  const span = spanning(slots, actionSize);
   const [middle, half] = [(LOG_DEVIATION.max + LOG_DEVIATION.min) / 2, (LOG_DEVIATION.max - LOG_DEVIATION.min) / 2];
   const bias = Math.atanh(clamp((Math.log(deviation) - middle) / half, -FULLEST, FULLEST));
   return {
@@ -126,15 +126,15 @@ export function squashedHead(controls: readonly Control[], actionSize: number, d
   };
 }
 
-/** For each control, a choice among `levels` evenly spaced values. A sample is one-hot, level after level. */
-export function choiceHead(controls: readonly Control[], actionSize: number, levels: number): Head {
-  const size = levels * controls.length;
+/** For each slot, a choice among `levels` evenly spaced values. A sample is one-hot, level after level. */
+export function choiceHead(slots: readonly Slot[], actionSize: number, levels: number): Head {
+  const size = levels * slots.length;
   const everyLevel = [...Array(levels).keys()];
-  const columns = everyLevel.flatMap(() => controls);
+  const columns = everyLevel.flatMap(() => slots);
   const valuesAt = (shift: number): number[] =>
-    everyLevel.flatMap((level) => controls.map(({ min, max }) => min + ((max - min) * (level + shift)) / (levels - 1)));
-  const floors = valuesAt(-0.5).fill(-Infinity, 0, controls.length);
-  const ceilings = valuesAt(0.5).fill(Infinity, -controls.length);
+    everyLevel.flatMap((level) => slots.map(({ min, max }) => min + ((max - min) * (level + shift)) / (levels - 1)));
+  const floors = valuesAt(-0.5).fill(-Infinity, 0, slots.length);
+  const ceilings = valuesAt(0.5).fill(Infinity, -slots.length);
 
   // With the players on the last axis, every operation runs along long rows. Along short ones it is many times slower.
   const byLevel = (rows: Tensor): Tensor => tf.reshape(tf.transpose(rows), [levels, -1]);

@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import { withCamera, type Seat } from '../../agents/agent.js';
-import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/layouts.js';
 import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
 import { cameraSettings } from '../../arenas/camera/settings.js';
-import { rangesOf, type ActionLayout } from '../../arenas/layout.js';
 import { InputError } from '../../common/errors.js';
 import {
   BATCH,
@@ -21,8 +19,9 @@ import type { Actor } from '../rollouts/rollout.js';
 import { layers, section } from '../settings.js';
 import { named, type OpenTask } from '../tasks/open-task.js';
 import type { FeatureSet } from '../tasks/task.js';
+import { blocksOf } from './blocks.js';
 import { Bottleneck, bottleneckSettings } from './bottleneck.js';
-import { choiceHead, jointHead, normalHead, squashedHead, type Distribution, type Head } from './heads.js';
+import { jointHead, type Distribution, type Head } from './heads.js';
 import { normalised, Normaliser } from './normaliser.js';
 import { Trunk, trunkSettings } from './trunk.js';
 
@@ -79,12 +78,12 @@ export class Policy {
   readonly normaliser: Normaliser;
   /** The one block of a policy with a latent. */
   readonly bottleneck?: Bottleneck;
+  readonly head: Head;
   readonly features: ReturnType<FeatureSet>;
   private readonly seat: Seat;
   /** How many of the features are from earlier steps. */
   private readonly historySize: number;
   private readonly blocks: readonly Network[];
-  private readonly head: Head;
 
   constructor(
     { task, seats: [seat] }: OpenTask,
@@ -105,16 +104,14 @@ export class Policy {
     this.unroll = recurrent?.unroll ?? 1;
     this.normaliser = new Normaliser(this.featureSize, inherited, settings.noiseFloor);
 
-    const layout = this.features.decisions?.layout ?? seat.action;
-    const groups = groupsOf(settings, task.defaults.actions ?? layout.fields.map(({ name }) => name));
-    const names = groups.map(([first]) => (groups.length > 1 ? first : 'policy'));
-    const heads = groups.map((fields, index) => headFor(names[index], fields, layout, settings));
-    this.head = jointHead(heads);
+    const blocks = blocksOf(settings, this.features.decisions?.layout ?? seat.action, task.defaults.actions);
+    this.head = jointHead(blocks.map(({ head }) => head));
     this.sampleSize = this.head.size;
     this.bottleneck = this.bottleneckOf(settings);
-    const block = ({ outputSize: size }: Head, index: number): Network =>
-      mlp(names[index], [this.trunk.size, ...hidden, size], { activation, outputGain: OUTPUT_GAIN });
-    this.blocks = this.bottleneck ? [this.bottleneck] : heads.map(block);
+    const options = { activation, outputGain: OUTPUT_GAIN };
+    this.blocks = this.bottleneck
+      ? [this.bottleneck]
+      : blocks.map(({ name, head }) => mlp(name, [this.trunk.size, ...hidden, head.outputSize], options));
     this.parameters = Object.assign({}, ...[this.trunk, ...this.blocks, this.head].map(({ parameters }) => parameters));
   }
 
@@ -148,32 +145,6 @@ export class Policy {
     }, this.stateInput).bytes;
   }
 
-  /** With a latent and one encoder, the three ONNX files that together do what the player does. */
-  parts(arrays: Arrays): Record<string, Uint8Array> {
-    const { bottleneck, features, normaliser } = this;
-    if (!bottleneck || features.encoders) return {};
-    const weights = (): Tensors => constants(this.parameters, arrays);
-    const inputsOf = (seen: Tensor): Tensor => {
-      const { mean, scale } = normaliser.statistics;
-      return normalised(seen, { mean: mean.slice(0, seen.shape[1]), scale: scale.slice(0, seen.shape[1]) });
-    };
-    const [body, latent] = [features.body!.size, LATENT_SIZE].map((size) => [BATCH, size]);
-    const encoder = this.export((observations) => {
-      const { mean } = bottleneck.encode(weights(), inputsOf(features.of(observations)));
-      return { latent: tf.clipByValue(mean, -LATENT_LIMIT, LATENT_LIMIT) };
-    });
-    return {
-      encoder: encoder.bytes,
-      prior: exportOnnx({ proprioception: body, latent }, ({ proprioception, latent }) => ({
-        code: bottleneck.codeOf(weights(), inputsOf(features.body!.of(proprioception)), latent),
-      })),
-      decoder: exportOnnx({ proprioception: body, code: latent }, ({ proprioception, code }) => {
-        const outputs = bottleneck.decode(weights(), inputsOf(features.body!.of(proprioception)), code);
-        return { actions: this.toActions(this.head.distribution(weights(), outputs).mode(), proprioception) };
-      }),
-    };
-  }
-
   /**
    * The graph that explores in rollouts, which record all that `decide` returns, and the features. Unless it returns
    * other `actions`, the sample is played. `chance` is one more uniform number for each row.
@@ -191,6 +162,18 @@ export class Policy {
       const decided = decide({ observations, features, inputs, advice, chance, draws, weights, distribution, sample });
       return { ...recorded, ...carried, actions: this.toActions(sample, observations), ...decided };
     }, extra);
+  }
+
+  /** The ONNX graph of any function of observations. */
+  export(compute: (observations: Tensor, others: Tensors) => Tensors, others: Actor['widths'] = {}): Actor {
+    const inputs = Object.entries({ observations: this.seat.observation.size, ...others });
+    const widths: Record<string, number> = {};
+    const bytes = exportOnnx(Object.fromEntries(inputs.map(([name, width]) => [name, [BATCH, width]])), (tensors) => {
+      const outputs = compute(tensors.observations, tensors);
+      for (const name in outputs) widths[name] = outputs[name].size / BATCH;
+      return outputs;
+    });
+    return { bytes, widths, noiseSize: others.noise };
   }
 
   /** A player's state is the features of its earlier frames, and then the trunk's memory. */
@@ -233,48 +216,4 @@ export class Policy {
   private mirror(actions: Tensor, observations: Tensor): Tensor {
     return this.features.mirror?.(actions, observations) ?? actions;
   }
-
-  /** The ONNX graph of any function of observations. */
-  export(compute: (observations: Tensor, others: Tensors) => Tensors, others: Actor['widths'] = {}): Actor {
-    const inputs = Object.entries({ observations: this.seat.observation.size, ...others });
-    const widths: Record<string, number> = {};
-    const bytes = exportOnnx(Object.fromEntries(inputs.map(([name, width]) => [name, [BATCH, width]])), (tensors) => {
-      const outputs = compute(tensors.observations, tensors);
-      for (const name in outputs) widths[name] = outputs[name].size / BATCH;
-      return outputs;
-    });
-    return { bytes, widths, noiseSize: others.noise };
-  }
-}
-
-/** The action fields that each block decides. */
-function groupsOf({ actions, levels }: PolicySettings, byDefault: readonly string[]): (readonly string[])[] {
-  const given = actions ?? byDefault;
-  const groups = (Array.isArray(given[0]) ? given : [given]) as string[][];
-  const fields = groups.flat();
-  const repeated = fields.find((name, index) => fields.indexOf(name) < index);
-  if (repeated !== undefined) throw new InputError(`The action "${repeated}" is listed twice.`);
-  const learned = Object.fromEntries(fields.map((name) => [name, name]));
-  for (const name in levels) named('learned action', learned, name);
-  return groups;
-}
-
-function headFor(name: string, fields: readonly string[], layout: ActionLayout, settings: PolicySettings): Head {
-  const ranges = rangesOf(layout);
-  const byName = Object.fromEntries(layout.fields.map((field) => [field.name, field]));
-  const controls = fields.flatMap((field) => {
-    const { offset, size } = named('action', byName, field);
-    return ranges.slice(offset, offset + size).map(({ min, max, discrete }, index) => {
-      const levels = settings.levels[field] ?? (discrete ? max - min + 1 : Infinity);
-      return { offset: offset + index, min, max, levels };
-    });
-  });
-  if (settings.squash) return squashedHead(controls, layout.size, settings.deviation);
-  const heads = [...new Set(controls.map(({ levels }) => levels))].map((levels) => {
-    const alike = controls.filter((control) => control.levels === levels);
-    return levels < Infinity
-      ? choiceHead(alike, layout.size, levels)
-      : normalHead(name, alike, layout.size, settings.deviation);
-  });
-  return jointHead(heads);
 }

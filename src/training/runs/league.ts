@@ -7,9 +7,9 @@ import { drawByWeight } from '../environment/episode.js';
 const ELO_SCALE = 800;
 
 /** The learner's past selves, oldest first. */
-export type LeagueState = Member[];
+export type LeagueState = PastSelf[];
 
-interface Member {
+interface PastSelf {
   readonly name: string;
   rating: number;
   /** What it took from each other member. A draw is half. */
@@ -17,9 +17,9 @@ interface Member {
 }
 
 /** Distinct members, of whom the stronger are the likelier. */
-export function drawRivals(league: LeagueState, count: number, random: Random): Member[] {
+export function drawRivals(league: LeagueState, count: number, random: Random): PastSelf[] {
   const left = league.map((member) => ({ member, weight: 10 ** (member.rating / ELO_SCALE) }));
-  const draw = (): Member => left.splice(left.indexOf(drawByWeight(left, random)), 1)[0].member;
+  const draw = (): PastSelf => left.splice(left.indexOf(drawByWeight(left, random)), 1)[0].member;
   return Array.from({ length: Math.min(count, league.length) }, draw);
 }
 
@@ -30,8 +30,8 @@ export async function enrol(
   { size, rivals }: LeagueSettings,
   random: Random,
   duel: (rival: string) => Promise<number[]>,
-): Promise<Member> {
-  const newcomer: Member = { name, rating: 0, points: {} };
+): Promise<PastSelf> {
+  const newcomer: PastSelf = { name, rating: 0, points: {} };
   for (const rival of drawRivals(league, rivals, random)) {
     [newcomer.points[rival.name], rival.points[name]] = await duel(rival.name);
   }

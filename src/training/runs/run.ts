@@ -1,3 +1,5 @@
+import { deriveSeed } from '../../arenas/math/random.js';
+import { locate, stageNamedBy, type Lesson } from '../curriculum/lesson.js';
 import type { Engine } from '../engine/index.js';
 import { Rollouts } from '../rollouts/rollouts.js';
 import type { Checkpoint } from './checkpoint.js';
@@ -5,7 +7,10 @@ import type { Report, RunFolder } from './folder.js';
 import { Matches } from './matches.js';
 
 const SIGNIFICANT_DIGITS = 6;
+/** The streams of random numbers that each stage derives from the run's seed. */
+const STREAM = { weights: 0, episodes: 1, learning: 2, rivals: 3, league: 4, gate: 5, population: 6 };
 
+/** One call of `train`. A run that is resumed has several. */
 export interface Sitting {
   readonly name: string;
   readonly engine: Engine;
@@ -40,7 +45,20 @@ export class Run {
   }
 
   steps(): number {
-    return stepsIn(this.state);
+    return totalSteps(this.state);
+  }
+
+  /** For the present stage and iteration. A stage's first weights are the same whenever it is opened. */
+  seedFor(stream: keyof typeof STREAM): number {
+    const { seed, records } = this.state;
+    const iteration = stream === 'weights' ? [] : [records.at(-1)!.iterations];
+    return deriveSeed(seed, records.length, STREAM[stream], ...iteration);
+  }
+
+  /** The AGENT that a lesson means by a label, which may be an earlier stage's. */
+  agentOf({ folder }: Lesson, label: string): string {
+    const stage = stageNamedBy(label);
+    return stage === undefined ? locate(folder, label) : this.folder.stageBuild(stage);
   }
 
   /** How a build was trained. */
@@ -72,4 +90,4 @@ export class Run {
   }
 }
 
-export const stepsIn = ({ records }: Checkpoint): number => records.reduce((sum, { steps }) => sum + steps, 0);
+export const totalSteps = ({ records }: Checkpoint): number => records.reduce((sum, { steps }) => sum + steps, 0);

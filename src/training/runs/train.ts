@@ -11,7 +11,7 @@ import { Divergence } from '../rollouts/rollout.js';
 import { notesOn } from '../tasks/open-task.js';
 import type { Checkpoint, StageRecord } from './checkpoint.js';
 import { RunFolder, type Report } from './folder.js';
-import { Run, stepsIn, type Sitting } from './run.js';
+import { Run, totalSteps, type Sitting } from './run.js';
 import { StageRun } from './stage-run.js';
 
 export interface TrainOptions {
@@ -79,7 +79,7 @@ async function sit(sitting: Sitting, lessons: readonly Lesson[], options: TrainO
     return {
       ...ending,
       agent: folder.agent,
-      steps: stepsIn(saved),
+      steps: totalSteps(saved),
       seconds: saved.seconds,
       stages: saved.records,
       notes,
@@ -107,7 +107,7 @@ function startingPoint(
   if (differences.some(({ blocks }) => blocks)) {
     throw new InputError(`The run in ${out} was trained otherwise. Undo this, or give another --out:${list}`);
   }
-  onNotice?.(`Resuming after ${stepsIn(saved)} steps${list && ', with changes to what lies ahead:'}${list || '.'}`);
+  onNotice?.(`Resuming after ${totalSteps(saved)} steps${list && ', with changes to what lies ahead:'}${list || '.'}`);
   folder.rewindTo(saved);
   return { ...saved, stages };
 }
