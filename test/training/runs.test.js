@@ -171,3 +171,19 @@ test('a league rates its members by their results, and retires the weakest', asy
   }
   expect(league.toSorted((a, b) => a.rating - b.rating).map(({ name }) => name)).toEqual(['2', '3', '4']);
 });
+
+test('past selves of another layout leave the league', async () => {
+  const defaults = {
+    task: 'hockey/score',
+    from: 'scratch',
+    policy: { hidden: [4] },
+    opponents: 'league',
+    league: { games: 2 },
+    environments: 2,
+    algorithm: { name: 'ppo', horizon: 8, minibatch: 16, critic: [4] },
+    steps: 16,
+  };
+  const stages = [1, 2].map((players) => ({ name: `with${players}`, options: { players, seconds: 1 } }));
+  expect((await run('growing', { name: 'growing', defaults, stages })).status).toBe('finished');
+  expect(readCheckpoint(scratch.path('growing/checkpoint')).league.map(({ name }) => name)).toEqual(['16']);
+});

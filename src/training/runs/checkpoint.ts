@@ -28,7 +28,7 @@ export interface Checkpoint {
   stages: readonly Stage[];
   /** One for each stage that has begun. */
   readonly records: StageRecord[];
-  readonly league: LeagueState;
+  league: LeagueState;
   /** The state of each of the trainer's parts, and of the normaliser, while a stage is in progress. */
   parts?: Readonly<Record<string, unknown>>;
   /** Time spent training, over every sitting. */

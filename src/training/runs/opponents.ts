@@ -1,3 +1,5 @@
+import { readBuild } from '../../agents/onnx/build.js';
+import { fitOf } from '../../agents/onnx/fit.js';
 import { Random } from '../../arenas/math/random.js';
 import { dealOpponents, type Lesson } from '../curriculum/lesson.js';
 import { LEAGUE } from '../curriculum/schema.js';
@@ -11,7 +13,10 @@ export class Opponents {
     private readonly run: Run,
     private readonly lesson: Lesson,
     private readonly publish: Publish,
-  ) {}
+  ) {
+    const { population, opponents } = lesson.stage;
+    if (population || LEAGUE in opponents) run.state.league = run.state.league.filter(({ name }) => this.fits(name));
+  }
 
   /** For the coming round: what the curriculum calls each environment's opponent, and which AGENT that is. */
   async deal(): Promise<{ name: string; agent: string }[]> {
@@ -39,6 +44,13 @@ export class Opponents {
     );
     run.report({ 'league/rating': rating, 'league/members': state.league.length });
     return name;
+  }
+
+  /** A past self from a stage with another arena or layout cannot play this one. */
+  private fits(name: string): boolean {
+    const build = readBuild(this.run.folder.leagueBuild(name));
+    const { arena, layout } = fitOf(this.lesson.task.seats[0], build.camera);
+    return build.arena === arena && build.layout === layout;
   }
 
   /** Some of the league's members. A population's join it after their rounds, and not before. */
