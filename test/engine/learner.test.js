@@ -104,6 +104,17 @@ test('a learner given a saved state continues the same curve', async () => {
   expect(second.state.steps).toBe(10);
 });
 
+test('a step frees weights that were glimpsed, and keeps those that were taken', async () => {
+  const learner = await createLearner(engine, regression);
+  await lossCurve(learner, regression, 1);
+  const glimpsed = learner.glimpse()['net/0/bias'];
+  expect(glimpsed).toHaveLength(16);
+  await lossCurve(learner, regression, 1);
+  const taken = learner.weights['net/0/bias'];
+  await lossCurve(learner, regression, 1);
+  expect([glimpsed.length, taken.length, learner.steps]).toEqual([0, 16, 3]);
+});
+
 test('a step that is not finite is reported and changes nothing', async () => {
   const learner = await createLearner(engine, regression);
   const before = learner.state;

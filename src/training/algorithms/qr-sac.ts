@@ -159,14 +159,14 @@ class SoftActorCritic implements Trainer {
     for (let first = 0; first < rows.length; first += minibatch) rows.set(memory.draw(minibatch, random), first);
     for (const name in block) gather(memory.columns[name as Remembered], rows, block[name as Remembered]);
 
-    const weights = this.weights();
+    const weights = fitter.learner.glimpse();
     targets.follow(weights, 1 - (1 - targetRate) ** BLOCK);
     const temperature = Float32Array.of(scheduled(entropy, progress));
     const target = await targets.of(
       { ...block, noise: uniform(2 * block.sample.length, random), temperature },
       weights,
     );
-    const isWarm = fitter.learner.state.steps * minibatch >= warmUp * reuse;
+    const isWarm = fitter.learner.steps * minibatch >= warmUp * reuse;
     const acting = new Float32Array(rows.length).fill(Number(isWarm));
     const data = { ...block, target, acting, noise: uniform(2 * block.sample.length, random) };
     return fitter.fit(

@@ -83,12 +83,21 @@ export class Learner<Field extends string = string, Metric extends string = stri
     this.current = { ...this.current, weights: overwritten(this.parameters, this.current.weights, some) };
   }
 
+  get steps(): number {
+    return this.current.steps;
+  }
+
+  /** As `weights`, but valid only until the next step, which can then reuse their memory. */
+  glimpse(): Arrays {
+    return viewsOf(this.parameters, this.current.weights);
+  }
+
   /** One update. If its `loss` or `gradientNorm` is not finite, the state stays as it was. */
   async step(batch: Arrays<Field>, learningRate: number, throttle = 1): Promise<Metrics<Metric>> {
     const { steps, ...before } = this.current;
     const outputs = await this.program.run({
       ...within('batch', batch),
-      ...within('weight', viewsOf(this.parameters, before.weights)),
+      ...within('weight', this.glimpse()),
       ...within('adam', { ...before, scalars: adamScalars(this.settings, steps + 1, learningRate, throttle) }),
     });
     const metrics = mapValues(takeFrom('metric', outputs), ([value]) => value);
