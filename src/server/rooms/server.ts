@@ -13,7 +13,7 @@ import { gate, isLoopback, LOCAL_ADMIN, Refusal, refusalOfStranger, type Caller,
 import { Catalogue, type Offer } from './catalogue.js';
 import { DEFAULT_HOST, listen, type Address } from './listen.js';
 import { LiveMatch, type Admission } from './live-match.js';
-import { Rooms } from './rooms.js';
+import type { Rooms } from './rooms.js';
 import { pages, roomRoutes, sendError, type Desk } from './routes.js';
 import { labelOf, Shelf } from './shelf.js';
 
@@ -218,6 +218,8 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     const sharing = isShared
       ? await (await import('./sharing.js')).shareThrough(options.redis!, url, options.notify ?? console.error)
       : undefined;
+    // Colyseus is slow to load, and most users of the library never serve.
+    const { Rooms } = await import('./rooms.js');
     this.rooms = await Rooms.attach(http, admits, sharing);
     // The caller adds its own routes first.
     setImmediate(ready);

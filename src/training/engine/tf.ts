@@ -1,6 +1,10 @@
+import { createRequire } from 'node:module';
 import * as tf from '@tensorflow/tfjs-core';
+
 // tfjs-core's Node bundle leaves the gradients out. This is the smallest package that registers them.
-import '@tensorflow/tfjs-layers';
+// An import would first parse it twice over, for its format and its exports.
+const require = createRequire(import.meta.url);
+require('@tensorflow/tfjs-layers');
 
 export { tf };
 
