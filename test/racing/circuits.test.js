@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { readCircuit } from '../../dist/arenas/racing/circuit/file.js';
 import { generatePlan } from '../../dist/arenas/racing/circuit/generate.js';
-import { faultIn } from '../../dist/arenas/racing/circuit/plan.js';
+import { faultIn, MAX_WAYPOINTS } from '../../dist/arenas/racing/circuit/plan.js';
 import { evaluate, MatchServer, planMatch } from '../../dist/index.js';
 import { readReplay, verifyReplay } from '../../dist/server/match/playback.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';
@@ -112,7 +112,10 @@ describe('a circuit from a file', () => {
     expect([other.code, other.stderr.length < 1000]).toEqual([2, true]);
   });
 
-  test('is sent by a client, and never read by a server', async () => {
+  test('is sent by a client, even with the most points, and never read by a server', async () => {
+    const angles = Array.from({ length: MAX_WAYPOINTS }, (_, index) => (2 * Math.PI * index) / MAX_WAYPOINTS);
+    const ring = angles.map((angle) => [100 * Math.cos(angle), 100 * Math.sin(angle), 20 / 3, 20 / 3]);
+    const track = scratch.write('ring.csv', csvOf(ring));
     const server = await MatchServer.start({ port: 0, workers: 1 });
     try {
       const client = new ServerClient(server.url);
@@ -120,6 +123,8 @@ describe('a circuit from a file', () => {
       const { result } = await challenge(client, { ...match, agent: 'pursuit', against: 'pursuit' });
       expect(result.teams.map(({ stats }) => stats.laps)).toEqual([1, 1]);
       await expect(client.open({ ...match, agents: ['idle', 'idle'] })).rejects.toThrow('Bad racing-v1 option track=');
+      const oversize = { ...match, agents: ['idle', 'idle'], options: { track: ' '.repeat(4 * 1024 * 1024) } };
+      await expect(client.open(oversize)).rejects.toThrow('at most 4194304 bytes');
     } finally {
       await server.close();
     }

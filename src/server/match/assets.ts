@@ -5,7 +5,7 @@ import type { Arena, Options } from '../../arenas/arena.js';
 import type { Asset, AssetReader } from '../../arenas/asset.js';
 import { InputError, messageOf } from '../../common/errors.js';
 
-const MAX_ASSET_BYTES = 4 * 1024 * 1024;
+export const MAX_ASSET_BYTES = 4 * 1024 * 1024;
 
 /**
  * Puts an asset in place of each option that names a file, relative to `folder`. Call it only with what the machine's own

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { MAX_SEED } from '../../arenas/math/random.js';
 import { InputError, isInputError, messageOf } from '../../common/errors.js';
 import { packageFile } from '../../common/package-file.js';
+import { MAX_ASSET_BYTES } from '../match/assets.js';
 import type { JoinOptions, Lobby, NewMatch, OpenedMatch } from '../wire.js';
 import { requireName, requireRole, type Caller } from './access.js';
 import { ENTRANTS_ROOM } from './names.js';
@@ -10,6 +11,15 @@ import { ENTRANTS_ROOM } from './names.js';
 const MAX_NAME_LENGTH = 200;
 
 export const jsonBody = express.json({ limit: '64kb' });
+
+/** A match's options may hold a file. So large a body is read only once its sender is known to be an entrant. */
+const matchBody: RequestHandler[] = [
+  (_, response, next) => {
+    requireRole(response, 'entrant');
+    next();
+  },
+  express.json({ limit: MAX_ASSET_BYTES }),
+];
 
 /** Checks a request's body. */
 export function bodyAs<Schema extends z.ZodType>(schema: Schema, body: unknown): z.output<Schema> {
@@ -53,7 +63,7 @@ export function roomRoutes(desk: Desk): Router {
     response.json(await desk.lobby());
   });
 
-  router.post('/api/matches', jsonBody, async ({ body }, response) => {
+  router.post('/api/matches', ...matchBody, async ({ body }, response) => {
     const caller = requireRole(response, 'entrant');
     response.status(201).json(await desk.request(bodyAs(newMatch, body), caller));
   });
