@@ -1,30 +1,46 @@
 #!/usr/bin/env bash
-# Installs the packed tarball in an empty folder, with no compiler on the path, and follows the guides there.
+# Installs the last commit from a git URL, and the packed tarball, with no compiler on the path. Then follows the guides.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-guides=$PWD/scripts/follow-guides.js
+root=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 npm pack --silent --pack-destination "$work"
-mkdir "$work/bin" "$work/empty"
-for program in node npm npx sh; do ln -s "$(command -v "$program")" "$work/bin/"; done
+mkdir "$work/bin"
+for program in node npm npx sh git; do ln -s "$(command -v "$program")" "$work/bin/"; done
 
-cd "$work/empty"
-(
+# Installs a package in a new folder, and plays both sports there with the shipped builds.
+install_and_play() (
+  mkdir "$1"
+  cd "$1"
   PATH=$work/bin
-  ONNXRUNTIME_NODE_INSTALL=skip npm install --prefix . --loglevel error ../touchline-*.tgz
-  npx touchline tournament football champion playbook --games 2 --set seconds=3 --json >table.json
+  NODE_OPTIONS="--import \"$root/test/support/forbid-downloads.js\"" npm install --prefix . --loglevel error "$2"
+  npx touchline tournament football champion playbook --games 2 --set seconds=3 --json >football.json
+  npx touchline tournament hockey champion reinforce --games 2 --set seconds=3 --json >hockey.json
   node --input-type=module --eval "
     import assert from 'node:assert';
     import { readFileSync } from 'node:fs';
     import 'touchline';
     import 'touchline/engine';
-    const { standings } = JSON.parse(readFileSync('table.json'));
-    assert.deepEqual(standings.map(({ played, forfeits }) => [played, forfeits]), [[2, 0], [2, 0]]);"
+    await import('onnxruntime-node');
+    for (const file of ['football.json', 'hockey.json']) {
+      const { standings } = JSON.parse(readFileSync(file));
+      assert.deepEqual(standings.map(({ played, forfeits }) => [played, forfeits]), [[2, 0], [2, 0]]);
+    }"
+  test -f node_modules/touchline/dist/index.d.ts
+  test -f node_modules/touchline/dist/spectator/index.html
 )
-test -f node_modules/touchline/dist/index.d.ts
-test -f node_modules/touchline/dist/spectator/index.html
+
+if [ -e .git ]; then install_and_play "$work/from-git" "git+file://$root"; fi
+install_and_play "$work/from tarball" "$work"/touchline-*.tgz
+cd "$work/from tarball"
+
+# The declarations, as a user's editor sees them.
+cp -r node_modules/touchline/{examples,templates} .
+npm pkg set type=module
+node "$root/node_modules/typescript/bin/tsc" --noEmit --strict --skipLibCheck --module nodenext examples/*.ts templates/*/*.ts
+npm pkg set type=commonjs
 
 python=$(command -v "${TOUCHLINE_PYTHON:-python3}" || true)
 if "$python" -c 'import gymnasium, torch'; then
@@ -33,5 +49,5 @@ else
   echo "Skipping the Python steps, which need Gymnasium and PyTorch (set TOUCHLINE_PYTHON)."
   export SKIP_PYTHON=1
 fi
-PATH=$work/bin PYTHONPATH=$work/site TOUCHLINE_PYTHON=$python node "$guides"
+PATH=$work/bin PYTHONPATH=$work/site TOUCHLINE_PYTHON=$python node "$root/scripts/follow-guides.js"
 echo 'The package installs, and the guides work.'
