@@ -32,11 +32,11 @@ async function verify(file: string, { arena }: ReplayFlags, command: Command): P
 }
 
 async function view(file: string, flags: ReplayFlags, command: Command): Promise<void> {
-  const { openVerified } = await import('../server/match/playback.js');
+  const { openVerifying } = await import('../server/match/playback.js');
   const { recordingOf } = await import('../server/match/recording.js');
   const { labelOf } = await import('../server/rooms/shelf.js');
   const { pack } = await import('../common/message-pack.js');
-  const playback = await openVerified(file, flags.arena);
+  const playback = await openVerifying(file, flags.arena);
   const recording = pack(await recordingOf(playback));
   const { result } = playback.replay;
 
@@ -47,9 +47,9 @@ async function view(file: string, flags: ReplayFlags, command: Command): Promise
 }
 
 async function exportTo(file: string, out: string, { arena }: ReplayFlags, command: Command): Promise<void> {
-  const { openVerified } = await import('../server/match/playback.js');
+  const { openVerifying } = await import('../server/match/playback.js');
   const { exportReplay } = await import('../server/match/export.js');
-  const playback = await openVerified(file, arena);
+  const playback = await openVerifying(file, arena);
   await exportReplay(playback, out);
   const { result, steps } = playback.replay;
   report(command, { ok: true, hash: result.hash, steps, out }, () => `Wrote ${steps} steps to ${out}`);

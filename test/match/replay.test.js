@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { decodeReplay, readReplay, verifyReplay } from '../../dist/index.js';
@@ -50,6 +50,15 @@ test.each([
   const { code, json } = await touchline(['replay', 'verify', file, '--json']);
   expect([code, json.ok]).toEqual([1, false]);
   expect(json.problem).toMatch(problem);
+
+  for (const args of [
+    ['view', file, '--port', 0],
+    ['export', file, scratch.path('forged.csv')],
+  ]) {
+    const refused = await touchline(['replay', ...args]);
+    expect([refused.code, refused.stderr]).toEqual([2, `touchline: ${file} does not verify: ${json.problem}.\n`]);
+  }
+  expect(readdirSync(scratch.path()).filter((entry) => entry.startsWith('forged'))).toEqual([]);
 });
 
 test('a replay never names code to run', async () => {

@@ -6,7 +6,7 @@ import { stringify } from 'csv-stringify';
 import { nameFields } from '../../agents/bot.js';
 import { layOut, type Field } from '../../arenas/layout.js';
 import { POSE_SIZE } from '../../arenas/scene.js';
-import { InputError, messageOf } from '../../common/errors.js';
+import { InputError, isInputError, messageOf } from '../../common/errors.js';
 import { CSV_OPTIONS } from '../csv.js';
 import { moments, type Playback } from './playback.js';
 
@@ -105,6 +105,6 @@ export async function exportReplay(playback: Playback, file: string): Promise<vo
     await rename(partial, file);
   } catch (error) {
     await rm(partial, { force: true });
-    throw new InputError(`Cannot write ${file}: ${messageOf(error)}`);
+    throw isInputError(error) ? error : new InputError(`Cannot write ${file}: ${messageOf(error)}`);
   }
 }

@@ -27,6 +27,8 @@ export interface Playback {
   readonly arena: Arena;
   readonly rules: Rules;
   readonly setup: Setup;
+  /** Is shown the last position before anyone else, and may throw. */
+  readonly checkEnd?: (end: Moment) => void;
 }
 
 /** A replay never names code to run, so one of a user's own arena needs that module given as `arenaSource`. */
@@ -57,18 +59,19 @@ export interface Moment {
 }
 
 /** Yields the starting position, and then the position after each step. */
-export async function* moments({ replay, arena, rules, setup }: Playback): AsyncGenerator<Moment> {
+export async function* moments({ replay, arena, rules, setup, checkEnd }: Playback): AsyncGenerator<Moment> {
   const simulation = arena.create(setup);
   try {
     const tape = new Tape(simulation, rules, new Int16Array(Uint8Array.from(replay.actions).buffer));
     const moment = { simulation, tape };
     const pace = lockstep();
-    yield moment;
     while (tape.steps < replay.steps) {
+      yield moment;
       await pace([]);
       await tape.playNext();
-      yield moment;
     }
+    checkEnd?.(moment);
+    yield moment;
   } finally {
     simulation.dispose();
   }
@@ -104,10 +107,15 @@ function findProblem({ replay, rules }: Playback, { simulation, tape }: Moment):
   return claimed === found ? undefined : 'the score or the stats are not what the actions lead to';
 }
 
-/** For showing and exporting, where a replay that does not verify would pass off another match as its own. */
-export async function openVerified(file: string, arenaSource?: string): Promise<Playback> {
-  const replay = await readReplay(file);
-  const { problem } = await verifyReplay(replay, arenaSource);
-  if (problem) throw new InputError(`${file} does not verify: ${problem}.`);
-  return openPlayback(replay, arenaSource);
+/**
+ * For showing and exporting, where a replay that does not verify would pass off another match as its own. Its `moments`
+ * then throw in place of the last one, so it need be simulated only once.
+ */
+export async function openVerifying(file: string, arenaSource?: string): Promise<Playback> {
+  const playback = await openPlayback(await readReplay(file), arenaSource);
+  const checkEnd = (end: Moment): void => {
+    const problem = findProblem(playback, end);
+    if (problem) throw new InputError(`${file} does not verify: ${problem}.`);
+  };
+  return { ...playback, checkEnd };
 }
