@@ -123,7 +123,9 @@ async function run(
   signal: AbortSignal,
   server?: MatchServer,
 ): Promise<Table> {
-  const shelve = server && (await import('../server/rooms/exhibit.js')).exhibit(server, tournament);
+  const { exhibit, playOpener } = await import('../server/rooms/exhibit.js');
+  const shelve = server && exhibit(server, tournament);
+  if (server && flags.watch && !tournament.isFinished) inBackground(playOpener(server, tournament.plan), signal);
   if (server) notify(`Serving on ${linkTo(server)}`);
   if (server && !tournament.isFinished)
     await Promise.race([awaitRemoteBots(server, tournament.plan.entrants), until(signal)]);
@@ -146,8 +148,10 @@ async function run(
 
 async function keepShowing(server: MatchServer, tournament: Tournament, signal: AbortSignal): Promise<void> {
   const { playFriendlies } = await import('../server/rooms/exhibit.js');
-  playFriendlies(server, tournament).catch(
-    (error: Error) => signal.aborted || notify(`A friendly failed: ${error.message}`),
-  );
+  inBackground(playFriendlies(server, tournament), signal);
   await serveUntilInterrupted(server, '', signal);
+}
+
+function inBackground(friendly: Promise<void>, signal: AbortSignal): void {
+  friendly.catch((error: Error) => signal.aborted || notify(`A friendly failed: ${error.message}`));
 }

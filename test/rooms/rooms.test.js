@@ -168,6 +168,23 @@ test('remote:NAME plays a tournament', async () => {
   expect(remote.stats.touches).toBeGreaterThan(0);
 });
 
+test('tournament --watch has shipped bots to show before any match has ended', async () => {
+  const flags = ['--watch', '--port', '0', '--out', scratch.path('watched')];
+  const host = spawn(process.execPath, [COMMAND, 'tournament', 'hockey', 'remote:late', 'chaser', 'idle', ...flags]);
+  let printed = '';
+  host.stderr.on('data', (text) => (printed += text));
+  const closed = new Promise((resolve) => host.on('close', resolve));
+  try {
+    const [, url] = await eventually(() => /connect (\S+) AGENT --as late/.exec(printed));
+    const live = await eventually(async () => (await new ServerClient(url).lobby()).matches[0]);
+    expect(live).toMatchObject({ realTime: true, agents: ['chaser', 'idle'] });
+  } finally {
+    host.kill('SIGINT');
+    await closed;
+  }
+  expect(printed).not.toContain('failed');
+});
+
 test("the protocol page's client plays a match", async () => {
   const [, source] = /```js\n([^]*?)```/.exec(readFileSync(fromRoot('docs/protocol.md'), 'utf8'));
   const args = ['--input-type=module', '--eval', source, 'client', server.url];

@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { needsSandbox } from '../../agents/sandbox/sandboxed.js';
 import { MAX_SEED } from '../../arenas/math/random.js';
 import { specOf } from '../tournament/draw.js';
 import type { TournamentPlan } from '../tournament/plan.js';
@@ -22,6 +23,15 @@ export function exhibit(server: MatchServer, tournament: Tournament): (match: St
   const shelve = shelver(server, plan);
   tournament.played().forEach(shelve);
   return shelve;
+}
+
+/** A real-time friendly, to watch until there are results. Only shipped bots play it, which leaves users' bots undisturbed. */
+export async function playOpener(server: MatchServer, plan: TournamentPlan): Promise<void> {
+  const shipped = plan.entrants.flatMap((spec, entrant) =>
+    spec.kind === 'remote' || needsSandbox(spec) ? [] : entrant,
+  );
+  if (shipped.length < 2) return;
+  await server.play(specOf(plan, { pair: 0, entrants: shipped.slice(0, 2), seed: randomInt(MAX_SEED) }), true);
 }
 
 /** Keeps a real-time friendly between neighbours in the table going, so that there is always something to watch. */
