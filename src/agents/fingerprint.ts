@@ -1,45 +1,73 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { readdirSync, readFileSync, statSync, type Stats } from 'node:fs';
+import { basename, join } from 'node:path';
+import { pathsMentioned } from './mentions.js';
 
 export const SOURCE = /\.([cm]?[jt]s|py)$/;
-const DATA = /\.(json|ya?ml|onnx|data|pt|pth|th|np[yz]|pkl|safetensors|bin|wasm)$/;
+const OTHER_CODE = /\.([jt]sx|wasm|node|so|dylib|dll|pyd|jar|class|sh|rb|lua|jl)$/;
+const NETWORK = /\.(onnx|pt|pth|th|jit|ckpt|safetensors|h5|keras|tflite|pb|gguf|zip)$/;
+const DATA = /\.(json|ya?ml|toml|ini|cfg|data|np[yz]|pkl|pickle|joblib|msgpack|bin)$/;
+/** Other text is more often a log that the bot writes, which must not make it a new bot in every run. */
+const NUMBERS_AS_TEXT = /(weight|param|coef|model|policy|config|setting|table).*\.(txt|[ct]sv|dat)$/i;
 /** What lies in a bot's folder without being part of it. */
 export const NOT_THE_BOT = /^(\.|__pycache__$|venv$|runs$)/;
-/** A quoted path, or a module in a Python import. */
-const MENTION = /["'`]([\w./-]{1,200})["'`]|^[ \t]*(?:from|import)[ \t]+([\w.]{1,200})/gm;
+const EXECUTABLE = 0o111;
 
-export const isFile = (path: string): boolean => {
+export interface Fingerprint {
+  /** Changes when the bot does. */
+  readonly hash: string;
+  /** When each file of code or of a network was last written. Data files are left out, as a bot may write its own. */
+  readonly written?: Readonly<Record<string, number>>;
+}
+
+function statsOf(path: string): Stats | undefined {
   try {
-    return statSync(path).isFile();
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
-    return false;
+    return undefined;
   }
-};
+}
 
-/** Names a bot by its content: the given text, and the code and weights of the given files and folders. */
-export function fingerprint(text: string, paths: readonly string[], follows?: (file: string) => boolean): string {
+export const isFile = (path: string): boolean => statsOf(path)?.isFile() ?? false;
+
+/** Names a bot by its content: the given text, and the code, weights and settings of the given files and folders. */
+export function fingerprint(
+  text: string,
+  paths: readonly string[],
+  follows: (file: string) => boolean = counts,
+): Fingerprint {
   const files = paths.flatMap((path) => (isFile(path) ? [path] : filesUnder(path)));
   const hash = createHash('sha256').update(text);
+  const written: Record<string, number> = {};
   for (const file of withFilesMentioned(files, follows)) {
+    const { mtimeMs, mode } = statSync(file);
+    if (isCodeOrNetwork(file) || (mode & EXECUTABLE && !counts(file))) written[file] = mtimeMs;
     const content = readFileSync(file);
     hash.update(`\n${content.length}\n`).update(content);
   }
-  return hash.digest('hex').slice(0, 16);
+  return { hash: hash.digest('hex').slice(0, 16), written };
 }
 
+/** A file that has been written or removed since the fingerprint was taken, if there is one. */
+export const fileChangedSince = ({ written = {} }: Fingerprint): string | undefined =>
+  Object.keys(written).find((file) => statsOf(file)?.mtimeMs !== written[file]);
+
 /** Adds the files that these name, and that those name in turn, as far as `follows` lets it. */
-export function withFilesMentioned(start: readonly string[], follows = (_file: string) => true): string[] {
+export function withFilesMentioned(start: readonly string[], follows: (file: string) => boolean): string[] {
   const files = new Set(start);
   // A set's iterator also visits what is added on the way.
   for (const file of files) {
     if (!SOURCE.test(file)) continue;
-    for (const path of pathsMentioned(file)) if (counts(path) && follows(path) && isFile(path)) files.add(path);
+    for (const path of pathsMentioned(file)) if (follows(path) && isFile(path)) files.add(path);
   }
   return [...files];
 }
 
-const counts = (file: string): boolean => SOURCE.test(file) || DATA.test(file);
+const isCodeOrNetwork = (file: string): boolean =>
+  SOURCE.test(file) || OTHER_CODE.test(file) || NETWORK.test(file) || basename(file) === 'agent.json';
+
+const counts = (file: string): boolean =>
+  isCodeOrNetwork(file) || DATA.test(file) || NUMBERS_AS_TEXT.test(basename(file));
 
 function filesUnder(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true })
@@ -47,14 +75,4 @@ function filesUnder(folder: string): string[] {
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => (entry.isDirectory() ? filesUnder(join(folder, entry.name)) : [join(folder, entry.name)]))
     .filter((file) => counts(file) && isFile(file));
-}
-
-/** The paths that a source file may mean: its imports, and the weights that it loads. */
-function pathsMentioned(file: string): string[] {
-  const spellings = [...readFileSync(file, 'utf8').matchAll(MENTION)].flatMap(([, quoted, module]) => {
-    if (quoted) return [quoted, `${quoted}.ts`, `${quoted}.js`, quoted.replace(/js$/, 'ts')];
-    const path = `./${module.replaceAll('.', '/')}`;
-    return [`${path}.py`, `${path}/__init__.py`];
-  });
-  return [...new Set(spellings)].map((path) => resolve(dirname(file), path));
 }

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { extname, join, resolve } from 'node:path';
+import { extname, join, resolve, sep } from 'node:path';
 import { parse } from 'shell-quote';
 import which from 'which';
 import { InputError, unknownName } from '../common/errors.js';
 import type { Seat } from './agent.js';
-import { fingerprint } from './fingerprint.js';
+import { fingerprint, isFile, type Fingerprint } from './fingerprint.js';
 import { checkFit } from './onnx/fit.js';
 import './onnx/telemetry.js';
 import { shippedBuilds } from './onnx/shipped.js';
@@ -21,16 +21,15 @@ export type AgentSource =
   /** `variables` are those of our environment that were expanded into the command. */
   | { readonly kind: 'command'; readonly command: readonly string[]; readonly variables?: readonly string[] };
 
-export type AgentSpec = AgentSource & {
-  /** The argument as the user typed it. */
-  readonly label: string;
-  /** Changes when the bot does. */
-  readonly hash: string;
-  /** A folder that is all the bot's own. */
-  readonly folder?: string;
-  /** Present if the bot must run in one. */
-  readonly sandbox?: Sandbox;
-};
+export type AgentSpec = AgentSource &
+  Fingerprint & {
+    /** The argument as the user typed it. */
+    readonly label: string;
+    /** A folder that is all the bot's own. */
+    readonly folder?: string;
+    /** Present if the bot must run in one. */
+    readonly sandbox?: Sandbox;
+  };
 
 const JAVASCRIPT = ['.ts', '.mts', '.js', '.mjs', '.cjs'];
 export const BOT_EXTENSIONS = [...JAVASCRIPT, '.py', '.onnx'];
@@ -86,7 +85,7 @@ export async function findAgent(label: string, seat: Seat): Promise<AgentSpec> {
   const folder = statSync(path).isDirectory() ? path : undefined;
   const source = folder ? folderSource(folder) : fileSource(path);
   if (source.kind === 'onnx') return { ...(await onnxAgent(label, source.path, seat)), folder };
-  return { ...source, label, folder, hash: fingerprint(source.kind, [path]) };
+  return { ...source, label, folder, ...fingerprint(source.kind, [path]) };
 }
 
 export async function onnxAgent(label: string, path: string, seat: Seat): Promise<AgentSpec> {
@@ -119,13 +118,14 @@ function commandAgent(label: string): AgentSpec {
   const program = findProgram(words[0], `in "${label}"`);
   const args = words.slice(1);
   // A program found on the path is an interpreter, not the bot.
-  const files = (/[/\\]/.test(words[0]) ? words : args).filter((word) => existsSync(word) && statSync(word).isFile());
-  const hash = fingerprint(
-    words.join('\n'),
-    files.map((file) => resolve(file)),
-  );
-  return { kind: 'command', command: [program, ...args], variables, label, hash };
+  const paths = (/[/\\]/.test(words[0]) ? words : args).filter(existsSync).map((word) => resolve(word));
+  // A folder that comes first is the bot, as in "node ./mine". Any other may be where it writes.
+  const own = paths.filter((path, index) => isFile(path) || (index === 0 && isFolderBelowHere(path)));
+  return { kind: 'command', command: [program, ...args], variables, label, ...fingerprint(words.join('\n'), own) };
 }
+
+const isFolderBelowHere = (path: string): boolean =>
+  path.startsWith(process.cwd() + sep) && statSync(path).isDirectory();
 
 function findProgram(name: string, where: string): string {
   const found = which.sync(name, { nothrow: true });

@@ -92,7 +92,7 @@ export async function unpackedAgent(unpacked: string, seat: Seat, label: string,
   requireWithin(folder, source.path, label);
   if (source.kind === 'onnx') return sandboxed({ ...(await onnxAgent(label, source.path, seat)), folder });
   // All that it can load is in its folder, so no path that its code names is looked up.
-  return sandboxed({ ...source, label, folder, hash: fingerprint(source.kind, [folder], () => false) });
+  return sandboxed({ ...source, label, folder, hash: fingerprint(source.kind, [folder], () => false).hash });
 }
 
 /** Looks through wrapping folders, level by level, for a bot's folder or else a lone bot file. */

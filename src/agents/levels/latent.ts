@@ -5,10 +5,9 @@ import type { Seat } from '../agent.js';
 import { readBuild } from '../onnx/build.js';
 import { checkFit } from '../onnx/fit.js';
 import { loadModel, type Model } from '../onnx/model.js';
-import { shippedBuilds } from '../onnx/shipped.js';
 import type { Controller } from './levels.js';
+import { shippedDecoder } from './shipped.js';
 
-const SHIPPED = 'motor';
 /** The arenas whose body and physics are those of the practice ground, where decoders are trained. */
 const SAME_BODY = [PRACTICE_ID, 'football-v1'];
 
@@ -35,7 +34,7 @@ function networksOf(folder: string, arena: string): Promise<Networks> {
 export async function latentController({ arena, players, observation }: Seat, folder?: unknown): Promise<Controller> {
   if (folder !== undefined && typeof folder !== 'string')
     throw new InputError('"decoder" must be the path of a build.');
-  const [prior, decoder] = await networksOf(resolve(folder ?? shippedBuilds(PRACTICE_ID)[SHIPPED]), arena);
+  const [prior, decoder] = await networksOf(resolve(folder ?? shippedDecoder()), arena);
   const proprioception = new Float32Array(players * PROPRIOCEPTION_SIZE);
   return async (observations, latent, actions) => {
     for (let player = 0, at = 0; player < players; player++, at += observation.size) {

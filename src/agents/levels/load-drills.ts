@@ -1,17 +1,13 @@
 import { resolve } from 'node:path';
 import { DRILL_LAYOUTS } from '../../arenas/drills/layout.js';
-import { DRILL_ID } from '../../arenas/drills/names.js';
 import { InputError } from '../../common/errors.js';
 import type { Seat } from '../agent.js';
 import { loadPolicy } from '../onnx/load-policy.js';
-import { shippedBuilds } from '../onnx/shipped.js';
 import { drillController } from './drill.js';
 import type { Controller } from './levels.js';
+import { shippedDrills } from './shipped.js';
 
-const SHIPPED = 'drills';
 const SAME_BODY = 'football-v1';
-
-export const shippedDrills = (): string => shippedBuilds(DRILL_ID)[SHIPPED];
 
 /** By the build in a folder, or else the shipped one. */
 export async function loadDrillController(seat: Seat, folder?: unknown): Promise<Controller> {

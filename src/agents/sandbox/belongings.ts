@@ -7,6 +7,8 @@ import { ENTRY_FILES, type AgentSpec } from '../resolve.js';
 
 /** Each is a mount of its own, and many mounts are slow. */
 const MAX_BELONGINGS = 256;
+/** Fewer kinds than a bot's hash covers, since a .zip or a .csv beside it may be a hand-in or the grades. */
+const COMPANION = /\.([cm]?[jt]s|py|json|ya?ml|onnx|data|pt|pth|th|np[yz]|pkl|safetensors|bin|wasm)$/;
 const DEFINES_BOT = /createAgent|create_agent|class\s+Team\b|@touchline /;
 
 export interface Belongings {
@@ -59,7 +61,7 @@ async function companionsOf(file: string): Promise<string[]> {
   const folder = dirname(file);
   const isOwn = (path: string): boolean =>
     staysWithin(folder, path) && !isNeighbours(file, relative(realpathSync(folder), realpathSync(path)).split(sep)[0]);
-  if (!file.endsWith('.onnx')) return withFilesMentioned([file], isOwn);
+  if (!file.endsWith('.onnx')) return withFilesMentioned([file], (path) => COMPANION.test(path) && isOwn(path));
   const { inspectModel } = await import('../onnx/format.js');
   const { externalPaths } = inspectModel(readFileSync(file));
   return externalPaths.map((name) => join(folder, name)).filter(isOwn);

@@ -1,7 +1,8 @@
 import { InputError } from '../../common/errors.js';
 import type { Executor } from '../match/executor.js';
-import { Draw, specOf, type Fixture } from './draw.js';
+import { Draw, type Fixture } from './draw.js';
 import type { TournamentPlan } from './plan.js';
+import { playFixture } from './play-fixtures.js';
 import { pointsIn, tabulate, type Outcome, type Standing } from './standings.js';
 import {
   boundsOf,
@@ -43,7 +44,7 @@ export async function compare(
   const draw = new Draw(plan);
   const play = async (fixture: Fixture): Promise<Outcome> => ({
     ...fixture,
-    result: (await executor.play(specOf(plan, fixture))).result,
+    result: (await playFixture(plan, fixture, executor)).result,
   });
   const underWay: Promise<Outcome[]>[] = [];
   const outcomes: Outcome[] = [];

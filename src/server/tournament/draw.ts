@@ -30,7 +30,7 @@ export class Draw {
     const { ids, plan } = this;
     const seed = deriveSeed(plan.seed, wordOf([ids[first], ids[second]].sort().join()), pair);
     const game = (home: number, away: number): Fixture => ({
-      key: JSON.stringify([ids[home], ids[away], pair]),
+      key: JSON.stringify([ids[home], ids[away], pair, ...(plan.foundation ? [plan.foundation] : [])]),
       entrants: [home, away],
       seed,
       pair,

@@ -1,8 +1,12 @@
+import { join } from 'node:path';
+import { fingerprint } from '../../agents/fingerprint.js';
+import { shippedDecoder, shippedDrills } from '../../agents/levels/shipped.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import type { Options } from '../../arenas/arena.js';
 import { InputError, unknownName } from '../../common/errors.js';
 import { parseOptions } from '../../common/options.js';
 import { withAssets } from '../match/assets.js';
+import { isArenaModule } from '../match/load-arena.js';
 import { openLocalVenue, type Conditions, type MatchRequest, type Venue } from '../match/spec.js';
 import { resolveEntrants, type Refused } from './entrants.js';
 import { FORMATS, type FormatName } from './formats/registry.js';
@@ -36,6 +40,8 @@ export interface TournamentRequest extends MatchRequest, Regulations {
 export interface TournamentPlan {
   readonly arenaId: string;
   readonly conditions: Conditions;
+  /** A hash of the files that decide matches but belong to no entrant, if there are any. */
+  readonly foundation?: string;
   readonly format: FormatName;
   readonly games: number;
   readonly rounds: number;
@@ -77,6 +83,7 @@ export function planAmong(
   const plan = {
     arenaId: arena.id,
     conditions,
+    foundation: foundationOf({ conditions, seats }),
     format,
     games,
     rounds,
@@ -110,6 +117,13 @@ export function planAmong(
   const broken = rules.find(([holds]) => !holds);
   if (broken) throw new InputError(broken[1]);
   return plan;
+}
+
+/** An arena of the user's may be edited under one id, and a release may ship other builds below the control levels. */
+function foundationOf({ conditions, seats }: Pick<Venue, 'conditions' | 'seats'>): string | undefined {
+  const builds = Object.keys(seats[0].levels).length > 0 ? [shippedDecoder(), shippedDrills()] : [];
+  const files = [conditions.arena].filter(isArenaModule).concat(builds.map((build) => join(build, 'agent.json')));
+  return files.length > 0 ? fingerprint('', files).hash : undefined;
 }
 
 const isFormat = (name: string): name is FormatName => Object.hasOwn(FORMATS, name);

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { AgentSpec } from '../../agents/resolve.js';
 import { InputError, isInputError, messageOf } from '../../common/errors.js';
 import { replaceFile } from '../../common/replace-file.js';
 import { SqliteFile } from '../database.js';
@@ -38,6 +39,9 @@ const fixedSettings = ({ arenaId, seed, openings, conditions }: TournamentPlan):
     }),
   );
 
+/** The rest of a spec holds this machine's paths, and in a command's words any secret that came from the environment. */
+const identityOf = ({ label, hash }: AgentSpec): Pick<AgentSpec, 'label' | 'hash'> => ({ label, hash });
+
 /** A tournament's folder: `results.sqlite`, and a replay for each match. Several processes may share it. */
 export class ResultStore {
   private readonly database: SqliteFile;
@@ -61,7 +65,7 @@ export class ResultStore {
     return explained(folder, () => new ResultStore(folder));
   }
 
-  /** That of the latest run. */
+  /** That of the latest run. Its entrants have only a label and a hash, so it is for reading results, not for playing. */
   plan(): TournamentPlan | undefined {
     const [row] = explained(this.folder, () => this.database.all<{ plan: string }>('SELECT plan FROM plan'));
     return row && JSON.parse(row.plan);
@@ -117,7 +121,10 @@ export class ResultStore {
         `${this.folder} holds a tournament with ${changed} ${was}, not ${is}. Choose another --out.`,
       );
     }
-    this.database.all('INSERT OR REPLACE INTO plan VALUES (1, ?)', JSON.stringify(plan));
+    this.database.all(
+      'INSERT OR REPLACE INTO plan VALUES (1, ?)',
+      JSON.stringify({ ...plan, entrants: plan.entrants.map(identityOf) }),
+    );
   }
 }
 

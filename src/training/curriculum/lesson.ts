@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { fingerprint, SOURCE } from '../../agents/fingerprint.js';
 import type { Algorithm, Trainer } from '../algorithms/algorithm.js';
 import { ALGORITHMS } from '../algorithms/registry.js';
 import { initialWeights, type Arrays, type Engine } from '../engine/index.js';
@@ -7,6 +8,7 @@ import { SELF } from '../environment/vector-environment.js';
 import { NORMALISER } from '../policy/normaliser.js';
 import { Policy, type PolicySettings } from '../policy/policy.js';
 import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
+import { isModule } from '../tasks/user-export.js';
 import { STAGE_PREFIX, type Stage } from './schema.js';
 
 /** A stage, with all that it takes from the file's folder and from earlier stages filled in. */
@@ -30,6 +32,12 @@ export const locate = (folder: string, name: string): string =>
 /** The name in a label of the form `stage:NAME`. */
 export const stageNamedBy = (label: unknown): string | undefined =>
   typeof label === 'string' && label.startsWith(STAGE_PREFIX) ? label.slice(STAGE_PREFIX.length) : undefined;
+
+/** A hash of the user's own task and rewards, with the code that they import. */
+export function codeOf({ request: { task, rewards = {} } }: Lesson): string {
+  const modules = [task, ...Object.keys(rewards).sort()].filter(isModule);
+  return fingerprint('', modules, (file) => SOURCE.test(file)).hash;
+}
 
 /** The options that name an earlier stage's build, as `stage:NAME`, with that name. */
 export const stageOptionsOf = ({ options }: Stage): [option: string, stage: string][] =>

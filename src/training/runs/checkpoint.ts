@@ -26,6 +26,8 @@ export interface StageRecord {
 export interface Checkpoint {
   readonly seed: number;
   stages: readonly Stage[];
+  /** For each stage, a hash of its task and rewards where those are the user's modules. Early checkpoints lack it. */
+  readonly code?: readonly string[];
   /** One for each stage that has begun. */
   readonly records: StageRecord[];
   league: LeagueState;

@@ -1,10 +1,10 @@
 import { InputError, messageOf } from '../../common/errors.js';
 import { ALL_CORES } from '../../server/match/pool.js';
 import { differencesOf } from '../curriculum/differences.js';
-import type { Lesson } from '../curriculum/lesson.js';
+import { codeOf, type Lesson } from '../curriculum/lesson.js';
 import { parseCurriculum } from '../curriculum/parse.js';
 import { planLessons } from '../curriculum/plan.js';
-import type { Curriculum, Stage } from '../curriculum/schema.js';
+import type { Curriculum } from '../curriculum/schema.js';
 import { readSource } from '../curriculum/source.js';
 import { loadEngine } from '../engine/index.js';
 import { Divergence } from '../rollouts/rollout.js';
@@ -71,8 +71,7 @@ async function sit(sitting: Sitting, lessons: readonly Lesson[], options: TrainO
   for (const note of notes) options.onNotice?.(note);
   const folder = new RunFolder(options.out);
   try {
-    const stages = lessons.map(({ stage }) => stage);
-    const run = new Run(sitting, folder, startingPoint(folder, stages, options));
+    const run = new Run(sitting, folder, startingPoint(folder, lessons, options));
     const ending = await teach(run, lessons, options).finally(() => run.close());
     // After a divergence, the checkpoint is all that is left.
     const saved = folder.load()!;
@@ -91,25 +90,30 @@ async function sit(sitting: Sitting, lessons: readonly Lesson[], options: TrainO
 
 function startingPoint(
   folder: RunFolder,
-  stages: readonly Stage[],
+  lessons: readonly Lesson[],
   { out, seed = 0, onNotice }: TrainOptions,
 ): Checkpoint {
+  const [stages, code] = [lessons.map(({ stage }) => stage), lessons.map(codeOf)];
   const saved = folder.load();
   if (!saved) {
-    const fresh = { seed, stages, records: [], league: [], seconds: 0, metricsBytes: 0 };
+    const fresh = { seed, stages, code, records: [], league: [], seconds: 0, metricsBytes: 0 };
     folder.save(fresh);
     return fresh;
   }
   const finished = saved.records.filter((record) => record.finished).length;
   const differences = differencesOf(saved.stages, stages, finished, finished < saved.records.length);
   if (saved.seed !== seed) differences.push({ text: `the seed was ${saved.seed}, and is now ${seed}`, blocks: true });
+  for (const [index, { name }] of saved.records.entries()) {
+    if (saved.code && saved.code[index] !== code[index])
+      differences.push({ text: `the code of the task or the rewards of ${name} has changed`, blocks: true });
+  }
   const list = differences.map(({ text }) => `\n  ${text}`).join('');
   if (differences.some(({ blocks }) => blocks)) {
     throw new InputError(`The run in ${out} was trained otherwise. Undo this, or give another --out:${list}`);
   }
   onNotice?.(`Resuming after ${totalSteps(saved)} steps${list && ', with changes to what lies ahead:'}${list || '.'}`);
   folder.rewindTo(saved);
-  return { ...saved, stages };
+  return { ...saved, stages, code };
 }
 
 async function teach(run: Run, lessons: readonly Lesson[], { onStage, onLesson }: TrainOptions): Promise<Ending> {

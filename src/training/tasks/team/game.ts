@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { ORDER_LAYOUT, STEPS_PER_ORDER } from '../../../agents/levels/layouts.js';
-import { shippedDrills } from '../../../agents/levels/load-drills.js';
+import { shippedDrills } from '../../../agents/levels/shipped.js';
 import type { Arena, Simulation } from '../../../arenas/arena.js';
 import { CONTROL_SECONDS } from '../../../arenas/bodies/humanoid/rig.js';
 import { football } from '../../../arenas/football/arena.js';
