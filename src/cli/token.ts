@@ -7,7 +7,7 @@ import { report, table } from './output.js';
 
 interface TokenFlags {
   data: string;
-  role: Role;
+  role?: Role;
 }
 
 export function addToken(program: Command): void {
@@ -15,7 +15,13 @@ export function addToken(program: Command): void {
   const add = (name: string, about: string): Command => group.command(name).description(about).addOption(dataFlag());
   add('new', 'print a token for each name, in place of any earlier one')
     .argument('<name...>')
-    .addOption(new Option('--role <role>').choices(['spectator', 'entrant', 'admin']).default('entrant'))
+    .addOption(
+      new Option('--role <role>', "by default the name's present one, or entrant").choices([
+        'spectator',
+        'entrant',
+        'admin',
+      ]),
+    )
     .action(issue);
   add('list', 'list who has a token').action(list);
   add('revoke', "make a name's token useless").argument('<name>').action(revoke);
@@ -31,11 +37,12 @@ async function withRecords<Result>({ data }: TokenFlags, use: (records: Records)
 }
 
 async function issue(names: string[], flags: TokenFlags, command: Command): Promise<void> {
-  const { role } = flags;
   (await import('../server/service/records.js')).requireSoundName(...names);
-  const tokens = await withRecords(flags, (records) =>
-    [...new Set(names)].map((name) => ({ name, role, token: records.issueToken({ name, role }) })),
-  );
+  const tokens = await withRecords(flags, (records) => {
+    const roles = new Map(records.holders().map(({ name, role }) => [name, role]));
+    const holders = [...new Set(names)].map((name) => ({ name, role: flags.role ?? roles.get(name) ?? 'entrant' }));
+    return holders.map((holder) => ({ ...holder, token: records.issueToken(holder) }));
+  });
   report(command, { tokens }, () =>
     table(
       tokens.map(({ name, token }) => [token, name]),

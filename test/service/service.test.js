@@ -85,6 +85,18 @@ test('an entrant plays under its own name, with a limited number of rooms and re
   expect(await statusOf('/api/builds', { token })).toBe(401);
 });
 
+test('a new token keeps the role of the old one, whose sockets close', async () => {
+  await issue('helper', '--role', 'admin');
+  const enter = (name) => new ServerClient(server.url, tokens[name]).join('entrants', { name }, {});
+  const [stale, sound] = [await enter('helper'), await enter('ann')];
+  const closed = new Promise((resolve) => stale.onLeave(resolve));
+  await issue('helper');
+  await closed;
+  expect(sound.connection.isOpen).toBe(true);
+  await sound.leave();
+  expect(await statusOf('/api/tournaments', { json: {}, token: tokens.helper })).toBe(400);
+});
+
 sandboxTest(
   'a bot is submitted, climbs the ladder, and plays a tournament that outlives a restart',
   async () => {

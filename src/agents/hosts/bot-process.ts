@@ -38,6 +38,9 @@ const ENVIRONMENT = {
   PYTHONHASHSEED: '0',
 };
 
+/** Touchline's own secrets are no bot's business. */
+const WITHHELD = { TOUCHLINE_TOKEN: undefined, TOUCHLINE_REDIS_PASSWORD: undefined };
+
 /** How long a dead bot's last words may take to arrive, should something have escaped with its pipes. */
 const DRAIN_MS = 500;
 
@@ -60,7 +63,7 @@ export class BotProcess implements Listener {
     this.child = spawn(program, args, {
       stdio: Array.from(opened, (open) => (open ? 'pipe' : 'ignore')),
       detached: HAS_PROCESS_GROUPS,
-      env: { ...ENVIRONMENT, ...environment },
+      env: { ...ENVIRONMENT, ...environment, ...WITHHELD },
     });
     const pipes = this.child.stdio as unknown as Socket[];
     this.questions = pipes[standard ? 0 : HOST_DESCRIPTOR];

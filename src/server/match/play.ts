@@ -2,6 +2,7 @@
 import { seatsFor, type AgentFactory } from '../../agents/agent.js';
 import { loadAgent } from '../../agents/load.js';
 import type { AgentSpec } from '../../agents/resolve.js';
+import { shareable } from '../../agents/shareable.js';
 import type { Arena, Setup, Simulation } from '../../arenas/arena.js';
 import { Sights } from '../../arenas/camera/sights.js';
 import { loadArena } from './load-arena.js';
@@ -60,7 +61,9 @@ export async function playMatch(spec: MatchSpec, options: PlayOptions = {}): Pro
     logs = await Promise.all(sides.map((side) => side.close()));
   }
   // Logs stay out of the replay, which is for sharing.
-  const teams = played.result.teams.map((team, index) => (logs[index] ? { ...team, log: logs[index] } : team));
+  const teams = played.result.teams.map((team, index) =>
+    logs[index] ? { ...team, log: shareable(logs[index], spec.agents[index]) } : team,
+  );
   return { ...played, result: { ...played.result, teams }, milliseconds: performance.now() - began };
 }
 
@@ -85,7 +88,7 @@ async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: Pl
       agent: spec.agents[team].label,
       hash: spec.agents[team].hash,
       status: fault?.status ?? ('ok' as const),
-      ...(fault && { message: `${spec.agents[team].label}: ${fault.message}` }),
+      ...(fault && { message: `${spec.agents[team].label}: ${shareable(fault.message, spec.agents[team])}` }),
       stats: simulation.stats(team),
     }));
     const score = [...simulation.score];

@@ -14,6 +14,8 @@ export type Role = (typeof ROLES)[number];
 export interface Caller {
   readonly name: string;
   readonly role: Role;
+  /** Of its token, if that is a stored one, which may be revoked. */
+  readonly digest?: string;
 }
 
 export const LOCAL_ADMIN: Caller = { name: '', role: 'admin' };

@@ -53,7 +53,9 @@ async function playSeat(server: ServerClient, roomId: string, agent: string, joi
   }
   if ('reason' in ending) throw new InputError(`The match was cancelled: ${ending.reason}`);
   const { team } = seated!;
-  const teams = ending.result.teams.map((entry, index) => (index === team && log ? { ...entry, log } : entry));
+  const { message, ...own } = ending.result.teams[team];
+  const keptHere = { ...(message && { message: message + respondent.details }), ...(log && { log }) };
+  const teams = ending.result.teams.with(team, { ...own, ...keptHere });
   return { team, result: { ...ending.result, teams }, replay: ending.replay! };
 }
 

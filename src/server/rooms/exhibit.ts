@@ -4,6 +4,7 @@ import { needsSandbox } from '../../agents/sandbox/sandboxed.js';
 import { MAX_SEED } from '../../arenas/math/random.js';
 import { specOf } from '../tournament/draw.js';
 import type { TournamentPlan } from '../tournament/plan.js';
+import { tableSeenBy } from '../tournament/standings.js';
 import type { StoredMatch } from '../tournament/store.js';
 import type { Tournament } from '../tournament/tournament.js';
 import type { MatchServer } from './server.js';
@@ -19,7 +20,11 @@ export const shelver =
 /** Shows a tournament's standings and replays in a server's lobby. Call what it returns with each new match. */
 export function exhibit(server: MatchServer, tournament: Tournament): (match: StoredMatch) => void {
   const { plan } = tournament;
-  server.tournament = () => ({ ...tournament.table(), arena: plan.arenaId, scheduled: tournament.scheduled });
+  server.tournament = () => ({
+    ...tableSeenBy(tournament.table()),
+    arena: plan.arenaId,
+    scheduled: tournament.scheduled,
+  });
   const shelve = shelver(server, plan);
   tournament.played().forEach(shelve);
   return shelve;

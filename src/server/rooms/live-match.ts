@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { MessageChannel } from 'node:worker_threads';
 import { InputError, messageOf } from '../../common/errors.js';
+import { hidePaths } from '../../common/host-paths.js';
 import { pack } from '../../common/message-pack.js';
 import type { FromMatch, Presence, ToMatch } from '../match/live.js';
 import { sharedNow } from '../match/pace.js';
@@ -147,7 +148,7 @@ export class LiveMatch {
       }));
       return played;
     } catch (error) {
-      this.sayLast('cancelled', () => ({ reason: messageOf(error) }));
+      this.sayLast('cancelled', () => ({ reason: hidePaths(messageOf(error)) }));
       throw error;
     } finally {
       clearTimeout(patience);

@@ -1,14 +1,20 @@
 import { Forfeit, type Agent, type Seat } from '../../agents/agent.js';
 import { loadAgent } from '../../agents/load.js';
-import { resolveAgent } from '../../agents/resolve.js';
+import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
+import { shareable } from '../../agents/shareable.js';
 import { messageOf } from '../../common/errors.js';
+import { hidePaths } from '../../common/host-paths.js';
 import { floatsOf, pack } from '../../common/message-pack.js';
+import { headlineOf } from '../match/result.js';
 import type { ClientMessages, ServerMessages } from '../wire.js';
 
 type Question = ServerMessages['question'];
 
 /** Answers a room's questions with a local bot. */
 export class Respondent {
+  /** A fault's stack and last words, which the server is not sent. */
+  details = '';
+  private spec?: AgentSpec;
   private agent?: Agent;
   private seat!: Seat;
   private closed = false;
@@ -36,12 +42,16 @@ export class Respondent {
     try {
       return pack({ turn, ...(await (seat ? this.sitDown(seat) : this.act(floatsOf(observations!)))) });
     } catch (error) {
-      return pack({ turn, error: messageOf(error), status: error instanceof Forfeit ? error.status : 'crashed' });
+      const message = this.spec ? shareable(messageOf(error), this.spec) : hidePaths(messageOf(error));
+      const headline = headlineOf(message);
+      this.details = message.slice(headline.length);
+      return pack({ turn, error: headline, status: error instanceof Forfeit ? error.status : 'crashed' });
     }
   }
 
   private async sitDown(seat: Seat): Promise<Partial<ClientMessages['answer']>> {
-    const createAgent = await loadAgent(await resolveAgent(this.label, seat), seat.arena);
+    this.spec = await resolveAgent(this.label, seat);
+    const createAgent = await loadAgent(this.spec, seat.arena);
     if (this.closed) return {};
     this.seat = seat;
     this.agent = createAgent(seat);

@@ -1,5 +1,5 @@
 import type { IncomingMessage, Server as HttpServer } from 'node:http';
-import { matchMaker, Server, type ServerOptions } from '@colyseus/core';
+import { CloseCode, matchMaker, Server, type ServerOptions } from '@colyseus/core';
 import { WebSocketTransport } from '@colyseus/ws-transport';
 import { messageOf } from '../../common/errors.js';
 import type { JoinOptions, MatchListing } from '../wire.js';
@@ -90,16 +90,24 @@ export class Rooms {
   }
 
   /** What a Colyseus client needs in order to open its socket, to this server or to another. */
-  async reserveSeat(roomId: string, options: JoinOptions): Promise<unknown> {
+  async reserveSeat(roomId: string, options: JoinOptions, digest?: string): Promise<unknown> {
     this.requireUp();
     const isEntrants = roomId === ENTRANTS_ROOM;
     const room = await matchMaker.getRoomById(isEntrants ? this.entrants.roomId : roomId);
     // Entrants' names are checked for the alias alone, so their room does not answer to its real id.
     if (!room || (room.name === ENTRANTS_ROOM) !== isEntrants)
       throw new Refusal(404, 'There is no such room, or no longer.');
-    return matchMaker.reserveSeatFor(room, options).catch((error: unknown) => {
+    return matchMaker.reserveSeatFor(room, options, { digest }).catch((error: unknown) => {
       throw new Refusal(503, messageOf(error));
     });
+  }
+
+  /** A player who is shown out counts as having left, and so forfeits at once. */
+  keepOnly(digests: ReadonlySet<string>): void {
+    const rooms = [this.entrants, ...[...this.local.values()].map(({ room }) => room)];
+    for (const client of rooms.flatMap(({ clients }) => [...clients])) {
+      if (client.auth.digest && !digests.has(client.auth.digest)) client.leave(CloseCode.CONSENTED);
+    }
   }
 
   async listings(): Promise<MatchListing[]> {

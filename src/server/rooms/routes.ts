@@ -2,10 +2,11 @@ import express, { Router, type ErrorRequestHandler, type RequestHandler } from '
 import { z } from 'zod';
 import { MAX_SEED } from '../../arenas/math/random.js';
 import { InputError, isInputError, messageOf } from '../../common/errors.js';
+import { hidePaths } from '../../common/host-paths.js';
 import { packageFile } from '../../common/package-file.js';
 import { MAX_ASSET_BYTES } from '../match/assets.js';
 import type { JoinOptions, Lobby, NewMatch, OpenedMatch } from '../wire.js';
-import { requireName, requireRole, type Caller } from './access.js';
+import { Refusal, requireName, requireRole, type Caller } from './access.js';
 import { ENTRANTS_ROOM } from './names.js';
 
 const MAX_NAME_LENGTH = 200;
@@ -51,7 +52,7 @@ const joinOptions = z
 export interface Desk {
   lobby(): Promise<Lobby>;
   request(match: NewMatch, caller: Caller): Promise<OpenedMatch>;
-  reserveSeat(roomId: string, options: JoinOptions): Promise<unknown>;
+  reserveSeat(roomId: string, options: JoinOptions, digest?: string): Promise<unknown>;
   recording(id: string): Promise<Uint8Array>;
 }
 
@@ -75,9 +76,9 @@ export function roomRoutes(desk: Desk): Router {
 
   router.post('/matchmake/joinById/:roomId', jsonBody, async ({ body = {}, params: { roomId } }, response) => {
     const options = bodyAs(joinOptions, body);
-    const { name, role } = requireRole(response, options.play || options.token ? 'entrant' : 'spectator');
+    const { name, role, digest } = requireRole(response, options.play || options.token ? 'entrant' : 'spectator');
     if (roomId === ENTRANTS_ROOM) requireName(response, options.name);
-    response.json(await desk.reserveSeat(roomId, role === 'admin' ? options : { ...options, name }));
+    response.json(await desk.reserveSeat(roomId, role === 'admin' ? options : { ...options, name }, digest));
   });
   return router;
 }
@@ -100,7 +101,11 @@ export function pages(isShared: boolean): RequestHandler {
 export const sendError: ErrorRequestHandler = (error, _request, response, _next) => {
   const status: number = isInputError(error) ? 400 : (error.status ?? 500);
   response.locals.error = error;
-  const message =
-    error.type === 'entity.too.large' ? `The body may have at most ${error.limit} bytes.` : messageOf(error);
-  response.status(status).json({ error: message });
+  response.status(status).json({ error: explain(error, response.locals.caller) });
 };
+
+/** A refusal is worded for its client. Any other error may name this machine's files. */
+function explain(error: Error & { type?: string; limit?: number }, caller?: Caller): string {
+  if (error.type === 'entity.too.large') return `The body may have at most ${error.limit} bytes.`;
+  return error instanceof Refusal || caller?.role === 'admin' ? messageOf(error) : hidePaths(messageOf(error));
+}

@@ -141,8 +141,13 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     }
   }
 
-  reserveSeat(roomId: string, options: JoinOptions): Promise<unknown> {
-    return this.rooms.reserveSeat(roomId, options);
+  reserveSeat(roomId: string, options: JoinOptions, digest?: string): Promise<unknown> {
+    return this.rooms.reserveSeat(roomId, options, digest);
+  }
+
+  /** Closes the sockets that were opened with a stored token which is not among these. */
+  keepOnly(digests: ReadonlySet<string>): void {
+    this.rooms.keepOnly(digests);
   }
 
   /** Lets a replay be loaded as a recording. */

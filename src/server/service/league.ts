@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { builtInAgents, resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import { messageOf, unknownName } from '../../common/errors.js';
+import { hidePaths } from '../../common/host-paths.js';
 import type { Executor } from '../match/executor.js';
 import { Refusal } from '../rooms/access.js';
 import { shelver } from '../rooms/exhibit.js';
@@ -116,7 +117,7 @@ export class League {
       records.putTournament({ ...record, state: 'finished' });
       log.info({ tournament: record.id }, 'tournament finished');
     } catch (error) {
-      if (!signal.aborted) records.putTournament({ ...record, state: 'failed', error: messageOf(error) });
+      if (!signal.aborted) records.putTournament({ ...record, state: 'failed', error: hidePaths(messageOf(error)) });
       log.error({ tournament: record.id, err: error }, 'tournament failed');
     } finally {
       this.current = undefined;

@@ -62,7 +62,11 @@ export class Records {
   }
 
   identify(token: string): Caller | undefined {
-    return this.read<Caller>('SELECT name, role FROM tokens WHERE digest = ?', digestOf(token))[0];
+    return this.read<Caller>('SELECT * FROM tokens WHERE digest = ?', digestOf(token))[0];
+  }
+
+  digests(): Set<string> {
+    return new Set(this.read<{ digest: string }>('SELECT digest FROM tokens').map(({ digest }) => digest));
   }
 
   addBuild({ folder, arena, name, hash, bytes, submitted, entry }: BuildRecord): void {

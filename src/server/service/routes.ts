@@ -4,11 +4,12 @@ import { promisify } from 'node:util';
 import express, { Router } from 'express';
 import { z } from 'zod';
 import { MAX_BUNDLE_BYTES } from '../../agents/bundles/limits.js';
-import { headlineOf, resultSeenBy } from '../match/result.js';
+import { resultSeenBy } from '../match/result.js';
 import { Refusal, requireName, requireRole, type Caller } from '../rooms/access.js';
 import type { Catalogue } from '../rooms/catalogue.js';
 import { bodyAs, jsonBody } from '../rooms/routes.js';
 import { combine, tournamentKeys } from '../tournament/file.js';
+import { tableSeenBy } from '../tournament/standings.js';
 import type { Tournament } from '../tournament/tournament.js';
 import type { BuildListing, TournamentListing, TournamentReport } from '../wire.js';
 import type { League } from './league.js';
@@ -89,11 +90,9 @@ export function tournamentRoutes({ league }: ServiceParts): Router {
 }
 
 function reportFor(caller: Caller, record: TournamentRecord, tournament?: Tournament): TournamentReport {
-  const { standings, ...table } = tournament?.table() ?? { matches: 0, standings: [], headToHead: [] };
-  const shown = standings.map((row) =>
-    row.fault && !owns(caller, row.agent) ? { ...row, fault: headlineOf(row.fault) } : row,
-  );
-  return { ...listTournament(record), scheduled: tournament?.scheduled ?? 0, ...table, standings: shown };
+  const table = tournament?.table() ?? { matches: 0, standings: [], headToHead: [] };
+  const shown = tableSeenBy(table, (agent) => owns(caller, agent));
+  return { ...listTournament(record), scheduled: tournament?.scheduled ?? 0, ...shown };
 }
 
 function matchesFor(caller: Caller, { from, agent }: z.output<typeof pageQuery>, tournament?: Tournament): object {

@@ -9,6 +9,9 @@ import { Records } from './records.js';
 import { buildRoutes, tournamentRoutes } from './routes.js';
 import { Submissions } from './submissions.js';
 
+/** `token revoke` is another process, so only the database tells of it. */
+const CHECK_TOKENS_EVERY_MS = 1000;
+
 export interface ServiceOptions extends ServeOptions {
   /** The folder for tokens, builds and tournaments. */
   readonly data: string;
@@ -42,12 +45,16 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   server.hasLadder = true;
   monitor(server, log);
   league.resume();
+  const tokenCheck = needsTokens(options)
+    ? setInterval(() => server.keepOnly(records.digests()), CHECK_TOKENS_EVERY_MS)
+    : undefined;
   log.info({ url: server.url, data: records.folder, tokens: needsTokens(options) }, 'listening');
 
   return {
     url: server.url,
     async close(graceSeconds) {
       log.info({ rooms: server.matches.length }, 'shutting down');
+      clearInterval(tokenCheck);
       await Promise.all([league.close(), server.close(graceSeconds)]);
       records.close();
       log.info('stopped');

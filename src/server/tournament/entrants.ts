@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, resolve } from 'node:path';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import type { Seat } from '../../agents/agent.js';
 import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import { InputError, isInputError } from '../../common/errors.js';
+import { shortenPaths } from '../../common/host-paths.js';
 
 /** Something that a glob matched, but that is no bot. */
 export interface Refused {
@@ -28,7 +29,7 @@ export async function resolveEntrants(labels: readonly string[], seat: Seat, ref
         entrants.push({ ...(await resolveAgent(resolve(agent), seat)), label: agent });
       } catch (error) {
         if (!isInputError(error)) throw error;
-        refused.push({ agent, reason: error.message });
+        refused.push({ agent, reason: shortenPaths(error.message, process.cwd(), dirname(resolve(agent))) });
       }
     }
   }

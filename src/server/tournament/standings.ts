@@ -1,4 +1,4 @@
-import type { MatchResult } from '../match/result.js';
+import { headlineOf, type MatchResult } from '../match/result.js';
 import { bradleyTerry } from './statistics/bradley-terry.js';
 import { nashAveraging } from './statistics/nash.js';
 
@@ -125,6 +125,14 @@ export function withNashAverages(table: Table): Table {
     average: rounded((1 + advantage) / 2, 3),
   }));
   return { ...table, standings: table.standings.map((standing, row) => ({ ...standing, nash: nash[row] })) };
+}
+
+/** The details of a fault are for a bot's owner alone. */
+export function tableSeenBy(table: Table, isOwn: (agent: string) => boolean = () => false): Table {
+  const standings = table.standings.map((row) =>
+    row.fault && !isOwn(row.agent) ? { ...row, fault: headlineOf(row.fault) } : row,
+  );
+  return { ...table, standings };
 }
 
 function credit(standing: Standing, tally: Tally, { score, winner, teams }: MatchResult, side: number): void {
