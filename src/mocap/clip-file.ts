@@ -1,5 +1,5 @@
 // The clip file: a ClipSet as MessagePack, with a version, and with poses as little-endian 32-bit floats.
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { POSE } from '../arenas/bodies/humanoid/skeleton.js';
@@ -47,13 +47,23 @@ export function writeClipFile(file: string, set: ClipSet): void {
 
 export function readClipFile(file: string): ClipSet {
   const bytes = readBytes(file, MAX_BYTES);
-  let problem = 'is damaged, or is not a clip file';
+  let version: number | undefined;
   try {
     const stored = z.looseObject({ version: z.int() }).parse(unpack(bytes));
-    if (stored.version === VERSION) return schema.parse(stored);
-    problem = `has format version ${stored.version}, and this Touchline reads ${VERSION}`;
+    version = stored.version;
+    if (version === VERSION) return schema.parse(stored);
   } catch {
     // Neither library's message would help: the remedy is the same.
   }
-  throw new InputError(`${file} ${problem}. Run mocap import again.`);
+  if (version !== undefined && version > VERSION) {
+    throw new InputError(`${file} has format version ${version}; this Touchline reads ${VERSION}. Upgrade Touchline.`);
+  }
+  throw new InputError(`${file} is damaged, or is not a clip file. Remove it, and run mocap import again.`);
+}
+
+/** Throws if writing `set` to the file would lose clips that it holds. */
+export function requireNothingLost(file: string, set: ClipSet): void {
+  const names = new Set(set.clips.map(({ name }) => name));
+  const lost = existsSync(file) && readClipFile(file).clips.find(({ name }) => !names.has(name));
+  if (lost) throw new InputError(`${file} holds other clips, such as ${lost.name}. To replace it, give --out ${file}`);
 }

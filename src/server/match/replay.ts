@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { InputError } from '../../common/errors.js';
 import { pack, unpack } from '../../common/message-pack.js';
 
-const MAGIC = 'TLRP';
+export const MAGIC = 'TLRP';
 const VERSION = 1;
 const CHECKSUM_AT = MAGIC.length + 2;
 const BODY_AT = CHECKSUM_AT + 32;
@@ -54,13 +54,14 @@ export function encodeReplay(replay: Replay): Buffer {
 export function replayBody(data: Uint8Array, name: string): Buffer {
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
   if (bytes.toString('latin1', 0, MAGIC.length) !== MAGIC) throw new InputError(`${name} is not a Touchline replay.`);
+  // The version comes first, since a later one may keep its checksum elsewhere.
+  const version = bytes.length < CHECKSUM_AT ? VERSION : bytes.readUInt16LE(MAGIC.length);
+  if (version !== VERSION) {
+    throw new InputError(`${name} has format version ${version}; this Touchline reads ${VERSION}. Upgrade Touchline.`);
+  }
   const body = bytes.subarray(BODY_AT);
   if (!checksum(body).equals(bytes.subarray(CHECKSUM_AT, BODY_AT))) {
     throw new InputError(`${name} is damaged or cut short: its checksum does not match.`);
-  }
-  const version = bytes.readUInt16LE(MAGIC.length);
-  if (version !== VERSION) {
-    throw new InputError(`${name} has format version ${version}; this Touchline reads ${VERSION}. Upgrade Touchline.`);
   }
   return body;
 }

@@ -15,6 +15,7 @@ import { TensorBoardWriter } from './tensorboard.js';
 
 export const AGENT_FOLDER = 'agent';
 export const METRICS_FILE = 'metrics.jsonl';
+const METRICS_FORMAT = 1;
 
 /** A point on every curve. It is also a line of the metrics file. */
 export interface Report {
@@ -27,11 +28,15 @@ export interface Report {
 }
 
 /** Leaves out a last line that is still being written. */
-export const reportsIn = (lines: string): Report[] =>
-  lines
-    .split('\n')
-    .slice(0, -1)
-    .map((line) => JSON.parse(line));
+export const reportsIn = (lines: string): Report[] => lines.split('\n').slice(0, -1).map(parseReport);
+
+function parseReport(line: string): Report {
+  const report = JSON.parse(line);
+  if (report.format === METRICS_FORMAT) return report;
+  throw new InputError(
+    `${METRICS_FILE} has format ${report.format}, and this version of Touchline reads ${METRICS_FORMAT}.`,
+  );
+}
 
 /** Where a run keeps everything. One process holds it at a time. */
 export class RunFolder {
@@ -82,7 +87,7 @@ export class RunFolder {
   }
 
   log(report: Report): void {
-    appendFileSync(this.metrics, `${JSON.stringify({ format: 1, ...report })}\n`);
+    appendFileSync(this.metrics, `${JSON.stringify({ format: METRICS_FORMAT, ...report })}\n`);
     (this.tensorBoard ??= new TensorBoardWriter(join(this.root, 'tensorboard'))).write(report.steps, report.metrics);
   }
 
