@@ -44,7 +44,7 @@ async function connect(url: string, agent: string, flags: ConnectFlags, command:
   const { ServerClient } = await import('../server/rooms/client.js');
   const server = new ServerClient(url, flags.token);
   if (flags.as !== undefined) return playAs(flags.as, server, agent, command);
-  const saveReplay = replaySaver(flags.replay);
+  const saveReplay = await replaySaver(flags.replay);
   const played = await playOnce(server, agent, flags);
   const result = ownTeamFirst(played);
   report(command, result, () => describeMatch(result));

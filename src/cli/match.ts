@@ -1,8 +1,8 @@
-import { mkdirSync, statSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { InputError, messageOf } from '../common/errors.js';
-import { replaceFile } from '../common/replace-file.js';
+import { replaceFile, requireReplaceable } from '../common/replace-file.js';
 import type { PlayedMatch } from '../server/match/play.js';
 import type { MatchSpec } from '../server/match/spec.js';
 import type { Address } from '../server/rooms/listen.js';
@@ -38,7 +38,7 @@ export function addMatch(program: Command): void {
 async function playOne(arena: string, agents: string[], flags: MatchFlags, command: Command): Promise<void> {
   const { planMatch } = await import('../server/match/spec.js');
   const spec = await planMatch({ ...conditionsOf(arena, flags), agents, seed: flags.seed });
-  const saveReplay = replaySaver(flags.replay);
+  const saveReplay = await replaySaver(flags.replay);
   const server = flags.watch || remoteNames(spec.agents).length > 0 ? await startServer(flags) : undefined;
   if (server) await awaitRemoteBots(server, spec.agents);
 
@@ -59,8 +59,9 @@ async function playWithoutRoom(spec: MatchSpec, flags: MatchFlags): Promise<Play
 }
 
 /** Checks the place now, so that a long match is not played for nothing. */
-export function replaySaver(file: string | undefined): (played: PlayedMatch) => void {
+export async function replaySaver(file: string | undefined): Promise<(played: PlayedMatch) => void> {
   if (file === undefined) return () => {};
+  const { MAGIC } = await import('../server/match/replay.js');
   const orRefuse = (write: () => void): void => {
     try {
       write();
@@ -70,7 +71,7 @@ export function replaySaver(file: string | undefined): (played: PlayedMatch) => 
   };
   orRefuse(() => {
     mkdirSync(dirname(file), { recursive: true });
-    if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) throw new Error('it is not a plain file');
+    requireReplaceable(file, 'a replay', MAGIC);
   });
   return ({ replay }) => orRefuse(() => replaceFile(file, replay));
 }

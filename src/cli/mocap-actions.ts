@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { bytesOf, pack } from '../common/message-pack.js';
-import { isClipFile, writeClipFile } from '../mocap/clip-file.js';
+import { isClipFile, requireNothingLost, writeClipFile } from '../mocap/clip-file.js';
 import { importClipSet, isHeldOut, type ImportedClip } from '../mocap/clip-set.js';
 import { clipSeconds, measureClip } from '../mocap/clip.js';
 import { fetchFiles, readClipList } from '../mocap/fetch.js';
@@ -89,6 +89,7 @@ export async function importAll(paths: string[], flags: ReadFlags & { out: strin
   const files = findMotionFiles(paths);
   const set = await withProgress(files.found.length, (advance) => importClipSet(files, options, advance));
   const out = isClipFile(flags.out) ? flags.out : join(flags.out, 'clips.tlclips');
+  if (out !== flags.out) requireNothingLost(out, set);
   writeClipFile(out, set);
 
   const { refused, duplicates } = set;

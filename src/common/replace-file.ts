@@ -1,4 +1,4 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 
 /**
  * Replaces a file whole or not at all. write-file-atomic will not do where a disk may fill:
@@ -15,4 +15,18 @@ export function replaceFile(
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+/** An output may take the place of an earlier one of its kind, which it knows by how that starts, but of nothing else. */
+export function requireReplaceable(path: string, kind: string, start: string): void {
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (found && !found.isFile()) throw new Error('it is not a plain file');
+  if (!found?.size) return;
+  const [descriptor, head] = [openSync(path, 'r'), Buffer.alloc(Buffer.byteLength(start))];
+  try {
+    readSync(descriptor, head);
+  } finally {
+    closeSync(descriptor);
+  }
+  if (head.toString() !== start) throw new Error(`a file of that name is there, and is not ${kind}`);
 }

@@ -12,7 +12,10 @@ export class SqliteFile {
   constructor(file: string, version: number, schema: string) {
     this.database = new Database(file);
     this.database.exec('PRAGMA busy_timeout = 10000; PRAGMA synchronous = NORMAL;');
-    const [{ user_version: found }] = this.all<{ user_version: number }>('PRAGMA user_version');
+    const [{ found, tables }] = this.all<Record<'found' | 'tables', number>>(
+      'SELECT user_version AS found, (SELECT count(*) FROM sqlite_schema) AS tables FROM pragma_user_version',
+    );
+    if (found === 0 && tables > 0) throw new InputError(`${file} is the database of another program.`);
     if (found > version) throw new InputError(`${file} has format version ${found}. Upgrade Touchline to open it.`);
     if (found === version) return;
     this.enterWriteAheadMode();

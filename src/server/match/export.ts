@@ -7,8 +7,11 @@ import { nameFields } from '../../agents/bot.js';
 import { layOut, type Field } from '../../arenas/layout.js';
 import { POSE_SIZE } from '../../arenas/scene.js';
 import { InputError, isInputError, messageOf } from '../../common/errors.js';
+import { requireReplaceable } from '../../common/replace-file.js';
 import { CSV_OPTIONS } from '../csv.js';
 import { moments, type Playback } from './playback.js';
+
+const FIRST_COLUMNS = ['step', 'seconds', 'player', 'team', 'agent'];
 
 /** A position, what each player saw of it, and what they then did. The last has no actions. */
 interface Step {
@@ -83,7 +86,7 @@ async function* csvRows(playback: Playback): AsyncGenerator<unknown[]> {
   const { replay, rules } = playback;
   const [seen, done] = [columnsOf('', rules.observation), columnsOf('action.', rules.action)];
   const teams = teamsOfPlayers(playback);
-  yield ['step', 'seconds', 'player', 'team', 'agent', ...seen, ...done];
+  yield [...FIRST_COLUMNS, ...seen, ...done];
   for await (const { step, seconds, observations, actions } of stepsOf(playback)) {
     for (const [player, team] of teams.entries()) {
       const row = (flat: Float32Array, size: number): Float32Array => flat.subarray(player * size, (player + 1) * size);
@@ -99,6 +102,7 @@ export async function exportReplay(playback: Playback, file: string): Promise<vo
   if (!['.csv', '.jsonl', '.ndjson'].includes(format)) throw new InputError(`${file} must end in .jsonl or .csv.`);
   const partial = `${file}.${process.pid}.partial`;
   try {
+    requireReplaceable(file, 'an export', format === '.csv' ? FIRST_COLUMNS.join() : '{"arena":');
     const output = createWriteStream(partial);
     if (format === '.csv') await pipeline(csvRows(playback), stringify(CSV_OPTIONS), output);
     else await pipeline(jsonLines(playback), output);

@@ -1,5 +1,5 @@
 // What the reports of tournaments and of training runs share: a static site that opens from disk or any web server.
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../common/errors.js';
 import { packageFile } from '../../common/package-file.js';
@@ -16,6 +16,7 @@ export function writePart(folder: string, name: string, data: unknown): void {
 
 /** Refuses a folder that holds anything but an earlier report. */
 export function startSite(folder: string, index: unknown): void {
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile()) throw new InputError(`${folder} is a file, not a folder.`);
   if (existsSync(folder) && !existsSync(partFile(folder, 'index')) && readdirSync(folder).length > 0) {
     throw new InputError(`${folder} holds other files than a report. Choose another folder.`);
   }
