@@ -11,7 +11,7 @@ import { ENTRANTS_ROOM } from './names.js';
 
 const MAX_NAME_LENGTH = 200;
 
-export const jsonBody: RequestHandler = express.json({ limit: '64kb' });
+export const jsonBody: ReturnType<typeof express.json> = express.json({ limit: '64kb' });
 
 /** A match's options may hold a file. So large a body is read only once its sender is known to be an entrant. */
 const matchBody: RequestHandler[] = [
