@@ -26,6 +26,11 @@ export interface Arena<ArenaOptions extends Options = Options, Game extends Simu
   create(setup: Setup<ArenaOptions>): Game;
 }
 
+/** Returns the arena as it is. TypeScript then knows the type of its options from their schema. */
+export const defineArena = <ArenaOptions extends Options, Game extends Simulation>(
+  arena: Arena<ArenaOptions, Game>,
+): Arena<ArenaOptions, Game> => arena;
+
 export interface Rules {
   /** Players on each side. Players are numbered side by side: all of the first, then all of the second. */
   readonly teams: readonly number[];

@@ -1,5 +1,6 @@
 // The part of the library that an arena is written with. It also runs in a browser.
 export { z } from 'zod';
+export { defineArena } from './arena.js';
 export type { Arena, GameEvent, Options, Rules, Setup, Simulation, Timing } from './arena.js';
 export { Photographer } from './camera/photographer.js';
 export { parseCamera, type Camera, type CameraRequest } from './camera/settings.js';

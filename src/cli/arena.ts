@@ -33,7 +33,11 @@ async function check(source: string, { set, seed, steps }: CheckFlags, command: 
   const { loadArena } = await import('../server/match/load-arena.js');
   const { checkArena } = await import('../server/conformance/check-arena.js');
   const result = await checkArena(await loadArena(source), { options: set, seed, steps });
-  const rows = result.checks.map(({ name, ok, problem = '' }) => [ok ? 'ok' : 'FAILED', name, problem]);
+  const rows = result.checks.map(({ name, ok, problem = '' }, index) => [
+    ok ? 'ok' : 'FAILED',
+    name,
+    problem === result.checks[index - 1]?.problem ? 'the same' : problem.replace(/\n\s*/, ', ').split('\n')[0],
+  ]);
   report(command, result, () => `${table(rows, 3)}\n${result.arena} ${result.ok ? 'conforms' : 'does not conform'}.`);
   if (!result.ok) process.exitCode = EXIT_CHECK_FAILED;
 }

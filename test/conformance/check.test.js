@@ -30,6 +30,15 @@ describe('the command', () => {
     expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining('Did you mean "seconds"?')]);
   });
 
+  test("an error in the game's own code is given once, with its line", async () => {
+    const source = readFileSync(EXAMPLE, 'utf8').replace('this.state.step++', 'this.stat.step++');
+    const line = source.split('\n').findIndex((text) => text.includes('this.stat.')) + 1;
+    const { stdout } = await touchline(['arena', 'check', scratch.write('my games/typo.js', source)]);
+    expect(stdout).toMatch(
+      new RegExp(`layouts +TypeError: .*my games/typo.js:${line}:.*\nFAILED +finite values +the same`),
+    );
+  });
+
   test('the example plays a match against a bot from outside the project', async () => {
     const bot = 'export default () => ({ act: (seen) => seen.map(({ coin }) => ({ run: [...coin] })) });';
     const { json } = await touchline(['match', EXAMPLE, scratch.write('bot.js', bot), 'idle', '--json']);
@@ -71,6 +80,7 @@ describe('each flaw is found, and named', () => {
   });
 
   const withRules = (changes) => ({ rules: (options) => ({ ...hockey.rules(options), ...changes }) });
+  const withScene = (changes) => ({ scene: (setup) => ({ ...hockey.scene(setup), ...changes }) });
   const field = { name: 'push', about: 'A push', min: 0, max: 1 };
   test.each([
     [/must end in a version/, { id: 'chase' }],
@@ -78,11 +88,22 @@ describe('each flaw is found, and named', () => {
     [/name of its own/, withRules({ action: [field, field] })],
     [/finite min and max/, withRules({ action: [{ ...field, shape: [2], max: [1] }] })],
     [/one label for each entry/, withRules({ observation: [{ ...field, shape: [3], labels: ['x'] }] })],
+    [/must be an object with a "name"/, withRules({ observation: ['speed'] })],
+    [/the scene lacks camera/, withScene({ camera: undefined })],
+    [/Unknown type of shape "cube"/, withScene({ fixtures: [{ type: 'cube' }] })],
+    [/lacks length, colour/, withScene({ fixtures: [{ type: 'cylinder', radius: 1, height: 1, color: '#ffffff' }] })],
     [/not an action field/, withRules({ action: [field] })],
   ])('declaration: %s', async (problem, changes) => {
     expect(failures(await checkArena({ ...hockey, ...changes }))).toEqual({
       declaration: expect.stringMatching(problem),
     });
+  });
+
+  test('a simulation that lacks members is told which', async () => {
+    const create = () => ({ score: [0, 0], finished: false, events: [], step() {}, observe() {}, poses() {} });
+    expect(failures(await checkArena({ ...hockey, create })).layouts).toBe(
+      'the simulation lacks stats, hash, snapshot, restore, dispose',
+    );
   });
 
   test('no leak: a physics world that is never freed', async () => {

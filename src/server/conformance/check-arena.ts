@@ -1,12 +1,12 @@
+import { describeError } from '../../agents/hosts/describe-error.js';
 import type { Arena, Options } from '../../arenas/arena.js';
-import { messageOf } from '../../common/errors.js';
 import { parseOptions } from '../../common/options.js';
 import { withAssets } from '../match/assets.js';
 import { checkDeclaration } from './declaration.js';
 import { checkLeaks } from './leaks.js';
 import { checkFiniteValues, checkLayouts } from './outputs.js';
 import { checkDeterminism, checkSnapshots } from './repeats.js';
-import { Trial } from './trial.js';
+import { Flaw, Trial } from './trial.js';
 
 export interface ArenaCheckRequest {
   readonly options?: Options;
@@ -42,7 +42,7 @@ async function attempt(name: string, check: () => void | Promise<void>): Promise
     await check();
     return { name, ok: true };
   } catch (error) {
-    return { name, ok: false, problem: messageOf(error) };
+    return { name, ok: false, problem: error instanceof Flaw ? error.message : describeError(error) };
   }
 }
 

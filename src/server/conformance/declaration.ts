@@ -1,5 +1,6 @@
 import type { Arena, Setup } from '../../arenas/arena.js';
 import { layOut, rangesOf, type ActionField, type Field } from '../../arenas/layout.js';
+import { checkScene } from './scene.js';
 import { insist } from './trial.js';
 
 const isCount = (value: unknown, least = 1): boolean => Number.isInteger(value) && (value as number) >= least;
@@ -8,7 +9,8 @@ function checkFields(kind: string, fields: readonly Field[]): void {
   insist(Array.isArray(fields) && fields.length > 0, `rules() must list at least one ${kind} field`);
   const names = new Set<string>();
   for (const { name, about, shape = [], labels } of fields as readonly Field[]) {
-    insist(name && !names.has(name), `each ${kind} field needs a name of its own, which "${name}" is not`);
+    insist(name, `each ${kind} field must be an object with a "name" and an "about"`);
+    insist(!names.has(name), `each ${kind} field needs a name of its own, which "${name}" is not`);
     names.add(name);
     insist(about, `the ${kind} field "${name}" has no "about"`);
     insist(
@@ -44,9 +46,9 @@ export function checkDeclaration(arena: Arena, setup: Setup): void {
   checkFields('action', action);
   action.forEach(checkRanges);
 
-  const { bodies, camera, teamColours, controls = [], steering } = arena.scene(setup);
-  insist(bodies[camera.focus], "the scene's camera must focus on one of its bodies");
-  insist(teamColours.length >= teams.length, 'the scene needs a colour for each team');
+  const scene = arena.scene(setup);
+  checkScene(scene, teams.length);
+  const { controls = [], steering } = scene;
   for (const { label, field } of steering ? [] : controls) {
     insist(
       action.some(({ name }) => name === field),

@@ -8,9 +8,18 @@ import { POSE_SIZE } from '../../arenas/scene.js';
 const STEPS_PER_DRAW = 5;
 /** Of the draws, these shares are zero and at a bound. The rest are anywhere in range. */
 const SHARE = { idle: 0.1, extreme: 0.4 };
+const MEMBERS = 'score finished events step observe poses stats hash snapshot restore dispose'.split(' ');
+
+/** What a check found, as against an error in the arena's own code. */
+export class Flaw extends Error {}
 
 export function insist(condition: unknown, problem: string): asserts condition {
-  if (!condition) throw new Error(problem);
+  if (!condition) throw new Flaw(problem);
+}
+
+export function requireMembers(subject: string, value: unknown, members: readonly string[]): void {
+  const missing = members.filter((member) => Object(value)[member] === undefined);
+  insist(missing.length === 0, `${subject} lacks ${missing.join(', ')}`);
 }
 
 /** An arena under test, and the one sequence of actions that every check plays. */
@@ -38,6 +47,7 @@ export class Trial {
   /** Lends out a new simulation, and disposes of it afterwards. */
   async with<Result>(use: (simulation: Simulation) => Promise<Result>): Promise<Result> {
     const simulation = this.arena.create(this.setup);
+    requireMembers('the simulation', simulation, MEMBERS);
     try {
       return await use(simulation);
     } finally {

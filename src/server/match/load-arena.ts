@@ -23,5 +23,6 @@ export async function loadArena(source: string): Promise<Arena> {
   const missing = (['id', 'options', 'rules', 'scene', 'create'] as const).filter((key) => !arena[key]);
   if (missing.length > 0)
     throw new InputError(`${path} must export an arena by default; it lacks ${missing.join(', ')}.`);
+  if (!arena.options.shape) throw new InputError(`The options of ${path} must be a z.object, even if an empty one.`);
   return arena;
 }
