@@ -1,6 +1,8 @@
 import './agents/onnx/telemetry.js';
 
 export * from './arenas/index.js';
+export type { HockeySimulation } from './arenas/hockey/simulation.js';
+export type { FootballSimulation } from './arenas/football/simulation.js';
 export { InputError } from './common/errors.js';
 export { clipSeconds, frameCount, framePose, measureClip, poseAt, type Clip } from './mocap/clip.js';
 export { clipsOfSplit, isHeldOut, loadClipSet, type ClipSet, type Split } from './mocap/clip-set.js';

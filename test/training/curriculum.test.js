@@ -5,7 +5,7 @@ import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
 import { planLessons } from '../../dist/training/curriculum/plan.js';
 import { readSource } from '../../dist/training/curriculum/source.js';
 import { loadEngine } from '../../dist/training/engine/index.js';
-import { fromRoot, scratchFolder } from '../support/cli.js';
+import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
 
 const scratch = scratchFolder();
 
@@ -69,6 +69,14 @@ describe('a mistake is reported with its line and key before anything is written
     [CLEAN.replace('second', 'first'), ':7: stages[1].name: An earlier stage is also called "first".'],
     [added('rewards: { gaol: 1 }'), ':10: stages[1].rewards.gaol: Unknown reward "gaol"'],
     [added('rewards: { ./none.js: 1 }'), ':10: stages[1].rewards../none.js: There is no reward at'],
+    [added('rewards: { mine.py: 1 }'), 'A reward of your own is a .js or .ts file'],
+    [added('rewards: [goal, touch]'), ':10: stages[1].rewards: Expected names with weights'],
+    [added('learningRate: 0.1'), ':10: stages[1].learningRate: This key belongs under "algorithm".'],
+    [added('hidden: [8]'), ':10: stages[1].hidden: This key belongs under "policy".'],
+    [added('gate: { winRate: 80 }'), 'gate.winRate: A share runs from 0 to 1.'],
+    [added('gate: { metric: success, atLeast: 70% }'), 'gate.atLeast: Expected a number. A share runs from 0 to 1.'],
+    [CLEAN.replace('second', '2'), ':7: stages[1].name: Expected a name; put a number in quotes.'],
+    ['stages:\n  first: {}', ':1: stages: Expected a list'],
     [added('starts: nowhere'), ':10: stages[1].starts.nowhere: Unknown start'],
     [added('opponents: [self, chase]'), ':10: stages[1].opponents.chase: Unknown hockey-v1 bot "chase"'],
     [added('opponents: { idle: 1, chaser: 999 }'), ':10: stages[1].opponents.idle: Its share comes to none'],
@@ -88,4 +96,15 @@ describe('a mistake is reported with its line and key before anything is written
     expect(error).toMatchObject({ name: 'InputError', message: expect.stringContaining(message) });
     expect(existsSync(out)).toBe(false);
   });
+});
+
+test.each([
+  ['({ puck }) => puck[2] / 10', /gave NaN/],
+  ['({ ball }) => ball.z', /failed. TypeError.*\n.*my rewards\/mine.js:2:\d+\)?\n$/],
+])("the user's reward %s is blamed for its own fault", async (reward, fault) => {
+  scratch.write('my rewards/mine.js', `\nexport default ${reward};`);
+  const file = scratch.write('my rewards/own.yaml', `${CLEAN}    rewards: { goal: 1, mine.js: 1 }\n`);
+  const { code, stderr } = await touchline(['train', file, '--out', scratch.path('never')]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(':10: stages[1].rewards.mine.js: The reward mine')]);
+  expect(stderr).toMatch(fault);
 });

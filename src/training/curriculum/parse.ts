@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { InputError, isInputError, unknownName } from '../../common/errors.js';
 import type { Path } from '../../common/yaml-file.js';
-import { curriculumSchema, inclusionSchema, stageSchema, type Stage } from './schema.js';
+import { curriculumSchema, inclusionSchema, sectionWith, stageSchema, type Stage } from './schema.js';
 import { readSource, shippedCurricula, type Source } from './source.js';
 
 type Mapping = Record<string, unknown>;
@@ -105,7 +105,11 @@ function assign(target: object, [key, ...rest]: Path, value: unknown): void {
 /** A misspelt key comes first, since it explains the one that seems to be missing. */
 function firstProblem({ issues }: z.ZodError): [Path, string] {
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
-  if (issue.code === 'unrecognized_keys') return [[...issue.path, issue.keys[0]], issue.message];
+  if (issue.code === 'unrecognized_keys') {
+    const [key] = issue.keys;
+    const home = issue.path.length === 2 && issue.path[0] === 'stages' && sectionWith(key);
+    return [[...issue.path, key], home ? `This key belongs under "${home}".` : issue.message];
+  }
   if (issue.code === 'invalid_type' && issue.input === undefined) return [issue.path, 'This key is missing.'];
   return [issue.path, issue.message.replace(/\.?$/, '.')];
 }

@@ -21,10 +21,10 @@ import { LEAGUE } from './schema.js';
 
 /** Returns the notes of its algorithm. */
 export async function rehearse(draft: Draft, lesson: Lesson, engine: Engine): Promise<Lesson['notes']> {
-  const { request, task, policy } = lesson;
+  const { task, policy } = lesson;
   const { inside } = lesson.stage;
   await draft.at(['policy'], () => new Policy(task, policy));
-  await draft.at(['task'], () => tryStep({ ...request, opponents: [SELF] }));
+  await tryTask(draft, lesson);
   if (inside !== undefined) await draft.at(['inside'], () => tryDream(draft, lesson, inside));
   await draft.at(['options'], () => task.task.stack?.(task.options));
   await tryOpponents(draft, lesson);
@@ -32,6 +32,16 @@ export async function rehearse(draft: Draft, lesson: Lesson, engine: Engine): Pr
   const notes = await tryAlgorithm(draft, lesson, engine);
   await tryGate(draft, lesson);
   return notes;
+}
+
+/** The user's own rewards go one at a time, so that the one which fails is blamed. */
+async function tryTask(draft: Draft, { request, stage }: Lesson): Promise<void> {
+  const stepWith = (rewards: EnvironmentRequest['rewards']) => () =>
+    tryStep({ ...request, rewards, opponents: [SELF] });
+  const shipped = request.rewards && Object.entries(request.rewards).filter(([name]) => !isModule(name));
+  await draft.at(['task'], stepWith(shipped && Object.fromEntries(shipped)));
+  for (const file of Object.keys(stage.rewards ?? {}).filter(isModule))
+    await draft.at(['rewards', file], stepWith({ [locate(draft.folder, file)]: 1 }));
 }
 
 async function tryDream(draft: Draft, { task, policy }: Lesson, label: string): Promise<void> {

@@ -4,7 +4,7 @@ import { PERTURBABLE } from '../algorithms/fitter.js';
 import { ALGORITHMS } from '../algorithms/registry.js';
 import { MAX_ENVIRONMENTS } from '../environment/vector-environment.js';
 import { policySettings } from '../policy/policy.js';
-import { count, oneOrMore, section, share } from '../settings.js';
+import { count, oneOrMore, section } from '../settings.js';
 
 const MAX_STAGES = 100;
 const MAX_POPULATION = 16;
@@ -17,7 +17,13 @@ export const SCRATCH = 'scratch';
 export const STAGE_PREFIX = 'stage:';
 
 /** It names a folder, and the first part of a `--set` key. */
-const name = z.string().regex(/^[a-z\d][\w-]{0,63}$/i, 'Expected a name of letters, digits, "-" and "_"');
+const name = z
+  .string('Expected a name; put a number in quotes')
+  .regex(/^[a-z\d][\w-]{0,63}$/i, 'Expected a name of letters, digits, "-" and "_"');
+
+const threshold = z.number('Expected a number. A share runs from 0 to 1');
+
+const WEIGHTS = 'Expected names with weights, as in { goal: 1, touch: 0.1 }';
 
 const games = z
   .int()
@@ -50,10 +56,10 @@ const algorithm = z.discriminatedUnion('name', algorithmSettings, {
 
 const gate = section({
   metric: z.string().optional(),
-  atLeast: z.number().optional(),
-  atMost: z.number().optional(),
+  atLeast: threshold.optional(),
+  atMost: threshold.optional(),
   episodes: z.int().min(1).max(100_000).default(50),
-  winRate: share.optional(),
+  winRate: threshold.min(0).max(1, 'A share runs from 0 to 1').optional(),
   rating: z.number().optional(),
   against: oneOrMore.default('idle'),
   games: games.default(20),
@@ -84,7 +90,7 @@ export const stageSchema = section({
   task: z.string(),
   inside: z.string().optional(),
   options: z.record(z.string(), z.unknown()).default({}),
-  rewards: z.record(z.string(), z.number()).optional(),
+  rewards: z.record(z.string(), z.number(WEIGHTS), WEIGHTS).optional(),
   starts: mix.optional(),
   opponents: mix.default({ idle: 1 }),
   league: league.prefault({}),
@@ -104,6 +110,12 @@ export const stageSchema = section({
   checkpointEvery: z.int().min(1).default(50),
 });
 
+/** The section of a stage that has this key, for one that was written a level too high. */
+export function sectionWith(key: string): string | undefined {
+  const sections = { policy: [policySettings], gate: [gate], algorithm: ALGORITHMS.map(({ settings }) => settings) };
+  return Object.entries(sections).find(([, schemas]) => schemas.some(({ shape }) => Object.hasOwn(shape, key)))?.[0];
+}
+
 /** In place of a stage. `set` is as `--set`. */
 export const inclusionSchema = section({ include: z.string(), set: z.record(z.string(), z.unknown()).optional() });
 
@@ -112,7 +124,7 @@ export const curriculumSchema = section({
   name,
   about: z.string().optional(),
   defaults: z.record(z.string(), z.unknown()).optional(),
-  stages: z.array(stageSchema).min(1).max(MAX_STAGES),
+  stages: z.array(stageSchema, 'Expected a list, in which each stage begins with "- name:"').min(1).max(MAX_STAGES),
 });
 
 export type Stage = z.output<typeof stageSchema>;

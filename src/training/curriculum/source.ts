@@ -46,5 +46,11 @@ function fileOf(curriculum: string): string {
     if (/[/\\.]/.test(curriculum)) throw new InputError(`There is no curriculum file at ${resolve(curriculum)}.`);
     throw unknownName('curriculum', curriculum, shipped);
   }
+  if (/\.(m?[jt]s|py)$/.test(curriculum)) {
+    const example = `stages: [{ name: first, task: ${curriculum}, algorithm: ppo, steps: 1M }]`;
+    throw new InputError(
+      `A curriculum is a YAML file. If ${curriculum} is a game or a task, write one with:\n  ${example}`,
+    );
+  }
   return curriculum;
 }

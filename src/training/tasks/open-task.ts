@@ -1,5 +1,6 @@
 import { dirname, parse, resolve } from 'node:path';
 import { seatsFor, type Seat } from '../../agents/agent.js';
+import { describeError } from '../../agents/hosts/describe-error.js';
 import type { Arena, Options, Simulation } from '../../arenas/arena.js';
 import { arenaIds, gameOf } from '../../arenas/registry.js';
 import { InputError, unknownName } from '../../common/errors.js';
@@ -92,11 +93,26 @@ async function userTask(file: string): Promise<Task> {
 }
 
 async function loadTerm(task: Task, name: string, weight: number): Promise<Term> {
+  if (!isModule(name) && /[./]/.test(name) && !Object.hasOwn(task.rewards, name))
+    throw new InputError(`A reward of your own is a .js or .ts file, which ${name} is not.`);
   const reward = isModule(name) ? await defaultExport('reward', name) : named('reward', task.rewards, name);
   const isChange = 'changeIn' in reward;
   const measure = isChange ? reward.changeIn : reward;
   if (typeof measure !== 'function') throw new InputError(`The reward ${name} must be a function, or { changeIn }.`);
-  return { name: isModule(name) ? parse(name).name : name, weight, measure: measure as Term['measure'], isChange };
+  const term = { name, weight, measure: measure as Term['measure'], isChange };
+  return isModule(name) ? userTerm(term) : term;
+}
+
+function userTerm({ name: file, measure, ...rest }: Term): Term {
+  const { name } = parse(file);
+  const guarded: Term['measure'] = (game, player, team) => {
+    try {
+      return measure(game, player, team);
+    } catch (error) {
+      throw new InputError(`The reward ${name} failed. ${describeError(error)}`);
+    }
+  };
+  return { ...rest, name, measure: guarded };
 }
 
 /** Looks a name up, or says which there are. */
