@@ -219,3 +219,16 @@ browserTest('missing WebGL, a missing page and a missing server are each said pl
   await page.getByRole('link', { name: 'Lobby' }).click();
   expect(await page.textContent('.lobby > header .fault:not(:empty)')).toMatch(/server does not answer/);
 });
+
+browserTest('the lobby says that it is loading until the server answers', async () => {
+  const page = await open(server.url, () => {
+    const { fetch } = window;
+    const allowed = new Promise((resolve) => (window.answer = resolve));
+    window.fetch = (...request) => allowed.then(() => fetch(...request));
+  });
+  const loading = page.getByText('Loading…');
+  await loading.waitFor();
+  await page.evaluate(() => window.answer());
+  await loading.waitFor({ state: 'detached' });
+  expect(await page.locator('.panel:visible').count()).toBeGreaterThan(0);
+});

@@ -19,12 +19,13 @@ export const lobbyPage: Page = async (root, _, signal) => {
   const outage = element('p', { className: 'fault', role: 'alert' });
   const brand = element('h1', {}, element('img', { src: 'icon.svg', alt: '' }), 'Touchline');
   const ladder = element('a', { href: '#/ladder', className: 'button', hidden: true }, 'Ladder');
+  const loading = element('p', { className: 'muted', role: 'status' }, 'Loading…');
   root.append(
     element(
       'div',
       'lobby',
       element('header', {}, brand, outage, ladder),
-      element('div', 'column', matches.element, standings.element, headToHead.element),
+      element('div', 'column', loading, matches.element, standings.element, headToHead.element),
       element('div', 'column', form.element, recordings.element),
     ),
   );
@@ -42,5 +43,6 @@ export const lobbyPage: Page = async (root, _, signal) => {
     } catch (error) {
       setText(outage, messageOf(error));
     }
+    loading.remove();
   }
 };
