@@ -8,6 +8,7 @@ import { BATCH, constants, createLearner, exportOnnx, loadEngine, mlp, shapesOf,
 import type { Tensor } from 'touchline/engine';
 
 const [updates = 400, seed = 0] = process.argv.slice(2).map(Number);
+if (![updates, seed].every(Number.isInteger)) throw new Error('Usage: touchline run reinforce.ts [UPDATES] [SEED]');
 const FILE = 'reinforce-ts.onnx';
 const HORIZON = 100; // Steps of play for each update.
 const DISCOUNT = 0.97;

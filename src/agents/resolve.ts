@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { extname, join, resolve, sep } from 'node:path';
+import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, extname, join, resolve, sep } from 'node:path';
 import { parse } from 'shell-quote';
 import which from 'which';
 import { InputError, unknownName } from '../common/errors.js';
@@ -31,6 +31,7 @@ export type AgentSpec = AgentSource &
     readonly sandbox?: Sandbox;
   };
 
+const MANIFEST = 'agent.json';
 const JAVASCRIPT = ['.ts', '.mts', '.js', '.mjs', '.cjs'];
 export const BOT_EXTENSIONS = [...JAVASCRIPT, '.py', '.onnx'];
 /** What makes a folder a bot, in order of precedence. */
@@ -43,7 +44,7 @@ export const ENTRY_FILES = [
   'agent.py',
   'index.ts',
   'index.js',
-  'agent.json',
+  MANIFEST,
 ];
 
 /** The names that need no file. */
@@ -77,7 +78,7 @@ export async function findAgent(label: string, seat: Seat): Promise<AgentSpec> {
   if (label.startsWith('remote:')) return remoteAgent(label);
   if (label.startsWith('cmd:')) return commandAgent(label);
 
-  const path = resolve(label);
+  const path = botAt(resolve(label));
   if (label === '' || !existsSync(path)) {
     if (/[/\\.]/.test(label)) throw new InputError(`There is no bot at ${path}.`);
     throw unknownName(`${seat.arena} bot`, label, builtIn);
@@ -86,6 +87,15 @@ export async function findAgent(label: string, seat: Seat): Promise<AgentSpec> {
   const source = folder ? folderSource(folder) : fileSource(path);
   if (source.kind === 'onnx') return { ...(await onnxAgent(label, source.path, seat)), folder };
   return { ...source, label, folder, ...fingerprint(source.kind, [path]) };
+}
+
+/** A build may also be named by its manifest, or by the folder of the run that is training it. */
+function botAt(path: string): string {
+  if (basename(path) === MANIFEST && existsSync(path)) return dirname(path);
+  const latest = join(path, 'agent');
+  // A link could lead from one entrant's folder to another's build.
+  const holdsBuild = existsSync(join(latest, MANIFEST)) && !lstatSync(latest).isSymbolicLink();
+  return holdsBuild && entryOf(path) === undefined ? latest : path;
 }
 
 export async function onnxAgent(label: string, path: string, seat: Seat): Promise<AgentSpec> {
@@ -155,7 +165,7 @@ export const entryOf = (folder: string): string | undefined =>
 export function folderSource(folder: string): SourceAtPath {
   const entry = entryOf(folder);
   if (entry === undefined) throw new InputError(`${folder} is not a bot: it has none of ${ENTRY_FILES.join(', ')}.`);
-  if (entry === 'agent.json') return { kind: 'onnx', path: folder };
+  if (entry === MANIFEST) return { kind: 'onnx', path: folder };
   return entry.endsWith('.py') ? pythonSource(folder) : fileSource(join(folder, entry));
 }
 

@@ -1,21 +1,26 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { gameOf } from '../arenas/registry.js';
 import { InputError, messageOf } from '../common/errors.js';
 import { packageFile } from '../common/package-file.js';
 import { ENTRY_FILES } from './resolve.js';
 
-/** Writes a working bot into a folder that has none, and returns its file. */
-export function scaffoldAgent(folder: string, arenaId: string, extension: string): string {
-  const existing = ENTRY_FILES.find((name) => existsSync(join(folder, name)));
-  if (existing) throw new InputError(`${folder} already has a bot, in ${existing}. Choose another folder.`);
-  const name = `agent.${extension}`;
+/** Writes a working bot, as a new file or into a folder that has none, and returns its file. */
+export function scaffoldAgent(place: string, arenaId: string, language?: string): string {
+  const [, ending] = /\.(ts|js|py)$/.exec(place) ?? [];
+  if (ending && language && ending !== language)
+    throw new InputError(`A bot in ${language} cannot be called ${place}.`);
+  const existing = ENTRY_FILES.find((name) => existsSync(join(place, name)));
+  if (existing) throw new InputError(`${place} already has a bot, in ${existing}. Choose another folder.`);
+  const name = `agent.${ending ?? language ?? 'ts'}`;
+  const file = ending ? place : join(place, name);
+  if (existsSync(file)) throw new InputError(`There is already a file ${file}. Choose another name.`);
   const template = [gameOf(arenaId), 'any'].map((game) => packageFile(`templates/${game}/${name}`)).find(existsSync)!;
   try {
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, name), readFileSync(template), { flag: 'wx' });
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, readFileSync(template), { flag: 'wx' });
   } catch (error) {
-    throw new InputError(`Cannot write a bot into ${folder}: ${messageOf(error)}`);
+    throw new InputError(`Cannot write a bot at ${place}: ${messageOf(error)}`);
   }
-  return join(folder, name);
+  return file;
 }

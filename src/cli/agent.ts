@@ -1,29 +1,39 @@
-import { Option, type Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { arenaIds, gameOf } from '../arenas/registry.js';
 import { describeLog } from './describe-results.js';
 import { addSandboxFlag } from './executor.js';
 import { addTimeFlags, conditionsOf, setFlag, type ConditionFlags } from './flags.js';
 import { EXIT_CHECK_FAILED, report, table } from './output.js';
 
+const EXTENSIONS = new Map(Object.entries({ typescript: 'ts', javascript: 'js', python: 'py' }));
+
 export function addAgent(program: Command): void {
   const group = program.command('agent').description('create, check and list bots');
   group
     .command('new')
     .description('write a working bot to start from')
-    .argument('<dir>')
+    .argument('<dir>', 'a folder for it, or a file such as bot.py')
     .option('--arena <arena>', 'the game that it plays', gameOf(arenaIds[0]))
-    .addOption(new Option('--language <language>').choices(['ts', 'js', 'py']).default('ts'))
+    .option('--language <language>', 'ts (the default), js or py', extensionOf)
     .action(create);
   const check = group.command('check').description('play a bot from each side, and explain what is wrong with it');
   addTimeFlags(addSandboxFlag(check.argument('<arena>').argument('<agent>').addOption(setFlag()))).action(diagnose);
   group.command('list').description('list the built-in bots').argument('[arena]').action(list);
 }
 
-async function create(folder: string, flags: { arena: string; language: string }, command: Command): Promise<void> {
+function extensionOf(language: string): string {
+  const extension = EXTENSIONS.get(language.toLowerCase()) ?? language;
+  if ([...EXTENSIONS.values()].includes(extension)) return extension;
+  throw new InvalidArgumentError('Give ts, js or py.');
+}
+
+async function create(place: string, flags: { arena: string; language?: string }, command: Command): Promise<void> {
   const { loadArena } = await import('../server/match/load-arena.js');
   const { scaffoldAgent } = await import('../agents/scaffold.js');
-  const file = scaffoldAgent(folder, (await loadArena(flags.arena)).id, flags.language);
-  report(command, { file }, () => `Wrote ${file}. Try it:\n  touchline match ${flags.arena} ${folder} random --watch`);
+  const { commandLine } = await import('./hints.js');
+  const file = scaffoldAgent(place, (await loadArena(flags.arena)).id, flags.language);
+  const trial = commandLine('match', flags.arena, place, 'random', '--watch');
+  report(command, { file }, () => `Wrote ${file}. Try it:\n  ${trial}`);
 }
 
 async function diagnose(arena: string, agent: string, flags: ConditionFlags, command: Command): Promise<void> {

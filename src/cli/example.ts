@@ -13,12 +13,12 @@ export function addExample(program: Command): void {
   program
     .command('example')
     .description('copy an example into this folder, to run and to change')
-    .argument('<name>')
-    .addHelpText('after', () => `\nExamples: ${names().join(', ')}`)
+    .argument('[name]', 'without one, they are listed')
     .action(copy);
 }
 
-function copy(file: string, _flags: unknown, command: Command): void {
+function copy(file: string | undefined, _flags: unknown, command: Command): void {
+  if (file === undefined) return report(command, { examples: names() }, () => names().join('\n'));
   if (!names().includes(file)) throw unknownName('example', file, names());
   try {
     copyFileSync(join(EXAMPLES, file), file, constants.COPYFILE_EXCL);

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { extname, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../common/errors.js';
 
@@ -16,6 +16,10 @@ export function addRun(program: Command): void {
 async function run(script: string, scriptArguments: string[]): Promise<void> {
   const path = resolve(script);
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new InputError(`There is no script at ${path}.`);
+  if (!/^(\.m?[jt]s|\.cjs|)$/.test(extname(path))) {
+    const advice = path.endsWith('.py') ? ' Run it with python.' : '';
+    throw new InputError(`${script} is not a TypeScript or JavaScript file.${advice}`);
+  }
   const { importUserModule } = await import('../common/user-module.js');
   process.argv = [process.execPath, path, ...scriptArguments];
   await importUserModule(path);

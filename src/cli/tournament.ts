@@ -13,6 +13,7 @@ import {
   addAddressFlags,
   addTimeFlags,
   conditionsOf,
+  newRunFolder,
   repeated,
   seedFlag,
   setFlag,
@@ -52,8 +53,7 @@ export function addTournament(program: Command): void {
   addAddressFlags(addTimeFlags(addExecutorFlags(command)));
 }
 
-const newFolder = (): string =>
-  join('runs', `tournament-${new Date().toISOString().slice(0, 19).replace(/\D/g, '-')}-${process.pid}`);
+const newFolder = (): string => newRunFolder('tournament');
 
 async function readSettings(
   first: string,
@@ -97,9 +97,8 @@ async function holdTournament(
   tournament.close();
 
   if (signal.aborted) {
-    notify(
-      `Stopped after ${table.matches} of ${tournament.scheduled} matches. To resume, run it again with --out ${out}`,
-    );
+    const { howToResume } = await import('./hints.js');
+    notify(`Stopped after ${table.matches} of ${tournament.scheduled} matches. ${howToResume(out)}`);
   } else {
     const absent = notEntered.length > 0 ? `\n\nNot entered: ${notEntered.map(({ agent }) => agent).join(', ')}` : '';
     report(

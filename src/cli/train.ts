@@ -38,6 +38,7 @@ export function addTrain(program: Command): void {
 async function runCurriculum(curriculum: string, flags: TrainFlags, command: Command): Promise<void> {
   const signal = interruption();
   const { train } = await import('../training/runs/train.js');
+  const { howToResume } = await import('./hints.js');
   const { out = newRunFolder('train') } = flags;
   const server = flags.watch ? await startServer(flags) : undefined;
   const onLesson = server && (await import('../training/runs/dashboard.js')).serveRun(server, out);
@@ -47,7 +48,7 @@ async function runCurriculum(curriculum: string, flags: TrainFlags, command: Com
     stop,
   );
 
-  if (result.status === 'stopped') notify(`Stopped. To resume, run it again with --out ${out}`);
+  if (result.status === 'stopped') notify(`Stopped. ${howToResume(out)}`);
   if (result.message !== undefined) {
     notify(`touchline: ${result.message}`);
     process.exitCode = EXIT_CHECK_FAILED;

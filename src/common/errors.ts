@@ -1,4 +1,4 @@
-import { closest } from 'fastest-levenshtein';
+import { closest, distance } from 'fastest-levenshtein';
 
 /** A mistake in what a user gave us. The command prints its message alone and exits 2. */
 export class InputError extends Error {
@@ -13,12 +13,33 @@ export const messageOf = (error: unknown): string => (error as Error | null)?.me
 
 const MAX_NAME_LENGTH = 200;
 
-/** Says that `name` is not one of `valid`, and which of them is nearest. */
+/** A slip of the fingers changes no more than this. Anything further off is another word. */
+const TYPO = { letters: 3, share: 0.6 };
+
+function likelyMeant(name: string, valid: readonly string[]): string | undefined {
+  const typed = name.toLowerCase();
+  const spellings = valid.map((choice) => choice.toLowerCase());
+  const nearest = closest(typed, spellings);
+  const allowed = Math.min(TYPO.letters, TYPO.share * Math.max(typed.length, nearest.length));
+  return distance(typed, nearest) <= allowed ? valid[spellings.indexOf(nearest)] : undefined;
+}
+
+/** Says that `name` is not one of `valid`, and which of them it may be a misspelling of. */
 export function describeUnknown(kind: string, name: string, valid: readonly string[]): string {
   const shown = name.slice(0, MAX_NAME_LENGTH);
   if (valid.length === 0) return `Unknown ${kind} "${shown}". There are none to choose from.`;
-  return `Unknown ${kind} "${shown}". Did you mean "${closest(shown, valid)}"? Choose from: ${valid.join(', ')}.`;
+  const meant = likelyMeant(shown, valid);
+  return `Unknown ${kind} "${shown}". ${meant ? `Did you mean "${meant}"? ` : ''}Choose from: ${valid.join(', ')}.`;
+}
+
+export class UnknownNameError extends InputError {
+  constructor(
+    message: string,
+    readonly given: string,
+  ) {
+    super(message);
+  }
 }
 
 export const unknownName = (kind: string, name: string, valid: readonly string[]): InputError =>
-  new InputError(describeUnknown(kind, name, valid));
+  new UnknownNameError(describeUnknown(kind, name, valid), name);

@@ -11,10 +11,13 @@ import { decodeReplay, MAX_REPLAY_BYTES, type Replay } from './replay.js';
 import { STEPS_PER_CHECKPOINT, Tape } from './tape.js';
 
 export async function readReplay(file: string): Promise<Replay> {
-  const { size } = await stat(file).catch(() => {
+  const found = await stat(file).catch(() => {
     throw new InputError(`There is no replay at ${file}.`);
   });
-  if (size > MAX_REPLAY_BYTES) throw new InputError(`${file} is larger than any replay (${MAX_REPLAY_BYTES} bytes).`);
+  if (found.isDirectory())
+    throw new InputError(`${file} is a folder. Give one replay, or see all of a tournament's with "touchline report".`);
+  if (found.size > MAX_REPLAY_BYTES)
+    throw new InputError(`${file} is larger than any replay (${MAX_REPLAY_BYTES} bytes).`);
   const bytes = await readFile(file).catch((error: unknown) => {
     throw new InputError(`Cannot read ${file}: ${messageOf(error)}`);
   });
