@@ -3,7 +3,7 @@ import { expect, test } from '@jest/globals';
 import Database from 'libsql';
 import { loadClipSet, readReplay, runTournament } from '../../dist/index.js';
 import { exportReplay } from '../../dist/server/match/export.js';
-import { openVerified } from '../../dist/server/match/playback.js';
+import { openVerifying } from '../../dist/server/match/playback.js';
 import { startSite } from '../../dist/server/report/site.js';
 import { walk } from '../mocap/support/walker.js';
 import { writeBvh } from '../mocap/support/writers.js';
@@ -24,7 +24,7 @@ test('--replay replaces a replay, and nothing else', async () => {
 });
 
 test.each(['csv', 'jsonl'])('an export as %s replaces an empty file or an export, and nothing else', async (format) => {
-  const playback = await openVerified(REPLAY);
+  const playback = await openVerifying(REPLAY);
   const grades = scratch.write(`grades.${format}`, 'marks');
   await expect(exportReplay(playback, grades)).rejects.toThrow(/is not an export/);
   expect(readFileSync(grades, 'utf8')).toBe('marks');
