@@ -1,9 +1,10 @@
 import {
+  CubeTexture,
   DirectionalLight,
-  EquirectangularReflectionMapping,
   Group,
   HemisphereLight,
   Matrix4,
+  SRGBColorSpace,
   Vector3,
   type Texture,
 } from 'three';
@@ -39,17 +40,29 @@ export class Lighting extends Group {
   }
 }
 
+/** Each level of the surroundings is mirrored by a rougher surface than the one before. */
+const FACE_PIXELS = [64, 32, 16, 8, 4, 2, 1];
+const [ZENITH, GROUND] = ['#c8d4e6', '#9aa4b2'];
+
 /** What glossy things mirror: the sky, a ring of floodlights and a pale ground. */
 export function surroundings(sky: string): Texture {
-  const [width, height] = [128, 64];
-  const texture = paint(width, height, (brush) => {
-    const gradient = brush.createLinearGradient(0, 0, 0, height);
-    ['#c8d4e6', sky, sky, '#9aa4b2', '#9aa4b2'].forEach((colour, stop) => gradient.addColorStop(stop / 4, colour));
-    brush.fillStyle = gradient;
-    brush.fillRect(0, 0, width, height);
-    brush.fillStyle = 'white';
-    for (let x = 0; x < width; x += width / 4) brush.fillRect(x, height / 5, width / 8, height / 8);
-  });
-  texture.mapping = EquirectangularReflectionMapping;
-  return texture;
+  const [sharpest, ...mipmaps] = FACE_PIXELS.map((pixels) => cubeOf(sky, pixels));
+  // Marked as blurred already, since three.js takes seconds to do that where there is no GPU.
+  const settings = { isPMREMTexture: true, generateMipmaps: false, colorSpace: SRGBColorSpace, needsUpdate: true };
+  return Object.assign(sharpest, { mipmaps, ...settings });
+}
+
+function cubeOf(sky: string, pixels: number): CubeTexture {
+  const face = (top: string, bottom: string, hasLight = false): unknown =>
+    paint(pixels, pixels, (brush) => {
+      brush.scale(pixels, pixels);
+      const gradient = brush.createLinearGradient(0, 0.5, 0, 1);
+      [top, bottom].forEach((colour, stop) => gradient.addColorStop(stop, colour));
+      brush.fillStyle = gradient;
+      brush.fillRect(0, 0, 1, 1);
+      brush.fillStyle = 'white';
+      if (hasLight) brush.fillRect(0, 0, 0.5, 0.25);
+    }).image;
+  const side = face(sky, GROUND, true);
+  return new CubeTexture([side, side, face(ZENITH, ZENITH), face(GROUND, GROUND), side, side]);
 }
