@@ -1,25 +1,27 @@
 // Rapier in three dimensions. Whatever runs at each step goes through its raw sets, since its classes allocate.
 import RAPIER from '@dimforge/rapier3d-deterministic-compat';
 import { InputError } from '../../common/errors.js';
-import { Quat, type Axis } from '../math/quat.js';
+import type { Axis, Quat } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
+import { addCollider, placedCapsule } from './spatial-colliders.js';
 import type { BodySpec, Capsule, JointSpec, SolverSettings, Surface } from './spatial-parts.js';
+import { raw, UP, type RawVector } from './spatial-raw.js';
 import { stopRapiersClock } from './stop-clock.js';
 
-await RAPIER.init();
-
 const GRAVITY = new Vec3(0, -9.81, 0);
-const UP = new Vec3(0, 1, 0);
 /** Rapier numbers a joint's three slides first, and then its three turns. */
 const FIRST_TURN = 3;
 const ALL_AXES = 0b111111;
 const FORCE_BASED = RAPIER.MotorModel.ForceBased as number;
 /** The gap, in metres, across which two colliders are already treated as a contact. */
 const LOOK_AHEAD = { step: 0.02, substep: 0.1 };
+/**
+ * Rapier's memory grows by only what it lacks, and once it is large, V8 collects all its garbage at each growth. So in a
+ * crowd, each new world makes sure of spare room. A few worlds do not, since the room would hide a leak.
+ */
+const CROWD = { worlds: 64, spareBytes: 32 * 1024 * 1024 };
 
-type RawVector = ReturnType<typeof RAPIER.VectorOps.intoRaw>;
 const rawGravity = RAPIER.VectorOps.intoRaw(GRAVITY);
-const rawVector = RAPIER.VectorOps.intoRaw(UP);
 const buffer = new Float32Array(4);
 
 // JointData.generic leaks a vector for each joint, so joints come from the class beneath it, which is not exported.
@@ -29,26 +31,13 @@ const RawJoint = sampleJoint.constructor as unknown as {
 };
 
 let isClockStopped = false;
+let liveWorlds = 0;
 
 /** Rapier's first step sets off most of a second of compiling, so only a program that makes a world takes it. */
 function newWorld(): RAPIER.World {
   if (!isClockStopped) stopRapiersClock(() => new RAPIER.World(GRAVITY));
   isClockStopped = true;
   return new RAPIER.World(GRAVITY);
-}
-
-function raw({ x, y, z }: Vec3): RawVector {
-  rawVector.x = x;
-  rawVector.y = y;
-  rawVector.z = z;
-  return rawVector;
-}
-
-function capsuleCollider({ radius, centre, reach }: Capsule): RAPIER.ColliderDesc {
-  const halfLength = reach.length();
-  const shape = halfLength > 0 ? RAPIER.ColliderDesc.capsule(halfLength, radius) : RAPIER.ColliderDesc.ball(radius);
-  if (halfLength > 0) shape.setRotation(new Quat().between(UP, new Vec3().copy(reach).normalise()));
-  return shape.setTranslation(centre.x, centre.y, centre.z);
 }
 
 /**
@@ -64,6 +53,7 @@ export class SpatialWorld {
   };
 
   constructor(private readonly solver: SolverSettings) {
+    if (++liveWorlds >= CROWD.worlds) RAPIER.reserveMemory(CROWD.spareBytes);
     this.world.numInternalPgsIterations = solver.iterations;
     // Nothing can pass through the ground, so sweeping waits until there is a projectile.
     this.world.maxCcdSubsteps = 0;
@@ -71,16 +61,15 @@ export class SpatialWorld {
 
   /** Fills everything below y = 0. */
   addGround(surface: Surface): void {
-    this.addCollider(new RAPIER.ColliderDesc(new RAPIER.HalfSpace(UP)), surface);
+    addCollider(this.world, { shape: new RAPIER.HalfSpace(UP) }, surface);
   }
 
   addBlock(centre: Vec3, size: Vec3, surface: Surface): void {
-    const block = RAPIER.ColliderDesc.cuboid(size.x / 2, size.y / 2, size.z / 2);
-    this.addCollider(block.setTranslation(centre.x, centre.y, centre.z), surface);
+    addCollider(this.world, { shape: new RAPIER.Cuboid(size.x / 2, size.y / 2, size.z / 2), centre }, surface);
   }
 
   addPole(capsule: Capsule, surface: Surface): number {
-    return this.addCollider(capsuleCollider(capsule), surface);
+    return addCollider(this.world, placedCapsule(capsule), surface);
   }
 
   movePole(pole: number, centre: Vec3): void {
@@ -97,7 +86,7 @@ export class SpatialWorld {
     }
     const body = this.world.createRigidBody(description);
     for (const capsule of capsules) {
-      this.bodyOfCollider.set(this.addCollider(capsuleCollider(capsule), surface, body), body.handle);
+      this.bodyOfCollider.set(addCollider(this.world, placedCapsule(capsule), surface, body.handle), body.handle);
     }
     // Without this a body has no mass until the first step, and ignores a push.
     body.recomputeMassPropertiesFromColliders();
@@ -107,7 +96,8 @@ export class SpatialWorld {
   addJoint(parent: number, child: number, spec: JointSpec): number {
     const joints = this.world.impulseJoints.raw;
     const locked = spec.axes.reduce((mask, { axis }) => mask ^ (1 << (FIRST_TURN + axis)), ALL_AXES);
-    const description = RawJoint.generic(raw(UP), rawVector, rawVector, locked);
+    const placeholder = raw(UP);
+    const description = RawJoint.generic(placeholder, placeholder, placeholder, locked);
     const joint = joints.createJoint(description, parent, child, false);
     const frames = [spec.parentFrame, spec.childFrame].map(RAPIER.RotationOps.intoRaw);
     joints.jointSetLocalFrame1(joint, raw(spec.parentAnchor), frames[0]);
@@ -222,18 +212,8 @@ export class SpatialWorld {
   }
 
   dispose(): void {
+    liveWorlds--;
     this.world.free();
-  }
-
-  private addCollider(shape: RAPIER.ColliderDesc, surface: Surface, body?: RAPIER.RigidBody): number {
-    shape
-      .setDensity(0)
-      .setFriction(surface.friction)
-      .setFrictionCombineRule(RAPIER.CoefficientCombineRule.Min)
-      .setRestitution(surface.restitution)
-      .setRestitutionCombineRule(RAPIER.CoefficientCombineRule.Max)
-      .setCollisionGroups((surface.belongsTo << 16) | surface.hits);
-    return this.world.createCollider(shape, body).handle;
   }
 
   private pressing(collider: number, other: number): boolean {
