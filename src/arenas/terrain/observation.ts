@@ -1,4 +1,4 @@
-import { LEG_RADIUS } from '../bodies/spider/anatomy.js';
+import { JOINTS, LEG_RADIUS } from '../bodies/spider/anatomy.js';
 import { Vec3 } from '../math/vec3.js';
 import { FEELERS, OBSERVED } from './layout.js';
 import type { Runner } from './runner.js';
@@ -22,8 +22,10 @@ export function observe({ spider, direction, ground }: Runner, into: Float32Arra
     .copy(spider.spin)
     .unrotate(rotation)
     .store(into, offset + OBSERVED.spin);
-  into.set(spider.angles, offset + OBSERVED.angles);
-  into.set(spider.speeds, offset + OBSERVED.speeds);
+  for (let joint = 0; joint < JOINTS.length; joint++) {
+    into[offset + OBSERVED.angles + joint] = spider.angles[joint];
+    into[offset + OBSERVED.speeds + joint] = spider.speeds[joint];
+  }
   let at = offset + OBSERVED.clearance;
   for (const ahead of FEELERS) {
     for (const foot of spider.feet) {

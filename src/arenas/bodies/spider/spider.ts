@@ -1,4 +1,4 @@
-import { Quat } from '../../math/quat.js';
+import { Quat, type Axis } from '../../math/quat.js';
 import { atan2 } from '../../math/trig.js';
 import { Vec3 } from '../../math/vec3.js';
 import type { SpatialWorld } from '../../physics/spatial-world.js';
@@ -11,15 +11,19 @@ const AT_REST = new Float32Array(JOINTS.length);
 
 const frame = new Quat();
 const vector = new Vec3();
+// Of each body, while a spider is placed or read. Hundreds of spiders with their own would crowd the processor's cache.
+const positions = BODIES.map(() => new Vec3());
+const rotations = BODIES.map(() => new Quat());
+const spins = BODIES.map(() => new Vec3());
+
+/** Every hinge turns about x or y. */
+const along = (axis: Axis, { x, y }: Vec3 | Quat): number => (axis === 0 ? x : y);
 
 /** One spider in Rapier. Its public members are as of the last `read`, in the world's axes. */
 export class Spider {
-  private readonly positions = BODIES.map(() => new Vec3());
-  private readonly rotations = BODIES.map(() => new Quat());
-  private readonly spins = BODIES.map(() => new Vec3());
-  readonly position = this.positions[TORSO];
-  readonly rotation = this.rotations[TORSO];
-  readonly spin = this.spins[TORSO];
+  readonly position = new Vec3();
+  readonly rotation = new Quat();
+  readonly spin = new Vec3();
   readonly velocity = new Vec3();
   readonly angles = new Float64Array(JOINTS.length);
   readonly speeds = new Float64Array(JOINTS.length);
@@ -40,9 +44,9 @@ export class Spider {
 
   /** Puts it at rest, with every joint at 0. */
   place(position: Vec3, rotation: Quat): void {
-    const { world, positions, rotations } = this;
-    this.position.copy(position);
-    this.rotation.copy(rotation);
+    const { world } = this;
+    positions[TORSO].copy(position);
+    rotations[TORSO].copy(rotation);
     HINGES.forEach(({ parent, parentAnchor, parentFrame }, joint) => {
       positions[joint + 1].copy(parentAnchor).rotate(rotations[parent]).add(positions[parent]);
       rotations[joint + 1].product(rotations[parent], parentFrame);
@@ -67,36 +71,38 @@ export class Spider {
   }
 
   read(): void {
-    const { world, bodies, positions, rotations, spins, feet } = this;
+    const { world, bodies, feet } = this;
     for (let index = 0; index < bodies.length; index++) {
-      world.position(bodies[index], positions[index]);
       world.rotation(bodies[index], rotations[index]);
       world.spin(bodies[index], spins[index]);
     }
+    world.position(bodies[TORSO], this.position);
     world.velocity(bodies[TORSO], this.velocity);
+    this.rotation.copy(rotations[TORSO]);
+    this.spin.copy(spins[TORSO]);
     for (let joint = 0; joint < HINGES.length; joint++) this.readHinge(joint);
     for (let leg = 0, body = 2; leg < feet.length; leg++, body += 2) {
-      feet[leg].copy(FOOT).rotate(rotations[body]).add(positions[body]);
+      feet[leg].copy(FOOT).rotate(rotations[body]).add(world.position(bodies[body], vector));
     }
   }
 
   /** Writes one pose for each of `BODIES`. */
   poses(into: Float32Array, offset: number): void {
-    for (let index = 0, at = offset; index < BODIES.length; index++, at += POSE_SIZE) {
-      this.positions[index].store(into, at);
-      this.rotations[index].store(into, at + 3);
+    const { world, bodies } = this;
+    for (let index = 0, at = offset; index < bodies.length; index++, at += POSE_SIZE) {
+      world.position(bodies[index], vector).store(into, at);
+      world.rotation(bodies[index], frame).store(into, at + 3);
     }
   }
 
   private readHinge(joint: number): void {
     const { parent, parentFrame, axes } = HINGES[joint];
-    const name = axes[0].axis === 0 ? 'x' : 'y';
-    frame.product(this.rotations[parent], parentFrame).invert();
-    this.speeds[joint] = vector
-      .copy(this.spins[joint + 1])
-      .subtract(this.spins[parent])
-      .rotate(frame)[name];
-    const turn = frame.multiply(this.rotations[joint + 1]);
-    this.angles[joint] = 2 * atan2(turn.w < 0 ? -turn[name] : turn[name], Math.abs(turn.w));
+    const { axis } = axes[0];
+    frame.product(rotations[parent], parentFrame).invert();
+    vector.copy(spins[joint + 1]).subtract(spins[parent]);
+    this.speeds[joint] = along(axis, vector.rotate(frame));
+    const turn = frame.multiply(rotations[joint + 1]);
+    const sine = along(axis, turn);
+    this.angles[joint] = 2 * atan2(turn.w < 0 ? -sine : sine, Math.abs(turn.w));
   }
 }
