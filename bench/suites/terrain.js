@@ -1,10 +1,15 @@
 // Spider training with 256 bodies against one body and against its bare physics, and that physics against MuJoCo's.
+import assert from 'node:assert/strict';
 import which from 'which';
 import * as anatomy from '../../dist/arenas/bodies/spider/anatomy.js';
-import { Random } from '../../dist/arenas/math/random.js';
+import { Spider } from '../../dist/arenas/bodies/spider/spider.js';
+import { deriveSeed, Random } from '../../dist/arenas/math/random.js';
+import { SpatialWorld } from '../../dist/arenas/physics/spatial-world.js';
 import { terrain } from '../../dist/arenas/terrain/arena.js';
 import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
 import { readSource } from '../../dist/training/curriculum/source.js';
+import { VectorEnvironment } from '../../dist/training/environment/vector-environment.js';
+import { Rollouts } from '../../dist/training/rollouts/rollouts.js';
 import { AXES, element, mujoco, scalarFirst } from '../../test/support/mujoco.js';
 import { rates } from '../measure.js';
 import { onOneCore, trainingRate } from '../training-rate.js';
@@ -14,6 +19,8 @@ const { stages } = parseCurriculum(readSource('terrain'));
 const [{ policy, task, environments: BODIES, algorithm, options: PLAIN }] = stages;
 const { options: ROUGH } = stages.at(-1);
 const BATCH = BODIES * algorithm.horizon;
+/** Each spans the ends of two episodes, which give every spider new ground. */
+const ROLLOUTS = { warmUp: 13, timed: 12 };
 /** That of Gymnasium's Ant, which is a body of this kind. */
 const USUAL_MUJOCO_STEP = 0.01;
 
@@ -22,20 +29,16 @@ function drawTargets(into) {
   for (let joint = 0; joint < JOINTS.length; joint++) into[joint] = random.between(-JOINT_RANGE, JOINT_RANGE);
 }
 
-/** Control steps under random targets, of which nothing is read back. */
-function barePhysics(options, bodies) {
-  const setup = { options: terrain.options.parse({ ...options, teams: 1 }) };
-  const runners = Array.from({ length: bodies }, (_, seed) => terrain.create({ ...setup, seed }).runners[0]);
+/** Control steps of one spider on a plain, under random targets. Nothing is read back. */
+function bareRapier() {
+  const options = terrain.options.parse({ ...PLAIN, teams: 1 });
+  const [{ spider, world }] = terrain.create({ options, seed: 0 }).runners;
   const targets = new Float32Array(JOINTS.length);
-  // A whole step brings the boulders into each world.
-  for (const runner of runners) runner.step(targets, 0);
   return () => {
-    for (const { spider, world } of runners) {
-      drawTargets(targets);
-      spider.driveTo(targets, 0);
-      for (let step = 0; step < anatomy.PHYSICS_STEPS; step++) world.step();
-    }
-    return bodies;
+    drawTargets(targets);
+    spider.driveTo(targets, 0);
+    for (let step = 0; step < anatomy.PHYSICS_STEPS; step++) world.step();
+    return 1;
   };
 }
 
@@ -85,15 +88,74 @@ function bareMujoco(timestep) {
   };
 }
 
-/** The last stage's ground, for an episode's length. However many bodies there are, an update has as many samples. */
+/** The last stage's ground. However many bodies there are, an update has as many samples. */
 function trainingWith(environments) {
   const sizes = { environments, reportEvery: 1, algorithm: { ...algorithm, horizon: BATCH / environments } };
-  return trainingRate({ task, policy, options: ROUGH, ...sizes }, { warmUp: 7 * BATCH, timed: 7 * BATCH }, 1);
+  const samples = { warmUp: ROLLOUTS.warmUp * BATCH, timed: ROLLOUTS.timed * BATCH };
+  return trainingRate({ task, policy, options: ROUGH, ...sizes }, samples, 1);
+}
+
+/** In training's order: each cohort plays the whole rollout in its turn. Equal rewards show that the motion is the same. */
+async function replay(cohorts, { columns, rewards }) {
+  const actions = columns.sample.map((sample) => sample * Math.fround(JOINT_RANGE));
+  let first = 0;
+  for (const games of cohorts) {
+    for (let row = first; row < BATCH; row += BODIES) {
+      await games.step(actions.subarray(row * JOINTS.length, (row + games.rows) * JOINTS.length));
+      const isSame = games.rewards.every((reward, at) => reward === rewards[row + at]);
+      assert(isSame, 'The replay has strayed from training.');
+    }
+    first += games.rows;
+  }
+}
+
+/** From now on, adds to `clock` the time that this thread spends in a method. */
+function clockMethod({ prototype }, name, clock) {
+  const method = prototype[name];
+  prototype[name] = function (...args) {
+    const start = performance.now();
+    method.apply(this, args);
+    clock.physics += performance.now() - start;
+  };
+}
+
+/** From now on, this thread replays each rollout of a lone worker in worlds of its own, before it is learned from. */
+function replayRollouts(clock) {
+  const { begin, collect } = Rollouts.prototype;
+  let cohorts;
+  let count = 0;
+  Rollouts.prototype.begin = async function (request, opponents) {
+    const seed = deriveSeed(request.seed, 0);
+    cohorts = await VectorEnvironment.openCohorts({ ...request, opponents, environments: BODIES, seed });
+    return begin.call(this, request, opponents);
+  };
+  Rollouts.prototype.collect = async function (...order) {
+    const rollout = await collect.apply(this, order);
+    if (count++ === ROLLOUTS.warmUp) clock.physics = clock.replays = 0;
+    const start = performance.now();
+    await replay(cohorts, rollout);
+    clock.replays += performance.now() - start;
+    return rollout;
+  };
+}
+
+/**
+ * Training and its replay take turns, so that a slow spell of the machine falls on both alike. The bare physics is the
+ * part of the replay that sets the motors' targets and steps Rapier. Training is all the time outside the replay.
+ */
+async function trainingAndItsPhysics() {
+  const clock = { physics: 0, replays: 0 };
+  clockMethod(Spider, 'driveTo', clock);
+  clockMethod(SpatialWorld, 'step', clock);
+  replayRollouts(clock);
+  const samples = ROLLOUTS.timed * BATCH;
+  const milliseconds = (1000 * samples) / (await trainingWith(BODIES));
+  return [milliseconds - clock.replays, clock.physics].map((spent) => (1000 * samples) / spent);
 }
 
 async function training() {
-  const [one, many] = [await trainingWith(1), await trainingWith(BODIES)];
-  const [bare] = await rates([barePhysics(ROUGH, BODIES)]);
+  const one = await trainingWith(1);
+  const [many, bare] = await trainingAndItsPhysics();
   const row = { name: `PPO with ${BODIES} bodies on rough ground, one core`, value: many, unit: 'samples/s' };
   return [
     { ...row, peer: { name: 'one body', value: one } },
@@ -103,7 +165,7 @@ async function training() {
 
 export default async function* () {
   const timesteps = [SOLVER.stepSeconds, USUAL_MUJOCO_STEP];
-  const [value, ...theirs] = await rates([barePhysics(PLAIN, 1), ...timesteps.map(bareMujoco)]);
+  const [value, ...theirs] = await rates([bareRapier(), ...timesteps.map(bareMujoco)]);
   for (const [index, timestep] of timesteps.entries()) {
     const peer = { name: `MuJoCo with a step of ${1000 * timestep} ms`, value: theirs[index] };
     yield { name: 'Bare physics of one spider on a plain', value, unit: 'control steps/s', peer };
