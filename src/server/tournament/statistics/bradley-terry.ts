@@ -27,12 +27,29 @@ export function bradleyTerry(points: readonly (readonly number[])[]): Rating[] {
   }
 
   // The prior holds the average at zero. Its own variance, common to all, says nothing of anyone's place.
-  const covariance = derivatives(points, strengths).curvature.solve(Matrix.eye(count));
+  const variances = diagonalOfInverse(derivatives(points, strengths).curvature);
   const ofAverage = 1 / (PRIOR_PRECISION * count);
   return strengths.map((strength, player) => ({
     rating: AVERAGE_RATING + ELO_PER_LOGIT * strength,
-    margin: NORMAL_95 * ELO_PER_LOGIT * Math.sqrt(Math.max(0, covariance.get(player, player) - ofAverage)),
+    margin: NORMAL_95 * ELO_PER_LOGIT * Math.sqrt(Math.max(0, variances[player] - ofAverage)),
   }));
+}
+
+/** The squared length of each column of the factor's inverse, which is a twelfth of the work of the whole inverse. */
+function diagonalOfInverse({ lowerTriangularMatrix }: CholeskyDecomposition): number[] {
+  const factor = lowerTriangularMatrix.to2DArray();
+  const column = new Float64Array(factor.length);
+  return factor.map((_, first) => {
+    let squares = 0;
+    for (let row = first; row < factor.length; row++) {
+      const weights = factor[row];
+      let rest = Number(row === first);
+      for (let above = first; above < row; above++) rest -= weights[above] * column[above];
+      column[row] = rest / weights[row];
+      squares += column[row] ** 2;
+    }
+    return squares;
+  });
 }
 
 /** Of the log posterior: its gradient, and minus its Hessian. */
