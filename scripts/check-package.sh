@@ -8,7 +8,8 @@ trap 'rm -rf "$work"' EXIT
 
 npm pack --silent --pack-destination "$work"
 mkdir "$work/bin"
-for program in node npm npx sh git; do ln -s "$(command -v "$program")" "$work/bin/"; done
+# The last three are for the shell scripts of git.
+for program in node npm npx sh git basename sed uname; do ln -s "$(command -v "$program")" "$work/bin/"; done
 
 # Installs a package in a new folder, and plays both sports there with the shipped builds.
 install_and_play() (
