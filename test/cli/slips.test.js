@@ -81,3 +81,9 @@ test('a new football bot goes for the ball, and plays alike in each language', a
   expect(results[0].teams[0].stats.touches).toBeGreaterThan(0);
   expect(new Set(results.map(({ hash }) => hash)).size).toBe(1);
 });
+
+test('a bot that gives drills is not blamed for the joint targets that come of them', async () => {
+  const bot = fromRoot('templates/football/agent.js');
+  const { json } = await run(['agent', 'check', 'football', bot, '--set', 'seconds=2', '--json']);
+  expect(json).toMatchObject({ ok: true, warnings: [] });
+});
