@@ -1,3 +1,4 @@
+import { CONTROL_SECONDS } from '../../arenas/bodies/humanoid/rig.js';
 import { isDeepStrictEqual } from 'node:util';
 import { DRILLS } from '../../arenas/drills/names.js';
 import { layOut, type ActionField, type ActionLayout, type Layout } from '../../arenas/layout.js';
@@ -26,6 +27,7 @@ const FURTHEST = 60;
 export const DRILL = 'drill';
 /** A network at the level `drill` gives new orders once in so many steps. */
 export const STEPS_PER_ORDER = 6;
+export const ORDER_SECONDS = STEPS_PER_ORDER * CONTROL_SECONDS;
 
 export const ORDER_LAYOUT = layOut<ActionField>([
   { name: DRILL, about: 'What to do', min: 0, max: DRILLS.length - 1, discrete: true, choices: DRILLS },

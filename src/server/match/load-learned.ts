@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
+import { inBatches } from '../../agents/onnx/batches.js';
 import { readBuild } from '../../agents/onnx/build.js';
 import { contentHash } from '../../agents/onnx/fit.js';
 import { fixedSize, loadModel, type Model } from '../../agents/onnx/model.js';
-import { learnedArena, type Dream, type StepInputs, type StepOutputs } from '../../arenas/learned/arena.js';
+import { learnedArena, type Dream } from '../../arenas/learned/arena.js';
 import { arenaIds, gameOf, shippedArena } from '../../arenas/registry.js';
 import { InputError, messageOf } from '../../common/errors.js';
 import { packageFile } from '../../common/package-file.js';
@@ -49,33 +50,4 @@ function bytesAt(path: string): Uint8Array {
   const bytes = found.isDirectory() ? readBuild(path).models.game : readFileSync(path);
   if (!bytes) throw new Error('that build holds no game');
   return bytes;
-}
-
-function inBatches(run: Dream['step']): Dream['step'] {
-  let waiting: StepInputs[] = [];
-  let answer: Promise<StepOutputs>;
-  /** Kept from one run to the next. */
-  const joined: Record<string, Float32Array> = {};
-
-  function runAll(): Promise<StepOutputs> {
-    const rows = waiting;
-    waiting = [];
-    for (const name of Object.keys(rows[0]) as (keyof StepInputs)[]) {
-      const { length } = rows[0][name];
-      if (joined[name]?.length !== rows.length * length) joined[name] = new Float32Array(rows.length * length);
-      rows.forEach((inputs, row) => joined[name].set(inputs[name], row * length));
-    }
-    return run(joined as StepInputs);
-  }
-
-  return async (inputs) => {
-    const rows = waiting;
-    const row = rows.push(inputs) - 1;
-    if (row === 0) answer = Promise.resolve().then(runAll);
-    const outputs = Object.entries(await answer).map(([name, all]) => {
-      const length = all.length / rows.length;
-      return [name, all.subarray(row * length, (row + 1) * length)];
-    });
-    return Object.fromEntries(outputs);
-  };
 }

@@ -1,4 +1,5 @@
 import { learnGame } from '../dream/learn-game.js';
+import { survey } from '../sketch/survey.js';
 import { distil } from './distil.js';
 import { clone, cloneReplays, dagger } from './imitation.js';
 import { offPolicyReinforce } from './off-policy-reinforce.js';
@@ -18,4 +19,5 @@ export const ALGORITHMS = [
   distil,
   priors,
   learnGame,
+  survey,
 ] as const;

@@ -47,6 +47,10 @@ export class Episode {
     return outOfTime || game.finished ? 'truncated' : undefined;
   }
 
+  get footage(): readonly Float32Array[] | undefined {
+    return this.open.task.footage?.(this.game);
+  }
+
   metrics(): Record<string, number> {
     const { task, terms, seats } = this.open;
     const { players, stepSeconds } = seats[this.team];

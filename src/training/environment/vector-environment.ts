@@ -31,6 +31,7 @@ export interface FinishedEpisode {
   readonly environment: number;
   readonly opponent: string;
   readonly metrics: Readonly<Record<string, number>>;
+  readonly footage?: readonly Float32Array[];
 }
 
 /** One for each environment. */
@@ -196,7 +197,9 @@ export class VectorEnvironment {
     this.observe(index, ending ? this.finalObservations : this.observations);
     if (!ending) return false;
     this[ending].fill(1, firstRows[index], firstRows[index + 1]);
-    this.finished.push({ environment: index, opponent: this.opponents[index], metrics: episode.metrics() });
+    const { footage } = episode;
+    const opponent = this.opponents[index];
+    this.finished.push({ environment: index, opponent, metrics: episode.metrics(), ...(footage && { footage }) });
     return true;
   }
 

@@ -1,51 +1,70 @@
-import { ORDER_LAYOUT, STEPS_PER_ORDER } from '../../agents/levels/layouts.js';
+import { ORDER_LAYOUT, ORDER_SECONDS, STEPS_PER_ORDER } from '../../agents/levels/layouts.js';
 import type { GameEvent, Setup } from '../../arenas/arena.js';
-import { asFaced } from '../../arenas/bodies/humanoid/heading.js';
+import { asFaced, headingOf } from '../../arenas/bodies/humanoid/heading.js';
 import { forwardKinematics, FRAMES_SIZE } from '../../arenas/bodies/humanoid/kinematics.js';
-import { standingPose } from '../../arenas/bodies/humanoid/poses.js';
+import { MOTION, standingPose } from '../../arenas/bodies/humanoid/poses.js';
 import { CONTROL_SECONDS, PHYSICS_STEPS } from '../../arenas/bodies/humanoid/rig.js';
-import { DRILLS } from '../../arenas/drills/names.js';
-import { Ball } from '../../arenas/football/ball.js';
-import { OBSERVED, observePlay } from '../../arenas/football/observation.js';
-import { stepsIn, type FootballOptions } from '../../arenas/football/options.js';
-import { attackSign, pitchOf, type Pitch } from '../../arenas/football/pitch.js';
+import { POSE } from '../../arenas/bodies/humanoid/skeleton.js';
+import { Ball, BALL_RADIUS } from '../../arenas/football/ball.js';
+import { OBSERVED, observePlay, type Play } from '../../arenas/football/observation.js';
+import { stepsIn } from '../../arenas/football/options.js';
+import { pitchOf, type Pitch } from '../../arenas/football/pitch.js';
 import { kickOffPose } from '../../arenas/football/referee.js';
 import { Scorer } from '../../arenas/football/scorer.js';
 import { hashNumbers } from '../../arenas/math/hash.js';
+import { Quat } from '../../arenas/math/quat.js';
 import { Random } from '../../arenas/math/random.js';
-import { clamp } from '../../arenas/math/scalar.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
 import { LooseBall } from '../stand-in/loose-ball.js';
-import type { TeamGame } from '../tasks/team/game.js';
-import { strike, wantedBy, type Order } from './drilling.js';
+import type { TeamGame, TeamOptions } from '../tasks/team/game.js';
+import { loadFate } from './load-sketch.js';
+import { NOISE_SIZE, OUTCOME } from './network.js';
 import { Runner } from './runner.js';
-import { BODY } from './tuning.js';
+import { sense, SENSES, wayOf } from './senses.js';
+
+/** Keeps a draw within seven scales of its mean. */
+const NOISE_MARGIN = 0.001;
+/** In m/s: the most by which a running pelvis sways about its mean velocity. */
+const SWAY = 0.6;
+/** The share of a rolling ball's spin with which a struck one goes as far as a real one. */
+const STRUCK_SPIN = 0.6;
 
 const AT_REST = new Vec3();
-const [gap, closing] = [new Vec3(), new Vec3()];
+const [vector, velocity, facing] = Array.from({ length: 3 }, () => new Vec3());
+const rotation = new Quat();
 
-/** Football's rules and ball, with points for players that act as the drills were measured to. It is for training only. */
+/** Into the world's frame, from that of something that faces `forward`. */
+const unfaced = (x: number, z: number, forward: Vec3, into: Vec3): Vec3 =>
+  into.set(x * forward.z + z * forward.x, 0, z * forward.z - x * forward.x);
+
+/** Football's rules and ball, with points for players, which a network moves as real ones did. It is for training only. */
 export class Sketch implements TeamGame {
   readonly play = this;
   readonly pitch: Pitch;
   readonly teams: readonly number[];
-  readonly players: readonly Runner[];
+  /** Their poses and motions have only the root's part. */
+  readonly players: Play['players'];
   readonly ball: Ball;
   /** There are no latents here. */
   readonly divergences: Float32Array;
   private readonly physics = new LooseBall();
   private readonly scorer: Scorer;
   private readonly random: Random;
-  private readonly orders: readonly Order[];
+  private readonly options: TeamOptions;
+  private readonly runners: readonly Runner[];
+  private readonly inputs: Record<'senses' | 'noise', Float32Array>;
   private readonly lastStep: number;
   private steps = 0;
 
-  constructor({ options, seed }: Setup<FootballOptions>) {
+  constructor({ options, seed }: Setup<TeamOptions>) {
+    const length = 2 * options.players;
+    this.options = options;
     this.random = new Random(seed);
     this.pitch = pitchOf(options);
     this.teams = [options.players, options.players];
-    this.players = Array.from({ length: 2 * options.players }, () => new Runner(this.random));
-    this.orders = this.players.map(() => ({ drill: 'follow', target: new Vec3() }));
+    this.runners = Array.from({ length }, (_, player) => new Runner(this.pitch, Number(player >= options.players)));
+    this.players = this.runners.map(() => ({ pose: new Float64Array(POSE.angles), motion: new Float64Array(MOTION.spin) }));
+    this.inputs = { senses: new Float32Array(length * SENSES.size), noise: new Float32Array(length * NOISE_SIZE) };
     this.divergences = new Float32Array(this.players.length).fill(NaN);
     this.ball = new Ball(this.physics, this.pitch);
     this.scorer = new Scorer(this.teams, this.pitch);
@@ -78,7 +97,7 @@ export class Sketch implements TeamGame {
   }
 
   teamOf = (player: number): number => this.scorer.teamOf(player);
-  hasFallen = (player: number): boolean => this.players[player].isDown;
+  hasFallen = (player: number): boolean => this.runners[player].hasFallen;
   stats = (team: number): Record<string, number> => ({ ...this.scorer.state.stats[team] });
 
   placeBall(position: Vec3, velocity = AT_REST): void {
@@ -86,29 +105,31 @@ export class Sketch implements TeamGame {
     this.scorer.ballPlaced();
   }
 
-  step(given: Float32Array): void {
-    const { halfWidth, halfLength } = this.pitch;
-    this.scorer.events.length = 0;
-    this.orders.forEach((order, player) => {
-      const at = player * ORDER_LAYOUT.size;
-      const runner = this.players[player];
-      if (order.drill !== DRILLS[given[at]])
-        this.risk(player, (BODY.fallsSwitching * runner.velocity.length()) / CONTROL_SECONDS);
-      order.drill = DRILLS[given[at]];
-      if (order.drill === 'shoot') order.target.set(0, 0, halfLength);
-      else
-        order.target.set(clamp(given[at + 1], -halfWidth, halfWidth), 0, clamp(given[at + 2], -halfLength, halfLength));
-      order.target.scale(attackSign(this.teamOf(player)));
-    });
-    for (let step = 0; step < STEPS_PER_ORDER && !this.finished; step++) this.advance();
-    for (const runner of this.players) runner.show(this.random);
+  async step(orders: Float32Array): Promise<void> {
+    const { runners, inputs, scorer, ball } = this;
+    scorer.events.length = 0;
+    runners.forEach((runner, player) => runner.receive(orders, player * ORDER_LAYOUT.size));
+    runners.forEach((runner, player) => sense(runner, runners, ball, inputs.senses, player * SENSES.size));
+    for (let at = 0; at < inputs.noise.length; at++) inputs.noise[at] = this.random.between(NOISE_MARGIN, 1 - NOISE_MARGIN);
+    const { outcomes } = await (await loadFate(this.options))(inputs);
+
+    this.steps = Math.min(this.steps + STEPS_PER_ORDER, this.lastStep);
+    const striker = this.strikerIn(outcomes);
+    for (let tick = 0; tick < STEPS_PER_ORDER * PHYSICS_STEPS; tick++) scorer.tick();
+    for (let step = 0; step < STEPS_PER_ORDER; step++) this.physics.roll(CONTROL_SECONDS);
+    if (striker !== undefined) this.strike(striker, outcomes);
+    ball.keepInPlay();
+    for (let player = 0; player < runners.length; player++) this.move(player, outcomes, player === striker);
+    if (ball.scoringTeam === undefined) return;
+    scorer.goal(ball.scoringTeam);
+    this.kickOff();
   }
 
   /** Of the body's own fields, only `velocity` is filled in. */
   observe(player: number, into: Float32Array, at: number): void {
-    const { motion, facing } = this.players[player];
+    const { motion } = this.players[player];
     into.fill(0, at, at + OBSERVED.position);
-    asFaced(gap.load(motion), facing, gap).store(into, at + OBSERVED.velocity);
+    asFaced(vector.load(motion), this.runners[player].facing, vector).store(into, at + OBSERVED.velocity);
     observePlay(this, player, into, at);
   }
 
@@ -137,75 +158,54 @@ export class Sketch implements TeamGame {
 
   dispose(): void {}
 
-  private advance(): void {
-    const { ball, scorer, players } = this;
-    this.steps++;
-    for (let player = 0; player < players.length; player++) {
-      this.move(player);
-      for (let other = 0; other < player; other++) this.jostle(player, other);
-      this.meetBall(player);
+  /** One of those that the ball meets. */
+  private strikerIn(outcomes: Float32Array): number | undefined {
+    let [striker, met] = [undefined as number | undefined, 0];
+    for (let player = 0; player < this.runners.length; player++) {
+      if (outcomes[player * OUTCOME.size + OUTCOME.metBall] && this.random.below(++met) === 0) striker = player;
     }
-    for (let tick = 0; tick < PHYSICS_STEPS; tick++) scorer.tick();
-    this.physics.roll(CONTROL_SECONDS);
-    ball.keepInPlay();
-    if (ball.scoringTeam === undefined) return;
-    scorer.goal(ball.scoringTeam);
-    this.kickOff();
+    return striker;
   }
 
-  private move(player: number): void {
-    const runner = this.players[player];
-    const wasDown = runner.isDown;
-    const surprise = runner.run(wantedBy(this.orders[player], runner, this.ball));
-    if (wasDown && !runner.isDown) this.scorer.count('getUp', player);
-    const speed = runner.velocity.length();
-    this.scorer.travelled(player, speed * CONTROL_SECONDS);
-    this.risk(player, (BODY.fallsAlone + BODY.fallsSwerving * surprise * surprise) * speed);
-  }
-
-  private jostle(player: number, other: number): void {
-    const [first, second] = [this.players[player], this.players[other]];
-    const overlap = BODY.shoulders - gap.copy(first.place).subtract(second.place).length();
-    if (overlap <= 0) return;
-    const speed = closing.copy(second.velocity).subtract(first.velocity).length();
-    const pressing = Math.max(0, closing.dot(gap.normalise()));
-    first.place.add(gap, overlap / 2);
-    second.place.add(gap, -overlap / 2);
-    first.velocity.add(gap, pressing / 2);
-    second.velocity.add(gap, -pressing / 2);
-    this.risk(player, BODY.fallsInContact * speed);
-    this.risk(other, BODY.fallsInContact * speed);
-  }
-
-  private risk(player: number, fallsASecond: number): void {
-    const runner = this.players[player];
-    if (runner.isDown || this.random.next() >= fallsASecond * CONTROL_SECONDS) return;
-    runner.waits.down = this.random.between(...BODY.downSeconds);
-    this.scorer.count('fall', player);
-  }
-
-  private meetBall(player: number): void {
-    const runner = this.players[player];
+  /** As if half way through the step that the ball has just rolled. */
+  private strike(player: number, outcomes: Float32Array): void {
     const { state } = this.physics;
-    const velocity = strike(this.orders[player], runner, state, this.random) ?? this.rebound(runner);
-    if (!velocity) return;
+    const at = player * OUTCOME.size + OUTCOME.ball;
+    unfaced(outcomes[at], outcomes[at + 1], wayOf(this.runners[player], this.ball, facing), velocity);
+    state.position.add(vector.copy(velocity).subtract(state.velocity), ORDER_SECONDS / 2);
     state.velocity.copy(velocity);
+    state.spin.set(velocity.z, 0, -velocity.x).scale(STRUCK_SPIN / BALL_RADIUS);
     this.scorer.contact(player, state);
   }
 
-  /** The ball's new velocity, if it runs into a player or the player into it. */
-  private rebound({ place, velocity, isDown }: Runner): Vec3 | undefined {
-    const { position, velocity: rolling } = this.physics.state;
-    gap.set(position.x - place.x, 0, position.z - place.z);
-    if (gap.length() > (isDown ? BODY.lying : BODY.legs)) return undefined;
-    const speed = closing.copy(velocity).subtract(rolling).dot(gap.normalise());
-    return speed > 0 ? closing.copy(rolling).add(gap, (1 + BODY.bounce) * speed) : undefined;
+  private move(player: number, outcomes: Float32Array, metBall: boolean): void {
+    const runner = this.runners[player];
+    const at = player * OUTCOME.size;
+    const [hadFallen, turn] = [runner.hasFallen, outcomes[at + OUTCOME.turn]];
+    unfaced(outcomes[at], outcomes[at + 1], runner.facing, velocity).add(runner.velocity);
+    unfaced(Math.sin(turn), Math.cos(turn), runner.facing, facing);
+    runner.move(velocity, facing, runner.isDown !== Boolean(outcomes[at + OUTCOME.changesFooting]), metBall);
+    if (runner.hasFallen !== hadFallen) this.scorer.count(hadFallen ? 'getUp' : 'fall', player);
+    this.scorer.travelled(player, velocity.length() * ORDER_SECONDS);
+    this.show(player);
+  }
+
+  private show(player: number): void {
+    const [runner, { pose, motion }] = [this.runners[player], this.players[player]];
+    const sway = SWAY * Math.min(1, runner.velocity.length());
+    [pose[0], pose[2]] = [runner.place.x, runner.place.z];
+    rotation.identity().turn(1, Math.atan2(runner.facing.x, runner.facing.z)).store(pose, POSE.rotation);
+    vector.set(this.random.between(-sway, sway), 0, this.random.between(-sway, sway));
+    vector.add(runner.velocity).store(motion, MOTION.velocity);
   }
 
   private kickOff(): void {
-    this.players.forEach((runner, player) => {
+    this.runners.forEach((runner, player) => {
       const team = this.teamOf(player);
-      runner.stand(kickOffPose(this.pitch, team, this.teams[team], player - team * this.teams[0], this.random));
+      const pose = kickOffPose(this.pitch, team, this.teams[team], player - team * this.teams[0], this.random);
+      this.players[player].pose.set(pose.subarray(0, POSE.angles));
+      runner.stand(vector.set(pose[0], 0, pose[2]), headingOf(pose, facing));
+      this.show(player);
     });
     this.placeBall(AT_REST);
   }

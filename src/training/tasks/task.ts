@@ -66,6 +66,8 @@ export interface Task<Game extends Simulation = Simulation> {
   watch?(game: Game, terminated: boolean): void;
   /** Measures an episode. It always gives the same names, with NaN for one that does not apply. */
   metrics(game: Game, team: number): Record<string, number>;
+  /** A record of an episode that has ended, for an algorithm that learns the game from it. */
+  footage?(game: Game): readonly Float32Array[] | undefined;
   /** The options with which one game holds the players of so many environments, for the spectator to show them all. */
   crowd?(environments: number): Options;
   /**

@@ -1,18 +1,15 @@
 // Football as a team's policy plays it: each step is one round of orders.
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { ORDER_LAYOUT, STEPS_PER_ORDER } from '../../../agents/levels/layouts.js';
+import { ORDER_LAYOUT, ORDER_SECONDS, STEPS_PER_ORDER } from '../../../agents/levels/layouts.js';
 import { shippedDrills } from '../../../agents/levels/shipped.js';
 import type { Arena, Simulation } from '../../../arenas/arena.js';
-import { CONTROL_SECONDS } from '../../../arenas/bodies/humanoid/rig.js';
 import { football } from '../../../arenas/football/arena.js';
 import type { Play } from '../../../arenas/football/observation.js';
 import { footballOptions } from '../../../arenas/football/options.js';
 import type { FootballSimulation } from '../../../arenas/football/simulation.js';
 import { Sketch } from '../../sketch/sketch.js';
 import { OrderedMatch } from './ordered-match.js';
-
-export const ORDER_SECONDS = STEPS_PER_ORDER * CONTROL_SECONDS;
 
 export const teamOptions = footballOptions.extend({
   control: z.literal('position').default('position').describe('The drills give joint angles'),
@@ -21,6 +18,7 @@ export const teamOptions = footballOptions.extend({
     .default('rapier')
     .describe("Football's physics, or a fast sketch of its players"),
   drills: z.string().min(1).optional().describe('The build that carries out the orders. By default, the shipped one.'),
+  sketch: z.string().min(1).optional().describe('The build that holds the sketch. By default, the shipped champion.'),
 });
 
 export type TeamOptions = z.output<typeof teamOptions>;
@@ -31,6 +29,8 @@ export interface TeamGame extends Simulation {
   readonly seconds: number;
   /** For each player, in nats: how far the latent that its last order led to lay from that drill's prior. */
   readonly divergences: Float32Array;
+  /** Of a real match: a frame for each step so far, to fit a sketch to. */
+  readonly footage?: readonly Float32Array[];
 }
 
 export const drillsIn = ({ drills }: TeamOptions): string => resolve(drills ?? shippedDrills());

@@ -11,6 +11,7 @@ import { DRILL_LAYOUTS } from '../../../arenas/drills/layout.js';
 import { football } from '../../../arenas/football/arena.js';
 import type { FootballSimulation } from '../../../arenas/football/simulation.js';
 import { layOut } from '../../../arenas/layout.js';
+import { frameOf, NOBODY } from '../../sketch/footage.js';
 import type { TeamGame, TeamOptions } from './game.js';
 
 interface Layer {
@@ -35,12 +36,15 @@ export class OrderedMatch implements TeamGame {
   readonly events: GameEvent[] = [];
   /** They stay NaN with drills that have no priors. */
   readonly divergences: Float32Array;
+  readonly footage: Float32Array[] = [];
   private readonly controller: Controller;
   private readonly codec: ActionCodec;
   private readonly codes: Int16Array;
   private readonly observations: Float32Array;
   private readonly joints: Float32Array;
   private isNewOrder = false;
+  /** Who last met the ball in the latest step. */
+  private striker = NOBODY;
 
   constructor(
     private readonly setup: Setup<TeamOptions>,
@@ -78,6 +82,9 @@ export class OrderedMatch implements TeamGame {
   async step(orders: Float32Array): Promise<void> {
     const { play, observations, joints, codec, codes } = this;
     const size = observations.length / play.players.length;
+    const isKickOff = this.events.some(({ type }) => type === 'goal');
+    this.footage.push(frameOf(play, orders, this.striker, isKickOff));
+    const { x, z } = play.lastContact;
     this.events.length = 0;
     for (let step = 0; step < STEPS_PER_ORDER && !play.finished; step++) {
       this.isNewOrder = step === 0;
@@ -88,6 +95,7 @@ export class OrderedMatch implements TeamGame {
       play.step(joints);
       this.events.push(...play.events);
     }
+    this.striker = play.lastContact.x === x && play.lastContact.z === z ? NOBODY : play.lastContact.player;
   }
 
   observe = (player: number, into: Float32Array, at: number): void => this.play.observe(player, into, at);

@@ -1,4 +1,5 @@
 // Shaping goes by velocities, so that the jump to a kick-off earns nothing.
+import { ORDER_SECONDS } from '../../../agents/levels/layouts.js';
 import { MOTION } from '../../../arenas/bodies/humanoid/poses.js';
 import { attackSign } from '../../../arenas/football/pitch.js';
 import { SHORTEST_PASS } from '../../../arenas/football/scorer.js';
@@ -6,7 +7,7 @@ import { clamp, length2 } from '../../../arenas/math/scalar.js';
 import { InputError } from '../../../common/errors.js';
 import { goal, oneFor } from '../event-rewards.js';
 import type { StepReward } from '../task.js';
-import { ORDER_SECONDS, type TeamGame } from './game.js';
+import type { TeamGame } from './game.js';
 
 /** In metres. */
 const SHORT_PASS = 4;

@@ -3,6 +3,7 @@ import { readBuild } from '../../../agents/onnx/build.js';
 import { checkFit, contentHash } from '../../../agents/onnx/fit.js';
 import { DRILL_LAYOUTS } from '../../../arenas/drills/layout.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';
+import { sketchIn } from '../../sketch/load-sketch.js';
 import { defineTask, type Start } from '../task.js';
 import { resultMetrics } from '../whole-match.js';
 import { tactics } from './features.js';
@@ -42,11 +43,15 @@ export const team = defineTask<TeamGame>({
   defaults: { starts: { kickOff: 1 }, rewards: { goal: 1, reach: 0.005, ballAdvance: 0.02 } },
   terminated: () => false,
   metrics,
-  stack(options) {
-    const folder = drillsIn(teamOptions.parse(options));
+  footage: ({ footage }) => footage,
+  stack(given) {
+    const options = teamOptions.parse(given);
+    const folder = drillsIn(options);
     const build = readBuild(folder);
     checkFit(`The layer "drills" (${folder})`, build, DRILL_LAYOUTS);
     const { policy } = build.models;
-    return { level: DRILL, below: { drills: contentHash(policy) }, models: { drills: policy } };
+    const hasSketch = options.physics === 'sketch' || options.sketch !== undefined;
+    const models = { drills: policy, ...(hasSketch && { sketch: sketchIn(options) }) };
+    return { level: DRILL, below: { drills: contentHash(policy) }, models };
   },
 });
