@@ -30,6 +30,7 @@ export function drillController(
   const { size } = DRILL_LAYOUTS.observation;
   const views = new Float32Array(players * size);
   const lastTargets = Array.from({ length: players }, () => new Vec3(Infinity));
+  const lastDrills = new Uint8Array(players);
 
   /** What the player would see on the training pitch. */
   function translate(seen: Float32Array, [drill, x, z]: Float32Array, lastTarget: Vec3, view: Float32Array): void {
@@ -50,15 +51,13 @@ export function drillController(
     levelAt(seen, OBSERVED.heading, forward);
     storeLevel(asFaced(vector, forward, vector), view, DRILL_AT.target);
     storeLevel(asFaced(drift, forward, drift), view, DRILL_AT.targetVelocity);
-    view[DRILL_AT.drill + drill] = 1;
+    // With no drill the latent is zero, so the decoder does what its prior expects: it gets up and finds its balance.
+    view[DRILL_AT.drill + drill] = 1 - seen[OBSERVED.fallen];
   }
 
   /** To a tenth of a metre, which keeps replays small. */
   const inTheWorld = (metres: number): number => Math.round(10 * attackSign(team) * metres) / 10;
-  const intentOf = ({ x, z }: Vec3, player: number): Intent => {
-    const chosen = views.indexOf(1, player * size + DRILL_AT.drill) - player * size - DRILL_AT.drill;
-    return [DRILLS[chosen], inTheWorld(x), inTheWorld(z)];
-  };
+  const intentOf = ({ x, z }: Vec3, player: number): Intent => [DRILLS[lastDrills[player]], inTheWorld(x), inTheWorld(z)];
   const intents = (): Intent[] | undefined => (lastTargets[0].x < Infinity ? lastTargets.map(intentOf) : undefined);
 
   const control: Controller = (observations, given, actions) => {
@@ -68,6 +67,7 @@ export function drillController(
         given.subarray(player * ORDER_LAYOUT.size),
       ];
       translate(seen, order, lastTarget, views.subarray(player * size, (player + 1) * size));
+      lastDrills[player] = order[0];
     });
     return drills(views, actions);
   };
