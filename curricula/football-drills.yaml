@@ -141,6 +141,51 @@ stages:
     algorithm: { horizon: 48, epochs: 4, learningRate: 0.0005, divergence: [0.016, 0.003] }
     steps: 1M
 
+  # In a match it is barged, and sent after balls that it did not line up for.
+  - name: weather
+    task: football/kick
+    options: { physics: stand-in }
+    starts: { rules: 2, runUp: 5, inPlay: 2, barged: 3, retry: 1 }
+    rewards: &sturdy { fall: -1.5, low: -0.05, approach: 0.002, aim: 2, power: 0.005, success: 2 }
+    algorithm: { minibatch: 4096, divergence: [0.03, 0.015] }
+    steps: 6M
+
+  - name: recover
+    task: football/kick
+    options: { physics: rapier }
+    starts: { rules: 3, runUp: 6, inPlay: 1.5, barged: 1.5, felled: 2.5, retry: 0.5 }
+    rewards: *sturdy
+    environments: 256
+    algorithm: { epochs: 4, gamma: 0.993, learningRate: 0.0005, divergence: [0.022, 0.004] }
+    steps: 3M
+
+  - name: strive
+    task: football/shoot
+    copy: { shoot: kick }
+    starts: { rules: 3, inPlay: 4, barged: 3, retry: 1 }
+    rewards: &scoring { down: -2, approach: 0.003, ballCloser: 0.15, onCourse: 0.004, success: 2 }
+    algorithm: { learningRate: 0.0008, divergence: [0.025, 0.012] }
+    steps: 2500k
+
+  - name: convert
+    task: football/shoot
+    options: *real
+    starts: { rules: 3, inPlay: 4, barged: 2, retry: 2 }
+    rewards: *scoring
+    environments: 192
+    checkpointEvery: 200
+    algorithm: { epochs: 4, learningRate: 0.0005, divergence: [0.018, 0.003] }
+    steps: 1M
+
+  - name: withstand
+    task: football/follow
+    options: { seconds: 12, giveUp: true }
+    starts: { rules: 3, orders: 2, barged: 3, retry: 4 }
+    rewards: { down: -4, atTarget: 0.04, pace: 0.025, facing: 0.01, playerCloser: 0.25 }
+    environments: 192
+    algorithm: { minibatch: 1536, gamma: 0.98, learningRate: 0.0007, divergence: [0.02, 0.003] }
+    steps: 1500k
+
   # These come last, since any further training of an encoder drops the priors.
   - name: follow-prior
     task: football/follow

@@ -6,7 +6,7 @@ stages:
     options: { physics: sketch, seconds: 60 }
     starts: { kickOff: 2, looseBall: 1 }
     policy: { features: tactics, hidden: [128, 128], activation: elu, deviation: 0.25 }
-    rewards: { goal: 1, reach: 0.008, ballAdvance: 0.03, fall: -0.1, pass: 0.05 }
+    rewards: { goal: 1, reach: 0.008, ballAdvance: 0.03, fall: -0.1, pass: 0.1 }
     opponents: { playbook: 1, self: 2 }
     environments: 256
     reportEvery: 20

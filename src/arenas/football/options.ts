@@ -14,5 +14,3 @@ export const footballOptions = z.object({
 });
 
 export type FootballOptions = z.output<typeof footballOptions>;
-
-export { stepsIn } from '../bodies/humanoid/rig.js';

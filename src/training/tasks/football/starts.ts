@@ -1,10 +1,10 @@
 // The drills' starts. Each has the player stand facing any way. `rules` are those by which a drill is judged.
 import { headingOf } from '../../../arenas/bodies/humanoid/heading.js';
 import { standingPose } from '../../../arenas/bodies/humanoid/poses.js';
+import { stepsIn } from '../../../arenas/bodies/humanoid/rig.js';
 import { bodyIndex } from '../../../arenas/bodies/humanoid/skeleton.js';
 import { pitchFor } from '../../../arenas/drills/arena.js';
 import type { Leg } from '../../../arenas/drills/drill.js';
-import { stepsIn } from '../../../arenas/football/options.js';
 import type { Random } from '../../../arenas/math/random.js';
 import { clamp } from '../../../arenas/math/scalar.js';
 import { Vec3 } from '../../../arenas/math/vec3.js';

@@ -1,6 +1,6 @@
 import { DRILLS } from '../../../arenas/drills/names.js';
 import { OBSERVED } from '../../../arenas/football/observation.js';
-import { layOut, type Placed } from '../../../arenas/layout.js';
+import { layOut, PAIR, type Placed } from '../../../arenas/layout.js';
 import { tf, type Tensor } from '../../engine/index.js';
 import { alongTheWay, blend, columnsOf, dot, groundOf, squashed } from '../football/ground.js';
 import type { FeatureSet } from '../task.js';
@@ -12,7 +12,6 @@ const AIM_RANGE = 12;
 /** Among the numbers that describe another player. */
 const OTHER = { place: 0, velocity: 3, heading: 5, fallen: 7 };
 
-const PAIR = { shape: [2], labels: ['x', 'z'] };
 const DECISIONS = layOut([
   { name: 'drill', about: 'What to do', min: 0, max: DRILLS.length - 1, discrete: true },
   { name: 'place', about: 'Where to run, from the ball', ...PAIR, min: -SCALE.place, max: SCALE.place },
