@@ -1,5 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { drillController } from '../../dist/agents/levels/drill.js';
 import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
+import { DRILL_AT } from '../../dist/arenas/drills/layout.js';
+import { football } from '../../dist/arenas/football/arena.js';
+import { OBSERVED } from '../../dist/arenas/football/observation.js';
+import { layOut } from '../../dist/arenas/layout.js';
 import { MatchServer, planMatch, playMatch } from '../../dist/index.js';
 import { openPlayback } from '../../dist/server/match/playback.js';
 import { recordingOf } from '../../dist/server/match/recording.js';
@@ -52,6 +57,22 @@ test('a target off the pitch is clamped to it', async () => {
 test('a bot may switch drills at every step', async () => {
   const fickle = botGiving("{ drill: ['follow', 'dribble', 'kick', 'shoot'][step % 4], target: [0, step % 7] }");
   expect(await play(fickle, { seconds: 2 })).toMatchObject({ status: 'ok', stats: { falls: 0 } });
+});
+
+test('a fallen player is given no drill, and still shows what it intends', async () => {
+  const options = football.options.parse({ players: 1 });
+  const observation = layOut(football.rules(options).observation);
+  const chosen = [];
+  const control = drillController({ players: 1, observation, options }, async (views) =>
+    chosen.push([...views.subarray(DRILL_AT.drill)]),
+  );
+  for (const fallen of [0, 1])
+    await control(new Float32Array(observation.size).with(OBSERVED.fallen, fallen), Float32Array.of(2, 1, 3));
+  expect(chosen).toEqual([
+    [0, 0, 1, 0],
+    [0, 0, 0, 0],
+  ]);
+  expect(control.intents()).toEqual([['kick', 1, 3]]);
 });
 
 pythonTest('JavaScript and Python play the same match, with the shipped drills or a copy', async () => {

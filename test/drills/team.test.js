@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from '@jest/globals';
 import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
 import { loadModel } from '../../dist/agents/onnx/model.js';
 import { layOut, offsetsOf } from '../../dist/arenas/layout.js';
-import { evaluate, planMatch, playMatch } from '../../dist/index.js';
+import { planMatch, playMatch } from '../../dist/index.js';
 import { exportOnnx, BATCH, tf } from '../../dist/training/engine/index.js';
 import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
 import { readSource } from '../../dist/training/curriculum/source.js';
@@ -81,26 +81,6 @@ test.each([
 ])('a stage with %j is refused', async (change, message) => {
   const curriculum = { name: 'bad', stages: [{ name: 'team', ...tiny, ...change }] };
   await expect(library.train(curriculum, { out: folder.path('bad') })).rejects.toThrow(message);
-});
-
-test('in the sketch, playbook beats idle from either end', async () => {
-  const { metrics } = await evaluate({ task, options: SKETCH, agent: 'playbook', episodes: 10 });
-  expect(metrics.points).toBe(1);
-  expect(metrics.scored).toBeGreaterThan(2);
-});
-
-test('in the sketch, the goals and the advance of the ball sum to zero over the teams', async () => {
-  const rewards = { goal: 1, ballAdvance: 1 };
-  const request = { task, options: SKETCH, rewards, teacher: 'playbook', opponents: ['self'] };
-  const games = await VectorEnvironment.open(request);
-  let earned = 0;
-  for (let step = 0; step < 200; step++) {
-    await games.step(await games.advise());
-    expect(games.rewards[0] + games.rewards[2]).toBeCloseTo(0, 5);
-    earned += Math.abs(games.rewards[0]);
-  }
-  expect(earned).toBeGreaterThan(5);
-  await games.close();
 });
 
 test("the features give back a teacher's orders, whichever side the ball is on", async () => {

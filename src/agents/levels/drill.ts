@@ -57,7 +57,11 @@ export function drillController(
 
   /** To a tenth of a metre, which keeps replays small. */
   const inTheWorld = (metres: number): number => Math.round(10 * attackSign(team) * metres) / 10;
-  const intentOf = ({ x, z }: Vec3, player: number): Intent => [DRILLS[lastDrills[player]], inTheWorld(x), inTheWorld(z)];
+  const intentOf = ({ x, z }: Vec3, player: number): Intent => [
+    DRILLS[lastDrills[player]],
+    inTheWorld(x),
+    inTheWorld(z),
+  ];
   const intents = (): Intent[] | undefined => (lastTargets[0].x < Infinity ? lastTargets.map(intentOf) : undefined);
 
   const control: Controller = (observations, given, actions) => {

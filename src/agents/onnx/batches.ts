@@ -2,7 +2,9 @@ type Arrays<Name extends string> = Readonly<Record<Name, Float32Array>>;
 type Run<Input extends string, Outputs> = (inputs: Arrays<Input>) => Promise<Outputs>;
 
 /** Calls that come together, with inputs of one size, share a run of the network. It may change a result's last bits. */
-export function inBatches<Input extends string, Outputs extends Partial<Arrays<string>>>(run: Run<Input, Outputs>): Run<Input, Outputs> {
+export function inBatches<Input extends string, Outputs extends Partial<Arrays<string>>>(
+  run: Run<Input, Outputs>,
+): Run<Input, Outputs> {
   let waiting: Arrays<Input>[] = [];
   let answer: Promise<Outputs>;
   /** Kept from one run to the next. */

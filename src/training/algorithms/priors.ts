@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/layouts.js';
 import { InputError } from '../../common/errors.js';
-import { constants, mlp, tf, type Tensor, type Tensors } from '../engine/index.js';
+import { constants, mlp, parametersOf, tf, type Tensor, type Tensors } from '../engine/index.js';
 import { chosenOutput } from '../policy/bottleneck.js';
 import type { Columns } from '../rollouts/rollout.js';
 import { layers, section } from '../settings.js';
@@ -48,7 +48,7 @@ export const priors: Algorithm<typeof settings> = {
     }
 
     const fitter = await Fitter.create(workshop, chosen, {
-      parameters: Object.assign({}, ...networks.map(({ parameters }) => parameters)),
+      parameters: parametersOf(networks),
       columns: { label: [LATENT_SIZE] },
       loss: (weights, { inputs, label }) => ({ loss: tf.mean(divergenceOf(weights, inputs, label)) }),
     });
@@ -65,7 +65,7 @@ export const priors: Algorithm<typeof settings> = {
       return { steps: rewards.length, metrics };
     };
     const trainer = fitter.trainer(iterate);
-    const parameters = Object.assign({}, policy.parameters, ...networks.map((network) => network.parameters));
+    const parameters = parametersOf([policy, ...networks]);
     const model = (): Uint8Array =>
       policy.export((observations) => {
         const weights = constants(parameters, trainer.weights());

@@ -1,4 +1,4 @@
-import { shapesOf, tf, type Arrays, type Program, type Tensor, type Tensors } from '../engine/index.js';
+import { parametersOf, shapesOf, tf, type Arrays, type Program, type Tensor, type Tensors } from '../engine/index.js';
 import { normalised } from '../policy/normaliser.js';
 import type { Workshop } from './algorithm.js';
 import type { QuantileCritic } from './quantile-critic.js';
@@ -17,7 +17,7 @@ export class SoftTargets {
     weights: Arrays,
   ): Promise<SoftTargets> {
     const { engine, policy } = workshop;
-    const copied = Object.assign({}, ...critics.map(({ parameters }) => parameters));
+    const copied = parametersOf(critics);
     const shapes = {
       ...shapesOf({ ...policy.parameters, ...copied }),
       next: [rows, policy.featureSize],

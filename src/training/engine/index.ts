@@ -18,6 +18,7 @@ export {
   constants,
   filled,
   initialWeights,
+  parametersOf,
   scaledUniform,
   shapesOf,
   viewsOf,

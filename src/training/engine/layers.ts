@@ -1,4 +1,4 @@
-import { filled, scaledUniform, type ParameterSet } from './parameters.js';
+import { filled, parametersOf, scaledUniform, type ParameterSet } from './parameters.js';
 import { tf, type Tensor, type Tensors } from './tf.js';
 
 /** A function with parameters. It holds no weights: each call is given them. */
@@ -46,7 +46,7 @@ export function mlp(name: string, sizes: readonly number[], options: MlpOptions 
     .slice(1)
     .map((size, index) => dense(`${name}/${index}`, sizes[index], size, index === last ? outputGain : HIDDEN_GAIN));
   return {
-    parameters: Object.assign({}, ...layers.map(({ parameters }) => parameters)),
+    parameters: parametersOf(layers),
     apply: (weights, input) =>
       layers.reduce((x, layer, index) => layer.apply(weights, index > 0 ? activate(activation, x) : x), input),
   };

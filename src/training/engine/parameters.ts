@@ -11,6 +11,9 @@ interface Parameter {
 /** What a model learns, by name. Sets combine by spreading. */
 export type ParameterSet = Readonly<Record<string, Parameter>>;
 
+export const parametersOf = (parts: readonly ({ readonly parameters: ParameterSet } | undefined)[]): ParameterSet =>
+  Object.assign({}, ...parts.map((part) => part?.parameters));
+
 export const filled =
   (value: number): Initialiser =>
   (shape) =>

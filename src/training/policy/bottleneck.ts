@@ -2,7 +2,7 @@
 // everything and gives a latent. The prior and the decoder see only the body, so any other encoder can drive them.
 import { z } from 'zod';
 import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/layouts.js';
-import { mlp, tf, type Activation, type Network, type Tensor, type Tensors } from '../engine/index.js';
+import { mlp, parametersOf, tf, type Activation, type Network, type Tensor, type Tensors } from '../engine/index.js';
 import { layers, section } from '../settings.js';
 
 export const bottleneckSettings = section({
@@ -57,7 +57,7 @@ export class Bottleneck implements Network {
     this.prior = mlp('prior', [sizes.body, ...prior, 2 * LATENT_SIZE], options);
     this.decoder = mlp('decoder', [sizes.body + LATENT_SIZE, ...sizes.decoder], options);
     const networks = [...Object.values(this.encoders), this.prior, this.decoder];
-    this.parameters = Object.assign({}, ...networks.map(({ parameters }) => parameters));
+    this.parameters = parametersOf(networks);
   }
 
   get bodySize(): number {

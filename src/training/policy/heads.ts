@@ -1,6 +1,14 @@
 // A head turns some of a network's outputs into a distribution over some of an action's numbers.
 import { clamp } from '../../arenas/math/scalar.js';
-import { filled, stopGradient, tf, type ParameterSet, type Tensor, type Tensors } from '../engine/index.js';
+import {
+  filled,
+  parametersOf,
+  stopGradient,
+  tf,
+  type ParameterSet,
+  type Tensor,
+  type Tensors,
+} from '../engine/index.js';
 
 /** One number of an action. */
 interface Slot {
@@ -180,7 +188,7 @@ export function jointHead(heads: readonly Head[]): Head {
     size: sizes.reduce((sum, size) => sum + size),
     outputSize: outputSizes.reduce((sum, size) => sum + size),
     noiseSize: noiseSizes.reduce((sum, size) => sum + size),
-    parameters: Object.assign({}, ...heads.map(({ parameters }) => parameters)),
+    parameters: parametersOf(heads),
     distribution(weights, outputs) {
       const each = tf.split(outputs, outputSizes, 1).map((part, index) => heads[index].distribution(weights, part));
       return {

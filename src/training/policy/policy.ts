@@ -8,6 +8,7 @@ import {
   constants,
   exportOnnx,
   mlp,
+  parametersOf,
   tf,
   type Arrays,
   type Network,
@@ -112,7 +113,7 @@ export class Policy {
     this.blocks = this.bottleneck
       ? [this.bottleneck]
       : blocks.map(({ name, head }) => mlp(name, [this.trunk.size, ...hidden, head.outputSize], options));
-    this.parameters = Object.assign({}, ...[this.trunk, ...this.blocks, this.head].map(({ parameters }) => parameters));
+    this.parameters = parametersOf([this.trunk, ...this.blocks, this.head]);
   }
 
   /** `inputs` are what the trunk gives. */

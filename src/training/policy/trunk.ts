@@ -2,7 +2,16 @@
 import { z } from 'zod';
 import type { Layout } from '../../arenas/layout.js';
 import { InputError } from '../../common/errors.js';
-import { activate, convolution, gru, tf, type Activation, type Cell, type Network } from '../engine/index.js';
+import {
+  activate,
+  convolution,
+  gru,
+  parametersOf,
+  tf,
+  type Activation,
+  type Cell,
+  type Network,
+} from '../engine/index.js';
 import type { ParameterSet, Tensor, Tensors } from '../engine/index.js';
 import { section } from '../settings.js';
 
@@ -92,7 +101,7 @@ function eyeOf(
   const found = shape[0] * shape[1] * shape[2];
   return {
     size: frames * others + found,
-    parameters: Object.assign({}, ...layers.map(({ parameters }) => parameters)),
+    parameters: parametersOf(layers),
     apply(weights, features) {
       const byFrame = tf.reshape(features, [-1, frames, others + height * width * depth]);
       const pictures = tf.reshape(tf.slice(byFrame, [0, 0, others]), [-1, frames, height * width, depth]);

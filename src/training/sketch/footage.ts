@@ -74,7 +74,10 @@ function follow(frames: readonly Float32Array[], pitch: Pitch, { senses, outcome
       const isDown = next[at + PLAYER.hasFallen] + soon[at + PLAYER.hasFallen] > 0;
       const metBall = next[FRAME.striker] === player;
       levelAt(next, at + PLAYER.place, place);
-      velocity.copy(place).subtract(runner.place).scale(1 / ORDER_SECONDS);
+      velocity
+        .copy(place)
+        .subtract(runner.place)
+        .scale(1 / ORDER_SECONDS);
       if (vector.copy(velocity).subtract(runner.velocity).length() > LEAP) velocity.scale(0);
       storeLevel(asFaced(vector.copy(velocity).subtract(runner.velocity), runner.facing, vector), outcome, 0);
       asFaced(levelAt(next, at + PLAYER.facing, facing), runner.facing, vector);

@@ -16,11 +16,16 @@ const fates = new WeakMap<TeamOptions, Promise<Fate>>();
 /** The network in the build that the option `sketch` names, or else in the shipped `champion`. */
 export function sketchIn({ sketch: folder = shippedBuilds(football.id).champion }: TeamOptions): Uint8Array {
   const { sketch } = readBuild(folder).models;
-  if (!sketch) throw new InputError(`The build in ${folder} holds no sketch. A stage of the algorithm survey makes one.`);
+  if (!sketch)
+    throw new InputError(`The build in ${folder} holds no sketch. A stage of the algorithm survey makes one.`);
   return sketch;
 }
 
 export function loadFate(options: TeamOptions): Promise<Fate> {
-  if (!fates.has(options)) fates.set(options, loadModel<'outcomes'>(sketchIn(options)).then(({ run }) => inBatches(run)));
+  if (!fates.has(options))
+    fates.set(
+      options,
+      loadModel<'outcomes'>(sketchIn(options)).then(({ run }) => inBatches(run)),
+    );
   return fates.get(options)!;
 }

@@ -52,7 +52,8 @@ export class Runner {
     const { halfWidth, halfLength } = this.pitch;
     [this.lastDrill, this.drill] = [this.drill, orders[at]];
     if (DRILLS[this.drill] === 'shoot') this.target.set(0, 0, halfLength);
-    else this.target.set(clamp(orders[at + 1], -halfWidth, halfWidth), 0, clamp(orders[at + 2], -halfLength, halfLength));
+    else
+      this.target.set(clamp(orders[at + 1], -halfWidth, halfWidth), 0, clamp(orders[at + 2], -halfLength, halfLength));
     this.target.scale(attackSign(this.team));
   }
 

@@ -61,7 +61,13 @@ const row = {
 };
 
 /** Call it once a step, after the orders, since it also brings the runner's memories up to date. */
-export function sense(runner: Runner, all: readonly Runner[], ball: SketchedBall, into: Float32Array, at: number): void {
+export function sense(
+  runner: Runner,
+  all: readonly Runner[],
+  ball: SketchedBall,
+  into: Float32Array,
+  at: number,
+): void {
   [row.into, row.vectorsAt, row.numbersAt] = [into, at, at + 2 * SENSES.vectors];
   wayOf(runner, ball, way);
   levelGap(runner.place, ball.position, toBall);

@@ -62,7 +62,10 @@ export class Sketch implements TeamGame {
     this.pitch = pitchOf(options);
     this.teams = [options.players, options.players];
     this.runners = Array.from({ length }, (_, player) => new Runner(this.pitch, Number(player >= options.players)));
-    this.players = this.runners.map(() => ({ pose: new Float64Array(POSE.angles), motion: new Float64Array(MOTION.spin) }));
+    this.players = this.runners.map(() => ({
+      pose: new Float64Array(POSE.angles),
+      motion: new Float64Array(MOTION.spin),
+    }));
     this.inputs = { senses: new Float32Array(length * SENSES.size), noise: new Float32Array(length * NOISE_SIZE) };
     this.divergences = new Float32Array(this.players.length).fill(NaN);
     this.ball = new Ball(this.physics, this.pitch);
@@ -109,7 +112,8 @@ export class Sketch implements TeamGame {
     scorer.events.length = 0;
     runners.forEach((runner, player) => runner.receive(orders, player * ORDER_LAYOUT.size));
     runners.forEach((runner, player) => sense(runner, runners, ball, inputs.senses, player * SENSES.size));
-    for (let at = 0; at < inputs.noise.length; at++) inputs.noise[at] = this.random.between(NOISE_MARGIN, 1 - NOISE_MARGIN);
+    for (let at = 0; at < inputs.noise.length; at++)
+      inputs.noise[at] = this.random.between(NOISE_MARGIN, 1 - NOISE_MARGIN);
     const { outcomes } = await (await loadFate(this.options))(inputs);
 
     this.steps = Math.min(this.steps + STEPS_PER_ORDER, this.lastStep);

@@ -4,12 +4,13 @@ import {
   convolution,
   convolution3d,
   dense,
+  parametersOf,
   tf,
   type ParameterSet,
   type Tensor,
   type Tensors,
 } from '../../engine/index.js';
-import { cut, flat, inRows, parametersOf, sumOf, type Grid } from './grid.js';
+import { cut, flat, inRows, sumOf, type Grid } from './grid.js';
 
 const WINDOW = [3, 3];
 

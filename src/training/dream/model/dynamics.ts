@@ -1,9 +1,18 @@
 // The dynamics engine (Kim et al., 2020, section 3.1): from the last frame's codes and an action, to a prediction of the
 // next frame's codes, the reward and the end.
-import { dense, lstm, tf, type ParameterSet, type Shapes, type Tensor, type Tensors } from '../../engine/index.js';
+import {
+  dense,
+  lstm,
+  parametersOf,
+  tf,
+  type ParameterSet,
+  type Shapes,
+  type Tensor,
+  type Tensors,
+} from '../../engine/index.js';
 import type { Sizes } from '../settings.js';
 import type { Code } from './codes.js';
-import { byStep, cut, flat, fromSteps, highest, parametersOf, type Grid } from './grid.js';
+import { byStep, cut, flat, fromSteps, highest, type Grid } from './grid.js';
 import type { Memory } from './memory.js';
 import { onAxes, scrolled, TAPS, type Axes } from './shift.js';
 

@@ -1,10 +1,10 @@
 import { COLOURS } from '../../../arenas/camera/fields.js';
 import { rangesOf, type ActionLayout, type Range } from '../../../arenas/layout.js';
-import { stopGradient, tf, type ParameterSet, type Tensor, type Tensors } from '../../engine/index.js';
+import { parametersOf, stopGradient, tf, type ParameterSet, type Tensor, type Tensors } from '../../engine/index.js';
 import { MODELS, type DreamSettings } from '../settings.js';
 import { CODES, type Code } from './codes.js';
 import { Dynamics, type Foresight } from './dynamics.js';
-import { cut, matrix, parametersOf, times, type Grid } from './grid.js';
+import { cut, matrix, times, type Grid } from './grid.js';
 import { Memory } from './memory.js';
 import { layer, type Layer } from './renderer.js';
 

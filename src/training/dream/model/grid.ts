@@ -69,9 +69,6 @@ export const cut = (x: Tensor, axis: number, first: number, count: number): Tens
 
 export const sumOf = (terms: readonly Tensor[]): Tensor => terms.reduce((sum, term) => tf.add(sum, term));
 
-export const parametersOf = (parts: readonly ({ readonly parameters: ParameterSet } | undefined)[]): ParameterSet =>
-  Object.assign({}, ...parts.map((part) => part?.parameters));
-
 /** A constant matrix. */
 export const matrix = (rows: number, columns: number, isOne: (row: number, column: number) => boolean): Tensor =>
   tf.tensor(

@@ -1,12 +1,20 @@
 // All of a model's losses, on one minibatch. The generator and its discriminators learn in the same update.
 import { mapValues } from '../../engine/tf.js';
-import { stopGradient, tf, type ParameterSet, type Shapes, type Tensor, type Tensors } from '../../engine/index.js';
+import {
+  parametersOf,
+  stopGradient,
+  tf,
+  type ParameterSet,
+  type Shapes,
+  type Tensor,
+  type Tensors,
+} from '../../engine/index.js';
 import { MODELS, type DreamSettings } from '../settings.js';
 import { PALETTE } from './codes.js';
 import { Discriminators, type Verdicts } from './discriminators.js';
 import type { Foresight } from './dynamics.js';
 import type { Generator, Thought } from './generator.js';
-import { byStep, cut, flat, fromSteps, inRows, inSequences, parametersOf, sumOf } from './grid.js';
+import { byStep, cut, flat, fromSteps, inRows, inSequences, sumOf } from './grid.js';
 import { onAxes, shiftSurprise } from './shift.js';
 
 const meanSquare = (a: Tensor, b: Tensor): Tensor => tf.mean(tf.square(tf.sub(a, b)));

@@ -1,6 +1,6 @@
 // The rendering engine (Kim et al., 2020, section 3.3). It draws each layer of a frame apart.
-import { dense, tf, type ParameterSet, type Tensor, type Tensors } from '../../engine/index.js';
-import { flat, parametersOf } from './grid.js';
+import { dense, parametersOf, tf, type ParameterSet, type Tensor, type Tensors } from '../../engine/index.js';
+import { flat } from './grid.js';
 
 const TINY = 1e-5;
 
