@@ -23,6 +23,8 @@ import { sense, SENSES, wayOf } from './senses.js';
 
 /** Keeps a draw within seven scales of its mean. */
 const NOISE_MARGIN = 0.001;
+/** In m/s. The network has seen nobody run faster, and beyond what it has seen it may run away. */
+const TOP_SPEED = 5;
 /** In m/s: the most by which a running pelvis sways about its mean velocity. */
 const SWAY = 0.6;
 /** The share of a rolling ball's spin with which a struck one goes as far as a real one. */
@@ -186,6 +188,7 @@ export class Sketch implements TeamGame {
     const at = player * OUTCOME.size;
     const [hadFallen, turn] = [runner.hasFallen, outcomes[at + OUTCOME.turn]];
     unfaced(outcomes[at], outcomes[at + 1], runner.facing, velocity).add(runner.velocity);
+    velocity.scale(Math.min(1, TOP_SPEED / velocity.length()));
     unfaced(Math.sin(turn), Math.cos(turn), runner.facing, facing);
     runner.move(velocity, facing, runner.isDown !== Boolean(outcomes[at + OUTCOME.changesFooting]), metBall);
     if (runner.hasFallen !== hadFallen) this.scorer.count(hadFallen ? 'getUp' : 'fall', player);
