@@ -45,8 +45,8 @@ stages:
   # Left to itself, each player goes for goal alone. It cannot see who touched the ball last, so `service` foresees a pass for it.
   - name: combine
     options: *rough
-    rewards: { goal: 1, reach: 0.003, ballAdvance: 0.025, fall: -0.1, pass: 0.4, service: 0.4, spacing: 0.002 }
-    opponents: &mixed { playbook: 2, self: 3, league: 1 }
+    rewards: { goal: 1, reach: 0.003, ballAdvance: 0.025, fall: -0.1, pass: 0.3, service: 0.3, spacing: 0.002 }
+    opponents: &mixed { playbook: 3, self: 2, league: 1 }
     steps: 14M
 
   # A better sketch, of the moves that it now makes.
@@ -60,14 +60,14 @@ stages:
     steps: 201600
 
   - name: population
-    rewards: { goal: 1.3, reach: 0.002, ballAdvance: 0.025, fall: -0.1, pass: 0.4, service: 0.4, spacing: 0.001 }
+    rewards: { goal: 1.3, reach: 0.002, ballAdvance: 0.025, fall: -0.1, pass: 0.3, service: 0.3, spacing: 0.001 }
     opponents: { playbook: 2, self: 2, league: 2 }
     population: { size: 4, perturb: [learningRate, entropy, reach, ballAdvance, fall] }
     checkpointEvery: 30
     steps: 17M
 
   - name: refine
-    rewards: { goal: 1.5, reach: 0.001, ballAdvance: 0.025, fall: -0.1, pass: 0.4, service: 0.4, spacing: 0.001 }
+    rewards: { goal: 1.5, reach: 0.001, ballAdvance: 0.025, fall: -0.1, pass: 0.3, service: 0.3, spacing: 0.001 }
     opponents: *mixed
     algorithm: { lambda: 0.8, learningRate: [0.002, 0.0001], entropy: [0.003, 0] }
     steps: 60M
@@ -75,7 +75,7 @@ stages:
   # Real bodies, with the latents held near the drills' priors. A step here costs a hundred in the sketch.
   - name: embody
     options: { seconds: 60, sketch: 'stage:resurvey' }
-    rewards: { goal: 1.5, ballAdvance: 0.025, fall: -0.1, pass: 0.4, service: 0.4, offPrior: -0.0002 }
+    rewards: { goal: 1.5, ballAdvance: 0.025, fall: -0.1, pass: 0.3, service: 0.3, offPrior: -0.0002 }
     opponents: { playbook: 1, self: 3 }
     environments: 24
     reportEvery: 4

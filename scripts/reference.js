@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { format, resolveConfig } from 'prettier';
-import { arenaIds } from '../dist/arenas/registry.js';
+import { arenaIds, gameOf } from '../dist/arenas/registry.js';
 import { COMMANDS } from '../dist/cli/commands.js';
 import { parseCurriculum } from '../dist/training/curriculum/parse.js';
 import { readSource, shippedCurricula } from '../dist/training/curriculum/source.js';
@@ -31,7 +31,8 @@ function commands() {
 }
 
 const described = (id) => execFileSync(process.execPath, [TOUCHLINE, 'arena', 'describe', id], { encoding: 'utf8' });
-const arenas = () => ['## Arenas', ...arenaIds.flatMap((id) => [`### ${id}`, fenced(described(id))])];
+const latestIds = arenaIds.filter((id, index) => gameOf(arenaIds[index + 1] ?? '') !== gameOf(id));
+const arenas = () => ['## Arenas', ...latestIds.flatMap((id) => [`### ${id}`, fenced(described(id))])];
 
 async function tasks() {
   const lines = ['## Tasks'];

@@ -4,7 +4,8 @@ import type { Arena } from './arena.js';
 /** Loaded on demand, since physics is slow to start. A game's versions stand oldest first, and none is removed. */
 const ARENAS: Record<string, () => Promise<Arena>> = {
   'hockey-v1': async () => (await import('./hockey/arena.js')).hockey,
-  'football-v1': async () => (await import('./football/arena.js')).football,
+  'football-v1': async () => (await import('./football/arena.js')).footballV1,
+  'football-v2': async () => (await import('./football/arena.js')).football,
   'racing-v1': async () => (await import('./racing/arena.js')).racing,
   'battle-v1': async () => (await import('./battle/arena.js')).battle,
   'terrain-v1': async () => (await import('./terrain/arena.js')).terrain,
@@ -15,6 +16,13 @@ export const arenaIds = Object.keys(ARENAS);
 
 /** An id without its version. */
 export const gameOf = (id: string): string => id.replace(/-v\d+$/, '');
+
+/** Versions that differ from an earlier one only in their refereeing, with that one. */
+const PLAYED_AS: Readonly<Record<string, string>> = { 'football-v2': 'football-v1' };
+
+/** Whether what was trained for one arena suits the other. */
+export const playAlike = (one: string, other: string): boolean =>
+  one === other || PLAYED_AS[one] === other || PLAYED_AS[other] === one;
 
 /** Takes a versioned id, or a bare name for its latest version. `others` are further ids to offer for a misspelt one. */
 export async function shippedArena(name: string, others: readonly string[] = []): Promise<Arena> {

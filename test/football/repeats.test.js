@@ -75,8 +75,8 @@ test('a snapshot of another number of players is refused, and the game goes on',
   for (const game of [small, large]) game.dispose();
 });
 
-test('the golden replay verifies, so football-v1 has not changed', async () => {
-  const replay = await readReplay(fromRoot('test/fixtures/football-v1.replay'));
+test.each(['football-v1', 'football-v2'])('the golden replay verifies, so %s has not changed', async (id) => {
+  const replay = await readReplay(fromRoot(`test/fixtures/${id}.replay`));
   expect(replay.result.teams[0].stats.touches + replay.result.teams[1].stats.touches).toBeGreaterThan(0);
   expect(await verifyReplay(replay)).toEqual({ ok: true, hash: replay.result.hash });
 });

@@ -1,7 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
+import { isDown } from '../../dist/arenas/bodies/humanoid/footing.js';
 import { FRAMES_SIZE } from '../../dist/arenas/bodies/humanoid/kinematics.js';
 import { MOTION, standingPose, STANDING_HEAD_HEIGHT } from '../../dist/arenas/bodies/humanoid/poses.js';
 import { bodyIndex, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
+import { football, footballV1 } from '../../dist/arenas/football/arena.js';
 import { Footing } from '../../dist/arenas/football/referee.js';
 import { Scorer } from '../../dist/arenas/football/scorer.js';
 import { Vec3 } from '../../dist/arenas/math/vec3.js';
@@ -91,6 +93,19 @@ describe('falls and get-ups', () => {
     ['kneeling is not standing', [[0.2, 9], [0.75, 99]], ['fall']],
   ])('%s', (_, spells, expected) => {
     expect(changesOver(spells)).toEqual(expected);
+  });
+
+  test.each([
+    ['leaves it down', football, true],
+    ['in version 1 stands it up', footballV1, false],
+  ])('a kick-off takes a fallen player to its place, and %s', (_, arena, staysDown) => {
+    const game = arena.create({ options: arena.options.parse({ players: 1 }), seed: 1 });
+    pileUp(game);
+    game.placeBall(new Vec3(0, 0, 11.9), new Vec3(0, 0, 12));
+    expect(play(game, 2).map(({ type }) => type)).toEqual(['goal']);
+    expect([game.hasFallen(0), isDown(game.players[0])]).toEqual([staysDown, staysDown]);
+    expect(game.players[0].pose[2]).toBeLessThan(-3);
+    game.dispose();
   });
 
   test('the referee helps a player up after 8 s, which is a fall with no get-up', () => {

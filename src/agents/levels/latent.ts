@@ -9,7 +9,7 @@ import type { Controller } from './levels.js';
 import { shippedDecoder } from './shipped.js';
 
 /** The arenas whose body and physics are those of the practice ground, where decoders are trained. */
-const SAME_BODY = [PRACTICE_ID, 'football-v1'];
+const SAME_BODY = [PRACTICE_ID, 'football-v1', 'football-v2'];
 
 type Networks = readonly [prior: Model<'code'>, decoder: Model<'actions'>];
 

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { DRILL_LAYOUTS } from '../../arenas/drills/layout.js';
+import { playAlike } from '../../arenas/registry.js';
 import { InputError } from '../../common/errors.js';
 import type { Seat } from '../agent.js';
 import { loadPolicy } from '../onnx/load-policy.js';
@@ -12,6 +13,6 @@ const SAME_BODY = 'football-v1';
 /** By the build in a folder, or else the shipped one. */
 export async function loadDrillController(seat: Seat, folder?: unknown): Promise<Controller> {
   if (folder !== undefined && typeof folder !== 'string') throw new InputError('"drills" must be the path of a build.');
-  if (seat.arena !== SAME_BODY) throw new InputError(`The drills cannot move the body of ${seat.arena}.`);
+  if (!playAlike(seat.arena, SAME_BODY)) throw new InputError(`The drills cannot move the body of ${seat.arena}.`);
   return drillController(seat, (await loadPolicy(resolve(folder ?? shippedDrills()), DRILL_LAYOUTS)).policy);
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { parseCamera, type Camera } from '../../arenas/camera/settings.js';
 import type { ActionField } from '../../arenas/layout.js';
+import { playAlike } from '../../arenas/registry.js';
 import { InputError } from '../../common/errors.js';
 import { withCamera, type Seat } from '../agent.js';
 import { DRILL, levelsFor, ORDER_LAYOUT } from '../levels/layouts.js';
@@ -64,7 +65,7 @@ export const layoutsFor = ({ camera, level }: Partial<Fit>, layouts: Layouts): L
 /** Refuses a network that was made for something else. `subject` names it in the message. */
 export function checkFit(subject: string, made: Partial<Fit>, layouts: Layouts): void {
   const { arena } = layouts;
-  if ((made.arena ?? arena) !== arena) throw new InputError(`${subject} is for ${made.arena}, not ${arena}.`);
+  if (!playAlike(made.arena ?? arena, arena)) throw new InputError(`${subject} is for ${made.arena}, not ${arena}.`);
   if (made.level === DRILL && !levelsFor(layouts.observation, layouts.action)[DRILL]) {
     throw new InputError(`${subject} plays at the level "${DRILL}", which ${arena} does not have under these options.`);
   }

@@ -40,6 +40,7 @@ export class FootballSimulation implements Simulation {
   constructor(
     private readonly setup: Setup<FootballOptions>,
     readonly teams: readonly number[] = [setup.options.players, setup.options.players],
+    private readonly kickOffHelpsUp = false,
   ) {
     this.pitch = pitchOf(setup.options);
     this.turf = new Turf(teams[0] + teams[1]);
@@ -192,9 +193,12 @@ export class FootballSimulation implements Simulation {
   /** Each kick-off has a generator of its own, so a snapshot need only count them. */
   private kickOff(): void {
     const random = new Random(deriveSeed(this.setup.seed, this.state.kickOffs++));
-    this.players.forEach((_, player) => {
+    this.players.forEach((humanoid, player) => {
       const team = this.teamOf(player);
-      this.placePlayer(player, kickOffPose(this.pitch, team, this.teams[team], player - team * this.teams[0], random));
+      const pose = kickOffPose(this.pitch, team, this.teams[team], player - team * this.teams[0], random);
+      if (this.kickOffHelpsUp || !this.hasFallen(player)) return this.placePlayer(player, pose);
+      // A fallen player goes to its place as it is, and has still to get up.
+      humanoid.setPose(humanoid.pose.with(0, pose[0]).with(2, pose[2]), humanoid.motion.slice());
     });
     this.placeBall(ZERO);
   }

@@ -1,6 +1,7 @@
 import { readBuild } from '../../agents/onnx/build.js';
 import { fitOf } from '../../agents/onnx/fit.js';
 import { Random } from '../../arenas/math/random.js';
+import { playAlike } from '../../arenas/registry.js';
 import { dealOpponents, type Lesson } from '../curriculum/lesson.js';
 import { LEAGUE } from '../curriculum/schema.js';
 import { drawRivals, enrol } from './league.js';
@@ -50,7 +51,7 @@ export class Opponents {
   private fits(name: string): boolean {
     const build = readBuild(this.run.folder.leagueBuild(name));
     const { arena, layout } = fitOf(this.lesson.task.seats[0], build.camera);
-    return build.arena === arena && build.layout === layout;
+    return playAlike(build.arena, arena) && build.layout === layout;
   }
 
   /** Some of the league's members. A population's join it after their rounds, and not before. */

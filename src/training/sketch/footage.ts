@@ -19,6 +19,8 @@ const [place, facing, velocity, vector] = Array.from({ length: 4 }, () => new Ve
 
 const levelAt = (frame: Float32Array, at: number, into: Vec3): Vec3 => into.set(frame[at], 0, frame[at + 1]);
 
+const playersIn = ({ length }: Float32Array): number => (length - FRAME.players) / PLAYER.size;
+
 export function frameOf(play: Play, orders: Float32Array, striker: number, isKickOff: boolean): Float32Array {
   const frame = new Float32Array(FRAME.players + play.players.length * PLAYER.size);
   storeLevel(play.ball.position, frame, FRAME.ball);
@@ -38,12 +40,14 @@ export type Examples = Record<'senses' | 'outcomes', Float32Array>;
 
 /** One for each player in each step that ends in no kick-off. */
 export function examplesIn(matches: readonly (readonly Float32Array[])[], pitch: Pitch): Examples {
-  const most = matches.flat().reduce((sum, { length }) => sum + (length - FRAME.players) / PLAYER.size, 0);
+  const most = matches.flat().reduce((sum, frame) => sum + playersIn(frame), 0);
   const examples = { senses: new Float32Array(most * SENSES.size), outcomes: new Float32Array(most * OUTCOME.size) };
   let rows = 0;
   for (const frames of matches) {
     const kickOffs = [...frames.keys()].filter((step) => step === 0 || frames[step][FRAME.isKickOff]);
-    kickOffs.forEach((step, index) => (rows = follow(frames.slice(step, kickOffs[index + 1]), pitch, examples, rows)));
+    const length = playersIn(frames[0]);
+    const runners = Array.from({ length }, (_, player) => new Runner(pitch, Number(2 * player >= length)));
+    kickOffs.forEach((step, index) => (rows = follow(frames.slice(step, kickOffs[index + 1]), runners, examples, rows)));
   }
   return {
     senses: examples.senses.subarray(0, rows * SENSES.size),
@@ -52,17 +56,14 @@ export function examplesIn(matches: readonly (readonly Float32Array[])[], pitch:
 }
 
 /** Leads runners through the frames from one kick-off to the next. Returns how many rows the examples then have. */
-function follow(frames: readonly Float32Array[], pitch: Pitch, { senses, outcomes }: Examples, rows: number): number {
-  const count = (frames[0].length - FRAME.players) / PLAYER.size;
-  const offsets = Array.from({ length: count }, (_, player) => FRAME.players + player * PLAYER.size);
-  const runners = offsets.map((at, player) => {
-    const runner = new Runner(pitch, Number(2 * player >= count));
-    runner.stand(levelAt(frames[0], at + PLAYER.place, place), levelAt(frames[0], at + PLAYER.facing, facing));
-    return runner;
-  });
+function follow(frames: readonly Float32Array[], runners: Runner[], { senses, outcomes }: Examples, rows: number): number {
+  const offsets = runners.map((_, player) => FRAME.players + player * PLAYER.size);
+  offsets.forEach((at, player) =>
+    runners[player].kickOff(levelAt(frames[0], at + PLAYER.place, place), levelAt(frames[0], at + PLAYER.facing, facing)),
+  );
   const ball = { position: new Vec3(), velocity: new Vec3() };
 
-  for (let step = 0; step + 1 < frames.length; step++, rows += count) {
+  for (let step = 0; step + 1 < frames.length; step++, rows += runners.length) {
     const [now, next] = [frames[step], frames[step + 1]];
     const soon = frames[Math.min(step + 1 + STUMBLE_STEPS, frames.length - 1)];
     levelAt(now, FRAME.ball, ball.position);

@@ -38,13 +38,14 @@ export class Runner {
     return this.isDown && this.since.footing >= STUMBLE_STEPS;
   }
 
-  stand(place: Vec3, facing: Vec3): void {
+  /** One that has fallen stays so. */
+  kickOff(place: Vec3, facing: Vec3): void {
     this.place.copy(place);
     this.facing.copy(facing);
     for (const vector of [this.velocity, this.earlierVelocity, this.wish, this.aim]) vector.scale(0);
     this.upsets.switches = this.upsets.swerves = this.upsets.bumps = 0;
-    this.since.footing = this.since.contact = LONG_AGO;
-    this.isDown = false;
+    this.since.contact = LONG_AGO;
+    if (!this.hasFallen) [this.isDown, this.since.footing] = [false, LONG_AGO];
   }
 
   /** Takes the drill's number and the target from an action of the level `drill`. */

@@ -210,7 +210,7 @@ export class Sketch implements TeamGame {
       const team = this.teamOf(player);
       const pose = kickOffPose(this.pitch, team, this.teams[team], player - team * this.teams[0], this.random);
       this.players[player].pose.set(pose.subarray(0, POSE.angles));
-      runner.stand(vector.set(pose[0], 0, pose[2]), headingOf(pose, facing));
+      runner.kickOff(vector.set(pose[0], 0, pose[2]), headingOf(pose, facing));
       this.show(player);
     });
     this.placeBall(AT_REST);

@@ -8,9 +8,7 @@ export const level = 'drill';
 type Place = readonly [x: number, z: number];
 
 /** In metres. */
-const BALL_AT_FEET = 2.5;
-const SHOOTING_RANGE = 16;
-const PASS = { shortest: 3, usual: 4, longest: 10, lead: 1.5 };
+const PASS = { shortest: 3, longest: 10, lead: 1.5 };
 /** An opponent is in the way if going by it makes the journey no longer than this. */
 const DETOUR = 0.15;
 /** The other player takes over the attack only once it is this much nearer, so that the two do not dither. */
@@ -19,8 +17,8 @@ const HANDOVER = 1;
 const LYING_DOWN = 4;
 /** The same for each metre, up to two, that it has overrun the ball. It has to come back round. */
 const OVERRUN = 1.5;
-/** In seconds: how far ahead a runner looks for the ball. */
-const FORESIGHT = 0.5;
+/** The supporter stands this share of the way from its goal to the ball: near enough to pounce on a loose one. */
+const COVER = 0.7;
 
 const distance = ([x, z]: Place, [toX, toZ]: Place): number => Math.sqrt((toX - x) * (toX - x) + (toZ - z) * (toZ - z));
 const between = ([x, z]: Place, [toX, toZ]: Place, share: number): Place => [
@@ -48,12 +46,9 @@ export default function createAgent({ options }: Seat): Bot {
   const ownGoal: Place = [0, -goal[1]];
   let attacker = 0;
 
+  /** The drills find their own way to the ball, and a player whose drill keeps changing trips, so it has no run-up. */
   function attack(me: Observation, mates: Observation[]): Action {
     const ball: Place = me.ballPosition;
-    if (distance(me.position, ball) > BALL_AT_FEET) {
-      const coming: Place = [ball[0] + FORESIGHT * me.ballDrift[0], ball[1] + FORESIGHT * me.ballDrift[1]];
-      return { drill: 'follow', target: between(coming, goal, -1 / distance(coming, goal)) };
-    }
     const rivals = rivalsOf(me);
     const receiver = mates.find(({ position, fallen }) => {
       const length = distance(ball, position);
@@ -64,21 +59,10 @@ export default function createAgent({ options }: Seat): Bot {
       const { position } = receiver;
       return { drill: 'kick', target: between(position, goal, PASS.lead / distance(position, goal)) };
     }
-    return distance(ball, goal) < SHOOTING_RANGE ? { drill: 'shoot' } : { drill: 'dribble', target: goal };
+    return { drill: 'shoot' };
   }
 
-  /** It covers the goal while an opponent is nearer the ball, and otherwise offers itself on the far side. */
-  function support(me: Observation, lead: Observation): Action {
-    const ball: Place = me.ballPosition;
-    const ownGap = distance(lead.position, ball) + LYING_DOWN * lead.fallen;
-    if (rivalsOf(me).some((rival) => distance(rival, ball) < ownGap))
-      return { drill: 'follow', target: between(ownGoal, ball, 0.35) };
-    const side = ball[0] > 0 ? -1 : 1;
-    return {
-      drill: 'follow',
-      target: [ball[0] + side * PASS.usual, Math.min(ball[1] + PASS.lead, goal[1] - PASS.usual)],
-    };
-  }
+  const support = (me: Observation): Action => ({ drill: 'follow', target: between(ownGoal, me.ballPosition, COVER) });
 
   return {
     act(players) {
@@ -87,7 +71,7 @@ export default function createAgent({ options }: Seat): Bot {
       if (gaps[nearest] < gaps[attacker] - HANDOVER) attacker = nearest;
       const lead = players[attacker];
       const mates = players.filter((player) => player !== lead);
-      return players.map((me) => (me === lead ? attack(me, mates) : support(me, lead)));
+      return players.map((me) => (me === lead ? attack(me, mates) : support(me)));
     },
   };
 }

@@ -89,12 +89,6 @@ const spacing: TeamReward = (game, _, team) => {
 /** 1 when the player falls. Give it a negative weight. */
 const fall = oneFor('fall');
 
-/** 1 when it is up again by itself. It wins back some of the cost of a fall that the referee need not end. */
-const getUp = oneFor('getUp');
-
-/** 1 for a goal against the team. With a negative weight, it makes a goal cost more than one earns. */
-const concede: TeamReward = (game, player, team) => Math.max(0, -goal(game, player, team));
-
 /**
  * Give it a negative weight. The policy's own chances of each drill weigh a mixture of their priors. A divergence is
  * convex, so on average this bounds that of the policy's latents from the mixture.
@@ -109,4 +103,4 @@ const offPrior: TeamReward = ({ divergences, play }, player) => {
 /** Weighted as `pass` is, it pays for a pass as that takes shape, and takes the pay back when it is made or lost. */
 const service = { changeIn: chanceOfAPass };
 
-export const rewards = { goal, concede, reach, ballAdvance, pass, service, spacing, fall, getUp, offPrior };
+export const rewards = { goal, reach, ballAdvance, pass, service, spacing, fall, offPrior };
