@@ -45,9 +45,11 @@ export const ELEMENTWISE: Record<string, Kernel> = {
   Softplus: same('Softplus'),
   Relu: same('Relu'),
   LeakyRelu: unary((x, { alpha }: tf.LeakyReluAttrs) => op('LeakyRelu', [x], { alpha: { float: alpha } })),
-  Elu: same('Elu'),
+  // ONNX Runtime's own Elu takes one number at a time, and three times as long as these.
+  Elu: unary((x) => op('Max', [x, op('Sub', [op('Exp', [op('Min', [x, float(0)])]), float(1)])])),
   // The slope is 1 where the output is positive, and the output plus 1 elsewhere.
-  EluGrad: ({ dy, y }) => like(dy, op('Mul', [dy.dataId, op('Add', [op('Min', [y.dataId, float(0)]), float(1)])])),
+  EluGrad: ({ dy, y }) =>
+    like(dy, op('Mul', [dy.dataId, op('HardSigmoid', [y.dataId], { alpha: { float: 1 }, beta: { float: 1 } })])),
   Step: unary((x, { alpha }: tf.StepAttrs) =>
     alpha === 0 ? cast(isPositive(x), 'float32') : op('Where', [isPositive(x), float(1), float(alpha)]),
   ),
