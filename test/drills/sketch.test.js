@@ -62,6 +62,14 @@ describe('examples', () => {
     expect([run(1), run(1, 5)].map(({ outcomes }) => outcomes.length / OUTCOME.size)).toEqual([18, 16]);
   });
 
+  test('are finite when the ball lies on its target, as it may in a corner', () => {
+    const ball = { position: { x: 9, z: 12 }, velocity: { x: 0, z: 0 } };
+    const play = { ball, players: Array(2).fill({ pose: [9, 1, 12, 0, 0, 0, 1] }), hasFallen: () => false };
+    const frame = frameOf(play, Float32Array.of(2, 20, 20, 0, -9, -12), NOBODY, false);
+    const { senses } = examplesIn([[frame, frame]], pitch);
+    expect(senses.filter(Number.isFinite)).toHaveLength(2 * SENSES.size);
+  });
+
   test('differ in a mirror only by the sign of each x', () => {
     const [straight, mirrored] = [1, -1].map((side) => rowOf(run(side).senses, SENSES.size, 4));
     const signOf = (column) => (column < 2 * SENSES.vectors && column % 2 === 0 ? -1 : 1);

@@ -50,7 +50,7 @@ const row = {
   numbersAt: 0,
   /** Its length is squashed into 0 to `weight`. */
   vector({ x, z }: Vec3, frame: Vec3, scale: number, weight = 1): void {
-    const factor = weight / Math.sqrt(x * x + z * z + scale * scale);
+    const factor = weight / (Math.sqrt(x * x + z * z + scale * scale) || 1);
     asFaced(vector.set(factor * x, 0, factor * z), frame, vector);
     this.into[this.vectorsAt++] = vector.x;
     this.into[this.vectorsAt++] = vector.z;
