@@ -64,20 +64,21 @@ stages:
     opponents: { playbook: 2, self: 2, league: 2 }
     population: { size: 4, perturb: [learningRate, entropy, reach, ballAdvance, fall] }
     checkpointEvery: 30
-    steps: 17M
+    steps: 11M
 
+  # Both players would chase the ball, and fall over each other.
   - name: refine
-    rewards: { goal: 1.5, reach: 0.001, ballAdvance: 0.025, fall: -0.1, pass: 0.3, service: 0.3, spacing: 0.001 }
+    rewards: { goal: 1.5, reach: 0.001, ballAdvance: 0.025, fall: -0.3, pass: 0.3, service: 0.3, spacing: 0.004 }
     opponents: *mixed
-    algorithm: { lambda: 0.8, learningRate: [0.002, 0.0001], entropy: [0.003, 0] }
-    steps: 60M
+    algorithm: { lambda: 0.8, learningRate: [0.002, 0.0001], entropy: [0.008, 0] }
+    steps: 24M
 
   # Real bodies, with the latents held near the drills' priors. A step here costs a hundred in the sketch.
   - name: embody
     options: { seconds: 60, sketch: 'stage:resurvey' }
-    rewards: { goal: 1.5, ballAdvance: 0.025, fall: -0.1, pass: 0.3, service: 0.3, offPrior: -0.0002 }
+    rewards: { goal: 1.5, ballAdvance: 0.025, fall: -0.3, pass: 0.3, service: 0.3, spacing: 0.004, offPrior: -0.0002 }
     opponents: { playbook: 1, self: 3 }
     environments: 24
     reportEvery: 4
     algorithm: { horizon: 100, minibatch: 4200, lambda: 0.8, learningRate: [0.0002, 0.00005], entropy: 0 }
-    steps: 100k
+    steps: 50k
