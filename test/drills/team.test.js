@@ -1,12 +1,15 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
 import { loadModel } from '../../dist/agents/onnx/model.js';
+import { DRILL_AT } from '../../dist/arenas/drills/layout.js';
 import { layOut, offsetsOf } from '../../dist/arenas/layout.js';
+import { Vec3 } from '../../dist/arenas/math/vec3.js';
 import { planMatch, playMatch } from '../../dist/index.js';
 import { exportOnnx, BATCH, tf } from '../../dist/training/engine/index.js';
 import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
 import { readSource } from '../../dist/training/curriculum/source.js';
 import { VectorEnvironment } from '../../dist/training/environment/vector-environment.js';
+import { readTrainable } from '../../dist/training/runs/trainable.js';
 import { tactics } from '../../dist/training/tasks/team/features.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 import { library } from '../training/support.js';
@@ -52,6 +55,14 @@ describe('a stack that is trained from the priors up', () => {
     expect(reports.at(-1).metrics['episode/reward/offPrior']).toBeLessThan(0);
   });
 
+  test("the priors' stage passes on the noise that the encoders explored with", async () => {
+    const [before, after] = [
+      await readTrainable(fromRoot('builds/drill/drills')),
+      await readTrainable(`${out}/stages/priors`),
+    ];
+    expect([...after['latent/logDeviation']]).toEqual([...before['latent/logDeviation']]);
+  });
+
   test('its build holds the drills that it was trained on, and plays a real match', async () => {
     const [drills, build] = [readBuild(`${out}/stages/priors`), readBuild(`${out}/agent`)];
     expect(build.level).toBe('drill');
@@ -81,6 +92,17 @@ test.each([
 ])('a stage with %j is refused', async (change, message) => {
   const curriculum = { name: 'bad', stages: [{ name: 'team', ...tiny, ...change }] };
   await expect(library.train(curriculum, { out: folder.path('bad') })).rejects.toThrow(message);
+});
+
+test('in a scrimmage each side is shown the goal that it attacks, and the first goal ends it', async () => {
+  const request = { task: 'football/scrimmage', starts: { kickOff: 1 }, rewards: { threat: 1 }, teacher: 'drills' };
+  const games = await VectorEnvironment.open({ ...request, opponents: ['self'] });
+  const { size } = games.seat.observation;
+  for (const row of [0, 1]) expect(games.observations[row * size + DRILL_AT.target + 1]).toBeGreaterThan(12);
+  games.environments[0].game.placeBall(new Vec3(0, 0, 11.9), new Vec3(0, 0, 20));
+  await games.step(await games.advise());
+  expect([...games.terminated, ...games.rewards]).toEqual([1, 1, 12, -12]);
+  await games.close();
 });
 
 test("the features give back a teacher's orders, whichever side the ball is on", async () => {
@@ -115,5 +137,7 @@ test('football runs every stage from motion files to a team, each on the layer b
   expect(whole.map(({ name }) => name)).toEqual([...motor, ...drills, ...team].map(({ name }) => name));
   expect(new Set(whole.map(({ name }) => name)).size).toBe(whole.length);
   expect(whole[motor.length].decoder).toBe(motor.at(-1).name);
-  for (const { options } of whole.slice(-team.length)) expect(options.drills).toBe(`stage:${drills.at(-1).name}`);
+  const [scrimmage, unite] = whole.slice(-2);
+  for (const { options } of whole.slice(-team.length, -2)) expect(options.drills).toBe(`stage:${drills.at(-1).name}`);
+  expect([scrimmage.from, unite.options.drills]).toEqual([drills.at(-1).name, `stage:${scrimmage.name}`]);
 });

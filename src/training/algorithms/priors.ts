@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/layouts.js';
 import { InputError } from '../../common/errors.js';
-import { constants, mlp, parametersOf, tf, type Tensor, type Tensors } from '../engine/index.js';
+import { constants, mlp, parametersOf, tf, type Arrays, type Tensor, type Tensors } from '../engine/index.js';
 import { chosenOutput } from '../policy/bottleneck.js';
 import type { Columns } from '../rollouts/rollout.js';
 import { layers, section } from '../settings.js';
@@ -72,6 +72,8 @@ export const priors: Algorithm<typeof settings> = {
         const [seen, blind] = [observations, blinded(observations)].map((given) => policy.inputsOf(given));
         return { divergence: divergenceOf(weights, blind, latentOf(weights, seen)) };
       }).bytes;
-    return { ...trainer, models: () => ({ priors: model() }) };
+    // A later stage goes on with the noise and the critic that the encoders had come to.
+    const weights = (): Arrays => ({ ...inherited, ...trainer.weights() });
+    return { ...trainer, weights, models: () => ({ priors: model() }) };
   },
 };
