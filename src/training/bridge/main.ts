@@ -1,6 +1,7 @@
 // The process behind a Python environment. Its one argument is the request, as JSON.
 import '../../agents/onnx/telemetry.js';
 import { isInputError } from '../../common/errors.js';
+import { RewardError } from '../tasks/open-task.js';
 import { ANSWER, Inbox, jsonFrame, QUESTION, send } from './channel.js';
 import { parseRequest } from './request.js';
 import { Session } from './session.js';
@@ -17,7 +18,8 @@ async function serve(): Promise<void> {
 
 function report(error: unknown): void {
   try {
-    if (isInputError(error)) send(jsonFrame(ANSWER.refusal, error.message));
+    if (error instanceof RewardError) send(jsonFrame(ANSWER.failure, error.message));
+    else if (isInputError(error)) send(jsonFrame(ANSWER.refusal, error.message));
     else send(jsonFrame(ANSWER.failure, (error as Error | null)?.stack ?? String(error)));
   } catch {
     // Python has gone, so there is nobody to tell.

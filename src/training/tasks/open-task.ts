@@ -103,13 +103,16 @@ async function loadTerm(task: Task, name: string, weight: number): Promise<Term>
   return isModule(name) ? userTerm(term) : term;
 }
 
+/** A user's reward threw. The command counts that as bad input, and Python as a failure of Node. */
+export class RewardError extends InputError {}
+
 function userTerm({ name: file, measure, ...rest }: Term): Term {
   const { name } = parse(file);
   const guarded: Term['measure'] = (game, player, team) => {
     try {
       return measure(game, player, team);
     } catch (error) {
-      throw new InputError(`The reward ${name} failed. ${describeError(error)}`);
+      throw new RewardError(`The reward ${name} failed. ${describeError(error)}`);
     }
   };
   return { ...rest, name, measure: guarded };
