@@ -82,33 +82,3 @@ stages:
     reportEvery: 4
     algorithm: { horizon: 100, minibatch: 4200, lambda: 0.8, learningRate: [0.0002, 0.00005], entropy: 0 }
     steps: 50k
-
-  # Against a team with the same drills, better orders gain little. So its own `shoot` now learns in contests for the ball.
-  - name: scrimmage
-    task: football/scrimmage
-    from: drills
-    options: {}
-    starts: { kickOff: 1, looseBall: 1 }
-    opponents: self
-    environments: 128
-    reportEvery: 10
-    checkpointEvery: 150
-    algorithm:
-      explore: latent
-      minibatch: 2048
-      epochs: 4
-      critic: [192, 128]
-      lambda: 0.88
-      learningRate: 0.0005
-      entropy: 0
-      divergence: [0.025, 0.004]
-    steps: 5M
-
-  - name: unite
-    from: embody
-    options: { seconds: 60, drills: 'stage:scrimmage', sketch: 'stage:resurvey' }
-    rewards: { goal: 1.5, ballAdvance: 0.025, fall: -0.3, pass: 0.3, service: 0.3, spacing: 0.004 }
-    opponents: self
-    environments: 12
-    algorithm: { horizon: 100, minibatch: 4800, lambda: 0.8, learningRate: 0.00005, entropy: 0 }
-    steps: 9600

@@ -3,5 +3,4 @@ about: Every stage from motion files to a team, each layer on the one before. Ge
 stages:
   - { include: football-motor }
   - { include: football-drills, set: { chase.decoder: settle } }
-  - include: football-team
-    set: { drills: 'stage:shoot-prior', scrimmage.from: shoot-prior, unite.options.drills: 'stage:scrimmage' }
+  - { include: football-team, set: { drills: 'stage:shoot-prior' } }

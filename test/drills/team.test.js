@@ -1,9 +1,7 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
 import { loadModel } from '../../dist/agents/onnx/model.js';
-import { DRILL_AT } from '../../dist/arenas/drills/layout.js';
 import { layOut, offsetsOf } from '../../dist/arenas/layout.js';
-import { Vec3 } from '../../dist/arenas/math/vec3.js';
 import { planMatch, playMatch } from '../../dist/index.js';
 import { exportOnnx, BATCH, tf } from '../../dist/training/engine/index.js';
 import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
@@ -94,17 +92,6 @@ test.each([
   await expect(library.train(curriculum, { out: folder.path('bad') })).rejects.toThrow(message);
 });
 
-test('in a scrimmage each side is shown the goal that it attacks, and the first goal ends it', async () => {
-  const request = { task: 'football/scrimmage', starts: { kickOff: 1 }, rewards: { threat: 1 }, teacher: 'drills' };
-  const games = await VectorEnvironment.open({ ...request, opponents: ['self'] });
-  const { size } = games.seat.observation;
-  for (const row of [0, 1]) expect(games.observations[row * size + DRILL_AT.target + 1]).toBeGreaterThan(12);
-  games.environments[0].game.placeBall(new Vec3(0, 0, 11.9), new Vec3(0, 0, 20));
-  await games.step(await games.advise());
-  expect([...games.terminated, ...games.rewards]).toEqual([1, 1, 12, -12]);
-  await games.close();
-});
-
 test("the features give back a teacher's orders, whichever side the ball is on", async () => {
   const request = { task, options: SKETCH, starts: { looseBall: 1 }, teacher: 'playbook', environments: 16 };
   const games = await VectorEnvironment.open(request);
@@ -137,7 +124,5 @@ test('football runs every stage from motion files to a team, each on the layer b
   expect(whole.map(({ name }) => name)).toEqual([...motor, ...drills, ...team].map(({ name }) => name));
   expect(new Set(whole.map(({ name }) => name)).size).toBe(whole.length);
   expect(whole[motor.length].decoder).toBe(motor.at(-1).name);
-  const [scrimmage, unite] = whole.slice(-2);
-  for (const { options } of whole.slice(-team.length, -2)) expect(options.drills).toBe(`stage:${drills.at(-1).name}`);
-  expect([scrimmage.from, unite.options.drills]).toEqual([drills.at(-1).name, `stage:${scrimmage.name}`]);
+  for (const { options } of whole.slice(-team.length)) expect(options.drills).toBe(`stage:${drills.at(-1).name}`);
 });

@@ -14,24 +14,12 @@ import type { Controller } from './levels.js';
 /** In m/s. A target that moves faster has leapt to a new place, and says nothing of where it goes next. */
 const FASTEST_TARGET = 4;
 
-const [forward, vector, drift, gap] = Array.from({ length: 4 }, () => new Vec3());
+const [forward, vector, drift] = Array.from({ length: 3 }, () => new Vec3());
 
 const levelAt = (numbers: Float32Array, at: number, into: Vec3): Vec3 => into.set(numbers[at], 0, numbers[at + 1]);
 
 /** From what players would see on the training pitch, to their joint targets. */
 export type Drills = (views: Float32Array, actions: Float32Array) => Promise<void>;
-
-/** What a player in a match would see on the training pitch. The target and its motion are in the team's frame. */
-export function viewOfDrill(seen: Float32Array, drill: number, target: Vec3, motion: Vec3, view: Float32Array): void {
-  view.fill(0).set(seen.subarray(0, PROPRIOCEPTION_SIZE));
-  view.set(seen.subarray(OBSERVED.ball, OBSERVED.ballSpin), DRILL_AT.ball);
-  gap.copy(target).subtract(levelAt(seen, OBSERVED.position, forward));
-  levelAt(seen, OBSERVED.heading, forward);
-  storeLevel(asFaced(gap, forward, gap), view, DRILL_AT.target);
-  storeLevel(asFaced(motion, forward, gap), view, DRILL_AT.targetVelocity);
-  // With no drill the latent is zero, so the decoder does what its prior expects: it gets up and finds its balance.
-  view[DRILL_AT.drill + drill] = 1 - seen[OBSERVED.fallen];
-}
 
 /** Turns each player's drill and target into joint targets. */
 export function drillController(
@@ -44,6 +32,7 @@ export function drillController(
   const lastTargets = Array.from({ length: players }, () => new Vec3(Infinity));
   const lastDrills = new Uint8Array(players);
 
+  /** What the player would see on the training pitch. */
   function translate(seen: Float32Array, [drill, x, z]: Float32Array, lastTarget: Vec3, view: Float32Array): void {
     if (!(drill in DRILLS))
       throw new Forfeit('invalid', `A drill's number is from 0 to ${DRILLS.length - 1}, not ${drill}.`);
@@ -56,7 +45,14 @@ export function drillController(
     if (!(drift.length() <= FASTEST_TARGET) || DRILLS[drill] === 'kick') drift.set(0, 0, 0);
     lastTarget.copy(vector);
 
-    viewOfDrill(seen, drill, vector, drift, view);
+    view.fill(0).set(seen.subarray(0, PROPRIOCEPTION_SIZE));
+    view.set(seen.subarray(OBSERVED.ball, OBSERVED.ballSpin), DRILL_AT.ball);
+    vector.subtract(levelAt(seen, OBSERVED.position, forward));
+    levelAt(seen, OBSERVED.heading, forward);
+    storeLevel(asFaced(vector, forward, vector), view, DRILL_AT.target);
+    storeLevel(asFaced(drift, forward, drift), view, DRILL_AT.targetVelocity);
+    // With no drill the latent is zero, so the decoder does what its prior expects: it gets up and finds its balance.
+    view[DRILL_AT.drill + drill] = 1 - seen[OBSERVED.fallen];
   }
 
   /** To a tenth of a metre, which keeps replays small. */

@@ -2,13 +2,24 @@ import { DRILL } from '../../../agents/levels/layouts.js';
 import { readBuild } from '../../../agents/onnx/build.js';
 import { checkFit, contentHash } from '../../../agents/onnx/fit.js';
 import { DRILL_LAYOUTS } from '../../../arenas/drills/layout.js';
+import { Vec3 } from '../../../arenas/math/vec3.js';
 import { sketchIn } from '../../sketch/load-sketch.js';
-import { defineTask } from '../task.js';
+import { defineTask, type Start } from '../task.js';
 import { resultMetrics } from '../whole-match.js';
 import { tactics } from './features.js';
 import { drillsIn, teamArena, teamOptions, type TeamGame } from './game.js';
 import { rewards } from './rewards.js';
-import { kickOff, looseBall } from './starts.js';
+
+/** In m/s. */
+const LOOSE_BALL = 3;
+
+const kickOff: Start<TeamGame> = () => {};
+
+/** The players are in their places for a kick-off, but the ball rolls somewhere else. */
+const looseBall: Start<TeamGame> = ({ play }, random) => {
+  const anywhere = (x: number, z: number): Vec3 => new Vec3(random.between(-x, x), 0, random.between(-z, z));
+  play.placeBall(anywhere(play.pitch.halfWidth, play.pitch.halfLength), anywhere(LOOSE_BALL, LOOSE_BALL));
+};
 
 function metrics(game: TeamGame, team: number): Record<string, number> {
   const result = resultMetrics(game, team);
