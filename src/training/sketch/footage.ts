@@ -47,7 +47,9 @@ export function examplesIn(matches: readonly (readonly Float32Array[])[], pitch:
     const kickOffs = [...frames.keys()].filter((step) => step === 0 || frames[step][FRAME.isKickOff]);
     const length = playersIn(frames[0]);
     const runners = Array.from({ length }, (_, player) => new Runner(pitch, Number(2 * player >= length)));
-    kickOffs.forEach((step, index) => (rows = follow(frames.slice(step, kickOffs[index + 1]), runners, examples, rows)));
+    kickOffs.forEach(
+      (step, index) => (rows = follow(frames.slice(step, kickOffs[index + 1]), runners, examples, rows)),
+    );
   }
   return {
     senses: examples.senses.subarray(0, rows * SENSES.size),
@@ -56,10 +58,18 @@ export function examplesIn(matches: readonly (readonly Float32Array[])[], pitch:
 }
 
 /** Leads runners through the frames from one kick-off to the next. Returns how many rows the examples then have. */
-function follow(frames: readonly Float32Array[], runners: Runner[], { senses, outcomes }: Examples, rows: number): number {
+function follow(
+  frames: readonly Float32Array[],
+  runners: Runner[],
+  { senses, outcomes }: Examples,
+  rows: number,
+): number {
   const offsets = runners.map((_, player) => FRAME.players + player * PLAYER.size);
   offsets.forEach((at, player) =>
-    runners[player].kickOff(levelAt(frames[0], at + PLAYER.place, place), levelAt(frames[0], at + PLAYER.facing, facing)),
+    runners[player].kickOff(
+      levelAt(frames[0], at + PLAYER.place, place),
+      levelAt(frames[0], at + PLAYER.facing, facing),
+    ),
   );
   const ball = { position: new Vec3(), velocity: new Vec3() };
 

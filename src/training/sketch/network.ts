@@ -1,5 +1,15 @@
 // From a player's senses to the chances of what befalls it in the next step. Each number has a logistic distribution.
-import { BATCH, constants, exportOnnx, mlp, tf, type Arrays, type Tensor, type Tensors } from '../engine/index.js';
+import {
+  BATCH,
+  constants,
+  exportOnnx,
+  mlp,
+  tf,
+  type Arrays,
+  type ParameterSet,
+  type Tensor,
+  type Tensors,
+} from '../engine/index.js';
 import { SENSES } from './senses.js';
 
 /**
@@ -26,7 +36,7 @@ const network = mlp('sketch', [SENSES.size, ...HIDDEN, OUTPUTS.reduce((sum, size
   outputGain: 0.3,
 });
 
-export const { parameters } = network;
+export const parameters: ParameterSet = network.parameters;
 
 function chancesOf(weights: Tensors, senses: Tensor): Record<string, Tensor> {
   const outputs = network.apply(weights, tf.mul(senses, LOUDNESS));
