@@ -1,7 +1,7 @@
 // The model sees a frame as a grid of square patches. Maps are `[frames, rows, columns, channels]`, so most layers are
 // plain matrix products over their last axis.
 import { COLOURS } from '../../../arenas/camera/fields.js';
-import { tf, type ParameterSet, type Tensor } from '../../engine/index.js';
+import { tf, type Tensor } from '../../engine/index.js';
 
 const HALF_RANGE = 255 / 2;
 
