@@ -20,7 +20,8 @@ const ABSENT = -10;
 const COLOURS = ['#8d8a84', '#a09b91', '#7b7975'];
 const STREAM = { density: 0, presence: 1, x: 2, z: 3, height: 4 };
 
-const cellOf = (metres: number): number => Math.floor((metres + SIDE / 2) / CELL);
+/** The `| 0` keeps the loops over cells in integers. */
+const cellOf = (metres: number): number => Math.floor((metres + SIDE / 2) / CELL) | 0;
 const centre = new Vec3();
 
 export class Boulders {
@@ -35,17 +36,21 @@ export class Boulders {
 
   centreOf(column: number, row: number, into: Vec3): Vec3 {
     if (Math.min(column, row) < 0 || Math.max(column, row) >= CELLS) return into.set(0, ABSENT, 0);
-    const at = 3 * (column * CELLS + row);
-    if (Number.isNaN(this.centres[at])) this.draw(column, row, into).store(this.centres, at);
-    return into.load(this.centres, at);
+    return into.load(this.centres, this.indexOf(column, row));
   }
 
   /** -Infinity where there is none. */
   heightAt(x: number, z: number): number {
+    const { centres } = this;
+    const firstRow = Math.max(cellOf(z - RADIUS), 0);
+    const lastRow = Math.min(cellOf(z + RADIUS), CELLS - 1);
+    const lastColumn = Math.min(cellOf(x + RADIUS), CELLS - 1);
     let height = -Infinity;
-    for (let column = cellOf(x - RADIUS); column <= cellOf(x + RADIUS); column++) {
-      for (let row = cellOf(z - RADIUS); row <= cellOf(z + RADIUS); row++) {
-        height = Math.max(height, topOfSphere(this.centreOf(column, row, centre), RADIUS, x, z));
+    for (let column = Math.max(cellOf(x - RADIUS), 0); column <= lastColumn; column++) {
+      for (let row = firstRow; row <= lastRow; row++) {
+        const at = this.indexOf(column, row);
+        const top = topOfSphere(RADIUS, centres[at] - x, centres[at + 1], centres[at + 2] - z);
+        if (top > height) height = top;
       }
     }
     return height;
@@ -57,6 +62,13 @@ export class Boulders {
       const colour = COLOURS[cell % COLOURS.length];
       return y === ABSENT ? [] : [{ type: 'sphere', radius: RADIUS, position: [x, y, z], colour }];
     });
+  }
+
+  /** Where a cell's boulder is in `centres`, which then holds it. */
+  private indexOf(column: number, row: number): number {
+    const at = 3 * (column * CELLS + row);
+    if (Number.isNaN(this.centres[at])) this.draw(column, row, centre).store(this.centres, at);
+    return at;
   }
 
   private draw(column: number, row: number, into: Vec3): Vec3 {

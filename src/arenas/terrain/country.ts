@@ -14,13 +14,13 @@ const HILLS = { perSide: 3, radius: 8, lowest: 0.3, rings: 8 };
 const REACH = { start: 9, aim: 4 };
 const GRASS = { plain: '#7fa35a', hill: ['#9db56a', '#93af64'] };
 
-function drawHills(highest: number, random: Random): Vec3[] {
+function drawHills(highest: number, random: Random): number[] {
   const { perSide, radius, lowest } = HILLS;
   const within = (square: number): number => ((square + random.between(0.2, 0.8)) / perSide - 0.5) * SIDE;
   return Array.from({ length: perSide * perSide }, (_, index) => {
     const height = highest * random.between(lowest, 1);
-    return new Vec3(within(Math.floor(index / perSide)), height - radius, within(index % perSide));
-  });
+    return [within(Math.floor(index / perSide)), height - radius, within(index % perSide)];
+  }).flat();
 }
 
 /** A scene's spheres are too coarse for one this large. */
@@ -28,7 +28,7 @@ function hillShapes(centre: Vec3): Shape[] {
   const { radius, rings } = HILLS;
   const foot = Math.sqrt(radius * radius - centre.y * centre.y);
   const contour = (ring: number): Vector3[] =>
-    arc(centre.x, centre.z, (foot * ring) / rings).map(([x, z]) => [x, topOfSphere(centre, radius, x, z), z]);
+    arc(centre.x, centre.z, (foot * ring) / rings).map(([x, z]) => [x, topOfSphere(radius, centre.x - x, centre.y, centre.z - z), z]);
   return Array.from({ length: rings }, (_, ring) => {
     return {
       type: 'ribbon',
@@ -46,10 +46,11 @@ function hillShapes(centre: Vec3): Shape[] {
  */
 export class Country implements Ground {
   readonly boulders?: Boulders;
-  private readonly hills: readonly Vec3[];
+  /** Their centres, end to end. Hundreds of grounds with an object for each would crowd the processor's cache. */
+  private readonly hills: Float64Array;
 
   constructor({ hills, boulders }: TerrainOptions, seed: number) {
-    this.hills = hills > 0 ? drawHills(hills, new Random(seed)) : [];
+    this.hills = Float64Array.from(hills > 0 ? drawHills(hills, new Random(seed)) : []);
     if (boulders > 0) this.boulders = new Boulders(boulders, deriveSeed(seed, 0), (x, z) => this.soilAt(x, z));
   }
 
@@ -59,12 +60,12 @@ export class Country implements Ground {
 
   addTo(world: SpatialWorld): void {
     world.addGround(SURFACES.ground);
-    for (const centre of this.hills) world.addPole(ball(HILLS.radius, centre), SURFACES.ground);
+    for (const centre of this.centres()) world.addPole(ball(HILLS.radius, centre), SURFACES.ground);
   }
 
   shapes(): Shape[] {
     const plain: Shape = { type: 'floor', outline: arc(0, 0, 3 * SIDE), colour: GRASS.plain, finish: 'grass' };
-    return [plain, ...this.hills.flatMap(hillShapes), ...(this.boulders?.shapes() ?? [])];
+    return [plain, ...this.centres().flatMap(hillShapes), ...(this.boulders?.shapes() ?? [])];
   }
 
   drawStart(random: Random): GroundPoint {
@@ -80,9 +81,17 @@ export class Country implements Ground {
     return false;
   }
 
+  private centres(): Vec3[] {
+    return Array.from({ length: this.hills.length / 3 }, (_, hill) => new Vec3().load(this.hills, 3 * hill));
+  }
+
   private soilAt(x: number, z: number): number {
+    const { hills } = this;
     let height = 0;
-    for (const centre of this.hills) height = Math.max(height, topOfSphere(centre, HILLS.radius, x, z));
+    for (let at = 0; at < hills.length; at += 3) {
+      const top = topOfSphere(HILLS.radius, hills[at] - x, hills[at + 1], hills[at + 2] - z);
+      if (top > height) height = top;
+    }
     return height;
   }
 }

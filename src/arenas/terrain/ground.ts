@@ -22,8 +22,8 @@ export interface Ground {
   isClimbedBy(spider: Spider): boolean;
 }
 
-/** The height of a sphere's upper half over a point, or -Infinity beside it. */
-export function topOfSphere(centre: Vec3, radius: number, x: number, z: number): number {
-  const squared = radius * radius - (x - centre.x) * (x - centre.x) - (z - centre.z) * (z - centre.z);
-  return squared > 0 ? centre.y + Math.sqrt(squared) : -Infinity;
+/** The height of a sphere's upper half, or -Infinity beside it. Its centre is `y` high, and `x` and `z` away. */
+export function topOfSphere(radius: number, x: number, y: number, z: number): number {
+  const squared = radius * radius - x * x - z * z;
+  return squared > 0 ? y + Math.sqrt(squared) : -Infinity;
 }
