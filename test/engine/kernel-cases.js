@@ -77,6 +77,8 @@ export const CASES = {
   matMul: binary(tf.matMul, MATRIX, [4, 2]),
   'matMul, transposing the first': binary((a, b) => tf.matMul(a, b, true, false), MATRIX, [3, 2]),
   'matMul, transposing the second': binary((a, b) => tf.matMul(a, b, false, true), MATRIX, [2, 4]),
+  'matMul and two sums': binary((a, b) => tf.add(tf.add(tf.matMul(a, a, true), b), tf.square(b))),
+  'matMul and a sum that widens it': binary((a, b) => tf.add(tf.matMul(a, a, false, true), b), [1, 4], MATRIX),
   'matMul of stacks': binary((a, b) => tf.matMul(a, b, true, true), [2, 3, 4], [2, 5, 3]),
   conv2d: convolving([2, 4, 5, 2], [3, 2, 2, 3], 1, 'same'),
   'conv2d with strides and uneven padding': convolving([2, 6, 5, 2], [3, 3, 2, 1], 2, 'same'),

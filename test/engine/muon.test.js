@@ -46,6 +46,19 @@ test.each([
   },
 );
 
+test("Muon's step has the published quintic's singular values", async () => {
+  const quintic = (x) => 3.4445 * x - 4.775 * x ** 3 + 2.0315 * x ** 5;
+  const stepFor = (value) => -0.2 * Math.SQRT2 * Array.from({ length: 5 }).reduce(quintic, value);
+  const slope = [
+    [0.96, 0],
+    [0, 0.28],
+  ];
+  // With no momentum to correct for, the step size is the learning rate.
+  const adam = { muon: true, beta1: 0, beta2: 0 };
+  const { matrix } = await firstStep({ matrix: slope }, { matrix: zeros(2, 2) }, { adam });
+  expect([...matrix]).toEqual([stepFor(0.96), 0, 0, stepFor(0.28)].map((weight) => expect.closeTo(weight, 4)));
+});
+
 test('under Muon a vector steps as under Adam, and a throttle scales only those that it is for', async () => {
   const parameters = { free: zeros(2), held: zeros(2) };
   const spec = { adam: { muon: true }, isThrottled: (name) => name === 'held' };

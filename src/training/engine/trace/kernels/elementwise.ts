@@ -16,6 +16,16 @@ const binary =
   ({ a, b }) =>
     traced(op(type, [a.dataId, b.dataId]), broadcast(a.shape, b.shape), dtype ?? a.dtype);
 
+/** Gemm adds a third operand as it multiplies, which saves a node and a pass over the product. */
+const add: Kernel = ({ a, b }) => {
+  const shape = broadcast(a.shape, b.shape);
+  const { dataId: left } = a;
+  const isProduct = left.kind === 'operation' && left.type === 'Gemm' && left.operands.length === 2;
+  const fuses = isProduct && tf.util.arraysEqual(shape, a.shape);
+  const sum = fuses ? op('Gemm', [...left.operands, b.dataId], left.attributes) : op('Add', [left, b.dataId]);
+  return traced(sum, shape, a.dtype);
+};
+
 const isPositive = (x: Value): Value => op('Greater', [x, float(0)]);
 
 /** A uniform tensor takes its shape from `x` when it runs, so that it suits a batch of any length. */
@@ -54,7 +64,7 @@ export const ELEMENTWISE: Record<string, Kernel> = {
     alpha === 0 ? cast(isPositive(x), 'float32') : op('Where', [isPositive(x), float(1), float(alpha)]),
   ),
 
-  Add: binary('Add'),
+  Add: add,
   Sub: binary('Sub'),
   Multiply: binary('Mul'),
   RealDiv: binary('Div'),
