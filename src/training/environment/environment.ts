@@ -19,14 +19,22 @@ export interface Cast {
 export const pupilsIn = (seats: readonly Seat[], allSides: boolean): number =>
   allSides ? seats.reduce((sum, { players }) => sum + players, 0) : seats[0].players;
 
+/** Rounds all the players' actions in place, as a match does. One serves many games, and so stays in the cache. */
+export function quantiserFor({ seats }: OpenTask): (actions: Float32Array) => void {
+  const codec = new ActionCodec(seats[0].action, pupilsIn(seats, true));
+  const codes = new Int16Array(codec.size);
+  return (actions) => {
+    codec.encode(actions, codes);
+    codec.decode(codes, actions);
+  };
+}
+
 /** One game after another, with its opponents seated. */
 export class Environment {
   episode!: Episode;
   game!: Simulation;
   sights!: Sights;
   private posts: { readonly squad: Squad; readonly post: Post }[] = [];
-  private readonly codec: ActionCodec;
-  private readonly codes: Int16Array;
   /** Every player's action. */
   private readonly actions: Float32Array;
   private playing = false;
@@ -35,10 +43,9 @@ export class Environment {
     private readonly open: OpenTask,
     private readonly cast: Cast,
     private readonly advice: Float32Array,
+    private readonly quantise = quantiserFor(open),
   ) {
-    this.codec = new ActionCodec(open.seats[0].action, pupilsIn(open.seats, true));
-    this.codes = new Int16Array(this.codec.size);
-    this.actions = new Float32Array(this.codec.size);
+    this.actions = new Float32Array(pupilsIn(open.seats, true) * open.seats[0].action.size);
   }
 
   async begin(seed: number): Promise<void> {
@@ -67,14 +74,13 @@ export class Environment {
 
   /** Plays the caller's actions and those that the opponents have written, quantised as in a match. */
   step(given: Float32Array, firstRow: number): void | Promise<void> {
-    const { actions, codec, codes } = this;
+    const { actions } = this;
     const { pupils } = this.episode;
     const { size } = this.open.seats[0].action;
     const from = firstRow * size;
     const to = pupils[0].player * size;
     for (let i = 0; i < pupils.length * size; i++) actions[to + i] = given[from + i];
-    codec.encode(actions, codes);
-    codec.decode(codes, actions);
+    this.quantise(actions);
     return this.game.step(actions);
   }
 

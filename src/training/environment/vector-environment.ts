@@ -3,7 +3,7 @@ import { parseCamera, type Camera, type CameraRequest } from '../../arenas/camer
 import { deriveSeed } from '../../arenas/math/random.js';
 import { InputError } from '../../common/errors.js';
 import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
-import { Environment, pupilsIn } from './environment.js';
+import { Environment, pupilsIn, quantiserFor } from './environment.js';
 import { loadTeachers } from './panel.js';
 import { loadSquad, type Squad } from './squad.js';
 
@@ -143,9 +143,10 @@ export class VectorEnvironment {
     this.truncated = new Uint8Array(rows);
     this.starts = new Uint8Array(rows);
     this.episodesBegun = opponents.map(() => 0);
+    const quantise = quantiserFor(open);
     this.environments = opponents.map((label, index) => {
       const advice = this.advice.subarray(this.firstRows[index] * action.size);
-      return new Environment(open, { opponent: squads.get(label), teacher }, advice);
+      return new Environment(open, { opponent: squads.get(label), teacher }, advice, quantise);
     });
   }
 
