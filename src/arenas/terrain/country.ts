@@ -28,7 +28,11 @@ function hillShapes(centre: Vec3): Shape[] {
   const { radius, rings } = HILLS;
   const foot = Math.sqrt(radius * radius - centre.y * centre.y);
   const contour = (ring: number): Vector3[] =>
-    arc(centre.x, centre.z, (foot * ring) / rings).map(([x, z]) => [x, topOfSphere(radius, centre.x - x, centre.y, centre.z - z), z]);
+    arc(centre.x, centre.z, (foot * ring) / rings).map(([x, z]) => [
+      x,
+      topOfSphere(radius, centre.x - x, centre.y, centre.z - z),
+      z,
+    ]);
   return Array.from({ length: rings }, (_, ring) => {
     return {
       type: 'ribbon',

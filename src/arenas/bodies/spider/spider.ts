@@ -28,13 +28,14 @@ export class Spider {
   readonly angles = new Float64Array(JOINTS.length);
   readonly speeds = new Float64Array(JOINTS.length);
   /** The centre of each leg's rounded tip. */
-  readonly feet = LEGS.map(() => new Vec3());
+  readonly feet = Array.from(LEGS, () => new Vec3());
   private readonly bodies: readonly number[];
   private readonly joints: readonly number[];
 
   constructor(private readonly world: SpatialWorld) {
-    const bodies = (this.bodies = BODIES.map((part) => world.addBody(PARTS[part], SURFACES.spider)));
-    this.joints = HINGES.map((hinge, joint) => world.addJoint(bodies[hinge.parent], bodies[joint + 1], hinge));
+    // Once it is optimised, `map` makes another kind of array, and V8 would compile all that reads a spider again.
+    const bodies = (this.bodies = Array.from(BODIES, (part) => world.addBody(PARTS[part], SURFACES.spider)));
+    this.joints = Array.from(HINGES, (hinge, joint) => world.addJoint(bodies[hinge.parent], bodies[joint + 1], hinge));
   }
 
   /** 1 when it stands level, and -1 on its back. */
