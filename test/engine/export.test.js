@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { withOnlyOutputs } from '../../dist/agents/onnx/format.js';
 import { loadModel } from '../../dist/agents/onnx/model.js';
 import { BATCH, constants, exportOnnx, initialWeights, mlp, tf } from '../../dist/training/engine/index.js';
 import { largestDifference, randomArrays, reference, runOnce } from './support.js';
@@ -20,6 +21,12 @@ test('an export has its weights baked in, and takes a batch of any length', asyn
     const expected = await runOnce(reference, { x: [rows, 6] }, policy, arrays);
     expect(largestDifference((await model.run(arrays)).actions, expected.actions)).toBeLessThan(1e-5);
   }
+});
+
+test('a model that is cut down to some outputs asks only for the inputs that they need', async () => {
+  const both = ({ x, y }) => ({ kept: tf.neg(tf.add(x, 1)), dropped: tf.mul(tf.add(x, y), 2) });
+  const model = await loadModel(withOnlyOutputs(exportOnnx({ x: [BATCH], y: [BATCH] }, both), ['kept', 'absent']));
+  expect(await model.run({ x: Float32Array.of(2) })).toEqual({ kept: Float32Array.of(-3) });
 });
 
 test('a model reads a view of shared memory, and names an input of the wrong length', async () => {

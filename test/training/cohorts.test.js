@@ -23,11 +23,11 @@ function taskWith(cohort) {
 }
 
 /** The second rollout, which begins amid episodes and with the frames that the first left. */
-async function rolloutWith(cohort) {
-  const request = { task: taskWith(cohort), options: { seconds: 0.2 }, seed: 3 };
+async function rolloutWith(cohort, horizon = 6) {
+  const request = { task: taskWith(cohort), options: { seconds: horizon / 30 }, seed: 3 };
   const policy = new Policy(await openTask({ task: 'terrain/run' }), policySettings.parse({ frames: 2 }));
   const networks = withCritic(policy, [8]);
-  const order = { actor: networks.actor(initialWeights(networks.parameters, 0)), horizon: 6, next: ['value'] };
+  const order = { actor: networks.actor(initialWeights(networks.parameters, 0)), horizon, next: ['value'] };
   await rollouts.begin(request, Array(12).fill('idle'));
   await rollouts.collect(order, true);
   const { columns, next, episodes, rewards, truncated } = await rollouts.collect(order, false);
@@ -39,6 +39,10 @@ test('a rollout is the same in cohorts as with all environments together', async
   const together = await rolloutWith(undefined);
   expect(together.metrics).toHaveLength(24);
   expect(await rolloutWith(8)).toEqual(together);
+});
+
+test('so is one whose steps are too many to be recorded in one run', async () => {
+  expect(await rolloutWith(8, 130)).toEqual(await rolloutWith(undefined, 130));
 });
 
 test.each([0, 1.5])('a cohort of %d is refused', async (cohort) => {

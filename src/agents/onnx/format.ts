@@ -76,3 +76,22 @@ export function withMetadata(bytes: Uint8Array, metadata: Readonly<Record<string
     .map(([key, value]) => ({ key, value }));
   return Buffer.concat([bytes, ModelMessage.encode({ metadataProps }).finish()]);
 }
+
+interface Graph extends Record<'input' | 'output' | 'initializer', readonly { readonly name: string }[]> {
+  node: readonly Record<'input' | 'output', readonly string[]>[];
+}
+
+/** A model of our own writing, cut down to those of its outputs that are among `names`, and to what they need. */
+export function withOnlyOutputs(bytes: Uint8Array, names: readonly string[]): Uint8Array {
+  const model = ModelMessage.decode(bytes);
+  const { graph } = model as unknown as { graph: Graph };
+  graph.output = graph.output.filter(({ name }) => names.includes(name));
+  const needed = new Set(names);
+  const isNeeded = ({ output }: Graph['node'][number]): boolean => output.some((name) => needed.has(name));
+  // Each node comes after those that it reads.
+  for (const node of graph.node.toReversed()) if (isNeeded(node)) node.input.forEach((name) => needed.add(name));
+  graph.node = graph.node.filter(isNeeded);
+  for (const part of ['input', 'initializer'] as const)
+    graph[part] = graph[part].filter(({ name }) => needed.has(name));
+  return ModelMessage.encode(model).finish();
+}

@@ -22,6 +22,8 @@ export interface ModelOptions {
   /** Threads within one operation. One by default, since matches and rollouts already fill every core. */
   readonly threads?: number;
   readonly provider?: 'cpu' | 'webgpu';
+  /** Whether the graph is rewritten to run faster as it loads. By default it is. */
+  readonly optimise?: boolean;
   /** The files that hold a graph's weights, by the paths that it gives them. */
   readonly externalData?: readonly { readonly path: string; readonly data: Uint8Array }[];
 }
@@ -32,11 +34,12 @@ export async function loadModel<Output extends string = string>(
   bytes: Uint8Array,
   options: ModelOptions = {},
 ): Promise<Model<Output>> {
-  const { threads = 1, provider = 'cpu', externalData = [] } = options;
+  const { threads = 1, provider = 'cpu', optimise = true, externalData = [] } = options;
   const { ort } = await loadRuntime();
   const settings = {
     executionProviders: [provider],
     intraOpNumThreads: threads,
+    graphOptimizationLevel: optimise ? 'all' : 'disabled',
     externalData,
     // Failures reach us as exceptions, so the log would only say them twice.
     logSeverityLevel: LOG_FATAL_ONLY,

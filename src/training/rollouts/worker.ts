@@ -1,8 +1,9 @@
 // What a rollout thread does. It keeps its share of the environments from one call to the next.
-import { loadModel, type Model } from '../../agents/onnx/model.js';
+import type { Model } from '../../agents/onnx/model.js';
 import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
 import { Random } from '../../arenas/math/random.js';
 import { VectorEnvironment, type EnvironmentRequest, type FinishedEpisode } from '../environment/vector-environment.js';
+import { deferringPerformer, promptPerformer, type Performer } from './performer.js';
 import type { Actor, Columns, RolloutBuffers } from './rollout.js';
 
 /** Keeps noise clear of 0 and 1 once it is rounded to 32 bits, so that its logarithms are finite. */
@@ -59,14 +60,14 @@ export async function collect(shift: Shift): Promise<FinishedEpisode[] | undefin
   const steps = Array.from({ length: shift.buffers.horizon }, (): Step => {
     return { noise: drawNoise(players * shift.actor.noiseSize), episodes: [], endings: [] };
   });
-  const model = await loadModel(shift.actor.bytes);
+  const performer = await (cohorts.length > 1 ? deferringPerformer : promptPerformer)(shift.actor);
   try {
-    for (const cohort of cohorts) if (!(await play(cohort, model, shift, steps))) return undefined;
+    for (const cohort of cohorts) if (!(await play(cohort, performer, shift, steps))) return undefined;
     const endings = steps.flatMap((step) => step.endings);
-    if (endings.length > 0) await recordEndings(model, shift, endings, cohorts[0].games.seat.action.size);
+    if (endings.length > 0) await recordEndings(performer.whole, shift, endings, cohorts[0].games.seat.action.size);
     return steps.flatMap((step) => step.episodes);
   } finally {
-    await model.dispose();
+    await performer.dispose();
   }
 }
 
@@ -77,7 +78,7 @@ function drawNoise(length: number): Float32Array {
 }
 
 /** Returns whether every action was a number. */
-async function play(cohort: Cohort, model: Model, shift: Shift, steps: readonly Step[]): Promise<boolean> {
+async function play(cohort: Cohort, performer: Performer, shift: Shift, steps: readonly Step[]): Promise<boolean> {
   const { actor, buffers, firstPlayer } = shift;
   const { games, offset } = cohort;
   const { observations, rows, seat } = games;
@@ -85,19 +86,21 @@ async function play(cohort: Cohort, model: Model, shift: Shift, steps: readonly 
   const stateSize = actor.widths[NEXT_STATE] ?? 0;
   const state = (cohort.state ??= new Float32Array(rows * stateSize));
   const firstRowOf = (step: number): number => step * buffers.players + firstPlayer + offset;
-  const act = (step: number, advice: Float32Array): Promise<Columns> => {
+  const inputsAt = (step: number, advice: Float32Array): Columns => {
     const noise = steps[step].noise.subarray(offset * actor.noiseSize, (offset + rows) * actor.noiseSize);
-    return model.run({ observations, noise, advice, [STATE]: state });
+    return { observations, noise, advice, [STATE]: state };
   };
   const record = (into: Columns, outputs: Columns, step: number): void => {
     for (const name in into) into[name].set(outputs[name], firstRowOf(step) * actor.widths[name]);
   };
+  const performance = performer.begin(rows, steps.length + 1, (outputs, step) => {
+    if (step < steps.length) record(buffers.columns, outputs, step);
+    if (step > 0) record(buffers.next, outputs, step - 1);
+  });
 
   for (let step = 0; step < steps.length; step++) {
-    const outputs = await act(step, hasTeacher ? await games.advise() : noAdvice);
+    const outputs = await performance.act(inputsAt(step, hasTeacher ? await games.advise() : noAdvice));
     if (outputs.actions.includes(NaN)) return false;
-    record(buffers.columns, outputs, step);
-    if (step > 0) record(buffers.next, outputs, step - 1);
 
     const firstRow = firstRowOf(step);
     buffers.starts.set(games.starts, firstRow);
@@ -107,7 +110,7 @@ async function play(cohort: Cohort, model: Model, shift: Shift, steps: readonly 
     if (stateSize > 0) state.set(outputs[NEXT_STATE]);
     steps[step].endings.push(...endEpisodes(games, state, firstRow));
   }
-  record(buffers.next, await act(steps.length - 1, noAdvice), steps.length - 1);
+  await performance.finish(inputsAt(steps.length - 1, noAdvice));
   return true;
 }
 

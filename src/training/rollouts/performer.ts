@@ -1,0 +1,107 @@
+// How a thread runs an actor. Between the steps of a cohort, whose games have pushed the network out of the processor's
+// cache, every node and output is slow. So only the part that acts runs there, and the whole runs later on many steps.
+import { withOnlyOutputs } from '../../agents/onnx/format.js';
+import { loadModel, type Model } from '../../agents/onnx/model.js';
+import { NEXT_STATE } from '../../agents/onnx/policy.js';
+import { freeNow } from '../engine/free-now.js';
+import type { Actor, Columns } from './rollout.js';
+
+/** About how many rows wait for one run of the whole actor. */
+const WAITING_ROWS = 1024;
+
+/** Is given all the actor's outputs for each step in turn. They are valid only during the call. */
+type Recorder = (outputs: Columns, step: number) => void;
+
+/** One cohort's steps through one rollout. */
+interface Performance {
+  /** Gives at least the `actions` and any next state. */
+  act(inputs: Columns): Promise<Columns>;
+  /** Takes one more step, which is only recorded. By its end all the others have been. */
+  finish(inputs: Columns): Promise<unknown>;
+}
+
+export interface Performer {
+  readonly whole: Model;
+  /** For `steps` in all, with `rows` in each. */
+  begin(rows: number, steps: number, record: Recorder): Performance;
+  dispose(): Promise<void>;
+}
+
+/** Runs the whole actor at each step. */
+export async function promptPerformer({ bytes }: Actor): Promise<Performer> {
+  const whole = await loadModel(bytes);
+  const begin: Performer['begin'] = (_rows, _steps, record) => {
+    let step = 0;
+    const act: Performance['act'] = async (inputs) => {
+      const outputs = await whole.run(inputs);
+      record(outputs, step++);
+      return outputs;
+    };
+    return { act, finish: act };
+  };
+  return { whole, begin, dispose: whole.dispose };
+}
+
+/** Keeps each step's inputs, and runs only the part of the actor that the games wait for. */
+export async function deferringPerformer({ bytes }: Actor): Promise<Performer> {
+  // Optimising them would take longer than it saves in one rollout.
+  const whole = await loadModel(bytes, { optimise: false });
+  const acting = await loadModel(withOnlyOutputs(bytes, ['actions', NEXT_STATE]), { optimise: false });
+  const begin: Performer['begin'] = (rows, steps, record) => {
+    const backlog = new Backlog(whole, Math.min(steps, Math.ceil(WAITING_ROWS / rows)), record);
+    return {
+      act(inputs) {
+        backlog.add(inputs);
+        return backlog.isFull ? backlog.clear().then(() => acting.run(inputs)) : acting.run(inputs);
+      },
+      finish(inputs) {
+        backlog.add(inputs);
+        return backlog.clear();
+      },
+    };
+  };
+  return { whole, begin, dispose: () => acting.dispose().finally(whole.dispose) };
+}
+
+/** The inputs of steps that are yet to be recorded. */
+class Backlog {
+  private readonly inputs: Record<string, Float32Array> = {};
+  private waiting = 0;
+  private recorded = 0;
+
+  constructor(
+    private readonly whole: Model,
+    private readonly capacity: number,
+    private readonly record: Recorder,
+  ) {}
+
+  get isFull(): boolean {
+    return this.waiting === this.capacity;
+  }
+
+  add(inputs: Columns): void {
+    for (const { name } of this.whole.inputs) {
+      const { length } = inputs[name];
+      (this.inputs[name] ??= new Float32Array(this.capacity * length)).set(inputs[name], this.waiting * length);
+    }
+    this.waiting++;
+  }
+
+  async clear(): Promise<void> {
+    const { waiting } = this;
+    const outputs = await this.whole.run(stepsOf(this.inputs, this.capacity, 0, waiting));
+    for (let step = 0; step < waiting; step++) this.record(stepsOf(outputs, waiting, step, step + 1), this.recorded++);
+    freeNow(Object.values(outputs));
+    this.waiting = 0;
+  }
+}
+
+/** Views of some of the `steps` that each column holds. */
+function stepsOf(columns: Columns, steps: number, first: number, end: number): Columns {
+  const views: Record<string, Float32Array> = {};
+  for (const name in columns) {
+    const width = columns[name].length / steps;
+    views[name] = columns[name].subarray(first * width, end * width);
+  }
+  return views;
+}
