@@ -162,7 +162,10 @@ describe('a forfeit names the limit', () => {
     ),
   );
   pythonSandboxTest('on memory, when the kernel refuses it outright', () =>
-    expectForfeit(scratch.write('greedy.py', pythonBot('kept = bytes(2200 * 2**20)')), /memory limit of 1024 MiB/),
+    expectForfeit(scratch.write('greedy.py', pythonBot('kept = bytes(3100 * 2**20)')), /memory limit of 1024 MiB/),
+  );
+  sandboxTest('on memory, however Node words the refusal', () =>
+    expectForfeit(scratch.write('greedy.mjs', botThat('Buffer.alloc(3100 * 2 ** 20)')), /memory limit of 1024 MiB/),
   );
   pythonSandboxTest('on processes, which the kernel caps however fast they come', async () => {
     const threads = `import threading, time
@@ -174,6 +177,11 @@ print("started all")`;
     expect(message).toMatch(/process limit of 64/);
     expect(log ?? '').not.toContain('started all');
   });
+});
+
+sandboxTest('what Node reserves for itself leaves a bot all of its memory', async () => {
+  const bot = scratch.write('roomy/bot.mjs', botThat('globalThis.kept = new ArrayBuffer(1000 * 2 ** 20)'));
+  expect(await playSandboxed(bot)).toMatchObject({ status: 'ok' });
 });
 
 sandboxTest('CPU time is charged, that of children too', async () => {

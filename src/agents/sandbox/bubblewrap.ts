@@ -1,6 +1,7 @@
 // The command line that puts a command in a sandbox.
 import { dirname } from 'node:path';
 import which from 'which';
+import { MEBIBYTE } from '../../common/sizes.js';
 import { HANDOVER_DESCRIPTOR } from '../hosts/bot-process.js';
 import { LIMITS } from './limits.js';
 import type { Sandbox } from './sandboxed.js';
@@ -8,6 +9,8 @@ import type { Sandbox } from './sandboxed.js';
 const NOBODY = 65534;
 /** The kernel's limits stand behind those that we watch, far enough that passing ours is seen and can be named. */
 const BACKSTOP_FACTOR = 2;
+/** The kernel also counts memory that is only reserved. Node 24 reserves 512 MiB a thread, and a JavaScript bot has two. */
+const MAX_DATA_BYTES = BACKSTOP_FACTOR * LIMITS.memory + 1024 * MEBIBYTE;
 
 export const isRoot = process.getuid?.() === 0;
 
@@ -26,7 +29,7 @@ export function inBubblewrap(command: readonly string[], { bubblewrap, folder, v
     ...['--proc', '/proc', '--dev', '/dev', ...scratch('/dev/shm'), ...scratch('/tmp')],
     ...[...readOnly(visible), '--dir', folder, '--chdir', folder, '--remount-ro', '/dev', '--remount-ro', '/'],
     // Set inside the user namespace, the limit on processes counts this sandbox's alone.
-    ...['--', 'prlimit', `--nproc=${BACKSTOP_FACTOR * LIMITS.tasks}`, `--data=${BACKSTOP_FACTOR * LIMITS.memory}`],
+    ...['--', 'prlimit', `--nproc=${BACKSTOP_FACTOR * LIMITS.tasks}`, `--data=${MAX_DATA_BYTES}`],
     ...[`--nofile=${LIMITS.openFiles}`, '--core=0', '--', ...command],
   ];
 }

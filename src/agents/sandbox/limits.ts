@@ -24,7 +24,7 @@ export const LIMIT_NAMES: Record<Limit, string> = {
 
 /** How runtimes complain when the kernel refuses them more. */
 const SYMPTOMS: [Limit, RegExp][] = [
-  ['memory', /MemoryError|allocation failed|(cannot|can't|unable to) allocate|bad_alloc|out of memory/i],
+  ['memory', /MemoryError|allocation failed|(cannot|can't|unable to|failed to) allocate|bad_alloc|out of memory/i],
   ['tasks', /EAGAIN|temporarily unavailable|cannot fork|can't start new thread/i],
   ['scratch', /ENOSPC|no space left/i],
   ['openFiles', /EMFILE|too many open files/i],
