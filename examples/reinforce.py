@@ -7,6 +7,8 @@ how much better than expected things went after it. reinforce.ts is the same bot
 """
 
 import sys
+from itertools import count
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -18,6 +20,7 @@ from touchline.export import export_policy
 
 UPDATES = int(sys.argv[1]) if len(sys.argv) > 1 else 400
 SEED = int(sys.argv[2]) if len(sys.argv) > 2 else 0
+FILE = Path("reinforce-py.onnx")
 HORIZON = 100  # Steps of play for each update.
 DISCOUNT = 0.97
 LEARNING_RATE = 0.005
@@ -63,7 +66,7 @@ class Bot(nn.Module):
 @torch.no_grad()
 def save_and_measure(bot: Bot, update: int) -> None:
     """Tries the bot in ten whole matches that it has never seen."""
-    export_policy(bot, karts.layout, "reinforce-py.onnx")
+    export_policy(bot, karts.layout, FILE)
     matches = touchline.VectorEnv("hockey", num_envs=20, actions=FIELDS, opponents="idle")
     observations, _ = matches.reset(seed=SEED + 1)
     goals = np.full(matches.num_envs, np.nan)
@@ -81,6 +84,11 @@ bot = Bot()
 optimiser = torch.optim.Adam(bot.parameters(), LEARNING_RATE)
 schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, UPDATES)
 observations, _ = karts.reset(seed=SEED)
+
+if FILE.exists():
+    names = (Path(f"reinforce-py-{number}.onnx") for number in count(1))
+    kept = FILE.rename(next(name for name in names if not name.exists()))
+    print(f"The policy of the last run is kept as {kept}", file=sys.stderr)
 
 save_and_measure(bot, 0)
 for update in range(1, UPDATES + 1):

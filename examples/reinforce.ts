@@ -2,7 +2,7 @@
 // how much better than expected things went after it. reinforce.py is the same bot in PyTorch.
 //   touchline run reinforce.ts [UPDATES] [SEED]
 //   touchline tournament hockey reinforce-ts.onnx idle random
-import { writeFileSync } from 'node:fs';
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { evaluate, Random, VectorEnvironment } from 'touchline';
 import { BATCH, constants, createLearner, exportOnnx, loadEngine, mlp, shapesOf, tf } from 'touchline/engine';
 import type { Tensor } from 'touchline/engine';
@@ -84,6 +84,13 @@ const inputs = new Float32Array(samples * INPUTS);
 const column = () => new Float32Array(samples);
 const [moves, rewards, values, returns, terminated, truncated] = Array.from({ length: 6 }, column);
 const actions = new Float32Array(rows * seat.action.size);
+
+if (existsSync(FILE)) {
+  let number = 1;
+  while (existsSync(`reinforce-ts-${number}.onnx`)) number++;
+  renameSync(FILE, `reinforce-ts-${number}.onnx`);
+  console.error(`The policy of the last run is kept as reinforce-ts-${number}.onnx`);
+}
 
 await saveAndMeasure(0);
 for (let update = 1; update <= updates; update++) {

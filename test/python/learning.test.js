@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { loadPolicy } from '../../dist/agents/onnx/load-policy.js';
 import { rangesOf } from '../../dist/arenas/layout.js';
@@ -9,18 +10,21 @@ import { python, testWith } from './support.js';
 const scratch = scratchFolder();
 const inScratch = { cwd: scratch.path() };
 
-async function expectExampleToPlay({ stdout }, file) {
+/** The example is run where two earlier runs have left their policies. */
+async function expectExampleToPlay(name, runExample) {
+  scratch.write(`${name}-1.onnx`, 'first');
+  scratch.write(`${name}.onnx`, 'second');
+  const { stdout, stderr } = await runExample();
   expect(stdout).toMatch(/^After 0 updates: [\d.]+ goals.*\nAfter 2 updates: [\d.]+ goals/);
-  const { result } = await play([scratch.path(file), 'idle']);
+  const { result } = await play([scratch.path(`${name}.onnx`), 'idle']);
   expect(result.teams[0].status).toBe('ok');
+  const kept = [1, 2].map((number) => readFileSync(scratch.path(`${name}-${number}.onnx`), 'utf8'));
+  expect(kept).toEqual(['first', 'second']);
+  expect(stderr).toContain(`kept as ${name}-2.onnx`);
 }
 
-test('the TypeScript example trains, and writes a bot that plays', async () => {
-  await expectExampleToPlay(
-    await touchline(['run', fromRoot('examples/reinforce.ts'), 2], inScratch),
-    'reinforce-ts.onnx',
-  );
-});
+test('the TypeScript example trains, writes a bot that plays, and keeps earlier ones', () =>
+  expectExampleToPlay('reinforce-ts', () => touchline(['run', fromRoot('examples/reinforce.ts'), 2], inScratch)));
 
 test('`run` says so when there is no such script', async () => {
   expect(await touchline(['run', 'nothing.ts'])).toMatchObject({
@@ -33,13 +37,23 @@ testWith(
   'gymnasium',
   'torch',
   'onnx',
-)('the PyTorch example trains, and writes a bot that plays', async () => {
-  await expectExampleToPlay(await python([fromRoot('examples/reinforce.py'), 2], inScratch), 'reinforce-py.onnx');
-});
+)('the PyTorch example trains, writes a bot that plays, and keeps earlier ones', () =>
+  expectExampleToPlay('reinforce-py', () => python([fromRoot('examples/reinforce.py'), 2], inScratch)),
+);
+
+let trained;
+/** Both scripts share a process, since PyTorch takes longer to load than they take to run. Each prints a line. */
+async function trainModels() {
+  const runEach = 'import runpy, sys\nfor script in sys.argv[1:]: runpy.run_path(script)';
+  const scripts = ['sb3_models', 'sb3_pixels'].map((name) => fromRoot(`test/python/${name}.py`));
+  const { stdout, stderr } = await (trained ??= python(['-c', runEach, ...scripts], inScratch));
+  const [models, pixels] = stdout.split('\n', 2).map((line) => JSON.parse(line));
+  return { models, pixels, stderr };
+}
 
 testWith('stable_baselines3', 'onnx')('Stable-Baselines3 trains, and its exports act as it predicts', async () => {
-  const { stdout, stderr } = await python([fromRoot('test/python/sb3_models.py')], inScratch);
-  const { observations, actions, ending } = JSON.parse(stdout);
+  const { models, stderr } = await trainModels();
+  const { observations, actions, ending } = models;
   const [seat] = (await openTask({ task: 'hockey' })).seats;
   expect(stderr).toBe('');
   expect(ending).toMatchObject({
@@ -63,8 +77,7 @@ testWith('stable_baselines3', 'onnx')('Stable-Baselines3 trains, and its exports
 testWith('stable_baselines3', 'onnx')(
   'a CNN trains on images, and its export brings its camera to a match',
   async () => {
-    const { stdout } = await python([fromRoot('test/python/sb3_pixels.py')], inScratch);
-    const { space, images, actions } = JSON.parse(stdout);
+    const { space, images, actions } = (await trainModels()).pixels;
     expect(space).toBe('Box(0, 255, (36, 40, 3), uint8)');
     const { policy } = await loadPolicy(scratch.path('cnn.onnx'), (await openTask({ task: 'hockey' })).seats[0]);
     const played = new Float32Array(2 * 7);
