@@ -1,10 +1,16 @@
-import { describe, expect, test } from '@jest/globals';
+import { describe, expect, jest, test } from '@jest/globals';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 import { play, pythonTest } from '../support/matches.js';
 
 const scratch = scratchFolder();
 let written = 0;
-const firstTeam = async (agent, options) => (await play([agent, 'idle'], options)).result.teams[0];
+
+/** On a busy machine a spinning bot would pass the wall clock's limit first. With that clock stopped, only CPU time counts. */
+async function firstTeamOnSmallBank(agent) {
+  const clock = jest.spyOn(performance, 'now').mockReturnValue(performance.now());
+  const { result } = await play([agent, 'idle'], { timeControl: { bank: 0.2 } }).finally(() => clock.mockRestore());
+  return result.teams[0];
+}
 
 describe('Python', () => {
   const bot = (line) =>
@@ -22,7 +28,7 @@ describe('Python', () => {
     ['returns None', 'pass', 'invalid', /list of 2 actions/],
   ]) {
     pythonTest(`a bot that ${name} forfeits`, async () => {
-      const team = await firstTeam(bot(line), { timeControl: { bank: 0.2 } });
+      const team = await firstTeamOnSmallBank(bot(line));
       expect(team).toMatchObject({ status, message: expect.stringMatching(message) });
     });
   }
@@ -112,7 +118,7 @@ describe('cmd:', () => {
     ['echo broken >&2; exit 4', 'crashed', /code 4[^]*broken/],
     ['(while :; do :; done)', 'timeout', /bank of 0.2 s\)\.$/],
   ])('%s forfeits', async (answer, status, message) => {
-    const team = await firstTeam(program(answer), { timeControl: { bank: 0.2 } });
+    const team = await firstTeamOnSmallBank(program(answer));
     expect(team).toMatchObject({ status, message: expect.stringMatching(message) });
   });
 });
