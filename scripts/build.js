@@ -1,6 +1,8 @@
 // Compiles src/ to dist/ and bundles the spectator. --types adds the library's declarations, which take far longer.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { build } from 'esbuild';
 
 // npx runs `prepare` when it first links the checkout, which would pull dist/ from under a running server.
@@ -10,8 +12,30 @@ const sources = readdirSync('src', { recursive: true })
   .filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts') && !file.startsWith('spectator'))
   .map((file) => `src/${file}`);
 
+/** Points the imports of zod at dist/zod.js. */
+const withBundledZod = {
+  name: 'bundled-zod',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      const bundled = `./${relative(dirname(path), 'src/zod.js').replaceAll(sep, '/')}`;
+      return { contents: readFileSync(path, 'utf8').replaceAll("from 'zod'", `from '${bundled}'`), loader: 'ts' };
+    }),
+};
+
 rmSync('dist', { recursive: true, force: true });
-await build({ entryPoints: sources, outbase: 'src', outdir: 'dist', format: 'esm', target: 'node20' });
+const forNode = { format: 'esm', target: 'node20' };
+await build({ ...forNode, entryPoints: sources, outbase: 'src', outdir: 'dist', plugins: [withBundledZod] });
+// Every process and thread loads zod, and its hundred files take longer to load than all of ours.
+const zodLicence = readFileSync(resolve(createRequire(import.meta.url).resolve('zod/package.json'), '../LICENSE'));
+await build({
+  ...forNode,
+  stdin: { contents: "export { z } from 'zod';", resolveDir: '.' },
+  outfile: 'dist/zod.js',
+  bundle: true,
+  minifyWhitespace: true,
+  banner: { js: `/* zod\n${zodLicence}*/` },
+});
+
 const page = (folder, outdir, format, ...files) =>
   build({
     entryPoints: ['main.ts', 'index.html', ...files].map((file) => `${folder}/${file}`),

@@ -6,7 +6,8 @@ const CURVE_WIDTH = 12;
 /** Reports in one character. A single one has too few episodes to mean much. */
 const MIN_STRETCH = 5;
 
-export const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 }).format;
+export const compact = (count: number): string =>
+  count.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
 interface Point {
   readonly episodes: number;
