@@ -87,7 +87,7 @@ browserTest('a live match is watched from the lobby to its result, and a name st
 browserTest('a replay is scrubbed and stepped, and is not drawn while it stands still', async () => {
   const recording = await record('hockey', ['tactician', 'idle'], { goals: 2 });
   const goal = recording.frames.find(({ score }) => score[0] === 1).step;
-  const page = await open(shelve(recording));
+  const page = await open(shelve(recording), { painted: true });
   const points = () => page.locator('.points').allTextContents();
   await until(page, () => document.querySelector('.timeline input')?.valueAsNumber > 0);
   await page.keyboard.press('Space');
@@ -96,13 +96,15 @@ browserTest('a replay is scrubbed and stepped, and is not drawn while it stands 
   await page.getByLabel('Timeline').fill(String(goal - 1));
   await atRest(page);
   expect(await points()).toEqual(['0', '0']);
-  const before = await screenshot(page, 'replay');
+  await screenshot(page, 'replay');
+  const before = await page.screenshot();
 
   await page.keyboard.press('Period');
   await atRest(page);
   expect([await stepOf(page), await points()]).toEqual([goal, ['1', '0']]);
   expect(await page.textContent('.banner .name')).toBe('tactician');
-  expect((await screenshot(page, 'goal')).equals(before)).toBe(false);
+  await screenshot(page, 'goal');
+  expect((await page.screenshot()).equals(before)).toBe(false);
 
   await page.keyboard.press('End');
   expect(await page.textContent('.result h2')).toBe('tactician wins');
@@ -208,7 +210,7 @@ browserTest('the lobby shows standings as text, and polling keeps the form and t
 
 browserTest('missing WebGL, a missing page and a missing server are each said plainly', async () => {
   const address = shelve(await record('hockey', ['idle', 'idle'], { seconds: 1 }));
-  const page = await open(address, () => (HTMLCanvasElement.prototype.getContext = () => null));
+  const page = await open(address, { prepare: () => (HTMLCanvasElement.prototype.getContext = () => null) });
   expect(await page.textContent('.notice p')).toMatch(/no WebGL 2/);
   const complaints = { 'recording/none': 'no such recording', 'match/none': 'The match is over', none: 'no such page' };
   for (const [path, complaint] of Object.entries(complaints)) {
@@ -221,11 +223,12 @@ browserTest('missing WebGL, a missing page and a missing server are each said pl
 });
 
 browserTest('the lobby says that it is loading until the server answers', async () => {
-  const page = await open(server.url, () => {
+  const prepare = () => {
     const { fetch } = window;
     const allowed = new Promise((resolve) => (window.answer = resolve));
     window.fetch = (...request) => allowed.then(() => fetch(...request));
-  });
+  };
+  const page = await open(server.url, { prepare });
   const loading = page.getByText('Loading…');
   await loading.waitFor();
   await page.evaluate(() => window.answer());

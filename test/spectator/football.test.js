@@ -30,13 +30,14 @@ browserTest("a person steers a footballer across the screen, and is not shown th
   await page.getByRole('button', { name: 'Start match' }).click();
   await page.waitForSelector('.key-help');
   await page.keyboard.press('Digit2');
-  const isBeyondItsMate = (side) => {
+  const isLeftOfItsMateBy = ([least, most]) => {
     const [driven, mate] = [...document.querySelectorAll('.marker.player')].slice(2);
-    return side * (parseFloat(driven.style.translate) - parseFloat(mate.style.translate)) > 2;
+    const percent = parseFloat(mate.style.translate) - parseFloat(driven.style.translate);
+    return percent > least && percent < most;
   };
-  // Its team-mate starts further to the right, and waits there.
-  await until(page, isBeyondItsMate, -1);
-  await page.keyboard.down('ArrowRight');
-  await until(page, isBeyondItsMate, 1);
+  // Its team-mate waits a little to the right. It runs the way that it faces, since a goal soon puts everyone back.
+  await until(page, isLeftOfItsMateBy, [2, 14]);
+  await page.keyboard.down('ArrowLeft');
+  await until(page, isLeftOfItsMateBy, [20, 100]);
   expect(await page.locator('.intents').count()).toBe(0);
 });

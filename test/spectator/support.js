@@ -9,15 +9,19 @@ const args = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
+  '--disable-gpu-compositing',
   '--use-angle=swiftshader',
   '--enable-unsafe-swiftshader',
 ];
 const TIMEOUT_MS = 180_000;
+const SAVES_SCREENSHOTS = Boolean(process.env.SCREENSHOTS);
+/** Between frames. Drawing in software would otherwise take every core. */
+const REFRESH_MS = { painted: 600, unpainted: 150 };
 
 export const browserTest = (name, run) => testNeeding('chromium on the PATH', executablePath)(name, run, TIMEOUT_MS);
 
-/** Runs in the page. Drawing in software would take every core, so the display refreshes slowly. */
-function slowDisplay() {
+/** Runs in the page. */
+function slowDisplay(refreshMs) {
   const request = window.requestAnimationFrame;
   window.framesAwaited = 0;
   window.requestAnimationFrame = (draw) => {
@@ -26,11 +30,19 @@ function slowDisplay() {
       draw(now);
       window.framesAwaited--;
     };
-    return setTimeout(() => request(drawAndCount), 600);
+    return setTimeout(() => request(drawAndCount), refreshMs);
   };
 }
 
-/** Returns a function that opens a page. A test fails if its page throws, or asks anything of another origin. */
+/** Runs in the page. Scenes are built, and shaders compiled and checked, but WebGL fills in no pixels. */
+function leaveUnpainted() {
+  for (const call of ['clear', 'drawArrays', 'drawElements']) WebGL2RenderingContext.prototype[call] = () => {};
+}
+
+/**
+ * Returns a function that opens a page. A test that looks at the 3D picture asks for it to be `painted`.
+ * A test fails if its page throws, or asks anything of another origin.
+ */
 export function usePages() {
   let browser;
   const faults = [];
@@ -39,14 +51,15 @@ export function usePages() {
     for (const context of browser?.contexts() ?? []) await context.close();
     expect(faults.splice(0)).toEqual([]);
   });
-  return async (url, prepare) => {
+  return async (url, { prepare, painted = SAVES_SCREENSHOTS } = {}) => {
     browser ??= await chromium.launch({ executablePath, args });
     const page = await browser.newPage({ viewport: { width: 600, height: 380 }, reducedMotion: 'reduce' });
     page.setDefaultTimeout(TIMEOUT_MS / 2);
     page.on('pageerror', (error) => faults.push(error.stack));
     page.on('console', (message) => /THREE\.|Content Security/.test(message.text()) && faults.push(message.text()));
     page.on('request', (request) => request.url().startsWith(new URL('.', url).href) || faults.push(request.url()));
-    await page.addInitScript(slowDisplay);
+    await page.addInitScript(slowDisplay, painted ? REFRESH_MS.painted : REFRESH_MS.unpainted);
+    if (!painted) await page.addInitScript(leaveUnpainted);
     if (prepare) await page.addInitScript(prepare);
     await page.goto(url);
     return page;
@@ -58,4 +71,6 @@ export const until = (page, condition, argument) => page.waitForFunction(conditi
 /** Waits until the page has stopped drawing. */
 export const atRest = (page) => until(page, () => window.framesAwaited === 0);
 
-export const screenshot = (page, name) => page.screenshot({ path: fromRoot(`screenshots/${name}.png`) });
+export async function screenshot(page, name) {
+  if (SAVES_SCREENSHOTS) await page.screenshot({ path: fromRoot(`screenshots/${name}.png`) });
+}
