@@ -1,9 +1,18 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+// The tests start Node a thousand times. From version 22 it can reuse compiled code, and no test needs certificates read.
+process.env.NODE_COMPILE_CACHE ??= join(tmpdir(), 'touchline-compile-cache');
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 // Tests import the compiled dist/, so worker threads and bot hosts run the same code as the test itself.
 export default {
   roots: ['test'],
   testMatch: ['**/*.test.js'],
   testEnvironment: './test/support/environment.js',
+  testSequencer: './test/support/sequencer.js',
   transform: {},
   testTimeout: 60_000,
-  maxWorkers: 2,
+  // One more than two cores, since many tests wait for a clock.
+  maxWorkers: 3,
 };

@@ -12,7 +12,7 @@ import { proveArenas } from '../../dist/server/queue/signatures.js';
 import { planTournament } from '../../dist/server/tournament/plan.js';
 import { Tournament } from '../../dist/server/tournament/tournament.js';
 import { against, botThat, hasSandbox, refusal } from '../sandbox/support.js';
-import { scratchFolder, testNeeding, touchline } from '../support/cli.js';
+import { scratchFolder, testNeeding, touchline, UNOPTIMISED } from '../support/cli.js';
 import { eventually } from '../support/matches.js';
 import { freePort, hasRedis, startRedis, startWorker } from '../support/redis.js';
 
@@ -38,7 +38,7 @@ async function stoppedAtEnd(starting) {
   return running;
 }
 
-const newWorker = (url, env) => stoppedAtEnd(startWorker(url, { TMPDIR: scratch.path(), ...env }));
+const newWorker = (url, env) => stoppedAtEnd(startWorker(url, { TMPDIR: scratch.path(), ...env }, [UNOPTIMISED]));
 
 function newRedis(name, port) {
   mkdirSync(scratch.path(name), { recursive: true });

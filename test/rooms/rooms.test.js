@@ -97,7 +97,7 @@ test('a dropped bot takes its seat back, and the match is the same', async () =>
   expect(result.hash).toBe((await play(['idle', 'chaser'])).result.hash);
 });
 
-test.each([
+test.concurrent.each([
   ['drops for good', (_, room) => room.leave(false), 'disconnected'],
   ['leaves', (_, room) => room.leave(), 'disconnected'],
   ['says nothing', () => {}, 'timeout'],

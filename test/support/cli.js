@@ -8,10 +8,13 @@ import { afterAll, test } from '@jest/globals';
 export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const COMMAND = fromRoot('bin/touchline.js');
 
+/** Node's flag for a brief command, which would spend more on optimising Rapier than on running it. */
+export const UNOPTIMISED = '--liftoff-only';
+
 /** Runs the command to its end. `json` is stdout parsed, if `--json` was given and there was any. */
 export function touchline(args, options = {}) {
   return new Promise((resolve) => {
-    execFile(process.execPath, [COMMAND, ...args.map(String)], options, (error, stdout, stderr) => {
+    execFile(process.execPath, [UNOPTIMISED, COMMAND, ...args.map(String)], options, (error, stdout, stderr) => {
       const json = args.includes('--json') && stdout ? JSON.parse(stdout) : undefined;
       resolve({ code: error?.code ?? 0, stdout, stderr, json });
     });

@@ -1,3 +1,4 @@
+import { runInContext } from 'node:vm';
 import { TestEnvironment } from 'jest-environment-node';
 // A test's `process.env` is a copy, so the real one is set from here.
 import '../../dist/agents/onnx/telemetry.js';
@@ -12,10 +13,14 @@ const SHARED = [
   'Uint8Array',
 ];
 
+/** Jest intercepts every read of a global, which makes `Math.abs` tens of times slower. A constant is read directly. */
+const CONSTANTS = [...SHARED, 'Math', 'Number', 'Array', 'Object', 'String', 'Symbol', 'Map', 'Set', 'Promise'];
+
 /** Jest gives each test file its own built-ins. Native code knows only Node's, and ONNX Runtime compares the two. */
 export default class extends TestEnvironment {
   async setup() {
     await super.setup();
     for (const name of SHARED) this.global[name] = globalThis[name];
+    runInContext(`const { ${CONSTANTS.join()} } = globalThis;`, this.context);
   }
 }

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
-import { planMatch, playMatch } from '../../dist/index.js';
+import { playMatch } from '../../dist/server/match/play.js';
+import { planMatch } from '../../dist/server/match/spec.js';
 import { testNeeding } from './cli.js';
 
 export const PYTHON = process.env.TOUCHLINE_PYTHON ?? 'python3';

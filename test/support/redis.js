@@ -40,7 +40,7 @@ export async function startRedis(folder, { port, password = '' } = {}) {
   return Object.assign(server, { port, url: `redis://${password && `:${password}@`}127.0.0.1:${port}` });
 }
 
-export function startWorker(url, env = {}) {
-  const args = [packageFile('bin/touchline.js'), 'worker', '--redis', url, '--workers', 1];
+export function startWorker(url, env = {}, nodeFlags = []) {
+  const args = [...nodeFlags, packageFile('bin/touchline.js'), 'worker', '--redis', url, '--workers', 1];
   return launch(process.execPath, args, /Playing matches/, { env: { ...process.env, ...env } });
 }

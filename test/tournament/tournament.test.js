@@ -52,10 +52,12 @@ test('the golden results store opens whole', async () => {
     expect((await verifyReplay(await readReplay(scratch.path(`golden/replays/${name}`)))).ok).toBe(true);
 });
 
+let undisturbed;
 test.each(['SIGINT', 'SIGKILL'])('%s loses no finished match and leaves no bot running', async (signal) => {
-  const [out, pids, spin] = ['out', 'pids', 'spin'].map((name) => scratch.path(`${signal}-${name}`));
+  const [out, pids, spin] = [signal, 'pids', 'spin'].map(scratch.path);
+  for (const file of [pids, spin]) rmSync(file, { force: true });
   const bot = scratch.write(
-    `${signal}.js`,
+    'spinner.js',
     `import { appendFileSync, existsSync } from 'node:fs';
      export default () => ({ act(seen) {
        if (existsSync(${JSON.stringify(spin)})) for (appendFileSync(${JSON.stringify(pids)}, process.pid + ' '); ; );
@@ -78,7 +80,7 @@ test.each(['SIGINT', 'SIGKILL'])('%s loses no finished match and leaves no bot r
   const child = spawn(process.execPath, [COMMAND, ...args(out)]);
   const closed = new Promise((resolve) => child.on('close', resolve));
   await eventually(() => replaysIn(out).length >= 3);
-  scratch.write(`${signal}-spin`, '');
+  scratch.write('spin', '');
   await eventually(() => existsSync(pids));
   child.kill(signal);
   expect(await closed).toBe(signal === 'SIGINT' ? 130 : null);
@@ -87,7 +89,8 @@ test.each(['SIGINT', 'SIGKILL'])('%s loses no finished match and leaves no bot r
   rmSync(spin);
   const resumed = await touchline(args(out));
   expect(Number(/Resuming: (\d+) of 40/.exec(resumed.stderr)[1])).toBeGreaterThanOrEqual(2);
-  expect(resumed.json.standings).toEqual((await touchline(args(`${out}-undisturbed`))).json.standings);
+  undisturbed ??= await touchline(args(scratch.path('undisturbed')));
+  expect(resumed.json.standings).toEqual(undisturbed.json.standings);
 });
 
 test('two runs on one folder end with one table, and a Swiss resumes in mid-course', async () => {
