@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-// The tests start Node a thousand times. From version 22 it can reuse compiled code, and no test needs certificates read.
+// The tests start Node hundreds of times. From version 22 it can reuse compiled code, and no test needs certificates read.
 process.env.NODE_COMPILE_CACHE ??= join(tmpdir(), 'touchline-compile-cache');
 delete process.env.NODE_EXTRA_CA_CERTS;
 

@@ -8,7 +8,7 @@ import { pack } from '../../dist/common/message-pack.js';
 import { MatchServer, planMatch, playMatch } from '../../dist/index.js';
 import { MatchPool } from '../../dist/server/match/pool.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';
-import { COMMAND, fromRoot, scratchFolder, touchline } from '../support/cli.js';
+import { COMMAND, fromRoot, scratchFolder, touchline, UNOPTIMISED } from '../support/cli.js';
 import { eventually, play } from '../support/matches.js';
 
 const scratch = scratchFolder();
@@ -154,7 +154,7 @@ test('it listens on loopback, and refuses other origins, other hosts and large b
 
 test('remote:NAME plays a tournament', async () => {
   const flags = ['--games', '2', '--set', 'seconds=8', '--port', '0', '--out', scratch.path('remote'), '--json'];
-  const host = spawn(process.execPath, [COMMAND, 'tournament', 'hockey', 'remote:mine', 'idle', ...flags]);
+  const host = spawn(process.execPath, [UNOPTIMISED, COMMAND, 'tournament', 'hockey', 'remote:mine', 'idle', ...flags]);
   const output = { stdout: '', stderr: '' };
   for (const stream of Object.keys(output)) host[stream].on('data', (text) => (output[stream] += text));
   const closed = new Promise((resolve) => host.on('close', resolve));
@@ -170,7 +170,16 @@ test('remote:NAME plays a tournament', async () => {
 
 test('tournament --watch has shipped bots to show before any match has ended', async () => {
   const flags = ['--watch', '--port', '0', '--out', scratch.path('watched')];
-  const host = spawn(process.execPath, [COMMAND, 'tournament', 'hockey', 'remote:late', 'chaser', 'idle', ...flags]);
+  const host = spawn(process.execPath, [
+    UNOPTIMISED,
+    COMMAND,
+    'tournament',
+    'hockey',
+    'remote:late',
+    'chaser',
+    'idle',
+    ...flags,
+  ]);
   let printed = '';
   host.stderr.on('data', (text) => (printed += text));
   const closed = new Promise((resolve) => host.on('close', resolve));

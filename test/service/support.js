@@ -1,10 +1,20 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { COMMAND } from '../support/cli.js';
+import { COMMAND, UNOPTIMISED } from '../support/cli.js';
 
 /** Starts `serve` on a free port. `call` gives a response's status and JSON body. */
 export async function serve(...flags) {
-  const child = spawn(process.execPath, [COMMAND, 'serve', '--port', '0', '--workers', '1', '--json', ...flags]);
+  const child = spawn(process.execPath, [
+    UNOPTIMISED,
+    COMMAND,
+    'serve',
+    '--port',
+    '0',
+    '--workers',
+    '1',
+    '--json',
+    ...flags,
+  ]);
   let stderr = '';
   child.stderr.on('data', (text) => (stderr += text));
   const closed = once(child, 'close');

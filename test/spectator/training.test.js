@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect } from '@jest/globals';
-import { COMMAND, scratchFolder } from '../support/cli.js';
+import { COMMAND, scratchFolder, UNOPTIMISED } from '../support/cli.js';
 import { eventually } from '../support/matches.js';
 import { browserTest, usePages } from './support.js';
 
@@ -22,7 +22,7 @@ browserTest("train --watch draws a run's curves and plays its latest build", asy
     '--port',
     '0',
   ];
-  const run = spawn(process.execPath, [COMMAND, 'train', 'hockey-quickstart', ...flags]);
+  const run = spawn(process.execPath, [UNOPTIMISED, COMMAND, 'train', 'hockey-quickstart', ...flags]);
   let stderr = '';
   run.stderr.on('data', (text) => (stderr += text));
   try {

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { readReplay, runTournament, verifyReplay } from '../../dist/index.js';
-import { COMMAND, fromRoot, scratchFolder, touchline } from '../support/cli.js';
+import { COMMAND, fromRoot, scratchFolder, touchline, UNOPTIMISED } from '../support/cli.js';
 import { eventually, isRunning } from '../support/matches.js';
 
 const scratch = scratchFolder();
@@ -77,7 +77,7 @@ test.each(['SIGINT', 'SIGKILL'])('%s loses no finished match and leaves no bot r
     folder,
     '--json',
   ];
-  const child = spawn(process.execPath, [COMMAND, ...args(out)]);
+  const child = spawn(process.execPath, [UNOPTIMISED, COMMAND, ...args(out)]);
   const closed = new Promise((resolve) => child.on('close', resolve));
   await eventually(() => replaysIn(out).length >= 3);
   scratch.write('spin', '');

@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { describe, expect, test } from '@jest/globals';
 import { readBuild } from '../../dist/agents/onnx/build.js';
 import { readCheckpoint } from '../../dist/training/runs/checkpoint.js';
-import { COMMAND, scratchFolder, touchline } from '../support/cli.js';
+import { COMMAND, scratchFolder, touchline, UNOPTIMISED } from '../support/cli.js';
 import { curveIn, homing, library } from './support.js';
 
 const { enrol } = await import('../../dist/training/runs/league.js');
@@ -18,7 +18,9 @@ const run = (name, curriculum, options) => train(curriculum, { out: scratch.path
 const fileOf = (name, curriculum) => scratch.write(`${name}.yaml`, JSON.stringify(curriculum));
 
 async function signalAt(lines, signal, file, out) {
-  const child = spawn(process.execPath, [COMMAND, 'train', file, '--out', out, '--workers', '1'], { stdio: 'ignore' });
+  const child = spawn(process.execPath, [UNOPTIMISED, COMMAND, 'train', file, '--out', out, '--workers', '1'], {
+    stdio: 'ignore',
+  });
   const metrics = join(out, 'metrics.jsonl');
   const count = () => (existsSync(metrics) ? readFileSync(metrics, 'utf8').split('\n').length : 0);
   while (count() <= lines && child.exitCode === null) await setTimeout(5);
