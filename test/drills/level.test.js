@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { drillController } from '../../dist/agents/levels/drill.js';
 import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
-import { DRILL_AT } from '../../dist/arenas/drills/layout.js';
+import { DRILL_AT, DRILL_LAYOUTS } from '../../dist/arenas/drills/layout.js';
 import { football } from '../../dist/arenas/football/arena.js';
 import { OBSERVED } from '../../dist/arenas/football/observation.js';
 import { layOut } from '../../dist/arenas/layout.js';
@@ -63,9 +63,8 @@ test('a fallen player is given no drill, and still shows what it intends', async
   const options = football.options.parse({ players: 1 });
   const observation = layOut(football.rules(options).observation);
   const chosen = [];
-  const control = drillController({ players: 1, observation, options }, async (views) =>
-    chosen.push([...views.subarray(DRILL_AT.drill)]),
-  );
+  const policy = async (views) => chosen.push([...views.subarray(DRILL_AT.drill)]);
+  const control = drillController({ players: 1, observation, options }, { layouts: DRILL_LAYOUTS, policy });
   for (const fallen of [0, 1])
     await control(new Float32Array(observation.size).with(OBSERVED.fallen, fallen), Float32Array.of(2, 1, 3));
   expect(chosen).toEqual([

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
-import { DRILL_LAYOUTS } from '../../arenas/drills/layout.js';
+import { encoderLayouts } from '../../arenas/drills/layout.js';
 import { playAlike } from '../../arenas/registry.js';
 import { InputError } from '../../common/errors.js';
 import type { Seat } from '../agent.js';
 import { loadPolicy } from '../onnx/load-policy.js';
+import { readPolicyFile } from '../onnx/policy-file.js';
 import { drillController } from './drill.js';
 import type { Controller } from './levels.js';
 import { shippedDrills } from './shipped.js';
@@ -14,5 +15,7 @@ const SAME_BODY = 'football-v1';
 export async function loadDrillController(seat: Seat, folder?: unknown): Promise<Controller> {
   if (folder !== undefined && typeof folder !== 'string') throw new InputError('"drills" must be the path of a build.');
   if (!playAlike(seat.arena, SAME_BODY)) throw new InputError(`The drills cannot move the body of ${seat.arena}.`);
-  return drillController(seat, (await loadPolicy(resolve(folder ?? shippedDrills()), DRILL_LAYOUTS)).policy);
+  const path = resolve(folder ?? shippedDrills());
+  const layouts = encoderLayouts(readPolicyFile(path).fit.arena);
+  return drillController(seat, { layouts, policy: (await loadPolicy(path, layouts)).policy });
 }

@@ -1,17 +1,18 @@
-import { DRILL_LAYOUTS } from '../../arenas/drills/layout.js';
+import { encoderLayouts } from '../../arenas/drills/layout.js';
 import { InputError, messageOf } from '../../common/errors.js';
 import type { Agent, AgentFactory, Seat } from '../agent.js';
-import { drillController } from '../levels/drill.js';
+import { drillController, type Drills } from '../levels/drill.js';
 import { ORDER_LAYOUT, STEPS_PER_ORDER, takesOrders } from '../levels/layouts.js';
 import type { Controller } from '../levels/levels.js';
-import { checkFit, layoutsFor, type Fit, type Layouts } from './fit.js';
+import { checkFit, fitInMetadata, layoutsFor, type Fit, type Layouts } from './fit.js';
+import { inspectModel } from './format.js';
 import { loadModel, type Model } from './model.js';
 import { readPolicyFile, type PolicyFile } from './policy-file.js';
 import { policyOf, type FittedPolicy } from './policy.js';
 
 interface Loaded extends Pick<PolicyFile, 'subject' | 'hash' | 'fit' | 'loadout'> {
   readonly model: Promise<Model>;
-  readonly drills?: () => Promise<Model>;
+  readonly drills?: () => Promise<Drills>;
 }
 
 /** One session for each path. The garbage collector frees one that is replaced, once no match is using it. */
@@ -24,14 +25,18 @@ function loadLatest(path: string): Loaded {
       loadModel(network, { externalData }).catch((error) => {
         throw new InputError(`${subject} does not load: ${messageOf(error)}`);
       });
-    let below: Promise<Model> | undefined;
+    const loadDrills = async (network: Uint8Array): Promise<Drills> => {
+      const layouts = encoderLayouts(fitInMetadata(inspectModel(network).metadata).arena);
+      return { layouts, policy: (await policyOf(`The drills of ${path}`, await load(network), layouts)).policy };
+    };
+    let below: Promise<Drills> | undefined;
     cache.set(path, {
       subject,
       hash,
       fit,
       loadout,
       model: load(bytes),
-      drills: drills && (() => (below ??= load(drills))),
+      drills: drills && (() => (below ??= loadDrills(drills))),
     });
   }
   return cache.get(path)!;
@@ -84,8 +89,7 @@ export async function policyAgents(path: string, hash: string): Promise<AgentFac
         const states = new Float32Array(seat.players * stateSize);
         act = (observations, actions) => policy(observations, actions, states);
         if (!needsDrills(loaded, seat)) return;
-        const drills = await policyOf(`The drills of ${path}`, await loaded.drills!(), DRILL_LAYOUTS);
-        controller = drillController(seat, drills.policy);
+        controller = drillController(seat, await loaded.drills!());
         act = commanding(seat, act, controller);
       },
       act: (observations, actions) => act(observations, actions),

@@ -1,16 +1,18 @@
 import type { Arena } from '../arena.js';
 import { JOINT_TARGETS } from '../bodies/humanoid/proprioception.js';
 import { CONTROL_SECONDS, stepsIn } from '../bodies/humanoid/rig.js';
+import type { FieldKind } from '../football/field.js';
 import { footballOptions } from '../football/options.js';
 import { pitchOf, type Pitch } from '../football/pitch.js';
 import { footballScene } from '../football/scene.js';
+import { FootballSimulation } from '../football/simulation.js';
 import type { Scene, SceneBody } from '../scene.js';
 import { Drill } from './drill.js';
 import { DRILL_OBSERVATION } from './layout.js';
 import { DRILL_ID, type DrillName } from './names.js';
-import type { TrainingPitch } from './training-pitch.js';
 
-const MATCH_PITCH = pitchOf(footballOptions.parse({}));
+const FOOTBALL = footballOptions.parse({});
+const MATCH_PITCH = pitchOf(FOOTBALL);
 /** No target comes near its lines. */
 const OPEN_GROUND = pitchOf({ width: 400, length: 400 });
 const TARGET: SceneBody = {
@@ -25,11 +27,17 @@ function sceneOf(pitch: Pitch): Scene {
   return { ...scene, bodies: [...scene.bodies, TARGET] };
 }
 
+/** One footballer and a ball, with no referee. It attacks +z. */
+function trainingPitch({ halfWidth, halfLength }: Pitch, Physics: FieldKind): FootballSimulation {
+  const options = { ...FOOTBALL, width: 2 * halfWidth, length: 2 * halfLength, standUpAfter: 0 };
+  return new FootballSimulation({ options, seed: 0 }, { teams: [1, 0], Physics });
+}
+
 /** The training pitch, set out for one drill. */
 export const drillArena = <Settings extends { seconds: number }>(
   name: DrillName,
   options: Arena<Settings>['options'],
-  layOutPitch: (pitch: Pitch, options: Settings) => TrainingPitch,
+  fieldFor: (options: Settings) => FieldKind,
 ): Arena<Settings, Drill<Settings>> => ({
   id: DRILL_ID,
   about: 'One footballer, a ball and a target',
@@ -42,5 +50,6 @@ export const drillArena = <Settings extends { seconds: number }>(
     action: [JOINT_TARGETS],
   }),
   scene: () => sceneOf(pitchFor(name)),
-  create: ({ options }) => new Drill(name, options, layOutPitch(pitchFor(name), options), stepsIn(options.seconds)),
+  create: ({ options }) =>
+    new Drill(name, options, trainingPitch(pitchFor(name), fieldFor(options)), stepsIn(options.seconds)),
 });

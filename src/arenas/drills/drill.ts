@@ -6,7 +6,9 @@ import { FRAMES_SIZE } from '../bodies/humanoid/kinematics.js';
 import { observeBody } from '../bodies/humanoid/proprioception.js';
 import { CONTROL_SECONDS, stepsIn } from '../bodies/humanoid/rig.js';
 import { POSE } from '../bodies/humanoid/skeleton.js';
+import type { Ball } from '../football/ball.js';
 import { storeLevel } from '../football/observation.js';
+import type { FootballSimulation } from '../football/simulation.js';
 import { hashNumbers } from '../math/hash.js';
 import { length2 } from '../math/scalar.js';
 import { Vec3 } from '../math/vec3.js';
@@ -14,7 +16,6 @@ import { POSE_SIZE } from '../scene.js';
 import { restoreFrom, snapshotOf } from '../snapshot.js';
 import { DRILL_AT } from './layout.js';
 import { DRILLS, FORESIGHT, type DrillName } from './names.js';
-import type { TrainingPitch } from './training-pitch.js';
 
 /** Distances count only after this, so that the player has time to catch up. */
 const GRACE_STEPS = stepsIn(3);
@@ -35,7 +36,7 @@ const turned = (given: Vec3): Vec3 => asFaced(given, forward, vector);
 export class Drill<Settings = unknown> implements Simulation {
   readonly events: readonly GameEvent[] = [];
   readonly body: Figure;
-  readonly ball: TrainingPitch['ball'];
+  readonly ball: Ball;
   readonly target = new Vec3();
   readonly targetVelocity = new Vec3();
   /** Plain data, for snapshots. */
@@ -52,7 +53,7 @@ export class Drill<Settings = unknown> implements Simulation {
   constructor(
     readonly name: DrillName,
     readonly options: Settings,
-    readonly pitch: TrainingPitch,
+    readonly pitch: FootballSimulation,
     public lastStep: number,
   ) {
     [this.body] = pitch.players;

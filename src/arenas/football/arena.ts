@@ -31,5 +31,5 @@ export const footballV1: typeof football = {
   ...football,
   id: 'football-v1',
   about: 'The same, but a kick-off stands fallen players up',
-  create: (setup) => new FootballSimulation(setup, undefined, true),
+  create: (setup) => new FootballSimulation(setup, { kickOffHelpsUp: true }),
 };

@@ -33,11 +33,11 @@ const OWN_FIELDS = [
   { name: 'secondsLeft', about: 'Time until the end of the match', unit: 's' },
 ] as const satisfies readonly Field[];
 
-const OTHER_PLAYER = ['x', 'y', 'z', 'vx', 'vz', 'headingX', 'headingZ', 'fallen'];
+export const OTHER_PLAYER = ['x', 'y', 'z', 'vx', 'vz', 'headingX', 'headingZ', 'fallen'];
 
 /** Offsets of the fields that do not depend on the number of players. */
 export const OBSERVED = offsetsOf(OWN_FIELDS);
-const OTHERS_OFFSET = layOut(OWN_FIELDS).size;
+export const OTHERS_OFFSET = layOut(OWN_FIELDS).size;
 
 export function observationFields(teammates: number, opponents: number): Field[] {
   const players = (name: string, count: number): Field => ({

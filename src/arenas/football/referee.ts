@@ -1,7 +1,7 @@
 // Who is on the ground, and where players stand when the referee places them.
+import type { Figure } from '../bodies/humanoid/figure.js';
 import { isDown, isStanding } from '../bodies/humanoid/footing.js';
 import { headingOf } from '../bodies/humanoid/heading.js';
-import type { Humanoid } from '../bodies/humanoid/humanoid.js';
 import { standingPose } from '../bodies/humanoid/poses.js';
 import { stepsIn } from '../bodies/humanoid/rig.js';
 import type { Random } from '../math/random.js';
@@ -18,7 +18,7 @@ export class Footing {
   readonly state = { fallen: false, stepsOnGround: 0, stepsStanding: 0 };
 
   /** Call after each control step. */
-  follow(humanoid: Pick<Humanoid, 'frames'>): 'fall' | 'getUp' | undefined {
+  follow(humanoid: Pick<Figure, 'frames'>): 'fall' | 'getUp' | undefined {
     const { state } = this;
     if (!state.fallen) {
       state.fallen = isDown(humanoid);
@@ -61,7 +61,7 @@ const CLEARANCE = 0.7;
 const GOLDEN_ANGLE = 2.39996;
 const SEARCH_PACE = 0.25;
 
-function isClear(x: number, z: number, others: readonly Humanoid[], ball: Vec3): boolean {
+function isClear(x: number, z: number, others: readonly Figure[], ball: Vec3): boolean {
   for (const { frames } of others) {
     for (let at = 0; at < frames.length; at += POSE_SIZE) {
       if (length2(frames[at] - x, frames[at + 2] - z) < CLEARANCE) return false;
@@ -71,7 +71,7 @@ function isClear(x: number, z: number, others: readonly Humanoid[], ball: Vec3):
 }
 
 /** Standing on the nearest free spot of the pitch, found along a spiral. */
-export function helpedUpPose({ pose }: Humanoid, others: readonly Humanoid[], ball: Vec3, pitch: Pitch): Float64Array {
+export function helpedUpPose({ pose }: Figure, others: readonly Figure[], ball: Vec3, pitch: Pitch): Float64Array {
   const forward = headingOf(pose, new Vec3());
   const heading = atan2(forward.x, forward.z);
   const within = (value: number, half: number): number => clamp(value, CLEARANCE - half, half - CLEARANCE);

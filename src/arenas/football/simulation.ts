@@ -1,56 +1,66 @@
 import type { GameEvent, Setup, Simulation } from '../arena.js';
+import type { Figure } from '../bodies/humanoid/figure.js';
 import { isDown } from '../bodies/humanoid/footing.js';
-import type { Humanoid } from '../bodies/humanoid/humanoid.js';
 import { FRAMES_SIZE } from '../bodies/humanoid/kinematics.js';
 import { observeBody } from '../bodies/humanoid/proprioception.js';
-import { CONTROL_SECONDS, SOLVER, stepsIn } from '../bodies/humanoid/rig.js';
-import { JOINTS, POSE } from '../bodies/humanoid/skeleton.js';
-import { Turf } from '../bodies/humanoid/turf.js';
+import { CONTROL_SECONDS, stepsIn } from '../bodies/humanoid/rig.js';
+import { POSE } from '../bodies/humanoid/skeleton.js';
 import { hashNumbers } from '../math/hash.js';
 import { deriveSeed, Random } from '../math/random.js';
 import { length2 } from '../math/scalar.js';
 import { Vec3 } from '../math/vec3.js';
 import { POSE_SIZE } from '../scene.js';
 import { restoreFrom, snapshotOf } from '../snapshot.js';
-import { Ball } from './ball.js';
+import type { Ball } from './ball.js';
+import { RapierField, type Field, type FieldKind, type Onlooker } from './field.js';
 import { observePlay } from './observation.js';
 import type { FootballOptions } from './options.js';
-import { buildPitch, pitchOf, type Pitch } from './pitch.js';
+import { pitchOf, type Pitch } from './pitch.js';
 import { Footing, helpedUpPose, kickOffPose } from './referee.js';
 import { Scorer } from './scorer.js';
-import { isStrikeComing } from './strikes.js';
 
 const ZERO = new Vec3();
 const tenths = (value: number): number => Math.round(10 * value) / 10;
 
+interface Variant {
+  /** A drill may ask for uneven ones, such as one player against none. */
+  readonly teams?: readonly number[];
+  readonly kickOffHelpsUp?: boolean;
+  /** Training may ask for faster physics. */
+  readonly Physics?: FieldKind;
+}
+
 export class FootballSimulation implements Simulation {
   readonly pitch: Pitch;
-  readonly players: readonly Humanoid[];
+  readonly teams: readonly number[];
+  readonly players: readonly Figure[];
   readonly ball: Ball;
-  private readonly turf: Turf;
+  private readonly field: Field;
+  private readonly kickOffHelpsUp: boolean;
   private readonly scorer: Scorer;
   private readonly footings: readonly Footing[];
   private readonly state = { step: 0, kickOffs: 0 };
-  private readonly playerOfBody = new Map<number, number>();
   /** Where each player was before this step. */
   private readonly origins: readonly Vec3[];
   private scoringTeam: number | undefined;
 
-  /** A drill may ask for uneven `teams`, such as one player against none. */
   constructor(
     private readonly setup: Setup<FootballOptions>,
-    readonly teams: readonly number[] = [setup.options.players, setup.options.players],
-    private readonly kickOffHelpsUp = false,
+    {
+      teams = [setup.options.players, setup.options.players],
+      kickOffHelpsUp = false,
+      Physics = RapierField,
+    }: Variant = {},
   ) {
+    this.teams = teams;
+    this.kickOffHelpsUp = kickOffHelpsUp;
     this.pitch = pitchOf(setup.options);
-    this.turf = new Turf(teams[0] + teams[1]);
-    this.players = this.turf.humanoids;
-    buildPitch(this.turf.world, this.pitch);
-    this.ball = new Ball(this.turf.world, this.pitch);
+    this.field = new Physics(setup.options, teams[0] + teams[1]);
+    this.players = this.field.players;
+    this.ball = this.field.ball;
     this.scorer = new Scorer(teams, this.pitch);
     this.footings = this.players.map(() => new Footing());
     this.origins = this.players.map(() => new Vec3());
-    this.players.forEach(({ handles }, player) => handles.forEach((body) => this.playerOfBody.set(body, player)));
     this.kickOff();
   }
 
@@ -88,12 +98,8 @@ export class FootballSimulation implements Simulation {
     if (scorer.events.length > 0) scorer.events.length = 0;
     this.state.step++;
     this.scoringTeam = undefined;
-    for (let player = 0; player < players.length; player++) {
-      this.origins[player].load(players[player].pose, POSE.position);
-      if (this.setup.options.control === 'torque') players[player].driveWith(actions, player * JOINTS.length);
-      else players[player].driveTo(actions, player * JOINTS.length);
-    }
-    this.turf.step(this.stepWorld);
+    for (let player = 0; player < players.length; player++) this.origins[player].load(players[player].pose);
+    this.field.step(actions, this.onlooker);
     for (let player = 0; player < players.length; player++) this.followPlayer(player);
     if (this.scoringTeam !== undefined && !this.finished) this.kickOff();
   }
@@ -135,43 +141,35 @@ export class FootballSimulation implements Simulation {
   }
 
   snapshot(): Uint8Array {
-    return snapshotOf(this.turf, this.plainState());
+    return snapshotOf(this.field, this.plainState());
   }
 
   restore(snapshot: Uint8Array): void {
-    restoreFrom(snapshot, this.turf, this.plainState());
+    restoreFrom(snapshot, this.field, this.plainState());
     this.ball.read();
     this.scorer.events.length = 0;
   }
 
   dispose(): void {
-    this.turf.dispose();
+    this.field.dispose();
   }
 
   private plainState(): object[] {
     return [this.state, this.scorer.state, ...this.footings.map(({ state }) => state)];
   }
 
-  private readonly stepWorld = (): void => {
-    const { world } = this.turf;
-    const finely = isStrikeComing(world, this.ball, this.players);
-    this.scorer.tick();
-    for (let left = finely ? SOLVER.substeps : 1; left > 0; left--) {
-      world.step(finely ? 'substep' : 'step');
-      this.followBall();
-    }
-  };
+  private readonly onlooker: Onlooker = { tick: () => this.scorer.tick(), followBall: () => this.followBall() };
 
   private followBall(): void {
     const { ball, scorer } = this;
     if (this.scoringTeam !== undefined) return ball.read();
     ball.keepInPlay();
-    this.turf.world.forEachPressing(ball.handle, this.noteContact);
+    this.field.forEachToucher(this.noteContact);
     this.scoringTeam = ball.scoringTeam;
     if (this.scoringTeam !== undefined) scorer.goal(this.scoringTeam);
   }
 
-  private readonly noteContact = (body: number): void => this.scorer.contact(this.playerOfBody.get(body)!, this.ball);
+  private readonly noteContact = (player: number): void => this.scorer.contact(player, this.ball);
 
   private followPlayer(player: number): void {
     const { scorer } = this;

@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Layouts } from '../../agents/onnx/fit.js';
 import { shippedBuilds } from '../../agents/onnx/shipped.js';
+import { DRILL_LAYOUTS } from '../../arenas/drills/layout.js';
 import { PRACTICE_LAYOUTS } from '../../arenas/practice/layout.js';
 import { InputError, unknownName } from '../../common/errors.js';
 import type { Arrays } from '../engine/index.js';
@@ -16,7 +17,8 @@ import { SCRATCH } from './schema.js';
 type Inheritance = Pick<Lesson, 'from' | 'policy'>;
 
 export async function planInheritance(draft: Draft, seat: Layouts): Promise<Inheritance> {
-  const { from = draft.earlierNames.at(-1) ?? SCRATCH, policy, decoder } = draft.stage;
+  const { from = draft.earlierNames.at(-1) ?? SCRATCH, policy, decoder, encoders } = draft.stage;
+  if (encoders !== undefined) return draft.at(['encoders'], () => onEncoders(draft, encoders));
   if (decoder !== undefined) return draft.at(['decoder'], () => onDecoder(draft, decoder));
   if (from === SCRATCH) return { policy: policy ?? policySettings.parse({}) };
   const source = await draft.at(['from'], () => sourceOf(draft, from, seat));
@@ -31,7 +33,11 @@ export async function planInheritance(draft: Draft, seat: Layouts): Promise<Inhe
 export async function inheritedWeights(lesson: Lesson, folderOf: (stage: string) => string): Promise<Arrays> {
   const { from, stage, task, policy } = lesson;
   const found = from ? await readTrainable('stage' in from ? folderOf(from.stage) : from.folder) : {};
-  return withCopies(stage.decoder === undefined ? found : decoderIn(found, new Policy(task, policy)), stage.copy);
+  if (stage.decoder === undefined && stage.encoders === undefined) return withCopies(found, stage.copy);
+  return withCopies(
+    (stage.decoder === undefined ? encodersIn : decoderIn)(found, new Policy(task, policy)),
+    stage.copy,
+  );
 }
 
 /** The stage's own encoders, on the prior and decoder of a motor build. */
@@ -45,6 +51,16 @@ function onDecoder(draft: Draft, name: string): Inheritance {
     ...source,
     policy: { ...own, hidden, activation, latent: { ...(own.latent ?? latent), prior: latent.prior } },
   };
+}
+
+/** The policy of a build of drills, with features that go on where its own end. */
+function onEncoders(draft: Draft, name: string): Inheritance {
+  const { from, decoder, policy } = draft.stage;
+  if ((from ?? decoder ?? policy) !== undefined)
+    throw new InputError('A stage with "encoders" has no "from", "decoder" or "policy".');
+  const source = sourceOf(draft, name, DRILL_LAYOUTS);
+  if (source.policy.features !== 'footwork') throw new InputError(`${name} does not have the features "footwork".`);
+  return { ...source, policy: { ...source.policy, features: 'contest' } };
 }
 
 function sourceOf(draft: Draft, from: string, seat: Layouts): Inheritance {
@@ -65,6 +81,18 @@ function sourceOf(draft: Draft, from: string, seat: Layouts): Inheritance {
 function decoderIn(weights: Arrays, { bottleneck, featureSize }: Policy): Arrays {
   const kept = Object.entries(weights).filter(([name]) => covers('prior', name) || covers('decoder', name));
   return { ...Object.fromEntries(kept), ...widened(weights, bottleneck!.bodySize, featureSize) };
+}
+
+/** The weights of a build of drills, for a policy with more features, which count for nothing at first. */
+function encodersIn(weights: Arrays, { bottleneck, featureSize }: Policy): Arrays {
+  const { encoders } = bottleneck!;
+  const firstLayers = [...Object.keys(encoders), 'critic'].filter((name) => `${name}/0/bias` in weights);
+  const longer = firstLayers.map((name) => {
+    const rows = new Float32Array(featureSize * weights[`${name}/0/bias`].length);
+    rows.set(weights[`${name}/0/weight`]);
+    return [`${name}/0/weight`, rows];
+  });
+  return { ...weights, ...Object.fromEntries(longer), ...widened(weights, Infinity, featureSize) };
 }
 
 /** `copies` names, for each part, the one that it starts as. */

@@ -99,6 +99,7 @@ export const stageSchema = section({
   policy: policySettings.optional(),
   from: z.string().optional(),
   decoder: z.string().optional(),
+  encoders: z.string().optional(),
   copy: z.record(z.string(), z.string()).optional(),
   freeze: oneOrMore.optional(),
   algorithm,

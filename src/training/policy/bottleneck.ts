@@ -28,12 +28,14 @@ interface Sizes {
   readonly encoders?: readonly string[];
 }
 
+const isChosen = (inputs: Tensor, index: number, among: number): Tensor =>
+  tf.slice(inputs, [0, inputs.shape[1]! - among + index], [-1, 1]);
+
 /** That of the one network, or of the one among several for which the last inputs have a 1. */
 export function chosenOutput(networks: readonly Network[], weights: Tensors, inputs: Tensor): Tensor {
   const outputs = networks.map((network, index) => {
     const own = network.apply(weights, inputs);
-    const choice = inputs.shape[1]! - networks.length + index;
-    return networks.length > 1 ? tf.mul(own, tf.slice(inputs, [0, choice], [-1, 1])) : own;
+    return networks.length > 1 ? tf.mul(own, isChosen(inputs, index, networks.length)) : own;
   });
   return outputs.reduce((sum, own) => tf.add(sum, own));
 }
@@ -74,6 +76,12 @@ export class Bottleneck implements Network {
     const encoders = name === undefined ? Object.values(this.encoders) : [this.encoders[name]];
     const [mean, logDeviation] = tf.split(chosenOutput(encoders, weights, inputs), 2, 1);
     return { mean, logDeviation: tf.add(logDeviation, FIRST_LOG_DEVIATION) };
+  }
+
+  /** As if the named encoder had given the latent: it counts for nothing where that is not the chosen one. */
+  asGivenBy(name: string, inputs: Tensor, latent: Tensor): Tensor {
+    const names = Object.keys(this.encoders);
+    return names.length > 1 ? tf.mul(latent, isChosen(inputs, names.indexOf(name), names.length)) : latent;
   }
 
   through(weights: Tensors, inputs: Tensor, latent: Tensor): Tensor {

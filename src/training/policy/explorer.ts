@@ -30,7 +30,8 @@ export function latentExplorer({ policy, inherited, task }: Pick<Workshop, 'poli
       const { weights, inputs, observations, draws } = situation;
       const latents = distribution(weights, inputs);
       const sample = latents.sample(tf.slice(draws, [0, 0], [-1, head.noiseSize]));
-      const actions = policy.toActions(bottleneck.through(weights, inputs, sample), observations);
+      const latent = bottleneck.asGivenBy(encoder, inputs, sample);
+      const actions = policy.toActions(bottleneck.through(weights, inputs, latent), observations);
       return { actions, ...decide({ ...situation, distribution: latents, sample }) };
     });
   return { parameters, sampleSize: LATENT_SIZE, distribution, actor, trunk, settings };

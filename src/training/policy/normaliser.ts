@@ -66,6 +66,6 @@ export function normalised(features: Tensor, { mean, scale }: Record<'mean' | 's
 /** The statistics of a normaliser's first `kept` features, in one of `size` features that leaves the rest as they are. */
 export function widened(state: Arrays, kept: number, size: number): Arrays {
   const padded = (name: string, filler: number): Float32Array =>
-    new Float32Array(size).map((_, at) => (at < kept ? state[name][at] : filler));
+    new Float32Array(size).map((_, at) => (at < Math.min(kept, state[name].length) ? state[name][at] : filler));
   return { [COUNT]: state[COUNT], [MEAN]: padded(MEAN, 0), [VARIANCE]: padded(VARIANCE, 1 - MIN_VARIANCE) };
 }

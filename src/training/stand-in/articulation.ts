@@ -1,18 +1,22 @@
 import { Vec3 } from '../../arenas/math/vec3.js';
 import { SUBSTEP_SECONDS } from './freedom.js';
 import { Underside } from './ground.js';
-import { Legs } from './legs.js';
+import { Limbs } from './limbs.js';
 import { PLANS } from './plan.js';
 import { Segment } from './segment.js';
 
 const QUAT_SIZE = 4;
+/** In metres between roots. Bodies further apart seldom touch. */
+const JOSTLING = 1.3;
 
-/** The stand-in's solver. One serves every body on a thread, each in turn, so that its numbers stay in the cache. */
+const apart = new Vec3();
+
+/** The stand-in's solver. One serves the same player of every game on a thread, so that its numbers stay in the cache. */
 export class Articulation {
   /** Of the root, in the world. */
   readonly position = new Vec3();
   readonly segments: Segment[] = [];
-  readonly legs: Legs;
+  readonly limbs: Limbs;
   readonly stateSize: number;
   private readonly undersides: readonly Underside[];
   private readonly footholds: Underside['footholds'];
@@ -22,7 +26,7 @@ export class Articulation {
     for (const plan of PLANS) segments.push(new Segment(plan, segments[plan.parent]));
     this.undersides = segments.map((segment) => new Underside(segment));
     this.footholds = this.undersides.flatMap(({ footholds }) => footholds);
-    this.legs = new Legs(segments);
+    this.limbs = new Limbs(segments);
     this.stateSize = segments.reduce(
       (size, { freedoms }) => size + QUAT_SIZE + freedoms.length,
       3 + this.footholds.length,
@@ -62,7 +66,12 @@ export class Articulation {
       segments[index].weigh();
       undersides[index].press(this.position.y);
     }
-    this.legs.part();
+    this.limbs.partLegs();
+  }
+
+  /** Once both are prepared. */
+  jostle(other: Articulation): void {
+    if (apart.copy(other.position).subtract(this.position).length() < JOSTLING) this.limbs.partFrom(other.limbs, apart);
   }
 
   solve(): void {

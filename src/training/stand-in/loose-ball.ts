@@ -6,7 +6,7 @@ import { Vec3 } from '../../arenas/math/vec3.js';
 import type { BodySpec, Surface } from '../../arenas/physics/spatial-parts.js';
 import type { Articulation } from './articulation.js';
 import { SUBSTEP_SECONDS } from './freedom.js';
-import type { Limb } from './legs.js';
+import type { Limb } from './limbs.js';
 import { GRAVITY } from './segment.js';
 import { BALL } from './tuning.js';
 
@@ -45,14 +45,11 @@ export class LooseBall implements BallWorld {
     this.state.spin.copy(spin);
   }
 
-  /** Moves on by a substep, before the body's solve. Returns whether a leg touched it. */
-  advance(body: Articulation): boolean {
-    this.fall(SUBSTEP_SECONDS);
+  /** Within a substep: after it falls, and before it lands and the body is solved. Returns whether a leg touched it. */
+  meetLegsOf(body: Articulation): boolean {
+    if (centre.copy(this.state.position).subtract(body.position).length() >= REACH) return false;
     let isTouched = false;
-    if (centre.copy(this.state.position).subtract(body.position).length() < REACH) {
-      for (const limb of body.legs.limbs) isTouched = this.meet(limb) || isTouched;
-    }
-    this.land(SUBSTEP_SECONDS);
+    for (const limb of body.limbs.legs) isTouched = this.meet(limb) || isTouched;
     return isTouched;
   }
 
@@ -62,7 +59,7 @@ export class LooseBall implements BallWorld {
     this.land(seconds);
   }
 
-  private fall(seconds: number): void {
+  fall(seconds: number): void {
     const { velocity, spin } = this.state;
     const { linear, angular } = this.spec.drag!;
     velocity.y -= GRAVITY * seconds;
@@ -70,7 +67,7 @@ export class LooseBall implements BallWorld {
     spin.scale(Math.min(1 / (1 + angular * seconds), BALL.topSpin / spin.length()));
   }
 
-  private land(seconds: number): void {
+  land(seconds: number): void {
     const { position, velocity } = this.state;
     const bounce = velocity.y < -BALL.leastBounce ? BALL.groundBounce : 0;
     this.collide(UP, position.y - this.radius, AT_REST, bounce);

@@ -11,12 +11,12 @@ import { pack, unpack } from '../../common/message-pack.js';
 import { Articulation } from './articulation.js';
 import { SUBSTEP_SECONDS } from './freedom.js';
 import { MEMBERS } from './plan.js';
+import type { Segment } from './segment.js';
 
 const SUBSTEPS = PHYSICS_STEPS * SOLVER.substeps;
 const STANDING = standingPose();
 
-const solver = new Articulation();
-const [root, ...jointed] = solver.segments;
+const solvers: Articulation[] = [];
 const vector = new Vec3();
 const perAxis = new Float64Array(3);
 const rotation = new Quat();
@@ -29,17 +29,26 @@ export class StandIn implements Figure, Ground {
   readonly frames = new Float64Array(FRAMES_SIZE);
   readonly angles = this.pose.subarray(POSE.angles);
   readonly speeds = this.motion.subarray(MOTION.speeds);
-  private readonly state = new Float64Array(solver.stateSize);
+  /** It holds this body from `beginStep` to `endStep`. */
+  readonly solver: Articulation;
+  private readonly jointed: readonly Segment[];
+  private readonly state: Float64Array;
   private readonly targets = new Float64Array(this.angles.length);
   private limp = false;
   private readonly impulse = new Vec3();
-  private shoved = 0;
+  private shoved?: number;
 
-  constructor() {
+  /** Bodies that step together need different numbers. */
+  constructor(number = 0) {
+    this.solver = solvers[number] ??= new Articulation();
+    this.jointed = this.solver.segments.slice(1);
+    this.state = new Float64Array(this.solver.stateSize);
     this.setPose(STANDING);
   }
 
   setPose(pose: ArrayLike<number>, motion: ArrayLike<number> = STILL): void {
+    const { solver, jointed } = this;
+    const [root] = solver.segments;
     solver.load(this.state.fill(0));
     solver.position.load(pose, POSE.position);
     root.turn.load(pose, POSE.rotation).normalise();
@@ -58,7 +67,7 @@ export class StandIn implements Figure, Ground {
     this.angles.fill(0);
     this.speeds.fill(0);
     solver.locate();
-    this.read();
+    this.endStep();
   }
 
   driveTo(angles: ArrayLike<number>, offset = 0): void {
@@ -79,8 +88,17 @@ export class StandIn implements Figure, Ground {
     return touchesGround(this.frames, body);
   }
 
-  /** `alongside` runs in each substep, and may push the body. */
-  step(alongside?: (body: Articulation) => void): void {
+  step(): void {
+    this.beginStep();
+    for (let substep = 0; substep < SUBSTEPS; substep++) {
+      this.prepare();
+      this.solver.solve();
+    }
+    this.endStep();
+  }
+
+  beginStep(): void {
+    const { solver, jointed } = this;
     solver.load(this.state);
     for (const { plan, motors } of jointed) {
       const targets = motorTargets(plan.link!, this.targets, 0);
@@ -90,13 +108,12 @@ export class StandIn implements Figure, Ground {
       }
     }
     solver.locate();
-    for (let substep = 0; substep < SUBSTEPS; substep++) {
-      solver.prepare();
-      if (substep === 0) this.takeShove();
-      alongside?.(solver);
-      solver.solve();
-    }
-    this.read();
+  }
+
+  /** Before each substep's solve. */
+  prepare(): void {
+    this.solver.prepare();
+    if (this.shoved !== undefined) this.takeShove(this.shoved);
   }
 
   snapshot(): Uint8Array {
@@ -107,23 +124,26 @@ export class StandIn implements Figure, Ground {
     const [state, targets, limp] = unpack<[number[], number[], boolean]>(snapshot);
     this.targets.set(targets);
     this.limp = limp;
-    solver.load(Float64Array.from(state));
-    solver.locate();
-    this.read();
+    this.solver.load(Float64Array.from(state));
+    this.solver.locate();
+    this.endStep();
   }
 
   dispose(): void {}
 
-  private takeShove(): void {
-    const member = MEMBERS[this.shoved];
-    const segment = solver.segments[member.segment];
-    vector.copy(BODY_SPECS[this.shoved].centreOfMass).rotate(member.rotation).add(member.position);
+  private takeShove(body: number): void {
+    const member = MEMBERS[body];
+    const segment = this.solver.segments[member.segment];
+    vector.copy(BODY_SPECS[body].centreOfMass).rotate(member.rotation).add(member.position);
     segment.push(vector.rotate(segment.rotation).add(segment.position), this.impulse.scale(1 / SUBSTEP_SECONDS));
     this.impulse.set(0, 0, 0);
+    this.shoved = undefined;
   }
 
-  private read(): void {
-    const { frames, pose, motion } = this;
+  /** Reads the body out of the solver. */
+  endStep(): void {
+    const { solver, jointed, frames, pose, motion } = this;
+    const [root] = solver.segments;
     solver.store(this.state);
     for (let body = 0; body < MEMBERS.length; body++) {
       const member = MEMBERS[body];

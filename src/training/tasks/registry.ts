@@ -18,6 +18,7 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   'football/dribble': async () => (await import('./football/tasks.js')).dribble,
   'football/kick': async () => (await import('./football/tasks.js')).kick,
   'football/shoot': async () => (await import('./football/tasks.js')).shoot,
+  'football/scrimmage': async () => (await import('./scrimmage/scrimmage.js')).scrimmage,
   'football/team': async () => (await import('./team/team.js')).team,
   'humanoid/track': async () => (await import('./humanoid/track.js')).track,
   'humanoid/get-up': async () => (await import('./humanoid/get-up.js')).getUp,

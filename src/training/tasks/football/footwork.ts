@@ -1,3 +1,4 @@
+import type { Layouts } from '../../../agents/onnx/fit.js';
 import { DRILL_AT, DRILL_LAYOUTS } from '../../../arenas/drills/layout.js';
 import { DRILLS, FORESIGHT } from '../../../arenas/drills/names.js';
 import { tf, type Tensor } from '../../engine/index.js';
@@ -17,8 +18,10 @@ const WAVES = { ahead: [0.4, 0.8, 1.6], across: [0.4, 0.9], fade: 1.8 };
 /** The hands come first among the extremities. */
 const FEET = [6, 9].map((offset) => DRILL_AT.extremities + offset);
 
-const [OBSERVATION_MIRROR, ACTION_MIRROR] = [DRILL_LAYOUTS.observation, DRILL_LAYOUTS.action].map(mirrorOf);
-const WITHOUT_TARGET = Array<number>(DRILL_LAYOUTS.observation.size).fill(1).fill(0, DRILL_AT.target, DRILL_AT.drill);
+const ACTION_MIRROR = mirrorOf(DRILL_LAYOUTS.action);
+
+/** In the mirrored player's frame: the way to strike the ball, and the player's own velocity. */
+export type Bearings = Readonly<Record<'way' | 'velocity', Tensor>>;
 
 /** Over the ground, from a vector in the root's frame. It undoes the least turn that would give the root's tilt. */
 function levelled(observations: Tensor, at: number): Tensor {
@@ -35,9 +38,6 @@ function isMirrored(observations: Tensor): Tensor {
   return tf.mul(isUpright, tf.step(tf.sub(dot(up, tf.sub(right, left)), LEVEL)));
 }
 
-const leftFooted = (observations: Tensor): Tensor =>
-  blend(isMirrored(observations), observations, picked(tf, observations, OBSERVATION_MIRROR));
-
 /** Whether a stride will fit, and a foot meet the ball's middle, turns on centimetres. Waves let a network tell those apart. */
 function ripples(fromFoot: Tensor, way: Tensor): Tensor {
   const squared = dot(fromFoot, fromFoot);
@@ -50,7 +50,7 @@ function ripples(fromFoot: Tensor, way: Tensor): Tensor {
   return tf.mul(tf.concat([tf.sin(phases), tf.cos(phases)], 1), tf.exp(tf.div(squared, -(WAVES.fade ** 2))));
 }
 
-function ofTheDrill(seen: Tensor): Tensor[] {
+function ofTheDrill(seen: Tensor): Bearings & { features: Tensor[]; chosen: Tensor } {
   const [ball, ballVelocity] = [DRILL_AT.ball, DRILL_AT.ballVelocity].map((at) => groundOf(seen, at));
   const [target, targetVelocity] = [DRILL_AT.target, DRILL_AT.targetVelocity].map((at) => columnsOf(seen, at, 2));
   const chosen = columnsOf(seen, DRILL_AT.drill, DRILLS.length);
@@ -86,28 +86,39 @@ function ofTheDrill(seen: Tensor): Tensor[] {
     ...fromFeet.map((place) => ripples(place, way)),
   ];
   const ballLoudness = tf.mul(tf.sub(1, follows), LOUDNESS / 2);
-  return [tf.mul(tf.concat(heading, 1), LOUDNESS), tf.mul(tf.concat(ofBall, 1), ballLoudness), chosen];
+  const features = [tf.mul(tf.concat(heading, 1), LOUDNESS), tf.mul(tf.concat(ofBall, 1), ballLoudness), chosen];
+  return { features, chosen, way, velocity };
 }
+
+/** With `more` features after its own, so that a network that was trained without them can go on with them. */
+export const footworkWith =
+  ({ observation }: Layouts, more?: (seen: Tensor, bearings: Bearings) => Tensor): FeatureSet =>
+  (ops) => {
+    const { body, decisions } = decoderFeatures(ops);
+    const observationMirror = mirrorOf(observation);
+    const withoutTarget = Array<number>(observation.size).fill(1).fill(0, DRILL_AT.target, DRILL_AT.drill);
+    const leftFooted = (observations: Tensor): Tensor =>
+      blend(isMirrored(observations), observations, picked(ops, observations, observationMirror));
+    return {
+      of(observations) {
+        const seen = leftFooted(observations);
+        const { features, chosen, ...bearings } = ofTheDrill(seen);
+        return tf.concat([body.of(seen), ...features, ...(more ? [more(seen, bearings), chosen] : [])], 1);
+      },
+      mirror: (actions, observations) => blend(isMirrored(observations), actions, picked(ops, actions, ACTION_MIRROR)),
+      blinded: (observations) => tf.mul(observations, withoutTarget),
+      body,
+      encoders: DRILLS,
+      decisions: {
+        layout: decisions.layout,
+        toActions: (decided, observations) => decisions.toActions(decided, leftFooted(observations)),
+        fromActions: (actions, observations) => decisions.fromActions(actions, leftFooted(observations)),
+      },
+    };
+  };
 
 /**
  * The body as a decoder sees it, where to head, and the ball as each foot would meet it. Everything is mirrored to make
  * the higher foot the left, so that each step and kick is learned once and not twice.
  */
-export const footwork: FeatureSet = (ops) => {
-  const { body, decisions } = decoderFeatures(ops);
-  return {
-    of(observations) {
-      const seen = leftFooted(observations);
-      return tf.concat([body.of(seen), ...ofTheDrill(seen)], 1);
-    },
-    mirror: (actions, observations) => blend(isMirrored(observations), actions, picked(ops, actions, ACTION_MIRROR)),
-    blinded: (observations) => tf.mul(observations, WITHOUT_TARGET),
-    body,
-    encoders: DRILLS,
-    decisions: {
-      layout: decisions.layout,
-      toActions: (decided, observations) => decisions.toActions(decided, leftFooted(observations)),
-      fromActions: (actions, observations) => decisions.fromActions(actions, leftFooted(observations)),
-    },
-  };
-};
+export const footwork = footworkWith(DRILL_LAYOUTS);

@@ -8,11 +8,10 @@ import { Vec3 } from '../../../arenas/math/vec3.js';
 import { nearness } from '../humanoid/rewards.js';
 import type { Reward } from '../task.js';
 import { ENOUGH_PACE, ROLL } from './rolling.js';
+import { BEHIND, towardsStance } from './stance.js';
 
 /** In m/s for each metre, and in m/s: how fast a gap to the target is best closed. */
 const CLOSING = { player: { gain: 1, most: 4 }, ball: { gain: 0.7, most: 2.5 } };
-/** In metres: where a player stands to play the ball. */
-const BEHIND = 0.45;
 
 const [wanted, line, vector] = Array.from({ length: 3 }, () => new Vec3());
 
@@ -99,9 +98,7 @@ const approach: Reward<Drill> = (game) => {
   const way = wayOf(game);
   if (game.ball.velocity.dot(way) > CLOSING.ball.most) return 0;
   const gap = level(wanted.copy(game.ball.position).subtract(placeOf(game, vector)));
-  // The further round it has yet to go, the wider the berth.
-  const berth = BEHIND * (1 - gap.dot(way) / (gap.length() || 1));
-  return Math.min(CLOSING.ball.most, gap.add(way, -berth).normalise().dot(velocityOf(game, vector)));
+  return Math.min(CLOSING.ball.most, towardsStance(gap, way).dot(velocityOf(game, vector)));
 };
 
 /** How near to the target the ball would pass if it were left to roll. */

@@ -1,8 +1,7 @@
 // The four drills. Each is judged by `success`, from its start `rules`.
 import { drillArena } from '../../../arenas/drills/arena.js';
 import type { DrillName } from '../../../arenas/drills/names.js';
-import { footballPitch } from '../../../arenas/drills/training-pitch.js';
-import { StandInPitch } from '../../stand-in/pitch.js';
+import { fieldFor } from '../humanoid/physics.js';
 import { defineTask, type Task, type Weights } from '../task.js';
 import { drill } from './features.js';
 import { footwork } from './footwork.js';
@@ -30,9 +29,7 @@ interface Rules {
 function drillTask(name: DrillName, { about, seconds, weights, succeeded, distance, terminated }: Rules): Task {
   return defineTask<Drilling>({
     about,
-    arena: drillArena(name, drillOptions(seconds), (pitch, { physics }) =>
-      physics === 'rapier' ? footballPitch(pitch) : new StandInPitch(pitch),
-    ),
+    arena: drillArena(name, drillOptions(seconds), fieldFor),
     starts: starts[name],
     rewards: { ...rewards, success: (game) => Number(succeeded(game)) },
     features: { drill, footwork },

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Ground } from '../../../arenas/bodies/humanoid/figure.js';
 import { Turf } from '../../../arenas/bodies/humanoid/turf.js';
+import { RapierField, type FieldKind } from '../../../arenas/football/field.js';
+import { StandInField } from '../../stand-in/field.js';
 import { StandIn } from '../../stand-in/stand-in.js';
 
 export const physics = z
@@ -10,3 +12,6 @@ export const physics = z
 
 export const groundFor = (options: { physics: z.output<typeof physics> }): Ground =>
   options.physics === 'rapier' ? new Turf() : new StandIn();
+
+export const fieldFor = (options: { physics: z.output<typeof physics> }): FieldKind =>
+  options.physics === 'rapier' ? RapierField : StandInField;

@@ -11,8 +11,11 @@ import type { FootballSimulation } from '../../../arenas/football/simulation.js'
 import { Sketch } from '../../sketch/sketch.js';
 import { OrderedMatch } from './ordered-match.js';
 
-export const teamOptions = footballOptions.extend({
+export const drivenOptions = footballOptions.extend({
   control: z.literal('position').default('position').describe('The drills give joint angles'),
+});
+
+export const teamOptions = drivenOptions.extend({
   physics: z
     .enum(['rapier', 'sketch'])
     .default('rapier')

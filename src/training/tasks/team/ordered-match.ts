@@ -1,33 +1,38 @@
-import { drillController } from '../../../agents/levels/drill.js';
+import { drillController, type Drills } from '../../../agents/levels/drill.js';
 import { STEPS_PER_ORDER } from '../../../agents/levels/layouts.js';
 import type { Controller } from '../../../agents/levels/levels.js';
-import { readBuild } from '../../../agents/onnx/build.js';
+import { readBuild, type Build } from '../../../agents/onnx/build.js';
 import { checkFit } from '../../../agents/onnx/fit.js';
 import { loadModel, type Model } from '../../../agents/onnx/model.js';
-import { policyOf, type Policy } from '../../../agents/onnx/policy.js';
+import { policyOf } from '../../../agents/onnx/policy.js';
 import { ActionCodec } from '../../../arenas/action-codec.js';
 import type { GameEvent, Setup } from '../../../arenas/arena.js';
-import { DRILL_LAYOUTS } from '../../../arenas/drills/layout.js';
+import { encoderLayouts } from '../../../arenas/drills/layout.js';
 import { football } from '../../../arenas/football/arena.js';
 import type { FootballSimulation } from '../../../arenas/football/simulation.js';
 import { layOut } from '../../../arenas/layout.js';
 import { frameOf, NOBODY } from '../../sketch/footage.js';
 import type { TeamGame, TeamOptions } from './game.js';
 
-interface Layer {
-  readonly policy: Policy;
+interface Layer extends Drills {
   readonly priors?: Model<'divergence'>;
 }
 
 /** By the options that a set of games shares. */
 const layers = new WeakMap<TeamOptions, Promise<Layer>>();
 
-async function loadLayer(folder: string): Promise<Layer> {
+/** Refuses a build that is not of encoders. */
+export function readLayer(folder: string): Pick<Build, 'models'> & Pick<Drills, 'layouts'> & { subject: string } {
   const build = readBuild(folder);
-  const subject = `The layer "drills" (${folder})`;
-  checkFit(subject, build, DRILL_LAYOUTS);
-  const { policy } = await policyOf(subject, await loadModel(build.models.policy), DRILL_LAYOUTS);
-  return { policy, priors: build.models.priors && (await loadModel<'divergence'>(build.models.priors)) };
+  const [subject, layouts] = [`The layer "drills" (${folder})`, encoderLayouts(build.arena)];
+  checkFit(subject, build, layouts);
+  return { subject, layouts, models: build.models };
+}
+
+async function loadLayer(folder: string): Promise<Layer> {
+  const { subject, layouts, models } = readLayer(folder);
+  const { policy } = await policyOf(subject, await loadModel(models.policy), layouts);
+  return { layouts, policy, priors: models.priors && (await loadModel<'divergence'>(models.priors)) };
 }
 
 /** A real match, in which a build of drills carries out every player's orders. */
@@ -37,18 +42,18 @@ export class OrderedMatch implements TeamGame {
   /** They stay NaN with drills that have no priors. */
   readonly divergences: Float32Array;
   readonly footage: Float32Array[] = [];
-  private readonly controller: Controller;
   private readonly codec: ActionCodec;
   private readonly codes: Int16Array;
   private readonly observations: Float32Array;
   private readonly joints: Float32Array;
+  private controller?: Controller;
   private isNewOrder = false;
   /** Who last met the ball in the latest step. */
   private striker = NOBODY;
 
   constructor(
     private readonly setup: Setup<TeamOptions>,
-    folder: string,
+    private readonly folder: string,
   ) {
     const { options } = setup;
     const rules = football.rules(options);
@@ -59,12 +64,6 @@ export class OrderedMatch implements TeamGame {
     this.codes = new Int16Array(this.codec.size);
     this.joints = new Float32Array(this.codec.size);
     this.observations = new Float32Array(players * observation.size);
-    this.controller = drillController({ players, observation, options }, async (views, actions) => {
-      if (!layers.has(options)) layers.set(options, loadLayer(folder));
-      const { policy, priors } = await layers.get(options)!;
-      if (priors && this.isNewOrder) this.divergences.set((await priors.run({ observations: views })).divergence);
-      await policy(views, actions);
-    });
   }
 
   get score(): readonly number[] {
@@ -84,6 +83,7 @@ export class OrderedMatch implements TeamGame {
     const size = observations.length / play.players.length;
     const isKickOff = this.events.some(({ type }) => type === 'goal');
     this.footage.push(frameOf(play, orders, this.striker, isKickOff));
+    this.controller ??= await this.loadController();
     const { x, z } = play.lastContact;
     this.events.length = 0;
     for (let step = 0; step < STEPS_PER_ORDER && !play.finished; step++) {
@@ -105,4 +105,22 @@ export class OrderedMatch implements TeamGame {
   snapshot = (): Uint8Array => this.play.snapshot();
   restore = (snapshot: Uint8Array): void => this.play.restore(snapshot);
   dispose = (): void => this.play.dispose();
+
+  private async loadController(): Promise<Controller> {
+    const { options } = this.setup;
+    if (!layers.has(options)) layers.set(options, loadLayer(this.folder));
+    const { layouts, policy, priors } = await layers.get(options)!;
+    const seat = {
+      players: this.play.players.length,
+      observation: layOut(football.rules(options).observation),
+      options,
+    };
+    return drillController(seat, {
+      layouts,
+      policy: async (views, actions) => {
+        if (priors && this.isNewOrder) this.divergences.set((await priors.run({ observations: views })).divergence);
+        await policy(views, actions);
+      },
+    });
+  }
 }

@@ -1,5 +1,6 @@
 // Shaping goes by velocities, so that the jump to a kick-off earns nothing.
 import { ORDER_SECONDS } from '../../../agents/levels/layouts.js';
+import type { Simulation } from '../../../arenas/arena.js';
 import { MOTION } from '../../../arenas/bodies/humanoid/poses.js';
 import { attackSign } from '../../../arenas/football/pitch.js';
 import { SHORTEST_PASS } from '../../../arenas/football/scorer.js';
@@ -53,7 +54,7 @@ const ballAdvance: TeamReward = (game, _, team) =>
   (ballTowardsGoalOf(game, team) - ballTowardsGoalOf(game, 1 - team)) / 2;
 
 /** 1 for each of the team's players when it completes a pass. */
-const pass: TeamReward = ({ events }, _, team) => {
+export const pass: StepReward<Simulation> = ({ events }, _, team) => {
   for (const event of events) if (event.type === 'pass' && event.team === team) return 1;
   return 0;
 };

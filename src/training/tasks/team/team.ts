@@ -1,25 +1,13 @@
 import { DRILL } from '../../../agents/levels/layouts.js';
-import { readBuild } from '../../../agents/onnx/build.js';
-import { checkFit, contentHash } from '../../../agents/onnx/fit.js';
-import { DRILL_LAYOUTS } from '../../../arenas/drills/layout.js';
-import { Vec3 } from '../../../arenas/math/vec3.js';
+import { contentHash } from '../../../agents/onnx/fit.js';
 import { sketchIn } from '../../sketch/load-sketch.js';
-import { defineTask, type Start } from '../task.js';
+import { defineTask } from '../task.js';
 import { resultMetrics } from '../whole-match.js';
 import { tactics } from './features.js';
 import { drillsIn, teamArena, teamOptions, type TeamGame } from './game.js';
+import { readLayer } from './ordered-match.js';
 import { rewards } from './rewards.js';
-
-/** In m/s. */
-const LOOSE_BALL = 3;
-
-const kickOff: Start<TeamGame> = () => {};
-
-/** The players are in their places for a kick-off, but the ball rolls somewhere else. */
-const looseBall: Start<TeamGame> = ({ play }, random) => {
-  const anywhere = (x: number, z: number): Vec3 => new Vec3(random.between(-x, x), 0, random.between(-z, z));
-  play.placeBall(anywhere(play.pitch.halfWidth, play.pitch.halfLength), anywhere(LOOSE_BALL, LOOSE_BALL));
-};
+import { kickOff, looseBall } from './starts.js';
 
 function metrics(game: TeamGame, team: number): Record<string, number> {
   const result = resultMetrics(game, team);
@@ -46,10 +34,7 @@ export const team = defineTask<TeamGame>({
   footage: ({ footage }) => footage,
   stack(given) {
     const options = teamOptions.parse(given);
-    const folder = drillsIn(options);
-    const build = readBuild(folder);
-    checkFit(`The layer "drills" (${folder})`, build, DRILL_LAYOUTS);
-    const { policy } = build.models;
+    const { policy } = readLayer(drillsIn(options)).models;
     const hasSketch = options.physics === 'sketch' || options.sketch !== undefined;
     const models = { drills: policy, ...(hasSketch && { sketch: sketchIn(options) }) };
     return { level: DRILL, below: { drills: contentHash(policy) }, models };

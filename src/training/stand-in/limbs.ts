@@ -1,4 +1,4 @@
-// Keeps one leg out of the other, with a soft spring between any two of their capsules that overlap.
+// Keeps one leg out of the other, and one body out of another, with a soft spring between any two of their capsules that overlap.
 import { BODIES } from '../../arenas/bodies/humanoid/skeleton.js';
 import { clamp } from '../../arenas/math/scalar.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
@@ -6,6 +6,7 @@ import type { Capsule } from '../../arenas/physics/spatial-parts.js';
 import type { Segment } from './segment.js';
 import { LEGS } from './tuning.js';
 
+const SAME_ROOT = new Vec3();
 const [gap, near, far, closing, other] = Array.from({ length: 5 }, () => new Vec3());
 
 /** A capsule that follows its segment. */
@@ -30,35 +31,48 @@ export class Limb {
   }
 }
 
-export class Legs {
-  readonly limbs: readonly Limb[];
+export class Limbs {
+  readonly legs: readonly Limb[];
   private readonly left: readonly Limb[];
   private readonly right: readonly Limb[];
+  private readonly upper: readonly Limb[];
+  private readonly all: readonly Limb[];
 
   constructor(segments: readonly Segment[]) {
+    this.all = segments.flatMap((segment) => segment.plan.capsules.map((capsule) => new Limb(segment, capsule)));
     [this.left, this.right] = ['l', 'r'].map((side) => {
       const leg = new RegExp(`^${side}(femur|tibia|foot|toes)`);
-      const own = segments.filter(({ plan: { link } }) => link && leg.test(BODIES[link.body].name));
-      return own.flatMap((segment) => segment.plan.capsules.map((capsule) => new Limb(segment, capsule)));
+      return this.all.filter(({ segment: { plan } }) => plan.link && leg.test(BODIES[plan.link.body].name));
     });
-    this.limbs = [...this.left, ...this.right];
+    this.legs = [...this.left, ...this.right];
+    this.upper = this.all.filter((limb) => !this.legs.includes(limb));
   }
 
-  part(): void {
-    const { left, right } = this;
-    for (const limb of this.limbs) limb.locate();
-    for (let first = 0; first < left.length; first++) {
-      for (let second = 0; second < right.length; second++) {
-        const bound = left[first].bound + right[second].bound;
-        gap.copy(left[first].centre).subtract(right[second].centre);
-        if (gap.dot(gap) < bound * bound) repel(left[first], right[second]);
-      }
+  partLegs(): void {
+    for (const limb of this.legs) limb.locate();
+    part(this.left, this.right, SAME_ROOT);
+  }
+
+  /** After both have parted their legs. `apart` runs from this body's root to the other's. */
+  partFrom(other: Limbs, apart: Vec3): void {
+    for (const limb of this.upper) limb.locate();
+    for (const limb of other.upper) limb.locate();
+    part(this.all, other.all, apart);
+  }
+}
+
+function part(firsts: readonly Limb[], seconds: readonly Limb[], apart: Vec3): void {
+  for (let first = 0; first < firsts.length; first++) {
+    for (let second = 0; second < seconds.length; second++) {
+      const bound = firsts[first].bound + seconds[second].bound;
+      gap.copy(firsts[first].centre).subtract(seconds[second].centre).subtract(apart);
+      if (gap.dot(gap) < bound * bound) repel(firsts[first], seconds[second], apart);
     }
   }
 }
 
 /** `gap` runs from the second's centre to the first's. */
-function repel(first: Limb, second: Limb): void {
+function repel(first: Limb, second: Limb, apart: Vec3): void {
   // The nearest points of two line segments (Ericson, 2005, section 5.1.9).
   const firstSquared = first.reach.dot(first.reach);
   const secondSquared = second.reach.dot(second.reach);
@@ -70,16 +84,17 @@ function repel(first: Limb, second: Limb): void {
   const alongSecond = clamp((shared * guess + secondGap) / secondSquared, -1, 1);
   const alongFirst = clamp((shared * alongSecond - firstGap) / firstSquared, -1, 1);
   near.copy(first.centre).add(first.reach, alongFirst);
-  far.copy(second.centre).add(second.reach, alongSecond);
+  far.copy(second.centre).add(second.reach, alongSecond).add(apart);
   const depth = first.radius + second.radius - gap.copy(near).subtract(far).length();
   if (depth <= 0) return;
 
   const { stiffness, damping } = LEGS;
-  second.segment.velocityAt(near, closing).subtract(first.segment.velocityAt(near, other));
+  far.copy(near).subtract(apart);
+  second.segment.velocityAt(far, closing).subtract(first.segment.velocityAt(near, other));
   const pressure = stiffness * depth + damping * closing.dot(gap.normalise());
   if (pressure <= 0) return;
   closing.add(gap, -closing.dot(gap));
   gap.scale(pressure).add(closing, Math.min(damping, pressure / (closing.length() + Number.EPSILON)));
   first.segment.push(near, gap);
-  second.segment.push(near, gap.scale(-1));
+  second.segment.push(far, gap.scale(-1));
 }

@@ -1,0 +1,22 @@
+import { defineTask } from '../task.js';
+import { kickOff, looseBall } from '../team/starts.js';
+import { resultMetrics } from '../whole-match.js';
+import { contest } from './features.js';
+import { scrimmageArena, type Scrimmage } from './game.js';
+import { rewards } from './rewards.js';
+
+export const scrimmage = defineTask<Scrimmage>({
+  about: 'Win the ball and score, against others who try the same',
+  arena: scrimmageArena,
+  starts: { kickOff, looseBall },
+  rewards,
+  features: { contest },
+  encoder: 'shoot',
+  defaults: {
+    options: { seconds: 30 },
+    starts: { kickOff: 1, looseBall: 2 },
+    rewards: { strike: 2, prospect: 1, reach: 0.06, fall: -0.8 },
+  },
+  terminated: () => false,
+  metrics: resultMetrics,
+});

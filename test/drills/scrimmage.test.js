@@ -1,0 +1,134 @@
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { readBuild } from '../../dist/agents/onnx/build.js';
+import { loadModel } from '../../dist/agents/onnx/model.js';
+import { standingPose } from '../../dist/arenas/bodies/humanoid/poses.js';
+import { POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
+import { DRILL_LAYOUTS, SCRIMMAGE_AT, SCRIMMAGE_LAYOUTS } from '../../dist/arenas/drills/layout.js';
+import { Vec3 } from '../../dist/arenas/math/vec3.js';
+import { planMatch, playMatch } from '../../dist/index.js';
+import { scrimmageArena } from '../../dist/training/tasks/scrimmage/game.js';
+import { prospectOf } from '../../dist/training/tasks/scrimmage/prospect.js';
+import { rewards } from '../../dist/training/tasks/scrimmage/rewards.js';
+import { fromRoot, scratchFolder } from '../support/cli.js';
+import { library } from '../training/support.js';
+
+const folder = scratchFolder();
+const STAND = standingPose().subarray(POSE.angles);
+
+const scrimmage = (options) =>
+  scrimmageArena.create({ options: scrimmageArena.options.parse({ physics: 'stand-in', ...options }), seed: 1 });
+
+function stand(game, steps, each = () => {}) {
+  const actions = Float32Array.from(game.players.flatMap(() => [...STAND]));
+  for (let step = 0; step < steps; step++) {
+    game.step(actions);
+    each();
+  }
+}
+
+function viewOf(game, player) {
+  const view = new Float32Array(SCRIMMAGE_LAYOUTS.observation.size);
+  game.observe(player, view, 0);
+  return view;
+}
+
+test('a player is shown the nearest other, and the opponent and team-mate nearest the ball', () => {
+  const game = scrimmage();
+  const places = [0, -5, 4, -1, 1, -6, 0, 2];
+  game.players.forEach((_, player) =>
+    game.placePlayer(player, standingPose(places[2 * player], places[2 * player + 1])),
+  );
+  const neighbours = viewOf(game, 0).subarray(SCRIMMAGE_AT.neighbours);
+  const seen = [0, 7, 14].flatMap((at) => [neighbours[at], neighbours[at + 1]]);
+  [1, -1, 0, 7, 4, 4].forEach((metres, at) => expect(seen[at]).toBeCloseTo(metres, 1));
+});
+
+test('a ball is worth more on its way in than wide, and as much to one team as it costs the other', () => {
+  const game = scrimmage();
+  const worth = (x, z, towards) => {
+    game.placeBall(new Vec3(x, 0, z), new Vec3(0, 0, towards));
+    return prospectOf(game.ball, game.pitch);
+  };
+  const rising = [worth(0, 0, 0), worth(0, 6, 0), worth(0, 6, 4), worth(0, 6, 9)];
+  expect(rising).toEqual(rising.toSorted((one, other) => one - other));
+  expect(rising[0]).toBe(0);
+  expect(worth(4, 6, 9)).toBeLessThan(worth(0, 6, 9) - 0.4);
+  expect(worth(1, -6, -9)).toBeCloseTo(-worth(1, 6, 9));
+});
+
+test('a goal completes the prospect, and only a player that met the ball answers for it', () => {
+  const game = scrimmage({ players: 1 });
+  game.placePlayer(1, standingPose(0, 9, Math.PI));
+  game.placeBall(new Vec3(0.1, 0, 11), new Vec3(0, 0, 6));
+  const sums = { prospect: prospectOf(game.ball, game.pitch), strike: 0 };
+  stand(game, 10, () => Object.keys(sums).forEach((name) => (sums[name] += rewards[name](game, 0, 0))));
+  expect(game.score).toEqual([1, 0]);
+  expect(sums).toEqual({ prospect: expect.closeTo(1), strike: 0 });
+
+  game.placePlayer(1, standingPose(0, 9, Math.PI));
+  game.placeBall(new Vec3(0.1, 0, 8), new Vec3(0, 0, 6));
+  const earned = [0, 0];
+  stand(game, 10, () => earned.forEach((_, player) => (earned[player] += rewards.strike(game, player, player))));
+  expect(earned[0]).toBe(0);
+  expect(earned[1]).toBeGreaterThan(0.2);
+});
+
+test.each(['stand-in', 'rapier'])('in %s, a player that is run into is knocked back', (physics) => {
+  const game = scrimmage({ players: 1, physics });
+  game.placePlayer(0, standingPose(5, -0.6), new Float64Array(game.players[0].motion.length).with(2, 4));
+  game.placePlayer(1, standingPose(5, 0, Math.PI));
+  stand(game, 10);
+  expect(game.players[1].pose[2]).toBeGreaterThan(0.2);
+  expect(game.players[0].pose[2]).toBeLessThan(game.players[1].pose[2]);
+  game.dispose();
+});
+
+describe('encoders that go on from the drills', () => {
+  const out = folder.path('run');
+  const duel = {
+    name: 'duel',
+    task: 'football/scrimmage',
+    encoders: 'drills',
+    options: { physics: 'stand-in', players: 1 },
+    opponents: 'self',
+    environments: 2,
+    algorithm: { name: 'ppo', explore: 'latent', horizon: 8, minibatch: 32, learningRate: 0 },
+    steps: 32,
+  };
+  const team = {
+    name: 'team',
+    task: 'football/team',
+    from: 'champion',
+    options: { drills: 'stage:duel', seconds: 1 },
+    environments: 1,
+    algorithm: { name: 'ppo', horizon: 4, minibatch: 8 },
+    steps: 8,
+  };
+
+  beforeAll(() => library.train({ name: 'own', stages: [duel, team] }, { out, workers: 1 }));
+
+  test('move as the drills do until they learn', async () => {
+    const view = viewOf(scrimmage(), 0);
+    const actionsOf = async (build, observations) =>
+      (await (await loadModel(readBuild(build).models.policy)).run({ observations })).actions;
+    const before = await actionsOf(fromRoot('builds/drill/drills'), view.slice(0, DRILL_LAYOUTS.observation.size));
+    const after = await actionsOf(`${out}/stages/duel`, view);
+    before.forEach((angle, joint) => expect(after[joint]).toBeCloseTo(angle, 4));
+  });
+
+  test("carry out a team's orders, and a bot's", async () => {
+    const source = `export const level = 'drill';\nexport const drills = ${JSON.stringify(`${out}/stages/duel`)};
+      export default () => ({ act: (players) => players.map(() => ({ drill: 'shoot' })) });`;
+    const agents = [`${out}/agent`, folder.write('bot.js', source)];
+    const { result } = await playMatch(await planMatch({ arena: 'football', agents, options: { seconds: 3 } }));
+    for (const { status, stats } of result.teams) expect([status, stats.distance > 4]).toEqual(['ok', true]);
+  });
+
+  test.each([
+    [{ from: 'scratch' }, /"encoders" has no "from"/],
+    [{ encoders: fromRoot('builds/humanoid/motor') }, /is for humanoid-v1, not drill-v1/],
+  ])('are refused with %j', async (change, message) => {
+    const curriculum = { name: 'bad', stages: [{ ...duel, ...change }] };
+    await expect(library.train(curriculum, { out: folder.path('bad') })).rejects.toThrow(message);
+  });
+});
