@@ -1,4 +1,5 @@
 // What a player in a match is shown, for an encoder to carry out its order.
+import { STANDING_FROM } from '../../arenas/bodies/humanoid/footing.js';
 import { asFaced } from '../../arenas/bodies/humanoid/heading.js';
 import { DRILL_AT, NEIGHBOUR_SIZE, SCRIMMAGE_AT } from '../../arenas/drills/layout.js';
 import { OBSERVED, OTHER_PLAYER, OTHERS_OFFSET, storeLevel } from '../../arenas/football/observation.js';
@@ -8,6 +9,8 @@ import { PROPRIOCEPTION_SIZE } from '../../arenas/practice/layout.js';
 
 /** In metres: how much further from the ball a fallen player counts as being, and where one that does not exist is. */
 const [LYING_DOWN, ABSENT] = [4, 1000];
+/** The last of the extremities. */
+const HEAD = OBSERVED.extremities + 12;
 const OTHER_SIZE = OTHER_PLAYER.length;
 const FALLEN = OTHER_PLAYER.indexOf('fallen');
 
@@ -27,8 +30,10 @@ export function viewDrill(seen: Float32Array, drill: number, target: Vec3, drift
   view[DRILL_AT.drill + drill] = 1 - seen[OBSERVED.fallen];
 }
 
-/** Adds what a scrimmage shows. */
-export function viewScrimmage(seen: Float32Array, teammates: number, view: Float32Array): void {
+/** Adds what a scrimmage shows. Encoders that trained there have learned to take over as soon as the body stands. */
+export function viewScrimmage(seen: Float32Array, drill: number, teammates: number, view: Float32Array): void {
+  const head = seen[OBSERVED.height] + forward.load(seen, OBSERVED.up).dot(vector.load(seen, HEAD));
+  if (head > STANDING_FROM) view[DRILL_AT.drill + drill] = 1;
   const opponentsAt = OTHERS_OFFSET + teammates * OTHER_SIZE;
   view.set(seen.subarray(OBSERVED.goal, OBSERVED.edges), SCRIMMAGE_AT.goal);
   showNearest(seen, OTHERS_OFFSET, seen.length, fromPlayer, view, SCRIMMAGE_AT.neighbours);

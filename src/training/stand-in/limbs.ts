@@ -4,7 +4,7 @@ import { clamp } from '../../arenas/math/scalar.js';
 import { Vec3 } from '../../arenas/math/vec3.js';
 import type { Capsule } from '../../arenas/physics/spatial-parts.js';
 import type { Segment } from './segment.js';
-import { LEGS } from './tuning.js';
+import { LIMBS } from './tuning.js';
 
 const SAME_ROOT = new Vec3();
 const [gap, near, far, closing, other] = Array.from({ length: 5 }, () => new Vec3());
@@ -88,10 +88,10 @@ function repel(first: Limb, second: Limb, apart: Vec3): void {
   const depth = first.radius + second.radius - gap.copy(near).subtract(far).length();
   if (depth <= 0) return;
 
-  const { stiffness, damping } = LEGS;
+  const { stiffness, damping, mostForce } = LIMBS;
   far.copy(near).subtract(apart);
   second.segment.velocityAt(far, closing).subtract(first.segment.velocityAt(near, other));
-  const pressure = stiffness * depth + damping * closing.dot(gap.normalise());
+  const pressure = Math.min(mostForce, stiffness * depth + damping * closing.dot(gap.normalise()));
   if (pressure <= 0) return;
   closing.add(gap, -closing.dot(gap));
   gap.scale(pressure).add(closing, Math.min(damping, pressure / (closing.length() + Number.EPSILON)));

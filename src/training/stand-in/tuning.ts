@@ -12,7 +12,8 @@ export const GROUND = {
   scuff: 0.3,
 } as const;
 
-export const LEGS = { stiffness: 20_000, damping: 90 } as const;
+/** Without a most, two feet that meet at full swing can blow the solver up. */
+export const LIMBS = { stiffness: 20_000, damping: 90, mostForce: 1500 } as const;
 export const LIMIT = { stiffness: 5000, damping: 20 } as const;
 
 /** Rapier's solver leaves these joints softer than they are set to be, and every joint a little heavier. */

@@ -9,6 +9,7 @@ export const HEAD_HEIGHT = bodyIndex('head') * POSE_SIZE + 1;
 /** Its head is below half its standing height. */
 export const isDown = ({ frames }: Pick<Figure, 'frames'>): boolean => frames[HEAD_HEIGHT] < 0.5 * STANDING_HEAD_HEIGHT;
 
-/** Its head is above 80% of its standing height, which it cannot reach from its knees or with a hand on the ground. */
-export const isStanding = ({ frames }: Pick<Figure, 'frames'>): boolean =>
-  frames[HEAD_HEIGHT] > 0.8 * STANDING_HEAD_HEIGHT;
+/** 80% of its head's standing height, which it cannot reach from its knees or with a hand on the ground. */
+export const STANDING_FROM = 0.8 * STANDING_HEAD_HEIGHT;
+
+export const isStanding = ({ frames }: Pick<Figure, 'frames'>): boolean => frames[HEAD_HEIGHT] > STANDING_FROM;

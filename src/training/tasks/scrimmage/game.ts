@@ -54,7 +54,7 @@ export class Scrimmage extends FootballSimulation {
     const view = into.subarray(at, at + SCRIMMAGE_LAYOUTS.observation.size);
     super.observe(player, this.seen, 0);
     viewDrill(this.seen, SHOOT, this.goal, STILL, view);
-    viewScrimmage(this.seen, this.teams[0] - 1, view);
+    viewScrimmage(this.seen, SHOOT, this.teams[0] - 1, view);
   }
 }
 

@@ -11,6 +11,8 @@ import type { Scrimmage } from './game.js';
 
 /** A player heads for where the ball will be: so many seconds on for each metre that it has to go, up to a most. */
 const LEAD = { aMetre: 0.25, most: 1 };
+/** In metres from the pelvis to the ball. */
+const LAST_STRIDES = { from: 1.3, over: 0.8 };
 
 const [meeting, way, gap, velocity] = Array.from({ length: 4 }, () => new Vec3());
 
@@ -32,4 +34,10 @@ const reach: StepReward<Scrimmage> = ({ ball, players, pitch: { halfWidth, halfL
   return CONTROL_SECONDS * towardsStance(gap, way.normalise()).dot(velocity.load(motion, MOTION.velocity));
 };
 
-export const rewards = { goal, prospect, strike, reach, pass, fall: oneFor('fall') };
+/** The same, but not of the last strides, which must fit the ball. So it can weigh enough to be heard among touches. */
+const sprint: StepReward<Scrimmage> = (game, player, team) => {
+  const metres = gap.load(game.players[player].pose).subtract(game.ball.position).length();
+  return clamp((metres - LAST_STRIDES.from) / LAST_STRIDES.over, 0, 1) * reach(game, player, team);
+};
+
+export const rewards = { goal, prospect, strike, reach, sprint, pass, fall: oneFor('fall') };
