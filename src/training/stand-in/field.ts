@@ -9,7 +9,7 @@ import { SUBSTEP_SECONDS } from './freedom.js';
 import { LooseBall } from './loose-ball.js';
 import { StandIn } from './stand-in.js';
 
-/** Stand-ins with a ball. The goals have no posts, and only legs touch the ball. */
+/** Stand-ins with a ball. The goals have no posts. */
 export class StandInField implements Field {
   readonly players: readonly StandIn[];
   readonly ball: Ball;
@@ -60,7 +60,7 @@ export class StandInField implements Field {
     for (let player = 0; player < players.length; player++) {
       const { solver } = players[player];
       players[player].prepare();
-      if (physics.meetLegsOf(solver)) this.touchers |= 1 << player;
+      if (physics.meetBody(solver)) this.touchers |= 1 << player;
       for (let other = 0; other < player; other++) solver.jostle(players[other].solver);
     }
     physics.land(SUBSTEP_SECONDS);

@@ -53,11 +53,15 @@ export class Limbs {
     part(this.left, this.right, SAME_ROOT);
   }
 
-  /** After both have parted their legs. `apart` runs from this body's root to the other's. */
-  partFrom(other: Limbs, apart: Vec3): void {
+  /** After `partLegs`. The rest are seldom needed. */
+  locateAll(): readonly Limb[] {
     for (const limb of this.upper) limb.locate();
-    for (const limb of other.upper) limb.locate();
-    part(this.all, other.all, apart);
+    return this.all;
+  }
+
+  /** `apart` runs from this body's root to the other's. */
+  partFrom(other: Limbs, apart: Vec3): void {
+    part(this.locateAll(), other.locateAll(), apart);
   }
 }
 

@@ -1,4 +1,4 @@
-// The ball's physics beside the stand-in: the air, the ground, and the legs that strike it.
+// The ball's physics beside the stand-in: the air, the ground, and the bodies that strike it.
 import type { BallWorld } from '../../arenas/football/ball.js';
 import type { Quat } from '../../arenas/math/quat.js';
 import { clamp } from '../../arenas/math/scalar.js';
@@ -12,6 +12,8 @@ import { BALL } from './tuning.js';
 
 /** In metres from the root. No leg reaches further. */
 const REACH = 1.6;
+/** In metres below the root. Only legs reach further down. */
+const BELOW_HANDS = 0.5;
 const UP = new Vec3(0, 1, 0);
 const AT_REST = new Vec3();
 
@@ -45,15 +47,16 @@ export class LooseBall implements BallWorld {
     this.state.spin.copy(spin);
   }
 
-  /** Within a substep: after it falls, and before it lands and the body is solved. Returns whether a leg touched it. */
-  meetLegsOf(body: Articulation): boolean {
+  /** Within a substep: after it falls, and before it lands and the body is solved. Returns whether the two touched. */
+  meetBody(body: Articulation): boolean {
     if (centre.copy(this.state.position).subtract(body.position).length() >= REACH) return false;
     let isTouched = false;
-    for (const limb of body.limbs.legs) isTouched = this.meet(limb) || isTouched;
+    const isAtFeet = body.position.y - this.state.position.y > BELOW_HANDS;
+    for (const limb of isAtFeet ? body.limbs.legs : body.limbs.locateAll()) isTouched = this.meet(limb) || isTouched;
     return isTouched;
   }
 
-  /** Moves on with no legs about. */
+  /** Moves on with nobody about. */
   roll(seconds: number): void {
     this.fall(seconds);
     this.land(seconds);
@@ -79,7 +82,7 @@ export class LooseBall implements BallWorld {
     point.copy(middle).add(reach, along);
     const gap = normal.copy(centre).subtract(point).length() - radius - this.radius;
     if (gap > BALL.margin) return false;
-    if (!this.collide(normal.normalise(), gap, segment.velocityAt(point, surface), BALL.legBounce)) return false;
+    if (!this.collide(normal.normalise(), gap, segment.velocityAt(point, surface), BALL.limbBounce)) return false;
     segment.push(point, impulse.scale(-this.spec.mass / SUBSTEP_SECONDS));
     return true;
   }
@@ -90,9 +93,11 @@ export class LooseBall implements BallWorld {
     const { radius, spec } = this;
     sliding.copy(outwards).cross(spin).scale(radius).add(velocity).subtract(moving);
     const closing = -sliding.dot(outwards);
-    // As in Rapier, only the speed that would carry it past the surface counts, so a foot has to follow through.
-    const push = (1 + bounce) * (closing - Math.max(gap, 0) / SUBSTEP_SECONDS);
-    if (push <= 0) return false;
+    const spare = Math.max(gap, 0) / SUBSTEP_SECONDS;
+    if (closing <= spare) return false;
+    // Rapier sweeps the ball up to a limb. Of the limb's own speed only what is left counts, so it has to follow through.
+    const swept = outwards === UP ? 0 : clamp(-velocity.dot(outwards), 0, spare);
+    const push = (1 + bounce) * (closing - spare + swept);
     // What stops the sliding, with some of it taken up by spin, or as much of that as friction gives.
     const spinShare = (spec.mass * radius * radius) / spec.inertia.x;
     const speed = sliding.add(outwards, closing).length();

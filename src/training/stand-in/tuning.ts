@@ -21,8 +21,8 @@ export const MOTOR_SHARES: Readonly<Record<string, number>> = { footrx: 0.87, to
 export const ARMATURE = 0.006;
 
 export const BALL = {
-  /** The share of its closing speed with which it leaves a leg, which gives way, and the ground. */
-  legBounce: 0.3,
+  /** The share of its closing speed with which it leaves a limb, which gives way, and the ground. */
+  limbBounce: 0.35,
   groundBounce: 0.5,
   /** It does not bounce from a slower landing. */
   leastBounce: 1,
