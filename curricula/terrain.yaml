@@ -10,8 +10,8 @@ defaults:
     optimiser: muon
     horizon: 32
     minibatch: 2048
-    epochs: 3
-    critic: [128, 64]
+    epochs: 2
+    critic: [64, 64]
     gamma: 0.97
     lambda: 0.9
     learningRate: 0.003
@@ -19,21 +19,22 @@ defaults:
     entropy: 0.002
     divergence: 0.04
 
+# A new world costs as much as seven steps in it, so episodes are as long as a match.
 stages:
   - name: plain
     policy: { hidden: [128, 64, 64], activation: elu }
-    options: { hills: 0, boulders: 0 }
+    options: { seconds: 30, hills: 0, boulders: 0 }
     steps: 600k
 
   - name: hills
-    options: { hills: 0.8, boulders: 0.08, wind: 15 }
+    options: { seconds: 30, hills: 0.8, boulders: 0.08, wind: 15 }
     steps: 800k
 
   - name: boulders
-    options: { hills: 1, boulders: 0.18, balls: 12 }
+    options: { seconds: 30, hills: 1, boulders: 0.18, balls: 12 }
     steps: 1200k
 
   - name: everything
-    options: { hills: 1.3, boulders: 0.22, balls: 12, wind: 25 }
+    options: { seconds: 30, hills: 1.3, boulders: 0.22, balls: 12, wind: 25 }
     algorithm: { name: ppo, divergence: [0.04, 0.005] }
     steps: 1600k

@@ -19,8 +19,8 @@ const { stages } = parseCurriculum(readSource('terrain'));
 const [{ policy, task, environments: BODIES, algorithm, options: PLAIN }] = stages;
 const { options: ROUGH } = stages.at(-1);
 const BATCH = BODIES * algorithm.horizon;
-/** Each spans the ends of two episodes, which give every spider new ground. */
-const ROLLOUTS = { warmUp: 13, timed: 12 };
+/** An episode lasts 18.75 of them, and its end gives a spider new ground. The crowd warms up for one and is timed for three. */
+const ROLLOUTS = { warmUp: 19, alone: 12, crowd: 56 };
 /** That of Gymnasium's Ant, which is a body of this kind. */
 const USUAL_MUJOCO_STEP = 0.01;
 
@@ -89,9 +89,9 @@ function bareMujoco(timestep) {
 }
 
 /** The last stage's ground. However many bodies there are, an update has as many samples. */
-function trainingWith(environments) {
+function trainingWith(environments, rollouts) {
   const sizes = { environments, reportEvery: 1, algorithm: { ...algorithm, horizon: BATCH / environments } };
-  const samples = { warmUp: ROLLOUTS.warmUp * BATCH, timed: ROLLOUTS.timed * BATCH };
+  const samples = { warmUp: ROLLOUTS.warmUp * BATCH, timed: rollouts * BATCH };
   return trainingRate({ task, policy, options: ROUGH, ...sizes }, samples, 1);
 }
 
@@ -148,13 +148,13 @@ async function trainingAndItsPhysics() {
   clockMethod(Spider, 'driveTo', clock);
   clockMethod(SpatialWorld, 'step', clock);
   replayRollouts(clock);
-  const samples = ROLLOUTS.timed * BATCH;
-  const milliseconds = (1000 * samples) / (await trainingWith(BODIES));
+  const samples = ROLLOUTS.crowd * BATCH;
+  const milliseconds = (1000 * samples) / (await trainingWith(BODIES, ROLLOUTS.crowd));
   return [milliseconds - clock.replays, clock.physics].map((spent) => (1000 * samples) / spent);
 }
 
 async function training() {
-  const one = await trainingWith(1);
+  const one = await trainingWith(1, ROLLOUTS.alone);
   const [many, bare] = await trainingAndItsPhysics();
   const row = { name: `PPO with ${BODIES} bodies on rough ground, one core`, value: many, unit: 'samples/s' };
   return [

@@ -124,5 +124,11 @@ test('football runs every stage from motion files to a team, each on the layer b
   expect(whole.map(({ name }) => name)).toEqual([...motor, ...drills, ...team].map(({ name }) => name));
   expect(new Set(whole.map(({ name }) => name)).size).toBe(whole.length);
   expect(whole[motor.length].decoder).toBe(motor.at(-1).name);
-  for (const { options } of whole.slice(-team.length)) expect(options.drills).toBe(`stage:${drills.at(-1).name}`);
+  const at = whole.findIndex(({ encoders }) => encoders);
+  expect(whole[at].encoders).toBe(drills.at(-1).name);
+  const layersOf = (stages) => [
+    ...new Set(stages.filter((stage) => stage.task === task).map(({ options }) => options.drills)),
+  ];
+  expect(layersOf(whole.slice(0, at))).toEqual([`stage:${drills.at(-1).name}`]);
+  expect(layersOf(whole.slice(at))).toEqual([`stage:${whole.findLast((stage) => stage.task !== task).name}`]);
 });
