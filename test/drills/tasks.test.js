@@ -62,7 +62,7 @@ describe('success', () => {
     const { game } = episode;
     const bearing = Math.atan2(game.target.x, game.target.z) + wide;
     game.body.setPose(standingPose(30, 30));
-    game.pitch.stats(0).touches = touches;
+    game.pitch.scorer.state.stats[0].touches = touches;
     strike(game, new Vec3(Math.sin(bearing), 0, Math.cos(bearing)).scale(8));
     episode.play();
     expect(episode.metrics().success).toBe(success);
