@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve, sep } from 'node:path';
 import { parse } from 'shell-quote';
@@ -25,6 +26,8 @@ export type AgentSpec = AgentSource &
   Fingerprint & {
     /** The argument as the user typed it. */
     readonly label: string;
+    /** Keeps its results apart from those of any other entrant with the same hash. */
+    readonly owner?: string;
     /** A folder that is all the bot's own. */
     readonly folder?: string;
     /** Present if the bot must run in one. */
@@ -108,7 +111,8 @@ export async function onnxAgent(label: string, path: string, seat: Seat): Promis
 export function remoteAgent(label: string): AgentSpec {
   const name = label.slice('remote:'.length);
   if (name === '') throw new InputError('"remote:" needs a name after it, as in remote:mine.');
-  return { kind: 'remote', name, label, hash: label };
+  // Whoever joins under this name another time may be another bot.
+  return { kind: 'remote', name, label, hash: label, owner: randomUUID() };
 }
 
 function commandAgent(label: string): AgentSpec {

@@ -31,7 +31,7 @@ async function simulate(request, scoreOf = byStrength) {
 }
 
 test('games come in side-swapped pairs, each pair with a seed of its own', async () => {
-  const { outcomes } = await simulate({ agents: ['idle', 'idle', 'chaser'], games: 4 });
+  const { outcomes } = await simulate({ agents: ['idle', 'random', 'chaser'], games: 4 });
   expect(outcomes).toHaveLength(12);
   expect(new Set(outcomes.map(({ seed }) => seed)).size).toBe(6);
   for (const { seed, entrants } of outcomes) {

@@ -28,6 +28,8 @@ export class League {
   private working?: Promise<void>;
   private executor?: Executor;
   private closed = false;
+  /** Those played to their end since the server started. Their crashes are not tried again at each submission. */
+  private readonly completed = new Set<string>();
 
   constructor(
     private readonly parts: { records: Records; submissions: Submissions; server: MatchServer; log: Logger },
@@ -57,7 +59,16 @@ export class League {
     await this.enter({ arena, agents: [...names, ...builtIn], games: LADDER_GAMES }, LADDER + arena);
   }
 
-  resume(): void {
+  /** Ladders are gone over again too, since an upgrade or a new package may have mended a bot or changed a built-in one. */
+  start(): void {
+    const { records } = this.parts;
+    for (const record of records.tournaments()) {
+      if (record.id.startsWith(LADDER)) records.putTournament({ ...record, state: 'queued', error: null });
+    }
+    this.resume();
+  }
+
+  private resume(): void {
     this.working ??= this.work().finally(() => {
       this.working = undefined;
       if (this.nextDue()) this.resume();
@@ -107,13 +118,15 @@ export class League {
     try {
       const plan = await this.plan(JSON.parse(record.entry));
       this.executor ??= await this.openExecutor();
-      current.tournament = Tournament.create(plan, this.folderOf(record.id));
+      const retryCrashes = !this.completed.has(record.id);
+      current.tournament = Tournament.create(plan, this.folderOf(record.id), { retryCrashes });
       const shelve = shelver(server, plan);
       await current.tournament.run(this.executor, {
         signal,
         onMatch: (match) => (shelve(match), server.emit('match', match.result)),
       });
       if (signal.aborted) return;
+      this.completed.add(record.id);
       records.putTournament({ ...record, state: 'finished' });
       log.info({ tournament: record.id }, 'tournament finished');
     } catch (error) {

@@ -44,7 +44,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   server.router.use(buildRoutes(parts), tournamentRoutes(parts));
   server.hasLadder = true;
   monitor(server, log);
-  league.resume();
+  league.start();
   const tokenCheck = needsTokens(options)
     ? setInterval(() => server.keepOnly(records.digests()), CHECK_TOKENS_EVERY_MS)
     : undefined;

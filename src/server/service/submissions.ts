@@ -65,7 +65,7 @@ export class Submissions {
   /** Two entrants who send the same files are still two entrants, each with results of its own. */
   async agentOf({ folder, entry, name }: BuildRecord, seat: Seat): Promise<AgentSpec> {
     const agent = await unpackedAgent(this.pathOf(folder), seat, name, entry ?? undefined);
-    return { ...agent, hash: `${agent.hash}/${name}` };
+    return { ...agent, owner: name };
   }
 
   private async tryOut({ conditions, seats }: Venue, agent: AgentSpec): Promise<void> {

@@ -15,20 +15,27 @@ export interface Fixture {
 
 const wordOf = (text: string): number => createHash('sha256').update(text).digest().readUInt32LE();
 
+/** A bot that is entered twice is two entrants. */
+function numbered(bots: readonly string[]): string[] {
+  const seen = new Map<string, number>();
+  return bots.map((bot) => `${bot}#${seen.set(bot, (seen.get(bot) ?? -1) + 1).get(bot)}`);
+}
+
 /** Makes fixtures. They depend on what the bots are, not on their names or their order. */
 export class Draw {
   private readonly ids: readonly string[];
+  /** Identical bots get the same seeds, so that the results of one do not depend on whether the other is entered. */
+  private readonly contents: readonly string[];
 
   constructor(readonly plan: TournamentPlan) {
-    const seen = new Map<string, number>();
-    // A bot that is entered twice is two entrants.
-    this.ids = plan.entrants.map(({ hash }) => `${hash}#${seen.set(hash, (seen.get(hash) ?? -1) + 1).get(hash)}`);
+    this.ids = numbered(plan.entrants.map(({ hash, owner }) => (owner === undefined ? hash : `${hash}/${owner}`)));
+    this.contents = plan.entrants.map(({ hash }) => `${hash}#0`);
   }
 
   /** Two games on one seed, with the sides swapped. */
   pair(first: number, second: number, pair: number): Fixture[] {
-    const { ids, plan } = this;
-    const seed = deriveSeed(plan.seed, wordOf([ids[first], ids[second]].sort().join()), pair);
+    const { ids, contents, plan } = this;
+    const seed = deriveSeed(plan.seed, wordOf([contents[first], contents[second]].sort().join()), pair);
     const game = (home: number, away: number): Fixture => ({
       key: JSON.stringify([ids[home], ids[away], pair, ...(plan.foundation ? [plan.foundation] : [])]),
       entrants: [home, away],
@@ -45,7 +52,8 @@ export class Draw {
 
   /** The entrants in an order drawn from the seed, so that no name or place in the list is favoured. */
   byLot(): number[] {
-    const lots = this.ids.map((id) => deriveSeed(this.plan.seed, wordOf(id)));
+    const { entrants, seed } = this.plan;
+    const lots = numbered(entrants.map(({ hash }) => hash)).map((id) => deriveSeed(seed, wordOf(id)));
     return [...lots.keys()].sort((a, b) => lots[a] - lots[b]);
   }
 }

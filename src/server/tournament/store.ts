@@ -40,7 +40,7 @@ const fixedSettings = ({ arenaId, seed, openings, conditions }: TournamentPlan):
   );
 
 /** The rest of a spec holds this machine's paths, and in a command's words any secret that came from the environment. */
-const identityOf = ({ label, hash }: AgentSpec): Pick<AgentSpec, 'label' | 'hash'> => ({ label, hash });
+const identityOf = ({ label, hash, owner }: AgentSpec): Partial<AgentSpec> => ({ label, hash, owner });
 
 /** A tournament's folder: `results.sqlite`, and a replay for each match. Several processes may share it. */
 export class ResultStore {
@@ -65,7 +65,7 @@ export class ResultStore {
     return explained(folder, () => new ResultStore(folder));
   }
 
-  /** That of the latest run. Its entrants have only a label and a hash, so it is for reading results, not for playing. */
+  /** That of the latest run. Its entrants have no files, so it is for reading results, not for playing. */
   plan(): TournamentPlan | undefined {
     const [row] = explained(this.folder, () => this.database.all<{ plan: string }>('SELECT plan FROM plan'));
     return row && JSON.parse(row.plan);
@@ -83,8 +83,8 @@ export class ResultStore {
     return JSON.parse(this.database.all<MatchRow>('SELECT result FROM matches WHERE key = ?', key)[0].result);
   }
 
-  /** Returns the match as stored, which is another process's if that was first. A stored result has its replay. */
-  add(key: string, { result, replay }: PlayedMatch): StoredMatch {
+  /** Returns the match as stored: another process's if that was first, unless this one `replaces` it. It has its replay. */
+  add(key: string, { result, replay }: PlayedMatch, replaces = false): StoredMatch {
     const names = result.teams.map(({ agent }) => basename(agent).replace(/\W+/g, '_').slice(-32));
     const name = `${names.join('-v-')}-${createHash('sha256')
       .update(key + result.hash)
@@ -93,7 +93,8 @@ export class ResultStore {
     return explained(this.folder, () => {
       const file = this.replayFile(name);
       replaceFile(file, replay, { flush: false, draft: `${file}.${process.pid}.partial` });
-      const insert = `INSERT INTO matches VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET key = key RETURNING ${WITHOUT_LOGS}, replay`;
+      const update = replaces ? 'result = excluded.result, replay = excluded.replay' : 'key = key';
+      const insert = `INSERT INTO matches VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET ${update} RETURNING ${WITHOUT_LOGS}, replay`;
       return this.matchOf(this.database.all<MatchRow>(insert, key, JSON.stringify(result), name)[0]);
     });
   }

@@ -1,6 +1,7 @@
 import { InputError } from '../../common/errors.js';
 import type { Executor } from '../match/executor.js';
 import { MatchPool } from '../match/pool.js';
+import type { MatchResult } from '../match/result.js';
 import { Draw, type Fixture } from './draw.js';
 import type { Rounds } from './formats/format.js';
 import { FORMATS } from './formats/registry.js';
@@ -16,9 +17,15 @@ export interface RunOptions {
   readonly onMatch?: (match: StoredMatch) => void;
 }
 
+/** A crash, or a failure to start, may be the fault of the machine, as when it lacks a package. */
+const mayBeMended = ({ seconds, teams }: MatchResult): boolean =>
+  teams.some(({ status }) => status === 'crashed' || (status !== 'ok' && seconds === 0));
+
 /** A plan, and as much of it as its folder shows to have been played. */
 export class Tournament {
   private readonly stored: Map<string, StoredMatch>;
+  /** The keys of stored matches that are to be played again. */
+  private readonly outdated = new Set<string>();
   private readonly marks: (Marks | undefined)[] = [];
   private readonly rounds: Rounds;
   /** Those of the rounds so far. Later rounds may depend on their results. */
@@ -29,15 +36,24 @@ export class Tournament {
   private constructor(
     readonly plan: TournamentPlan,
     readonly store: ResultStore,
+    private readonly isOutdated: (result: MatchResult, labels: readonly string[]) => boolean = () => false,
   ) {
     this.stored = store.matches();
     this.rounds = FORMATS[plan.format].rounds(new Draw(plan), this.marks);
     this.advance();
   }
 
-  /** Starts a tournament in a folder, or takes up the one that is there. */
-  static create(plan: TournamentPlan, folder: string): Tournament {
-    return new Tournament(plan, ResultStore.create(folder, plan));
+  /**
+   * Starts a tournament in a folder, or takes up the one that is there. A match that an identical bot played under
+   * another name is played again, since its replay and its logs carry that name.
+   */
+  static create(plan: TournamentPlan, folder: string, { retryCrashes = true } = {}): Tournament {
+    return new Tournament(
+      plan,
+      ResultStore.create(folder, plan),
+      (result, labels) =>
+        result.teams.some(({ agent }, side) => agent !== labels[side]) || (retryCrashes && mayBeMended(result)),
+    );
   }
 
   /** The tournament that was last run in a folder. */
@@ -83,7 +99,7 @@ export class Tournament {
         const due = this.drawn.at(-1)!.filter(({ key }) => !this.stored.has(key));
         const round = playFixtures(this.plan, due, { capacity: executor.capacity, play }, ({ key }, played) => {
           if (signal?.aborted) return;
-          const match = this.store.add(key, played);
+          const match = this.store.add(key, played, this.outdated.has(key));
           this.stored.set(key, match);
           this.latestTable = undefined;
           onMatch?.(match);
@@ -117,7 +133,22 @@ export class Tournament {
       if (outcomes.length < round.length) return;
       const next = this.rounds.next(outcomes);
       if (next.done) this.finished = true;
-      else this.drawn.push(next.value);
+      else this.takeUp(next.value);
+    }
+  }
+
+  /** Adds a round, with those of its stored matches that still stand, under the names that their entrants have. */
+  private takeUp(round: readonly Fixture[]): void {
+    this.drawn.push(round);
+    for (const { key, entrants, result, replayFile } of this.playedOf(round)) {
+      const labels = entrants.map((entrant) => this.plan.entrants[entrant].label);
+      if (this.isOutdated(result, labels)) {
+        this.stored.delete(key);
+        this.outdated.add(key);
+      } else {
+        const teams = result.teams.map((team, side) => ({ ...team, agent: labels[side] }));
+        this.stored.set(key, { result: { ...result, teams }, replayFile });
+      }
     }
   }
 }

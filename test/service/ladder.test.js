@@ -1,0 +1,38 @@
+import { cpSync } from 'node:fs';
+import { afterAll, beforeAll, expect } from '@jest/globals';
+import { sandboxTest } from '../sandbox/support.js';
+import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
+import { eventually } from '../support/matches.js';
+import { freePort } from '../support/redis.js';
+import { serve } from './support.js';
+
+const scratch = scratchFolder();
+const token = '66d1cc48d3e48c940f83e64a48b587fe3af1f0cf00d7bfb4';
+let server;
+const read = async (path, request) => (await server.call(`/api/${path}`, { token, ...request })).body;
+
+async function forfeitsIn(id) {
+  await eventually(async () => (await read(`tournaments/${id}`)).state === 'finished');
+  const { standings } = await read(`tournaments/${id}`);
+  return Object.fromEntries(standings.map(({ agent, played, forfeits }) => [agent, `${forfeits} of ${played}`]));
+}
+
+// An earlier release wrote this data. In its ladder, the lone network "ann" forfeited both games.
+beforeAll(async () => {
+  cpSync(fromRoot('test/fixtures/server-v1-forfeits'), scratch.path('data'), { recursive: true });
+  const port = String(await freePort());
+  server = await serve('--data', scratch.path('data'), '--port', port, '--public-url', `http://127.0.0.1:${port}`);
+});
+afterAll(() => server.stop());
+
+sandboxTest('a ladder heals as its server starts', async () => {
+  expect(await forfeitsIn('ladder-hockey-v1')).toEqual({ ann: '0 of 2', idle: '0 of 2' });
+});
+
+sandboxTest('a submitted build plays, beside the shipped one that it is a copy of', async () => {
+  cpSync(fromRoot('builds/hockey/champion'), scratch.path('mine'), { recursive: true });
+  const flags = ['--arena', 'hockey', '--as', 'bob', '--token', token];
+  expect((await touchline(['submit', server.url, scratch.path('mine'), ...flags])).code).toBe(0);
+  const json = { arena: 'hockey', agents: ['bob', 'champion'], games: 2, options: { seconds: 1 } };
+  expect(await forfeitsIn((await read('tournaments', { json })).id)).toEqual({ bob: '0 of 2', champion: '0 of 2' });
+});
