@@ -1,14 +1,21 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { packageFile } from '../dist/common/package-file.js';
 import { ServerClient } from '../dist/server/rooms/client.js';
 
 /** A server on loopback, in a process of its own. */
 export async function startServer() {
-  const flags = ['--port', '0', '--grace', '0', '--log-level', 'error', '--json'];
+  const data = mkdtempSync(join(tmpdir(), 'touchline-bench-'));
+  const flags = ['--port', '0', '--data', data, '--public', '--grace', '0', '--log-level', 'error', '--json'];
   const child = spawn(process.execPath, [packageFile('bin/touchline.js'), 'serve', ...flags], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const { url } = JSON.parse(await once(child.stdout, 'data'));
-  return { client: new ServerClient(url), stop: () => (child.kill(), once(child, 'close')) };
+  return {
+    client: new ServerClient(url),
+    stop: () => (child.kill(), once(child, 'close').then(() => rmSync(data, { recursive: true }))),
+  };
 }

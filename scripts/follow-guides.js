@@ -16,9 +16,9 @@ async function visit(command, cwd) {
   });
   let printed = '';
   for await (const chunk of child.stderr.iterator({ destroyOnReturn: false })) {
-    const [address] = /http:\/\/[\d.:]+\//.exec((printed += chunk)) ?? [];
+    const [, address, token] = /(http:\/\/[\d.:]+\/)\?token=(\w+)/.exec((printed += chunk)) ?? [];
     if (!address) continue;
-    const { ok } = await fetch(`${address}api/lobby`);
+    const { ok } = await fetch(`${address}api/lobby`, { headers: { authorization: `Bearer ${token}` } });
     process.kill(-child.pid, 'SIGINT');
     await once(child, 'exit');
     if (ok) return;

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { ServerClient } from '../../dist/server/rooms/client.js';
 import { median } from '../measure.js';
 
 const COMMAND = fileURLToPath(new URL('../../bin/touchline.js', import.meta.url));
@@ -33,8 +34,8 @@ async function secondsOfStart(cwd) {
   child.stderr.on('data', (chunk) => (printed += chunk));
   for (let shown = 0; shown === 0; await setTimeout(50)) {
     if (child.exitCode !== null) throw new Error(printed);
-    const [address] = /http:\/\/[\d.:]+\//.exec(printed) ?? [];
-    const lobby = address && (await (await fetch(`${address}api/lobby`)).json());
+    const [link] = /http:\/\/\S+/.exec(printed) ?? [];
+    const lobby = link && (await new ServerClient(link).lobby());
     if (lobby) shown = lobby.matches.length + lobby.recordings.length;
   }
   const seconds = (performance.now() - start) / 1000;

@@ -58,7 +58,7 @@ async function playOnce(server: ServerClient, agent: string, flags: ConnectFlags
   if (arena === undefined || against === undefined) {
     throw new InputError('Say which match to play: --arena ARENA --against AGENT, or --room ID, or --as NAME.');
   }
-  const onOpened = (id: string): void => notify(`Room ${id}. Watch at ${server.url}/#/match/${id}`);
+  const onOpened = (id: string): void => notify(`Room ${id}. Watch at ${server.linkTo(`#/match/${id}`)}`);
   return challenge(server, { arena, agent, against, seed, options, realTime, onOpened });
 }
 

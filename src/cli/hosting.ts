@@ -18,7 +18,7 @@ export async function awaitRemoteBots(server: MatchServer, agents: readonly Agen
   const names = remoteNames(agents);
   for (const name of names) {
     const token = server.passFor({ name, role: 'entrant' });
-    const command = `touchline connect ${server.url} AGENT --as ${name}${token ? ` --token ${token}` : ''}`;
+    const command = `touchline connect ${server.url} AGENT --as ${name} --token ${token}`;
     notify(`Waiting for remote:${name}. Run: ${command}`);
   }
   await Promise.all(names.map((name) => server.arrival(name)));
@@ -34,8 +34,6 @@ export async function serveUntilInterrupted(server: MatchServer, page = '', sign
 
 export const recordingPage = (id: string): string => `#/recording/${id}`;
 
-/** Beyond loopback, the link carries a token for watching. */
-export function linkTo(server: MatchServer, page = ''): string {
-  const token = server.passFor({ name: '', role: 'spectator' });
-  return `${server.url}/${token ? `?token=${token}` : ''}${page}`;
-}
+/** A link that other machines can follow is one to share, so it is only for watching. */
+export const linkTo = (server: MatchServer, page = ''): string =>
+  server.linkTo(page, server.isLocal ? server.token : server.passFor({ name: '', role: 'spectator' }));

@@ -52,7 +52,12 @@ async function serve({ agent = [], arena = [], ...flags }: ServeFlags, command: 
     isPublic: flags.public,
     openExecutor: () => executorFor(flags),
   });
-  report(command, { url: service.url }, () => `Serving on ${service.url}  (Ctrl-C stops)`);
+  const { url, link, token } = service;
+  report(
+    command,
+    { url, link, token },
+    () => `Serving on ${link}  (Ctrl-C stops)\nThat link makes whoever has it the administrator.`,
+  );
   await until(signal);
   await service.close(flags.grace);
   process.exit(0);

@@ -39,6 +39,6 @@ async function exhibit(label: string, { start, seed, set, port }: ShoveFlags, co
   const spec = await planMatch({ arena: EXHIBITION, agents: ['remote:you'], seed, options });
   const server = await startServer({ port });
   const page = `#/seat/${await server.openToAnyone(spec)}`;
-  report(command, { url: `${server.url}/${page}` }, () => `Shove ${label} with the arrow keys.`);
+  report(command, { url: server.linkTo(page) }, () => `Shove ${label} with the arrow keys.`);
   await serveUntilInterrupted(server, page);
 }

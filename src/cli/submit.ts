@@ -31,7 +31,7 @@ async function submit(url: string, agent: string, { arena, as, token }: SubmitFl
   report(
     command,
     build,
-    () => `Accepted as ${build.name}, hash ${build.hash}. The ladder is at ${server.url}/#/ladder`,
+    () => `Accepted as ${build.name}, hash ${build.hash}. The ladder is at ${server.linkTo('#/ladder')}`,
   );
 }
 

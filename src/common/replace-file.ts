@@ -7,10 +7,10 @@ import { closeSync, openSync, readSync, renameSync, rmSync, statSync, writeFileS
 export function replaceFile(
   path: string,
   data: Uint8Array | string,
-  { flush = true, draft = `${path}.partial` } = {},
+  { flush = true, mode = 0o666, draft = `${path}.partial` } = {},
 ): void {
   try {
-    writeFileSync(draft, data, { flush });
+    writeFileSync(draft, data, { flush, mode });
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });

@@ -47,7 +47,9 @@ test("view serves the file's skeleton beside the body", async () => {
   const child = spawn(process.execPath, [COMMAND, 'mocap', 'view', file, '--port', '0', '--json']);
   try {
     const [line] = await once(createInterface(child.stdout), 'line');
-    const response = await fetch(JSON.parse(line).url.replace('#/recording', 'api/recordings'));
+    const { origin, hash, searchParams } = new URL(JSON.parse(line).url);
+    const headers = { authorization: `Bearer ${searchParams.get('token')}` };
+    const response = await fetch(origin + hash.replace('#/recording', '/api/recordings'), { headers });
     const { view, frames } = unpack(new Uint8Array(await response.arrayBuffer()));
     expect([frames.length, view.stepSeconds]).toEqual([61, 1 / 30]);
 

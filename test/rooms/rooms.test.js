@@ -142,10 +142,11 @@ test('it listens on loopback, and refuses other origins, other hosts and large b
         resolve(reply.resume().statusCode),
       ).end(body),
     );
+  const authorization = `Bearer ${server.token}`;
   expect(new URL(server.url).hostname).toBe('127.0.0.1');
-  expect(await status('/api/lobby', { origin: server.url })).toBe(200);
-  expect(await status('/api/lobby', { origin: 'http://localhost:1' })).toBe(403);
-  expect(await status('/api/lobby', { host: 'rebound.test' })).toBe(403);
+  expect(await status('/api/lobby', { origin: server.url, authorization })).toBe(200);
+  expect(await status('/api/lobby', { origin: 'http://localhost:1', authorization })).toBe(403);
+  expect(await status('/api/lobby', { host: 'rebound.test' })).toBe(401);
   expect(await status('/matchmake/joinById/entrants', { origin: 'null' }, '{}')).toBe(403);
   expect(await status('/matchmake/joinById/entrants', { 'content-type': 'application/json' }, ' '.repeat(70_000))).toBe(
     413,
@@ -196,6 +197,6 @@ test('tournament --watch has shipped bots to show before any match has ended', a
 
 test("the protocol page's client plays a match", async () => {
   const [, source] = /```js\n([^]*?)```/.exec(readFileSync(fromRoot('docs/protocol.md'), 'utf8'));
-  const args = ['--input-type=module', '--eval', source, 'client', server.url];
+  const args = ['--input-type=module', '--eval', source, 'client', server.linkTo()];
   expect((await promisify(execFile)(process.execPath, args, { cwd: fromRoot('') })).stdout).toMatch(/^ok \[/);
 });

@@ -23,8 +23,7 @@ beforeAll(async () => {
   await issue('teacher', '--role', 'admin');
   await issue('ann', '=1+1', 'leaver');
   const port = await freePort();
-  // A public address asks for tokens just as --host does, and keeps the test on loopback.
-  flags = ['--data', data, '--port', String(port), '--public-url', `http://127.0.0.1:${port}`, '--grace', '0'];
+  flags = ['--data', data, '--port', String(port), '--grace', '0'];
   server = await serve(...flags);
 });
 afterAll(() => server.stop());
@@ -40,11 +39,11 @@ test('beyond loopback a server will not start without tokens', async () => {
 test('each request needs a token of its role', async () => {
   expect(await statusOf('/healthz')).toBe(200);
   for (const path of ['/api/lobby', '/api/builds', '/api/tournaments', '/metrics']) {
-    const statuses = [undefined, 'guessed', tokens.ann].map((token) => statusOf(path, { token }));
+    const statuses = [null, 'guessed', tokens.ann].map((token) => statusOf(path, { token }));
     expect(await Promise.all(statuses)).toEqual([401, 401, 200]);
   }
-  expect(await statusOf('/api/matches', { json: MATCH })).toBe(401);
-  expect(await statusOf('/matchmake/joinById/entrants', { json: { name: 'ann' } })).toBe(401);
+  expect(await statusOf('/api/matches', { json: MATCH, token: null })).toBe(401);
+  expect(await statusOf('/matchmake/joinById/entrants', { json: { name: 'ann' }, token: null })).toBe(401);
   expect(await statusOf('/matchmake/joinById/entrants', { json: { name: 'teacher' }, token: tokens.ann })).toBe(403);
   expect(await statusOf('/api/tournaments', { json: { arena: 'hockey' }, token: tokens.ann })).toBe(403);
   expect(await statusOf('/api/builds/hockey/teacher/a.js', { method: 'PUT', body: '', token: tokens.ann })).toBe(403);
@@ -53,7 +52,9 @@ test('each request needs a token of its role', async () => {
 test('a link gives a browser its token, which no log shows', async () => {
   const { headers } = await server.call(`/?token=${tokens.ann}`, { redirect: 'manual' });
   expect(headers.get('set-cookie')).toMatch(/HttpOnly; SameSite=Strict/);
-  expect(await statusOf('/api/lobby', { headers: { cookie: headers.get('set-cookie').split(';')[0] } })).toBe(200);
+  expect(
+    await statusOf('/api/lobby', { token: null, headers: { cookie: headers.get('set-cookie').split(';')[0] } }),
+  ).toBe(200);
   expect(JSON.stringify(server.logs())).not.toContain(tokens.ann);
 });
 

@@ -20,7 +20,7 @@ async function record(arena, agents, options) {
 }
 
 const shelve = (recording) =>
-  `${server.url}/#/recording/${server.recordings.add({ title: 'A recording', load: async () => pack(recording) })}`;
+  server.linkTo(`#/recording/${server.recordings.add({ title: 'A recording', load: async () => pack(recording) })}`);
 
 const stepOf = async (page) => Number(await page.getByLabel('Timeline').inputValue());
 const spotOf = (page, selector) => page.locator(selector).first().boundingBox();
@@ -60,7 +60,7 @@ browserTest('a live match is watched from the lobby to its result, and a name st
     realTime: true,
     options: { goals: 0 },
   });
-  const page = await open(server.url);
+  const page = await open(server.linkTo());
   await page.getByRole('link', { name: 'Watch' }).click();
   await page.getByText('Waiting for kick-off').waitFor();
 
@@ -116,7 +116,7 @@ browserTest('a replay is scrubbed and stepped, and is not drawn while it stands 
 });
 
 browserTest('a person drives a kart, and keeps the seat through a drop and a reload', async () => {
-  const page = await open(server.url);
+  const page = await open(server.linkTo());
   await page.getByLabel('Arena').selectOption('hockey-v1');
   await page.getByLabel('Side 1').selectOption('guest');
   await page.getByLabel('Side 2').selectOption('idle');
@@ -171,7 +171,7 @@ browserTest('a battle shows health, ammunition and kills', async () => {
 browserTest('a person who has driven saves the replay', async () => {
   const options = { players: 1, scenery: 'city', seconds: 1 };
   const { roomId } = await server.request({ arena: 'racing', agents: ['open'], realTime: true, options });
-  const page = await open(`${server.url}/#/seat/${roomId}`);
+  const page = await open(server.linkTo(`#/seat/${roomId}`));
   const saving = page.waitForEvent('download');
   await page.getByRole('link', { name: 'Save the replay' }).click();
   const replay = await readReplay(await (await saving).path());
@@ -194,7 +194,7 @@ browserTest('the lobby shows standings as text, and polling keeps the form and t
   const entrants = [MARKUP, 'idle'].map((label) => ({ label, hash: label }));
   const outcomes = [{ entrants: [0, 1], result }];
   server.tournament = () => ({ ...tabulate(entrants, outcomes), arena: 'hockey-v1', scheduled: 2 });
-  const page = await open(server.url);
+  const page = await open(server.linkTo());
   await page.getByLabel('Side 2').selectOption('random');
   await page.evaluate(() => scrollTo(0, 150));
   outcomes.push(outcomes[0]);
@@ -228,7 +228,7 @@ browserTest('the lobby says that it is loading until the server answers', async 
     const allowed = new Promise((resolve) => (window.answer = resolve));
     window.fetch = (...request) => allowed.then(() => fetch(...request));
   };
-  const page = await open(server.url, { prepare });
+  const page = await open(server.linkTo(), { prepare });
   const loading = page.getByText('Loading…');
   await loading.waitFor();
   await page.evaluate(() => window.answer());

@@ -11,7 +11,7 @@ browserTest('a replay shows what each player is trying to do, until it is told n
   const spec = await planMatch({ arena: 'football', agents: ['playbook', 'idle'], options: { seconds: 1 } });
   const { replay } = await playMatch(spec);
   const id = server.recordings.add({ title: 'A match', load: server.recorder(() => replay) });
-  const page = await open(`${server.url}/#/recording/${id}`);
+  const page = await open(server.linkTo(`#/recording/${id}`));
   await page.getByRole('button', { name: 'Intent' }).waitFor();
   await atRest(page);
   await screenshot(page, 'intent');
@@ -23,7 +23,7 @@ browserTest('a replay shows what each player is trying to do, until it is told n
 });
 
 browserTest("a person steers a footballer across the screen, and is not shown the opponents' intent", async () => {
-  const page = await open(server.url);
+  const page = await open(server.linkTo());
   await page.getByLabel('Arena').selectOption('football-v2');
   await page.getByLabel('Side 1').selectOption('playbook');
   await page.getByLabel('Side 2').selectOption('guest');

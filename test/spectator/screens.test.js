@@ -21,7 +21,7 @@ function showsMagenta() {
 }
 
 browserTest('a person plays a learned game beside the real one, and swaps its background', async () => {
-  const page = await open(server.url);
+  const page = await open(server.linkTo());
   await page.getByLabel('Arena').selectOption('maze-random-dream-v1');
   await page.getByRole('button', { name: 'Start match' }).click();
   await page.getByRole('button', { name: 'Dusk' }).click();

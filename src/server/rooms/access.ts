@@ -1,11 +1,11 @@
 // Who may talk to a server.
+import { randomBytes } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { parseCookie } from 'cookie';
 import type { RequestHandler, Response } from 'express';
 import { rateLimit } from 'express-rate-limit';
 
 const ROLES = ['spectator', 'entrant', 'admin'] as const;
-const COOKIE = 'touchline';
 const RATE = { windowMs: 10_000, admin: 10_000, others: 300 };
 
 /** Each may do all that those before it may. */
@@ -18,15 +18,19 @@ export interface Caller {
   readonly digest?: string;
 }
 
-export const LOCAL_ADMIN: Caller = { name: '', role: 'admin' };
+/** The user who started the server. */
+export const OWNER: Caller = { name: '', role: 'admin' };
+
+export const newToken = (): string => randomBytes(24).toString('hex');
 
 export interface Policy {
-  /** Absent on loopback, where whoever can connect is the administrator. */
-  readonly identify?: (token: string) => Caller | undefined;
+  readonly identify: (token: string) => Caller | undefined;
+  /** What the owner's browser keeps in place of the token in its link. */
+  readonly ownerToken: string;
   /** Lets anybody watch and read without a token. */
   readonly isPublic?: boolean;
-  /** The host that pages are served from, where a proxy may hide it. */
-  readonly publicHost?: string;
+  /** Where pages are served from, which a proxy may hide. */
+  readonly publicUrl: URL;
 }
 
 /** An error with the HTTP status that it deserves. */
@@ -39,22 +43,12 @@ export class Refusal extends Error {
   }
 }
 
-export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1|\[::1\])$/i.test(host);
-
-/**
- * Any web page that the user has open can send requests to loopback, directly or through a DNS name of its own.
- * Its Origin gives away the first, and its Host the second. A proxy would pass off strangers as local.
- */
-export function refusalOfStranger({ headers }: IncomingMessage, { identify, publicHost }: Policy): Refusal | undefined {
-  const own = URL.parse(`http://${headers.host}`);
-  const proxied = headers.forwarded ?? headers['x-forwarded-for'] ?? headers['x-real-ip'];
-  if (!own || (!identify && (!isLoopback(own.hostname) || proxied))) {
-    return new Refusal(403, 'This server answers only to localhost. Behind a proxy, start it with --public-url.');
-  }
-  const origin = headers.origin === undefined ? own.host : URL.parse(headers.origin)?.host;
-  if (!origin || (origin !== own.host && origin !== publicHost)) {
-    return new Refusal(403, 'Pages from other origins may not use this server.');
-  }
+/** A browser may send its cookie along with the requests of another page, such as one from another port of this host. */
+export function refusalOfStranger({ headers }: IncomingMessage, { publicUrl }: Policy): Refusal | undefined {
+  if (headers.origin === undefined) return undefined;
+  const origin = URL.parse(headers.origin)?.host;
+  if (origin && (origin === publicUrl.host || origin === URL.parse(`http://${headers.host}`)?.host)) return undefined;
+  return new Refusal(403, 'Pages from other origins may not use this server. Behind a proxy, give it --public-url.');
 }
 
 /** Middleware that turns away strangers and floods, and finds out who the rest are. */
@@ -69,25 +63,32 @@ export function gate(policy: Policy): RequestHandler[] {
   const limit = rateLimit({
     windowMs: RATE.windowMs,
     limit: (_, { locals }) => (locals.caller?.role === 'admin' ? RATE.admin : RATE.others),
-    keyGenerator: ({ ip }, { locals }) => (locals.caller?.name ? `name ${locals.caller.name}` : `address ${ip}`),
+    keyGenerator: ({ ip }, { locals: { caller } }) => (caller?.name ? `name ${caller.name}` : `${caller?.role} ${ip}`),
     handler: (_request, _response, next) => next(new Refusal(429, 'Too many requests. Wait ten seconds.')),
     validate: false,
   });
-  return [admit, limit, keepTokenOfLink];
+  return [admit, limit, keepTokenOfLink(policy)];
 }
 
-function callerOf({ headers }: IncomingMessage, { identify, isPublic }: Policy): Caller | undefined {
-  if (!identify) return LOCAL_ADMIN;
-  const token = /^Bearer (.+)/i.exec(headers.authorization ?? '')?.[1] ?? parseCookie(headers.cookie ?? '')[COOKIE];
-  return (token && identify(token)) || (isPublic ? { name: '', role: 'spectator' } : undefined);
+/** All the ports of a host share their cookies, so each server needs a name of its own for one. */
+const cookieOf = ({ publicUrl }: Policy): string => `touchline${publicUrl.port}`;
+
+function callerOf({ headers }: IncomingMessage, policy: Policy): Caller | undefined {
+  const bearer = /^Bearer (.+)/i.exec(headers.authorization ?? '')?.[1];
+  const token = bearer ?? parseCookie(headers.cookie ?? '')[cookieOf(policy)];
+  return (token && policy.identify(token)) || (policy.isPublic ? { name: '', role: 'spectator' } : undefined);
 }
 
-/** A browser gets its token once, from a link, and keeps it where scripts cannot read it. */
-const keepTokenOfLink: RequestHandler = (request, response, next) => {
-  const { token } = request.query;
-  if (request.path !== '/' || typeof token !== 'string') return next();
-  response.cookie(COOKIE, token, { httpOnly: true, sameSite: 'strict', secure: request.secure }).redirect('./');
-};
+/** A browser gets its token once, from a link, and keeps it where scripts cannot read it. A stale link changes nothing. */
+function keepTokenOfLink(policy: Policy): RequestHandler {
+  return ({ path, query: { token }, secure }, response, next) => {
+    if (path !== '/' || typeof token !== 'string') return next();
+    const caller = policy.identify(token);
+    const kept = caller === OWNER ? policy.ownerToken : token;
+    if (caller) response.cookie(cookieOf(policy), kept, { httpOnly: true, sameSite: 'strict', secure });
+    response.redirect('./');
+  };
+}
 
 /** The caller of a request, who must have at least this role. */
 export function requireRole(response: Response, role: Role): Caller {
@@ -96,7 +97,7 @@ export function requireRole(response: Response, role: Role): Caller {
   if (caller?.name) throw new Refusal(403, `This needs the token of an ${role}.`);
   throw new Refusal(
     401,
-    'This server needs a valid token: in a browser open /?token=TOKEN, and to "connect" give --token.',
+    'This server needs a valid token. In a browser, open the link that it printed, or /?token=TOKEN. Give a command --token.',
   );
 }
 

@@ -1,5 +1,9 @@
 // Words that server and client must agree on.
 
+/** The address of a page, such as `#/ladder`, which also gives the browser a token. */
+export const linkOf = (url: string, page: string, token?: string): string =>
+  `${url}/${token ? `?token=${token}` : ''}${page}`;
+
 export const ENTRANTS_ROOM = 'entrants';
 /** In place of an agent in a NewMatch: a seat taken by its token, and one that anybody may take. */
 export const GUEST_SEAT = 'guest';

@@ -1,18 +1,19 @@
-import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import type { Server as HttpServer } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import express, { Router } from 'express';
+import { messageOf } from '../../common/errors.js';
 import type { Executor } from '../match/executor.js';
 import { loadArena } from '../match/load-arena.js';
 import type { PlayedMatch } from '../match/play.js';
 import { MatchPool } from '../match/pool.js';
 import type { MatchSpec } from '../match/spec.js';
 import type { JoinOptions, Lobby, MatchResult, NewMatch, OpenedMatch } from '../wire.js';
-import { gate, isLoopback, LOCAL_ADMIN, Refusal, refusalOfStranger, type Caller, type Policy } from './access.js';
+import { gate, newToken, OWNER, Refusal, refusalOfStranger, type Caller, type Policy } from './access.js';
 import { Catalogue, type Offer } from './catalogue.js';
-import { DEFAULT_HOST, listen, type Address } from './listen.js';
+import { isLoopback, listen, type Address, type Listening } from './listen.js';
 import { LiveMatch, type Admission } from './live-match.js';
+import { linkOf } from './names.js';
+import { announce } from './own-servers.js';
 import type { Rooms } from './rooms.js';
 import { pages, roomRoutes, sendError, type Desk } from './routes.js';
 import { labelOf, Shelf } from './shelf.js';
@@ -23,17 +24,14 @@ const MAX_MATCHES_OF_AN_ENTRANT = 8;
 const MAX_RECORDINGS_AT_ONCE = 8;
 const FAREWELL_MS = 100;
 
-export interface ServeOptions extends Address, Offer, Pick<Policy, 'identify' | 'isPublic'> {
+export interface ServeOptions extends Address, Offer, Partial<Pick<Policy, 'identify' | 'isPublic' | 'ownerToken'>> {
   readonly workers?: number;
-  /** Where clients reach this server, if through a proxy or by another name. It makes tokens necessary. */
+  /** Where clients reach this server, if through a proxy or by another name. */
   readonly publicUrl?: string;
   /** Share rooms with the other servers on this Redis. */
   readonly redis?: string;
   readonly notify?: (text: string) => void;
 }
-
-export const needsTokens = ({ host = DEFAULT_HOST, publicUrl }: ServeOptions): boolean =>
-  !isLoopback(host) || publicUrl !== undefined;
 
 interface Events {
   /** A real-time step has reached the socket thread, this many seconds after it was due. */
@@ -51,6 +49,9 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
   tournament?: () => Lobby['tournament'];
   hasLadder = false;
   private readonly passes = new Map<string, Caller>();
+  /** The owner's, for as long as this server runs. */
+  readonly token = this.passFor(OWNER);
+  private withdraw?: () => void;
   private readonly openedBy = new Map<string, number>();
   private readonly pool: MatchPool;
   private rooms!: Rooms;
@@ -60,7 +61,7 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
   private constructor(
     readonly catalogue: Catalogue,
     private readonly options: ServeOptions,
-    private readonly http: HttpServer,
+    private readonly listening: Listening,
     readonly url: string,
   ) {
     super();
@@ -69,13 +70,24 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
 
   static async start(options: ServeOptions = {}): Promise<MatchServer> {
     const catalogue = await Catalogue.of(options);
-    const { http, url } = await listen(options);
-    const server = new MatchServer(catalogue, options, http, options.publicUrl?.replace(/\/$/, '') ?? url);
+    const listening = await listen(options);
+    const server = new MatchServer(
+      catalogue,
+      options,
+      listening,
+      options.publicUrl?.replace(/\/$/, '') ?? listening.url,
+    );
     await server.attach().catch((error: unknown) => {
-      http.close();
+      listening.http.close();
       throw error;
     });
+    server.admitOwnCommands();
     return server;
+  }
+
+  /** Whether it listens on loopback alone. */
+  get isLocal(): boolean {
+    return isLoopback(this.options);
   }
 
   get matches(): LiveMatch[] {
@@ -88,12 +100,16 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     this.rooms.requireUp();
   }
 
-  /** A token that lasts as long as this server. On loopback none is needed. */
-  passFor(caller: Caller): string | undefined {
-    if (!needsTokens(this.options)) return undefined;
-    const token = randomBytes(24).toString('hex');
+  /** A token that lasts as long as this server. */
+  passFor(caller: Caller): string {
+    const token = newToken();
     this.passes.set(token, caller);
     return token;
+  }
+
+  /** The address of a page, which signs a browser in, by default as the owner. */
+  linkTo(page = '', token = this.token): string {
+    return linkOf(this.url, page, token);
   }
 
   /** Resolves when a bot has joined with `connect --as NAME`. */
@@ -125,7 +141,7 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     };
   }
 
-  async request(request: NewMatch, caller = LOCAL_ADMIN): Promise<OpenedMatch> {
+  async request(request: NewMatch, caller = OWNER): Promise<OpenedMatch> {
     const release = this.claimPlace(caller);
     try {
       const { spec, admissions } = await this.catalogue.plan(request);
@@ -196,16 +212,27 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     await this.pool.close();
     if (unfinished.length > 0) await setTimeout(FAREWELL_MS);
     await this.rooms.close();
-    this.http.close().closeAllConnections();
+    this.withdraw?.();
+    this.listening.http.close().closeAllConnections();
+  }
+
+  /** The printed link works even for a user with no home folder, so that is no reason to stop. */
+  private admitOwnCommands(): void {
+    const { url, directUrl, localhostUrl } = this.listening;
+    try {
+      this.withdraw = announce({ url: directUrl, token: this.token }, [this.url, url, directUrl, localhostUrl]);
+    } catch (error) {
+      (this.options.notify ?? console.error)(`Your own commands will need the token in the link: ${messageOf(error)}`);
+    }
   }
 
   private async attach(): Promise<void> {
-    const { options, http, url } = this;
-    const policy: Policy = {
-      identify: needsTokens(options) ? (token) => this.passes.get(token) ?? options.identify?.(token) : undefined,
-      isPublic: options.isPublic,
-      publicHost: new URL(url).host,
-    };
+    const { options, url } = this;
+    const { http } = this.listening;
+    const { ownerToken = this.token, isPublic } = options;
+    this.passes.set(ownerToken, OWNER);
+    const identify: Policy['identify'] = (token) => this.passes.get(token) ?? options.identify?.(token);
+    const policy: Policy = { identify, ownerToken, isPublic, publicUrl: new URL(url) };
     const app = express().disable('x-powered-by').set('trust proxy', 'loopback');
     const isShared = options.redis !== undefined;
     let ready!: () => void;

@@ -1,12 +1,14 @@
-import { createHash, randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../../common/errors.js';
+import { replaceFile } from '../../common/replace-file.js';
 import { SqliteFile } from '../database.js';
-import type { Caller } from '../rooms/access.js';
+import { newToken, type Caller } from '../rooms/access.js';
 import type { BuildListing, TournamentListing } from '../wire.js';
 
 const FILE = 'service.sqlite';
+const OWNER_FILE = 'owner.token';
 const FORMAT_VERSION = 1;
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS tokens (digest TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, role TEXT NOT NULL);
@@ -46,9 +48,20 @@ export class Records {
 
   constructor(readonly folder: string) {}
 
+  /** It lasts from one start to the next. A copy that others could read, such as a restored one, is replaced. */
+  ownerToken(): string {
+    const file = join(this.folder, OWNER_FILE);
+    return this.explained(() => {
+      const found = statSync(file, { throwIfNoEntry: false });
+      const isPrivate = !process.getuid || (found?.uid === process.getuid() && (found.mode & 0o077) === 0);
+      if (!found?.size || !isPrivate) replaceFile(file, newToken(), { mode: 0o600 });
+      return readFileSync(file, 'utf8').trim();
+    });
+  }
+
   /** Replaces any earlier token of that name. Only a digest is kept, so this is the one chance to read it. */
   issueToken({ name, role }: Caller): string {
-    const token = randomBytes(24).toString('hex');
+    const token = newToken();
     this.write('INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)', digestOf(token), name, role);
     return token;
   }
@@ -115,9 +128,13 @@ export class Records {
   }
 
   private open(): SqliteFile {
+    return (this.file ??= this.explained(() => new SqliteFile(join(this.folder, FILE), FORMAT_VERSION, SCHEMA)));
+  }
+
+  private explained<Value>(work: () => Value): Value {
     try {
-      if (!this.file) mkdirSync(this.folder, { recursive: true });
-      return (this.file ??= new SqliteFile(join(this.folder, FILE), FORMAT_VERSION, SCHEMA));
+      mkdirSync(this.folder, { recursive: true });
+      return work();
     } catch (error) {
       throw new InputError(`Cannot keep the server's data in ${this.folder}: ${messageOf(error)}`);
     }

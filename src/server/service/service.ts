@@ -2,7 +2,8 @@ import { resolve } from 'node:path';
 import { destination, pino } from 'pino';
 import { InputError } from '../../common/errors.js';
 import type { Executor } from '../match/executor.js';
-import { MatchServer, needsTokens, type ServeOptions } from '../rooms/server.js';
+import { isLoopback } from '../rooms/listen.js';
+import { MatchServer, type ServeOptions } from '../rooms/server.js';
 import { League } from './league.js';
 import { monitor } from './monitoring.js';
 import { Records } from './records.js';
@@ -22,19 +23,23 @@ export interface ServiceOptions extends ServeOptions {
 
 export interface Service {
   readonly url: string;
+  /** It signs a browser in as the owner, with this token. */
+  readonly link: string;
+  readonly token: string;
   close(graceSeconds: number): Promise<void>;
 }
 
 /** The long-running server: rooms and the spectator, with submissions, tournaments, ladders and monitoring. */
 export async function startService(options: ServiceOptions): Promise<Service> {
   const records = new Records(resolve(options.data));
-  if (needsTokens(options) && records.holders().length === 0) {
+  if (records.holders().length === 0 && (!isLoopback(options) || options.publicUrl !== undefined)) {
     const command = `touchline token new NAME --role admin --data ${options.data}`;
     throw new InputError(`A server that others can reach needs tokens, and has none. Run: ${command}`);
   }
   const log = pino({ level: options.logLevel ?? 'info' }, destination(process.stderr.fd));
   const server = await MatchServer.start({
     ...options,
+    ownerToken: records.ownerToken(),
     identify: (token) => records.identify(token),
     notify: (text) => log.warn(text),
   });
@@ -45,13 +50,13 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   server.hasLadder = true;
   monitor(server, log);
   league.start();
-  const tokenCheck = needsTokens(options)
-    ? setInterval(() => server.keepOnly(records.digests()), CHECK_TOKENS_EVERY_MS)
-    : undefined;
-  log.info({ url: server.url, data: records.folder, tokens: needsTokens(options) }, 'listening');
+  const tokenCheck = setInterval(() => server.keepOnly(records.digests()), CHECK_TOKENS_EVERY_MS);
+  log.info({ url: server.url, data: records.folder }, 'listening');
 
   return {
     url: server.url,
+    link: server.linkTo(),
+    token: server.token,
     async close(graceSeconds) {
       log.info({ rooms: server.matches.length }, 'shutting down');
       clearInterval(tokenCheck);
