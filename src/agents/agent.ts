@@ -36,6 +36,8 @@ export interface Agent {
   readonly loadout?: readonly string[];
   /** It then gets the observations of `withCamera(seat, camera)`. This too is read once `start` has finished. */
   readonly camera?: Camera;
+  /** The build that it names to carry out its orders. This too is read once `start` has finished. */
+  readonly drillsFolder?: string;
   /** True while a remote bot has no connection. Running out of time then counts as `disconnected`. */
   readonly absent?: boolean;
   start?(): Promise<void>;

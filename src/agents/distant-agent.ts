@@ -47,6 +47,10 @@ export abstract class DistantAgent implements Agent {
     return !this.waiting && !this.fault;
   }
 
+  get drillsFolder(): string | undefined {
+    return typeof this.choice.drills === 'string' ? this.choice.drills : undefined;
+  }
+
   async start(): Promise<void> {
     const answered = this.nextAnswer();
     this.sendSeat();

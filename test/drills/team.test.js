@@ -1,5 +1,7 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
+import { fitInMetadata } from '../../dist/agents/onnx/fit.js';
+import { inspectModel } from '../../dist/agents/onnx/format.js';
 import { loadModel } from '../../dist/agents/onnx/model.js';
 import { layOut, offsetsOf } from '../../dist/arenas/layout.js';
 import { planMatch, playMatch } from '../../dist/index.js';
@@ -80,6 +82,54 @@ describe('a stack that is trained from the priors up', () => {
 
   test('it is refused where there is no level "drill"', async () => {
     await expect(play([`${out}/agent`, 'idle'], { control: 'torque' })).rejects.toThrow(/plays at the level "drill"/);
+  });
+});
+
+describe('a team with encoders of its own', () => {
+  const drillsOf = (path) => readBuild(path).below.drills;
+  const stock = fromRoot('builds/drill/drills');
+
+  test('passes them on from stage to stage, unless a stage names others', async () => {
+    const stages = [{ from: 'champion' }, {}, { options: { ...SKETCH, drills: stock } }];
+    const defaults = { ...tiny, policy: undefined, options: SKETCH };
+    const out = folder.path('heirs');
+    await library.train(
+      { defaults, stages: stages.map((stage, at) => ({ name: `s${at}`, ...stage })) },
+      { out, workers: 1 },
+    );
+    const own = drillsOf(fromRoot('builds/football/champion'));
+    expect([0, 1, 2].map((at) => drillsOf(`${out}/stages/s${at}`) === own)).toEqual([true, true, false]);
+  });
+
+  const encoders = folder.path('encoders');
+  const metricsOf = async (agent, against, options) =>
+    (await library.evaluate({ task, agent, against, options: { seconds: 3, ...options }, episodes: 1 })).metrics;
+
+  beforeAll(() => {
+    const policy = readBuild(fromRoot('builds/football/champion')).models.drills;
+    const fit = fitInMetadata(inspectModel(policy).metadata);
+    writeBuild(encoders, { name: 'encoders', ...fit, training: { steps: 0 }, models: { policy } });
+  });
+
+  test('keeps them when it is measured, and as an opponent', async () => {
+    const own = await metricsOf('champion', 'champion', { drills: encoders });
+    expect(await metricsOf('champion', 'champion')).toEqual(own);
+    expect(await metricsOf('champion', 'champion', { drills: stock })).not.toEqual(own);
+  });
+
+  test('does not lend them to the other side', async () => {
+    expect(await metricsOf('playbook', 'champion')).toEqual(await metricsOf('playbook', 'champion', { drills: stock }));
+    expect(await metricsOf('champion', 'playbook')).not.toEqual(
+      await metricsOf('champion', 'playbook', { drills: encoders }),
+    );
+  });
+
+  test('may be a bot that names them', async () => {
+    const code = `export const level = 'drill';
+      export default () => ({ act: (players) => players.map(() => ({ drill: 'shoot' })) });`;
+    const named = folder.write('named.js', `${code} export const drills = './encoders';`);
+    const plain = folder.write('plain.js', code);
+    expect(await metricsOf(named, named)).toEqual(await metricsOf(plain, plain, { drills: encoders }));
   });
 });
 

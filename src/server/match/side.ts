@@ -57,6 +57,10 @@ export class Side {
     }
   }
 
+  get drillsFolder(): string | undefined {
+    return this.agent.drillsFolder;
+  }
+
   /** One for each player, with null for one whose agent does not say. */
   intents(): readonly (Intent | null)[] {
     return this.agent?.intents?.() ?? Array<null>(this.seat.players).fill(null);

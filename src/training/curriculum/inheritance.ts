@@ -29,10 +29,9 @@ export async function planInheritance(draft: Draft, seat: Layouts): Promise<Inhe
   return source;
 }
 
-/** `folderOf` finds an earlier stage's build, which by now has been trained. */
-export async function inheritedWeights(lesson: Lesson, folderOf: (stage: string) => string): Promise<Arrays> {
-  const { from, stage, task, policy } = lesson;
-  const found = from ? await readTrainable('stage' in from ? folderOf(from.stage) : from.folder) : {};
+/** For a lesson that has its stage builds. */
+export async function inheritedWeights({ request: { from }, stage, task, policy }: Lesson): Promise<Arrays> {
+  const found = from === undefined ? {} : await readTrainable(from);
   if (stage.decoder === undefined && stage.encoders === undefined) return withCopies(found, stage.copy);
   return withCopies(
     (stage.decoder === undefined ? encodersIn : decoderIn)(found, new Policy(task, policy)),

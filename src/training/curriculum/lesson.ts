@@ -46,11 +46,12 @@ export const stageOptionsOf = ({ options }: Stage): [option: string, stage: stri
     return stage === undefined ? [] : [[option, stage]];
   });
 
-/** A lesson is planned without those options, since their builds are yet to be trained. */
+/** A lesson is planned without those options or its `from`, since their builds may be yet to be trained. */
 export async function withStageBuilds(lesson: Lesson, folderOf: (stage: string) => string): Promise<Lesson> {
   const builds = stageOptionsOf(lesson.stage).map(([option, stage]) => [option, folderOf(stage)]);
-  if (builds.length === 0) return lesson;
-  const request = { ...lesson.request, options: { ...lesson.request.options, ...Object.fromEntries(builds) } };
+  const options = { ...lesson.request.options, ...Object.fromEntries(builds) };
+  const from = lesson.from && ('stage' in lesson.from ? folderOf(lesson.from.stage) : lesson.from.folder);
+  const request = { ...lesson.request, options, from };
   return { ...lesson, request, task: await openTask(request) };
 }
 

@@ -5,6 +5,7 @@ import type { Simulation } from '../../arenas/arena.js';
 import { Sights } from '../../arenas/camera/sights.js';
 import { Random } from '../../arenas/math/random.js';
 import type { OpenTask } from '../tasks/open-task.js';
+import type { TaskSetup } from '../tasks/task.js';
 import { Episode, type Pupil } from './episode.js';
 import type { Post, Squad } from './squad.js';
 
@@ -13,6 +14,8 @@ export interface Cast {
   readonly opponent?: Squad;
   /** Says what it would do on the caller's sides, into `advice`. */
   readonly teacher?: Squad;
+  /** Whether that advice is what the caller plays. The teacher then keeps its own layers. */
+  readonly teacherPlays?: boolean;
 }
 
 /** How many players the caller controls in one environment. */
@@ -58,14 +61,18 @@ export class Environment {
 
     const pupils: Pupil[] = [];
     const loadouts: string[] = [];
+    const sides = [];
     let firstPlayer = 0;
     for (const seat of seats) {
       const isOurs = seat.team === team || !this.cast.opponent;
       const chosen = await (isOurs ? this.seatPupils(seat, firstPlayer, pupils) : this.seatOpponent(seat, firstPlayer));
       if (seat.loadouts.length > 0) loadouts.push(...(chosen ?? Array(seat.players).fill(seat.loadouts[0])));
+      const seated = this.posts.find(({ post }) => post.seat === seat);
+      const build = isOurs && !this.cast.teacherPlays ? this.open.from : seated?.squad.buildAt?.(seated.post);
+      sides.push({ isOpponent: !isOurs, build });
       firstPlayer += seat.players;
     }
-    const setup = { options, seed, loadouts };
+    const setup: TaskSetup = { options, seed, loadouts, sides };
     this.game = arena.create(setup);
     this.sights = new Sights(arena, setup, this.game);
     this.playing = true;

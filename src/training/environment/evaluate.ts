@@ -24,7 +24,7 @@ export async function evaluate(request: EvaluationRequest, onEpisode?: () => voi
   const { agent, against, episodes = DEFAULT_EPISODES, ...rest } = request;
   const opponents = against === undefined ? undefined : [against];
   const notes = notesOn(await openTask(rest));
-  const environment = await VectorEnvironment.open({ ...rest, opponents, teacher: agent });
+  const environment = await VectorEnvironment.open({ ...rest, opponents, teacher: agent, teacherPlays: true });
   const played = [];
   try {
     while (played.length < episodes) {

@@ -17,7 +17,7 @@ export async function film(
   const opponent = against === undefined ? undefined : await loadSquad(against, seat);
   const rows = pupilsIn(open.seats, !opponent);
   const [advice, rewards] = [new Float32Array(rows * seat.action.size), new Float32Array(rows)];
-  const environment = new Environment(open, { teacher, opponent }, advice);
+  const environment = new Environment(open, { teacher, opponent, teacherPlays: true }, advice);
   try {
     await environment.begin(seed);
     const { game, episode } = environment;

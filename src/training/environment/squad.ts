@@ -24,14 +24,18 @@ export interface Squad {
   /** Takes a post for one episode, before its game exists. Returns the loadout that the agent chose, if any. */
   join(post: Post): Promise<readonly string[] | undefined>;
   leave(post: Post): Promise<void>;
+  /** For a post that it has joined: the path of its build, or of the drills that it names. */
+  buildAt?(post: Post): string | undefined;
   /** Writes the actions of every post. */
   act(): Promise<void>;
 }
 
 export async function loadSquad(label: string, seat: Seat): Promise<Squad> {
   const spec = await resolveAgent(label, seat);
-  const network = spec.kind === 'onnx' ? await loadPolicy(spec.path, seat) : undefined;
-  if (network && !network.needsDrills) return new NetworkSquad(network, seat);
+  if (spec.kind === 'onnx') {
+    const network = await loadPolicy(spec.path, seat);
+    if (!network.needsDrills) return new NetworkSquad(network, seat, spec.path);
+  }
   return new AgentSquad(spec, await loadAgent(spec, seat.arena));
 }
 
@@ -54,6 +58,7 @@ class NetworkSquad implements Squad {
   constructor(
     private readonly loaded: LoadedPolicy,
     private readonly seat: Seat,
+    private readonly path: string,
   ) {
     this.observationSize = withCamera(seat, loaded.camera).observation.size;
   }
@@ -61,6 +66,10 @@ class NetworkSquad implements Squad {
   async join(post: Post): Promise<readonly string[] | undefined> {
     this.posts.set(post, new Float32Array(post.seat.players * this.loaded.stateSize));
     return loadoutFor(post.seat, this.loaded.loadout);
+  }
+
+  buildAt(): string {
+    return this.path;
   }
 
   async leave(post: Post): Promise<void> {
@@ -113,6 +122,10 @@ class AgentSquad implements Squad {
     await this.inTime([side.start(this.createAgent, DEFAULT_TIME_CONTROL, false)]);
     this.check(side);
     return side.loadout;
+  }
+
+  buildAt(post: Post): string | undefined {
+    return this.sides.get(post)!.drillsFolder;
   }
 
   async leave(post: Post): Promise<void> {

@@ -20,6 +20,8 @@ export interface EnvironmentRequest extends TaskRequest {
   readonly opponents?: readonly string[];
   /** An AGENT that `advise` asks what it would do in the caller's place. */
   readonly teacher?: string;
+  /** Whether the caller only passes on that advice, as in an evaluation. */
+  readonly teacherPlays?: boolean;
   /** The AGENT that it asks instead in each of some of the task's situations. */
   readonly specialists?: Readonly<Record<string, string>>;
   /** What the caller's players see with. Opponents and teachers choose their own. */
@@ -106,7 +108,7 @@ export class VectorEnvironment {
       if (label !== SELF) squads.set(label, await loadSquad(label, open.seats[0]));
     const teaching = teacher === undefined ? undefined : await loadTeachers(open, teacher, request.specialists);
 
-    const vector = new VectorEnvironment(open, firstIndex, opponents, squads, teaching, camera);
+    const vector = new VectorEnvironment(open, firstIndex, opponents, squads, teaching, camera, request.teacherPlays);
     try {
       await vector.reset(seed);
       return vector;
@@ -124,6 +126,7 @@ export class VectorEnvironment {
     private readonly squads: ReadonlyMap<string, Squad>,
     private readonly teacher?: Squad,
     readonly camera?: Camera,
+    teacherPlays = false,
   ) {
     this.seat = withCamera(open.seats[0], camera);
     const { observation, action } = this.seat;
@@ -146,7 +149,7 @@ export class VectorEnvironment {
     const quantise = quantiserFor(open);
     this.environments = opponents.map((label, index) => {
       const advice = this.advice.subarray(this.firstRows[index] * action.size);
-      return new Environment(open, { opponent: squads.get(label), teacher }, advice, quantise);
+      return new Environment(open, { opponent: squads.get(label), teacher, teacherPlays }, advice, quantise);
     });
   }
 

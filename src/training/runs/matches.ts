@@ -46,6 +46,7 @@ export class Matches {
       task,
       options,
       teacher,
+      teacherPlays: true,
       opponents: [rival],
       environments: games,
       seed,

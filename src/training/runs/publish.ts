@@ -16,7 +16,7 @@ export const publisher =
     if (!Object.values(weights).every((values) => values.every(Number.isFinite))) {
       throw new Divergence('The weights are no longer finite');
     }
-    const stack = lesson.task.task.stack?.(lesson.task.options);
+    const stack = lesson.task.task.stack?.(lesson.task.options, lesson.task.from);
     writeBuild(folder, {
       ...stack,
       name: run.name,

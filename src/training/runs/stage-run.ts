@@ -32,7 +32,7 @@ export class StageRun {
   static async open(run: Run, planned: Lesson, record: StageRecord): Promise<StageRun> {
     const folderOf = (stage: string): string => run.folder.stageBuild(stage);
     const lesson = await withStageBuilds(planned, folderOf);
-    const classroom = await setUp(lesson, run.engine, run.seedFor('weights'), await inheritedWeights(lesson, folderOf));
+    const classroom = await setUp(lesson, run.engine, run.seedFor('weights'), await inheritedWeights(lesson));
     const stageRun = new StageRun(run, lesson, record, classroom);
     if (run.state.parts) restore(stageRun.parts(), run.state.parts);
     return stageRun;

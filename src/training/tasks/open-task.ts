@@ -24,6 +24,8 @@ export interface TaskRequest {
   readonly starts?: Weights;
   /** What the learning players play as. */
   readonly loadout?: string;
+  /** The folder of a build that they go on from. They keep any layers that it holds below its policy. */
+  readonly from?: string;
 }
 
 export interface Term {
@@ -44,6 +46,7 @@ export interface OpenTask {
   readonly terms: readonly Term[];
   readonly starts: readonly { readonly weight: number; readonly arrange: Start<Simulation> }[];
   readonly loadout?: string;
+  readonly from?: string;
 }
 
 export async function openTask(request: TaskRequest): Promise<OpenTask> {
@@ -63,6 +66,7 @@ export async function openTask(request: TaskRequest): Promise<OpenTask> {
     terms: await Promise.all(Object.entries(rewards).map(([name, weight]) => loadTerm(task, name, weight))),
     starts: Object.entries(starts).map(([name, weight]) => ({ weight, arrange: named('start', task.starts, name) })),
     loadout,
+    from: request.from,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Seat } from '../../agents/agent.js';
 import type { NewBuild } from '../../agents/onnx/build.js';
-import type { Arena, Options, Simulation } from '../../arenas/arena.js';
+import type { Arena, Options, Setup, Simulation } from '../../arenas/arena.js';
 import type { ActionLayout } from '../../arenas/layout.js';
 import type { Random } from '../../arenas/math/random.js';
 import type { Tensor, tf } from '../engine/index.js';
@@ -36,6 +36,11 @@ export type FeatureSet = (
     fromActions(actions: Tensor, observations: Tensor): Tensor;
   };
 };
+
+/** What a task's own arena is told. A build may hold layers below its policy, which must carry out its side's actions. */
+export interface TaskSetup<Given extends Options = Options> extends Setup<Given> {
+  readonly sides?: readonly { readonly isOpponent: boolean; readonly build?: string }[];
+}
 
 export type Weights = Readonly<Record<string, number>>;
 
@@ -76,7 +81,7 @@ export interface Task<Game extends Simulation = Simulation> {
    */
   readonly cohort?: number;
   /** Where its actions are at a control level: that level, and the layers below it, which each build then holds. */
-  stack?(options: Options): Pick<NewBuild, 'level' | 'below' | 'models'>;
+  stack?(options: Options, from?: string): Pick<NewBuild, 'level' | 'below' | 'models'>;
   /** What a user should know of these options, such as which of their files it leaves out. */
   notes?(options: Options): string[];
 }

@@ -1,8 +1,6 @@
 // Football as a team's policy plays it: each step is one round of orders.
-import { resolve } from 'node:path';
 import { z } from 'zod';
 import { ORDER_LAYOUT, ORDER_SECONDS, STEPS_PER_ORDER } from '../../../agents/levels/layouts.js';
-import { shippedDrills } from '../../../agents/levels/shipped.js';
 import type { Arena, Simulation } from '../../../arenas/arena.js';
 import { football } from '../../../arenas/football/arena.js';
 import type { Play } from '../../../arenas/football/observation.js';
@@ -20,7 +18,11 @@ export const teamOptions = drivenOptions.extend({
     .enum(['rapier', 'sketch'])
     .default('rapier')
     .describe("Football's physics, or a fast sketch of its players"),
-  drills: z.string().min(1).optional().describe('The build that carries out the orders. By default, the shipped one.'),
+  drills: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The build that carries out the orders. By default, a team's own, or else the shipped one."),
   sketch: z.string().min(1).optional().describe('The build that holds the sketch. By default, the shipped champion.'),
 });
 
@@ -36,8 +38,6 @@ export interface TeamGame extends Simulation {
   readonly footage?: readonly Float32Array[];
 }
 
-export const drillsIn = ({ drills }: TeamOptions): string => resolve(drills ?? shippedDrills());
-
 export const teamArena: Arena<TeamOptions, TeamGame> = {
   id: football.id,
   about: 'Football at the level drill',
@@ -48,6 +48,5 @@ export const teamArena: Arena<TeamOptions, TeamGame> = {
     return { ...rules, stepSeconds: ORDER_SECONDS, maxSteps, action: ORDER_LAYOUT.fields };
   },
   scene: football.scene,
-  create: (setup) =>
-    setup.options.physics === 'sketch' ? new Sketch(setup) : new OrderedMatch(setup, drillsIn(setup.options)),
+  create: (setup) => (setup.options.physics === 'sketch' ? new Sketch(setup) : new OrderedMatch(setup)),
 };

@@ -1,41 +1,20 @@
-import { drillController, type Drills } from '../../../agents/levels/drill.js';
+import { drillController } from '../../../agents/levels/drill.js';
 import { STEPS_PER_ORDER } from '../../../agents/levels/layouts.js';
 import type { Controller } from '../../../agents/levels/levels.js';
-import { readBuild, type Build } from '../../../agents/onnx/build.js';
-import { checkFit } from '../../../agents/onnx/fit.js';
-import { loadModel, type Model } from '../../../agents/onnx/model.js';
-import { policyOf } from '../../../agents/onnx/policy.js';
 import { ActionCodec } from '../../../arenas/action-codec.js';
-import type { GameEvent, Setup } from '../../../arenas/arena.js';
-import { encoderLayouts } from '../../../arenas/drills/layout.js';
+import type { GameEvent } from '../../../arenas/arena.js';
 import { football } from '../../../arenas/football/arena.js';
 import type { FootballSimulation } from '../../../arenas/football/simulation.js';
 import { layOut } from '../../../arenas/layout.js';
 import { frameOf, NOBODY } from '../../sketch/footage.js';
+import type { TaskSetup } from '../task.js';
 import type { TeamGame, TeamOptions } from './game.js';
+import { loadLayer } from './layer.js';
 
-interface Layer extends Drills {
-  readonly priors?: Model<'divergence'>;
-}
+const halfOf = (all: Float32Array, team: number): Float32Array =>
+  all.subarray((team * all.length) / 2, ((team + 1) * all.length) / 2);
 
-/** By the options that a set of games shares. */
-const layers = new WeakMap<TeamOptions, Promise<Layer>>();
-
-/** Refuses a build that is not of encoders. */
-export function readLayer(folder: string): Pick<Build, 'models'> & Pick<Drills, 'layouts'> & { subject: string } {
-  const build = readBuild(folder);
-  const [subject, layouts] = [`The layer "drills" (${folder})`, encoderLayouts(build.arena)];
-  checkFit(subject, build, layouts);
-  return { subject, layouts, models: build.models };
-}
-
-async function loadLayer(folder: string): Promise<Layer> {
-  const { subject, layouts, models } = readLayer(folder);
-  const { policy } = await policyOf(subject, await loadModel(models.policy), layouts);
-  return { layouts, policy, priors: models.priors && (await loadModel<'divergence'>(models.priors)) };
-}
-
-/** A real match, in which a build of drills carries out every player's orders. */
+/** A real match, in which each side's drills carry out its players' orders. */
 export class OrderedMatch implements TeamGame {
   readonly play: FootballSimulation;
   readonly events: GameEvent[] = [];
@@ -46,15 +25,12 @@ export class OrderedMatch implements TeamGame {
   private readonly codes: Int16Array;
   private readonly observations: Float32Array;
   private readonly joints: Float32Array;
-  private controller?: Controller;
+  private controllers?: Controller[];
   private isNewOrder = false;
   /** Who last met the ball in the latest step. */
   private striker = NOBODY;
 
-  constructor(
-    private readonly setup: Setup<TeamOptions>,
-    private readonly folder: string,
-  ) {
+  constructor(private readonly setup: TaskSetup<TeamOptions>) {
     const { options } = setup;
     const rules = football.rules(options);
     const [players, observation] = [2 * options.players, layOut(rules.observation)];
@@ -83,13 +59,17 @@ export class OrderedMatch implements TeamGame {
     const size = observations.length / play.players.length;
     const isKickOff = this.events.some(({ type }) => type === 'goal');
     this.footage.push(frameOf(play, orders, this.striker, isKickOff));
-    this.controller ??= await this.loadController();
+    this.controllers ??= [await this.loadController(0), await this.loadController(1)];
     const { x, z } = play.lastContact;
     this.events.length = 0;
     for (let step = 0; step < STEPS_PER_ORDER && !play.finished; step++) {
       this.isNewOrder = step === 0;
       play.players.forEach((_, player) => play.observe(player, observations, player * size));
-      await this.controller(observations, orders, joints);
+      await Promise.all(
+        this.controllers.map((control, team) =>
+          control(halfOf(observations, team), halfOf(orders, team), halfOf(joints, team)),
+        ),
+      );
       codec.encode(joints, codes);
       codec.decode(codes, joints);
       play.step(joints);
@@ -106,19 +86,16 @@ export class OrderedMatch implements TeamGame {
   restore = (snapshot: Uint8Array): void => this.play.restore(snapshot);
   dispose = (): void => this.play.dispose();
 
-  private async loadController(): Promise<Controller> {
-    const { options } = this.setup;
-    if (!layers.has(options)) layers.set(options, loadLayer(this.folder));
-    const { layouts, policy, priors } = await layers.get(options)!;
-    const seat = {
-      players: this.play.players.length,
-      observation: layOut(football.rules(options).observation),
-      options,
-    };
+  private async loadController(team: number): Promise<Controller> {
+    const { options, sides } = this.setup;
+    const { layouts, policy, priors } = await loadLayer(options, sides?.[team]);
+    const { players } = options;
+    const seat = { players, observation: layOut(football.rules(options).observation), options };
     return drillController(seat, {
       layouts,
       policy: async (views, actions) => {
-        if (priors && this.isNewOrder) this.divergences.set((await priors.run({ observations: views })).divergence);
+        if (priors && this.isNewOrder)
+          this.divergences.set((await priors.run({ observations: views })).divergence, team * players);
         await policy(views, actions);
       },
     });

@@ -4,8 +4,8 @@ import { sketchIn } from '../../sketch/load-sketch.js';
 import { defineTask } from '../task.js';
 import { resultMetrics } from '../whole-match.js';
 import { tactics } from './features.js';
-import { drillsIn, teamArena, teamOptions, type TeamGame } from './game.js';
-import { readLayer } from './ordered-match.js';
+import { teamArena, teamOptions, type TeamGame } from './game.js';
+import { readLayer } from './layer.js';
 import { rewards } from './rewards.js';
 import { kickOff, looseBall } from './starts.js';
 
@@ -32,9 +32,9 @@ export const team = defineTask<TeamGame>({
   terminated: () => false,
   metrics,
   footage: ({ footage }) => footage,
-  stack(given) {
+  stack(given, from) {
     const options = teamOptions.parse(given);
-    const { policy } = readLayer(drillsIn(options)).models;
+    const { policy } = readLayer(options, { isOpponent: false, build: from }).models;
     const hasSketch = options.physics === 'sketch' || options.sketch !== undefined;
     const models = { drills: policy, ...(hasSketch && { sketch: sketchIn(options) }) };
     return { level: DRILL, below: { drills: contentHash(policy) }, models };
