@@ -108,9 +108,13 @@ def _describe(error: BaseException) -> str:
     return "\n".join(["".join(traceback.format_exception_only(type(error), error)).strip(), *places])
 
 
-def _can_fork() -> bool:
-    """A library that has started threads would hang in a fork, where they are missing."""
-    return os.path.isdir("/proc/self/task") and len(os.listdir("/proc/self/task")) == 1
+def _not_copied_by_a_fork() -> object:
+    """Forks lack our threads, and share our open files, shared memory and child processes. None, if we cannot tell."""
+    if not os.path.isdir("/proc/self/task"):
+        return None
+    children = [file.read_text() for file in Path("/proc/self/task").glob("*/children")]
+    shared_memory = Path("/proc/self/maps").read_bytes().count(b" rw-s ")
+    return os.listdir("/proc/self/task"), os.listdir("/proc/self/fd"), shared_memory, children
 
 
 def _fork_for_each_match() -> None:
@@ -126,8 +130,9 @@ def _fork_for_each_match() -> None:
 def main(path: str, matches: str = "many") -> NoReturn:
     channel = Channel()
     try:
+        before = _not_copied_by_a_fork()
         create_agent, choice = load_bot(Path(path))
-        reusable = matches == "many" and _can_fork()
+        reusable = matches == "many" and before is not None and _not_copied_by_a_fork() == before
         if reusable:
             _fork_for_each_match()
         _play(channel, create_agent, choice)

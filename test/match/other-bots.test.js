@@ -50,6 +50,21 @@ describe('Python', () => {
     expect(first.teams[0].status).toBe('ok');
     expect((await play([file, 'idle'])).result).toEqual(first);
   });
+
+  for (const [kind, atImport, pedal] of [
+    ['an open file', 'file = open(os.path.dirname(__file__) + "/pedal.txt")', 'float(file.read())'],
+    ['shared memory', 'memory = mmap.mmap(-1, 1)', '1 - memory[0]; memory[0] = 1'],
+    ['a child process', 'child = os.spawnlp(os.P_NOWAIT, "true", "true")', '1 - os.waitpid(child, 0)[1]'],
+  ]) {
+    pythonTest(`each match finds ${kind} as the import left it`, async () => {
+      scratch.write('pedal.txt', '1');
+      const create = `def create_agent(seat):\n  pedal = ${pedal}\n  return lambda seen: [[pedal, 0, 0, 0, 0, 0, 0]] * 2\n`;
+      const file = scratch.write(`${kind.replaceAll(' ', '_')}.py`, `import mmap, os\n${atImport}\n${create}`);
+      const first = (await play([file, 'idle'])).result;
+      expect(first.teams[0].status).toBe('ok');
+      expect((await play([file, 'idle'])).result).toEqual(first);
+    });
+  }
 });
 
 describe('a SuperTuxKart Team', () => {
