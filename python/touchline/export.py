@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-import json
+import copy
+import io
 import warnings
-from os import PathLike, fspath
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
 
 import onnx
 import torch
@@ -20,27 +23,50 @@ class _Player(torch.nn.Module):
         self.policy = policy
         self.register_buffer("placing", torch.eye(layout.action_size)[layout.columns])
 
-    def forward(self, observations: torch.Tensor) -> torch.Tensor:
-        actions = self.policy(observations)
+    def forward(self, observations: torch.Tensor, *states: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        outputs = self.policy(observations, *states)
+        actions, *further = outputs if isinstance(outputs, tuple | list) else [outputs]
         expected = (len(observations), len(self.placing))
         if actions.shape != expected:
             raise InputError(f"The policy must give actions of shape {expected}, not {tuple(actions.shape)}.")
-        return actions.float() @ self.placing
+        next_states = further[len(further) - len(states) :]
+        if [getattr(state, "shape", None) for state in next_states] != [state.shape for state in states]:
+            raise InputError("The policy's last outputs must be its next states, in the order and shapes of `states`.")
+        return actions.float() @ self.placing, *next_states
 
 
-def export_policy(policy: torch.nn.Module, layout: Layout, path: str | PathLike[str]) -> None:
-    """`policy` maps a batch of observations to a batch of actions of the environment that `layout` is from."""
+def export_policy(
+    policy: torch.nn.Module, layout: Layout, path: str | PathLike[str], states: Sequence[torch.Tensor] = ()
+) -> None:
+    """`policy` maps a batch of observations to a batch of actions of the environment that `layout` is from.
+
+    One that remembers is called as `policy(observations, *states)`, and returns `actions, *next_states`. `states` are
+    then its zeros for a batch of one.
+    """
+    if any(state.any() for state in states):
+        raise InputError("`states` must be zeros, which is what they start as in a match.")
+    if any(parameter.dtype != torch.float32 for parameter in policy.parameters()):
+        # The runtime lacks many operations in other precisions.
+        policy = copy.deepcopy(policy).float()
     device = next(policy.parameters(), torch.empty(0)).device
     player = _Player(policy, layout).to(device).train(policy.training)
-    example = torch.zeros(2, *layout.observation_shape, device=device)
+    example = torch.zeros(1 if states else 2, *layout.observation_shape, device=device)
+    inputs = (example, *(torch.zeros(state.shape, device=device) for state in states))
+    names = [f"state_{index}" for index in range(len(states))]
+    exported = io.BytesIO()
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, but its successor needs one more package. Only shapes are read in Python.
         warnings.simplefilter("ignore", DeprecationWarning)
         warnings.filterwarnings("ignore", category=torch.jit.TracerWarning, module=__name__)
-        names = {"input_names": ["observations"], "output_names": ["actions"]}
-        axes = {"observations": {0: "players"}, "actions": {0: "players"}}
-        torch.onnx.export(player, (example,), fspath(path), dynamic_axes=axes, dynamo=False, **names)
-    if layout.camera:
-        model = onnx.load(fspath(path))
-        model.metadata_props.add(key="touchline.camera", value=json.dumps(layout.camera))
-        onnx.save(model, fspath(path))
+        torch.onnx.export(
+            player,
+            inputs,
+            exported,
+            input_names=["observations", *names],
+            output_names=["actions", *(f"next_{name}" for name in names)],
+            dynamic_axes=None if states else {"observations": {0: "players"}, "actions": {0: "players"}},
+            dynamo=False,
+        )
+    model = onnx.load_from_string(exported.getvalue())
+    onnx.helper.set_model_props(model, layout.metadata)
+    Path(path).write_bytes(model.SerializeToString())

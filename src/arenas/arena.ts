@@ -13,6 +13,8 @@ export interface Arena<ArenaOptions extends Options = Options, Game extends Simu
   readonly about: string;
   /** The id of the arena that this one stands in for. Bots are told that id, so the same ones play both. */
   readonly imitates?: string;
+  /** Where its observation is a picture of that arena: the camera that gives the same there. */
+  readonly seenWith?: Camera;
   /** Every option has a default and a description. */
   readonly options: z.ZodObject & z.ZodType<ArenaOptions>;
   /** What a player may choose to play as, such as a kart's weight. The first is the default. */

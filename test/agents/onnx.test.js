@@ -88,11 +88,42 @@ describe('a policy exported from PyTorch', () => {
   });
 });
 
+describe("what else PyTorch's exporters write", () => {
+  const exported = (name) => fromRoot(`test/fixtures/pytorch/kinds/${name}`);
+  const { observations, ...expected } = JSON.parse(readFileSync(exported('expected.json')));
+
+  test.each(Object.keys(expected))('acts for three players over three steps as PyTorch does: %s', async (name) => {
+    const { policy, stateSize } = await loadPolicy(exported(`${name}.onnx`), TOY);
+    const [actions, states] = [new Float32Array(3 * 2), new Float32Array(3 * stateSize)];
+    for (const [step, seen] of observations.entries()) {
+      await policy(Float32Array.from(seen), actions, states);
+      expect([...actions]).toEqual(
+        expected[name][step].map((action) => expect.closeTo(action, /16/.test(name) ? 2 : 5)),
+      );
+    }
+  });
+
+  test.each([
+    ['bfloat16', /does not load: .*bfloat16/],
+    ['two-candidates', /could follow any of "\S+" \[1, 1, 4\], "\S+" \[1, 1, 4\].* next_NAME/],
+    ['flag', /\[1, 1\] may be a flag/],
+    ['sequence', /takes 2 observations for one .*single observation/],
+    ['sequence-of-layers', /takes 2 observations for one/],
+    ['whole-input', /is int64, and must be floating-point/],
+  ])('is refused with the cause: %s', async (name, message) => {
+    await expect(loadPolicy(exported(`${name}.onnx`), TOY)).rejects.toMatchObject(refusal(message));
+  });
+});
+
 test.each([
   ['is empty', '', /as an ONNX model: it has no graph/],
   ['is text', 'version https://git-lfs.github.com/spec/v1\n', /as an ONNX model/],
   ['is cut short', steady(TOY, [0, 0]).subarray(0, 90), /as an ONNX model/],
-  ['has two inputs', exportOnnx({ a: [5], b: [5] }, ({ a, b }) => ({ c: tf.add(a, b) })), /it has 2 inputs/],
+  [
+    'has two inputs',
+    exportOnnx({ a: [5], b: [5] }, ({ a, b }) => ({ c: tf.add(a, b) })),
+    /its input "b" \[5\] has no output of its shape/,
+  ],
 ])('a file that %s is refused', async (_, content, message) => {
   await expect(loadPolicy(scratch.write('bad.onnx', content), TOY)).rejects.toMatchObject(refusal(message));
 });
@@ -168,20 +199,31 @@ describe('in a match', () => {
   const conditions = { arena: 'hockey', options: { seconds: 2 } };
   const play = async (agent) => (await playMatch(await planMatch({ ...conditions, agents: [agent, 'idle'] }))).result;
 
-  async function hockeyBuild(name, value) {
+  async function hockeyBuild(name, value, changes) {
     const [seat] = (await openVenue(conditions)).seats;
-    return build(name, seat, Array(seat.action.size).fill(0).with(0, value));
+    return build(name, seat, Array(seat.action.size).fill(0).with(0, value), changes);
   }
 
   test('a build and its .onnx file play the actions that they compute', async () => {
     const idle = await play('idle');
     expect((await play(await hockeyBuild('still', 0))).hash).toBe(idle.hash);
 
-    const folder = await hockeyBuild('forward', 1);
+    const folder = await hockeyBuild('forward', 1, { loadout: 'heavy' });
     const forward = await play(folder);
     expect(forward.hash).not.toBe(idle.hash);
     expect(forward.teams[0]).toMatchObject({ status: 'ok', hash: readBuild(folder).hash });
     expect((await play(policyFileIn(folder))).hash).toBe(forward.hash);
+  });
+
+  test("a team's policy that was copied out of its build says what it lacks", async () => {
+    const { models, ...champion } = readBuild(fromRoot('builds/football/champion'));
+    const [seat] = (await openVenue({ arena: 'football' })).seats;
+    const folder = build('orders', seat, [0, 0, 0], {
+      ...champion,
+      models: { ...models, policy: steady(seat, [0, 0, 0]) },
+    });
+    await expect(loadPolicy(folder, seat)).resolves.toMatchObject({ needsDrills: true });
+    await expect(loadPolicy(policyFileIn(folder), seat)).rejects.toMatchObject(refusal(/Enter its whole build/));
   });
 
   test('a policy that gives NaN forfeits', async () => {

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
-import { fitInMetadata } from '../../dist/agents/onnx/fit.js';
+import { descriptionIn } from '../../dist/agents/onnx/metadata.js';
 import { inspectModel } from '../../dist/agents/onnx/format.js';
 import { loadModel } from '../../dist/agents/onnx/model.js';
 import { layOut, offsetsOf } from '../../dist/arenas/layout.js';
@@ -107,7 +107,7 @@ describe('a team with encoders of its own', () => {
 
   beforeAll(() => {
     const policy = readBuild(fromRoot('builds/football/champion')).models.drills;
-    const fit = fitInMetadata(inspectModel(policy).metadata);
+    const fit = descriptionIn(inspectModel(policy).metadata);
     writeBuild(encoders, { name: 'encoders', ...fit, training: { steps: 0 }, models: { policy } });
   });
 

@@ -1,13 +1,16 @@
+import multiprocessing
 import os
 import signal
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import TestCase
 
 import numpy as np
+from gymnasium.error import ResetNeeded
 
 import touchline
 
@@ -59,6 +62,32 @@ class Processes(TestCase):
                 os._exit(0)
             os.waitpid(child, 0)
             self.assertIn(env.reset()[0], env.observation_space)
+
+    def test_forks_play_games_of_their_own(self) -> None:
+        def play(seed: int | None) -> list[float]:
+            env.reset(seed=seed)
+            return [env.step(STILL)[0].tolist() for _ in range(2)]
+
+        def in_a_fork(seed: int) -> None:
+            self.assertRaisesRegex(ResetNeeded, "fork", env.step, STILL)
+            self.assertEqual(play(seed), expected[seed])
+
+        def fork(target: Callable[[int], object], seeds: list[int | None]) -> list[int]:
+            forks = [multiprocessing.get_context("fork").Process(target=target, args=[seed]) for seed in seeds]
+            for process in forks:
+                process.start()
+            return [process.join() or process.exitcode for process in forks]
+
+        with touchline.Env("hockey/score", starts={"anywhere": 1}, options={"seconds": 0.3}) as env:
+            expected = [play(seed) for seed in range(2)]
+            env.reset(seed=0)
+            self.assertEqual(fork(in_a_fork, [0, 1]), [0, 0])
+            self.assertEqual(env.step(STILL)[0].tolist(), expected[0][0])
+
+            # The next episode, which has already begun, is also the owner's alone.
+            while not any(env.step(STILL)[2:4]):
+                pass
+            self.assertEqual(fork(play, [None]), [0])
 
     def test_a_killed_node_is_an_error_and_reset_recovers(self) -> None:
         env = self.with_reward("console.log('This is no frame.'); return 2;")

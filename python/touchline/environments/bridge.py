@@ -15,7 +15,7 @@ import numpy as np
 
 from .errors import InputError, NodeError
 
-PROTOCOL = 2
+PROTOCOL = 3
 HEADER = struct.Struct("<II")
 SEED = struct.Struct("<I")
 RESET, STEP, CLOSE = range(1, 4)

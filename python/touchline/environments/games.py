@@ -29,6 +29,7 @@ class Games:
     """A row of every array for each player that the caller controls. A game that ends starts again in the same step.
 
     Whatever goes wrong in an exchange, Ctrl-C included, stops the processes, and the next `reset` starts new ones.
+    A fork leaves the processes to their owner, and likewise starts its own.
     """
 
     def __init__(
@@ -67,15 +68,24 @@ class Games:
         self._command, self._folder = bridge_command(), os.getcwd()
         self._bridges: list[Bridge] = []
         self._closed = self._playing = False
+        self._owner = os.getpid()
         description = self._start()
         self.layout = Layout(description)
         self.teams: list[int] = description["teams"]
         self.players: int = self._bridges[-1].rows.stop
         self._shape = (self.players, len(self.layout.columns))
 
+    @property
+    def playing(self) -> bool:
+        """Whether this process has games in progress."""
+        return self._playing and self._owner == os.getpid()
+
     def reset(self, seed: int | None) -> np.ndarray:
         """Without a seed, the first reset draws one, and later ones go on to new episodes."""
         self._check_open()
+        if self._owner != os.getpid():
+            self._stop()
+            self._owner = os.getpid()
         if seed is None and not self._playing:
             seed = secrets.randbits(SEED_BITS)
         if not (seed is None or (isinstance(seed, Integral) and seed >= 0)):
@@ -89,12 +99,13 @@ class Games:
 
     def step(self, actions: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, list[Ending]]:
         """New arrays of observations, rewards, terminations and truncations, and the episodes that ended."""
-        if not self._playing:
+        if not self.playing:
             self._check_open()
-            raise ResetNeeded("Call reset() before step().")
+            cause = " A forked process does not inherit a game in progress." if self._playing else ""
+            raise ResetNeeded(f"Call reset() before step().{cause}")
         numbers = as_actions(actions, self._shape)
         endings = self._exchange(STEP, [numbers[bridge.rows].tobytes() for bridge in self._bridges])
-        if self.layout.camera:
+        if self.layout.is_image:
             endings = [ending._replace(observation=self.layout.shaped(ending.observation)) for ending in endings]
         return (*self._arrays(), endings)
 
@@ -132,7 +143,7 @@ class Games:
             arrays = [array.copy() for array in self._bridges[0].arrays]
         else:
             arrays = [np.concatenate(parts) for parts in zip(*(bridge.arrays for bridge in self._bridges), strict=True)]
-        if self.layout.camera:
+        if self.layout.is_image:
             arrays[0] = self.layout.shaped(arrays[0])
         return arrays
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box, MultiDiscrete
 
-BYTE_CHANNELS = {"colour", "grey"}
+BYTE_CHANNELS = {"red", "green", "blue", "grey"}
 
 
 class Layout:
@@ -19,10 +19,13 @@ class Layout:
         self.step_seconds: float = description["stepSeconds"]
         self.observation_size: int = observation["size"]
         self.camera: dict[str, Any] | None = description.get("camera")
-        is_image = observation["fields"][0].get("image", False)
-        self.observation_shape = tuple(observation["fields"][0]["shape"]) if is_image else (self.observation_size,)
+        self.metadata: dict[str, str] = description["metadata"]
+        """What an ONNX file needs in its metadata to play in a match as it does here."""
+        first = observation["fields"][0]
+        self.is_image: bool = first.get("image", False) and len(observation["fields"]) == 1
+        self.observation_shape = tuple(first["shape"]) if self.is_image else (self.observation_size,)
         """An image alone keeps its axes. With other fields before it, the observation is flat."""
-        self._type = np.uint8 if is_image and BYTE_CHANNELS.issuperset(self.camera["channels"]) else np.float32
+        self._type = np.uint8 if self.is_image and BYTE_CHANNELS.issuperset(first.get("labels", [None])) else np.float32
         self.action_size: int = action["size"]
         self.columns: list[int] = [control["column"] for control in self._controls]
         """Where each number of the environment's action lies in the arena's whole action."""

@@ -20,7 +20,7 @@ class OneGame:
     def reset(self, seed: int | None) -> np.ndarray:
         # Node has already begun the next episode, which spares making a second one.
         start, self._next_start = self._next_start, None
-        return self._games.reset(seed) if start is None or seed is not None else start
+        return start if start is not None and seed is None and self._games.playing else self._games.reset(seed)
 
     def step(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray, bool, bool, dict[str, float]]:
         if self._next_start is not None:

@@ -4,8 +4,9 @@ import { z } from 'zod';
 import { cameraSettings, type Camera } from '../../arenas/camera/settings.js';
 import { InputError, messageOf } from '../../common/errors.js';
 import { replaceFile } from '../../common/replace-file.js';
-import { contentHash, metadataOf } from './fit.js';
-import { withMetadata } from './format.js';
+import { contentHash } from './fit.js';
+import { inspectModel, withMetadata } from './format.js';
+import { descriptionIn, metadataOf } from './metadata.js';
 
 const MANIFEST = 'agent.json';
 const FORMAT = 1;
@@ -50,8 +51,10 @@ const fileOf = (role: string, bytes: Uint8Array): string => `${role}-${contentHa
  * so a crash or a full disk leaves the old build whole.
  */
 export function writeBuild(folder: string, { models, ...description }: NewBuild): Build {
-  const stamped = Object.entries(models).map(([role, unstamped]) => {
-    const bytes = withMetadata(unstamped, metadataOf(description));
+  const stamped = Object.entries(models).map(([role, given]) => {
+    // A network from another build keeps its bytes, and so its hash.
+    const isStamped = descriptionIn(inspectModel(given).metadata).arena !== undefined;
+    const bytes = isStamped ? given : withMetadata(given, metadataOf(description));
     return { role, bytes, file: fileOf(role, bytes) };
   });
   const files = Object.fromEntries(stamped.map(({ role, file }) => [role, file]));

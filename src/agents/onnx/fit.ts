@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { parseCamera, type Camera } from '../../arenas/camera/settings.js';
+import type { Camera } from '../../arenas/camera/settings.js';
 import type { ActionField } from '../../arenas/layout.js';
 import { playAlike } from '../../arenas/registry.js';
 import { InputError } from '../../common/errors.js';
@@ -42,19 +42,6 @@ export function fitOf(layouts: Layouts, camera?: Camera): Fit {
   const layout = contentHash(JSON.stringify([observation.fields.map(essence), action.fields.map(essence)]));
   return { arena, layout, camera };
 }
-
-/** A network's metadata says what it is for, even when it is copied out of its build. */
-export const metadataOf = ({ arena, layout, camera }: Fit): Record<string, string> => ({
-  'touchline.arena': arena,
-  'touchline.layout': layout,
-  ...(camera && { 'touchline.camera': JSON.stringify(camera) }),
-});
-
-export const fitInMetadata = (metadata: Readonly<Record<string, string>>): Partial<Fit> => ({
-  arena: metadata['touchline.arena'],
-  layout: metadata['touchline.layout'],
-  camera: 'touchline.camera' in metadata ? parseCamera(JSON.parse(metadata['touchline.camera'])) : undefined,
-});
 
 /** The layouts of a network that was made so. */
 export const layoutsFor = ({ camera, level }: Partial<Fit>, layouts: Layouts): Layouts => ({

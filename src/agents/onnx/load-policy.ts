@@ -1,11 +1,14 @@
+import { ActionCodec } from '../../arenas/action-codec.js';
 import { encoderLayouts } from '../../arenas/drills/layout.js';
 import { InputError, messageOf } from '../../common/errors.js';
 import type { Agent, AgentFactory, Seat } from '../agent.js';
 import { drillController, type Drills } from '../levels/drill.js';
 import { ORDER_LAYOUT, STEPS_PER_ORDER, takesOrders } from '../levels/layouts.js';
 import type { Controller } from '../levels/levels.js';
-import { checkFit, fitInMetadata, layoutsFor, type Fit, type Layouts } from './fit.js';
+import { refuseNaN } from '../read-actions.js';
+import { checkFit, layoutsFor, type Fit, type Layouts } from './fit.js';
 import { inspectModel } from './format.js';
+import { descriptionIn } from './metadata.js';
 import { loadModel, type Model } from './model.js';
 import { readPolicyFile, type PolicyFile } from './policy-file.js';
 import { policyOf, type FittedPolicy } from './policy.js';
@@ -15,6 +18,8 @@ interface Loaded extends Pick<PolicyFile, 'subject' | 'hash' | 'fit' | 'loadout'
   readonly drills?: () => Promise<Drills>;
 }
 
+const PRECISIONS = '. ONNX Runtime lacks most operations in bfloat16, and some in float64: export policy.float().';
+
 /** One session for each path. The garbage collector frees one that is replaced, once no match is using it. */
 const cache = new Map<string, Loaded>();
 
@@ -23,10 +28,11 @@ function loadLatest(path: string): Loaded {
   if (cache.get(path)?.hash !== hash) {
     const load = (network: Uint8Array): Promise<Model> =>
       loadModel(network, { externalData }).catch((error) => {
-        throw new InputError(`${subject} does not load: ${messageOf(error)}`);
+        const lacksKernel = /not find an implementation/.test(messageOf(error));
+        throw new InputError(`${subject} does not load: ${messageOf(error)}${lacksKernel ? PRECISIONS : ''}`);
       });
     const loadDrills = async (network: Uint8Array): Promise<Drills> => {
-      const layouts = encoderLayouts(fitInMetadata(inspectModel(network).metadata).arena);
+      const layouts = encoderLayouts(descriptionIn(inspectModel(network).metadata).arena);
       return { layouts, policy: (await policyOf(`The drills of ${path}`, await load(network), layouts)).policy };
     };
     let below: Promise<Drills> | undefined;
@@ -45,7 +51,13 @@ function loadLatest(path: string): Loaded {
 async function fitted(loaded: Loaded, layouts: Layouts): Promise<FittedPolicy> {
   const model = await loaded.model;
   checkFit(loaded.subject, loaded.fit, layouts);
-  return policyOf(loaded.subject, model, layoutsFor(loaded.fit, layouts));
+  const own = layoutsFor(loaded.fit, layouts);
+  if (own.action.size !== layouts.action.size && !loaded.drills) {
+    throw new InputError(
+      `${loaded.subject} needs the layers below its level, "${loaded.fit.level}". Enter its whole build.`,
+    );
+  }
+  return policyOf(loaded.subject, model, own);
 }
 
 /** Whether its answers are orders, in a seat that takes joint targets. */
@@ -98,12 +110,18 @@ export async function policyAgents(path: string, hash: string): Promise<AgentFac
   };
 }
 
-/** New orders come on a slow clock, and are carried out in every step. */
+/** New orders come on a slow clock, and are carried out in every step. They are clamped and rounded as in training. */
 function commanding({ players }: Seat, decide: Agent['act'], controller: Controller): Agent['act'] {
   const orders = new Float32Array(players * ORDER_LAYOUT.size);
+  const [codec, codes] = [new ActionCodec(ORDER_LAYOUT, players), new Int16Array(orders.length)];
   let steps = 0;
   return async (observations, actions) => {
-    if (steps++ % STEPS_PER_ORDER === 0) await decide(observations, orders);
+    if (steps++ % STEPS_PER_ORDER === 0) {
+      await decide(observations, orders);
+      refuseNaN(orders, ORDER_LAYOUT);
+      codec.encode(orders, codes);
+      codec.decode(codes, orders);
+    }
     await controller(observations, orders, actions);
   };
 }

@@ -1,5 +1,6 @@
 import type { InferenceSession, Tensor } from 'onnxruntime-web';
 import { callNative } from '../../common/native-calls.js';
+import { ownName, withFloatPorts } from './float-ports.js';
 import { loadRuntime } from './runtime.js';
 
 /** An input or an output of a model. An axis of any length has a name in place of a number. */
@@ -9,7 +10,7 @@ export interface Port {
   readonly shape: readonly (number | string)[];
 }
 
-/** An ONNX graph of float tensors, ready to run. */
+/** An ONNX graph, ready to run. It takes and gives float32, whatever precision it computes in. */
 export interface Model<Output extends string = string> {
   readonly inputs: readonly Port[];
   readonly outputs: readonly Port[];
@@ -46,17 +47,18 @@ export async function loadModel<Output extends string = string>(
     // Idle threads would otherwise spin on the cores that rollouts need next.
     extra: { session: { force_spinning_stop: '1' } },
   } as const;
-  const session = await callNative(() => ort.InferenceSession.create(bytes, settings));
+  const session = await callNative(() => ort.InferenceSession.create(withFloatPorts(bytes), settings));
   const inputs = session.inputMetadata.map(portOf);
   const outputs = session.outputMetadata.map(portOf);
+  const { inputNames, outputNames } = session;
 
   async function run(arrays: Readonly<Record<string, Float32Array>>): Promise<Record<string, Float32Array>> {
     const feeds: Record<string, Tensor> = {};
-    for (const port of inputs) {
+    for (const [index, port] of inputs.entries()) {
       const array = arrays[port.name];
       const shape = shapeToHold(port, array);
       // The native binding refuses shared memory.
-      feeds[port.name] = new ort.Tensor(
+      feeds[inputNames[index]] = new ort.Tensor(
         'float32',
         array.buffer instanceof SharedArrayBuffer ? array.slice() : array,
         shape,
@@ -64,7 +66,7 @@ export async function loadModel<Output extends string = string>(
     }
     const tensors = await callNative(() => session.run(feeds));
     const results: Record<string, Float32Array> = {};
-    for (const { name } of outputs) results[name] = tensors[name].data as Float32Array;
+    for (const [index, { name }] of outputs.entries()) results[name] = tensors[outputNames[index]].data as Float32Array;
     return results;
   }
 
@@ -72,7 +74,7 @@ export async function loadModel<Output extends string = string>(
 }
 
 const portOf = (value: InferenceSession.ValueMetadata): Port =>
-  value.isTensor ? value : { name: value.name, type: 'not a tensor', shape: [] };
+  value.isTensor ? { ...value, name: ownName(value.name) } : { name: value.name, type: 'not a tensor', shape: [] };
 
 /** How many numbers a port holds when each free axis has length 1. */
 export const fixedSize = ({ shape }: Port): number =>

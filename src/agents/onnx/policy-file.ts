@@ -3,8 +3,9 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { InputError, messageOf } from '../../common/errors.js';
 import { DRILL } from '../levels/layouts.js';
 import { ACTIONS_LEVEL, readBuild } from './build.js';
-import { contentHash, fitInMetadata, type Fit } from './fit.js';
+import { contentHash, type Fit } from './fit.js';
 import { inspectModel } from './format.js';
+import { descriptionIn } from './metadata.js';
 import type { ModelOptions } from './model.js';
 
 /** A policy as it is stored. */
@@ -13,7 +14,7 @@ export interface PolicyFile extends Pick<ModelOptions, 'externalData'> {
   readonly subject: string;
   readonly bytes: Uint8Array;
   readonly hash: string;
-  /** Empty for a file that never was in a build. */
+  /** Empty for a file that has no metadata of ours. */
   readonly fit: Partial<Fit>;
   readonly loadout?: string;
   /** For a policy at the level `drill`: the network that carries out its orders. */
@@ -21,16 +22,19 @@ export interface PolicyFile extends Pick<ModelOptions, 'externalData'> {
 }
 
 /** Takes an .onnx file or a build's folder. */
-export const readPolicyFile = (path: string): PolicyFile =>
-  statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readBuildPolicy(path) : readOnnxFile(path);
+export function readPolicyFile(path: string): PolicyFile {
+  const file = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readBuildPolicy(path) : readOnnxFile(path);
+  const { level = ACTIONS_LEVEL } = file.fit;
+  if (level === ACTIONS_LEVEL || level === DRILL) return file;
+  throw new InputError(`${file.subject} has the control level "${level}", which is unknown.`);
+}
 
 function readBuildPolicy(folder: string): PolicyFile {
   const { name, arena, layout, level, loadout, camera, below, models, hash } = readBuild(folder);
   const subject = `The build "${name}" (${folder})`;
   if (!models.policy) throw new InputError(`${subject} has no policy, so it cannot play.`);
   const file = { subject, bytes: models.policy, hash, fit: { arena, layout, camera, level }, loadout };
-  if (level === ACTIONS_LEVEL) return file;
-  if (level !== DRILL) throw new InputError(`${subject} has the control level "${level}", which is unknown.`);
+  if (level !== DRILL) return file;
   const held = models.drills ? contentHash(models.drills) : 'none';
   if (held !== below.drills) {
     throw new InputError(`${subject} was trained on the layer "drills" ${below.drills}, but holds ${held}.`);
@@ -44,7 +48,8 @@ function readOnnxFile(path: string): PolicyFile {
     const { metadata, externalPaths } = inspectModel(bytes);
     const externalData = externalPaths.map((name) => ({ path: name, data: readBeside(path, name) }));
     const hash = contentHash(bytes, ...externalData.map(({ data }) => data));
-    return { subject: `The policy ${path}`, bytes, externalData, hash, fit: fitInMetadata(metadata) };
+    const { loadout, layers, ...fit } = descriptionIn(metadata);
+    return { subject: `The policy ${path}`, bytes, externalData, hash, fit, loadout, drills: layers?.drills };
   } catch (error) {
     throw new InputError(`Cannot read ${path} as an ONNX model: ${messageOf(error)}`);
   }

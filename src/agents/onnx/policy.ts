@@ -1,8 +1,9 @@
 import { InputError, messageOf } from '../../common/errors.js';
 import type { Layouts } from './fit.js';
 import { fixedSize, type Model, type Port } from './model.js';
+import { isFree, portsOf, type Ports } from './ports.js';
 
-/** A policy that remembers has this second input, and this output to give it in the next step. */
+/** A policy of our own that remembers has this second input, and this output to give it in the next step. */
 export const STATE = 'state';
 export const NEXT_STATE = 'nextState';
 
@@ -20,74 +21,84 @@ export interface FittedPolicy {
 
 const NO_STATES = new Float32Array();
 
-/** Checks a model against the layouts, whichever way its exporter treated the batch. `subject` names it in messages. */
-export async function policyOf(subject: string, model: Model, layouts: Layouts): Promise<FittedPolicy> {
-  const { arena, observation, action } = layouts;
-  const refuse = (reason: string): never => {
-    throw new InputError(`${subject} cannot play ${arena}: ${reason}.`);
-  };
+/** Checks a model against the layouts, and runs it once. `subject` names it in messages. */
+export const policyOf = (subject: string, model: Model, layouts: Layouts): Promise<FittedPolicy> =>
+  fit(model, layouts).catch((error) => {
+    throw new InputError(`${subject} cannot play ${layouts.arena}: ${messageOf(error)}.`);
+  });
 
-  const [input, state, ...others] = model.inputs;
-  if (!input || (state && state.name !== STATE) || others.length > 0) {
-    refuse(`it has ${model.inputs.length} inputs, and a policy has one, or a second called "${STATE}"`);
-  }
-  const batch = fixedBatchOf(input);
-  const misfit = misfitOf(input, batch ?? 1, layouts);
-  if (misfit) refuse(misfit);
-  const stateSize = state ? fixedSize(state) / (batch ?? 1) : 0;
+async function fit(model: Model, layouts: Layouts): Promise<FittedPolicy> {
+  const { observation, action } = layouts;
+  const ports = portsOf(model, layouts);
+  const { batch } = ports;
+  const run = runnerOf(model, ports);
+  const statesSize = ports.states.reduce((sum, { input }) => sum + fixedSize(input), 0);
+  const probe = (times: number): ReturnType<Run> =>
+    run(new Float32Array(times * batch * observation.size), new Float32Array(times * statesSize));
 
-  const [output] = model.outputs;
-  const infer = async (observations: Float32Array, states: Float32Array): Promise<Float32Array> => {
-    const outputs = await model.run({ [STATE]: states, [input.name]: observations });
-    if (state && outputs[NEXT_STATE]?.length !== states.length) {
-      throw new Error(`it needs an output "${NEXT_STATE}" of the size of its "${STATE}"`);
-    }
-    if (state) states.set(outputs[NEXT_STATE]);
-    // An argmax, say, gives 64-bit integers.
-    return output.type === 'float32' ? outputs[output.name] : Float32Array.from(outputs[output.name], Number);
-  };
-  /** One whole batch, from the players that there are and zeros. */
-  const batchOf = (rows: Float32Array, size: number, first: number): Float32Array => {
-    const padded = new Float32Array((batch ?? 1) * size);
-    padded.set(rows.subarray(first * size, first * size + padded.length));
-    return padded;
-  };
-  const probes = [observation.size, stateSize].map((size) => batchOf(NO_STATES, size, 0));
-  const given = await infer(probes[0], probes[1]).catch((error) => refuse(messageOf(error)));
-  if (given.length !== (batch ?? 1) * action.size) {
-    refuse(`its first output is [${output.shape.join(', ')}], and an action has ${action.size} numbers`);
+  const probed = await probe(1);
+  const output = ports.actions.find(({ name }) => probed[name].length === batch * action.size);
+  if (!output) {
+    const { shape } = ports.actions[0];
+    throw new Error(`its first output is [${shape.join(', ')}], and an action has ${action.size} numbers`);
   }
+
+  // Where it is unsure which numbers of a run are whose, each player has a run, and all its states, to itself.
+  const hasRows = hasRowForEachPlayer(ports, layouts);
+  const players = hasRows ? batch : 1;
+  const stateSize = statesSize / players;
+  // Tracing can fix the batch inside a graph whose input says that it is free.
+  const takesTwo = async (): Promise<boolean> => (await probe(2))[output.name].length === 2 * action.size;
+  const takesAll = hasRows && isFree(ports.observation.shape[0]) && (await takesTwo().catch(() => false));
 
   const policy: Policy = async (observations, actions, states = NO_STATES) => {
-    if (batch === undefined) return actions.set(await infer(observations, states));
-    for (let player = 0; player * action.size < actions.length; player += batch) {
-      const theirStates = batchOf(states, stateSize, player);
-      const theirActions = await infer(batchOf(observations, observation.size, player), theirStates);
-      setWhatFits(actions, theirActions, player * action.size);
-      setWhatFits(states, theirStates, player * stateSize);
+    if (takesAll) return actions.set((await run(observations, states))[output.name]);
+    for (let first = 0; first * action.size < actions.length; first += players) {
+      const theirs = (rows: Float32Array, size: number): Float32Array =>
+        rows.subarray(first * size, (first + players) * size);
+      const next = padded(theirs(states, stateSize), statesSize);
+      const outputs = await run(padded(theirs(observations, observation.size), batch * observation.size), next);
+      fill(theirs(actions, action.size), outputs[output.name]);
+      fill(theirs(states, stateSize), next);
     }
   };
   return { policy, stateSize };
 }
 
-const setWhatFits = (into: Float32Array, values: Float32Array, at: number): void =>
-  into.set(values.subarray(0, into.length - at), at);
+/** Runs the model once, and moves on the states, which lie one input after another. */
+type Run = (observations: Float32Array, states: Float32Array) => Promise<Record<string, Float32Array>>;
 
-/** Why an input cannot take so many observations, if it cannot. */
-function misfitOf(input: Port, batch: number, { observation: { size, fields } }: Layouts): string | undefined {
-  if (input.type !== 'float32') return `its input is ${input.type}, not float32`;
-  const taken = `its input is [${input.shape.join(', ')}]`;
-  const { image, shape = [] } = fields[0] ?? {};
-  // An image of the right area may still have the wrong sides.
-  const isMisshapen = image && input.shape.length > shape.length && String(input.shape.slice(1)) !== String(shape);
-  if (fixedSize(input) === batch * size && !isMisshapen) return undefined;
-  return image
-    ? `${taken}, and its camera gives [${shape.join(', ')}]`
-    : `${taken}, and an observation has ${size} numbers`;
+const runnerOf =
+  (model: Model, ports: Ports): Run =>
+  async (observations, states) => {
+    const inputs = { [ports.observation.name]: observations };
+    const times = observations.length / fixedSize(ports.observation);
+    let at = 0;
+    for (const { input } of ports.states) inputs[input.name] = states.subarray(at, (at += times * fixedSize(input)));
+    const outputs = await model.run(inputs);
+    for (const { input, output } of ports.states) {
+      if (outputs[output.name].length !== inputs[input.name].length) {
+        throw new Error(`its output "${output.name}" does not have the size of its input "${input.name}"`);
+      }
+      inputs[input.name].set(outputs[output.name]);
+    }
+    return outputs;
+  };
+
+/** Whether the first axis of every input is surely the players, and not time or a layer. */
+function hasRowForEachPlayer({ observation, states }: Ports, layouts: Layouts): boolean {
+  const [rows, ...rest] = observation.shape;
+  const isInStep = ({ shape: [first, ...others] }: Port): boolean =>
+    others.length === 1 && (isFree(rows) ? isFree(first) : first === rows);
+  const isImage = layouts.observation.fields[0]?.image;
+  const maySpanTime = rest.some(isFree) || (isFree(rows) && rest.length > 1 && !isImage);
+  return !maySpanTime && states.length <= 1 && states.every(({ input }) => isInStep(input));
 }
 
-/** How many players one run takes, or undefined if it takes any number. */
-function fixedBatchOf({ shape }: Port): number | undefined {
-  if (typeof shape[0] === 'string') return undefined;
-  return shape.length > 1 ? shape[0] : 1;
+function padded(values: Float32Array, length: number): Float32Array {
+  const array = new Float32Array(length);
+  array.set(values);
+  return array;
 }
+
+const fill = (into: Float32Array, values: Float32Array): void => into.set(values.subarray(0, into.length));

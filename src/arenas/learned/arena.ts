@@ -45,6 +45,7 @@ export function learnedArena(dream: Dream): Arena<LearnedOptions, LearnedGame> {
   return {
     id: dream.id,
     imitates: dream.arena,
+    seenWith: camera,
     about: `A network's imitation of ${dream.arena}, learned from recordings`,
     options: z.object({
       seconds: z

@@ -5,7 +5,7 @@ import { MAX_ENVIRONMENTS, SELF } from '../environment/vector-environment.js';
 import type { OpenTask } from '../tasks/open-task.js';
 
 /** It changes with any frame or key, here and in python/touchline/environments/bridge.py. */
-const PROTOCOL = 2;
+const PROTOCOL = 3;
 
 const weights = (weight: z.ZodNumber): z.ZodRecord<z.ZodString, z.ZodNumber> => z.record(z.string(), weight);
 

@@ -1,4 +1,6 @@
 import { frame, HEADER_BYTES } from '../../agents/hosts/frames.js';
+import { fitOf } from '../../agents/onnx/fit.js';
+import { metadataOf } from '../../agents/onnx/metadata.js';
 import { rangesOf } from '../../arenas/layout.js';
 import { deriveSeed } from '../../arenas/math/random.js';
 import { bytesOf } from '../../common/message-pack.js';
@@ -17,12 +19,14 @@ export class Session {
   private readonly state: Buffer;
 
   static async open(request: BridgeRequest): Promise<Session> {
-    const { task, options, rewards, starts, loadout, camera, teammate: teacher } = request;
+    const { task, options, rewards, starts, loadout, teammate: teacher } = request;
     const taskRequest = { task, options, rewards, starts, loadout };
     const open = await openTask(taskRequest);
     const { opponents, players } = shareOf(request, open);
     const environments = opponents.length;
-    const vector = await VectorEnvironment.open({ ...taskRequest, environments, opponents, teacher, camera });
+    const camera = request.camera ?? open.arena.seenWith;
+    const cast = { opponents, teacher, ownRows: players };
+    const vector = await VectorEnvironment.open({ ...taskRequest, ...cast, environments, camera });
     return new Session(request, open, vector, players);
   }
 
@@ -65,6 +69,7 @@ export class Session {
       controls,
       players,
       teams,
+      metadata: this.metadata(),
     });
   }
 
@@ -88,6 +93,14 @@ export class Session {
 
   close(): Promise<void> {
     return this.vector.close();
+  }
+
+  /** What an exported policy must carry to play as it does here. */
+  private metadata(): Record<string, string> {
+    const { task, options, seats, loadout } = this.open;
+    const { level, below = {}, models = {} } = task.stack?.(options) ?? {};
+    const layers = Object.fromEntries(Object.keys(below).map((role) => [role, models[role]]));
+    return metadataOf({ ...fitOf(seats[0], this.vector.camera), level, loadout, layers });
   }
 
   private endings(): Buffer[] {

@@ -16,6 +16,8 @@ export interface Cast {
   readonly teacher?: Squad;
   /** Whether that advice is what the caller plays. The teacher then keeps its own layers. */
   readonly teacherPlays?: boolean;
+  /** Where the teacher is a team-mate: how many players come before its own. Each then keeps its own loadout. */
+  readonly ownRows?: number;
 }
 
 /** How many players the caller controls in one environment. */
@@ -98,11 +100,14 @@ export class Environment {
   }
 
   private async seatPupils(seat: Seat, firstPlayer: number, pupils: Pupil[]): Promise<readonly string[] | undefined> {
-    const { teacher } = this.cast;
+    const { teacher, ownRows } = this.cast;
+    const firstRow = pupils.length;
     const { loadout } = this.open;
-    const taught = teacher && (await this.seat(teacher, seat, firstPlayer, this.advice, pupils.length));
+    const taught = teacher && (await this.seat(teacher, seat, firstPlayer, this.advice, firstRow));
     for (let index = 0; index < seat.players; index++) pupils.push({ player: firstPlayer + index, team: seat.team });
-    return loadoutFor(seat, loadout) ?? taught;
+    if (!teacher || ownRows === undefined) return loadoutFor(seat, loadout) ?? taught;
+    const chosenFor = (index: number): string | undefined => (firstRow + index < ownRows ? loadout : taught?.[index]);
+    return Array.from({ length: seat.players }, (_, index) => chosenFor(index) ?? seat.loadouts[0]);
   }
 
   private async seatOpponent(seat: Seat, firstPlayer: number): Promise<readonly string[] | undefined> {

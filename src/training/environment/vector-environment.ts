@@ -22,6 +22,8 @@ export interface EnvironmentRequest extends TaskRequest {
   readonly teacher?: string;
   /** Whether the caller only passes on that advice, as in an evaluation. */
   readonly teacherPlays?: boolean;
+  /** Where the caller passes on the advice only for the later rows: how many come before those. */
+  readonly ownRows?: number;
   /** The AGENT that it asks instead in each of some of the task's situations. */
   readonly specialists?: Readonly<Record<string, string>>;
   /** What the caller's players see with. Opponents and teachers choose their own. */
@@ -108,7 +110,7 @@ export class VectorEnvironment {
       if (label !== SELF) squads.set(label, await loadSquad(label, open.seats[0]));
     const teaching = teacher === undefined ? undefined : await loadTeachers(open, teacher, request.specialists);
 
-    const vector = new VectorEnvironment(open, firstIndex, opponents, squads, teaching, camera, request.teacherPlays);
+    const vector = new VectorEnvironment(open, firstIndex, opponents, squads, teaching, camera, request);
     try {
       await vector.reset(seed);
       return vector;
@@ -126,7 +128,7 @@ export class VectorEnvironment {
     private readonly squads: ReadonlyMap<string, Squad>,
     private readonly teacher?: Squad,
     readonly camera?: Camera,
-    teacherPlays = false,
+    { teacherPlays, ownRows }: Pick<EnvironmentRequest, 'teacherPlays' | 'ownRows'> = {},
   ) {
     this.seat = withCamera(open.seats[0], camera);
     const { observation, action } = this.seat;
@@ -149,7 +151,13 @@ export class VectorEnvironment {
     const quantise = quantiserFor(open);
     this.environments = opponents.map((label, index) => {
       const advice = this.advice.subarray(this.firstRows[index] * action.size);
-      return new Environment(open, { opponent: squads.get(label), teacher, teacherPlays }, advice, quantise);
+      const own = ownRows && ownRows - this.firstRows[index];
+      return new Environment(
+        open,
+        { opponent: squads.get(label), teacher, teacherPlays, ownRows: own },
+        advice,
+        quantise,
+      );
     });
   }
 

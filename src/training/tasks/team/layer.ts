@@ -3,8 +3,9 @@ import { resolve } from 'node:path';
 import type { Drills } from '../../../agents/levels/drill.js';
 import { shippedDrills } from '../../../agents/levels/shipped.js';
 import { readBuild, type Build } from '../../../agents/onnx/build.js';
-import { checkFit, fitInMetadata } from '../../../agents/onnx/fit.js';
+import { checkFit } from '../../../agents/onnx/fit.js';
 import { inspectModel } from '../../../agents/onnx/format.js';
+import { descriptionIn } from '../../../agents/onnx/metadata.js';
 import { loadModel, type Model } from '../../../agents/onnx/model.js';
 import { readPolicyFile } from '../../../agents/onnx/policy-file.js';
 import { policyOf } from '../../../agents/onnx/policy.js';
@@ -28,7 +29,7 @@ export function readLayer({ drills }: TeamOptions, side?: Side): StoredLayer {
   if (fit.arena === encoderLayouts(fit.arena).arena) return readDrills(build);
   // A team's copy lacks the priors that the original has.
   if (!own || Buffer.compare(own, named.models.policy) === 0) return named;
-  const layouts = encoderLayouts(fitInMetadata(inspectModel(own).metadata).arena);
+  const layouts = encoderLayouts(descriptionIn(inspectModel(own).metadata).arena);
   return { subject: `The drills of ${build}`, layouts, models: { policy: own } };
 }
 
