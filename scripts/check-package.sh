@@ -24,11 +24,12 @@ install_and_play() (
     import { readFileSync } from 'node:fs';
     import 'touchline';
     import 'touchline/engine';
-    await import('onnxruntime-node');
+    await import('touchline-onnxruntime-node');
     for (const file of ['football.json', 'hockey.json']) {
       const { standings } = JSON.parse(readFileSync(file));
       assert.deepEqual(standings.map(({ played, forfeits }) => [played, forfeits]), [[2, 0], [2, 0]]);
     }"
+  test ! -e node_modules/onnxruntime-node
   test -f node_modules/touchline/dist/index.d.ts
   test -f node_modules/touchline/dist/spectator/index.html
 )

@@ -1,50 +1,62 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { nativePackage } from '../../dist/agents/onnx/native-package.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 
 const scratch = scratchFolder();
 const PREINSTALL = 'scripts/skip-cuda-download.js';
-const LIBRARIES = 'node_modules/onnxruntime-node/bin/napi-v6/linux/x64';
+const [OWN, SHARED] = ['touchline-onnxruntime-node', 'onnxruntime-node'];
+const LIBRARIES = 'bin/napi-v6/linux/x64';
 const whereItDownloads = process.platform === 'linux' && process.arch === 'x64' ? test : test.skip;
 
 /** A user's project as npm has unpacked it, before any script has run. */
-function unpack(name, manifest = {}) {
-  const root = scratch.path(name);
-  scratch.write(`${name}/package.json`, JSON.stringify(manifest));
-  mkdirSync(join(root, LIBRARIES), { recursive: true });
-  const copy = (from, to) => cpSync(fromRoot(from), join(root, to), { recursive: true });
-  for (const file of ['package.json', PREINSTALL]) copy(file, `node_modules/touchline/${file}`);
-  for (const file of ['package.json', 'script'].map((part) => `node_modules/onnxruntime-node/${part}`))
-    copy(file, file);
+function unpack(name, copies) {
+  const modules = scratch.path(`${name}/node_modules`);
+  const copy = (from, to) => cpSync(fromRoot(from), join(modules, to), { recursive: true });
+  for (const file of ['package.json', PREINSTALL]) copy(file, `touchline/${file}`);
+  for (const folder of copies) {
+    mkdirSync(join(modules, folder, LIBRARIES), { recursive: true });
+    for (const part of ['package.json', 'script']) copy(`node_modules/${nativePackage()}/${part}`, `${folder}/${part}`);
+  }
 
-  const env = { npm_config_local_prefix: root, NODE_PATH: realpathSync(fromRoot('node_modules')) };
+  const env = { NODE_PATH: realpathSync(fromRoot('node_modules')) };
   const preload = ['--import', fromRoot('test/support/forbid-downloads.js')];
-  const run = (script) => spawnSync(process.execPath, [...preload, script], { cwd: root, env, encoding: 'utf8' });
+  const run = (script) => spawnSync(process.execPath, [...preload, script], { cwd: modules, env, encoding: 'utf8' });
   return {
-    libraries: join(root, LIBRARIES),
-    ours: () => run(`node_modules/touchline/${PREINSTALL}`),
-    theirs: () => run('node_modules/onnxruntime-node/script/install.js'),
+    modules,
+    librariesOf: (folder) => readdirSync(join(modules, folder, LIBRARIES)),
+    preinstall: () => run(`touchline/${PREINSTALL}`),
+    install: (folder) => run(`${folder}/script/install.js`),
   };
 }
 
-whereItDownloads("ONNX Runtime's installer downloads nothing once ours has run", () => {
-  const { ours, theirs } = unpack('plain');
-  expect(theirs()).toMatchObject({ status: 1, stderr: expect.stringContaining('Refused to download') });
-  expect(ours()).toMatchObject({ status: 0, stderr: '' });
-  expect(theirs()).toMatchObject({ status: 0, stderr: '' });
+whereItDownloads("Touchline's copy of ONNX Runtime downloads nothing, and another package's is untouched", () => {
+  const { preinstall, install, librariesOf } = unpack('both', [OWN, SHARED]);
+  expect(preinstall()).toMatchObject({ status: 0, stderr: '' });
+  expect(install(OWN)).toMatchObject({ status: 0, stderr: '' });
+  expect(librariesOf(SHARED)).toEqual([]);
+  expect(install(SHARED)).toMatchObject({ status: 1, stderr: expect.stringContaining('Refused to download') });
 });
 
-whereItDownloads('a library that is already there is kept', () => {
-  const { libraries, ours } = unpack('kept');
-  const library = join(libraries, 'libonnxruntime_providers_cuda.so');
-  writeFileSync(library, 'real');
-  ours();
-  expect(readFileSync(library, 'utf8')).toBe('real');
+test('a shared copy is untouched where ours is only a link to it', () => {
+  const { modules, preinstall, librariesOf } = unpack('linked', [SHARED]);
+  symlinkSync(SHARED, join(modules, OWN));
+  expect([preinstall().status, librariesOf(SHARED)]).toEqual([0, []]);
 });
 
-test('a project that depends on ONNX Runtime itself gets it untouched', () => {
-  const { libraries, ours } = unpack('own', { dependencies: { 'onnxruntime-node': '*' } });
-  expect([ours().status, readdirSync(libraries)]).toEqual([0, []]);
+// npm 10 ignores allowScripts, and runs a checkout's preinstall last. It goes by this mark, which an upgrade puts back.
+test("the lock file does not mark ONNX Runtime's install script, so a checkout never runs it", () => {
+  const { packages } = JSON.parse(readFileSync(fromRoot('package-lock.json'), 'utf8'));
+  expect(packages[`node_modules/${OWN}`]).not.toHaveProperty('hasInstallScript');
+});
+
+test.each([
+  ['1.31.1', SHARED],
+  ['1.100.0', SHARED],
+  ['1.9.0', OWN],
+])("where the project's ONNX Runtime is %s, Touchline loads %s", (version, expected) => {
+  scratch.write(`${version}/node_modules/${SHARED}/package.json`, JSON.stringify({ version }));
+  expect(nativePackage(scratch.path(`${version}/main.js`))).toBe(expected);
 });

@@ -1,6 +1,7 @@
 import type * as Ort from 'onnxruntime-web';
 import { messageOf } from '../../common/errors.js';
 import { callNative } from '../../common/native-calls.js';
+import { nativePackage } from './native-package.js';
 import { telemetryIsOff } from './telemetry.js';
 
 export interface Runtime {
@@ -18,7 +19,7 @@ async function importRuntime(): Promise<Runtime> {
   if (!telemetryIsOff)
     return importWebAssembly('only the main thread can turn its telemetry off: import touchline there');
   try {
-    return { ort: await callNative(() => import('onnxruntime-node')) };
+    return { ort: await callNative(() => import(nativePackage())) };
   } catch (error) {
     return importWebAssembly(messageOf(error).split('\n')[0]);
   }
