@@ -51,6 +51,8 @@ export interface Setup<ArenaOptions extends Options = Options> {
   readonly seed: number;
   /** One of the arena's loadouts for each player. A missing one is the default. */
   readonly loadouts?: readonly string[];
+  /** Set for a replay of format 1, in which hockey and football allow one shot after each touch by anybody. */
+  readonly sharedShots?: boolean;
 }
 
 export interface GameEvent {

@@ -31,6 +31,8 @@ describe('touches, passes and shots', () => {
     ['nor one that an opponent touched', [[0, 0, 0], [30, 2, 1], [60, 1, 4]], { passes: 0 }],
     ['nor one to oneself', [[0, 0, 0], [60, 0, 4]], { passes: 0 }],
     ['a hard touch towards goal is one shot', [[0, 0, 4, [0, 0, 9]], [1, 0, 4, [0, 0, 12]]], { shots: 1 }],
+    ['an opponent who interrupts it adds none', [[0, 0, 4, [0, 0, 9]], [1, 2, 4], [2, 0, 4, [0, 0, 9]]], { touches: 1, shots: 1 }],
+    ["a team-mate's shot takes none away", [[0, 0, 4], [1, 1, 4, [0, 0, 9]], [2, 0, 4, [0, 0, 9]]], { touches: 2, shots: 2 }],
     ['a wide one is none', [[0, 0, 4, [4, 0, 9]]], { shots: 0 }],
     ['nor is a dribble', [[0, 0, 10, [0, 0, 3]]], { shots: 0 }],
     ["nor one at the player's own goal", [[0, 0, -4, [0, 0, -9]]], { shots: 0 }],

@@ -4,6 +4,7 @@ import { nameFields } from '../../dist/agents/bot.js';
 import { CONTROL, KART_ACTION } from '../../dist/arenas/bodies/kart-model.js';
 import { hockey } from '../../dist/arenas/hockey/arena.js';
 import { distanceToBoards, RINK } from '../../dist/arenas/hockey/rink.js';
+import { Scorer } from '../../dist/arenas/hockey/scorer.js';
 import { layOut } from '../../dist/arenas/layout.js';
 import { planMatch, playMatch } from '../../dist/index.js';
 
@@ -33,6 +34,15 @@ test('a shot is a touch, a shot and a goal, and play restarts', () => {
   expect(game.stats(0)).toMatchObject({ touches: 1, shots: 1, ownGoals: 0 });
   expect(game.stats(0).possession).toBeGreaterThan(0.5);
   expect(Math.hypot(game.puck.x, game.puck.z)).toBeLessThan(2);
+});
+
+test('a push that an opponent interrupts is one touch and one shot', () => {
+  const scorer = new Scorer(2);
+  for (const player of [0, 2, 0]) {
+    scorer.contact(player, { x: 0, z: 50, vx: 0, vz: 20 });
+    scorer.pass(0.1);
+  }
+  expect(scorer.state.stats[0]).toMatchObject({ touches: 1, shots: 1 });
 });
 
 test('an own goal counts for the other team', () => {

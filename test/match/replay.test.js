@@ -14,6 +14,16 @@ test('the golden replay verifies, to the same hash on every machine', async () =
   expect([code, json]).toEqual([0, { ok: true, hash: '16b5662901ce04ba' }]);
 });
 
+test.each([
+  [1, 3],
+  [2, 2],
+])('one match in format %d has %d shots, and verifies by that count alone', async (version, shots) => {
+  const replay = await readReplay(fromRoot(`test/fixtures/shots-v${version}.replay`));
+  expect([replay.version, replay.result.teams[1].stats.shots]).toEqual([version, shots]);
+  expect(await verifyReplay(replay)).toEqual({ ok: true, hash: 'c0629f701cb5740d' });
+  expect((await verifyReplay({ ...replay, version: 3 - version })).problem).toMatch(/stats/);
+});
+
 test('two minutes of noise verify, and take under 200 KB', async () => {
   const noise =
     'export default () => ({ act: (seen) => seen.map(() => ({ acceleration: Math.random(), steer: 2 * Math.random() - 1 })) });';

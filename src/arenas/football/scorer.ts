@@ -22,6 +22,7 @@ export class Scorer {
   constructor(
     private readonly teams: readonly number[],
     private readonly pitch: Pitch,
+    private readonly sharedShots = false,
   ) {
     const blank = { touches: 0, passes: 0, shots: 0, falls: 0, getUps: 0, distance: 0, possession: 0 };
     this.state = {
@@ -30,7 +31,9 @@ export class Scorer {
       ticks: 0,
       lastContacts: Array<number>(teams[0] + teams[1]).fill(-TICKS_BETWEEN_TOUCHES),
       /** Who had the last contact, and where the ball was. */
-      last: { player: NOBODY, x: 0, z: 0, wasShot: false },
+      last: { player: NOBODY, x: 0, z: 0 },
+      /** Whether each player's latest touch has counted as a shot. */
+      hasShot: Array<boolean>(teams[0] + teams[1]).fill(false),
     };
   }
 
@@ -56,18 +59,19 @@ export class Scorer {
   }
 
   contact(player: number, ball: Pick<Ball, 'position' | 'velocity'>): void {
-    const { last, lastContacts, ticks } = this.state;
+    const { last, lastContacts, hasShot, ticks } = this.state;
+    const shooter = this.sharedShots ? 0 : player;
     const { x, z } = ball.position;
     if (ticks - lastContacts[player] >= TICKS_BETWEEN_TOUCHES) {
       this.count('touch', player);
       if (this.lastWasTeammateOf(player) && length2(x - last.x, z - last.z) >= SHORTEST_PASS) {
         this.count('pass', last.player);
       }
-      last.wasShot = false;
+      hasShot[shooter] = false;
     }
-    if (!last.wasShot && this.isShot(ball, this.teamOf(player))) {
+    if (!hasShot[shooter] && this.isShot(ball, this.teamOf(player))) {
       this.count('shot', player);
-      last.wasShot = true;
+      hasShot[shooter] = true;
     }
     lastContacts[player] = ticks;
     last.player = player;

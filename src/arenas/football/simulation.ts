@@ -58,7 +58,7 @@ export class FootballSimulation implements Simulation {
     this.field = new Physics(setup.options, teams[0] + teams[1]);
     this.players = this.field.players;
     this.ball = this.field.ball;
-    this.scorer = new Scorer(teams, this.pitch);
+    this.scorer = new Scorer(teams, this.pitch, setup.sharedShots);
     this.footings = this.players.map(() => new Footing());
     this.origins = this.players.map(() => new Vec3());
     this.kickOff();

@@ -11,7 +11,10 @@ export class Scorer {
   readonly events: GameEvent[] = [];
   readonly state;
 
-  constructor(private readonly perSide: number) {
+  constructor(
+    private readonly perSide: number,
+    private readonly sharedShots = false,
+  ) {
     const blank = { touches: 0, shots: 0, possession: 0, ownGoals: 0 };
     this.state = {
       score: [0, 0],
@@ -19,7 +22,8 @@ export class Scorer {
       clock: 0,
       lastContacts: Array<number>(2 * perSide).fill(-SECONDS_BETWEEN_TOUCHES),
       lastPlayer: NOBODY,
-      shotCounted: false,
+      /** Whether each player's latest touch has counted as a shot. */
+      hasShot: Array<boolean>(2 * perSide).fill(false),
     };
   }
 
@@ -41,14 +45,15 @@ export class Scorer {
   contact(player: number, puck: PlanarBody): void {
     const { state } = this;
     const team = this.teamOf(player);
+    const shooter = this.sharedShots ? 0 : player;
     if (state.clock - state.lastContacts[player] >= SECONDS_BETWEEN_TOUCHES) {
       state.stats[team].touches++;
-      state.shotCounted = false;
+      state.hasShot[shooter] = false;
       this.events.push({ type: 'touch', team, player });
     }
-    if (!state.shotCounted && isOnTarget(puck, team)) {
+    if (!state.hasShot[shooter] && isOnTarget(puck, team)) {
       state.stats[team].shots++;
-      state.shotCounted = true;
+      state.hasShot[shooter] = true;
       this.events.push({ type: 'shot', team, player });
     }
     state.lastContacts[player] = state.clock;

@@ -49,7 +49,7 @@ export class HockeySimulation implements Simulation {
     );
     this.puck = this.world.add({ radius: PUCK.radius }, PUCK);
     this.rescues = this.karts.map(() => 0);
-    this.scorer = new Scorer(options.players);
+    this.scorer = new Scorer(options.players, setup.sharedShots);
     if (options.items) this.items = new Items(this, this.scorer, setup.seed);
     this.faceOff();
   }

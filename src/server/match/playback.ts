@@ -52,7 +52,12 @@ export async function openPlayback(replay: Replay, arenaSource?: string): Promis
   }
   const stranger = replay.loadouts.find((name) => !arena.loadouts?.includes(name));
   if (stranger !== undefined) throw unknownName('loadout in the replay', stranger, arena.loadouts ?? []);
-  return { replay, arena, rules, setup: { options, seed, loadouts: replay.loadouts } };
+  return {
+    replay,
+    arena,
+    rules,
+    setup: { options, seed, loadouts: replay.loadouts, sharedShots: replay.version === 1 },
+  };
 }
 
 export interface Moment {

@@ -6,7 +6,8 @@ import { InputError } from '../../common/errors.js';
 import { pack, unpack } from '../../common/message-pack.js';
 
 export const MAGIC = 'TLRP';
-const VERSION = 1;
+/** Version 1 has the same layout, but its stats count shots in another way. */
+const VERSION = 2;
 const CHECKSUM_AT = MAGIC.length + 2;
 const BODY_AT = CHECKSUM_AT + 32;
 export const MAX_REPLAY_BYTES = 256 * 1024 * 1024;
@@ -39,14 +40,14 @@ const schema = z.object({
   }),
 });
 
-export type Replay = z.output<typeof schema>;
+export type Replay = z.output<typeof schema> & { readonly version?: number };
 
 const checksum = (body: Uint8Array): Buffer => createHash('sha256').update(body).digest();
 
-export function encodeReplay(replay: Replay): Buffer {
+export function encodeReplay({ version = VERSION, ...replay }: Replay): Buffer {
   const body = deflateRawSync(pack(replay), { level: 1 });
   const header = Buffer.alloc(CHECKSUM_AT, MAGIC);
-  header.writeUInt16LE(VERSION, MAGIC.length);
+  header.writeUInt16LE(version, MAGIC.length);
   return Buffer.concat([header, checksum(body), body]);
 }
 
@@ -56,8 +57,10 @@ export function replayBody(data: Uint8Array, name: string): Buffer {
   if (bytes.toString('latin1', 0, MAGIC.length) !== MAGIC) throw new InputError(`${name} is not a Touchline replay.`);
   // The version comes first, since a later one may keep its checksum elsewhere.
   const version = bytes.length < CHECKSUM_AT ? VERSION : bytes.readUInt16LE(MAGIC.length);
-  if (version !== VERSION) {
-    throw new InputError(`${name} has format version ${version}; this Touchline reads ${VERSION}. Upgrade Touchline.`);
+  if (version < 1 || version > VERSION) {
+    throw new InputError(
+      `${name} has format version ${version}; this Touchline reads up to ${VERSION}. Upgrade Touchline.`,
+    );
   }
   const body = bytes.subarray(BODY_AT);
   if (!checksum(body).equals(bytes.subarray(CHECKSUM_AT, BODY_AT))) {
@@ -68,8 +71,9 @@ export function replayBody(data: Uint8Array, name: string): Buffer {
 
 export function decodeReplay(data: Uint8Array, name = 'The replay'): Replay {
   const body = replayBody(data, name);
+  const version = new DataView(data.buffer, data.byteOffset).getUint16(MAGIC.length, true);
   try {
-    return schema.parse(unpack(inflateRawSync(body, { maxOutputLength: MAX_REPLAY_BYTES })));
+    return { ...schema.parse(unpack(inflateRawSync(body, { maxOutputLength: MAX_REPLAY_BYTES }))), version };
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
     throw new InputError(`${name} is damaged: ${cause}`);
