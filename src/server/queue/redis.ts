@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { setTimeout } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { InputError, messageOf } from '../../common/errors.js';
@@ -21,9 +22,12 @@ export class RedisLink {
     url: string,
     readonly notify: Notify,
   ) {
-    this.address = addressOf(url);
-    this.client = new Redis(url, {
-      password: process.env.TOUCHLINE_REDIS_PASSWORD,
+    const { protocol, host, pathname, username, password } = parse(url);
+    this.address = `${protocol}//${host}${pathname}`;
+    // ioredis knows TLS only by a scheme in lower case, and lets a URL's empty password override any other.
+    this.client = new Redis(this.address, {
+      username: unescape(username),
+      password: unescape(password) || process.env.TOUCHLINE_REDIS_PASSWORD,
       lazyConnect: true,
       keepAlive: KEEP_ALIVE_MS,
       maxRetriesPerRequest: null,
@@ -98,11 +102,11 @@ export class RedisLink {
   }
 }
 
-function addressOf(url: string): string {
+function parse(url: string): URL {
   const parsed = URL.parse(url);
   // A stray / ? or # in a password would move the rest of it to where it gets printed.
   if (parsed && /^rediss?:$/.test(parsed.protocol) && parsed.host && /^(\/\d*)?$/.test(parsed.pathname)) {
-    if (!/[?#]|%(?![0-9a-f]{2})/i.test(url)) return `${parsed.protocol}//${parsed.host}${parsed.pathname}`;
+    if (!/[?#]|%(?![0-9a-f]{2})/i.test(url)) return parsed;
   }
   throw new InputError(
     'A Redis URL reads redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS. ' +
