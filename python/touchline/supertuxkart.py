@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from itertools import cycle, islice
 from typing import Any
 
 from .observation import Observation
@@ -32,8 +33,8 @@ class TeamAdapter:
         self._sees = getattr(team, "agent_type", None) == "image"
         self._side = seat.team
         self._sign = 1 if seat.team == 0 else -1
-        chosen = list(team.new_match(seat.team, seat.players) or [])
-        self._names = (chosen + [DEFAULT_KART] * seat.players)[: seat.players]
+        chosen = team.new_match(seat.team, seat.players) or DEFAULT_KART
+        self._names = list(islice(cycle([chosen] if isinstance(chosen, str) else chosen), seat.players))
         self.loadout = [WEIGHTS.get(name, "medium") for name in self._names]
 
     def act(self, observations: list[Observation]) -> Any:
@@ -52,8 +53,12 @@ class TeamAdapter:
                 for i, motion in enumerate(self._opponents(first))
             ]
             actions = self._team.act(players, opponents, self._soccer(first))
+        if actions is None:
+            actions = []
         if not isinstance(actions, (list, tuple)):
             return actions
+        # As in the course's runner, a kart with no action does nothing, and an action with no kart is dropped.
+        actions = [*actions, *[{}] * len(players)][: len(players)]
         return [_buttons_as_booleans(action) if isinstance(action, Mapping) else action for action in actions]
 
     def _own(self, seen: Observation) -> Motion:

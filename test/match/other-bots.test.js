@@ -1,4 +1,5 @@
 import { describe, expect, jest, test } from '@jest/globals';
+import { decodeReplay } from '../../dist/server/match/replay.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 import { play, pythonTest } from '../support/matches.js';
 
@@ -86,6 +87,18 @@ class Team:
         return [dict(acceleration=Tensor(), steer=0.5), {}]
 `,
   );
+
+  for (const [karts, actions, loadouts] of [
+    ["['puffy']", "[{'acceleration': 1}]", ['heavy', 'heavy']],
+    ["'kiki'", 'None', ['light', 'light']],
+    ['None', '[{}, {}, {}]', ['medium', 'medium']],
+  ]) {
+    pythonTest(`may name the karts ${karts} and answer ${actions}, as in the course`, async () => {
+      const source = `class Team:\n  def new_match(self, *_): return ${karts}\n  def act(self, *_): return ${actions}\n`;
+      const { result, replay } = await play([scratch.write(`team${written++}.py`, source), 'idle']);
+      expect([result.teams[0].status, decodeReplay(replay).loadouts.slice(0, 2)]).toEqual(['ok', loadouts]);
+    });
+  }
 
   for (const [side, path] of ['state_agent', 'state_agent/player.py'].entries()) {
     pythonTest(`sees the world's frame from side ${side}, given as ${path}`, async () => {
