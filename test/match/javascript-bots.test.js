@@ -75,6 +75,15 @@ test('printing goes to a bounded log, even when it looks like an answer', async 
   expect(result.teams[0].log.length).toBeLessThan(17_000);
 });
 
+test('a bot that prints 10 MB a step has none of it left waiting in its memory', async () => {
+  const loud = bot(
+    `console.log('x'.repeat(1e7)); console.log('waiting', process.stdout.writableLength); ${each('{}')}`,
+  );
+  const { result } = await play([loud, 'idle'], { seconds: 0.5 });
+  expect(result.teams[0].status).toBe('ok');
+  expect(result.teams[0].log.slice(-12)).toBe('x\nwaiting 0\n');
+});
+
 test('time spent off the processor is not charged', async () => {
   const drowsy = bot(`await new Promise((wake) => setTimeout(wake, 150)); ${each('{}')}`);
   const { result } = await play([drowsy, 'idle'], { seconds: 1, timeControl: { bank: 0.2 } });

@@ -67,8 +67,14 @@ async function play(seat: Seat, agent: Guest): Promise<void> {
   }
 }
 
+/** Node queues what a pipe cannot take at once. A host seldom lets its event loop turn, so the queue would fill its memory. */
+function printWithoutQueue(stream: NodeJS.WriteStream): void {
+  (stream as { _handle?: { setBlocking?(blocking: boolean): void } })._handle?.setBlocking?.(true);
+}
+
 /** Plays one match after another for the bot at `path`, until the process ends. */
 export async function host(path: string, seatAgent: Seating): Promise<never> {
+  [process.stdout, process.stderr].forEach(printWithoutQueue);
   process.on('uncaughtException', giveUp);
   // This runs inside the call to process.exit, so the stack shows who made it.
   process.on('exit', (code) => giveUp(new Error(`The bot exited with code ${code}.`)));
