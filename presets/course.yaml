@@ -1,8 +1,8 @@
 # The grading of the ice hockey project in UT Austin's deep learning course: 4 opponents x 4 puck starts x 2 sides.
-# The course's own opponents cannot be shipped. Name them with --against, or these built-in bots stand in.
+# The course's own opponents cannot be shipped. Name them with --against, or the four shipped bots that play to win stand in.
 arena: hockey
 format: gauntlet
-against: [tactician, chaser, random, idle]
+against: [champion, tactician, reinforce, chaser]
 games: 8
 openings:
   - puck: [0, 1]
@@ -10,5 +10,6 @@ openings:
   - puck: [1, 0]
   - puck: [-1, 0]
 options: { players: 2, seconds: 120, goals: 3 }
-timeControl: { step: 0, bank: 12 }
+timeControl: { step: 0, bank: 12, cameraBank: 60 }
 fullMarks: 1
+sandbox: true

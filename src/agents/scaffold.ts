@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gameOf } from '../arenas/registry.js';
 import { InputError, messageOf } from '../common/errors.js';
+import { makeFolder } from '../common/make-folder.js';
 import { packageFile } from '../common/package-file.js';
 import { ENTRY_FILES } from './resolve.js';
 
@@ -17,7 +18,7 @@ export function scaffoldAgent(place: string, arenaId: string, language?: string)
   if (existsSync(file)) throw new InputError(`There is already a file ${file}. Choose another name.`);
   const template = [gameOf(arenaId), 'any'].map((game) => packageFile(`templates/${game}/${name}`)).find(existsSync)!;
   try {
-    mkdirSync(dirname(file), { recursive: true });
+    makeFolder(dirname(file));
     writeFileSync(file, readFileSync(template), { flag: 'wx' });
   } catch (error) {
     throw new InputError(`Cannot write a bot at ${place}: ${messageOf(error)}`);

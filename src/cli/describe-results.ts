@@ -4,6 +4,8 @@ import { table } from './output.js';
 
 const MAX_HEAD_TO_HEAD = 12;
 const LOG_LINES = 10;
+const WALKOVERS =
+  "An opponent's forfeit is graded in the challenger's favour, so grades with walkovers may be too high. Mend the opponent, and run it again.";
 
 const indent = (text: string): string => text.replace(/^/gm, '  ');
 
@@ -47,6 +49,7 @@ export function describeTable({ standings, headToHead }: Table): string {
     table([header, ...rows]),
     ...(standings.length > MAX_HEAD_TO_HEAD ? [] : [table([meetingsHeader, ...meetings])]),
     ...describeFaults(standings),
+    ...(standings.some(({ marks }) => marks?.walkovers) ? [WALKOVERS] : []),
   ].join('\n\n');
 }
 

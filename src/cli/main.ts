@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import '../agents/onnx/telemetry.js';
-import { isInputError } from '../common/errors.js';
+import { InputError, isInputError, messageOf, systemFailureOf } from '../common/errors.js';
 import { COMMANDS } from './commands.js';
 import { EXIT_BAD_INPUT, notify } from './output.js';
 
@@ -13,9 +13,23 @@ const program = new Command('touchline')
   .exitOverride();
 for (const register of COMMANDS) register(program);
 
+/** A full disk or a closed folder is no fault in the code, unless that is a user's script, whose stack they need. */
+function explained(error: unknown): unknown {
+  const failure = program.args[0] === 'run' ? undefined : systemFailureOf(error);
+  return failure ? new InputError(`Cannot use ${failure.path ?? 'a file'}: ${failure.reason}.`) : error;
+}
+
+// console.log ignores errors, so a result that is redirected to a full disk would be lost in silence.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') return;
+  notify(`touchline: Cannot write the output: ${systemFailureOf(error)?.reason ?? messageOf(error)}.`);
+  process.exitCode = EXIT_BAD_INPUT;
+});
+
 try {
   await program.parseAsync();
-} catch (error) {
+} catch (thrown) {
+  const error = explained(thrown);
   if (error instanceof CommanderError && error.exitCode === 0) process.exit(0);
   const hint = (await import('./hints.js')).hintFor(error, program);
   const isCrash = !isInputError(error) && !(error instanceof CommanderError);

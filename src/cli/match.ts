@@ -1,7 +1,7 @@
-import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { InputError, messageOf } from '../common/errors.js';
+import { makeFolder } from '../common/make-folder.js';
 import { replaceFile, requireReplaceable } from '../common/replace-file.js';
 import type { PlayedMatch } from '../server/match/play.js';
 import type { MatchSpec } from '../server/match/spec.js';
@@ -70,7 +70,7 @@ export async function replaySaver(file: string | undefined): Promise<(played: Pl
     }
   };
   orRefuse(() => {
-    mkdirSync(dirname(file), { recursive: true });
+    makeFolder(dirname(file));
     requireReplaceable(file, 'a replay', MAGIC);
   });
   return ({ replay }) => orRefuse(() => replaceFile(file, replay));

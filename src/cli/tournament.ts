@@ -50,7 +50,11 @@ export function addTournament(program: Command): void {
     .option('--report', 'then write a static site, CSV and JSON into the folder "report" there')
     .option('--watch', 'serve standings, replays and live matches to a browser')
     .action(holdTournament);
-  addAddressFlags(addTimeFlags(addExecutorFlags(command)));
+  addExecutorFlags(command).option(
+    '--no-sandbox',
+    'run the bots with your own rights, whatever the preset or file says',
+  );
+  addAddressFlags(addTimeFlags(command));
 }
 
 const newFolder = (): string => newRunFolder('tournament');
@@ -62,9 +66,9 @@ async function readSettings(
 ): Promise<{ plan: TournamentPlan; out: string }> {
   const { combine, readTournamentFile } = await import('../server/tournament/file.js');
   const { planTournament } = await import('../server/tournament/plan.js');
-  const { preset, format, against, games, rounds, seed, out } = flags;
+  const { preset, format, against, games, rounds, seed, out, sandbox } = flags;
   const { arena, ...conditions } = conditionsOf(first, flags);
-  const fromFlags = { preset, format, against, games, rounds, seed, out, ...conditions };
+  const fromFlags = { preset, format, against, games, rounds, seed, out, sandbox, ...conditions };
 
   let layers: TournamentSettings[] = [{ ...fromFlags, arena, agents }];
   if (/\.ya?ml$/i.test(first)) {
@@ -75,7 +79,11 @@ async function readSettings(
     process.chdir(dirname(first));
   }
   const settings = combine(...layers);
-  if (settings.sandbox) await setVetting({ ...flags, sandbox: true });
+  if (settings.sandbox) {
+    await setVetting({ ...flags, sandbox: true }).catch((error: Error) => {
+      throw new InputError(`${error.message}\nIf you trust every bot, add --no-sandbox.`);
+    });
+  }
   return { plan: await planTournament(settings), out: settings.out ?? newFolder() };
 }
 
@@ -93,9 +101,6 @@ async function holdTournament(
   const tournament = Tournament.create(plan, out);
   const server = flags.watch || remoteNames(plan.entrants).length > 0 ? await serverFor(plan, flags) : undefined;
   const table = await run(tournament, flags, signal, server);
-  if (flags.report && !signal.aborted) notify(`The report is at ${await saveReport(tournament, join(out, 'report'))}`);
-  tournament.close();
-
   if (signal.aborted) {
     const { howToResume } = await import('./hints.js');
     notify(`Stopped after ${table.matches} of ${tournament.scheduled} matches. ${howToResume(out)}`);
@@ -106,8 +111,11 @@ async function holdTournament(
       { arena, format, out, ...table, notEntered },
       () => `${describeTable(table)}${absent}\n\nResults and replays are in ${out}`,
     );
-    if (server && flags.watch) return keepShowing(server, tournament, signal);
+    // This comes second, so that the standings are seen even if it fails.
+    if (flags.report) notify(`The report is at ${await saveReport(tournament, join(out, 'report'))}`);
   }
+  tournament.close();
+  if (server && flags.watch && !signal.aborted) return keepShowing(server, tournament, signal);
   await server?.close();
 }
 

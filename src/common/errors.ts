@@ -11,6 +11,12 @@ export const isInputError = (error: unknown): error is InputError =>
 
 export const messageOf = (error: unknown): string => (error as Error | null)?.message ?? String(error);
 
+/** Why the system refused a call, such as a write to a full disk. It reads Node's message, which alone survives a thread. */
+export function systemFailureOf(error: unknown): { reason: string; path?: string } | undefined {
+  const [, reason, path] = /^E[A-Z\d]+: ([^,]+), \w+(?: '(.*?)'(?: -> |$))?/.exec(messageOf(error)) ?? [];
+  return reason === undefined ? undefined : { reason, path: (error as { path?: string }).path ?? path };
+}
+
 const MAX_NAME_LENGTH = 200;
 
 /** A slip of the fingers changes no more than this. Anything further off is another word. */

@@ -12,6 +12,9 @@ export function replaceFile(
   try {
     writeFileSync(draft, data, { flush, mode });
     renameSync(draft, path);
+  } catch (error) {
+    // A failed write names no file, and a failed open names the draft.
+    throw Object.assign(error as Error, { path });
   } finally {
     rmSync(draft, { force: true });
   }

@@ -1,9 +1,10 @@
 // The clip file: a ClipSet as MessagePack, with a version, and with poses as little-endian 32-bit floats.
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { POSE } from '../arenas/bodies/humanoid/skeleton.js';
 import { InputError, messageOf } from '../common/errors.js';
+import { makeFolder } from '../common/make-folder.js';
 import { bytesOf, floatsOf, pack, unpack } from '../common/message-pack.js';
 import { replaceFile } from '../common/replace-file.js';
 import type { ClipSet } from './clip-set.js';
@@ -38,7 +39,7 @@ export const isClipFile = (path: string): boolean => formatOf(path) === 'tlclips
 export function writeClipFile(file: string, set: ClipSet): void {
   const clips = set.clips.map((each) => ({ ...each, poses: bytesOf(each.poses) }));
   try {
-    mkdirSync(dirname(file), { recursive: true });
+    makeFolder(dirname(file));
     replaceFile(file, pack({ version: VERSION, ...set, clips }));
   } catch (error) {
     throw new InputError(`Cannot write ${file}: ${messageOf(error)}.`);

@@ -1,5 +1,8 @@
+import { accessSync, constants, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import Database from 'libsql';
-import { InputError } from '../common/errors.js';
+import { InputError, isInputError } from '../common/errors.js';
 
 type Value = string | number | null;
 
@@ -7,6 +10,8 @@ type Value = string | number | null;
 export class SqliteFile {
   private readonly database: Database.Database;
   private readonly statements = new Map<string, Database.Statement>();
+
+  private copyFolder?: string;
 
   /** `schema` must do no harm when it is run again. */
   constructor(file: string, version: number, schema: string) {
@@ -22,6 +27,29 @@ export class SqliteFile {
     this.atomically(() => this.database.exec(`${schema}; PRAGMA user_version = ${version}`));
   }
 
+  /** SQLite writes beside a file even to read it. Where that cannot be done, as on a read-only or full disk, this reads a copy. */
+  static forReading(file: string, open: (file: string) => SqliteFile): SqliteFile {
+    try {
+      for (const path of [file, dirname(file)]) accessSync(path, constants.W_OK);
+      return open(file);
+    } catch (error) {
+      if (isInputError(error)) throw error;
+    }
+    const folder = mkdtempSync(join(tmpdir(), 'touchline-'));
+    try {
+      // After a kill, the latest writes are only in the write-ahead log.
+      for (const part of [file, `${file}-wal`].filter(existsSync))
+        writeFileSync(join(folder, basename(part)), readFileSync(part));
+      const copy = open(join(folder, basename(file)));
+      copy.database.exec('PRAGMA query_only = ON');
+      copy.copyFolder = folder;
+      return copy;
+    } catch (error) {
+      rmSync(folder, { recursive: true });
+      throw error;
+    }
+  }
+
   /** Runs any statement, and returns its rows. */
   all<Row>(query: string, ...values: Value[]): Row[] {
     if (!this.statements.has(query)) this.statements.set(query, this.database.prepare(query));
@@ -29,12 +57,25 @@ export class SqliteFile {
   }
 
   atomically<Result>(work: () => Result): Result {
-    return this.database.transaction(work).immediate();
+    this.database.exec('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.database.exec('COMMIT');
+      return result;
+    } finally {
+      // On a full disk SQLite has already rolled back. libsql's own wrapper tries again, and so hides the cause.
+      if (this.database.inTransaction) this.database.exec('ROLLBACK');
+    }
   }
 
   close(): void {
-    this.database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    try {
+      this.database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // There is no room to merge the write-ahead log. It stays, and whoever opens the file next reads it.
+    }
     this.database.close();
+    if (this.copyFolder) rmSync(this.copyFolder, { recursive: true, force: true });
   }
 
   /** Of two processes that create a file at once, SQLite refuses one without waiting. The mode is then set anyway. */

@@ -4,7 +4,7 @@ import Database from 'libsql';
 import { loadClipSet, readReplay, runTournament } from '../../dist/index.js';
 import { exportReplay } from '../../dist/server/match/export.js';
 import { openVerifying } from '../../dist/server/match/playback.js';
-import { startSite } from '../../dist/server/report/site.js';
+import { writeSite } from '../../dist/server/report/site.js';
 import { walk } from '../mocap/support/walker.js';
 import { writeBvh } from '../mocap/support/writers.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
@@ -53,5 +53,5 @@ test("a tournament leaves another program's results.sqlite alone", async () => {
 });
 
 test('a report does not go where a file is', () => {
-  expect(() => startSite(scratch.write('report.html', 'mine'), {})).toThrow(/is a file, not a folder/);
+  expect(() => writeSite(scratch.write('report.html', 'mine'), {})).toThrow(/is a file, not a folder/);
 });

@@ -1,6 +1,7 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, test } from '@jest/globals';
+import { tableSeenBy } from '../../dist/server/tournament/standings.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
 import { browserTest, until, usePages } from './support.js';
 
@@ -35,13 +36,21 @@ beforeAll(async () => {
 
 test('the report has the results as JSON and as CSV, where a name is no formula', () => {
   const { standings, results } = JSON.parse(read('results.json'));
-  expect([standings, results.length]).toEqual([table.standings, 6]);
+  expect([standings, results.length]).toEqual([tableSeenBy(table).standings, 6]);
   expect(read('standings.csv')).toMatch(/^\uFEFFplace,agent,.*\n1,tactician,.*\n2,'=1\+1.js,/);
   expect(read('matches.csv').trim().split('\n')).toHaveLength(7);
 });
 
+test("the report has a fault's first line, but no stack and no log", () => {
+  const files = readdirSync(scratch.path('out/report'), { recursive: true }).filter((name) => name.includes('.'));
+  const all = files.map(read).join();
+  expect(['<i>oops</i>', `${TAG}:1`, '<b>loud</b>'].filter((text) => all.includes(text))).toEqual(['<i>oops</i>']);
+  expect(table.standings.at(-1).fault).toContain(`${TAG}:1`);
+});
+
 browserTest('opened as a file, it shows standings and logs as text, and plays a replay', async () => {
-  const page = await open(pageOf('out'));
+  await run('report', 'out', '--logs', '--out', 'private/report');
+  const page = await open(pageOf('private'));
   await page.getByRole('link', { name: TAG }).click();
   await page.getByText('<b>loud</b>').first().waitFor();
   await page.getByText('<i>oops</i>').first().waitFor();

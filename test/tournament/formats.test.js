@@ -97,7 +97,7 @@ test("the course's preset is 4 opponents x 4 starts x 2 sides, with full marks a
   const own = outcomes.filter(({ entrants }) => entrants.includes(0));
   expect(new Set(own.map((fixture) => `${fixture.entrants} ${specOf(plan, fixture).options.puck}`)).size).toBe(32);
   expect(gradesOf(plan, outcomes)).toEqual([
-    { grade: 100, goalsPerGame: 2 },
-    { grade: 25, goalsPerGame: 0.25 },
+    { grade: 100, goalsPerGame: 2, walkovers: 0 },
+    { grade: 25, goalsPerGame: 0.25, walkovers: 0 },
   ]);
 });

@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { cameraSettings, type Camera } from '../../arenas/camera/settings.js';
 import { InputError, messageOf } from '../../common/errors.js';
+import { makeFolder } from '../../common/make-folder.js';
 import { replaceFile } from '../../common/replace-file.js';
 import { contentHash } from './fit.js';
 import { inspectModel, withMetadata } from './format.js';
@@ -60,7 +61,7 @@ export function writeBuild(folder: string, { models, ...description }: NewBuild)
   const files = Object.fromEntries(stamped.map(({ role, file }) => [role, file]));
   const manifest = manifestSchema.parse({ ...description, format: FORMAT, models: files });
 
-  mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   for (const { file, bytes } of stamped) replaceFile(join(folder, file), bytes);
   replaceFile(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
   for (const file of readdirSync(folder)) {

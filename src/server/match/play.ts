@@ -133,8 +133,9 @@ async function runSteps(sights: Sights, sides: Side[], tape: Tape, pace: Pace, g
   const actions = new Float32Array(tape.actions.length);
   const awaited: Promise<void>[] = [];
   while (goesOn() && !sides.some(hasForfeited)) {
+    for (const side of sides) side.look(sights);
     for (const side of sides) {
-      const answer = side.ask(sights);
+      const answer = side.ask();
       if (answer) awaited.push(answer);
     }
     // Awaiting costs as much as a scripted bot's whole turn, so it happens only when there is something to wait for.

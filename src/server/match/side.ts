@@ -39,8 +39,8 @@ export class Side {
     }
   }
 
-  /** Asks for actions, unless the agent is still busy. Returns a promise only if they are not there yet. */
-  ask(sights: Sights): Promise<void> | undefined {
+  /** Takes the observations for `ask`. All sides look first, so that none is charged for drawing another's pictures. */
+  look(sights: Sights): void {
     if (this.stopWaiting) return;
     const { seat, observations } = this;
     const observer = this.observerIn(sights);
@@ -48,8 +48,13 @@ export class Side {
     for (let player = 0; player < seat.players; player++) {
       observer.observe(this.firstPlayer + player, observations, (player * observations.length) / seat.players);
     }
+  }
+
+  /** Asks for actions, unless the agent is still busy. Returns a promise only if they are not there yet. */
+  ask(): Promise<void> | undefined {
+    if (this.stopWaiting || this.fault) return;
     try {
-      const thinking = this.agent.act(observations, this.draft.fill(0));
+      const thinking = this.agent.act(this.observations, this.draft.fill(0));
       if (thinking) return this.waitFor(thinking, this.takeActions);
       this.takeActions();
     } catch (error) {

@@ -7,6 +7,8 @@ export interface TimeControl {
   readonly step: number;
   /** Pays for whatever steps take beyond that, over the whole match. */
   readonly bank: number;
+  /** The least bank of a bot that plays from a camera. */
+  readonly cameraBank?: number;
 }
 
 export const DEFAULT_TIME_CONTROL: TimeControl = { startup: 15, step: 0.1, bank: 10 };
@@ -75,7 +77,10 @@ export const startupClock = (agent: Agent, { startup }: TimeControl): ThinkingCl
   new ThinkingClock(agent, startup, 0, `to start (${startup} s)`);
 
 /** In real time a late answer only misses its step, so nothing accumulates and the bank limits one silence. */
-export const stepClock = (agent: Agent, { step, bank }: TimeControl, realTime: boolean): ThinkingClock =>
-  realTime
+export function stepClock(agent: Agent, control: TimeControl, realTime: boolean): ThinkingClock {
+  const { step, cameraBank = 0 } = control;
+  const bank = Math.max(control.bank, agent.camera ? cameraBank : 0);
+  return realTime
     ? new ThinkingClock(agent, step + bank, 0, `for one step (${step + bank} s)`)
     : new ThinkingClock(agent, step, bank, `to think (${step} s a step, and a bank of ${bank} s)`);
+}

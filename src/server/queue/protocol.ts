@@ -51,7 +51,12 @@ export const senderSchema = z.object({ executor: z.uuid(), version: z.string() }
 export const matchSchema = z.object({
   arena: z.string(),
   options: z.record(z.string(), z.unknown()),
-  timeControl: z.object({ startup: z.number().min(0), step: z.number().min(0), bank: z.number().min(0) }),
+  timeControl: z.object({
+    startup: z.number().min(0),
+    step: z.number().min(0),
+    bank: z.number().min(0),
+    cameraBank: z.number().min(0).optional(),
+  }),
   seed: z.int().min(0),
   agents: z.array(entrantSchema),
 });

@@ -1,10 +1,22 @@
 // What the reports of tournaments and of training runs share: a static site that opens from disk or any web server.
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../../common/errors.js';
+import { InputError, systemFailureOf } from '../../common/errors.js';
+import { makeFolder } from '../../common/make-folder.js';
 import { packageFile } from '../../common/package-file.js';
 
 const PARTS = 'parts';
+const DRAFT = '.partial-';
 
 export const partFile = (folder: string, name: string): string => join(folder, PARTS, `${name}.js`);
 
@@ -14,14 +26,34 @@ export function writePart(folder: string, name: string, data: unknown): void {
   writeFileSync(partFile(folder, name), script);
 }
 
-/** Refuses a folder that holds anything but an earlier report. */
-export function startSite(folder: string, index: unknown): void {
+/** `fill` adds files to a draft of the site. An earlier report is replaced only once the draft is complete. */
+export function writeSite(folder: string, index: unknown, fill?: (draft: string) => void): void {
+  let draft: string | undefined;
+  try {
+    requireReportOrNothing(folder);
+    makeFolder(folder);
+    draft = mkdtempSync(join(folder, DRAFT));
+    mkdirSync(join(draft, PARTS));
+    writePart(draft, 'index', index);
+    cpSync(packageFile('dist/report'), draft, { recursive: true });
+    fill?.(draft);
+    rmSync(join(folder, PARTS), { recursive: true, force: true });
+    for (const name of readdirSync(draft)) renameSync(join(draft, name), join(folder, name));
+  } catch (error) {
+    const failure = systemFailureOf(error);
+    if (!failure) throw error;
+    throw new InputError(
+      `Cannot write the report in ${folder}: ${failure.reason}. "report --out" takes another folder.`,
+    );
+  } finally {
+    if (draft) rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+function requireReportOrNothing(folder: string): void {
   if (statSync(folder, { throwIfNoEntry: false })?.isFile()) throw new InputError(`${folder} is a file, not a folder.`);
-  if (existsSync(folder) && !existsSync(partFile(folder, 'index')) && readdirSync(folder).length > 0) {
+  if (!existsSync(folder) || existsSync(partFile(folder, 'index'))) return;
+  if (readdirSync(folder).some((name) => !name.startsWith(DRAFT))) {
     throw new InputError(`${folder} holds other files than a report. Choose another folder.`);
   }
-  rmSync(join(folder, PARTS), { recursive: true, force: true });
-  mkdirSync(join(folder, PARTS), { recursive: true });
-  writePart(folder, 'index', index);
-  cpSync(packageFile('dist/report'), folder, { recursive: true });
 }

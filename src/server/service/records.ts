@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../../common/errors.js';
+import { makeFolder } from '../../common/make-folder.js';
 import { replaceFile } from '../../common/replace-file.js';
 import { SqliteFile } from '../database.js';
 import { newToken, type Caller } from '../rooms/access.js';
@@ -133,7 +134,7 @@ export class Records {
 
   private explained<Value>(work: () => Value): Value {
     try {
-      mkdirSync(this.folder, { recursive: true });
+      makeFolder(this.folder);
       return work();
     } catch (error) {
       throw new InputError(`Cannot keep the server's data in ${this.folder}: ${messageOf(error)}`);

@@ -36,7 +36,7 @@ export const tournamentKeys = {
 
 const schema = mapping({
   ...tournamentKeys,
-  timeControl: mapping({ startup: seconds, step: seconds, bank: seconds }).partial(),
+  timeControl: mapping({ startup: seconds, step: seconds, bank: seconds, cameraBank: seconds }).partial(),
   out: z.string(),
   sandbox: z.boolean(),
 }).partial();

@@ -1,19 +1,39 @@
 import type { TournamentPlan } from './plan.js';
 import type { Marks, Outcome } from './standings.js';
 
-/** Each challenger's goals a game, and its grade out of 100. Goals before a forfeit count. */
-export function gradesOf({ challengers, fullMarks = 1 }: TournamentPlan, outcomes: readonly Outcome[]): Marks[] {
-  const totals = Array.from({ length: challengers }, () => ({ goals: 0, games: 0 }));
+/** One game of a challenger's. In a walkover the opponent forfeited, and the challenger did not. */
+interface Game {
+  readonly goals: number;
+  readonly isWalkover: boolean;
+}
+
+const meanOf = (numbers: readonly number[]): number =>
+  numbers.reduce((sum, number) => sum + number, 0) / Math.max(1, numbers.length);
+
+/**
+ * Each challenger's grade out of 100, in which every opponent that it has met has an equal share. A walkover counts as the
+ * most goals that the game allows, so that no opponent's fault lowers a grade. Goals before a challenger's own forfeit count.
+ */
+export function gradesOf(plan: TournamentPlan, outcomes: readonly Outcome[]): Marks[] {
+  const { challengers, conditions, fullMarks = 1 } = plan;
+  const byOpponent = Array.from({ length: challengers }, () => new Map<number, Game[]>());
   for (const { entrants, result } of outcomes) {
     const side = entrants.findIndex((entrant) => entrant < challengers);
-    totals[entrants[side]].goals += result.score[side];
-    totals[entrants[side]].games++;
+    const [meetings, opponent] = [byOpponent[entrants[side]], entrants[1 - side]];
+    const isWalkover = result.teams[side].status === 'ok' && result.teams[1 - side].status !== 'ok';
+    if (!meetings.has(opponent)) meetings.set(opponent, []);
+    meetings.get(opponent)!.push({ goals: result.score[side], isWalkover });
   }
-  return totals.map(({ goals, games }) => {
-    const goalsPerGame = goals / Math.max(1, games);
+
+  const mostGoals = Number(conditions.options.goals) || Infinity;
+  const credited = ({ goals, isWalkover }: Game): number => (isWalkover ? Math.max(goals, mostGoals) : goals);
+  return byOpponent.map((meetings) => {
+    const shares = [...meetings.values()].map((games) => Math.min(1, meanOf(games.map(credited)) / fullMarks));
+    const games = [...meetings.values()].flat();
     return {
-      grade: Number((100 * Math.min(1, goalsPerGame / fullMarks)).toFixed(1)),
-      goalsPerGame: Number(goalsPerGame.toFixed(3)),
+      grade: Number((100 * meanOf(shares)).toFixed(1)),
+      goalsPerGame: Number(meanOf(games.map(({ goals }) => goals)).toFixed(3)),
+      walkovers: games.filter(({ isWalkover }) => isWalkover).length,
     };
   });
 }

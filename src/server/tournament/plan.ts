@@ -27,7 +27,7 @@ export interface Regulations {
   readonly seed?: number;
   /** Arena options that a pairing's pairs take in turn. */
   readonly openings?: readonly Options[];
-  /** Grades a gauntlet's challengers: this many goals a game earn 100. */
+  /** Grades a gauntlet's challengers: this many goals a game against each opponent earn 100. */
   readonly fullMarks?: number;
 }
 

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentSpec } from '../../agents/resolve.js';
 import { InputError, isInputError, messageOf } from '../../common/errors.js';
+import { makeFolder } from '../../common/make-folder.js';
 import { replaceFile } from '../../common/replace-file.js';
 import { SqliteFile } from '../database.js';
 import { briefly } from '../match/assets.js';
@@ -42,19 +43,20 @@ const fixedSettings = ({ arenaId, seed, openings, conditions }: TournamentPlan):
 /** The rest of a spec holds this machine's paths, and in a command's words any secret that came from the environment. */
 const identityOf = ({ label, hash, owner }: AgentSpec): Partial<AgentSpec> => ({ label, hash, owner });
 
+const openDatabase = (file: string): SqliteFile => new SqliteFile(file, FORMAT_VERSION, SCHEMA);
+
 /** A tournament's folder: `results.sqlite`, and a replay for each match. Several processes may share it. */
 export class ResultStore {
-  private readonly database: SqliteFile;
-
-  private constructor(readonly folder: string) {
-    this.database = new SqliteFile(join(folder, FILE), FORMAT_VERSION, SCHEMA);
-  }
+  private constructor(
+    readonly folder: string,
+    private readonly database: SqliteFile,
+  ) {}
 
   /** Creates the folder, or opens it if it holds a tournament with the same settings. */
   static create(folder: string, plan: TournamentPlan): ResultStore {
     return explained(folder, () => {
-      mkdirSync(join(folder, 'replays'), { recursive: true });
-      const store = new ResultStore(folder);
+      makeFolder(join(folder, 'replays'));
+      const store = new ResultStore(folder, openDatabase(join(folder, FILE)));
       store.database.atomically(() => store.adopt(plan));
       return store;
     });
@@ -62,7 +64,7 @@ export class ResultStore {
 
   static open(folder: string): ResultStore {
     if (!existsSync(join(folder, FILE))) throw new InputError(`${folder} holds no tournament: it has no ${FILE}.`);
-    return explained(folder, () => new ResultStore(folder));
+    return explained(folder, () => new ResultStore(folder, SqliteFile.forReading(join(folder, FILE), openDatabase)));
   }
 
   /** That of the latest run. Its entrants have no files, so it is for reading results, not for playing. */

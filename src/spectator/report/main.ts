@@ -67,7 +67,7 @@ const bot: Page = async (root, place) => {
   root.append(
     sheet(
       [element('h1', {}, standings[Number(place)].agent), link('#/', 'button', '‹ Standings')],
-      notes.length > 0 && panel('Faults and logs', notes),
+      notes.length > 0 && panel(dossier.notes.some(({ log }) => log) ? 'Faults and logs' : 'Faults', notes),
       panel('Matches', [matchesTable(dossier)]),
     ),
   );

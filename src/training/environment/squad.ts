@@ -136,7 +136,8 @@ class AgentSquad implements Squad {
   async act(): Promise<void> {
     const awaited = [];
     for (const [{ venue }, side] of this.sides) {
-      const answer = side.ask(venue.sights);
+      side.look(venue.sights);
+      const answer = side.ask();
       if (answer) awaited.push(answer);
     }
     if (awaited.length > 0) await this.inTime(awaited);

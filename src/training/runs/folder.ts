@@ -1,15 +1,7 @@
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../common/errors.js';
+import { makeFolder } from '../../common/make-folder.js';
 import { readCheckpoint, writeCheckpoint, type Checkpoint } from './checkpoint.js';
 import { TensorBoardWriter } from './tensorboard.js';
 
@@ -52,7 +44,7 @@ export class RunFolder {
     [this.agent, this.lock, this.checkpoint, this.metrics] = [AGENT_FOLDER, 'lock', 'checkpoint', METRICS_FILE].map(
       (name) => join(this.root, name),
     );
-    mkdirSync(this.root, { recursive: true });
+    makeFolder(this.root);
     const holder = existsSync(this.lock) ? Number(readFileSync(this.lock, 'utf8')) : 0;
     if (holder > 0 && holder !== process.pid && isRunning(holder)) {
       throw new InputError(`Process ${holder} is training in ${folder}. If it is not, delete ${this.lock}.`);

@@ -1,7 +1,8 @@
 // TensorBoard reads files of TFRecords, each holding one Event. The field numbers are those of TensorFlow's
 // event.proto and summary.proto.
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { makeFolder } from '../../common/make-folder.js';
 import protobuf from 'protobufjs';
 
 const SCHEMA = `
@@ -25,7 +26,7 @@ export class TensorBoardWriter {
   private readonly file: string;
 
   constructor(folder: string) {
-    mkdirSync(folder, { recursive: true });
+    makeFolder(folder);
     // TensorBoard reads a folder's files in the order of their names.
     this.file = join(folder, `events.out.tfevents.${Date.now()}.touchline`);
     this.append({ fileVersion: 'brain.Event:2' });

@@ -1,4 +1,3 @@
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fitOf } from '../../../agents/onnx/fit.js';
 import { random as randomBot } from '../../../agents/scripted/basic.js';
@@ -7,6 +6,7 @@ import { frameSizeOf } from '../../../arenas/camera/fields.js';
 import { parseCamera, type Camera, type CameraRequest } from '../../../arenas/camera/settings.js';
 import { Random } from '../../../arenas/math/random.js';
 import { InputError } from '../../../common/errors.js';
+import { makeFolder } from '../../../common/make-folder.js';
 import { VectorEnvironment } from '../../environment/vector-environment.js';
 import { openTask, type TaskRequest } from '../../tasks/open-task.js';
 import { EXTENSION, MAX_EPISODE_BYTES, writeEpisode, type Origin } from './episode-file.js';
@@ -60,7 +60,7 @@ export async function record(request: RecordRequest, onEpisode?: () => void): Pr
   const games = await VectorEnvironment.open({ ...rest, seed, opponents, teacher: agent });
   const take = new Take(games, { ...fitOf(seats[0], camera), camera }, maxSteps, randomShare, seed);
   try {
-    mkdirSync(out, { recursive: true });
+    makeFolder(out);
     let total = 0;
     for (let written = 0, short = 0; written < episodes;) {
       const steps = await take.play();
