@@ -2,10 +2,11 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { bytesOf, pack } from '../common/message-pack.js';
 import { isClipFile, requireNothingLost, writeClipFile } from '../mocap/clip-file.js';
-import { importClipSet, isHeldOut, type ImportedClip } from '../mocap/clip-set.js';
+import { importClipSet, isHeldOut, noteAssumedFps, type ImportedClip } from '../mocap/clip-set.js';
 import { clipSeconds, measureClip } from '../mocap/clip.js';
 import { fetchFiles, readClipList } from '../mocap/fetch.js';
 import { findMotionFiles } from '../mocap/find-files.js';
+import { ASSUMED_FPS } from '../mocap/formats/amc.js';
 import { importFile, type Imported, type ImportOptions } from '../mocap/import-file.js';
 import { previewOf } from '../mocap/preview.js';
 import { mapOfLimbs, readJointMap } from '../mocap/source/joint-map.js';
@@ -20,6 +21,9 @@ type ReadFlags = Omit<ImportOptions, 'joints'> & { joints?: string };
 const CREDIT =
   'The data used in this project was obtained from mocap.cs.cmu.edu. ' +
   'The database was created with funding from NSF EIA-0196217.';
+
+/** Fetching again would not mend a wrong checksum, and training does without up to this share of the files. */
+const MOST_LEFT_OUT = 0.1;
 
 const optionsOf = ({ joints, ...flags }: ReadFlags): ImportOptions => ({
   ...flags,
@@ -94,7 +98,8 @@ export async function importAll(paths: string[], flags: ReadFlags & { out: strin
 
   const { refused, duplicates } = set;
   const clips = set.clips.map(listClip);
-  for (const { file, notes } of clips) for (const note of notes) notify(`${file}: ${note}`);
+  for (const { file, notes } of clips) for (const note of notes) if (note !== ASSUMED_FPS) notify(`${file}: ${note}`);
+  noteAssumedFps(set.clips).forEach(notify);
   for (const { message } of refused) notify(`Refused: ${message}`);
   const seconds = clips.reduce((sum, clip) => sum + clip.seconds, 0);
   const heldOut = clips.filter(({ subject }) => isHeldOut(subject)).length;
@@ -108,14 +113,16 @@ export async function fetchAll(flags: { out: string; url: string; list: string }
   const { out, url } = flags;
   const files = readClipList(flags.list);
   const fetched = await withProgress(files.length, (advance) => fetchFiles(files, url, out, advance));
-  const { downloaded, kept, failed } = fetched;
-  const missing = files.length - downloaded.length - kept.length;
-  for (const { message } of failed) notify(message);
-  report(command, { out, ok: missing === 0, ...fetched }, () => {
-    const state = `${downloaded.length} files downloaded to ${out}, and ${kept.length} there already.`;
-    return missing > 0 ? `${state} ${missing} are still to fetch: run this again to resume.` : `${state}\n${CREDIT}`;
+  const { downloaded, kept, failed, leftOut } = fetched;
+  const missing = files.length - downloaded.length - kept.length - leftOut.length;
+  const ok = missing === 0 && leftOut.length <= MOST_LEFT_OUT * files.length;
+  for (const { message } of [...leftOut, ...failed]) notify(message);
+  report(command, { out, ok, ...fetched }, () => {
+    const state = `${downloaded.length} files downloaded to ${out}, ${kept.length} there already, and ${leftOut.length} left out.`;
+    if (missing > 0) return `${state} ${missing} are still to fetch: run this again to resume.`;
+    return ok ? `${state}\n${CREDIT}` : `${state} So many differ that ${url} is no copy of the listed files.`;
   });
-  if (missing > 0) process.exitCode = EXIT_CHECK_FAILED;
+  if (!ok) process.exitCode = EXIT_CHECK_FAILED;
 }
 
 async function withProgress<Result>(

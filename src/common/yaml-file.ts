@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document } from 'yaml';
 import { InputError, messageOf } from './errors.js';
+import { textOf } from './text.js';
 
 const MAX_BYTES = 256 * 1024;
 
@@ -20,7 +21,7 @@ export function readYamlFile(file: string, label = file): YamlFile {
 
   const lineCounter = new LineCounter();
   // YAML counts a lone carriage return as a line break, but the parser does not.
-  const text = readFileSync(file, 'utf8').replace(/\r\n?/g, '\n');
+  const text = textOf(readFileSync(file), label).replace(/\r\n?/g, '\n');
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const [problem] = [...document.errors, ...document.warnings];

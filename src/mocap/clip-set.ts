@@ -1,11 +1,12 @@
 // Many clips, from folders of motion files or from the file that `mocap import` writes, with a fixed held-out split.
 import { createHash } from 'node:crypto';
-import { parse } from 'node:path';
+import { dirname, join, parse } from 'node:path';
 import { InputError, isInputError } from '../common/errors.js';
 import { isClipFile, readClipFile } from './clip-file.js';
 import { frameCount, type Clip } from './clip.js';
 import { findMotionFiles, type FoundFile, type Refusal } from './find-files.js';
-import { formatOf, isNamedAfter } from './formats/read.js';
+import { ASSUMED_FPS } from './formats/amc.js';
+import { formatOf, isNamedAfter, skeletonsIn } from './formats/read.js';
 import { importFile, type ImportOptions } from './import-file.js';
 
 export interface ImportedClip extends Clip {
@@ -48,6 +49,22 @@ export function clipsOfSplit<Item extends Clip>(clips: readonly Item[], split: S
 /** The clips of a folder of motion files, of one motion file, or of a file that `mocap import` wrote. */
 export const loadClipSet = (path: string, options: ImportOptions = {}): ClipSet =>
   isClipFile(path) ? readClipFile(path) : importClipSet(findMotionFiles([path]), options);
+
+/** One note for all the clips whose frame rate is assumed, as most in a set of AMC files are. */
+export function noteAssumedFps(clips: readonly ImportedClip[]): string[] {
+  const assumed = clips.filter(({ notes }) => notes.includes(ASSUMED_FPS));
+  if (assumed.length === 0) return [];
+  const others = assumed.length > 1 ? ` and ${assumed.length - 1} more` : '';
+  return [`${assumed[0].file}${others}: ${ASSUMED_FPS}`];
+}
+
+/** All that `loadClipSet` may read. */
+export function filesOfClipSet(path: string): string[] {
+  if (isClipFile(path)) return [path];
+  const motions = findMotionFiles([path]).found.map(({ file }) => file);
+  const folders = new Set(motions.filter((file) => formatOf(file) === 'amc').map(dirname));
+  return [...motions, ...[...folders].flatMap((folder) => skeletonsIn(folder).map((name) => join(folder, name)))];
+}
 
 /** A file that cannot be imported is listed and passed over. It is an error only if none can be. */
 export function importClipSet(

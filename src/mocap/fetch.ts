@@ -5,6 +5,7 @@ import { mkdir, open, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError, messageOf } from '../common/errors.js';
+import { textOf } from '../common/text.js';
 import type { Refusal } from './find-files.js';
 import { readBytes } from './formats/read.js';
 
@@ -31,11 +32,13 @@ export interface FetchReport {
   readonly downloaded: readonly string[];
   /** Those that were there already, and verified. */
   readonly kept: readonly string[];
+  /** Those that the server has with other content than the list says. */
+  readonly leftOut: readonly Refusal[];
   readonly failed: readonly Refusal[];
 }
 
 export function readClipList(file: string): ListedFile[] {
-  const text = new TextDecoder().decode(readBytes(file, MAX_LIST_BYTES));
+  const text = textOf(readBytes(file, MAX_LIST_BYTES), file);
   try {
     return listSchema.parse(JSON.parse(text)).files;
   } catch (error) {
@@ -56,6 +59,8 @@ const verifies = async (path: string, { sha256 }: ListedFile): Promise<boolean> 
 /** A failure that no later file would escape. */
 class Unreachable extends Error {}
 
+class WrongChecksum extends Error {}
+
 /** One file at a time, since the server is a university's. A file that fails does not stop the rest. */
 export async function fetchFiles(
   files: readonly ListedFile[],
@@ -63,7 +68,12 @@ export async function fetchFiles(
   folder: string,
   afterEach?: () => void,
 ): Promise<FetchReport> {
-  const report = { downloaded: [] as string[], kept: [] as string[], failed: [] as Refusal[] };
+  const report = {
+    downloaded: [] as string[],
+    kept: [] as string[],
+    leftOut: [] as Refusal[],
+    failed: [] as Refusal[],
+  };
   await mkdir(folder, { recursive: true }).catch((error) => {
     throw new InputError(`Cannot write to ${folder}: ${messageOf(error)}.`);
   });
@@ -76,7 +86,10 @@ export async function fetchFiles(
       else if (!(await verifies(path, file))) throw new Error('the copy here differs. Remove it to fetch it again');
       (isThere ? report.kept : report.downloaded).push(file.name);
     } catch (error) {
-      report.failed.push({ file: file.name, message: `${path}: ${messageOf(error)}.` });
+      (error instanceof WrongChecksum ? report.leftOut : report.failed).push({
+        file: file.name,
+        message: `${path}: ${messageOf(error)}.`,
+      });
       if (error instanceof Unreachable) break;
     }
     afterEach?.();
@@ -92,7 +105,7 @@ async function download(url: string, path: string, file: ListedFile): Promise<vo
       await appendRest(url, part, file);
       if (await verifies(part, file)) return await rename(part, path);
       await rm(part);
-      throw new Error(`${url} does not have the listed checksum`);
+      throw new WrongChecksum(`${url} does not have the listed checksum, so it is left out`);
     } catch (error) {
       if (attempt === ATTEMPTS) throw error;
     }

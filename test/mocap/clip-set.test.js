@@ -40,6 +40,18 @@ test('a folder gives each take once, with its subject, whatever else is in it', 
   expect(set.refused).toEqual([{ file: folder.path('raw/bvh/cut.bvh'), message: expect.stringMatching('truncated') }]);
 });
 
+test("an AMC's frame rate is said to be assumed, unless it is stated or given", () => {
+  const notesOf = (text, options) => loadClipSet(folder.write('rates/02_01.amc', text), options).clips[0].notes;
+  folder.write('rates/02.asf', asf);
+  expect(notesOf(amc)).toEqual([expect.stringMatching('120 a second is assumed')]);
+  expect(notesOf(amc, { fps: 120 })).toEqual([]);
+  expect(notesOf(`:SAMPLES-PER-SECOND 120\n${amc}`)).toEqual([]);
+});
+
+test('a file in UTF-16 is told so', () => {
+  expect(() => loadClipSet(folder.write('wide.bvh', Buffer.from(`\uFEFF${bvh}`, 'utf16le')))).toThrow('is UTF-16');
+});
+
 test('the split is fixed, and holds out about a fifth of subjects', () => {
   const cmu = [2, 5, 6, 7, 8, 9, 10, 11, 14, 16, 29, 35, 49, 91, 118, 127, 135, 140].map(String);
   expect(cmu.filter(isHeldOut)).toEqual(['2', '11', '35', '91']);

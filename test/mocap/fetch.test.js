@@ -3,8 +3,11 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename } from 'node:path';
 import { afterAll, beforeEach, expect, test } from '@jest/globals';
+import { train } from '../../dist/index.js';
 import { fetchFiles, fingerprint, readClipList } from '../../dist/mocap/fetch.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
+import { walk } from './support/walker.js';
+import { writeAcclaim } from './support/writers.js';
 
 const CONTENTS = { '07.asf': 'a bone\n'.repeat(300), '07_01.amc': 'a frame\n'.repeat(900) };
 const FILES = Object.entries(CONTENTS).map(([name, text]) => ({ name, ...fingerprint(Buffer.from(text)) }));
@@ -51,6 +54,30 @@ test('the command fails if a listed file is missing, and asks only for that the 
   expect(contentsOf('cli')).toEqual(CONTENTS);
 });
 
+test.each([
+  [1, 0],
+  [5, 1],
+])('with %i wrong checksums in 20 the command exits %i, and the rest can be trained on', async (wrong, code) => {
+  const { asf, amc } = writeAcclaim(walk({ fps: 120, seconds: 1 }));
+  const names = ['07.asf', ...Array.from({ length: 19 }, (_, at) => `07_${at}.amc`)];
+  const textOf = (name) => (name.endsWith('asf') ? asf : amc);
+  const files = names.map((name, at) => ({
+    name,
+    ...fingerprint(Buffer.from(at < 20 - wrong ? textOf(name) : amc + 1)),
+  }));
+  const [list, out] = [folder.write('list.json', JSON.stringify({ version: 1, files })), folder.path(`wrong${wrong}`)];
+  serve = (_, request, response) => response.end(textOf(request.url));
+  const fetched = await touchline(['mocap', 'fetch', '--url', url, '--list', list, '--out', out]);
+  expect(fetched).toMatchObject({ code, stderr: expect.stringMatching(/07_18.amc does not have the listed checksum/) });
+  expect(readdirSync(out)).toHaveLength(20 - wrong);
+  if (code !== 0) return;
+  const stage = { name: 'track', task: 'humanoid/track', options: { clips: out, physics: 'stand-in' }, starts: 'clip' };
+  const algorithm = { name: 'ppo', horizon: 4, minibatch: 4 };
+  const stages = [{ ...stage, algorithm, environments: 1, steps: 4 }];
+  const { status, notes } = await train({ stages }, { out: folder.path('run'), workers: 1 });
+  expect([status, notes]).toEqual(['finished', [expect.stringMatching(/and 17 more: .* 120 a second is assumed/)]]);
+});
+
 test('a download that breaks off carries on from where it stopped', async () => {
   serve = (text, request, response) => {
     if (request.headers.range) return serveRange(text, request, response);
@@ -82,8 +109,8 @@ test('other line endings verify, and other content does not', async () => {
     response.end(
       request.url.endsWith('asf') ? text.replaceAll('\n', '\r\n') : text.replace('frame', 'flame').repeat(50),
     );
-  const { failed } = await fetchInto('altered');
-  expect(failed).toEqual([{ file: '07_01.amc', message: expect.stringMatching('does not have the listed checksum') }]);
+  const { leftOut } = await fetchInto('altered');
+  expect(leftOut).toEqual([{ file: '07_01.amc', message: expect.stringMatching('does not have the listed checksum') }]);
   expect(Object.keys(contentsOf('altered'))).toEqual(['07.asf']);
 });
 

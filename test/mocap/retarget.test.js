@@ -124,7 +124,7 @@ describe('the same walk from another tool gives the same clip', () => {
   test('AMC in radians', () => {
     const { asf, amc } = writeAcclaim(nameless(walk({ fps: 120 })), { radians: true });
     folder.write('take.asf', asf);
-    expectSameWalk(importFile(folder.write('take.amc', amc)));
+    expectSameWalk(importFile(folder.write('take.amc', amc), { fps: 120 }));
   });
 
   test('wings without names need a joint map', () => {

@@ -5,11 +5,12 @@ import { quote, Scanner } from './scanner.js';
 
 /** Few AMC files state a rate. This is the usual one at CMU and in HDM05. */
 const USUAL_FPS = 120;
+export const ASSUMED_FPS = `No frame rate is stated, so ${USUAL_FPS} a second is assumed. For another, give --fps to "touchline mocap".`;
 const FRAME_NUMBER = /^\d+$/;
 
 interface Header {
   angleUnit: number;
-  fps: number;
+  fps?: number;
   /** Every frame lists every bone that can move. */
   fullySpecified: boolean;
 }
@@ -17,15 +18,16 @@ interface Header {
 export function parseAmc(text: string, file: string, skeleton: Asf, fpsOverride?: number): Motion {
   const scanner = new Scanner(text, file);
   const header = readHeader(scanner, skeleton);
-  const fps = fpsOverride ?? header.fps;
+  const fps = fpsOverride ?? header.fps ?? USUAL_FPS;
+  const notes = (fpsOverride ?? header.fps) === undefined ? [ASSUMED_FPS] : [];
   const { joints, columns } = skeleton;
   const { values, frames } = new Frames(scanner, skeleton, { ...header, fps });
   const { angleUnit } = header;
-  return { file, skeletonFile: skeleton.file, joints, frames, fps, values, columns, angleUnit, notes: [] };
+  return { file, skeletonFile: skeleton.file, joints, frames, fps, values, columns, angleUnit, notes };
 }
 
 function readHeader(scanner: Scanner, { angleUnit }: Asf): Header {
-  const header = { angleUnit, fps: USUAL_FPS, fullySpecified: false };
+  const header: Header = { angleUnit, fullySpecified: false };
   while (scanner.advance()) {
     const line = scanner.take(/[#:][^\r\n]*/y);
     if (line === undefined) return header;
@@ -50,7 +52,7 @@ class Frames {
   constructor(
     private readonly scanner: Scanner,
     private readonly skeleton: Asf,
-    private readonly header: Header,
+    private readonly header: Required<Header>,
   ) {
     this.expected = [...skeleton.bones.values()].filter(({ count }) => count > 0);
     this.listedIn = new Int32Array(skeleton.columns);

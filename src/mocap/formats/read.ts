@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, extname, join, parse } from 'node:path';
 import { InputError, isInputError, messageOf } from '../../common/errors.js';
+import { textOf } from '../../common/text.js';
 import { parseAmc } from './amc.js';
 import { parseAsf } from './asf.js';
 import { parseBvh } from './bvh.js';
@@ -38,7 +39,7 @@ export function readBytes(file: string, limit: number): Buffer {
 }
 
 function readText(file: string): string {
-  const text = new TextDecoder().decode(readBytes(file, LIMITS.bytes));
+  const text = textOf(readBytes(file, LIMITS.bytes), file);
   if (!/\S/.test(text)) throw errorAt(file, 1, 'the file is empty');
   return text;
 }
@@ -52,12 +53,13 @@ export function isNamedAfter(take: string, skeleton: string): boolean {
 /** The subject's number in a take named as CMU names them, such as `07_01`. */
 export const numberedSubject = (take: string): string | undefined => /^0*(\d+)_\d+(?!\d)/.exec(take)?.[1];
 
+export const skeletonsIn = (folder: string): string[] =>
+  readdirSync(folder).filter((name) => formatOf(name) === 'asf' && !name.startsWith('.'));
+
 /** The ASF beside an AMC: the one that it is named after, the one that its header names, or else the only one. */
 function findSkeleton(file: string, text: string): string {
   const take = parse(file).name;
-  const candidates = readdirSync(dirname(file))
-    .filter((name) => formatOf(name) === 'asf' && !name.startsWith('.'))
-    .sort((a, b) => b.length - a.length);
+  const candidates = skeletonsIn(dirname(file)).sort((a, b) => b.length - a.length);
   const inHeader = /^#!OML:ASF\s([^\r\n]*)/.exec(text)?.[1].trim().split(/[\\/]/).pop()?.toLowerCase();
   const subject = numberedSubject(take);
   const numberOf = (name: string): string | undefined => /^0*(\d+)\.asf$/i.exec(name)?.[1];

@@ -3,6 +3,7 @@ import { parse } from 'yaml';
 import { z } from 'zod';
 import { describeUnknown, InputError, messageOf } from '../../common/errors.js';
 import { parseOptions } from '../../common/options.js';
+import { textOf } from '../../common/text.js';
 import { errorAt, type Motion } from '../formats/motion.js';
 import { readBytes } from '../formats/read.js';
 import type { Limb } from './limb-fit.js';
@@ -25,7 +26,7 @@ const jointName = z.string({ error: 'give the name of a joint' }).trim();
 const schema = z.object({ ...Object.fromEntries(ROLES.map((role) => [role, jointName])), head: jointName.optional() });
 
 export function readJointMap(file: string): JointMap {
-  const text = new TextDecoder().decode(readBytes(file, MAX_BYTES));
+  const text = textOf(readBytes(file, MAX_BYTES), file);
   try {
     const given: unknown = parse(text, { schema: 'failsafe' });
     if (typeof given !== 'object' || given === null) throw new Error('Write one "role: joint" on each line.');
