@@ -1,3 +1,4 @@
+import { InputError } from '../../common/errors.js';
 import { GROUP } from '../bodies/humanoid/rig.js';
 import { Quat } from '../math/quat.js';
 import { clamp } from '../math/scalar.js';
@@ -62,6 +63,8 @@ export class Ball {
 
   /** Puts it somewhere on or above the pitch. On the ground it rolls. */
   place({ x, y, z }: Vec3, velocity: Vec3): void {
+    if (!Number.isFinite(x + y + z + velocity.x + velocity.y + velocity.z))
+      throw new InputError("The ball's position and velocity must each have a finite x, y and z.");
     const { halfWidth, halfLength } = this.pitch;
     this.position.set(clamp(x, -halfWidth, halfWidth), Math.max(y, BALL_RADIUS), clamp(z, -halfLength, halfLength));
     this.rotation.identity();

@@ -1,8 +1,10 @@
+import { InputError } from '../../common/errors.js';
 import type { GameEvent, Setup, Simulation } from '../arena.js';
 import type { Figure } from '../bodies/humanoid/figure.js';
 import { isDown } from '../bodies/humanoid/footing.js';
 import { FRAMES_SIZE } from '../bodies/humanoid/kinematics.js';
 import { observeBody } from '../bodies/humanoid/proprioception.js';
+import { MOTION } from '../bodies/humanoid/poses.js';
 import { CONTROL_SECONDS, stepsIn } from '../bodies/humanoid/rig.js';
 import { POSE } from '../bodies/humanoid/skeleton.js';
 import { hashNumbers } from '../math/hash.js';
@@ -106,6 +108,11 @@ export class FootballSimulation implements Simulation {
 
   /** For drills. A player that is placed on the ground starts as fallen, without counting a fall. */
   placePlayer(player: number, pose: ArrayLike<number>, motion?: ArrayLike<number>): void {
+    if (!(player in this.players)) throw new InputError(`There is no player ${player} to place.`);
+    requireNumbers("A player's pose", pose, POSE.size);
+    if (![0, 1, 2, 3].some((axis) => pose[POSE.rotation + axis] !== 0))
+      throw new InputError("A player's rotation is a quaternion, which cannot be all zeros.");
+    if (motion) requireNumbers("A player's motion", motion, MOTION.size);
     this.players[player].setPose(pose, motion);
     this.footings[player].reset(isDown(this.players[player]));
   }
@@ -200,4 +207,9 @@ export class FootballSimulation implements Simulation {
     });
     this.placeBall(ZERO);
   }
+}
+
+function requireNumbers(what: string, given: ArrayLike<number>, size: number): void {
+  if (given.length !== size) throw new InputError(`${what} is ${size} numbers, not ${given.length ?? 'an object'}.`);
+  if (!Array.from(given).every(Number.isFinite)) throw new InputError(`${what} holds a number that is not finite.`);
 }
