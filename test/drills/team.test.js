@@ -135,11 +135,19 @@ describe('a team with encoders of its own', () => {
 
 test.each([
   [{ options: SKETCH, rewards: { offPrior: -1 } }, /offPrior needs the physics "rapier"/],
+  [{ options: SKETCH, policy: { hidden: [8] } }, /policy: The sketch has no bodies/],
   [{ options: { drills: 'stage:later' } }, /earlier stage.*later/],
   [{ options: { drills: fromRoot('builds/humanoid/motor') } }, /layer "drills".* is for humanoid-v1/],
 ])('a stage with %j is refused', async (change, message) => {
   const curriculum = { name: 'bad', stages: [{ name: 'team', ...tiny, ...change }] };
   await expect(library.train(curriculum, { out: folder.path('bad') })).rejects.toThrow(message);
+});
+
+test('a survey whose loss is not finite has diverged', async () => {
+  const algorithm = { name: 'survey', updates: 4, learningRate: 1e30 };
+  const stages = [{ ...tiny, name: 'survey', options: { seconds: 2 }, algorithm, steps: 1 }];
+  const { status, stages: begun } = await library.train({ stages }, { out: folder.path('diverged'), workers: 1 });
+  expect([status, begun]).toEqual(['diverged', []]);
 });
 
 test("the features give back a teacher's orders, whichever side the ball is on", async () => {

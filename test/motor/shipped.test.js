@@ -26,6 +26,6 @@ test.each([
 test('an option that is set for a whole curriculum goes to the stages that have it', async () => {
   const { stages, ...rest } = parseCurriculum(readSource('football-motor'), { clips });
   const two = stages.filter(({ name }) => ['rise', 'follow'].includes(name));
-  const lessons = await planLessons({ ...rest, stages: two }, '.', engine);
+  const lessons = await planLessons({ ...rest, stages: two }, engine);
   expect(lessons.map(({ task }) => task.options.clips)).toEqual([undefined, clips]);
 });

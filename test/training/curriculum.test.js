@@ -26,7 +26,7 @@ test.each(readdirSync(fromRoot('curricula')).filter((file) => file.startsWith('h
   '%s is sound',
   async (file) => {
     const source = readSource(file.replace('.yaml', ''));
-    const lessons = await planLessons(parseCurriculum(source), source.folder, await loadEngine());
+    const lessons = await planLessons(parseCurriculum(source), await loadEngine());
     expect(lessons.length).toBeGreaterThan(0);
   },
 );
@@ -88,6 +88,15 @@ describe('a mistake is reported with its line and key before anything is written
     [added('gate: { metric: wins, atLeast: 1 }'), ':10: stages[1].gate.metric: Unknown metric "wins"'],
     [added('gate: { winRate: 0.5, rating: 9 }'), ':10: stages[1].gate: A gate has exactly one of'],
     [CLEAN.replace('clip: 0.1', 'minibatch: 65536'), ':9: stages[1].algorithm: A minibatch of 65536 is more than'],
+    [Buffer.from(`\uFEFF${CLEAN}`, 'utf16le'), 'bad.yaml is UTF-16'],
+    [
+      CLEAN.replace('2M', '2M\n    policy: { camera: { width: 512, height: 512 }, hidden: [4096] }'),
+      ':7: stages[0].policy: The network is too large for memory',
+    ],
+    [
+      added('').replace('clip: 0.1', `critic: [${Array(16).fill(4096)}]`),
+      ':9: stages[1].algorithm: The network is too large',
+    ],
     ['', ':1: A curriculum is a mapping'],
     ['stages: &all [*all]', 'circular'],
   ])('%#', async (text, message) => {

@@ -119,3 +119,13 @@ describe("a policy on hockey's bearings", () => {
     expect(Math.abs(armed[1] - emptyHanded[1])).toBeGreaterThan(1e-6);
   });
 });
+
+test.each([2, 7, 14, 48])('the normaliser weighs each of %i players alike', async (players) => {
+  const { normaliser } = new Policy(await openTask({ task: 'hockey/score' }), policySettings.parse({}));
+  const size = normaliser.statistics.mean.length;
+  const rows = new Float32Array(4096 * players * size).map(
+    (_, at) => (Math.floor(at / size) % players) / (players - 1),
+  );
+  normaliser.update(rows);
+  expect(normaliser.statistics.mean[0]).toBeCloseTo(0.5, 2);
+});

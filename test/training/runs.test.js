@@ -189,3 +189,14 @@ test('past selves of another layout leave the league', async () => {
   expect((await run('growing', { name: 'growing', defaults, stages })).status).toBe('finished');
   expect(readCheckpoint(scratch.path('growing/checkpoint')).league.map(({ name }) => name)).toEqual(['16']);
 });
+
+test('a layer of the critic whose shape has changed starts afresh, and one that has not is kept', async () => {
+  const still = (critic) => ({ algorithm: { critic, learningRate: 0 }, steps: 256 });
+  await run('reshaped', homing(still([8, 8, 4]), still([8, 4, 8]), still([8, 8, 4])));
+  const [first, second, third] = await Promise.all(
+    [0, 1, 2].map((at) => readTrainable(scratch.path(`reshaped/stages/stage${at}`))),
+  );
+  expect([...third['critic/0/weight']]).toEqual([...first['critic/0/weight']]);
+  expect(second['critic/2/weight']).toHaveLength(first['critic/2/weight'].length);
+  expect([...second['critic/2/weight']]).not.toEqual([...first['critic/2/weight']]);
+});

@@ -82,7 +82,7 @@ function playersIn({ rules, replay }: Playback, agent?: string): number[] {
   return [...agents.keys()].filter((player) => agent === undefined || agents[player] === agent);
 }
 
-function replaysAt(path: string): string[] {
+export function replaysAt(path: string): string[] {
   if (!existsSync(path)) throw new InputError(`There is no replay at ${path}.`);
   if (!statSync(path).isDirectory()) return [path];
   const names = readdirSync(path, { recursive: true, encoding: 'utf8' }).filter((name) => REPLAY_FILE.test(name));

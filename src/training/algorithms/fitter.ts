@@ -1,3 +1,4 @@
+import { dirname } from 'node:path/posix';
 import { z } from 'zod';
 import type { Random } from '../../arenas/math/random.js';
 import { InputError } from '../../common/errors.js';
@@ -11,7 +12,7 @@ import {
 } from '../engine/index.js';
 import { meansOf } from '../environment/evaluate.js';
 import { normalised } from '../policy/normaliser.js';
-import { Divergence, type Columns } from '../rollouts/rollout.js';
+import { requireFinite, type Columns } from '../rollouts/rollout.js';
 import { schedule, scheduled } from '../settings.js';
 import type { Iteration, Trainer, Workshop } from './algorithm.js';
 
@@ -71,9 +72,7 @@ export class Fitter<Name extends string> {
         return loss(weights, { ...batch, inputs } as Parameters<typeof loss>[1]);
       },
     });
-    const fresh = learner.weights;
-    const fitting = Object.entries(inherited).filter(([name, { length }]) => fresh[name]?.length === length);
-    learner.weights = Object.fromEntries(fitting);
+    learner.weights = layersThatFit(inherited, learner.weights);
     const batch = rowShapes.map(([name, [width = 1]]) => [name, new Float32Array(minibatch * width)]);
     return new Fitter(workshop, settings, learner, Object.fromEntries(batch));
   }
@@ -106,10 +105,7 @@ export class Fitter<Name extends string> {
     const reports = [];
     for (let first = 0; first + minibatch <= rows.length; first += minibatch) {
       for (const name in batch) gather(data[name as Name], rows.subarray(first, first + minibatch), batch[name]);
-      const report = await learner.step(inputs, learningRate, throttle);
-      if (!Number.isFinite(report.loss)) throw new Divergence(`The loss turned ${report.loss}`);
-      if (!Number.isFinite(report.gradientNorm)) throw new Divergence(`The gradient turned ${report.gradientNorm}`);
-      reports.push(report);
+      reports.push(requireFinite(await learner.step(inputs, learningRate, throttle)));
     }
     return { ...meansOf(reports), learningRate: throttle * learningRate };
   }
@@ -122,6 +118,13 @@ export class Fitter<Name extends string> {
     const weights = (): Arrays => ({ ...Object.fromEntries(unlearned), ...learner.weights });
     return { iterate, parts: { learner, ...others }, weights, dispose: () => learner.dispose() };
   }
+}
+
+/** Stored weights have no shapes. A matrix has the same shape only if its layer's bias has the same length too. */
+function layersThatFit(inherited: Arrays, fresh: Arrays): Arrays {
+  const shared = Object.entries(inherited).filter(([name]) => name in fresh);
+  const misfits = shared.filter(([name, { length }]) => fresh[name].length !== length).map(([name]) => dirname(name));
+  return Object.fromEntries(shared.filter(([name]) => !misfits.includes(dirname(name))));
 }
 
 function checkSizes({ policy, players }: Workshop, { horizon, minibatch, memory = 0 }: Descent): void {

@@ -1,8 +1,8 @@
 import { checkFit, fitOf, type Layouts } from '../../agents/onnx/fit.js';
 import { isInputError, unknownName } from '../../common/errors.js';
 import type { Path } from '../../common/yaml-file.js';
-import type { Lesson } from './lesson.js';
-import type { ParsedCurriculum } from './parse.js';
+import { locate, type Lesson } from './lesson.js';
+import type { Origin, ParsedCurriculum } from './parse.js';
 import type { Stage } from './schema.js';
 
 /** A stage that is being planned. It knows the lessons before it, and blames a mistake on the key that has it. */
@@ -11,9 +11,10 @@ export class Draft {
     private readonly curriculum: ParsedCurriculum,
     readonly stage: Stage,
     readonly earlier: readonly Lesson[],
-    /** The curriculum's folder. */
-    readonly folder: string,
+    readonly folderOf: Origin['folderOf'],
   ) {}
+
+  readonly locate = (name: string): string => locate(this.folderOf(name), name);
 
   get earlierNames(): string[] {
     return this.earlier.map(({ stage }) => stage.name);

@@ -11,7 +11,7 @@ import { widened } from '../policy/normaliser.js';
 import { Policy, policySettings } from '../policy/policy.js';
 import { describeTrainable, readTrainable } from '../runs/trainable.js';
 import { checkLessonFit, type Draft } from './draft.js';
-import { covers, locate, type Lesson } from './lesson.js';
+import { covers, type Lesson } from './lesson.js';
 import { SCRATCH } from './schema.js';
 
 type Inheritance = Pick<Lesson, 'from' | 'policy'>;
@@ -69,7 +69,7 @@ function sourceOf(draft: Draft, from: string, seat: Layouts): Inheritance {
     return { from: { stage: from }, policy: lesson.policy };
   }
   const shipped = shippedBuilds(seat.arena);
-  const folder = Object.hasOwn(shipped, from) ? shipped[from] : locate(draft.folder, from);
+  const folder = Object.hasOwn(shipped, from) ? shipped[from] : draft.locate(from);
   if (!isAbsolute(folder)) {
     throw unknownName('earlier stage or build', from, [SCRATCH, ...draft.earlierNames, ...Object.keys(shipped)]);
   }

@@ -19,13 +19,13 @@ export interface Lesson {
   readonly policy: PolicySettings;
   /** Whose weights it starts with: an earlier stage's, a build's, or nobody's. */
   readonly from?: { readonly stage: string } | { readonly folder: string };
-  /** The curriculum's folder. */
-  readonly folder: string;
+  /** Makes an AGENT or a path, as the curriculum wrote it, usable from any folder. */
+  locate(name: string): string;
   /** Those of its algorithm. */
   readonly notes?: readonly string[];
 }
 
-/** A path in a curriculum is relative to its file. A name, or a `cmd:` and the like, stays as it is. */
+/** Resolves a path from a folder. A name, or a `cmd:` and the like, stays as it is. */
 export const locate = (folder: string, name: string): string =>
   /[/\\.]/.test(name) && !/^[a-z]{2,}:/.test(name) ? resolve(folder, name) : name;
 
@@ -81,7 +81,7 @@ export interface Classroom {
 }
 
 export async function setUp(lesson: Lesson, engine: Engine, seed: number, given: Arrays): Promise<Classroom> {
-  const { stage, task, folder } = lesson;
+  const { stage, task } = lesson;
   const frozen = [stage.freeze ?? []].flat();
   const isFrozen = (parameter: string): boolean => frozen.some((part) => covers(part, parameter));
   const policy = new Policy(task, lesson.policy, given);
@@ -99,7 +99,7 @@ export async function setUp(lesson: Lesson, engine: Engine, seed: number, given:
     seed,
     inherited,
     isFrozen,
-    locate: (name: string) => locate(folder, name),
+    locate: lesson.locate,
   };
   return { policy, trainer: await algorithm.create(workshop, stage.algorithm) };
 }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { z } from 'zod';
 import { InputError, isInputError, unknownName } from '../../common/errors.js';
 import type { Path } from '../../common/yaml-file.js';
@@ -6,12 +7,21 @@ import { readSource, shippedCurricula, type Source } from './source.js';
 
 type Mapping = Record<string, unknown>;
 
+/** Where a stage's values came from. */
+export interface Origin {
+  /** The stage as it was written, with its defaults and overrides. */
+  readonly written: Mapping;
+  /** The folder that a path is relative to: that of whoever wrote it. */
+  folderOf(path: string): string;
+  /** Each option that was set for several stages at once, whether or not their tasks have it, and their names. */
+  readonly sharedOptions: Readonly<Record<string, readonly unknown[]>>;
+}
+
 /** A curriculum whose keys and values are well formed. Whether its names exist is not yet known. */
 export interface ParsedCurriculum {
   readonly name: string;
   readonly stages: readonly Stage[];
-  /** The options that `--set` gave to every stage, whether or not its task has them. */
-  readonly sharedOptions: readonly string[];
+  originOf(stage: Stage): Origin;
   /** An error that says where the key at `path` was written. */
   mistake(path: Path, message: string): InputError;
 }
@@ -19,24 +29,33 @@ export interface ParsedCurriculum {
 export const isMapping = (value: unknown): value is Mapping =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** `overrides` are those of `--set`. */
-export function parseCurriculum(source: Source, overrides: Readonly<Mapping> = {}): ParsedCurriculum {
+/** `overrides` are those of `--set`, and their paths are relative to `folder`. */
+export function parseCurriculum(
+  source: Source,
+  overrides: Readonly<Mapping> = {},
+  folder = resolve(),
+): ParsedCurriculum {
   if (!isMapping(source.data)) throw new InputError(`${source.label}:1: A curriculum is a mapping, with "stages".`);
   const data: Mapping = { name: source.name, ...withoutBlanks(source.data) };
   const overridden = new Map<string, string>();
   /** For each stage, the place in the file's list that it came from. */
-  let origins: number[] = [];
+  let places: number[] = [];
+  let origins: Origin[] = [];
   if (Array.isArray(data.stages) && data.stages.every(isMapping)) {
-    const groups = data.stages.map((stage, index) =>
-      'include' in stage
-        ? included(stage, placeOf(source, ['stages', index]))
-        : [withDefaults(withoutBlanks(stage), withoutBlanks(Object(data.defaults)))],
-    );
-    const stages = groups.flat();
-    origins = groups.flatMap((group, index) => group.map(() => index));
+    const groups = data.stages.map((stage, index): Origin[] => {
+      if ('include' in stage) return included(stage, source.folder, placeOf(source, ['stages', index]));
+      const written = withDefaults(withoutBlanks(stage), withoutBlanks(Object(data.defaults)));
+      return [{ written, folderOf: () => source.folder, sharedOptions: {} }];
+    });
+    origins = groups.flat();
+    places = groups.flatMap((group, index) => group.map(() => index));
+    const stages = origins.map(({ written }) => written);
     for (const [key, value] of Object.entries(overrides)) {
       for (const path of targetsOf(key, stages)) {
-        assign(stages, path, value);
+        assign(stages, path, structuredClone(value));
+        const index = Number(path[0]);
+        const shared = path[1] === 'options' && path[2] === key ? { [key]: stages.map(({ name }) => name) } : {};
+        origins[index] = overriddenBy(origins[index], value, folder, shared);
         overridden.set(['stages', ...path].join('.'), key);
       }
     }
@@ -47,23 +66,35 @@ export function parseCurriculum(source: Source, overrides: Readonly<Mapping> = {
     const dotted = `${path.join('.')}.`;
     const [, key] =
       [...overridden].find(([at]) => dotted.startsWith(`${at}.`) || (path.length > 2 && at.startsWith(dotted))) ?? [];
-    const written = path[0] === 'stages' && path.length > 1 ? path.with(1, origins[Number(path[1])] ?? path[1]) : path;
+    const written = path[0] === 'stages' && path.length > 1 ? path.with(1, places[Number(path[1])] ?? path[1]) : path;
     return new InputError(`${key === undefined ? placeOf(source, written) : `--set ${key}`}: ${message}`);
   };
   const parsed = curriculumSchema.safeParse(data, { reportInput: true });
   if (!parsed.success) throw mistake(...firstProblem(parsed.error));
-  const sharedOptions = Object.keys(overrides).filter((key) => overridden.has(`stages.0.options.${key}`));
-  return { ...parsed.data, sharedOptions, mistake };
+  return { ...parsed.data, originOf: (stage) => origins[parsed.data.stages.indexOf(stage)], mistake };
 }
 
+const overriddenBy = (origin: Origin, value: unknown, folder: string, shared: Origin['sharedOptions']): Origin => ({
+  written: origin.written,
+  folderOf: (path) => (mentions(value, path) ? folder : origin.folderOf(path)),
+  sharedOptions: { ...origin.sharedOptions, ...shared },
+});
+
+/** A path may be a key, as an opponent's is beside its share. */
+const mentions = (value: unknown, text: string): boolean =>
+  typeof value === 'object' && value !== null
+    ? Object.entries(value).some(([key, inner]) => key === text || mentions(inner, text))
+    : value === text;
+
 /** The stages of a shipped curriculum, with its own defaults. */
-function included(entry: Mapping, place: string): Mapping[] {
+function included(entry: Mapping, folder: string, place: string): Origin[] {
   const parsed = inclusionSchema.safeParse(entry, { reportInput: true });
   try {
     if (!parsed.success) throw new InputError(firstProblem(parsed.error)[1]);
     const { include, set } = parsed.data;
     if (!shippedCurricula().includes(include)) throw unknownName('shipped curriculum', include, shippedCurricula());
-    return [...parseCurriculum(readSource(include), set).stages];
+    const { stages, originOf } = parseCurriculum(readSource(include), set, folder);
+    return stages.map(originOf);
   } catch (error) {
     throw isInputError(error) ? new InputError(`${place}: ${error.message}`) : error;
   }

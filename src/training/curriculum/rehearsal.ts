@@ -16,7 +16,7 @@ import { POINTS } from '../runs/matches.js';
 import { named, openTask, type OpenTask } from '../tasks/open-task.js';
 import { isModule } from '../tasks/user-export.js';
 import { checkLessonFit, type Draft } from './draft.js';
-import { covers, dealOpponents, learnersIn, locate, setUp, stageNamedBy, type Lesson } from './lesson.js';
+import { covers, dealOpponents, learnersIn, setUp, stageNamedBy, type Lesson } from './lesson.js';
 import { LEAGUE } from './schema.js';
 
 /** Returns the notes of its algorithm. */
@@ -24,6 +24,8 @@ export async function rehearse(draft: Draft, lesson: Lesson, engine: Engine): Pr
   const { task, policy } = lesson;
   const { inside } = lesson.stage;
   await draft.at(['policy'], () => new Policy(task, policy));
+  const unfit = task.task.whyUnfit?.(task.options, policy);
+  if (unfit !== undefined) draft.refuse(['policy'], unfit);
   await tryTask(draft, lesson);
   if (inside !== undefined) await draft.at(['inside'], () => tryDream(draft, lesson, inside));
   await draft.at(['options'], () => task.task.stack?.(task.options));
@@ -41,7 +43,7 @@ async function tryTask(draft: Draft, { request, stage }: Lesson): Promise<void> 
   const shipped = request.rewards && Object.entries(request.rewards).filter(([name]) => !isModule(name));
   await draft.at(['task'], stepWith(shipped && Object.fromEntries(shipped)));
   for (const file of Object.keys(stage.rewards ?? {}).filter(isModule))
-    await draft.at(['rewards', file], stepWith({ [locate(draft.folder, file)]: 1 }));
+    await draft.at(['rewards', file], stepWith({ [draft.locate(file)]: 1 }));
 }
 
 async function tryDream(draft: Draft, { task, policy }: Lesson, label: string): Promise<void> {
@@ -49,7 +51,7 @@ async function tryDream(draft: Draft, { task, policy }: Lesson, label: string): 
   if (!policy.camera) throw new InputError('A learned game is a picture, so the policy needs a "camera".');
   const stage = stageNamedBy(label);
   if (stage === undefined) {
-    const source = locate(draft.folder, label);
+    const source = draft.locate(label);
     if (!isLearned(source)) throw new InputError(`${label} is not a learned game.`);
     checkFit(label, fitOf((await openTask({ task: source })).seats[0], policy.camera), task.seats[0]);
     return tryStep({ task: source, camera: policy.camera });
@@ -90,7 +92,7 @@ async function tryPopulation(draft: Draft, { stage, task }: Lesson): Promise<voi
 async function tryAgent(draft: Draft, { request, task }: Lesson, label: string, sides = 1): Promise<void> {
   const stage = stageNamedBy(label);
   if (stage !== undefined) return checkLessonFit(draft.requireEarlier(stage), task.seats[0]);
-  const agent = locate(draft.folder, label);
+  const agent = draft.locate(label);
   checkProcesses(await resolveAgent(agent, task.seats[0]), sides);
   return tryStep({ ...request, opponents: [agent] });
 }

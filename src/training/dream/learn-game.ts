@@ -11,7 +11,7 @@ import type { Algorithm, Iteration, Trainer, Workshop } from '../algorithms/algo
 import { createLearner, type Arrays, type Engine, type Learner, type Program, type Shapes } from '../engine/index.js';
 import { mapValues, sizeOf } from '../engine/tf.js';
 import { meansOf } from '../environment/evaluate.js';
-import { Divergence } from '../rollouts/rollout.js';
+import { requireFinite } from '../rollouts/rollout.js';
 import { scheduled } from '../settings.js';
 import { PALETTE } from './model/codes.js';
 import { exportGame } from './model/export.js';
@@ -200,10 +200,7 @@ class GameTrainer implements Trainer {
         episodes = Array.from({ length: sequences }, () => footage.draw(random));
       episodes.forEach((episode, row) => footage.fill(batch as Sequences, row, episode, row < drawn, random));
       for (const name in this.objective.noise) fillWithNoise(batch[name], random);
-      const report = await this.learner.step(batch, learningRate);
-      if (!Number.isFinite(report.loss + report.gradientNorm))
-        throw new Divergence('The loss or its gradient is not finite');
-      reports.push(report);
+      reports.push(requireFinite(await this.learner.step(batch, learningRate)));
     }
     return { steps: UPDATES_PER_ITERATION * sequences * unroll, metrics: { ...meansOf(reports), learningRate } };
   }

@@ -17,6 +17,7 @@ export { createLearner, type Learner, type LearnerState, type Metrics } from './
 export {
   constants,
   filled,
+  checkCount,
   initialWeights,
   parametersOf,
   scaledUniform,

@@ -2,7 +2,7 @@ import { ADAM_DEFAULTS, adamScalars, adamUpdate, type AdamSettings } from './ada
 import type { Engine, Program } from './engine.js';
 import { freeNow } from './free-now.js';
 import { withGradients } from './gradients.js';
-import { countOf, initialWeights, shapesOf, viewsOf, type ParameterSet } from './parameters.js';
+import { checkCount, countOf, initialWeights, shapesOf, viewsOf, type ParameterSet } from './parameters.js';
 import { mapValues, tf, type Arrays, type Shapes, type Tensors } from './tf.js';
 
 export interface LearnerSpec<Field extends string, Metric extends string> {
@@ -34,6 +34,7 @@ export async function createLearner<Field extends string, Metric extends string 
   spec: LearnerSpec<Field, Metric>,
 ): Promise<Learner<Field, Metric>> {
   const { parameters } = spec;
+  checkCount(parameters);
   const settings = { ...ADAM_DEFAULTS, ...spec.adam };
   const count = countOf(parameters);
   const shapes = {

@@ -1,4 +1,5 @@
 import { deriveSeed, Random } from '../../arenas/math/random.js';
+import { InputError } from '../../common/errors.js';
 import { mapValues, sizeOf, tf, type Arrays, type Shape, type Shapes, type Tensors } from './tf.js';
 
 export type Initialiser = (shape: Shape, random: Random) => Float32Array;
@@ -41,6 +42,19 @@ export const constants = (parameters: ParameterSet, weights: Arrays): Tensors =>
 
 export const countOf = (parameters: ParameterSet): number =>
   Object.values(parameters).reduce((count, { shape }) => count + sizeOf(shape), 0);
+
+/** Learning holds several copies of the weights, and a checkpoint with three of them must stay under 2 GiB. */
+const MAX_PARAMETERS = 2 ** 27;
+
+export function checkCount(parameters: ParameterSet): void {
+  const count = countOf(parameters);
+  if (count <= MAX_PARAMETERS) return;
+  const [[name, { shape }]] = Object.entries(parameters).sort(([, a], [, b]) => sizeOf(b.shape) - sizeOf(a.shape));
+  throw new InputError(
+    `The network is too large for memory: it has ${count} parameters, and may have ${MAX_PARAMETERS}. ` +
+      `The largest part is ${name}, of ${shape.join(' x ')}. Use narrower layers, a smaller image, or convolutions.`,
+  );
+}
 
 /** Named views of an array that holds a set's parameters end to end. */
 export function viewsOf(parameters: ParameterSet, flat: Float32Array): Arrays {

@@ -3,8 +3,8 @@ import { tf, type Arrays, type Tensor } from '../engine/index.js';
 /** A feature that has never varied would otherwise be divided by zero. */
 const MIN_VARIANCE = 1e-4;
 const MAX_DEVIATIONS = 5;
-/** Neighbouring rows say much the same, so one in so many is enough. It is a prime, so that it visits every player. */
-const STRIDE = 7;
+/** Rows say much the same, so one in about seven is enough. It is irrational, to visit any number of players alike. */
+const STRIDE = (7 + 3 * Math.sqrt(5)) / 2;
 
 export const NORMALISER = 'normaliser';
 const [COUNT, MEAN, VARIANCE] = ['count', 'mean', 'variance'].map((name) => `${NORMALISER}/${name}`);
@@ -42,7 +42,8 @@ export class Normaliser {
     const { [MEAN]: mean, [VARIANCE]: variance, [COUNT]: before } = this.state;
     const [sums, squares] = [new Float64Array(size), new Float64Array(size)];
     let count = before[0];
-    for (let at = 0; at < features.length; at += STRIDE * size, count++) {
+    for (let row = 0; row < features.length / size; row += STRIDE, count++) {
+      const at = Math.floor(row) * size;
       for (let feature = 0; feature < size; feature++) {
         const deviation = features[at + feature] - mean[feature];
         sums[feature] += deviation;

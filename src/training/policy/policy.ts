@@ -5,6 +5,7 @@ import { cameraSettings } from '../../arenas/camera/settings.js';
 import { InputError } from '../../common/errors.js';
 import {
   BATCH,
+  checkCount,
   constants,
   exportOnnx,
   mlp,
@@ -114,6 +115,7 @@ export class Policy {
       ? [this.bottleneck]
       : blocks.map(({ name, head }) => mlp(name, [this.trunk.size, ...hidden, head.outputSize], options));
     this.parameters = parametersOf([this.trunk, ...this.blocks, this.head]);
+    checkCount(this.parameters);
   }
 
   /** `inputs` are what the trunk gives. */

@@ -49,3 +49,10 @@ export interface Rollout extends RolloutBuffers {
 export class Divergence extends Error {
   override readonly name = 'Divergence';
 }
+
+/** Passes on what a learner's step reports, unless it has diverged. */
+export function requireFinite(report: Record<string, number>): Record<string, number> {
+  if (!Number.isFinite(report.loss)) throw new Divergence(`The loss turned ${report.loss}`);
+  if (!Number.isFinite(report.gradientNorm)) throw new Divergence(`The gradient turned ${report.gradientNorm}`);
+  return report;
+}

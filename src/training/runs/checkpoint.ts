@@ -28,6 +28,8 @@ export interface Checkpoint {
   stages: readonly Stage[];
   /** For each stage, a hash of its task and rewards where those are the user's modules. Early checkpoints lack it. */
   readonly code?: readonly string[];
+  /** For each stage that has begun, a hash of each thing that it reads. Early checkpoints lack it. */
+  inputs?: Record<string, string>[];
   /** One for each stage that has begun. */
   readonly records: StageRecord[];
   league: LeagueState;

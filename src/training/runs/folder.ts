@@ -20,10 +20,21 @@ export interface Report {
 }
 
 /** Leaves out a last line that is still being written. */
-export const reportsIn = (lines: string): Report[] => lines.split('\n').slice(0, -1).map(parseReport);
+export const reportsIn = (lines: string): Report[] =>
+  lines
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .map(parseReport);
 
 function parseReport(line: string): Report {
-  const report = JSON.parse(line);
+  let report;
+  try {
+    report = Object(JSON.parse(line));
+  } catch {
+    throw new InputError(`${METRICS_FILE} has a line that is not JSON: ${line.slice(0, 80)}`);
+  }
   if (report.format === METRICS_FORMAT) return report;
   throw new InputError(
     `${METRICS_FILE} has format ${report.format}, and this version of Touchline reads ${METRICS_FORMAT}.`,

@@ -1,5 +1,5 @@
 import { deriveSeed } from '../../arenas/math/random.js';
-import { locate, stageNamedBy, type Lesson } from '../curriculum/lesson.js';
+import { stageNamedBy, type Lesson } from '../curriculum/lesson.js';
 import type { Engine } from '../engine/index.js';
 import { Rollouts } from '../rollouts/rollouts.js';
 import type { Checkpoint } from './checkpoint.js';
@@ -56,9 +56,9 @@ export class Run {
   }
 
   /** The AGENT that a lesson means by a label, which may be an earlier stage's. */
-  agentOf({ folder }: Lesson, label: string): string {
+  agentOf({ locate }: Lesson, label: string): string {
     const stage = stageNamedBy(label);
-    return stage === undefined ? locate(folder, label) : this.folder.stageBuild(stage);
+    return stage === undefined ? locate(label) : this.folder.stageBuild(stage);
   }
 
   /** How a build was trained. */

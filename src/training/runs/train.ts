@@ -1,6 +1,7 @@
 import { InputError, messageOf } from '../../common/errors.js';
 import { ALL_CORES } from '../../server/match/pool.js';
 import { differencesOf } from '../curriculum/differences.js';
+import { inputsOf } from '../curriculum/inputs.js';
 import { codeOf, type Lesson } from '../curriculum/lesson.js';
 import { parseCurriculum } from '../curriculum/parse.js';
 import { planLessons } from '../curriculum/plan.js';
@@ -57,7 +58,7 @@ export async function train(curriculum: string | Curriculum, options: TrainOptio
   const source = readSource(curriculum);
   const parsed = parseCurriculum(source, options.set);
   const engine = await loadEngine(options.engine);
-  const lessons = await planLessons(parsed, source.folder, engine);
+  const lessons = await planLessons(parsed, engine);
   try {
     return await sit({ name: parsed.name, engine, workers, isStopped, onReport }, lessons, options);
   } catch (error) {
@@ -71,7 +72,7 @@ async function sit(sitting: Sitting, lessons: readonly Lesson[], options: TrainO
   for (const note of notes) options.onNotice?.(note);
   const folder = new RunFolder(options.out);
   try {
-    const run = new Run(sitting, folder, startingPoint(folder, lessons, options));
+    const run = new Run(sitting, folder, await startingPoint(folder, lessons, options));
     const ending = await teach(run, lessons, options).finally(() => run.close());
     // After a divergence, the checkpoint is all that is left.
     const saved = folder.load()!;
@@ -88,11 +89,11 @@ async function sit(sitting: Sitting, lessons: readonly Lesson[], options: TrainO
   }
 }
 
-function startingPoint(
+async function startingPoint(
   folder: RunFolder,
   lessons: readonly Lesson[],
   { out, seed = 0, onNotice }: TrainOptions,
-): Checkpoint {
+): Promise<Checkpoint> {
   const [stages, code] = [lessons.map(({ stage }) => stage), lessons.map(codeOf)];
   const saved = folder.load();
   if (!saved) {
@@ -103,9 +104,14 @@ function startingPoint(
   const finished = saved.records.filter((record) => record.finished).length;
   const differences = differencesOf(saved.stages, stages, finished, finished < saved.records.length);
   if (saved.seed !== seed) differences.push({ text: `the seed was ${saved.seed}, and is now ${seed}`, blocks: true });
+  const inputs = await Promise.all(lessons.slice(0, saved.records.length).map(inputsOf));
   for (const [index, { name }] of saved.records.entries()) {
-    if (saved.code && saved.code[index] !== code[index])
-      differences.push({ text: `the code of the task or the rewards of ${name} has changed`, blocks: true });
+    const changed = Object.entries(saved.inputs?.[index] ?? {})
+      .filter(([input, hash]) => (inputs[index]?.[input] ?? hash) !== hash)
+      .map(([input]) => `${input} has changed since ${name} began`);
+    const isRecoded = saved.code && saved.code[index] !== code[index];
+    if (isRecoded) changed.push(`the code of the task or the rewards of ${name} has changed`);
+    differences.push(...changed.map((text) => ({ text, blocks: true })));
   }
   const list = differences.map(({ text }) => `\n  ${text}`).join('');
   if (differences.some(({ blocks }) => blocks)) {
@@ -113,7 +119,7 @@ function startingPoint(
   }
   onNotice?.(`Resuming after ${totalSteps(saved)} steps${list && ', with changes to what lies ahead:'}${list || '.'}`);
   folder.rewindTo(saved);
-  return { ...saved, stages, code };
+  return { ...saved, stages, code, inputs };
 }
 
 async function teach(run: Run, lessons: readonly Lesson[], { onStage, onLesson }: TrainOptions): Promise<Ending> {
@@ -123,6 +129,7 @@ async function teach(run: Run, lessons: readonly Lesson[], { onStage, onLesson }
     onLesson?.(lesson);
     if (records[index]?.finished) continue;
     const record = (records[index] ??= { name, steps: 0, iterations: 0, finished: false });
+    (run.state.inputs ??= [])[index] ??= await inputsOf(lesson);
     onStage?.({ name, steps: record.steps, budget });
     const stageRun = await StageRun.open(run, lesson, record);
     try {

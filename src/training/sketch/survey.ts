@@ -6,6 +6,7 @@ import type { Algorithm, Trainer } from '../algorithms/algorithm.js';
 import { gather } from '../algorithms/fitter.js';
 import { createLearner, tf, type Tensor } from '../engine/index.js';
 import { meansOf } from '../environment/evaluate.js';
+import { requireFinite } from '../rollouts/rollout.js';
 import { schedule, scheduled, section } from '../settings.js';
 import { teamArena, teamOptions } from '../tasks/team/game.js';
 import { examplesIn } from './footage.js';
@@ -68,7 +69,8 @@ export const survey: Algorithm<typeof settings> = {
         gather(senses, rows, batch.senses);
         gather(outcomes, rows, batch.outcomes);
         // The last iteration is not known beforehand, so each one cools down.
-        reports.push(await learner.step(batch, scheduled(learningRate, progress) * (1 - update / updates)));
+        const rate = scheduled(learningRate, progress) * (1 - update / updates);
+        reports.push(requireFinite(await learner.step(batch, rate)));
       }
       return { steps: rewards.length, metrics: meansOf(reports) };
     };

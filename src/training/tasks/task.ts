@@ -4,6 +4,7 @@ import type { Arena, Options, Setup, Simulation } from '../../arenas/arena.js';
 import type { ActionLayout } from '../../arenas/layout.js';
 import type { Random } from '../../arenas/math/random.js';
 import type { Tensor, tf } from '../engine/index.js';
+import type { PolicySettings } from '../policy/policy.js';
 
 /** What a player has earned in the step just played. */
 export type StepReward<Game> = (game: Game, player: number, team: number) => number;
@@ -82,6 +83,10 @@ export interface Task<Game extends Simulation = Simulation> {
   readonly cohort?: number;
   /** Where its actions are at a control level: that level, and the layers below it, which each build then holds. */
   stack?(options: Options, from?: string): Pick<NewBuild, 'level' | 'below' | 'models'>;
+  /** The options that name a file or a folder, each with a hash of what the task reads there. */
+  readonly files?: Readonly<Record<string, (path: string) => string>>;
+  /** Why a policy with these settings cannot learn the real game under these options, if it cannot. */
+  whyUnfit?(options: Options, policy: PolicySettings): string | undefined;
   /** What a user should know of these options, such as which of their files it leaves out. */
   notes?(options: Options): string[];
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Random } from '../../../arenas/math/random.js';
 import { InputError } from '../../../common/errors.js';
-import { clipsOfSplit, loadClipSet, type Split } from '../../../mocap/clip-set.js';
+import { clipsOfSplit, loadClipSet, noteAssumedFps, type Split } from '../../../mocap/clip-set.js';
 import { CLIP_FPS, type Clip } from '../../../mocap/clip.js';
 import { resample, trim } from '../../../mocap/edit.js';
 import { randomOrders, Repertoire } from '../../../mocap/repertoire/repertoire.js';
@@ -22,7 +22,7 @@ interface Source {
 /** The clips of one folder and split, and what is stitched from them. */
 class Library {
   readonly clips: Clip[] = [];
-  /** One for each file that was left out. */
+  /** Which files were left out, and whose frame rate is assumed. */
   readonly notes: string[];
   private stitcher?: Repertoire;
   private kickClips?: Clip[];
@@ -33,7 +33,7 @@ class Library {
       throw new InputError(`There are no clips at ${resolve(path)}. Run "touchline mocap fetch", or set clips=DIR.`);
     }
     const { clips, refused } = loadClipSet(path);
-    this.notes = refused.map(({ message }) => `Left out: ${message}`);
+    this.notes = [...refused.map(({ message }) => `Left out: ${message}`), ...noteAssumedFps(clips)];
     for (const clip of clipsOfSplit(clips, split)) {
       const trouble = whyUntrackable(clip);
       if (trouble === undefined) this.clips.push(resample(clip, CLIP_FPS));

@@ -1,5 +1,7 @@
 import { HEAD_HEIGHT } from '../../../arenas/bodies/humanoid/footing.js';
 import { practiceArena } from '../../../arenas/practice/arena.js';
+import { hashFiles } from '../../../common/hash-files.js';
+import { filesOfClipSet } from '../../../mocap/clip-set.js';
 import { defineTask } from '../task.js';
 import { fall, halfway, lying } from './falls.js';
 import { features } from './features.js';
@@ -36,5 +38,6 @@ export const track = defineTask<Tracking>({
   terminated: hasFailed,
   watch: noteFailures,
   metrics: (game) => ({ completion: Number(!hasFailed(game) && !game.isRising), ...game.stats() }),
+  files: { clips: (path) => hashFiles(filesOfClipSet(path)) },
   notes: (options) => libraryOf(trackOptions.parse(options)).notes,
 });

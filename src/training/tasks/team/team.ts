@@ -1,4 +1,5 @@
 import { DRILL } from '../../../agents/levels/layouts.js';
+import { readBuild } from '../../../agents/onnx/build.js';
 import { contentHash } from '../../../agents/onnx/fit.js';
 import { sketchIn } from '../../sketch/load-sketch.js';
 import { defineTask } from '../task.js';
@@ -22,6 +23,8 @@ function metrics(game: TeamGame, team: number): Record<string, number> {
   };
 }
 
+const hashOfBuild = (folder: string): string => readBuild(folder).hash;
+
 export const team = defineTask<TeamGame>({
   about: 'Win a match by giving each player drills',
   arena: teamArena,
@@ -32,6 +35,11 @@ export const team = defineTask<TeamGame>({
   terminated: () => false,
   metrics,
   footage: ({ footage }) => footage,
+  files: { drills: hashOfBuild, sketch: hashOfBuild },
+  whyUnfit: ({ physics }, { features, camera }) =>
+    physics === 'sketch' && features === undefined && (!camera || camera.keep.length > 0)
+      ? 'The sketch has no bodies, so their fields are all zero there. Give the policy "features: tactics".'
+      : undefined,
   stack(given, from) {
     const options = teamOptions.parse(given);
     const { policy } = readLayer(options, { isOpponent: false, build: from }).models;
