@@ -1,9 +1,10 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gameOf } from '../arenas/registry.js';
 import { InputError, messageOf } from '../common/errors.js';
 import { makeFolder } from '../common/make-folder.js';
 import { packageFile } from '../common/package-file.js';
+import { replaceFile } from '../common/replace-file.js';
 import { ENTRY_FILES } from './resolve.js';
 
 /** Writes a working bot, as a new file or into a folder that has none, and returns its file. */
@@ -19,7 +20,7 @@ export function scaffoldAgent(place: string, arenaId: string, language?: string)
   const template = [gameOf(arenaId), 'any'].map((game) => packageFile(`templates/${game}/${name}`)).find(existsSync)!;
   try {
     makeFolder(dirname(file));
-    writeFileSync(file, readFileSync(template), { flag: 'wx' });
+    replaceFile(file, readFileSync(template));
   } catch (error) {
     throw new InputError(`Cannot write a bot at ${place}: ${messageOf(error)}`);
   }

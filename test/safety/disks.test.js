@@ -37,6 +37,11 @@ sandboxTest('on a full disk, a report fails with one line and the earlier one st
   expect(stderr).toMatch(/^touchline: Cannot write the report in small.r.report: no space left on device\..*\n$/);
 });
 
+sandboxTest('a new bot that does not fit leaves no empty file in the way', () => {
+  const { stdout, stderr } = shell(SMALL, `${FILL}; touchline agent new small/mine.js; ls small`);
+  expect([stdout, stderr]).toEqual(['filler\n', expect.stringMatching(/^touchline: .*no space left on device/)]);
+});
+
 for (const [command, message] of [
   ['train hockey-quickstart --out results/run', /^touchline: Cannot .*results.run.*read-only file system.*\n$/],
   ['arena list >/dev/full', /^touchline: Cannot write the output: no space left on device\.\n$/],
