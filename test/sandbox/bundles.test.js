@@ -63,6 +63,14 @@ async function hashOfMatch(agent) {
 describe('pack', () => {
   const packed = async (label) => pack(await resolveAgent(label, SEAT));
 
+  test('takes a bot of many files', async () => {
+    const names = Array.from({ length: 12 }, (_, index) => `part-${index}.json`);
+    for (const name of ['agent.mjs', ...names]) scratch.write(`many/${name}`, BOT);
+    const { folder } = newFolder();
+    await extract({ name: 'bundle.tar', bytes: (await packed(scratch.path('many'))).bytes }, folder);
+    expect(readdirSync(`${folder}/bot`).sort()).toEqual(['agent.mjs', ...names].sort());
+  });
+
   test('names a bundle by the content of its files alone', async () => {
     for (const copy of ['one', 'two']) {
       scratch.write(`${copy}/agent.mjs`, BOT);

@@ -36,6 +36,8 @@ export async function pack(spec: AgentSpec): Promise<Bundle> {
   // A Python package may import itself by its folder's name.
   const top = files.includes(join(folder, '__init__.py')) ? basename(folder) : 'bot';
   const tar = new Pack({ portable: true, noMtime: true });
+  // It is read from the start, since it stalls for good once four entries are waiting.
+  const packed = tar.concat();
   for (const file of files) {
     const content = readFileSync(file);
     const mode = statSync(file).mode & MODES.ownerRuns ? MODES.program : MODES.data;
@@ -44,7 +46,8 @@ export async function pack(spec: AgentSpec): Promise<Bundle> {
     tar.add(entry);
     entry.end(content);
   }
-  const bytes = await tar.end().concat();
+  tar.end();
+  const bytes = await packed;
   return { hash: bundleHash(bytes), bytes, launch };
 }
 
