@@ -1,6 +1,6 @@
 import TestSequencer from '@jest/test-sequencer';
 
-const SLOW = /[/\\]test[/\\](conformance|python|queue|rooms|spectator|tournament)[/\\]/;
+const SLOW = /[/\\]test[/\\](conformance|everywhere|python|queue|rooms|spectator|tournament)[/\\]/;
 
 /** With no timings from an earlier run, Jest starts with the largest files. Some small ones take the longest. */
 export default class extends TestSequencer {
