@@ -3,5 +3,7 @@
 import sys
 
 from touchline.host import main
+from touchline.journal import keep_journal
 
+keep_journal()
 main(*sys.argv[1:])

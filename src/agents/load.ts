@@ -4,18 +4,21 @@ import type { AgentFactory } from './agent.js';
 import { BotProcess, type Channel } from './hosts/bot-process.js';
 import { CommandAgent } from './hosts/command-agent.js';
 import { HostedAgent } from './hosts/hosted-agent.js';
+import { JournalledProcess } from './journalled-process.js';
 import type { AgentSpec } from './resolve.js';
 import { SandboxedProcess } from './sandbox/sandboxed-process.js';
 import { scriptedBots } from './scripted/registry.js';
 
 /** Makes a resolved agent ready to be seated, on this thread. */
 export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<AgentFactory> {
-  const { sandbox } = spec;
-  const launch = (command: readonly string[], channel: Channel): BotProcess =>
-    sandbox ? new SandboxedProcess(command, channel, sandbox) : new BotProcess(command, channel);
+  const { sandbox, journal } = spec;
+  const launch = (command: readonly string[], channel: Channel): BotProcess => {
+    if (sandbox) return new SandboxedProcess(command, channel, sandbox);
+    return journal ? new JournalledProcess(command, channel, journal) : new BotProcess(command, channel);
+  };
   const hosted = (...command: string[]): AgentFactory => {
     // A sandbox lasts for one match, so that nothing in it reaches the next.
-    const key = sandbox ? undefined : [spec.hash, ...command].join('\n');
+    const key = sandbox ? undefined : [spec.hash, journal, ...command].join('\n');
     return (seat) => new HostedAgent(seat, () => launch(command, 'host'), key);
   };
   switch (spec.kind) {

@@ -1,26 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, extname, join, resolve, sep } from 'node:path';
+import { existsSync, lstatSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { parse } from 'shell-quote';
-import which from 'which';
-import { InputError, unknownName } from '../common/errors.js';
+import { InputError, messageOf, unknownName } from '../common/errors.js';
 import type { Seat } from './agent.js';
 import { fingerprint, isFile, type Fingerprint } from './fingerprint.js';
 import { checkFit } from './onnx/fit.js';
 import './onnx/telemetry.js';
 import { shippedBuilds } from './onnx/shipped.js';
 import type { Sandbox } from './sandbox/sandboxed.js';
-import { scriptedBots } from './scripted/registry.js';
-
-/** Where an agent comes from. It is plain data, so it travels to workers. */
-export type AgentSource =
-  | { readonly kind: 'scripted' | 'remote'; readonly name: string }
-  | { readonly kind: 'javascript'; readonly path: string }
-  /** A build's folder or an .onnx file. */
-  | { readonly kind: 'onnx'; readonly path: string }
-  | { readonly kind: 'python'; readonly path: string; readonly interpreter: string }
-  /** `variables` are those of our environment that were expanded into the command. */
-  | { readonly kind: 'command'; readonly command: readonly string[]; readonly variables?: readonly string[] };
+import { scriptedBots, scriptedHash } from './scripted/registry.js';
+import { ARCHIVE, entryOf, findProgram, MANIFEST, sourceAt, type AgentSource, type SourceAtPath } from './sources.js';
 
 export type AgentSpec = AgentSource &
   Fingerprint & {
@@ -28,27 +18,19 @@ export type AgentSpec = AgentSource &
     readonly label: string;
     /** Keeps its results apart from those of any other entrant with the same hash. */
     readonly owner?: string;
+    /** Counts the sets of inputs that a results store has seen under this hash, from 0. */
+    readonly revision?: number;
+    /** Where its host notes the files that it opens. */
+    readonly journal?: string;
+    /** The files that go to workers. */
+    readonly bundled?: readonly string[];
+    /** Whoever names it vouches for the files beside it, and it may take those that it names. */
+    readonly isSendersOwn?: boolean;
     /** A folder that is all the bot's own. */
     readonly folder?: string;
     /** Present if the bot must run in one. */
     readonly sandbox?: Sandbox;
   };
-
-const MANIFEST = 'agent.json';
-const JAVASCRIPT = ['.ts', '.mts', '.js', '.mjs', '.cjs'];
-export const BOT_EXTENSIONS = [...JAVASCRIPT, '.py', '.onnx'];
-/** What makes a folder a bot, in order of precedence. */
-export const ENTRY_FILES = [
-  'agent.ts',
-  'agent.js',
-  'agent.mjs',
-  '__init__.py',
-  'player.py',
-  'agent.py',
-  'index.ts',
-  'index.js',
-  MANIFEST,
-];
 
 /** The names that need no file. */
 export async function builtInAgents(arenaId: string): Promise<string[]> {
@@ -77,7 +59,7 @@ export async function findAgent(label: string, seat: Seat): Promise<AgentSpec> {
   const builtIn = await builtInAgents(seat.arena);
   const builds = shippedBuilds(seat.arena);
   if (Object.hasOwn(builds, label)) return onnxAgent(label, builds[label], seat);
-  if (builtIn.includes(label)) return { kind: 'scripted', name: label, label, hash: `built-in:${label}` };
+  if (builtIn.includes(label)) return { kind: 'scripted', name: label, label, hash: scriptedHash(seat.arena, label) };
   if (label.startsWith('remote:')) return remoteAgent(label);
   if (label.startsWith('cmd:')) return commandAgent(label);
 
@@ -86,10 +68,33 @@ export async function findAgent(label: string, seat: Seat): Promise<AgentSpec> {
     if (/[/\\.]/.test(label)) throw new InputError(`There is no bot at ${path}.`);
     throw unknownName(`${seat.arena} bot`, label, builtIn);
   }
+  if (ARCHIVE.test(path) && isFile(path)) return archivedAgent(label, path, seat);
   const folder = statSync(path).isDirectory() ? path : undefined;
-  const source = folder ? folderSource(folder) : fileSource(path);
+  const source = sourceAt(path);
   if (source.kind === 'onnx') return { ...(await onnxAgent(label, source.path, seat)), folder };
   return { ...source, label, folder, ...fingerprint(source.kind, [path]) };
+}
+
+async function archivedAgent(label: string, archive: string, seat: Seat): Promise<AgentSpec> {
+  const { extractTemporarily, onlyBot } = await import('./bundles/extract.js');
+  const root = await extractTemporarily(archive);
+  try {
+    const { folder, source } = onlyBot(root);
+    return await extractedAgent(label, source, folder, seat);
+  } catch (error) {
+    throw new InputError(messageOf(error).replaceAll(root, archive));
+  }
+}
+
+/** All that came with it is in its folder, so no path that its code names is looked up. */
+export async function extractedAgent(
+  label: string,
+  source: SourceAtPath,
+  folder: string,
+  seat: Seat,
+): Promise<AgentSpec> {
+  if (source.kind === 'onnx') return { ...(await onnxAgent(label, source.path, seat)), folder };
+  return { ...source, label, folder, hash: fingerprint(source.kind, [folder], () => false).hash };
 }
 
 /** A build may also be named by its manifest, or by the folder of the run that is training it. */
@@ -101,7 +106,7 @@ function botAt(path: string): string {
   return holdsBuild && entryOf(path) === undefined ? latest : path;
 }
 
-export async function onnxAgent(label: string, path: string, seat: Seat): Promise<AgentSpec> {
+async function onnxAgent(label: string, path: string, seat: Seat): Promise<AgentSpec> {
   const { readPolicyFile } = await import('./onnx/policy-file.js');
   const { subject, fit, hash } = readPolicyFile(path);
   checkFit(subject, fit, seat);
@@ -138,48 +143,5 @@ function commandAgent(label: string): AgentSpec {
   return { kind: 'command', command: [program, ...args], variables, label, ...fingerprint(words.join('\n'), own) };
 }
 
-const isFolderBelowHere = (path: string): boolean =>
+export const isFolderBelowHere = (path: string): boolean =>
   path.startsWith(process.cwd() + sep) && statSync(path).isDirectory();
-
-function findProgram(name: string, where: string): string {
-  const found = which.sync(name, { nothrow: true });
-  if (found === null) throw new InputError(`Cannot run "${name}" ${where}: it was not found, or is not executable.`);
-  return resolve(found);
-}
-
-export const findPython = (): string =>
-  findProgram(process.env.TOUCHLINE_PYTHON || 'python3', 'for Python bots (see TOUCHLINE_PYTHON)');
-
-type SourceAtPath = Extract<AgentSource, { path: string }>;
-
-const pythonSource = (path: string): SourceAtPath => ({ kind: 'python', path, interpreter: findPython() });
-
-export function fileSource(path: string): SourceAtPath {
-  const extension = extname(path);
-  if (JAVASCRIPT.includes(extension)) return { kind: 'javascript', path };
-  if (extension === '.onnx') return { kind: 'onnx', path };
-  if (extension === '.py') return pythonSource(path);
-  throw new InputError(`${path} is not a .ts, .js, .mjs, .py or .onnx file. To run a program, write cmd:${path}.`);
-}
-
-/** The file that makes a folder a bot, if one does. */
-export const entryOf = (folder: string): string | undefined =>
-  [...packageMain(folder), ...ENTRY_FILES].find((name) => existsSync(join(folder, name)));
-
-export function folderSource(folder: string): SourceAtPath {
-  const entry = entryOf(folder);
-  if (entry === undefined) throw new InputError(`${folder} is not a bot: it has none of ${ENTRY_FILES.join(', ')}.`);
-  if (entry === MANIFEST) return { kind: 'onnx', path: folder };
-  return entry.endsWith('.py') ? pythonSource(folder) : fileSource(join(folder, entry));
-}
-
-function packageMain(folder: string): string[] {
-  const manifest = join(folder, 'package.json');
-  if (!existsSync(manifest)) return [];
-  try {
-    const { main } = JSON.parse(new TextDecoder().decode(readFileSync(manifest)));
-    return typeof main === 'string' ? [main] : [];
-  } catch (error) {
-    throw new InputError(`${manifest} is not valid JSON: ${(error as Error).message}`);
-  }
-}

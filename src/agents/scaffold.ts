@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../common/errors.js';
 import { makeFolder } from '../common/make-folder.js';
 import { packageFile } from '../common/package-file.js';
 import { replaceFile } from '../common/replace-file.js';
-import { ENTRY_FILES } from './resolve.js';
+import { ENTRY_FILES } from './sources.js';
 
 /** Writes a working bot, as a new file or into a folder that has none, and returns its file. */
 export function scaffoldAgent(place: string, arenaId: string, language?: string): string {

@@ -28,7 +28,10 @@ export async function setVetting({ sandbox, redis }: ExecutorFlags): Promise<voi
   const { needsSandbox, requireSandbox, sandboxed } = await import('../agents/sandbox/sandboxed.js');
   if (sandbox) await requireSandbox();
   vetEveryAgent(async (spec, seat) => {
-    if (redis !== undefined && needsSandbox(spec)) await (await import('../agents/bundles/pack.js')).contentsOf(spec);
+    if (redis !== undefined && needsSandbox(spec)) {
+      const { contentsOf } = await import('../agents/bundles/pack.js');
+      spec = { ...spec, bundled: (await contentsOf(spec)).files };
+    }
     return sandbox ? sandboxed(spec) : tryOut(spec, seat);
   });
 }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import type { Upload } from '../agents/bundles/unpack.js';
+import type { Upload } from '../agents/bundles/extract.js';
 import { InputError, messageOf } from '../common/errors.js';
 import { tokenFlag } from './flags.js';
 import { report } from './output.js';
@@ -36,7 +36,8 @@ async function submit(url: string, agent: string, { arena, as, token }: SubmitFl
 }
 
 async function uploadOf(agent: string): Promise<Upload> {
-  if (/\.(zip|tar|tar\.gz|tgz)$/i.test(agent)) {
+  const { ARCHIVE } = await import('../agents/sources.js');
+  if (ARCHIVE.test(agent)) {
     const bytes = await readFile(agent).catch((error: unknown) => {
       throw new InputError(`Cannot read ${agent}: ${messageOf(error)}`);
     });
@@ -46,6 +47,6 @@ async function uploadOf(agent: string): Promise<Upload> {
   const { pack } = await import('../agents/bundles/pack.js');
   const spec = await requireAgent(agent);
   if (spec.kind === 'command') throw new InputError('A cmd: bot cannot be submitted. It can play with "connect".');
-  const { bytes, launch } = await pack(spec);
+  const { bytes, launch } = await pack({ ...spec, isSendersOwn: true });
   return { name: 'bot.tar', bytes, entry: 'entry' in launch ? launch.entry : undefined };
 }

@@ -1,7 +1,8 @@
-// Node's module hooks behind importUserModule. They touch only files whose URL carries "?instance=".
+// Node's module hooks behind importUserModule. They change only files whose URL carries "?instance=".
 import { existsSync, readFileSync } from 'node:fs';
 import type { LoadHook, ResolveHook } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { note } from './journal.js';
 
 const LIBRARY = /^touchline(\/|$)/;
 const INSTANCE = /\?instance=\d+$/;
@@ -22,11 +23,15 @@ export const resolve: ResolveHook = async (specifier, context, next) => {
 };
 
 export const load: LoadHook = async (url, context, next) => {
-  if (!INSTANCE.test(url) || !/\.(m?ts|js)\?/.test(url)) return next(url, context);
+  if (url.startsWith('file:')) note('read', new URL(url));
+  if (!INSTANCE.test(url) || !/\.(m?ts|[cm]?js)\?/i.test(url)) return next(url, context);
   const file = fileURLToPath(url);
+  // Node knows extensions in lower case only, so it is told the format.
+  if (/\.[cm]js$/i.test(file)) return next(url, { ...context, format: /mjs$/i.test(file) ? 'module' : 'commonjs' });
   const text = readFileSync(file, 'utf8');
   // `npm init` writes "type": "commonjs", which would make Node refuse a bot's `export default`.
-  if (file.endsWith('.js')) return next(url, MODULE_SYNTAX.test(text) ? { ...context, format: 'module' } : context);
+  const format = MODULE_SYNTAX.test(text) ? 'module' : file.endsWith('.js') ? context.format : 'commonjs';
+  if (/\.js$/i.test(file)) return next(url, { ...context, format });
 
   const { transform } = await import('esbuild');
   const target = `node${process.versions.node}`;

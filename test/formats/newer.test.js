@@ -17,16 +17,16 @@ cpSync(fromRoot('test/fixtures'), scratch.path(), { recursive: true });
 const rewrite = (change) => (file) => writeFileSync(file, change(readFileSync(file)));
 const laterMap = (key) => rewrite((bytes) => pack({ ...unpack(bytes), [key]: 2 }));
 const laterJson = rewrite((bytes) => Buffer.from(bytes.toString('latin1').replace(/("format": ?)1/g, '$12'), 'latin1'));
-const laterDatabase = (file) => {
+const laterDatabase = (version) => (file) => {
   const database = new Database(file);
-  database.exec('PRAGMA user_version = 2; PRAGMA wal_checkpoint(TRUNCATE)');
+  database.exec(`PRAGMA user_version = ${version}; PRAGMA wal_checkpoint(TRUNCATE)`);
   database.close();
 };
 
 test.each([
   ['maze-v1.replay', rewrite(() => 'TLRP\x03\x00laid out otherwise'), readReplay],
-  ['results-v1/results.sqlite', laterDatabase, () => Tournament.open(scratch.path('results-v1'))],
-  ['server-v1/service.sqlite', laterDatabase, () => new Records(scratch.path('server-v1')).holders()],
+  ['results-v1/results.sqlite', laterDatabase(3), () => Tournament.open(scratch.path('results-v1'))],
+  ['server-v1/service.sqlite', laterDatabase(2), () => new Records(scratch.path('server-v1')).holders()],
   ['run-v1/run/agent/agent.json', laterJson, () => readBuild(scratch.path('run-v1/run/agent'))],
   ['run-v1/run/checkpoint', laterMap('format'), readCheckpoint],
   ['run-v1/run/metrics.jsonl', laterJson, () => writeRunReport(scratch.path('run-v1/run'), scratch.path('out'))],

@@ -1,11 +1,16 @@
 // Results belong to the bot that earned them.
-import { rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { basename } from 'node:path';
-import { expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
+import { tryOut, vetEveryAgent } from '../../dist/agents/resolve.js';
+import { sandboxed } from '../../dist/agents/sandbox/sandboxed.js';
 import { playMatch, readReplay } from '../../dist/index.js';
 import { planTournament } from '../../dist/server/tournament/plan.js';
 import { Tournament } from '../../dist/server/tournament/tournament.js';
-import { scratchFolder } from '../support/cli.js';
+import { sandboxTest, SHELL_BOT } from '../sandbox/support.js';
+import { fromRoot, scratchFolder } from '../support/cli.js';
+import { pythonTest } from '../support/matches.js';
 
 const scratch = scratchFolder();
 const SHORT = { arena: 'hockey', games: 2, options: { seconds: 1 } };
@@ -48,7 +53,6 @@ test('crashes on a missing package are played again once it is installed', async
   scratch.write('node_modules/late/index.js', '');
   expect(await run('needy-out', [bot], { retryCrashes: false })).toMatchObject({ fresh: 0, forfeits: 2 });
   expect(await run('needy-out', [bot])).toMatchObject({ fresh: 2, forfeits: 0 });
-  rmSync(scratch.path('node_modules/late'), { recursive: true });
   expect(await run('needy-out', [bot])).toMatchObject({ fresh: 0, forfeits: 0 });
 });
 
@@ -57,4 +61,135 @@ test("a remote bot's matches are not taken for those of whoever joins next under
   const [first, second] = [await run('far', ['remote:ann'], { play }), await run('far', ['remote:ann'], { play })];
   expect([first.fresh, second.fresh]).toEqual([2, 2]);
   expect(second.played.map(({ seed }) => seed)).toEqual(first.played.map(({ seed }) => seed));
+});
+
+const FS = "import fs from 'node:fs'; const here = (name) => new URL(name, import.meta.url);";
+const pythonWith = (prelude) =>
+  `from pathlib import Path\nHERE = Path(__file__).parent\n${prelude}\ndef create_agent(seat):\n  return lambda seen: [{} for _ in seen]\n`;
+
+describe('no result outlives, or mixes with, a change to', () => {
+  let cases = 0;
+  /** `files` starts with the bot's code, and `input` is written as `contentOf` 1 or 2. */
+  const holds =
+    (label, files, input, contentOf = String) =>
+    async () => {
+      const name = `case${cases++}`;
+      const put = (version) => scratch.write(`${name}/${input}`, contentOf(version));
+      const agent = label.replace('@', scratch.path(name));
+      const again = (options) => run(`${name}-out`, [agent], options);
+      for (const [file, content] of Object.entries(files)) scratch.write(`${name}/${file}`, content);
+      put(1);
+
+      let matches = 0;
+      const play = (spec) => (++matches === 2 && put(2), playMatch(spec));
+      await expect(again({ play })).rejects.toThrow(/changed after it was entered/);
+      expect(await again()).toMatchObject({ fresh: 2, forfeits: 0 });
+      put(1);
+      expect(await again()).toMatchObject({ fresh: 1, forfeits: 0 });
+    };
+  const js = (code) => botWith(`${FS} ${code}`);
+
+  test("a folder's settings", holds('@', { 'agent.js': js("fs.readFileSync(here('weights.json'));") }, 'weights.json'));
+  test(
+    'a file of any name, anywhere',
+    holds('@/bot', { 'bot/agent.js': js("await fs.promises.readFile(here('../b' + 'rain'));") }, 'brain'),
+  );
+  test(
+    "a lone file's neighbour, by a computed name",
+    holds('@/bot.js', { 'bot.js': js('fs.createReadStream(here(`w${1}.json`)).resume();') }, 'w1.json'),
+  );
+  test(
+    'a package',
+    holds(
+      '@',
+      { 'agent.js': js("import 'own';"), 'node_modules/own/index.js': "require('./b');" },
+      'node_modules/own/b.js',
+    ),
+  );
+  test("a file beside a command's program", holds('cmd:sh @/bot.sh', { 'bot.sh': SHELL_BOT }, 'gains.json'));
+  pythonTest(
+    'a file that Python opens',
+    holds('@/bot.py', { 'bot.py': pythonWith('Path(__file__).with_suffix(".w").read_text()') }, 'bot.w'),
+  );
+  pythonTest(
+    'a module that Python imports by a computed name',
+    holds('@/bot.py', { 'bot.py': pythonWith('__import__("br" + "ain")') }, 'brain.py'),
+  );
+  pythonTest(
+    'a network that native code may load',
+    holds('@/bot.py', { 'bot.py': pythonWith('path = f"models/{1}.pt"') }, 'models/1.pt'),
+  );
+  sandboxTest('any file that a sandbox shows', async () => {
+    vetEveryAgent(sandboxed);
+    await holds('@', { 'agent.js': botWith() }, 'brain')().finally(() => vetEveryAgent(tryOut));
+  });
+});
+
+pythonTest('a bot that takes the latest file of a folder is new when one is added', async () => {
+  const bot = scratch.write('latest/bot.py', pythonWith('max((HERE / "saved").iterdir()).read_text()'));
+  const freshAfter = async (name) => (
+    scratch.write(`latest/saved/${name}`, ''),
+    (await run('latest-out', [bot])).fresh
+  );
+  expect([await freshAfter('1.npy'), await freshAfter('1.npy'), await freshAfter('2.npy')]).toEqual([2, 0, 2]);
+});
+
+describe('a bot may write into its folder', () => {
+  const writes = (file, code) => async () => {
+    const name = `writer-${file}`;
+    scratch.write(`${name}/${file}`, code);
+    scratch.write(`${name}/last.json`, '{}');
+    expect(await run(`${name}-out`, [scratch.path(name)])).toMatchObject({ fresh: 2, forfeits: 0 });
+    expect(await run(`${name}-out`, [scratch.path(name)])).toMatchObject({ fresh: 0 });
+    expect(readFileSync(scratch.path(`${name}/calls.txt`), 'utf8')).toMatch(/^x/);
+  };
+  test(
+    'in JavaScript',
+    writes(
+      'agent.js',
+      botWith(`${FS} fs.appendFileSync(here('calls.txt'), 'x'); fs.writeFileSync(here('last.json'), '{}');`),
+    ),
+  );
+  pythonTest(
+    'in Python',
+    writes(
+      'agent.py',
+      pythonWith('with open(HERE / "calls.txt", "a") as log: log.write("x")\n(HERE / "last.json").write_text("{}")'),
+    ),
+  );
+
+  test('but not over the weights that it plays by', async () => {
+    scratch.write('learner/w.json', '1');
+    scratch.write(
+      'learner/agent.js',
+      botWith(`${FS} fs.writeFileSync(here('w.json'), fs.readFileSync(here('w.json')) + '1');`),
+    );
+    await expect(run('learner-out', [scratch.path('learner')])).rejects.toThrow(
+      /changed after it was entered, in .*w\.json/,
+    );
+  });
+});
+
+test("a built-in bot is new when its game's scripted code changes", () => {
+  const copy = scratch.path('later');
+  for (const part of ['package.json', 'dist']) cpSync(fromRoot(part), `${copy}/${part}`, { recursive: true });
+  symlinkSync(fromRoot('node_modules'), `${copy}/node_modules`);
+  appendFileSync(`${copy}/dist/agents/scripted/hockey/tuning.js`, 'void 0;');
+  const script = `import('${copy}/dist/agents/scripted/registry.js').then(({ scriptedHash }) =>
+    console.log(scriptedHash('hockey-v1', 'tactician'), scriptedHash('racing-v1', 'pursuit')))`;
+  expect(String(execFileSync(process.execPath, ['-e', script]))).toMatch(
+    /^built-in:tactician@\w{16} built-in:pursuit\n/,
+  );
+});
+
+test('a stored tournament knows the inputs of each revision of a bot', async () => {
+  cpSync(fromRoot('test/fixtures/results-v2'), scratch.path('stored'), { recursive: true });
+  const before = process.cwd();
+  process.chdir(scratch.path('stored'));
+  try {
+    const freshWith = async (steer) => (scratch.write('stored/steer', steer), (await run('stored', ['bot.js'])).fresh);
+    expect([await freshWith('0'), await freshWith('1'), await freshWith('-1')]).toEqual([0, 0, 2]);
+  } finally {
+    process.chdir(before);
+  }
 });

@@ -2,11 +2,14 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSyn
 import { crc32, deflateRawSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
 import { Header } from 'tar';
+import { extract } from '../../dist/agents/bundles/extract.js';
 import { bundledAgent, pack } from '../../dist/agents/bundles/pack.js';
-import { extract, unpack } from '../../dist/agents/bundles/unpack.js';
+import { unpack } from '../../dist/agents/bundles/unpack.js';
 import { resolveAgent } from '../../dist/agents/resolve.js';
 import { playMatch } from '../../dist/index.js';
+import { planTournament } from '../../dist/server/tournament/plan.js';
 import { scratchFolder } from '../support/cli.js';
+import { pythonTest } from '../support/matches.js';
 import { against, botThat, refusal, sandboxTest, SEAT, SHELL_BOT } from './support.js';
 
 const scratch = scratchFolder();
@@ -39,7 +42,7 @@ function zipOf(entries) {
   const [bodies, directory] = [[], []];
   let offset = 0;
   for (const [path, entry] of Object.entries(entries)) {
-    const { content = entry, mode = 0o100644, size = content.length } = entry;
+    const { content = entry, mode = 0o100644, size = Buffer.byteLength(content) } = entry;
     const [name, data] = [Buffer.from(path), deflateRawSync(content)];
     const sizes = littleEndian([4, crc32(content)], [4, data.length], [4, size], [2, name.length], [2, 0]);
     const common = [littleEndian([2, 20], [2, 0], [2, 8], [4, 0]), sizes];
@@ -98,6 +101,45 @@ describe('pack', () => {
   });
 });
 
+describe('a bot may be named', () => {
+  const hashOfNamed = async (name, content) => hashOfMatch(await resolveAgent(scratch.write(name, content), SEAT));
+  const PLAIN = '() => ({ act: (seen) => seen.map(() => ({ acceleration: 1 })) })';
+
+  test.each([
+    ['mine.JS', `export default ${PLAIN}`],
+    ['common.JS', `module.exports = ${PLAIN}`],
+    ['mine.MJS', `export default ${PLAIN}`],
+    ['mine.TS', `export default ${PLAIN} as unknown`],
+    ['mine.zip', zipOf({ 'work/Agent.JS': `export default ${PLAIN}`, 'work/other.js': '' }).bytes],
+    ['mine.tgz', tarOf({ 'mine.js': `export default ${PLAIN}` }).bytes],
+  ])('as %s', async (name, content) => {
+    expect(await hashOfNamed(`named/${name}`, content)).toBe(
+      await hashOfNamed('named/plain.js', `export default ${PLAIN}`),
+    );
+  });
+
+  pythonTest('as mine.PY', async () => {
+    const source = 'def create_agent(seat):\n  return lambda seen: [{"acceleration": 1} for _ in seen]';
+    expect(await hashOfNamed('named/mine.PY', source)).toBe(
+      await hashOfNamed('named/plain.js', `export default ${PLAIN}`),
+    );
+  });
+
+  test('by a glob of archives, where a broken one holds nobody up', async () => {
+    const zips = { ann: zipOf({ 'agent.js': BOT }).bytes, bob: zipOf({ 'notes.txt': '' }).bytes, cat: 'no zip' };
+    for (const [name, bytes] of Object.entries(zips)) scratch.write(`hand-ins/${name}.zip`, bytes);
+    const { entrants, notEntered } = await planTournament({
+      arena: 'hockey',
+      agents: [scratch.path('hand-ins/*.zip'), 'idle'],
+    });
+    expect(entrants.map(({ label }) => label)).toEqual([scratch.path('hand-ins/ann.zip'), 'idle']);
+    expect(notEntered).toMatchObject([
+      { reason: expect.stringMatching(/^bob\.zip holds no bot/) },
+      { reason: expect.stringMatching(/^Cannot unpack cat\.zip/) },
+    ]);
+  });
+});
+
 describe('unpack', () => {
   const finder = { 'Homework 5/': '', '__MACOSX/Homework 5/._agent.mjs': 'junk', 'Homework 5/.DS_Store': 'junk' };
   const uploads = {
@@ -105,6 +147,8 @@ describe('unpack', () => {
     'a zip from Windows, beside a report': zipOf({ 'work\\mine\\agent.mjs': BOT, 'work\\report.pdf': '' }),
     'a tar of "."': tarOf({ './': { type: 'Directory' }, './agent.mjs': BOT, './._agent.mjs': 'junk' }),
     'a tar of one file': tarOf({ 'work/mine.mjs': BOT }),
+    'a file in capitals': { name: 'mine.JS', bytes: Buffer.from(BOT) },
+    'a zip in capitals': { ...zipOf({ 'MINE.JS': BOT }), name: 'BOT.ZIP' },
     'a bare file': { name: '../mine.mjs', bytes: Buffer.from(BOT) },
   };
   for (const [kind, upload] of Object.entries(uploads)) {
@@ -113,6 +157,16 @@ describe('unpack', () => {
       const agent = await unpack(upload, newFolder().folder, SEAT, 'alice');
       expect(agent).toMatchObject({ label: 'alice', hash: plain.hash, sandbox: expect.anything() });
       expect(await hashOfMatch(agent)).toBe(await hashOfMatch(plain));
+    });
+  }
+
+  for (const form of ['NFC', 'NFD']) {
+    sandboxTest(`reads a Mac's accented names, in ${form}`, async () => {
+      const upload = zipOf({
+        'agent.js': "export { default } from './réseau.js';",
+        ['réseau.js'.normalize(form)]: BOT,
+      });
+      await hashOfMatch(await unpack(upload, newFolder().folder, SEAT));
     });
   }
 

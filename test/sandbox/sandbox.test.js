@@ -83,6 +83,18 @@ describe('a sandboxed bot sees', () => {
     for (const path of others) expect(log).toContain(`${path} failed ENOENT`);
   });
 
+  for (const rival of ['bob.py', 'bob.onnx', 'bob.zip']) {
+    sandboxTest(`beside ${rival}, only files that are named after it`, async () => {
+      const others = [rival, 'grades.json', 'helper.py', 'models/net.pt'];
+      for (const name of others) scratch.write(`${rival}/${name}`, name === rival ? pythonBot('') : 'theirs');
+      scratch.write(`${rival}/alice_net.pt`, 'mine');
+      const rest = `console.log(fs.readdirSync('.').join()); fs.readFileSync('grades.json');`;
+      const { log, message } = await playSandboxed(scratch.write(`${rival}/alice.mjs`, reading(...others) + rest));
+      expect(log).toContain('alice.mjs,alice_net.pt\n');
+      expect(message).toMatch(/withholds .*grades\.json.*folder of its own/);
+    });
+  }
+
   sandboxTest('none of our environment', async () => {
     const bot = scratch.write('env/bot.sh', `env; cat /proc/*/environ; ${SHELL_BOT}`);
     const options = { env: { ...process.env, SERVER_TOKEN: 'hunter2' } };

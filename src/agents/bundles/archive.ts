@@ -1,11 +1,12 @@
 // Reads an archive that nobody has vouched for into memory, so that nothing is written until all of it is known good.
+import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { Parser, type ReadEntry } from 'tar';
 import yauzl from 'yauzl';
-import { MAX_BUNDLE_BYTES, Tally, TOO_LARGE } from './limits.js';
+import { MAX_TAR_BYTES, Tally, TOO_LARGE } from './limits.js';
 
 interface ArchivedFile {
   readonly content: Uint8Array;
@@ -21,13 +22,12 @@ export const MODES = { ownerRuns: 0o100, program: 0o755, data: 0o644 };
 const MAX_PATH_LENGTH = 512;
 /** What archivers add unasked. */
 const LITTER = /(^|\/)(__MACOSX|\._[^/]*|\.DS_Store|Thumbs\.db)(\/|$)/;
-/** Room for a tar's headers and padding. */
-const TAR_OVERHEAD = 1.25;
 const [FILE_TYPE, SYMBOLIC_LINK] = [0o170000, 0o120000];
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 
 function inside(path: string, culprit = path): string {
-  const normal = posix.normalize(path.replaceAll('\\', '/'));
+  // A Mac stores an accent apart from its letter, while code that names the file has the two as one character.
+  const normal = posix.normalize(path.normalize().replaceAll('\\', '/'));
   if (normal.length > MAX_PATH_LENGTH) throw new Error(`a path is longer than ${MAX_PATH_LENGTH} characters`);
   if (/^(\/|[a-z]:|\.\.(\/|$))/i.test(normal)) throw new Error(`${culprit} points outside its folder`);
   return normal;
@@ -67,8 +67,10 @@ export async function readZip(bytes: Buffer): Promise<Files> {
   const contents = new Contents();
   const zip = await yauzl.fromBufferPromise(bytes);
   for await (const entry of zip.eachEntry()) {
+    // A Mac writes names in UTF-8 without the flag that says so.
+    const name = isUtf8(entry.fileNameRaw) ? entry.fileNameRaw.toString() : entry.fileName;
     // yauzl ends with an error any stream that runs past the size declared here.
-    const path = contents.admit(entry.fileName, entry.uncompressedSize);
+    const path = contents.admit(name, entry.uncompressedSize);
     if (path.endsWith('/')) continue;
     const content = await buffer(await zip.openReadStreamPromise(entry));
     const mode = entry.externalFileAttributes >>> 16;
@@ -79,10 +81,11 @@ export async function readZip(bytes: Buffer): Promise<Files> {
 }
 
 export async function readTarGz(bytes: Buffer): Promise<Files> {
-  const maxOutputLength = TAR_OVERHEAD * MAX_BUNDLE_BYTES;
-  const tar = await promisify(gunzip)(bytes, { maxOutputLength }).catch((error: NodeJS.ErrnoException) => {
-    throw error.code === 'ERR_BUFFER_TOO_LARGE' ? new Error(TOO_LARGE) : error;
-  });
+  const tar = await promisify(gunzip)(bytes, { maxOutputLength: MAX_TAR_BYTES }).catch(
+    (error: NodeJS.ErrnoException) => {
+      throw error.code === 'ERR_BUFFER_TOO_LARGE' ? new Error(TOO_LARGE) : error;
+    },
+  );
   return readTar(tar);
 }
 

@@ -2,6 +2,8 @@ import { inMebibytes, MEBIBYTE } from '../../common/sizes.js';
 
 /** For an archive, and again for what it holds. docs/sandbox.md states both limits. */
 export const MAX_BUNDLE_BYTES = 128 * MEBIBYTE;
+/** With room for headers and padding. */
+export const MAX_TAR_BYTES = 1.25 * MAX_BUNDLE_BYTES;
 const MAX_ENTRIES = 5000;
 
 export const TOO_LARGE = `it holds more than the limit of ${inMebibytes(MAX_BUNDLE_BYTES)}`;

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
-import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { Header, Pack, ReadEntry } from 'tar';
 import { z } from 'zod';
 import { InputError, messageOf } from '../../common/errors.js';
-import { isFile, NOT_THE_BOT } from '../fingerprint.js';
-import { findPython, type AgentSpec } from '../resolve.js';
-import { belongingsOf, requireWithin, staysWithin, type Belongings } from '../sandbox/belongings.js';
+import type { AgentSpec } from '../resolve.js';
+import { belongingsOf, filesAt, requireWithin, type Belongings } from '../sandbox/belongings.js';
 import { portableCommand } from '../sandbox/portable-command.js';
 import { sandboxed } from '../sandbox/sandboxed.js';
+import { findPython } from '../sources.js';
 import { MODES } from './archive.js';
 import { Tally } from './limits.js';
 
@@ -74,12 +74,6 @@ async function launchOf(spec: AgentSpec): Promise<Belongings & { launch: Launch 
   return { ...belongings, launch: { kind: spec.kind, entry: relative(belongings.folder, spec.path) } };
 }
 
-/** Follows links to files in the bot's folder, and no others. */
-function filesAt(path: string, folder: string): string[] {
-  if (!lstatSync(path).isDirectory()) return isFile(path) && staysWithin(folder, path) ? [path] : [];
-  return readdirSync(path).flatMap((name) => (NOT_THE_BOT.test(name) ? [] : filesAt(join(path, name), folder)));
-}
-
 /** The sandboxed agent of a bundle that was extracted into `destination`. Nothing in `launch` is trusted. */
 export function bundledAgent(
   destination: string,
@@ -88,9 +82,10 @@ export function bundledAgent(
 ): Promise<AgentSpec> {
   const folder = join(destination, readdirSync(destination)[0] ?? '');
   const common = { label, hash, folder };
-  if (launch.kind === 'command') return sandboxed({ ...common, kind: 'command', command: launch.command });
+  if (launch.kind === 'command')
+    return sandboxed({ ...common, kind: 'command', command: launch.command.map((word) => word.normalize()) });
   const { kind, entry } = launch;
-  const path = join(folder, entry);
+  const path = join(folder, entry.normalize());
   requireWithin(folder, path, label);
   return sandboxed(
     kind === 'python' ? { ...common, kind, path, interpreter: findPython() } : { ...common, kind, path },

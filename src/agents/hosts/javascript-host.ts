@@ -1,6 +1,7 @@
 // The process that a JavaScript or TypeScript bot runs in. Its argument is the bot's file.
 import { dirname, resolve } from 'node:path';
 import { Random } from '../../arenas/math/random.js';
+import { keepJournal } from '../../common/journal.js';
 import { importUserModule } from '../../common/user-module.js';
 import { Forfeit, type Seat } from '../agent.js';
 import { observationsIn, type Bot, type CreateAgent } from '../bot.js';
@@ -9,6 +10,7 @@ import { readActions } from '../read-actions.js';
 import { host, seatWith } from './host.js';
 
 const file = process.argv[2];
+keepJournal();
 
 type Choices = LevelChoice & Pick<Seat, 'observation'> & { readonly camera?: unknown };
 

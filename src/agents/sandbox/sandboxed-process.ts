@@ -1,3 +1,4 @@
+import { parse } from 'node:path';
 import { Forfeit } from '../agent.js';
 import type { Answer } from '../distant-agent.js';
 import { BotProcess, type Channel } from '../hosts/bot-process.js';
@@ -28,7 +29,11 @@ export class SandboxedProcess extends BotProcess {
   private printedLength = 0;
   private lastWords = '';
 
-  constructor(command: readonly string[], channel: Channel, sandbox: Sandbox) {
+  constructor(
+    command: readonly string[],
+    channel: Channel,
+    private readonly sandbox: Sandbox,
+  ) {
     super(inBubblewrap(command, sandbox), channel, {
       environment: environmentOf(sandbox),
       handover: systemCallFilter(),
@@ -41,12 +46,12 @@ export class SandboxedProcess extends BotProcess {
     if (performance.now() - this.measuredAt > MEASURE_EVERY_MS || !this.answered) this.measure();
     this.answered = true;
     const { error } = answer;
-    super.receive(typeof error === 'string' ? { ...answer, error: explained(error, error) } : answer);
+    super.receive(typeof error === 'string' ? { ...answer, error: explained(error, error, this.sandbox) } : answer);
   }
 
   override fail(fault: unknown): void {
     const crashed = fault instanceof Forfeit && fault.status === 'crashed';
-    super.fail(crashed ? new Forfeit('crashed', explained(fault.message, this.lastWords)) : fault);
+    super.fail(crashed ? new Forfeit('crashed', explained(fault.message, this.lastWords, this.sandbox)) : fault);
   }
 
   override printed(text: string): void {
@@ -75,7 +80,10 @@ export class SandboxedProcess extends BotProcess {
   }
 }
 
-function explained(message: string, complaint: string): string {
+function explained(message: string, complaint: string, { withheld = [] }: Sandbox): string {
   const limit = limitBehind(complaint);
-  return limit ? `The bot seems to have met the sandbox's ${LIMIT_NAMES[limit]}. ${message}` : message;
+  if (limit) return `The bot seems to have met the sandbox's ${LIMIT_NAMES[limit]}. ${message}`;
+  const missed = withheld.filter((name) => complaint.includes(parse(name).name)).join(', ');
+  if (missed === '') return message;
+  return `The sandbox withholds ${missed}, which may be another bot's. Give this bot a folder of its own. ${message}`;
 }

@@ -4,7 +4,8 @@ import which from 'which';
 import { InputError, messageOf } from '../../common/errors.js';
 import type { Seat } from '../agent.js';
 import { isShipped } from '../onnx/shipped.js';
-import { findAgent, findPython, type AgentSpec } from '../resolve.js';
+import { findAgent, type AgentSpec } from '../resolve.js';
+import { findPython } from '../sources.js';
 import { belongingsOf, type Belongings } from './belongings.js';
 import { findBubblewrap, isRoot } from './bubblewrap.js';
 import { portableCommand } from './portable-command.js';
@@ -58,7 +59,7 @@ async function anyPython(): Promise<PythonRuntime | undefined> {
   }
 }
 
-function sandboxFor({ folder, paths }: Belongings, python?: PythonRuntime): Sandbox {
+function sandboxFor({ folder, paths, withheld }: Belongings, python?: PythonRuntime): Sandbox {
   const secret = isRoot && paths.find((path) => !(statSync(path).mode & READABLE_BY_ALL));
   if (secret)
     throw new InputError(`Under root a sandboxed bot runs as nobody, who cannot read ${secret}. Use chmod a+rX.`);
@@ -66,6 +67,7 @@ function sandboxFor({ folder, paths }: Belongings, python?: PythonRuntime): Sand
     bubblewrap: findBubblewrap()!,
     folder,
     paths,
+    withheld,
     visible: outermost([...commonRuntime(), ...(python?.paths ?? []), ...paths]),
     searchPath: [...(python ? [python.programs] : []), dirname(process.execPath), ...SYSTEM_PROGRAMS].join(':'),
     pythonUserBase: python?.userBase,

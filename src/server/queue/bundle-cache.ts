@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Redis } from 'ioredis';
 import { bundleHash } from '../../agents/bundles/pack.js';
-import { extract } from '../../agents/bundles/unpack.js';
+import { extract } from '../../agents/bundles/extract.js';
 import { MEBIBYTE } from '../../common/sizes.js';
 import { keys } from './protocol.js';
 

@@ -1,5 +1,5 @@
 import { Client, type Room } from '@colyseus/sdk';
-import type { Upload } from '../../agents/bundles/unpack.js';
+import type { Upload } from '../../agents/bundles/extract.js';
 import { InputError, messageOf } from '../../common/errors.js';
 import { unpack } from '../../common/message-pack.js';
 import type { BuildListing, JoinOptions, Lobby, NewMatch, OpenedMatch, ServerMessages } from '../wire.js';

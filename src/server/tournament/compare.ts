@@ -1,8 +1,7 @@
+import { Inputs } from '../../agents/inputs.js';
 import { InputError } from '../../common/errors.js';
-import type { Executor } from '../match/executor.js';
-import { Draw, type Fixture } from './draw.js';
+import { Draw, specOf, type Fixture } from './draw.js';
 import type { TournamentPlan } from './plan.js';
-import { playFixture } from './play-fixtures.js';
 import { pointsIn, tabulate, type Outcome, type Standing } from './standings.js';
 import {
   boundsOf,
@@ -13,6 +12,7 @@ import {
   type Pentanomial,
   type Verdict,
 } from './statistics/sprt.js';
+import { watchingInputs, type Player } from './watch-inputs.js';
 
 const DEFAULT_HYPOTHESES: Hypotheses = { elo0: 0, elo1: 50, alpha: 0.05, beta: 0.05 };
 /** Beyond this, no distribution of five outcomes is reliably found. */
@@ -35,16 +35,17 @@ export interface CompareOptions extends Partial<Hypotheses> {
  * Plays the plan's first entrant against its second until the test decides, or for the plan's `games` at most.
  * Pairs count in their own order rather than as they finish, so short games and more workers bias nothing.
  */
-export async function compare(
-  plan: TournamentPlan,
-  executor: Executor,
-  options: CompareOptions = {},
-): Promise<Comparison> {
+export function compare(plan: TournamentPlan, executor: Player, options: CompareOptions = {}): Promise<Comparison> {
+  const inputs = plan.entrants.map((agent) => new Inputs(agent));
+  return watchingInputs(inputs, executor, (watched) => playUntilDecided(plan, watched, options));
+}
+
+async function playUntilDecided(plan: TournamentPlan, executor: Player, options: CompareOptions): Promise<Comparison> {
   const hypotheses = hypothesesOf(options);
   const draw = new Draw(plan);
   const play = async (fixture: Fixture): Promise<Outcome> => ({
     ...fixture,
-    result: (await playFixture(plan, fixture, executor)).result,
+    result: (await executor.play(specOf(plan, fixture))).result,
   });
   const underWay: Promise<Outcome[]>[] = [];
   const outcomes: Outcome[] = [];

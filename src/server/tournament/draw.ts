@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { AgentSpec } from '../../agents/resolve.js';
 import { deriveSeed } from '../../arenas/math/random.js';
 import type { MatchSpec } from '../match/spec.js';
 import type { TournamentPlan } from './plan.js';
@@ -15,6 +16,9 @@ export interface Fixture {
 
 const wordOf = (text: string): number => createHash('sha256').update(text).digest().readUInt32LE();
 
+const botOf = ({ hash, owner, revision }: AgentSpec): string =>
+  (owner === undefined ? hash : `${hash}/${owner}`) + (revision ? `\n${revision}` : '');
+
 /** A bot that is entered twice is two entrants. */
 function numbered(bots: readonly string[]): string[] {
   const seen = new Map<string, number>();
@@ -28,7 +32,7 @@ export class Draw {
   private readonly contents: readonly string[];
 
   constructor(readonly plan: TournamentPlan) {
-    this.ids = numbered(plan.entrants.map(({ hash, owner }) => (owner === undefined ? hash : `${hash}/${owner}`)));
+    this.ids = numbered(plan.entrants.map(botOf));
     this.contents = plan.entrants.map(({ hash }) => `${hash}#0`);
   }
 

@@ -1,5 +1,3 @@
-import { fileChangedSince } from '../../agents/fingerprint.js';
-import { InputError } from '../../common/errors.js';
 import type { Executor } from '../match/executor.js';
 import type { PlayedMatch } from '../match/play.js';
 import { specOf, type Fixture } from './draw.js';
@@ -7,22 +5,6 @@ import type { TournamentPlan } from './plan.js';
 
 /** Neighbouring fixtures share bots, so a lane that plays several in a row finds their processes warm. */
 const LONGEST_RUN = 8;
-
-/** Each match loads a bot's files afresh, so after an edit a new bot would earn results under the hash of the old. */
-export async function playFixture(
-  plan: TournamentPlan,
-  fixture: Fixture,
-  executor: Pick<Executor, 'play'>,
-): Promise<PlayedMatch> {
-  const spec = specOf(plan, fixture);
-  const played = await executor.play(spec);
-  for (const agent of spec.agents) {
-    const file = fileChangedSince(agent);
-    if (file)
-      throw new InputError(`${agent.label} changed after it was entered, in ${file}. Enter it again, or a copy.`);
-  }
-  return played;
-}
 
 /** Keeps an executor full until every fixture is played. The first error stops it, even one thrown by `onPlayed`. */
 export async function playFixtures(
@@ -44,7 +26,7 @@ export async function playFixtures(
     let finished: [Fixture, PlayedMatch] | undefined;
     for (const fixture of ownFixtures()) {
       // The next match starts before the last is dealt with, so the worker does not wait for the disk.
-      const playing = failed ? undefined : playFixture(plan, fixture, executor);
+      const playing = failed ? undefined : executor.play(specOf(plan, fixture));
       playing?.catch(() => {});
       if (finished) onPlayed(...finished);
       if (!playing) return;

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { Digests, Inputs } from '../../agents/inputs.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import { InputError, isInputError, messageOf } from '../../common/errors.js';
 import { makeFolder } from '../../common/make-folder.js';
@@ -13,10 +14,11 @@ import type { MatchResult } from '../match/result.js';
 import type { TournamentPlan } from './plan.js';
 
 const FILE = 'results.sqlite';
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS plan (id INTEGER PRIMARY KEY CHECK (id = 1), plan TEXT NOT NULL);
-  CREATE TABLE IF NOT EXISTS matches (key TEXT PRIMARY KEY, result TEXT NOT NULL, replay TEXT NOT NULL)`;
+  CREATE TABLE IF NOT EXISTS matches (key TEXT PRIMARY KEY, result TEXT NOT NULL, replay TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS inputs (bot TEXT, revision INTEGER, digests TEXT NOT NULL, PRIMARY KEY (bot, revision))`;
 /** Logs can outweigh all the rest, so they stay on disk until they are asked for. */
 const WITHOUT_LOGS = "json_remove(result, '$.teams[0].log', '$.teams[1].log') AS result";
 
@@ -41,7 +43,14 @@ const fixedSettings = ({ arenaId, seed, openings, conditions }: TournamentPlan):
   );
 
 /** The rest of a spec holds this machine's paths, and in a command's words any secret that came from the environment. */
-const identityOf = ({ label, hash, owner }: AgentSpec): Partial<AgentSpec> => ({ label, hash, owner });
+const identityOf = ({ label, hash, owner, revision }: AgentSpec): Partial<AgentSpec> => ({
+  label,
+  hash,
+  owner,
+  revision,
+});
+
+const botOf = ({ label, hash }: AgentSpec): string => JSON.stringify([label, hash]);
 
 const openDatabase = (file: string): SqliteFile => new SqliteFile(file, FORMAT_VERSION, SCHEMA);
 
@@ -52,13 +61,15 @@ export class ResultStore {
     private readonly database: SqliteFile,
   ) {}
 
-  /** Creates the folder, or opens it if it holds a tournament with the same settings. */
-  static create(folder: string, plan: TournamentPlan): ResultStore {
+  /** Creates the folder, or opens it if it holds a tournament with the same settings. The plan comes back with revisions. */
+  static create(folder: string, plan: TournamentPlan, inputs: readonly Inputs[]): [ResultStore, TournamentPlan] {
     return explained(folder, () => {
       makeFolder(join(folder, 'replays'));
       const store = new ResultStore(folder, openDatabase(join(folder, FILE)));
-      store.database.atomically(() => store.adopt(plan));
-      return store;
+      const entrants = inputs.map((own) => ({ ...own.agent, revision: store.revisionOf(own) }));
+      const revised = { ...plan, entrants };
+      store.database.atomically(() => store.adopt(revised));
+      return [store, revised];
     });
   }
 
@@ -101,6 +112,14 @@ export class ResultStore {
     });
   }
 
+  /** Adds to what an entrant's revision is known to depend on. */
+  noteInputs(entrant: AgentSpec, digests: Digests): void {
+    const upsert = `INSERT INTO inputs VALUES (?, ?, json_patch('{}', ?))
+      ON CONFLICT DO UPDATE SET digests = json_patch(digests, ?)`;
+    const patch = JSON.stringify(digests);
+    explained(this.folder, () => this.database.all(upsert, botOf(entrant), entrant.revision ?? 0, patch, patch));
+  }
+
   close(): void {
     this.database.close();
   }
@@ -111,6 +130,21 @@ export class ResultStore {
 
   private replayFile(name: string): string {
     return join(this.folder, 'replays', basename(name));
+  }
+
+  /** The revision whose inputs are all as they were, or else a new one. So putting a file back brings back its results. */
+  private revisionOf(inputs: Inputs): number {
+    const query = 'SELECT digests FROM inputs WHERE bot = ? ORDER BY revision';
+    const revisions = this.database.all<{ digests: string }>(query, botOf(inputs.agent));
+    const presumed = new Map(inputs.presumed.map((name) => [name, inputs.digestOf(name)]));
+    const found = revisions.findIndex(({ digests }) => {
+      const known = new Map(Object.entries(JSON.parse(digests)));
+      const isAsItWas = (name: string): boolean => known.get(name) === (presumed.get(name) ?? inputs.digestOf(name));
+      return [...presumed.keys(), ...known.keys()].every(isAsItWas);
+    });
+    if (found >= 0) return found;
+    this.noteInputs({ ...inputs.agent, revision: revisions.length }, Object.fromEntries(presumed));
+    return revisions.length;
   }
 
   private adopt(plan: TournamentPlan): void {

@@ -1,5 +1,5 @@
+import { Inputs } from '../../agents/inputs.js';
 import { InputError } from '../../common/errors.js';
-import type { Executor } from '../match/executor.js';
 import { MatchPool } from '../match/pool.js';
 import type { MatchResult } from '../match/result.js';
 import { Draw, type Fixture } from './draw.js';
@@ -10,6 +10,7 @@ import { plannedMatches, planTournament, type TournamentPlan, type TournamentReq
 import { playFixtures } from './play-fixtures.js';
 import { tabulate, withNashAverages, type Marks, type Table } from './standings.js';
 import { ResultStore, type StoredMatch } from './store.js';
+import { watchingInputs, type Player } from './watch-inputs.js';
 
 export interface RunOptions {
   /** Stops at once. Finished matches are kept, and the others are played when the tournament is resumed. */
@@ -36,6 +37,7 @@ export class Tournament {
   private constructor(
     readonly plan: TournamentPlan,
     readonly store: ResultStore,
+    private readonly inputs: readonly Inputs[] = [],
     private readonly isOutdated: (result: MatchResult, labels: readonly string[]) => boolean = () => false,
   ) {
     this.stored = store.matches();
@@ -48,9 +50,12 @@ export class Tournament {
    * another name is played again, since its replay and its logs carry that name.
    */
   static create(plan: TournamentPlan, folder: string, { retryCrashes = true } = {}): Tournament {
+    const inputs = plan.entrants.map((agent) => new Inputs(agent, folder));
+    const [store, revised] = ResultStore.create(folder, plan, inputs);
     return new Tournament(
-      plan,
-      ResultStore.create(folder, plan),
+      revised,
+      store,
+      inputs,
       (result, labels) =>
         result.teams.some(({ agent }, side) => agent !== labels[side]) || (retryCrashes && mayBeMended(result)),
     );
@@ -89,15 +94,25 @@ export class Tournament {
   }
 
   /** Plays what is still to be played. */
-  async run(executor: Pick<Executor, 'capacity' | 'play'>, { signal, onMatch }: RunOptions = {}): Promise<Table> {
+  run(executor: Player, options: RunOptions = {}): Promise<Table> {
+    return watchingInputs(
+      this.inputs,
+      executor,
+      (watched) => this.playRounds(watched, options),
+      (entrant, news) => this.store.noteInputs(this.plan.entrants[entrant], news),
+    );
+  }
+
+  private async playRounds(executor: Player, { signal, onMatch }: RunOptions): Promise<Table> {
     let stop!: () => void;
     const stopped = new Promise<void>((resolve) => (stop = resolve));
     signal?.addEventListener('abort', stop);
-    const play: Executor['play'] = async (spec) => (signal?.throwIfAborted(), executor.play(spec));
+    const play: Player['play'] = async (spec) => (signal?.throwIfAborted(), executor.play(spec));
+    const entered = { ...this.plan, entrants: this.inputs.map(({ agent }) => agent) };
     try {
       while (!this.finished && !signal?.aborted) {
         const due = this.drawn.at(-1)!.filter(({ key }) => !this.stored.has(key));
-        const round = playFixtures(this.plan, due, { capacity: executor.capacity, play }, ({ key }, played) => {
+        const round = playFixtures(entered, due, { capacity: executor.capacity, play }, ({ key }, played) => {
           if (signal?.aborted) return;
           const match = this.store.add(key, played, this.outdated.has(key));
           this.stored.set(key, match);

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { Inputs } from '../../agents/inputs.js';
 import type { Options } from '../../arenas/arena.js';
 import { InputError } from '../../common/errors.js';
 import { MatchPool } from '../../server/match/pool.js';
@@ -6,6 +7,7 @@ import { Draw } from '../../server/tournament/draw.js';
 import { planTournament } from '../../server/tournament/plan.js';
 import { playFixtures } from '../../server/tournament/play-fixtures.js';
 import { tabulate, type Outcome, type Table } from '../../server/tournament/standings.js';
+import { watchingInputs } from '../../server/tournament/watch-inputs.js';
 import type { Lesson } from '../curriculum/lesson.js';
 import { VectorEnvironment } from '../environment/vector-environment.js';
 
@@ -25,12 +27,15 @@ export class Matches {
     const arena = lesson.task.task.arena as string;
     const plan = await planTournament({ arena, options: matchOptions(lesson), agents, games, seed });
     const outcomes: Outcome[] = [];
-    await playFixtures(plan, new Draw(plan).meeting(0, 1), this.pool, ({ entrants }, { result }) => {
-      const fault = result.teams.find(({ status }) => status !== 'ok');
-      // A forfeit would pass for a win.
-      if (fault) throw new InputError(`A match ended early (${fault.status}): ${fault.message}`);
-      outcomes.push({ entrants, result });
-    });
+    const inputs = plan.entrants.map((agent) => new Inputs(agent));
+    await watchingInputs(inputs, this.pool, (executor) =>
+      playFixtures(plan, new Draw(plan).meeting(0, 1), executor, ({ entrants }, { result }) => {
+        const fault = result.teams.find(({ status }) => status !== 'ok');
+        // A forfeit would pass for a win.
+        if (fault) throw new InputError(`A match ended early (${fault.status}): ${fault.message}`);
+        outcomes.push({ entrants, result });
+      }),
+    );
     const { standings } = tabulate(plan.entrants, outcomes);
     return standings[0].agent === agents[0] ? standings : standings.toReversed();
   }
