@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, test } from '@jest/globals';
 import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
 import { descriptionIn } from '../../dist/agents/onnx/metadata.js';
 import { inspectModel } from '../../dist/agents/onnx/format.js';
+import { contentHash } from '../../dist/agents/onnx/fit.js';
 import { loadModel } from '../../dist/agents/onnx/model.js';
 import { layOut, offsetsOf } from '../../dist/arenas/layout.js';
 import { planMatch, playMatch } from '../../dist/index.js';
@@ -99,6 +100,18 @@ describe('a team with encoders of its own', () => {
     );
     const own = drillsOf(fromRoot('builds/football/champion'));
     expect([0, 1, 2].map((at) => drillsOf(`${out}/stages/s${at}`) === own)).toEqual([true, true, false]);
+  });
+
+  test('is resumed on those that its stage has trained on', async () => {
+    const stages = [{ ...tiny, name: 'heir', from: 'champion', policy: undefined, options: SKETCH }];
+    const options = { out: folder.path('resumed'), workers: 1 };
+    const stop = new AbortController();
+    await library.train({ stages }, { ...options, signal: stop.signal, onStage: () => stop.abort() });
+    const [latest, { policy }] = [readBuild(`${options.out}/agent`), readBuild(stock).models];
+    const below = { drills: contentHash(policy) };
+    writeBuild(`${options.out}/agent`, { ...latest, below, models: { ...latest.models, drills: policy } });
+    const { status, agent } = await library.train({ stages }, options);
+    expect([status, drillsOf(agent)]).toEqual(['finished', below.drills]);
   });
 
   const encoders = folder.path('encoders');

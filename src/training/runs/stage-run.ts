@@ -33,7 +33,10 @@ export class StageRun {
     const folderOf = (stage: string): string => run.folder.stageBuild(stage);
     const lesson = await withStageBuilds(planned, folderOf);
     const classroom = await setUp(lesson, run.engine, run.seedFor('weights'), await inheritedWeights(lesson));
-    const stageRun = new StageRun(run, lesson, record, classroom);
+    // A stage that has begun keeps the layers that it has trained on, which its latest build holds.
+    const from = run.state.parts ? run.folder.agent : lesson.request.from;
+    const layered = { ...lesson, request: { ...lesson.request, from }, task: { ...lesson.task, from } };
+    const stageRun = new StageRun(run, layered, record, classroom);
     if (run.state.parts) restore(stageRun.parts(), run.state.parts);
     return stageRun;
   }

@@ -96,7 +96,9 @@ const fall = oneFor('fall');
  */
 const offPrior: TeamReward = ({ divergences, play }, player) => {
   if (Number.isNaN(divergences[player])) {
-    throw new InputError('The reward offPrior needs the physics "rapier", and "drills" that have priors.');
+    throw new InputError(
+      'The reward offPrior needs the physics "rapier", and "drills" that have priors, which a team\'s own copy lacks.',
+    );
   }
   return play.hasFallen(player) ? 0 : divergences[player];
 };
