@@ -9,7 +9,7 @@ import { BATCH, exportOnnx, tf } from '../../dist/training/engine/index.js';
 import { fromRoot } from '../support/cli.js';
 
 export const HOCKEY = { arena: 'hockey', options: { seconds: 2 }, against: 'chaser' };
-export const FOOTBALL = { arena: 'football', options: { seconds: 1 }, against: 'idle' };
+export const FOOTBALL = { arena: 'football', options: { seconds: 0.6 }, against: 'idle' };
 /** A network that gives orders trains, and is an opponent, in the task of that level. */
 const TEAM = { ...FOOTBALL, task: 'football/team', against: 'champion' };
 

@@ -20,7 +20,7 @@ import { evaluate } from '../../dist/training/environment/evaluate.js';
 import { loadTask } from '../../dist/training/tasks/open-task.js';
 import { TASKS } from '../../dist/training/tasks/registry.js';
 import { hasSandbox } from '../sandbox/support.js';
-import { scratchFolder, testNeeding } from '../support/cli.js';
+import { scratchFolder, testNeeding, UNOPTIMISED } from '../support/cli.js';
 import { eventually, hasPython } from '../support/matches.js';
 import { hasRedis, startRedis, startWorker } from '../support/redis.js';
 import { writeBots } from './bots.js';
@@ -54,7 +54,7 @@ const server = shared(() => endedAtLast(MatchServer.start({ port: 0, workers: 1 
 const queue = shared(async () => {
   mkdirSync(scratch.path('redis'));
   const { url } = await endedAtLast(startRedis(scratch.path('redis')), 'stop');
-  await endedAtLast(startWorker(url, { TMPDIR: scratch.path('redis') }), 'stop');
+  await endedAtLast(startWorker(url, { TMPDIR: scratch.path('redis') }, [UNOPTIMISED]), 'stop');
   return endedAtLast(QueueExecutor.open(url, { capacity: 1, notify() {} }));
 });
 /** The parts of `serve`, whose own ladders play whole matches against every built-in bot. */
