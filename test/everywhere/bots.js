@@ -1,5 +1,6 @@
 // One bot of each kind. Each acts on what it sees, and most remember or choose a loadout, so a way that loses any of that shows.
 import { cpSync } from 'node:fs';
+import { create } from 'tar';
 import { readBuild } from '../../dist/agents/onnx/build.js';
 import { fitOf } from '../../dist/agents/onnx/fit.js';
 import { withMetadata } from '../../dist/agents/onnx/format.js';
@@ -65,12 +66,14 @@ export async function writeBots({ path, write }) {
   const driver = await network(HOCKEY, [1, 0, 0, 0, 0, 0, 0], [0, 1, 0, 0, 0, 0, 0], { loadout: 'heavy' });
   write('python/settings.json', '0.8');
   write('python/agent.py', PYTHON);
+  create({ file: path('hand-in.tar.gz'), cwd: path(), gzip: true, sync: true }, ['python']);
 
   return {
     'built-in': { ...HOCKEY, agent: 'tactician', not: { ladder: 'every ladder has it already' } },
     JavaScript: { ...HOCKEY, agent: write('js/bot.js', SCRIPT) },
     TypeScript: { ...HOCKEY, agent: write('ts/bot.ts', SCRIPT.replace('steps = 0', 'steps: number = 1')) },
     Python: { ...HOCKEY, agent: path('python'), needs: 'Python' },
+    archive: { ...HOCKEY, agent: path('hand-in.tar.gz'), needs: 'Python' },
     Team: { ...HOCKEY, agent: write('team/player.py', STK_TEAM), needs: 'Python' },
     'cmd:': {
       ...HOCKEY,
