@@ -9,7 +9,9 @@ import sys
 from typing import Any
 
 # The standard library and installed packages are the machine's, and not the bot's.
-INSTALLED = re.compile(rf"^{re.escape(os.path.dirname(os.__file__))}|[/\\](site|dist)-packages([/\\]|$)")
+INSTALLED = re.compile(
+    rf"^{re.escape(os.path.dirname(os.__file__))}|[/\\](site|dist)-packages([/\\]|$)|python\d+\.zip$"
+)
 # Python opens a module's cache in place of its source.
 CACHED = re.compile(r"__pycache__[/\\]([^./\\]+)\..*pyc$")
 

@@ -75,7 +75,10 @@ export class Inputs {
       // What it writes is its output, unless it also reads it and its hash covers it, as with weights that it trains.
       if (write.has(path) && !(read.has(path) && this.agent.stamps?.[path])) continue;
       if (stampOf(path) === stamp) continue;
-      throw new InputError(`${this.agent.label} changed after it was entered, in ${path}. Enter it again, or a copy.`);
+      const hint = this.agent.kind === 'command' ? ' If it writes that file itself, have it write into runs/.' : '';
+      throw new InputError(
+        `${this.agent.label} changed after it was entered, in ${path}. Enter it again, or a copy.${hint}`,
+      );
     }
     return news;
   }

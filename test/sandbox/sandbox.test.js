@@ -95,6 +95,14 @@ describe('a sandboxed bot sees', () => {
     });
   }
 
+  sandboxTest("as its folder's only bot, the weights that it names, but no other data", async () => {
+    for (const name of ['weights.json', 'net.pt', 'grades.json']) scratch.write(`sole/${name}`, 'text');
+    const { log } = await playSandboxed(
+      scratch.write('sole/alice.mjs', reading('weights.json', 'net.pt', 'grades.json')),
+    );
+    expect(log).toBe('weights.json gave text\nnet.pt gave text\ngrades.json failed ENOENT\n');
+  });
+
   sandboxTest('none of our environment', async () => {
     const bot = scratch.write('env/bot.sh', `env; cat /proc/*/environ; ${SHELL_BOT}`);
     const options = { env: { ...process.env, SERVER_TOKEN: 'hunter2' } };

@@ -10,6 +10,9 @@ import { ARCHIVE, ENTRY_FILES, extensionOf } from '../sources.js';
 const MAX_BELONGINGS = 256;
 /** Fewer kinds than a bot's hash covers, since a .zip or a .csv beside it may be a hand-in or the grades. */
 const COMPANION = /\.([cm]?[jt]s|py|json|ya?ml|onnx|data|pt|pth|th|np[yz]|pkl|safetensors|bin|wasm)$/i;
+/** Grades and credentials are kept in these formats too, so they need a name that says otherwise. */
+const mayBePrivate = (path: string): boolean =>
+  /\.(json|ya?ml)$/i.test(path) && !/weight|param|coef|model|policy/i.test(basename(path));
 const DEFINES_BOT = /createAgent|create_agent|class\s+Team\b|@touchline /;
 
 export interface Belongings {
@@ -67,7 +70,7 @@ export function filesAt(path: string, folder: string): string[] {
 
 /**
  * A single file gets the code and weights beside it that are named after it. It gets others that it names only if no
- * other bot is there, since they could be that bot's.
+ * other bot is there, since they could be that bot's, and only if they are plainly code or weights.
  */
 async function companionsOf(file: string, { isSendersOwn }: AgentSpec): Promise<Record<'own' | 'withheld', string[]>> {
   const [folder, self] = [dirname(file), basename(file)];
@@ -85,7 +88,7 @@ async function companionsOf(file: string, { isSendersOwn }: AgentSpec): Promise<
     const name = relative(realpathSync(folder), realpathSync(path));
     const [entry] = name.split(sep);
     if (NOT_THE_BOT.test(entry)) return false;
-    const owner = ownerOf(entry) ?? (isSendersOwn || others.length === 0 ? self : undefined);
+    const owner = ownerOf(entry) ?? (isSendersOwn || (others.length === 0 && !mayBePrivate(name)) ? self : undefined);
     if (owner !== self) withheld.add(name);
     return owner === self;
   };

@@ -85,5 +85,5 @@ function explained(message: string, complaint: string, { withheld = [] }: Sandbo
   if (limit) return `The bot seems to have met the sandbox's ${LIMIT_NAMES[limit]}. ${message}`;
   const missed = withheld.filter((name) => complaint.includes(parse(name).name)).join(', ');
   if (missed === '') return message;
-  return `The sandbox withholds ${missed}, which may be another bot's. Give this bot a folder of its own. ${message}`;
+  return `The sandbox withholds ${missed}, which may be someone else's. Give this bot a folder of its own. ${message}`;
 }
