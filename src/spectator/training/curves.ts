@@ -4,10 +4,30 @@ import type { TrainingUpdate } from '../../server/wire.js';
 import { element } from '../dom.js';
 
 const HEIGHT = 170;
+const LABEL_MARGIN = 4;
 /** The order of the groups of metrics. Any other comes last. */
 const FIRST = ['episode/return', 'gate/', 'league/', 'against/', 'episode/'];
 
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 }).format;
+const SCIENTIFIC_BELOW = 1e-4;
+/** Ticks are round numbers, but those of a nearly flat curve differ only in a late digit. */
+const DIGITS = { latest: 3, tick: 10 };
+
+function figure(value: number, maximumSignificantDigits: number): string {
+  const notation = value !== 0 && Math.abs(value) < SCIENTIFIC_BELOW ? 'scientific' : 'compact';
+  // Adding zero takes the sign off a negative zero.
+  return (value + 0).toLocaleString('en', { notation, maximumSignificantDigits });
+}
+
+/** uPlot leaves an axis a fixed width, and cuts off the start of a longer label, which is where its sign is. */
+function widthOfLabels({ ctx, axes }: uPlot, labels: string[] | null, index: number): number {
+  const { font, ticks, gap } = axes[index];
+  ctx.save();
+  // By now uPlot has turned the font into a list that starts with its size in device pixels.
+  ctx.font = font![0];
+  const widest = Math.max(0, ...(labels ?? []).map((label) => ctx.measureText(label).width));
+  ctx.restore();
+  return Math.ceil(widest / uPlot.pxRatio) + ticks!.size! + gap! + LABEL_MARGIN;
+}
 
 class Curve {
   readonly element: HTMLElement;
@@ -21,7 +41,7 @@ class Curve {
     const axis = {
       stroke: colour('muted'),
       grid: { stroke: colour('line') },
-      values: (_: uPlot, ticks: number[]) => ticks.map((tick) => compact(tick)),
+      values: (_: uPlot, ticks: number[]) => ticks.map((tick) => figure(tick, DIGITS.tick)),
     };
     const frame = element('div');
     this.element = element('section', 'panel curve', element('h2', {}, name, this.latest), frame);
@@ -32,7 +52,10 @@ class Curve {
         height: HEIGHT,
         legend: { show: false },
         scales: { x: { time: false } },
-        axes: [{ ...axis, size: 30 }, axis],
+        axes: [
+          { ...axis, size: 30 },
+          { ...axis, size: widthOfLabels },
+        ],
         series: [{}, { stroke: colour('accent'), width: 1.5 }],
       },
       this.data,
@@ -49,7 +72,7 @@ class Curve {
   }
 
   draw(): void {
-    this.latest.textContent = compact(this.data[1].at(-1)!);
+    this.latest.textContent = figure(this.data[1].at(-1)!, DIGITS.latest);
     this.plot.setData(this.data);
   }
 }
