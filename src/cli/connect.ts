@@ -65,11 +65,12 @@ async function playOnce(server: ServerClient, agent: string, flags: ConnectFlags
 async function playAs(name: string, server: ServerClient, agent: string, command: Command): Promise<void> {
   const { enter } = await import('../server/rooms/connect.js');
   const results: MatchResult[] = [];
-  await enter(server, agent, name, (played) => {
+  const onPlayed = (played: SeatedMatch): void => {
     const result = ownTeamFirst(played);
     results.push(result);
     notify(`${result.score.join('-')} v ${result.teams[1]?.agent} ${result.teams[0].message ?? ''}`.trimEnd());
-  });
+  };
+  await enter(server, agent, name, { onPlayed, notify });
   report(command, { ...results.at(-1), results }, () => `The server has closed, after ${results.length} matches.`);
 }
 

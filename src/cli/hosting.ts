@@ -36,4 +36,4 @@ export const recordingPage = (id: string): string => `#/recording/${id}`;
 
 /** A link that other machines can follow is one to share, so it is only for watching. */
 export const linkTo = (server: MatchServer, page = ''): string =>
-  server.linkTo(page, server.isLocal ? server.token : server.passFor({ name: '', role: 'spectator' }));
+  server.linkTo(page, server.isLocal ? server.token : server.watchToken);

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import type { Address } from '../server/rooms/listen.js';
 import { addAddressFlags } from './flags.js';
@@ -41,7 +42,9 @@ async function view(file: string, flags: ReplayFlags, command: Command): Promise
   const { result } = playback.replay;
 
   const server = await startServer(flags);
-  const page = recordingPage(server.recordings.add({ ...labelOf(result), load: async () => recording }));
+  const page = recordingPage(
+    server.recordings.add({ ...labelOf(result), load: async () => recording, replay: () => readFile(file) }),
+  );
   report(command, { ok: true, hash: result.hash, url: linkTo(server, page) }, () => `ok, hash ${result.hash}`);
   await serveUntilInterrupted(server, page);
 }

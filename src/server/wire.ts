@@ -138,7 +138,7 @@ export interface ServerMessages {
   seated: { readonly team: number; readonly token: string };
   /** To a player: its seat at turn 0, and then the observations of its players as little-endian 32-bit floats. */
   question: { readonly turn: number; readonly seat?: Seat; readonly observations?: Uint8Array };
-  /** The last message. Only players get the replay. */
+  /** The last message. Players are sent the replay, which is also at `GET /api/recordings/ID/replay`. */
   result: { readonly result: MatchResult; readonly recordingId: string; readonly replay?: Uint8Array };
   /** The last message of a match that could not be played. */
   cancelled: { readonly reason: string };

@@ -53,3 +53,15 @@ test('a slow spectator skips frames, and still gets the result', async () => {
   expect(quick).toEqual(['view', ...Array(6).fill('frame'), 'result']);
   expect(slow).toEqual(['view', 'result']);
 });
+
+test('a player who comes back just after the end is sent the result, and nothing after it', async () => {
+  const spec = await planMatch({ arena: 'hockey', agents: ['remote:late', 'idle'], timeControl: { startup: 0.01 } });
+  const stage = { play: (seated, port) => playLive({ spec: seated, realTime: false, port }), shelve: () => 'id' };
+  const match = new LiveMatch(spec, { arena: spec.arena, realTime: false }, ['invited'], stage);
+  await match.finished;
+  const heard = [];
+  const connection = { send: (type) => heard.push(type) };
+  match.join(connection, { token: match.tokenOf(0) });
+  match.watch(connection);
+  expect(heard).toEqual(['seated', 'result']);
+});

@@ -35,7 +35,7 @@ beforeAll(async () => {
   table = (await touchline(['tournament', 'hockey', 'students/*', ...flags], options)).json;
   const port = await freePort();
   server = await MatchServer.start({ port, publicUrl: `http://127.0.0.1:${port}`, isPublic: true, workers: 1 });
-  client = new ServerClient(server.url, server.passFor({ name: '', role: 'spectator' }));
+  client = new ServerClient(server.url, server.watchToken);
 });
 afterAll(() => server.close());
 

@@ -23,7 +23,8 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-const cookieFrom = async (link) => (await fetch(link, { redirect: 'manual' })).headers.get('set-cookie')?.split(';')[0];
+const cookieFrom = async (link, headers) =>
+  (await fetch(link, { headers, redirect: 'manual' })).headers.get('set-cookie')?.split(';')[0];
 
 async function statusesAt(url, headers) {
   const post = {
@@ -47,9 +48,10 @@ test('a proxy that adds no header makes nobody an administrator', async () => {
     expect(await statusesAt(url)).toEqual([401, 401]);
     expect((await fetch(`${url}/api/tournaments`, { method: 'POST' })).status).toBe(401);
     expect((await fetch(`${url}/api/builds/hockey/ann/a.js`, { method: 'PUT', body: '' })).status).toBe(401);
-    expect(await statusesAt(url, { cookie: await cookieFrom(server.link.replace(server.url, url)) })).toEqual([
-      200, 201,
-    ]);
+    const browser = { cookie: await cookieFrom(server.link.replace(server.url, url)), origin: url };
+    expect(await statusesAt(url, { ...browser, 'sec-fetch-site': 'same-origin' })).toEqual([200, 201]);
+    expect(await statusesAt(url, { ...browser, 'sec-fetch-site': 'same-site' })).toEqual([403, 403]);
+    expect((await fetch(`${url}/icon.svg`, { headers: { origin: url } })).status).toBe(200);
   } finally {
     proxy.close().closeAllConnections();
   }
@@ -57,7 +59,11 @@ test('a proxy that adds no header makes nobody an administrator', async () => {
 
 test("the owner's commands need no token, and another user's need the link", async () => {
   const own = await touchline(['connect', server.url.replace('127.0.0.1', 'localhost'), ...PLAY]);
-  expect([own.code, own.stderr]).toEqual([0, expect.stringContaining(new URL(server.link).search)]);
+  expect(own.code).toBe(0);
+  const toWatch = /Watch at (\S+)/.exec(own.stderr)[1].replace('localhost', '127.0.0.1');
+  expect(await statusesAt(server.url, { cookie: await cookieFrom(toWatch) })).toEqual([200, 401]);
+  expect(await cookieFrom(toWatch, { cookie: await cookieFrom(server.link) })).toBeUndefined();
+
   const other = await touchline(['connect', server.url, ...PLAY], ANOTHER_USER);
   expect([other.code, other.stderr]).toEqual([2, expect.stringMatching(/needs a valid token/)]);
   expect((await touchline(['connect', server.link, ...PLAY], ANOTHER_USER)).code).toBe(0);

@@ -16,7 +16,7 @@ afterAll(() => server.close());
 
 async function record(arena, agents, options) {
   const { replay } = await playMatch(await planMatch({ arena, agents, options, seed: 1 }));
-  return unpack(await server.recorder(() => replay)());
+  return unpack(await server.recorder.ofBytes(replay).load());
 }
 
 const shelve = (recording) =>
@@ -168,14 +168,26 @@ browserTest('a battle shows health, ammunition and kills', async () => {
   await screenshot(page, 'battle');
 });
 
-browserTest('a person who has driven saves the replay', async () => {
+browserTest('a person who has driven saves the replay, also after a reload and from its recording', async () => {
   const options = { players: 1, scenery: 'city', seconds: 1 };
   const { roomId } = await server.request({ arena: 'racing', agents: ['open'], realTime: true, options });
+  const spectator = await new ServerClient(server.url).join(roomId, {}, {});
+  const roomClosed = new Promise((resolve) => spectator.onLeave(resolve));
   const page = await open(server.linkTo(`#/seat/${roomId}`));
-  const saving = page.waitForEvent('download');
-  await page.getByRole('link', { name: 'Save the replay' }).click();
-  const replay = await readReplay(await (await saving).path());
+  const save = async () => {
+    const saving = page.waitForEvent('download');
+    await page.getByRole('link', { name: 'Save the replay' }).click();
+    return readReplay(await (await saving).path());
+  };
+  const replay = await save();
   expect([replay.steps, replay.options.scenery, (await verifyReplay(replay)).ok]).toEqual([10, 'city', true]);
+
+  await page.reload();
+  expect(await save()).toEqual(replay);
+  await roomClosed;
+  await page.reload();
+  await page.waitForURL(`**/#/recording/${roomId}`);
+  expect(await save()).toEqual(replay);
 });
 
 browserTest('a recording without agents has a caption and no scoreboard', async () => {
@@ -212,7 +224,7 @@ browserTest('missing WebGL, a missing page and a missing server are each said pl
   const address = shelve(await record('hockey', ['idle', 'idle'], { seconds: 1 }));
   const page = await open(address, { prepare: () => (HTMLCanvasElement.prototype.getContext = () => null) });
   expect(await page.textContent('.notice p')).toMatch(/no WebGL 2/);
-  const complaints = { 'recording/none': 'no such recording', 'match/none': 'The match is over', none: 'no such page' };
+  const complaints = { 'recording/none': 'no such recording', 'match/none': 'no such recording', none: 'no such page' };
   for (const [path, complaint] of Object.entries(complaints)) {
     await page.goto(`${server.url}/#/${path}`);
     await page.getByText(complaint).waitFor();

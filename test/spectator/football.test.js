@@ -10,7 +10,7 @@ afterAll(() => server.close());
 browserTest('a replay shows what each player is trying to do, until it is told not to', async () => {
   const spec = await planMatch({ arena: 'football', agents: ['playbook', 'idle'], options: { seconds: 1 } });
   const { replay } = await playMatch(spec);
-  const id = server.recordings.add({ title: 'A match', load: server.recorder(() => replay) });
+  const id = server.recordings.add({ title: 'A match', ...server.recorder.ofBytes(replay) });
   const page = await open(server.linkTo(`#/recording/${id}`));
   await page.getByRole('button', { name: 'Intent' }).waitFor();
   await atRest(page);

@@ -11,7 +11,7 @@ browserTest('a race of three teams shows its order, laps, speed and ghost', asyn
   );
   const server = await MatchServer.start({ port: 0, workers: 1 });
   try {
-    const id = server.recordings.add({ title: 'A race', load: server.recorder(() => replay) });
+    const id = server.recordings.add({ title: 'A race', ...server.recorder.ofBytes(replay) });
     const page = await open(server.linkTo(`#/recording/${id}`));
     await page.getByLabel('Timeline').waitFor();
     await page.keyboard.press('Space');

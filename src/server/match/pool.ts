@@ -25,9 +25,9 @@ export class MatchPool implements Executor {
     return this.threads.run({ spec, realTime, port }, { name: 'playLive', transferList: [port] as never });
   }
 
-  /** A replay's Recording, as MessagePack. */
-  record(replay: Uint8Array, arenaSource?: string): Promise<Uint8Array> {
-    return this.threads.run({ replay, arenaSource }, { name: 'record' });
+  /** A replay's Recording, as MessagePack. `arenas` is its arena's module, or a choice of modules by id. */
+  record(replay: Uint8Array, arenas?: string | ReadonlyMap<string, string>): Promise<Uint8Array> {
+    return this.threads.run({ replay, arenas }, { name: 'record' });
   }
 
   /** Abandons running matches. Their bots end with the threads. */

@@ -12,12 +12,11 @@ export default function play(spec: MatchSpec): Promise<PlayedMatch> {
   return playMatch(spec);
 }
 
-export async function record({
-  replay,
-  arenaSource,
-}: {
+export async function record(job: {
   replay: Uint8Array;
-  arenaSource?: string;
+  arenas?: string | ReadonlyMap<string, string>;
 }): Promise<Uint8Array> {
-  return pack(await recordingOf(await openPlayback(decodeReplay(replay), arenaSource)));
+  const replay = decodeReplay(job.replay);
+  const source = typeof job.arenas === 'string' ? job.arenas : job.arenas?.get(replay.result.arena);
+  return pack(await recordingOf(await openPlayback(replay, source)));
 }

@@ -21,6 +21,9 @@ export interface Caller {
 /** The user who started the server. */
 export const OWNER: Caller = { name: '', role: 'admin' };
 
+/** Whoever follows a link that is made to be shared. */
+export const ONLOOKER: Caller = { name: '', role: 'spectator' };
+
 export const newToken = (): string => randomBytes(24).toString('hex');
 
 export interface Policy {
@@ -45,19 +48,23 @@ export class Refusal extends Error {
 
 /** A browser may send its cookie along with the requests of another page, such as one from another port of this host. */
 export function refusalOfStranger({ headers }: IncomingMessage, { publicUrl }: Policy): Refusal | undefined {
-  if (headers.origin === undefined) return undefined;
+  // The browser's own word holds behind a proxy too, where Host may be changed.
+  if (headers.origin === undefined || headers['sec-fetch-site'] === 'same-origin') return undefined;
   const origin = URL.parse(headers.origin)?.host;
   if (origin && (origin === publicUrl.host || origin === URL.parse(`http://${headers.host}`)?.host)) return undefined;
   return new Refusal(403, 'Pages from other origins may not use this server. Behind a proxy, give it --public-url.');
 }
 
-/** Middleware that turns away strangers and floods, and finds out who the rest are. */
-export function gate(policy: Policy): RequestHandler[] {
-  const admit: RequestHandler = (request, response, next) => {
-    // A page's own loads, such as of an image, carry no Origin. Following a link to the lobby is fine.
-    const isForeignLoad = request.path !== '/' && /^(cross|same)-site$/.test(request.get('sec-fetch-site') ?? '');
-    if (isForeignLoad) throw new Refusal(403, 'Pages from other origins may not use this server.');
+/** Middleware that finds out who is calling, and turns away floods and strangers. The `pages` hold nothing private. */
+export function gate(policy: Policy, pages: RequestHandler): RequestHandler[] {
+  const identify: RequestHandler = (request, response, next) => {
     response.locals.caller = callerOf(request, policy);
+    next();
+  };
+  const admit: RequestHandler = (request, _response, next) => {
+    // A page's own loads, such as of an image, carry no Origin.
+    const isForeignLoad = /^(cross|same)-site$/.test(request.get('sec-fetch-site') ?? '');
+    if (isForeignLoad) throw new Refusal(403, 'Pages from other origins may not use this server.');
     next(refusalOfStranger(request, policy));
   };
   const limit = rateLimit({
@@ -67,7 +74,7 @@ export function gate(policy: Policy): RequestHandler[] {
     handler: (_request, _response, next) => next(new Refusal(429, 'Too many requests. Wait ten seconds.')),
     validate: false,
   });
-  return [admit, limit, keepTokenOfLink(policy)];
+  return [identify, limit, keepTokenOfLink(policy), pages, admit];
 }
 
 /** All the ports of a host share their cookies, so each server needs a name of its own for one. */
@@ -76,16 +83,19 @@ const cookieOf = ({ publicUrl }: Policy): string => `touchline${publicUrl.port}`
 function callerOf({ headers }: IncomingMessage, policy: Policy): Caller | undefined {
   const bearer = /^Bearer (.+)/i.exec(headers.authorization ?? '')?.[1];
   const token = bearer ?? parseCookie(headers.cookie ?? '')[cookieOf(policy)];
-  return (token && policy.identify(token)) || (policy.isPublic ? { name: '', role: 'spectator' } : undefined);
+  return (token && policy.identify(token)) || (policy.isPublic ? ONLOOKER : undefined);
 }
 
-/** A browser gets its token once, from a link, and keeps it where scripts cannot read it. A stale link changes nothing. */
+/** A browser gets its token once, from a link, and keeps it where scripts cannot read it. */
 function keepTokenOfLink(policy: Policy): RequestHandler {
   return ({ path, query: { token }, secure }, response, next) => {
     if (path !== '/' || typeof token !== 'string') return next();
     const caller = policy.identify(token);
     const kept = caller === OWNER ? policy.ownerToken : token;
-    if (caller) response.cookie(cookieOf(policy), kept, { httpOnly: true, sameSite: 'strict', secure });
+    // Neither a stale link nor one for watching may sign anybody out.
+    const isSignedIn = (response.locals.caller ?? ONLOOKER) !== ONLOOKER;
+    if (caller && !(caller === ONLOOKER && isSignedIn))
+      response.cookie(cookieOf(policy), kept, { httpOnly: true, sameSite: 'strict', secure });
     response.redirect('./');
   };
 }

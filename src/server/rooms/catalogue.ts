@@ -24,7 +24,7 @@ export class Catalogue {
   private constructor(
     private readonly offer: Offer,
     /** From an arena's id to its source. */
-    private readonly sources: ReadonlyMap<string, string>,
+    readonly sources: ReadonlyMap<string, string>,
   ) {}
 
   static async of(offer: Offer): Promise<Catalogue> {

@@ -1,10 +1,14 @@
-import { Client, type Room } from '@colyseus/sdk';
+import { Client, CloseCode, type Room } from '@colyseus/sdk';
 import type { Upload } from '../../agents/bundles/extract.js';
 import { InputError, messageOf } from '../../common/errors.js';
 import { unpack } from '../../common/message-pack.js';
 import type { BuildListing, JoinOptions, Lobby, NewMatch, OpenedMatch, ServerMessages } from '../wire.js';
 import { linkOf } from './names.js';
 import { ownServerAt } from './own-servers.js';
+
+const JOIN_WITHIN_MS = 20_000;
+const PING_EVERY_MS = 3000;
+const MAX_UNANSWERED_PINGS = 3;
 
 export type Handlers = { [Type in keyof ServerMessages]?: (message: ServerMessages[Type]) => void };
 
@@ -20,9 +24,9 @@ export class ServerClient {
     this.token = token || (url.searchParams.get('token') ?? undefined);
   }
 
-  /** The address of a page. For the user's own server it signs the browser in. */
+  /** The address of a page. For the user's own server it has a token, which is only for watching, as it may be shared. */
   linkTo(page: string): string {
-    return linkOf(this.url, page, this.token ? undefined : ownServerAt(this.url)?.token);
+    return linkOf(this.url, page, this.token ? undefined : ownServerAt(this.url)?.watchToken);
   }
 
   lobby(): Promise<Lobby> {
@@ -44,11 +48,13 @@ export class ServerClient {
   async join(roomId: string, options: JoinOptions, handlers: Handlers): Promise<Room> {
     const { url, headers } = this.route();
     const client = new Client(url, { headers });
-    const room = await client.joinById(encodeURIComponent(roomId), options).catch((error: unknown) => {
-      throw new InputError(`Cannot join room ${roomId} at ${this.url}: ${messageOf(error)}`);
+    const room = await inTime(client.joinById(encodeURIComponent(roomId), options)).catch((error: unknown) => {
+      const reason = messageOf(error) || 'The connection dropped.';
+      throw new InputError(`Cannot join room ${roomId} at ${this.url}: ${reason}`, { cause: error });
     });
     // A seat is taken back by its token, which also works from a new process, and prints nothing on stdout.
     room.reconnection.enabled = false;
+    dropWhenSilent(room);
     room.onMessage('*', (type, bytes) => handlers[type as keyof Handlers]?.(unpack<never>(bytes)));
     return room;
   }
@@ -59,18 +65,51 @@ export class ServerClient {
     return { url, headers: token ? { authorization: `Bearer ${token}` } : {} };
   }
 
+  /** The replay of a match that has ended. */
+  async replay(roomId: string): Promise<Uint8Array | undefined> {
+    const response = await this.fetch(`recordings/${encodeURIComponent(roomId)}/replay`);
+    return response.ok ? new Uint8Array(await response.arrayBuffer()) : undefined;
+  }
+
   async call<Body>(path: string, request?: RequestInit): Promise<Body> {
-    const route = this.route();
-    const headers = { ...route.headers, ...request?.headers };
-    const response = await fetch(`${route.url}/api/${path}`, { ...request, headers }).catch((error: Error) => {
-      throw new InputError(
-        `Cannot reach ${this.url}: ${messageOf(error.cause ?? error)}. Is "touchline serve" running?`,
-      );
-    });
+    const response = await this.fetch(path, request);
     const body = await response.json().catch(() => {
       throw new InputError(`${this.url} is not a Touchline server.`);
     });
     if (!response.ok) throw new InputError((body as { error: string }).error);
     return body as Body;
   }
+
+  private fetch(path: string, request?: RequestInit): Promise<Response> {
+    const { url, headers } = this.route();
+    return fetch(`${url}/api/${path}`, { ...request, headers: { ...headers, ...request?.headers } }).catch(
+      (error: Error) => {
+        throw new InputError(
+          `Cannot reach ${this.url}: ${messageOf(error.cause ?? error)}. Is "touchline serve" running?`,
+        );
+      },
+    );
+  }
+}
+
+/** The SDK would wait for ever. A room that is joined too late is dropped again, so that it holds no name or seat. */
+function inTime(joining: Promise<Room>): Promise<Room> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      reject(new Error('The server does not answer.'));
+      joining.then((room) => room.connection.close(CloseCode.WITH_ERROR)).catch(() => {});
+    }, JOIN_WITHIN_MS);
+    void joining.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+/** A connection can die without a word, as when a laptop changes networks. Only a ping finds that out. */
+function dropWhenSilent(room: Room): void {
+  let unanswered = 0;
+  const pinging = setInterval(() => {
+    if (unanswered++ < MAX_UNANSWERED_PINGS) room.ping(() => (unanswered = 0));
+    // With this code the SDK reports the end at once, and does not wait for the server to agree.
+    else room.connection.close(CloseCode.MAY_TRY_RECONNECT);
+  }, PING_EVERY_MS).unref();
+  room.onLeave(() => clearInterval(pinging));
 }

@@ -1,19 +1,20 @@
 // Seats a local bot of any kind in a server's rooms.
 import { existsSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import type { Room } from '@colyseus/sdk';
+import { CloseCode, MatchMakeError, type Room } from '@colyseus/sdk';
 import { InputError } from '../../common/errors.js';
 import { withAssets } from '../match/assets.js';
 import { isArenaPath, loadArena } from '../match/load-arena.js';
 import type { PlayedMatch } from '../match/play.js';
+import { decodeReplay } from '../match/replay.js';
 import { requireAgent } from '../match/spec.js';
 import type { JoinOptions, NewMatch, ServerMessages } from '../wire.js';
 import type { ServerClient } from './client.js';
 import { ENTRANTS_ROOM, GUEST_SEAT } from './names.js';
 import { Respondent } from './respondent.js';
 
-const REJOIN_FOR_MS = 15_000;
-const REJOIN_EVERY_MS = 200;
+const REJOIN_FOR_MS = 60_000;
+const REJOIN_EVERY_MS = 500;
 
 export interface SeatedMatch extends PlayedMatch {
   /** The side that the bot played. */
@@ -26,28 +27,40 @@ async function playSeat(server: ServerClient, roomId: string, agent: string, joi
   let seated: ServerMessages['seated'] | undefined;
   let ending: ServerMessages['result'] | ServerMessages['cancelled'] | undefined;
 
-  const attend = async (options: JoinOptions): Promise<void> => {
+  /** Resolves once joined, with what tells that the visit is over. */
+  const visit = async (): Promise<{ over: Promise<void> }> => {
     let end!: () => void;
-    const ended = new Promise<void>((resolve) => (end = resolve));
+    const over = new Promise<void>((resolve) => (end = resolve));
     const finish = (message: typeof ending): void => {
       ending = message;
       void room.leave();
       end();
     };
-    const room: Room = await server.join(roomId, options, {
+    const room: Room = await server.join(roomId, seated ? { token: seated.token } : { name: agent, ...join }, {
       seated: (message) => (seated = message),
       question: (question) => void respondent.answer(question).then((bytes) => room.sendBytes('answer', bytes)),
       result: finish,
       cancelled: finish,
     });
     room.onLeave(end);
-    await ended;
+    return { over };
+  };
+
+  /** The match may have ended while the bot was away, or have gone with a server that crashed. */
+  const fetchEnding = async (error: Error): Promise<undefined> => {
+    if (!(error.cause instanceof MatchMakeError && error.cause.code === 404)) throw error;
+    const replay = seated && (await server.replay(roomId));
+    ending = replay
+      ? { result: decodeReplay(replay).result, recordingId: roomId, replay }
+      : { reason: 'The connection dropped, and the server no longer has its room.' };
   };
 
   let log: string | undefined;
   try {
-    await attend({ name: agent, ...join });
-    while (!ending) await retry(() => attend(seated ? { token: seated.token } : { name: agent, ...join }));
+    await (
+      await visit()
+    ).over;
+    while (!ending) await (await retry(() => visit().catch(fetchEnding)))?.over;
   } finally {
     log = await respondent.close();
   }
@@ -59,7 +72,7 @@ async function playSeat(server: ServerClient, roomId: string, agent: string, joi
   return { team, result: { ...ending.result, teams }, replay: ending.replay! };
 }
 
-async function retry(attempt: () => Promise<void>): Promise<void> {
+async function retry<Value>(attempt: () => Promise<Value>): Promise<Value> {
   for (const giveUpAt = performance.now() + REJOIN_FOR_MS; ; await setTimeout(REJOIN_EVERY_MS)) {
     try {
       return await attempt();
@@ -100,29 +113,38 @@ export async function challenge(
   return played;
 }
 
-/** Waits under a name and plays every match that it is invited to, until the server closes. */
-export async function enter(
-  server: ServerClient,
-  agent: string,
-  name: string,
-  onPlayed: (played: SeatedMatch) => void,
-): Promise<void> {
+export interface Entrant {
+  onPlayed(played: SeatedMatch): void;
+  /** Is told of what goes wrong without ending the wait. */
+  notify(text: string): void;
+}
+
+/** Waits under a name and plays every match that it is invited to, until the server says that it is closing. */
+export async function enter(server: ServerClient, agent: string, name: string, entrant: Entrant): Promise<void> {
   await requireAgent(agent);
-  const playing: Promise<unknown>[] = [];
-  const room = await server.join(
-    ENTRANTS_ROOM,
-    { name },
-    {
-      invitation: ({ roomId, token }) => {
-        const played = playSeat(server, roomId, agent, { token }).then(onPlayed);
-        // A match that fails must not end the others. Its error is thrown below.
-        played.catch(() => {});
-        playing.push(played);
-      },
-    },
-  );
-  await new Promise((resolve) => room.onLeave(resolve));
-  await Promise.all(playing);
+  const playing = new Map<string, Promise<void>>();
+  let failure: Error | undefined;
+  const invitation = ({ roomId, token }: ServerMessages['invitation']): void => {
+    // After a drop, the server repeats the invitations to matches that are under way.
+    if (playing.has(token)) return;
+    const played = playSeat(server, roomId, agent, { token }).then(entrant.onPlayed, (error: Error) => {
+      // One match that fails must not end the others. If it is still on, the next invitation gives another chance.
+      playing.delete(token);
+      failure ??= error;
+      entrant.notify(error.message);
+    });
+    playing.set(token, played);
+  };
+  const join = (): Promise<Room> => server.join(ENTRANTS_ROOM, { name }, { invitation });
+
+  for (let room = await join(); ; room = await retry(join)) {
+    const code = await new Promise<number>((resolve) => room.onLeave(resolve));
+    if (code === CloseCode.SERVER_SHUTDOWN) break;
+    if (code === CloseCode.CONSENTED) throw new InputError('The server has revoked or replaced this token.');
+    entrant.notify('The connection has dropped. Reconnecting.');
+  }
+  await Promise.all(playing.values());
+  if (failure) throw failure;
 }
 
 export async function takeOpenSeat(server: ServerClient, roomId: string, agent: string): Promise<SeatedMatch> {

@@ -1,5 +1,4 @@
 import { randomInt } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import { needsSandbox } from '../../agents/sandbox/sandboxed.js';
 import { MAX_SEED } from '../../arenas/math/random.js';
 import { specOf } from '../tournament/draw.js';
@@ -8,13 +7,14 @@ import { tableSeenBy } from '../tournament/standings.js';
 import type { StoredMatch } from '../tournament/store.js';
 import type { Tournament } from '../tournament/tournament.js';
 import type { MatchServer } from './server.js';
-import { labelOf } from './shelf.js';
+import { labelOf, recordingIdOf } from './shelf.js';
 
 /** Returns what puts one of a tournament's matches among a server's recordings. */
 export const shelver =
   (server: MatchServer, { conditions }: TournamentPlan) =>
   ({ result, replayFile }: StoredMatch): void => {
-    server.recordings.add({ ...labelOf(result), load: server.recorder(() => readFile(replayFile), conditions.arena) });
+    const entry = server.recorder.ofFile(replayFile, conditions.arena);
+    server.recordings.add({ ...labelOf(result), ...entry }, recordingIdOf(replayFile));
   };
 
 /** Shows a tournament's standings and replays in a server's lobby. Call what it returns with each new match. */

@@ -36,7 +36,7 @@ export interface Stage {
   /** A real-time frame has gone out, this many seconds after its step was due. */
   ticked(late: number): void;
   /** Returns the id of the recording. */
-  shelve(played: PlayedMatch): string;
+  shelve(played: PlayedMatch): Promise<string>;
 }
 
 const MAX_WAIT_MS = 10 * 60_000;
@@ -50,6 +50,8 @@ export class LiveMatch {
   private readonly channel = new MessageChannel();
   private readonly latest: { view?: Uint8Array; frame?: Extract<FromMatch, { type: 'frame' }> } = {};
   private waiting?: { start(): void };
+  /** Repeats the last message, for a client that comes just too late for it. */
+  private farewell?: (connection: Connection) => void;
   private reject!: (reason: Error) => void;
 
   constructor(
@@ -81,7 +83,7 @@ export class LiveMatch {
   }
 
   join(connection: Connection, { token, play, name }: JoinOptions): void {
-    if (token === undefined && !play) return this.watch(connection);
+    if (token === undefined && !play) return this.farewell ? this.farewell(connection) : this.watch(connection);
     const seat = token === undefined ? this.openSeats()[0] : this.seats.find((candidate) => candidate.token === token);
     if (!seat)
       throw new InputError(token === undefined ? 'This match has no open seat.' : 'That token is for no seat here.');
@@ -91,6 +93,7 @@ export class LiveMatch {
     replaced?.close();
     if (this.waiting && name) this.names[seat.team] = name;
     connection.send('seated', pack({ team: seat.team, token: seat.token }));
+    if (this.farewell) return this.farewell(connection);
     for (const question of seat.questions) connection.send('question', question);
     this.post({ type: 'presence', team: seat.team, presence: 'present' });
     this.startIfSeated();
@@ -98,7 +101,7 @@ export class LiveMatch {
 
   watch(connection: Connection): void {
     const { view, frame } = this.latest;
-    if (this.watchers.has(connection)) return;
+    if (this.farewell || this.watchers.has(connection)) return;
     if (this.watchers.add(connection).size === 1) this.post({ type: 'watched', watched: true });
     if (view) connection.send('view', view);
     if (frame) connection.send('frame', frame.bytes);
@@ -140,7 +143,7 @@ export class LiveMatch {
         Promise.all([stage.play({ ...this.spec, agents }, this.channel.port2), drained]),
       ]);
       const { result, replay } = played;
-      const recordingId = stage.shelve(played);
+      const recordingId = await stage.shelve(played);
       this.sayLast('result', (team) => ({
         result: resultSeenBy(result, (side) => side === team),
         recordingId,
@@ -181,9 +184,13 @@ export class LiveMatch {
     type: Type,
     messageFor: (team?: number) => ServerMessages[Type],
   ): void {
-    for (const { connection, team } of this.seats) connection?.send(type, pack(messageFor(team)));
-    const bytes = pack(messageFor());
-    for (const watcher of this.watchers) if (!this.seatOf(watcher)) watcher.send(type, bytes);
+    const forSpectators = pack(messageFor());
+    this.farewell = (connection) => {
+      const seat = this.seatOf(connection);
+      connection.send(type, seat ? pack(messageFor(seat.team)) : forSpectators);
+    };
+    const players = this.seats.flatMap(({ connection }) => connection ?? []);
+    for (const connection of new Set([...players, ...this.watchers])) this.farewell(connection);
   }
 
   private openSeats(): RemoteSeat[] {

@@ -9,6 +9,7 @@ export interface OwnServer {
   readonly url: string;
   /** It ends with the server, so a file that a crash left behind gives nothing to the port's next holder. */
   readonly token: string;
+  readonly watchToken: string;
 }
 
 /** Several machines may share a home folder. */

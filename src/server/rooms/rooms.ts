@@ -137,6 +137,8 @@ export class Rooms {
 
   async close(): Promise<void> {
     clearInterval(this.heartbeat);
+    // Colyseus tells clients of a shutdown only while it has its Redis.
+    for (const client of [...this.entrants.clients]) client.leave(CloseCode.SERVER_SHUTDOWN);
     if (this.isUp) await this.colyseus.gracefullyShutdown(false);
   }
 

@@ -8,6 +8,7 @@ import { MAX_ASSET_BYTES } from '../match/assets.js';
 import type { JoinOptions, Lobby, NewMatch, OpenedMatch } from '../wire.js';
 import { Refusal, requireName, requireRole, type Caller } from './access.js';
 import { ENTRANTS_ROOM } from './names.js';
+import type { Shelved } from './shelf.js';
 
 const MAX_NAME_LENGTH = 200;
 
@@ -53,7 +54,7 @@ export interface Desk {
   lobby(): Promise<Lobby>;
   request(match: NewMatch, caller: Caller): Promise<OpenedMatch>;
   reserveSeat(roomId: string, options: JoinOptions, digest?: string): Promise<unknown>;
-  recording(id: string): Promise<Uint8Array>;
+  recording(id: string): Promise<Shelved>;
 }
 
 /** The API of rooms and recordings. */
@@ -71,7 +72,15 @@ export function roomRoutes(desk: Desk): Router {
 
   router.get('/api/recordings/:id', async ({ params }, response) => {
     requireRole(response, 'spectator');
-    response.type('application/vnd.msgpack').end(await desk.recording(params.id));
+    const recording = await (await desk.recording(params.id)).load();
+    response.type('application/vnd.msgpack').end(recording);
+  });
+
+  router.get('/api/recordings/:id/replay', async ({ params }, response) => {
+    requireRole(response, 'spectator');
+    const replay = await (await desk.recording(params.id)).replay?.();
+    if (!replay) throw new Refusal(404, 'This recording has no replay.');
+    response.type('application/octet-stream').end(replay);
   });
 
   router.post('/matchmake/joinById/:roomId', jsonBody, async ({ body = {}, params: { roomId } }, response) => {

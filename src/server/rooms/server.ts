@@ -8,20 +8,19 @@ import type { PlayedMatch } from '../match/play.js';
 import { MatchPool } from '../match/pool.js';
 import type { MatchSpec } from '../match/spec.js';
 import type { JoinOptions, Lobby, MatchResult, NewMatch, OpenedMatch } from '../wire.js';
-import { gate, newToken, OWNER, Refusal, refusalOfStranger, type Caller, type Policy } from './access.js';
+import { gate, newToken, ONLOOKER, OWNER, Refusal, refusalOfStranger, type Caller, type Policy } from './access.js';
 import { Catalogue, type Offer } from './catalogue.js';
 import { isLoopback, listen, type Address, type Listening } from './listen.js';
 import { LiveMatch, type Admission } from './live-match.js';
 import { linkOf } from './names.js';
 import { announce } from './own-servers.js';
+import { Recorder } from './recorder.js';
 import type { Rooms } from './rooms.js';
 import { pages, roomRoutes, sendError, type Desk } from './routes.js';
-import { labelOf, Shelf } from './shelf.js';
+import { labelOf, Shelf, type Shelved } from './shelf.js';
 
 const MAX_MATCHES = 256;
 const MAX_MATCHES_OF_AN_ENTRANT = 8;
-/** Making a recording simulates its whole match. */
-const MAX_RECORDINGS_AT_ONCE = 8;
 const FAREWELL_MS = 100;
 
 export interface ServeOptions extends Address, Offer, Partial<Pick<Policy, 'identify' | 'isPublic' | 'ownerToken'>> {
@@ -31,6 +30,14 @@ export interface ServeOptions extends Address, Offer, Partial<Pick<Policy, 'iden
   /** Share rooms with the other servers on this Redis. */
   readonly redis?: string;
   readonly notify?: (text: string) => void;
+}
+
+/** Stores the matches of rooms, so that they outlast the server. */
+export interface Keeper {
+  /** Throws if this caller may add no more. */
+  requireSpace(host: Caller): void;
+  /** Returns the file, if it could be written. */
+  keep(id: string, replay: Uint8Array, host: Caller): string | undefined;
 }
 
 interface Events {
@@ -48,14 +55,16 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
   /** Supplies the standings that the lobby shows. */
   tournament?: () => Lobby['tournament'];
   hasLadder = false;
+  keeper?: Keeper;
+  readonly recorder: Recorder;
   private readonly passes = new Map<string, Caller>();
   /** The owner's, for as long as this server runs. */
   readonly token = this.passFor(OWNER);
+  readonly watchToken = this.passFor(ONLOOKER);
   private withdraw?: () => void;
   private readonly openedBy = new Map<string, number>();
   private readonly pool: MatchPool;
   private rooms!: Rooms;
-  private recordingsUnderWay = 0;
   private closing = false;
 
   private constructor(
@@ -66,6 +75,7 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
   ) {
     super();
     this.pool = new MatchPool(options.workers);
+    this.recorder = new Recorder(this.pool, catalogue.sources);
   }
 
   static async start(options: ServeOptions = {}): Promise<MatchServer> {
@@ -142,10 +152,11 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
   }
 
   async request(request: NewMatch, caller = OWNER): Promise<OpenedMatch> {
+    this.keeper?.requireSpace(caller);
     const release = this.claimPlace(caller);
     try {
       const { spec, admissions } = await this.catalogue.plan(request);
-      const { roomId, match } = await this.open(spec, request.realTime ?? false, admissions);
+      const { roomId, match } = await this.open(spec, request.realTime ?? false, admissions, caller);
       match.finished.then(release, release);
       return {
         roomId,
@@ -166,25 +177,12 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     this.rooms.keepOnly(digests);
   }
 
-  /** Lets a replay be loaded as a recording. */
-  recorder(read: () => Uint8Array | Promise<Uint8Array>, arenaSource?: string): () => Promise<Uint8Array> {
-    return async () => {
-      if (this.recordingsUnderWay >= MAX_RECORDINGS_AT_ONCE) throw new Refusal(503, 'The server is busy. Try again.');
-      this.recordingsUnderWay++;
-      try {
-        return await this.pool.record(await read(), arenaSource);
-      } finally {
-        this.recordingsUnderWay--;
-      }
-    };
-  }
-
-  async recording(id: string): Promise<Uint8Array> {
+  async recording(id: string): Promise<Shelved> {
     const shelved = this.recordings.get(id);
-    if (shelved) return shelved.load();
+    if (shelved) return shelved;
     const replay = await this.rooms.sharedReplay(id);
     if (!replay) throw new Refusal(404, 'There is no such recording, or no longer.');
-    return this.recorder(() => replay)();
+    return this.recorder.ofBytes(replay);
   }
 
   async lobby(): Promise<Lobby> {
@@ -219,8 +217,9 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
   /** The printed link works even for a user with no home folder, so that is no reason to stop. */
   private admitOwnCommands(): void {
     const { url, directUrl, localhostUrl } = this.listening;
+    const { token, watchToken } = this;
     try {
-      this.withdraw = announce({ url: directUrl, token: this.token }, [this.url, url, directUrl, localhostUrl]);
+      this.withdraw = announce({ url: directUrl, token, watchToken }, [this.url, url, directUrl, localhostUrl]);
     } catch (error) {
       (this.options.notify ?? console.error)(`Your own commands will need the token in the link: ${messageOf(error)}`);
     }
@@ -241,7 +240,7 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
       response.on('finish', () => this.emit('response', response));
       void attached.then(() => next());
     });
-    app.use(gate(policy), this.router, roomRoutes(this), pages(isShared), notFound, sendError);
+    app.use(gate(policy, pages(isShared)), this.router, roomRoutes(this), notFound, sendError);
     http.on('request', app);
 
     // A socket is of no use without a reservation, which only the gate gives. It may have come from a sister server.
@@ -274,21 +273,27 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     spec: MatchSpec,
     realTime: boolean,
     admissions: readonly Admission[],
+    host = OWNER,
   ): Promise<{ roomId: string; match: LiveMatch }> {
     this.requireHealth();
     const { id: arena } = await loadArena(spec.arena);
     const match = new LiveMatch(spec, { arena, realTime }, admissions, {
       play: (seated, port) => this.pool.playLive(seated, realTime, port),
       ticked: (late) => this.emit('tick', late),
-      shelve: ({ result, replay }) => {
-        const id = this.recordings.addRecent({ ...labelOf(result), load: this.recorder(() => replay, spec.arena) });
+      // A recording has its room's id, so that a match's address leads to it afterwards.
+      shelve: async ({ result, replay }) => {
+        const id = await hosted;
+        const file = this.keeper?.keep(id, replay, host);
+        const entry = file ? this.recorder.ofFile(file, spec.arena) : this.recorder.ofBytes(replay, spec.arena);
+        this.recordings.add({ ...labelOf(result), ...entry }, id, 'room');
         this.rooms.shareReplay(id, replay);
         this.emit('match', result);
         return id;
       },
     });
     match.finished.catch(() => {});
-    const roomId = await this.rooms.host(match);
+    const hosted: Promise<string> = this.rooms.host(match);
+    const roomId = await hosted;
     spec.agents.forEach((agent, team) => {
       if (agent.kind !== 'remote' || admissions[team] !== 'invited') return;
       this.rooms.entrants.invite(agent.name, { roomId, token: match.tokenOf(team)! }, match.finished);

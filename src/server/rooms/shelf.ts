@@ -1,33 +1,55 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
+import { basename, dirname } from 'node:path';
 import type { MatchResult, RecordingListing } from '../wire.js';
 
-const MAX_RECENT = 50;
-const MAX_LISTED = 500;
+/** Each kind has its own share of the list, so that a tournament does not push out what people played. */
+export const MAX_LISTED = { room: 50, other: 500 };
+export type Kind = keyof typeof MAX_LISTED;
 
-export interface Shelved extends Omit<RecordingListing, 'id'> {
+export type Label = Omit<RecordingListing, 'id'>;
+
+/** One with no title is not listed. */
+export interface Shelved extends Partial<Label> {
   /** A Recording, as MessagePack. It is made only when somebody asks for it. */
   load(): Promise<Uint8Array>;
+  /** The replay that it is made from, if it is of a match. */
+  replay?(): Promise<Uint8Array>;
+  /** A replay that is only in memory goes when it leaves the list. */
+  readonly isInMemory?: boolean;
 }
 
-export const labelOf = ({ teams, score }: MatchResult): Omit<Shelved, 'load'> => ({
+export const labelOf = ({ teams, score }: MatchResult): Label => ({
   title: teams.map(({ agent, status }) => (status === 'ok' ? agent : `${agent} (${status})`)).join(' v '),
   score,
 });
 
-/** The latest recordings that a server offers. */
+/** The id of the recording of `TOURNAMENT/replays/FILE`. It is the same at every start, wherever the folder is moved. */
+export const recordingIdOf = (replayFile: string): string =>
+  createHash('sha256')
+    .update(`${basename(dirname(dirname(replayFile)))}/${basename(replayFile)}`)
+    .digest('hex')
+    .slice(0, 16);
+
+/** The recordings that a server offers. It lists the latest. */
 export class Shelf {
   private readonly entries = new Map<string, Shelved>();
-  private readonly kept: string[] = [];
-  private readonly recent: string[] = [];
+  private readonly listed = new Map<string, RecordingListing>();
+  private readonly queues = { room: new Set<string>(), other: new Set<string>() };
 
   /** Returns the recording's id. */
-  add(entry: Shelved): string {
-    return this.put(entry, this.kept, MAX_LISTED);
-  }
-
-  /** For a recording whose replay lives in memory, of which fewer are kept. */
-  addRecent(entry: Shelved): string {
-    return this.put(entry, this.recent, MAX_RECENT);
+  add(entry: Shelved, id = randomBytes(6).toString('hex'), kind: Kind = 'other'): string {
+    const { title, score } = entry;
+    this.entries.set(id, entry);
+    if (title === undefined) return id;
+    this.listed.set(id, { id, title, score });
+    const queue = this.queues[kind].add(id);
+    if (queue.size > MAX_LISTED[kind]) {
+      const [oldest] = queue;
+      queue.delete(oldest);
+      this.listed.delete(oldest);
+      if (this.entries.get(oldest)!.isInMemory) this.entries.delete(oldest);
+    }
+    return id;
   }
 
   get(id: string): Shelved | undefined {
@@ -35,13 +57,6 @@ export class Shelf {
   }
 
   listing(): RecordingListing[] {
-    return [...this.entries].reverse().map(([id, { title, score }]) => ({ id, title, score }));
-  }
-
-  private put(entry: Shelved, queue: string[], limit: number): string {
-    const id = randomBytes(6).toString('hex');
-    this.entries.set(id, entry);
-    if (queue.push(id) > limit) this.entries.delete(queue.shift()!);
-    return id;
+    return [...this.listed.values()].reverse();
   }
 }

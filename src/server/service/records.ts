@@ -43,7 +43,7 @@ export function requireSoundName(...names: readonly string[]): void {
 
 const digestOf = (token: string): string => createHash('sha256').update(token).digest('hex');
 
-/** What a server remembers. Its folder appears only when there is something to keep. */
+/** What a server remembers. Its database appears only when there is something to keep. */
 export class Records {
   private file?: SqliteFile;
 

@@ -1,5 +1,4 @@
-import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import express, { Router } from 'express';
 import { z } from 'zod';
@@ -8,6 +7,7 @@ import { resultSeenBy } from '../match/result.js';
 import { Refusal, requireName, requireRole, type Caller } from '../rooms/access.js';
 import type { Catalogue } from '../rooms/catalogue.js';
 import { bodyAs, jsonBody } from '../rooms/routes.js';
+import { recordingIdOf, type Shelf } from '../rooms/shelf.js';
 import { combine, tournamentKeys } from '../tournament/file.js';
 import { tableSeenBy } from '../tournament/standings.js';
 import type { Tournament } from '../tournament/tournament.js';
@@ -29,6 +29,7 @@ const owns = ({ name, role }: Caller, agent: string): boolean =>
 
 export interface ServiceParts {
   readonly catalogue: Catalogue;
+  readonly recordings: Shelf;
   readonly records: Records;
   readonly submissions: Submissions;
   readonly league: League;
@@ -55,7 +56,7 @@ export function buildRoutes({ catalogue, records, submissions, league }: Service
   return router;
 }
 
-export function tournamentRoutes({ league }: ServiceParts): Router {
+export function tournamentRoutes({ league, recordings }: ServiceParts): Router {
   const router = Router();
   router.get('/api/tournaments', (_, response) => {
     requireRole(response, 'spectator');
@@ -80,11 +81,10 @@ export function tournamentRoutes({ league }: ServiceParts): Router {
 
   router.get('/api/tournaments/:id/replays/:file', async ({ params }, response) => {
     requireRole(response, 'spectator');
-    const match = league.read(params.id, (_, tournament) =>
-      tournament?.played().find(({ replayFile }) => basename(replayFile) === params.file),
-    );
-    if (!match) throw new Refusal(404, 'There is no such replay.');
-    response.type('application/octet-stream').end(await readFile(match.replayFile));
+    // A match that no longer counts, such as one of a replaced build, keeps its link.
+    const replay = await recordings.get(recordingIdOf(join(params.id, 'replays', params.file)))?.replay?.();
+    if (!replay) throw new Refusal(404, 'There is no such replay.');
+    response.type('application/octet-stream').end(replay);
   });
   return router;
 }
@@ -101,7 +101,11 @@ function matchesFor(caller: Caller, { from, agent }: z.output<typeof pageQuery>,
   );
   const matches = all.slice(from, from + MATCHES_IN_A_PAGE).map(({ key, replayFile }) => {
     const result = tournament!.store.resultWithLogs(key);
-    return { ...resultSeenBy(result, (side) => owns(caller, result.teams[side].agent)), replay: basename(replayFile) };
+    return {
+      ...resultSeenBy(result, (side) => owns(caller, result.teams[side].agent)),
+      replay: basename(replayFile),
+      recordingId: recordingIdOf(replayFile),
+    };
   });
   return { total: all.length, from, matches };
 }

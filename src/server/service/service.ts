@@ -4,6 +4,7 @@ import { InputError } from '../../common/errors.js';
 import type { Executor } from '../match/executor.js';
 import { isLoopback } from '../rooms/listen.js';
 import { MatchServer, type ServeOptions } from '../rooms/server.js';
+import { Archive } from './archive.js';
 import { League } from './league.js';
 import { monitor } from './monitoring.js';
 import { Records } from './records.js';
@@ -14,7 +15,7 @@ import { Submissions } from './submissions.js';
 const CHECK_TOKENS_EVERY_MS = 1000;
 
 export interface ServiceOptions extends ServeOptions {
-  /** The folder for tokens, builds and tournaments. */
+  /** The folder for tokens, builds, matches and tournaments. */
   readonly data: string;
   readonly logLevel?: string;
   /** Where tournaments are played. It is called when the first one starts. */
@@ -43,9 +44,12 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     identify: (token) => records.identify(token),
     notify: (text) => log.warn(text),
   });
+  const archive = new Archive(records.folder, log);
+  archive.restore(server);
+  server.keeper = archive;
   const submissions = new Submissions(records, server);
   const league = new League({ records, submissions, server, log }, options.openExecutor);
-  const parts = { catalogue: server.catalogue, records, submissions, league };
+  const parts = { catalogue: server.catalogue, recordings: server.recordings, records, submissions, league };
   server.router.use(buildRoutes(parts), tournamentRoutes(parts));
   server.hasLadder = true;
   monitor(server, log);

@@ -1,5 +1,6 @@
-import type { Frame, MatchResult, MatchView, ServerMessages } from '../../server/wire.js';
+import type { Frame, MatchView, ServerMessages } from '../../server/wire.js';
 import { element, failure, link, lobbyLink, notice } from '../dom.js';
+import { saveLink } from '../recording/save-link.js';
 import { Reel } from '../theatre/reel.js';
 import { resultCard } from '../theatre/result-card.js';
 import { Theatre } from '../theatre/theatre.js';
@@ -66,7 +67,7 @@ export class Broadcast implements Listener {
 
   result({ result, recordingId, replay }: ServerMessages['result']): void {
     const watch = link(`#/recording/${encodeURIComponent(recordingId)}`, 'button primary', 'Watch the replay');
-    this.overlay.replaceChildren(resultCard(result, watch, replay && this.saveLink(replay, result), lobbyLink()));
+    this.overlay.replaceChildren(resultCard(result, watch, saveLink(recordingId, result, replay), lobbyLink()));
     this.theatre?.footer.replaceChildren();
   }
 
@@ -95,12 +96,6 @@ export class Broadcast implements Listener {
     this.theatre.corner.append(lobbyLink());
     this.say();
     this.seatDriver();
-  }
-
-  private saveLink(replay: Uint8Array, { arena, seed }: MatchResult): HTMLElement {
-    const href = URL.createObjectURL(new Blob([Uint8Array.from(replay)]));
-    this.signal.addEventListener('abort', () => URL.revokeObjectURL(href));
-    return element('a', { href, className: 'button', download: `${arena}-${seed}.replay` }, 'Save the replay');
   }
 
   /** The seat and the first frame may come in either order. */

@@ -67,8 +67,5 @@ export class Connection {
 /** The SDK reports a failed request as a MatchMakeError too, but without an HTTP status. */
 function throwIfRefused(error: unknown): void {
   if (!(error instanceof MatchMakeError)) return;
-  if (error.code === 404) {
-    throw new Error('The match is over, or there never was one here. The lobby lists recent recordings.');
-  }
-  if ([401, 403, ErrorCode.APPLICATION_ERROR].includes(error.code)) throw error;
+  if ([401, 403, 404, ErrorCode.APPLICATION_ERROR].includes(error.code)) throw error;
 }

@@ -1,10 +1,17 @@
+import { MatchMakeError } from '@colyseus/sdk';
 import { failure } from '../dom.js';
 import type { Page } from '../router.js';
 import { Broadcast } from './broadcast.js';
 
 async function attend(root: HTMLElement, roomId: string, signal: AbortSignal, takeSeat: boolean): Promise<void> {
   const broadcast = new Broadcast(root, roomId, signal);
-  await broadcast.connection.attend(takeSeat).catch((error) => broadcast.say(failure('Not in the match', error)));
+  await broadcast.connection.attend(takeSeat).catch((error: unknown) => {
+    if (signal.aborted) return;
+    // A room that has closed leaves a recording of the same id.
+    const isOver = error instanceof MatchMakeError && error.code === 404;
+    if (isOver) location.replace(`#/recording/${encodeURIComponent(roomId)}`);
+    else broadcast.say(failure('Not in the match', error));
+  });
 }
 
 /** Watches, or plays if this tab holds the token of a seat. */

@@ -1,0 +1,39 @@
+import { readFile } from 'node:fs/promises';
+import type { MatchPool } from '../match/pool.js';
+import { Refusal } from './access.js';
+import type { Shelved } from './shelf.js';
+
+/** Making a recording simulates its whole match. */
+const MAX_AT_ONCE = 8;
+
+/** Turns replays into recordings, when they are asked for. */
+export class Recorder {
+  private underWay = 0;
+
+  /** `arenas` has the module of each arena that the server offers, by its id. */
+  constructor(
+    private readonly pool: MatchPool,
+    private readonly arenas: ReadonlyMap<string, string>,
+  ) {}
+
+  ofFile(file: string, arenaSource?: string): Shelved {
+    return this.of(() => readFile(file), arenaSource);
+  }
+
+  ofBytes(replay: Uint8Array, arenaSource?: string): Shelved {
+    return { ...this.of(async () => replay, arenaSource), isInMemory: true };
+  }
+
+  private of(replay: () => Promise<Uint8Array>, arenaSource?: string): Shelved {
+    const load = async (): Promise<Uint8Array> => {
+      if (this.underWay >= MAX_AT_ONCE) throw new Refusal(503, 'The server is busy. Try again.');
+      this.underWay++;
+      try {
+        return await this.pool.record(await replay(), arenaSource ?? this.arenas);
+      } finally {
+        this.underWay--;
+      }
+    };
+    return { replay, load };
+  }
+}
