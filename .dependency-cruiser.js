@@ -1,17 +1,16 @@
-/** Each folder of src/, with the folders it may import. */
+/** Each folder of the source, with the folders it may import. */
 const LAYERS = {
-  common: [],
-  arenas: ['common'],
-  mocap: ['common', 'arenas'],
-  agents: ['common', 'arenas'],
-  server: ['common', 'arenas', 'agents'],
-  training: ['common', 'arenas', 'mocap', 'agents', 'server'],
+  core: [],
+  mocap: ['core'],
+  agents: ['core'],
+  server: ['core', 'agents'],
+  training: ['core', 'mocap', 'agents', 'server'],
 };
 
 const only = (name, folders, packages) => ({
   name,
   severity: 'error',
-  from: { pathNot: `^src/(${folders})` },
+  from: { pathNot: `^(${folders})` },
   to: { path: `node_modules/(${packages})` },
 });
 
@@ -20,23 +19,23 @@ export default {
     ...Object.entries(LAYERS).map(([layer, below]) => ({
       name: `${layer}-imports-downwards`,
       severity: 'error',
-      from: { path: `^src/${layer}/` },
-      to: { path: '^src/', pathNot: `^src/(${[layer, ...below].join('|')})/` },
+      from: { path: `^${layer}/` },
+      to: { path: '^(core|mocap|agents|server|training|cli)/', pathNot: `^(${[layer, ...below].join('|')})/` },
     })),
     {
       name: 'spectator-imports-wire-types-only',
       severity: 'error',
-      from: { path: '^src/spectator/' },
-      to: { path: '^src/(?!spectator/)', dependencyTypesNot: ['type-only'] },
+      from: { path: '^spectator/' },
+      to: { path: '^(?!spectator/|node_modules/)', dependencyTypesNot: ['type-only'] },
     },
     {
       name: 'no-game-in-the-spine',
       severity: 'error',
-      from: { path: '^src/(server|cli|spectator)/' },
+      from: { path: '^(server|cli|spectator)/' },
       to: { path: '/(hockey|football|drills|racing|battle|terrain|maze)/' },
     },
-    { name: 'arenas-do-no-io', severity: 'error', from: { path: '^src/arenas/' }, to: { dependencyTypes: ['core'] } },
-    only('rapier-stays-in-physics', 'arenas/physics/', '@dimforge'),
+    { name: 'arenas-do-no-io', severity: 'error', from: { path: '^core/' }, to: { dependencyTypes: ['core'] } },
+    only('rapier-stays-in-physics', 'core/physics/', '@dimforge'),
     only('onnx-runtime-stays-in-onnx', 'agents/onnx/', 'onnxruntime'),
     only('tfjs-stays-in-the-engine', 'training/engine/', '@tensorflow'),
     only('bullmq-stays-in-the-queue', 'server/queue/', 'bullmq'),

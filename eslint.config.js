@@ -11,7 +11,8 @@ export default defineConfig(
   ts.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ['src/**/*.ts'],
+    files: ['**/*.ts'],
+    ignores: ['examples/**', 'templates/**'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-module-boundary-types': 'error',
@@ -19,10 +20,11 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     },
   },
-  { files: ['src/spectator/**', 'test/spectator/**'], languageOptions: { globals: globals.browser } },
+  { files: ['spectator/**', 'test/spectator/**'], languageOptions: { globals: globals.browser } },
   {
     // A replay must verify on any machine, so simulation uses only arithmetic that IEEE 754 fixes to the last bit.
-    files: ['src/arenas/**', 'src/agents/scripted/**'],
+    files: ['core/**', 'arenas/*/{rules,bots}/**', 'agents/scripted/basic.ts'],
+    ignores: ['core/node/**', 'core/*.ts'],
     rules: {
       'no-restricted-globals': ['error', 'Date', 'performance', 'process'],
       'no-restricted-syntax': ['error', { selector: "BinaryExpression[operator='**']", message: 'Multiply instead.' }],
@@ -30,7 +32,7 @@ export default defineConfig(
         'error',
         ...`random ${INEXACT_MATH}`
           .split(' ')
-          .map((property) => ({ object: 'Math', property, message: 'Use arenas/math instead.' })),
+          .map((property) => ({ object: 'Math', property, message: 'Use core/math instead.' })),
       ],
     },
   },

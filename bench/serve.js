@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { packageFile } from '../dist/common/package-file.js';
+import { packageFile } from '../dist/core/node/package-file.js';
 import { ServerClient } from '../dist/server/rooms/client.js';
 
 /** A server on loopback, in a process of its own. */

@@ -1,30 +1,29 @@
-// Compiles src/ to dist/ and bundles the spectator. --types adds the library's declarations, which take far longer.
+// Compiles the source to dist/ and bundles the spectator. --types adds the library's declarations, which take far longer.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
 
 // npx runs `prepare` when it first links the checkout, which would pull dist/ from under a running server.
 if (process.env.npm_command === 'exec' && existsSync('dist')) process.exit();
 
-const sources = readdirSync('src', { recursive: true })
-  .filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts') && !file.startsWith('spectator'))
-  .map((file) => `src/${file}`);
+const sources = globSync(['index.ts', '{core,mocap,agents,server,training,arenas,cli}/**/*.ts']);
 
 /** Points the imports of zod at dist/zod.js. */
 const withBundledZod = {
   name: 'bundled-zod',
   setup: ({ onLoad }) =>
     onLoad({ filter: /\.ts$/ }, ({ path }) => {
-      const bundled = `./${relative(dirname(path), 'src/zod.js').replaceAll(sep, '/')}`;
+      const bundled = `./${relative(dirname(path), 'zod.js').replaceAll(sep, '/')}`;
       return { contents: readFileSync(path, 'utf8').replaceAll("from 'zod'", `from '${bundled}'`), loader: 'ts' };
     }),
 };
 
 rmSync('dist', { recursive: true, force: true });
 const forNode = { format: 'esm', target: 'node20' };
-await build({ ...forNode, entryPoints: sources, outbase: 'src', outdir: 'dist', plugins: [withBundledZod] });
+await build({ ...forNode, entryPoints: sources, outbase: '.', outdir: 'dist', plugins: [withBundledZod] });
 // Every process and thread loads zod, and its hundred files take longer to load than all of ours.
 const zodLicence = readFileSync(resolve(createRequire(import.meta.url).resolve('zod/package.json'), '../LICENSE'));
 await build({
@@ -46,9 +45,9 @@ const page = (folder, outdir, format, ...files) =>
     minify: true,
     target: 'es2023',
   });
-await page('src/spectator', 'dist/spectator', 'esm', 'icon.svg');
+await page('spectator', 'dist/spectator', 'esm', 'icon.svg');
 // A report is opened as a file, where modules do not load.
-await page('src/spectator/report', 'dist/report', 'iife');
+await page('spectator/report', 'dist/report', 'iife');
 
 if (process.argv.includes('--types')) {
   const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--noCheck'];

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { format, resolveConfig } from 'prettier';
-import { arenaIds, gameOf } from '../dist/arenas/registry.js';
+import { arenaIds, gameOf } from '../dist/core/registry.js';
 import { COMMANDS } from '../dist/cli/commands.js';
 import { parseCurriculum } from '../dist/training/curriculum/parse.js';
 import { readSource, shippedCurricula } from '../dist/training/curriculum/source.js';

@@ -1,7 +1,7 @@
 // Reads a maze's walls off its frames, and so measures any arena that shows one: the real maze, or a learned one.
-import { WINDOW } from '../../dist/arenas/maze/options.js';
-import { DIRECTIONS, MOVES, opposite, STAY } from '../../dist/arenas/maze/plan.js';
-import { WALL_COLOUR } from '../../dist/arenas/maze/scene.js';
+import { WINDOW } from '../../dist/arenas/maze/rules/options.js';
+import { DIRECTIONS, MOVES, opposite, STAY } from '../../dist/arenas/maze/rules/plan.js';
+import { WALL_COLOUR } from '../../dist/arenas/maze/rules/scene.js';
 import { Random } from '../../dist/index.js';
 
 const MIDDLE = (WINDOW - 1) / 2;

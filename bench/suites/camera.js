@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { chromium } from 'playwright-core';
 import which from 'which';
-import { POSE_SIZE } from '../../dist/arenas/scene.js';
+import { POSE_SIZE } from '../../dist/core/scene.js';
 import { parseCamera, Photographer, planMatch, playMatch } from '../../dist/index.js';
 import { median } from '../measure.js';
 

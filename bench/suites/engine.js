@@ -1,6 +1,6 @@
 // Training steps (forward, backward, gradient clipping and Adam) on one core, against PyTorch.
 import { loadModel } from '../../dist/agents/onnx/model.js';
-import { Random } from '../../dist/arenas/math/random.js';
+import { Random } from '../../dist/core/math/random.js';
 import {
   BATCH,
   constants,

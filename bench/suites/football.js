@@ -1,13 +1,13 @@
-import { standingPose } from '../../dist/arenas/bodies/humanoid/poses.js';
-import { observeBody, PROPRIOCEPTION } from '../../dist/arenas/bodies/humanoid/proprioception.js';
-import { JOINTS } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { Turf } from '../../dist/arenas/bodies/humanoid/turf.js';
-import { football } from '../../dist/arenas/football/arena.js';
-import { layOut } from '../../dist/arenas/layout.js';
-import { Random } from '../../dist/arenas/math/random.js';
+import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
+import { observeBody, PROPRIOCEPTION } from '../../dist/core/bodies/humanoid/proprioception.js';
+import { JOINTS } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { Turf } from '../../dist/core/bodies/humanoid/turf.js';
+import { football } from '../../dist/arenas/football/rules/arena.js';
+import { layOut } from '../../dist/core/layout.js';
+import { Random } from '../../dist/core/math/random.js';
 import { playMatch } from '../../dist/server/match/play.js';
 import { planMatch } from '../../dist/server/match/spec.js';
-import { StandIn } from '../../dist/training/stand-in/stand-in.js';
+import { StandIn } from '../../dist/arenas/humanoid/surrogate/stand-in.js';
 import { mujoco, MUJOCO_STEP_SECONDS, mujocoWorld } from '../../test/support/mujoco.js';
 import { rates } from '../measure.js';
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import RAPIER from '@dimforge/rapier3d-deterministic-compat';
-import { packageFile } from '../../dist/common/package-file.js';
+import { packageFile } from '../../dist/core/node/package-file.js';
 import { planMatch, playMatch, runTournament } from '../../dist/index.js';
 import { challenge } from '../../dist/server/rooms/connect.js';
 import { rates } from '../measure.js';

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { whyNoSandbox } from '../../dist/agents/sandbox/sandboxed.js';
-import { packageFile } from '../../dist/common/package-file.js';
+import { packageFile } from '../../dist/core/node/package-file.js';
 import { MatchPool } from '../../dist/server/match/pool.js';
 import { QueueExecutor } from '../../dist/server/queue/queue-executor.js';
 import { planTournament } from '../../dist/server/tournament/plan.js';

@@ -1,11 +1,11 @@
 // Spider training with 256 bodies against one body and against its bare physics, and that physics against MuJoCo's.
 import assert from 'node:assert/strict';
 import which from 'which';
-import * as anatomy from '../../dist/arenas/bodies/spider/anatomy.js';
-import { Spider } from '../../dist/arenas/bodies/spider/spider.js';
-import { deriveSeed, Random } from '../../dist/arenas/math/random.js';
-import { SpatialWorld } from '../../dist/arenas/physics/spatial-world.js';
-import { terrain } from '../../dist/arenas/terrain/arena.js';
+import * as anatomy from '../../dist/arenas/terrain/rules/spider/anatomy.js';
+import { Spider } from '../../dist/arenas/terrain/rules/spider/spider.js';
+import { deriveSeed, Random } from '../../dist/core/math/random.js';
+import { SpatialWorld } from '../../dist/core/physics/spatial-world.js';
+import { terrain } from '../../dist/arenas/terrain/rules/arena.js';
 import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
 import { readSource } from '../../dist/training/curriculum/source.js';
 import { VectorEnvironment } from '../../dist/training/environment/vector-environment.js';

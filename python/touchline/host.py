@@ -1,4 +1,4 @@
-"""The process that a Python bot runs in. It mirrors src/agents/hosts/javascript-host.ts."""
+"""The process that a Python bot runs in. It mirrors agents/hosts/javascript-host.ts."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Notes the files that a bot opens, so that its results can be tied to them. It mirrors src/common/journal.ts."""
+"""Notes the files that a bot opens, so that its results can be tied to them. It mirrors core/node/journal.ts."""
 
 from __future__ import annotations
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from '@jest/globals';
 import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
 import { fitOf } from '../../dist/agents/onnx/fit.js';
 import { loadPolicy } from '../../dist/agents/onnx/load-policy.js';
-import { layOut } from '../../dist/arenas/layout.js';
+import { layOut } from '../../dist/core/layout.js';
 import { playMatch } from '../../dist/server/match/play.js';
 import { openVenue, planMatch } from '../../dist/server/match/spec.js';
 import { BATCH, exportOnnx, tf } from '../../dist/training/engine/index.js';

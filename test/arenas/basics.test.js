@@ -1,9 +1,9 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { ActionCodec } from '../../dist/arenas/action-codec.js';
-import { layOut } from '../../dist/arenas/layout.js';
-import { deriveSeed, Random } from '../../dist/arenas/math/random.js';
-import { atan2, cos, sin } from '../../dist/arenas/math/trig.js';
+import { ActionCodec } from '../../dist/core/action-codec.js';
+import { layOut } from '../../dist/core/layout.js';
+import { deriveSeed, Random } from '../../dist/core/math/random.js';
+import { atan2, cos, sin } from '../../dist/core/math/trig.js';
 
 const seeded = { seed: 1, numRuns: 300 };
 const between = (limit) => fc.double({ min: -limit, max: limit, noNaN: true });

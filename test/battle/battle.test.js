@@ -1,9 +1,9 @@
 import { expect, test } from '@jest/globals';
-import { battle } from '../../dist/arenas/battle/arena.js';
-import { ACTION, BUTTON } from '../../dist/arenas/battle/layout.js';
-import { HALF_SIDE } from '../../dist/arenas/battle/yard.js';
+import { battle } from '../../dist/arenas/battle/rules/arena.js';
+import { ACTION, BUTTON } from '../../dist/arenas/battle/rules/layout.js';
+import { HALF_SIDE } from '../../dist/arenas/battle/rules/yard.js';
 import { checkArena, evaluate, Random, readReplay, train, verifyReplay } from '../../dist/index.js';
-import { chase, forage } from '../../dist/training/tasks/battle/rewards.js';
+import { chase, forage } from '../../dist/arenas/battle/tasks/rewards.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 
 const scratch = scratchFolder();

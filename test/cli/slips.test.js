@@ -2,7 +2,7 @@
 import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { howToResume } from '../../dist/cli/hints.js';
-import { describeUnknown } from '../../dist/common/errors.js';
+import { describeUnknown } from '../../dist/core/errors.js';
 import { planMatch } from '../../dist/index.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
 

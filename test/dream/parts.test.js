@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals';
 import { Random } from '../../dist/index.js';
-import { CODES } from '../../dist/training/dream/model/codes.js';
-import { Grid } from '../../dist/training/dream/model/grid.js';
-import { Memory } from '../../dist/training/dream/model/memory.js';
-import { fitPalette } from '../../dist/training/dream/model/palette.js';
-import { scrolled, shiftSurprise } from '../../dist/training/dream/model/shift.js';
+import { CODES } from '../../dist/training/world-model/model/codes.js';
+import { Grid } from '../../dist/training/world-model/model/grid.js';
+import { Memory } from '../../dist/training/world-model/model/memory.js';
+import { fitPalette } from '../../dist/training/world-model/model/palette.js';
+import { scrolled, shiftSurprise } from '../../dist/training/world-model/model/shift.js';
 import { withGradients } from '../../dist/training/engine/gradients.js';
 import { convolution3d, lstm, shapesOf, tf } from '../../dist/training/engine/index.js';
 import { engine, largestDifference, randomArrays, runOnce } from '../engine/support.js';

@@ -1,11 +1,11 @@
 import { copyFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from '@jest/globals';
-import { maze } from '../../dist/arenas/maze/arena.js';
-import { pack, unpack } from '../../dist/common/message-pack.js';
+import { maze } from '../../dist/arenas/maze/rules/arena.js';
+import { pack, unpack } from '../../dist/core/message-pack.js';
 import { deriveSeed, Random } from '../../dist/index.js';
-import { readEpisode, skimEpisode } from '../../dist/training/dream/recording/episode-file.js';
-import { episodesIn, Footage } from '../../dist/training/dream/recording/footage.js';
-import { record } from '../../dist/training/dream/recording/record.js';
+import { readEpisode, skimEpisode } from '../../dist/training/world-model/recording/episode-file.js';
+import { episodesIn, Footage } from '../../dist/training/world-model/recording/footage.js';
+import { record } from '../../dist/training/world-model/recording/record.js';
 import { scratchFolder, touchline } from '../support/cli.js';
 
 const scratch = scratchFolder();

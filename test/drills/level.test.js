@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { drillController } from '../../dist/agents/levels/drill.js';
+import { drillController } from '../../dist/arenas/football/skills/controller.js';
 import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
-import { DRILL_AT, DRILL_LAYOUTS } from '../../dist/arenas/drills/layout.js';
-import { football } from '../../dist/arenas/football/arena.js';
-import { OBSERVED } from '../../dist/arenas/football/observation.js';
-import { layOut } from '../../dist/arenas/layout.js';
+import { DRILL_AT, DRILL_LAYOUTS } from '../../dist/arenas/football/skills/layout.js';
+import { football } from '../../dist/arenas/football/rules/arena.js';
+import { OBSERVED } from '../../dist/arenas/football/rules/observation.js';
+import { layOut } from '../../dist/core/layout.js';
 import { MatchServer, planMatch, playMatch } from '../../dist/index.js';
 import { openPlayback } from '../../dist/server/match/playback.js';
 import { recordingOf } from '../../dist/server/match/recording.js';

@@ -1,14 +1,14 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { readBuild } from '../../dist/agents/onnx/build.js';
 import { loadModel } from '../../dist/agents/onnx/model.js';
-import { standingPose } from '../../dist/arenas/bodies/humanoid/poses.js';
-import { POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { DRILL_LAYOUTS, SCRIMMAGE_AT, SCRIMMAGE_LAYOUTS } from '../../dist/arenas/drills/layout.js';
-import { Vec3 } from '../../dist/arenas/math/vec3.js';
+import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
+import { POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { DRILL_LAYOUTS, SCRIMMAGE_AT, SCRIMMAGE_LAYOUTS } from '../../dist/arenas/football/skills/layout.js';
+import { Vec3 } from '../../dist/core/math/vec3.js';
 import { planMatch, playMatch } from '../../dist/index.js';
-import { scrimmageArena } from '../../dist/training/tasks/scrimmage/game.js';
-import { prospectOf } from '../../dist/training/tasks/scrimmage/prospect.js';
-import { rewards } from '../../dist/training/tasks/scrimmage/rewards.js';
+import { scrimmageArena } from '../../dist/arenas/football/tasks/scrimmage/game.js';
+import { prospectOf } from '../../dist/arenas/football/tasks/scrimmage/prospect.js';
+import { rewards } from '../../dist/arenas/football/tasks/scrimmage/rewards.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 import { library } from '../training/support.js';
 

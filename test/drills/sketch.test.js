@@ -1,12 +1,12 @@
 import { describe, expect, test } from '@jest/globals';
 import { readBuild } from '../../dist/agents/onnx/build.js';
-import { football } from '../../dist/arenas/football/arena.js';
-import { pitchOf } from '../../dist/arenas/football/pitch.js';
+import { football } from '../../dist/arenas/football/rules/arena.js';
+import { pitchOf } from '../../dist/arenas/football/rules/pitch.js';
 import { evaluate } from '../../dist/index.js';
 import { VectorEnvironment } from '../../dist/training/environment/vector-environment.js';
-import { examplesIn, frameOf, NOBODY } from '../../dist/training/sketch/footage.js';
-import { OUTCOME } from '../../dist/training/sketch/network.js';
-import { SENSES } from '../../dist/training/sketch/senses.js';
+import { examplesIn, frameOf, NOBODY } from '../../dist/arenas/football/sketch/footage.js';
+import { OUTCOME } from '../../dist/arenas/football/sketch/network.js';
+import { SENSES } from '../../dist/arenas/football/sketch/senses.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 import { library } from '../training/support.js';
 

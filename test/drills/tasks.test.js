@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
-import { standingPose } from '../../dist/arenas/bodies/humanoid/poses.js';
-import { jointIndex, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { Vec3 } from '../../dist/arenas/math/vec3.js';
+import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
+import { jointIndex, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { Vec3 } from '../../dist/core/math/vec3.js';
 import { AT_EASE, episodeOf } from '../motor/support.js';
 
 const drill = (name, seed, physics = 'stand-in') => episodeOf({ task: `football/${name}`, options: { physics } }, seed);

@@ -4,14 +4,14 @@ import { descriptionIn } from '../../dist/agents/onnx/metadata.js';
 import { inspectModel } from '../../dist/agents/onnx/format.js';
 import { contentHash } from '../../dist/agents/onnx/fit.js';
 import { loadModel } from '../../dist/agents/onnx/model.js';
-import { layOut, offsetsOf } from '../../dist/arenas/layout.js';
+import { layOut, offsetsOf } from '../../dist/core/layout.js';
 import { planMatch, playMatch } from '../../dist/index.js';
 import { exportOnnx, BATCH, tf } from '../../dist/training/engine/index.js';
 import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
 import { readSource } from '../../dist/training/curriculum/source.js';
 import { VectorEnvironment } from '../../dist/training/environment/vector-environment.js';
 import { readTrainable } from '../../dist/training/runs/trainable.js';
-import { tactics } from '../../dist/training/tasks/team/features.js';
+import { tactics } from '../../dist/arenas/football/tasks/team/features.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 import { library } from '../training/support.js';
 

@@ -1,5 +1,5 @@
 import '@tensorflow/tfjs-backend-cpu';
-import { Random } from '../../dist/arenas/math/random.js';
+import { Random } from '../../dist/core/math/random.js';
 import { eagerEngine } from '../../dist/training/engine/engine.js';
 import { loadEngine, tf } from '../../dist/training/engine/index.js';
 import { mapValues, sizeOf } from '../../dist/training/engine/tf.js';

@@ -4,7 +4,7 @@ import { afterAll, describe, expect, test } from '@jest/globals';
 import { pino } from 'pino';
 import { pack } from '../../dist/agents/bundles/pack.js';
 import { sandboxed } from '../../dist/agents/sandbox/sandboxed.js';
-import { deriveSeed, Random } from '../../dist/arenas/math/random.js';
+import { deriveSeed, Random } from '../../dist/core/math/random.js';
 import { MatchServer, planMatch, playMatch, VectorEnvironment } from '../../dist/index.js';
 import { MatchPool } from '../../dist/server/match/pool.js';
 import { openVenue, requireAgent } from '../../dist/server/match/spec.js';

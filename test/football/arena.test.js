@@ -1,10 +1,10 @@
 import { describe, expect, test } from '@jest/globals';
-import { MOTION, standingPose } from '../../dist/arenas/bodies/humanoid/poses.js';
-import { JOINTS, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { football } from '../../dist/arenas/football/arena.js';
-import { layOut, rangesOf } from '../../dist/arenas/layout.js';
-import { Random } from '../../dist/arenas/math/random.js';
-import { Vec3 } from '../../dist/arenas/math/vec3.js';
+import { MOTION, standingPose } from '../../dist/core/bodies/humanoid/poses.js';
+import { JOINTS, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { football } from '../../dist/arenas/football/rules/arena.js';
+import { layOut, rangesOf } from '../../dist/core/layout.js';
+import { Random } from '../../dist/core/math/random.js';
+import { Vec3 } from '../../dist/core/math/vec3.js';
 import { planMatch } from '../../dist/index.js';
 import { largestDifference, newGame, pileUp, play } from './support.js';
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
-import { standingPose } from '../../dist/arenas/bodies/humanoid/poses.js';
-import { jointIndex, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { Random } from '../../dist/arenas/math/random.js';
-import { Vec3 } from '../../dist/arenas/math/vec3.js';
+import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
+import { jointIndex, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { Random } from '../../dist/core/math/random.js';
+import { Vec3 } from '../../dist/core/math/vec3.js';
 import { newGame, play } from './support.js';
 
 /** One player, well out of the way. */

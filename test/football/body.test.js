@@ -1,13 +1,13 @@
 import { describe, expect, test } from '@jest/globals';
-import { isDown, isStanding } from '../../dist/arenas/bodies/humanoid/footing.js';
-import { forwardKinematics, FRAMES_SIZE, lowestPoint } from '../../dist/arenas/bodies/humanoid/kinematics.js';
-import { MOTION, motionBetween, standingPose } from '../../dist/arenas/bodies/humanoid/poses.js';
-import { CONTROL_SECONDS } from '../../dist/arenas/bodies/humanoid/rig.js';
-import { BODIES, bodyIndex, jointIndex, JOINTS, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { Turf } from '../../dist/arenas/bodies/humanoid/turf.js';
-import { Quat } from '../../dist/arenas/math/quat.js';
-import { Random } from '../../dist/arenas/math/random.js';
-import { Vec3 } from '../../dist/arenas/math/vec3.js';
+import { isDown, isStanding } from '../../dist/core/bodies/humanoid/footing.js';
+import { forwardKinematics, FRAMES_SIZE, lowestPoint } from '../../dist/core/bodies/humanoid/kinematics.js';
+import { MOTION, motionBetween, standingPose } from '../../dist/core/bodies/humanoid/poses.js';
+import { CONTROL_SECONDS } from '../../dist/core/bodies/humanoid/rig.js';
+import { BODIES, bodyIndex, jointIndex, JOINTS, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { Turf } from '../../dist/core/bodies/humanoid/turf.js';
+import { Quat } from '../../dist/core/math/quat.js';
+import { Random } from '../../dist/core/math/random.js';
+import { Vec3 } from '../../dist/core/math/vec3.js';
 import { mujoco, mujocoWorld } from '../support/mujoco.js';
 import { followCarried, jointGaps, largestDifference, mean, positionOf, randomAngles } from './support.js';
 

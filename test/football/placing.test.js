@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from '@jest/globals';
-import { standingPose } from '../../dist/arenas/bodies/humanoid/poses.js';
-import { football } from '../../dist/arenas/football/arena.js';
+import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
+import { football } from '../../dist/arenas/football/rules/arena.js';
 
 const game = football.create({ options: football.options.parse({}), seed: 0 });
 afterAll(() => game.dispose());

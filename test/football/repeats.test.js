@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { JOINTS } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { Random } from '../../dist/arenas/math/random.js';
+import { JOINTS } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { Random } from '../../dist/core/math/random.js';
 import { MatchServer, planMatch, playMatch, readReplay, verifyReplay } from '../../dist/index.js';
 import { MatchPool } from '../../dist/server/match/pool.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';

@@ -1,12 +1,12 @@
 import { describe, expect, test } from '@jest/globals';
-import { isDown } from '../../dist/arenas/bodies/humanoid/footing.js';
-import { FRAMES_SIZE } from '../../dist/arenas/bodies/humanoid/kinematics.js';
-import { MOTION, standingPose, STANDING_HEAD_HEIGHT } from '../../dist/arenas/bodies/humanoid/poses.js';
-import { bodyIndex, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { football, footballV1 } from '../../dist/arenas/football/arena.js';
-import { Footing } from '../../dist/arenas/football/referee.js';
-import { Scorer } from '../../dist/arenas/football/scorer.js';
-import { Vec3 } from '../../dist/arenas/math/vec3.js';
+import { isDown } from '../../dist/core/bodies/humanoid/footing.js';
+import { FRAMES_SIZE } from '../../dist/core/bodies/humanoid/kinematics.js';
+import { MOTION, standingPose, STANDING_HEAD_HEIGHT } from '../../dist/core/bodies/humanoid/poses.js';
+import { bodyIndex, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { football, footballV1 } from '../../dist/arenas/football/rules/arena.js';
+import { Footing } from '../../dist/arenas/football/rules/referee.js';
+import { Scorer } from '../../dist/arenas/football/rules/scorer.js';
+import { Vec3 } from '../../dist/core/math/vec3.js';
 import { newGame, pileUp, play, positionOf } from './support.js';
 
 /** Each contact is [tick, player, the ball's z, its velocity]. There are 60 ticks a second. */

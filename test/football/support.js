@@ -1,12 +1,12 @@
-import { standingPose } from '../../dist/arenas/bodies/humanoid/poses.js';
-import { LINKS } from '../../dist/arenas/bodies/humanoid/rig.js';
-import { JOINTS, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { Turf } from '../../dist/arenas/bodies/humanoid/turf.js';
-import { football } from '../../dist/arenas/football/arena.js';
-import { FootballSimulation } from '../../dist/arenas/football/simulation.js';
-import { Quat } from '../../dist/arenas/math/quat.js';
-import { Vec3 } from '../../dist/arenas/math/vec3.js';
-import { POSE_SIZE } from '../../dist/arenas/scene.js';
+import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
+import { LINKS } from '../../dist/core/bodies/humanoid/rig.js';
+import { JOINTS, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { Turf } from '../../dist/core/bodies/humanoid/turf.js';
+import { football } from '../../dist/arenas/football/rules/arena.js';
+import { FootballSimulation } from '../../dist/arenas/football/rules/simulation.js';
+import { Quat } from '../../dist/core/math/quat.js';
+import { Vec3 } from '../../dist/core/math/vec3.js';
+import { POSE_SIZE } from '../../dist/core/scene.js';
 
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 export const largestDifference = (a, b) => Math.max(...Array.from(a, (value, i) => Math.abs(value - b[i])));

@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals';
 import { nameFields } from '../../dist/agents/bot.js';
-import { CONTROL, KART_ACTION } from '../../dist/arenas/bodies/kart-model.js';
-import { hockey } from '../../dist/arenas/hockey/arena.js';
-import { ITEMS } from '../../dist/arenas/hockey/items.js';
-import { GIFT_BOXES } from '../../dist/arenas/hockey/rink.js';
-import { layOut } from '../../dist/arenas/layout.js';
+import { CONTROL, KART_ACTION } from '../../dist/core/bodies/kart-model.js';
+import { hockey } from '../../dist/arenas/hockey/rules/arena.js';
+import { ITEMS } from '../../dist/arenas/hockey/rules/items.js';
+import { GIFT_BOXES } from '../../dist/arenas/hockey/rules/rink.js';
+import { layOut } from '../../dist/core/layout.js';
 import { checkArena, decodeReplay, planMatch, playMatch, verifyReplay } from '../../dist/index.js';
 import { scratchFolder } from '../support/cli.js';
 import { pythonTest } from '../support/matches.js';

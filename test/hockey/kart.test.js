@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
-import { Kart } from '../../dist/arenas/bodies/kart.js';
-import { KART_ACTION, KART_MODELS } from '../../dist/arenas/bodies/kart-model.js';
-import { PlanarWorld } from '../../dist/arenas/physics/planar-world.js';
+import { Kart } from '../../dist/core/bodies/kart.js';
+import { KART_ACTION, KART_MODELS } from '../../dist/core/bodies/kart-model.js';
+import { PlanarWorld } from '../../dist/core/physics/planar-world.js';
 
 const STEP = 1 / 30;
 

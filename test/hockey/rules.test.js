@@ -1,11 +1,11 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { nameFields } from '../../dist/agents/bot.js';
-import { CONTROL, KART_ACTION } from '../../dist/arenas/bodies/kart-model.js';
-import { hockey } from '../../dist/arenas/hockey/arena.js';
-import { distanceToBoards, RINK } from '../../dist/arenas/hockey/rink.js';
-import { Scorer } from '../../dist/arenas/hockey/scorer.js';
-import { layOut } from '../../dist/arenas/layout.js';
+import { CONTROL, KART_ACTION } from '../../dist/core/bodies/kart-model.js';
+import { hockey } from '../../dist/arenas/hockey/rules/arena.js';
+import { distanceToBoards, RINK } from '../../dist/arenas/hockey/rules/rink.js';
+import { Scorer } from '../../dist/arenas/hockey/rules/scorer.js';
+import { layOut } from '../../dist/core/layout.js';
 import { planMatch, playMatch } from '../../dist/index.js';
 
 function newGame(settings = {}, seed = 1) {

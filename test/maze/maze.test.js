@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { wallsIn } from '../../bench/dreams/walls.js';
-import { maze } from '../../dist/arenas/maze/arena.js';
-import { columnOf, DIRECTIONS, opposite, rowOf, STAY } from '../../dist/arenas/maze/plan.js';
+import { maze } from '../../dist/arenas/maze/rules/arena.js';
+import { columnOf, DIRECTIONS, opposite, rowOf, STAY } from '../../dist/arenas/maze/rules/plan.js';
 import { checkArena, evaluate, parseCamera, Photographer, Random, readReplay, verifyReplay } from '../../dist/index.js';
 import { fromRoot } from '../support/cli.js';
 

@@ -1,6 +1,6 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
-import { pack, unpack } from '../../dist/common/message-pack.js';
+import { pack, unpack } from '../../dist/core/message-pack.js';
 import { writeClipFile } from '../../dist/mocap/clip-file.js';
 import { clipsOfSplit, isHeldOut, loadClipSet } from '../../dist/mocap/clip-set.js';
 import { scratchFolder } from '../support/cli.js';

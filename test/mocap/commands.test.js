@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { expect, test } from '@jest/globals';
 import { Quaternion, Vector3 } from 'three';
-import { floatsOf, unpack } from '../../dist/common/message-pack.js';
+import { floatsOf, unpack } from '../../dist/core/message-pack.js';
 import { loadClipSet } from '../../dist/mocap/clip-set.js';
 import { COMMAND, scratchFolder, touchline } from '../support/cli.js';
 import { scaled, tPose, walk } from './support/walker.js';

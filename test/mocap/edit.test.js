@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { lowestPoint } from '../../dist/arenas/bodies/humanoid/kinematics.js';
-import { bodyIndex, JOINTS, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
+import { lowestPoint } from '../../dist/core/bodies/humanoid/kinematics.js';
+import { bodyIndex, JOINTS, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
 import { clipSeconds, frameCount, framePose, measureClip, poseAt } from '../../dist/mocap/clip.js';
 import { mirror, resample, retime, stitch, trim } from '../../dist/mocap/edit.js';
 import { positionOf } from '../../dist/mocap/geometry.js';

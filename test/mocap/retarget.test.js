@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
-import { lowestPoint, lowestPointOf } from '../../dist/arenas/bodies/humanoid/kinematics.js';
-import { bodyIndex, jointIndex, JOINTS, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
+import { lowestPoint, lowestPointOf } from '../../dist/core/bodies/humanoid/kinematics.js';
+import { bodyIndex, jointIndex, JOINTS, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
 import { clipSeconds, frameCount, framePose, measureClip } from '../../dist/mocap/clip.js';
 import { positionOf } from '../../dist/mocap/geometry.js';
 import { importFile } from '../../dist/mocap/import-file.js';

@@ -1,11 +1,11 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import { readBuild } from '../../dist/agents/onnx/build.js';
 import { loadModel } from '../../dist/agents/onnx/model.js';
-import { JOINTS } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { PROPRIOCEPTION_SIZE } from '../../dist/arenas/practice/layout.js';
+import { JOINTS } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { PROPRIOCEPTION_SIZE } from '../../dist/arenas/humanoid/rules/layout.js';
 import { shuffle } from '../../dist/mocap/repertoire/shuffle.js';
 import { VectorEnvironment } from '../../dist/training/environment/vector-environment.js';
-import { FOLLOWING } from '../../dist/training/tasks/humanoid/joints.js';
+import { FOLLOWING } from '../../dist/arenas/humanoid/tasks/joints.js';
 import { scratchFolder } from '../support/cli.js';
 import { curveIn, library } from '../training/support.js';
 import { AT, AT_EASE, clipFile, episodeOf, onStairs } from './support.js';

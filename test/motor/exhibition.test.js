@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { FRAMES_SIZE } from '../../dist/arenas/bodies/humanoid/kinematics.js';
-import exhibition from '../../dist/training/tasks/humanoid/exhibition.js';
+import { FRAMES_SIZE } from '../../dist/core/bodies/humanoid/kinematics.js';
+import exhibition from '../../dist/arenas/humanoid/tasks/exhibition.js';
 import { fromRoot } from '../support/cli.js';
 
 /** Where the body and its ghost are, a third of a second after a tap. */

@@ -1,9 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
-import { headingOf } from '../../dist/arenas/bodies/humanoid/heading.js';
-import { lowestPoint } from '../../dist/arenas/bodies/humanoid/kinematics.js';
-import { bodyIndex, jointIndex, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { Random } from '../../dist/arenas/math/random.js';
-import { Vec3 } from '../../dist/arenas/math/vec3.js';
+import { headingOf } from '../../dist/core/bodies/humanoid/heading.js';
+import { lowestPoint } from '../../dist/core/bodies/humanoid/kinematics.js';
+import { bodyIndex, jointIndex, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { Random } from '../../dist/core/math/random.js';
+import { Vec3 } from '../../dist/core/math/vec3.js';
 import { clipSeconds, frameCount, framePose, measureClip } from '../../dist/mocap/clip.js';
 import { bend, trim } from '../../dist/mocap/edit.js';
 import { positionOf } from '../../dist/mocap/geometry.js';

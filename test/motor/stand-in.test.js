@@ -1,15 +1,15 @@
 import { expect, test } from '@jest/globals';
-import { isDown } from '../../dist/arenas/bodies/humanoid/footing.js';
-import { lowestPoint } from '../../dist/arenas/bodies/humanoid/kinematics.js';
-import { standingPose } from '../../dist/arenas/bodies/humanoid/poses.js';
-import { BODY_SPECS } from '../../dist/arenas/bodies/humanoid/rig.js';
-import { bodyIndex, jointIndex, JOINTS, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { Turf } from '../../dist/arenas/bodies/humanoid/turf.js';
-import { Vec3 } from '../../dist/arenas/math/vec3.js';
+import { isDown } from '../../dist/core/bodies/humanoid/footing.js';
+import { lowestPoint } from '../../dist/core/bodies/humanoid/kinematics.js';
+import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
+import { BODY_SPECS } from '../../dist/core/bodies/humanoid/rig.js';
+import { bodyIndex, jointIndex, JOINTS, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { Turf } from '../../dist/core/bodies/humanoid/turf.js';
+import { Vec3 } from '../../dist/core/math/vec3.js';
 import { framePose } from '../../dist/mocap/clip.js';
 import { positionOf, rotationOf, span } from '../../dist/mocap/geometry.js';
 import { shuffle } from '../../dist/mocap/repertoire/shuffle.js';
-import { StandIn } from '../../dist/training/stand-in/stand-in.js';
+import { StandIn } from '../../dist/arenas/humanoid/surrogate/stand-in.js';
 import { AT_EASE } from './support.js';
 
 const MASS = BODY_SPECS.reduce((sum, { mass }) => sum + mass, 0);

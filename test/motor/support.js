@@ -1,7 +1,7 @@
-import { standingPose } from '../../dist/arenas/bodies/humanoid/poses.js';
-import { jointIndex, POSE } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { offsetsOf } from '../../dist/arenas/layout.js';
-import { PRACTICE_LAYOUTS } from '../../dist/arenas/practice/layout.js';
+import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
+import { jointIndex, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { offsetsOf } from '../../dist/core/layout.js';
+import { PRACTICE_LAYOUTS } from '../../dist/arenas/humanoid/rules/layout.js';
 import { writeClipFile } from '../../dist/mocap/clip-file.js';
 import { standStill } from '../../dist/mocap/repertoire/shuffle.js';
 import { Environment } from '../../dist/training/environment/environment.js';

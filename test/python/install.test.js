@@ -30,7 +30,7 @@ test('once installed offline, the package finds Node and Touchline, or says what
   };
   const { version } = JSON.parse(readFileSync(fromRoot('package.json')));
 
-  scratch.write('checkout/src/training/bridge/main.ts', '');
+  scratch.write('checkout/training/bridge/main.ts', '');
   expect(await find()).toMatch(/checkout is not built. Run `npm install` there/);
   link(fromRoot('dist'), 'checkout/dist');
   expect(await find()).toMatch(new RegExp(`^${version} .*/checkout/dist/training/bridge/main.js`));

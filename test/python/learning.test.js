@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { loadPolicy } from '../../dist/agents/onnx/load-policy.js';
-import { rangesOf } from '../../dist/arenas/layout.js';
+import { rangesOf } from '../../dist/core/layout.js';
 import { openTask } from '../../dist/training/tasks/open-task.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
 import { play } from '../support/matches.js';

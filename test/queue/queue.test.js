@@ -4,7 +4,7 @@ import { afterAll, describe, expect, test } from '@jest/globals';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import { pack } from '../../dist/agents/bundles/pack.js';
-import { unpack } from '../../dist/common/message-pack.js';
+import { unpack } from '../../dist/core/message-pack.js';
 import { playMatch } from '../../dist/index.js';
 import { keys, PREFIX, QUEUE, VERSION } from '../../dist/server/queue/protocol.js';
 import { QueueExecutor } from '../../dist/server/queue/queue-executor.js';

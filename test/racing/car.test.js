@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { CAR, GRAVITY, GRIP_LIMIT } from '../../dist/arenas/racing/car-model.js';
+import { CAR, GRAVITY, GRIP_LIMIT } from '../../dist/arenas/racing/rules/car-model.js';
 import { asTrack, hold, newRace, oval, seenBy } from './support.js';
 
 const wide = asTrack(oval({ halfWidth: 50, radius: 200 }));

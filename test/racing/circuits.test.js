@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
-import { readCircuit } from '../../dist/arenas/racing/circuit/file.js';
-import { generatePlan } from '../../dist/arenas/racing/circuit/generate.js';
-import { faultIn, MAX_WAYPOINTS } from '../../dist/arenas/racing/circuit/plan.js';
+import { readCircuit } from '../../dist/arenas/racing/rules/circuit/file.js';
+import { generatePlan } from '../../dist/arenas/racing/rules/circuit/generate.js';
+import { faultIn, MAX_WAYPOINTS } from '../../dist/arenas/racing/rules/circuit/plan.js';
 import { evaluate, MatchServer, planMatch } from '../../dist/index.js';
 import { readReplay, verifyReplay } from '../../dist/server/match/playback.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';

@@ -1,6 +1,6 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
-import { racing } from '../../dist/arenas/racing/arena.js';
+import { racing } from '../../dist/arenas/racing/rules/arena.js';
 import { evaluate, planMatch, playMatch, readReplay, train, verifyReplay } from '../../dist/index.js';
 import { encodeReplay } from '../../dist/server/match/replay.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';

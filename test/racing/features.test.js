@@ -3,8 +3,8 @@ import { loadModel } from '../../dist/agents/onnx/model.js';
 import { initialWeights, loadEngine, tf } from '../../dist/training/engine/index.js';
 import { Policy, policySettings } from '../../dist/training/policy/policy.js';
 import { openTask } from '../../dist/training/tasks/open-task.js';
-import { notesOf } from '../../dist/training/tasks/racing/notes.js';
-import { straightestPath } from '../../dist/training/tasks/racing/straightest-path.js';
+import { notesOf } from '../../dist/arenas/racing/tasks/notes.js';
+import { straightestPath } from '../../dist/arenas/racing/tasks/straightest-path.js';
 import { asTrack, hold, newRace, oval, seenBy } from './support.js';
 
 const observationOf = (race) => Float32Array.from(Object.values(seenBy(race)).flat());

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
-import { speedProfileOf } from '../../dist/agents/scripted/racing/speed-profile.js';
-import { Study } from '../../dist/agents/scripted/racing/study.js';
-import { GRIP_LIMIT } from '../../dist/arenas/racing/car-model.js';
+import { speedProfileOf } from '../../dist/arenas/racing/bots/speed-profile.js';
+import { Study } from '../../dist/arenas/racing/bots/study.js';
+import { GRIP_LIMIT } from '../../dist/arenas/racing/rules/car-model.js';
 import { asTrack, driveOn, hold, newRace, oval, seenBy } from './support.js';
 
 const short = asTrack(oval({ straight: 200, radius: 30 }));

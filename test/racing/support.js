@@ -1,8 +1,8 @@
 import { afterEach } from '@jest/globals';
 import { seatsFor } from '../../dist/agents/agent.js';
-import { pursuit } from '../../dist/agents/scripted/racing/pursuit.js';
-import { racing } from '../../dist/arenas/racing/arena.js';
-import { OBSERVED } from '../../dist/arenas/racing/observation.js';
+import { pursuit } from '../../dist/arenas/racing/bots/pursuit.js';
+import { racing } from '../../dist/arenas/racing/rules/arena.js';
+import { OBSERVED } from '../../dist/arenas/racing/rules/observation.js';
 
 const races = [];
 afterEach(() => races.splice(0).forEach((race) => race.dispose()));

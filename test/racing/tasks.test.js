@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
-import { Random } from '../../dist/arenas/math/random.js';
+import { Random } from '../../dist/core/math/random.js';
 import { evaluate } from '../../dist/index.js';
-import * as rewards from '../../dist/training/tasks/racing/rewards.js';
-import * as starts from '../../dist/training/tasks/racing/starts.js';
+import * as rewards from '../../dist/arenas/racing/tasks/rewards.js';
+import * as starts from '../../dist/arenas/racing/tasks/starts.js';
 import { asTrack, driveOn, hold, newRace, oval, seenBy } from './support.js';
 
 const track = asTrack(oval());

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { pack } from '../../dist/common/message-pack.js';
+import { pack } from '../../dist/core/message-pack.js';
 import { planMatch, Random } from '../../dist/index.js';
 import { playLive } from '../../dist/server/match/live.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';

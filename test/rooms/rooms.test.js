@@ -4,7 +4,7 @@ import { request } from 'node:http';
 import { promisify } from 'node:util';
 import { Client } from '@colyseus/sdk';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { pack } from '../../dist/common/message-pack.js';
+import { pack } from '../../dist/core/message-pack.js';
 import { MatchServer, planMatch, playMatch } from '../../dist/index.js';
 import { MatchPool } from '../../dist/server/match/pool.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from '@jest/globals';
-import { systemFailureOf } from '../../dist/common/errors.js';
+import { systemFailureOf } from '../../dist/core/errors.js';
 import { SqliteFile } from '../../dist/server/database.js';
 import { sandboxTest } from '../sandbox/support.js';
 import { COMMAND, fromRoot, scratchFolder, UNOPTIMISED } from '../support/cli.js';

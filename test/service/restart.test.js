@@ -1,7 +1,7 @@
 import { cpSync, renameSync, truncateSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { pino } from 'pino';
-import { unpack } from '../../dist/common/message-pack.js';
+import { unpack } from '../../dist/core/message-pack.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';
 import { challenge, enter } from '../../dist/server/rooms/connect.js';
 import { MAX_LISTED, Shelf } from '../../dist/server/rooms/shelf.js';

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect } from '@jest/globals';
 import { MatchServer, planMatch, playMatch, readReplay, verifyReplay } from '../../dist/index.js';
-import { pack, unpack } from '../../dist/common/message-pack.js';
+import { pack, unpack } from '../../dist/core/message-pack.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';
 import { tabulate } from '../../dist/server/tournament/standings.js';
 import { atRest, browserTest, screenshot, until, usePages } from './support.js';

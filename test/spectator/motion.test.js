@@ -7,7 +7,7 @@ import { fromRoot, scratchFolder } from '../support/cli.js';
 // dist/ has the spectator only as a whole page, so the parts that need no browser are bundled here.
 const outfile = scratchFolder().path('parts.mjs');
 const contents = ['live/live-clock', 'stage/poses', 'theatre/reel'].map((part) => `export * from './${part}.js';`);
-const stdin = { contents: contents.join(''), resolveDir: fromRoot('src/spectator') };
+const stdin = { contents: contents.join(''), resolveDir: fromRoot('spectator') };
 await build({ stdin, outfile, bundle: true, format: 'esm' });
 const { LiveClock, placeBodies, Reel } = await import(pathToFileURL(outfile).href);
 

@@ -1,7 +1,7 @@
 // The same humanoid in MuJoCo: the reference for kinematics in the tests, and for speed in the benchmarks.
 import loadMujoco from '@mujoco/mujoco';
-import { BODIES } from '../../dist/arenas/bodies/humanoid/skeleton.js';
-import { BODY_SPECS } from '../../dist/arenas/bodies/humanoid/rig.js';
+import { BODIES } from '../../dist/core/bodies/humanoid/skeleton.js';
+import { BODY_SPECS } from '../../dist/core/bodies/humanoid/rig.js';
 
 export const mujoco = await loadMujoco();
 export const MUJOCO_STEP_SECONDS = 0.005;

@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { packageFile } from '../../dist/common/package-file.js';
+import { packageFile } from '../../dist/core/node/package-file.js';
 
 export const hasRedis = spawnSync('redis-server', ['--version']).status === 0;
 

@@ -1,11 +1,11 @@
 import { expect, test } from '@jest/globals';
-import { JOINTS, LEG_RADIUS, LEG_SPAN, STANDING_HEIGHT } from '../../dist/arenas/bodies/spider/anatomy.js';
-import { layOut } from '../../dist/arenas/layout.js';
-import { Quat } from '../../dist/arenas/math/quat.js';
-import { Vec3 } from '../../dist/arenas/math/vec3.js';
-import { terrain } from '../../dist/arenas/terrain/arena.js';
-import { OBSERVATION, OBSERVED } from '../../dist/arenas/terrain/layout.js';
-import { FLIGHT } from '../../dist/arenas/terrain/stairs.js';
+import { JOINTS, LEG_RADIUS, LEG_SPAN, STANDING_HEIGHT } from '../../dist/arenas/terrain/rules/spider/anatomy.js';
+import { layOut } from '../../dist/core/layout.js';
+import { Quat } from '../../dist/core/math/quat.js';
+import { Vec3 } from '../../dist/core/math/vec3.js';
+import { terrain } from '../../dist/arenas/terrain/rules/arena.js';
+import { OBSERVATION, OBSERVED } from '../../dist/arenas/terrain/rules/layout.js';
+import { FLIGHT } from '../../dist/arenas/terrain/rules/stairs.js';
 import { checkArena, planMatch, playMatch, Random, readReplay, verifyReplay } from '../../dist/index.js';
 import { fromRoot } from '../support/cli.js';
 

@@ -17,7 +17,7 @@ afterAll(async () => {
 
 function taskWith(cohort) {
   const file = join(folder, `cohort-${cohort}.mjs`);
-  const shipped = new URL('../../dist/training/tasks/terrain/tasks.js', import.meta.url);
+  const shipped = new URL('../../dist/arenas/terrain/tasks/tasks.js', import.meta.url);
   writeFileSync(file, `import { run } from '${shipped}';\nexport default { ...run, cohort: ${cohort} };\n`);
   return file;
 }

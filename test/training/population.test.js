@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { readBuild } from '../../dist/agents/onnx/build.js';
-import { Random } from '../../dist/arenas/math/random.js';
+import { Random } from '../../dist/core/math/random.js';
 import { Population } from '../../dist/training/runs/population.js';
 import { scratchFolder, touchline } from '../support/cli.js';
 import { library } from './support.js';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { Random } from '../../dist/arenas/math/random.js';
+import { Random } from '../../dist/core/math/random.js';
 import { scratchFolder } from '../support/cli.js';
 import { curveIn, HOMING, homing, library } from './support.js';
 

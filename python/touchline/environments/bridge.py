@@ -1,4 +1,4 @@
-"""One Node process, and the frames that pass to and from it. The other end is src/training/bridge/."""
+"""One Node process, and the frames that pass to and from it. The other end is training/bridge/."""
 
 from __future__ import annotations
 

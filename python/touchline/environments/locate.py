@@ -30,7 +30,7 @@ def _home() -> Path:
         if (folder / SCRIPT).is_file():
             return folder
     for folder in folders:
-        if (folder / "src/training/bridge").is_dir():
+        if (folder / "training/bridge").is_dir():
             raise NodeError(f"The Touchline checkout at {folder} is not built. Run `npm install` there.")
     if chosen:
         raise NodeError(

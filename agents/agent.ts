@@ -1,0 +1,98 @@
+import type { Arena, Options } from '../core/arena.js';
+import type { Camera } from '../core/camera/settings.js';
+import { layoutThrough } from '../core/camera/fields.js';
+import { layOut, type ActionLayout, type Layout } from '../core/layout.js';
+import { deriveSeed } from '../core/math/random.js';
+import { InputError } from '../core/errors.js';
+import { levelsFor } from './levels/layouts.js';
+
+/** The most that the observations of one side may hold in one step: 16 MiB. */
+const MAX_OBSERVED_NUMBERS = 2 ** 22;
+
+/** What an agent is told before a match. It is plain data. */
+export interface Seat {
+  /** The arena's versioned id. */
+  readonly arena: string;
+  readonly options: Options;
+  readonly team: number;
+  /** How many players the agent controls. */
+  readonly players: number;
+  /** For the agent's own random choices. It differs from the match's seed. */
+  readonly seed: number;
+  readonly stepSeconds: number;
+  readonly observation: Layout;
+  readonly action: ActionLayout;
+  /** The action layout of each control level that a bot may choose in place of `action`. */
+  readonly levels: Readonly<Record<string, ActionLayout>>;
+  readonly loadouts: readonly string[];
+}
+
+/** What a player is trying to do, and where in the world. */
+export type Intent = readonly [label: string, x: number, z: number];
+
+/** Whatever plays one side of one match: a script, a network, another process or a remote bot. */
+export interface Agent {
+  /** One of the seat's loadouts for each player. It is read once `start` has finished. */
+  readonly loadout?: readonly string[];
+  /** It then gets the observations of `withCamera(seat, camera)`. This too is read once `start` has finished. */
+  readonly camera?: Camera;
+  /** The build that it names to carry out its orders. This too is read once `start` has finished. */
+  readonly drillsFolder?: string;
+  /** True while a remote bot has no connection. Running out of time then counts as `disconnected`. */
+  readonly absent?: boolean;
+  start?(): Promise<void>;
+  /** Both arrays hold the agent's players end to end. `actions` starts as zeros. */
+  act(observations: Float32Array, actions: Float32Array): void | Promise<void>;
+  /** For spectators: one for each player, as of the last `act`. */
+  intents?(): readonly Intent[] | undefined;
+  /** CPU time used so far, where the agent has a process of its own that can be measured. */
+  cpuSeconds?(): number | undefined;
+  /** The end of what the agent printed. */
+  log?(): string;
+  /** Called exactly once, also while `start` or `act` is still pending. */
+  close?(): void | Promise<void>;
+}
+
+export type AgentFactory = (seat: Seat) => Agent;
+
+export type Fault = 'crashed' | 'timeout' | 'invalid' | 'disconnected';
+export type Status = 'ok' | Fault;
+
+/** Thrown by an agent that cannot go on. Any other error counts as `crashed`. */
+export class Forfeit extends Error {
+  override readonly name = 'Forfeit';
+
+  constructor(
+    readonly status: Fault,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A seat for each side of a match. */
+export function seatsFor(arena: Arena, options: Options, matchSeed: number): Seat[] {
+  const { teams, stepSeconds, observation, action } = arena.rules(options);
+  const common = {
+    arena: arena.imitates ?? arena.id,
+    options,
+    stepSeconds,
+    observation: layOut(observation),
+    action: layOut(action),
+    levels: levelsFor(layOut(observation), layOut(action)),
+    loadouts: arena.loadouts ?? [],
+  };
+  return teams.map((players, team) => ({ ...common, team, players, seed: deriveSeed(matchSeed, team) }));
+}
+
+/** The same seat, for an agent that observes with this camera. */
+export function withCamera<Some extends Pick<Seat, 'observation'> & Partial<Seat>>(seat: Some, camera?: Camera): Some {
+  if (!camera) return seat;
+  const observation = layoutThrough(camera, seat.observation);
+  const { players = 1 } = seat;
+  if (players * observation.size > MAX_OBSERVED_NUMBERS) {
+    const limit = `One side may observe ${MAX_OBSERVED_NUMBERS} numbers in a step`;
+    throw new InputError(`${limit}, and this camera gives ${observation.size} to each of ${players} players.`);
+  }
+  return { ...seat, observation };
+}

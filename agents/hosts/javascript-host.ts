@@ -1,0 +1,44 @@
+// The process that a JavaScript or TypeScript bot runs in. Its argument is the bot's file.
+import { dirname, resolve } from 'node:path';
+import { Random } from '../../core/math/random.js';
+import { keepJournal } from '../../core/node/journal.js';
+import { importUserModule } from '../../core/node/user-module.js';
+import { Forfeit, type Seat } from '../agent.js';
+import { observationsIn, type Bot, type CreateAgent } from '../bot.js';
+import { layoutAt, type LevelChoice } from '../levels/levels.js';
+import { readActions } from '../read-actions.js';
+import { host, seatWith } from './host.js';
+
+const file = process.argv[2];
+keepJournal();
+
+type Choices = LevelChoice & Pick<Seat, 'observation'> & { readonly camera?: unknown };
+
+async function createBot(seat: Seat, match: number): Promise<Choices & { bot: Bot }> {
+  const random = new Random(seat.seed);
+  Math.random = () => random.next();
+  const { default: createAgent, level, decoder, drills, camera } = await importUserModule(file, match);
+  if (typeof createAgent !== 'function') {
+    throw new Forfeit('invalid', `${file} must "export default function createAgent(seat)".`);
+  }
+  const { observation } = camera === undefined ? seat : seatWith(camera);
+  const bot = await (createAgent as CreateAgent)(
+    structuredClone({ ...seat, observation, action: layoutAt(seat, level) }),
+  );
+  if (typeof bot?.act !== 'function') {
+    throw new Forfeit('invalid', `createAgent in ${file} must return an object with a method "act".`);
+  }
+  const besideTheBot = (path: unknown): unknown => (typeof path === 'string' ? resolve(dirname(file), path) : path);
+  const builds = { decoder: besideTheBot(decoder), drills: besideTheBot(drills) };
+  return { bot, camera, observation, level, ...builds };
+}
+
+await host(file, async (seat, match) => {
+  const { bot, observation, ...choice } = await createBot(seat, match);
+  const layout = layoutAt(seat, choice.level);
+  return {
+    ...choice,
+    loadout: bot.loadout,
+    act: async (flat, actions) => readActions(await bot.act(observationsIn(flat, observation)), layout, actions),
+  };
+});

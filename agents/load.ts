@@ -1,0 +1,40 @@
+import { InputError } from '../core/errors.js';
+import { packageFile } from '../core/node/package-file.js';
+import type { AgentFactory } from './agent.js';
+import { BotProcess, type Channel } from './hosts/bot-process.js';
+import { CommandAgent } from './hosts/command-agent.js';
+import { HostedAgent } from './hosts/hosted-agent.js';
+import { JournalledProcess } from './journalled-process.js';
+import type { AgentSpec } from './resolve.js';
+import { SandboxedProcess } from './sandbox/sandboxed-process.js';
+import { scriptedBots } from './scripted/registry.js';
+
+/** Makes a resolved agent ready to be seated, on this thread. */
+export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<AgentFactory> {
+  const { sandbox, journal } = spec;
+  const launch = (command: readonly string[], channel: Channel): BotProcess => {
+    if (sandbox) return new SandboxedProcess(command, channel, sandbox);
+    return journal ? new JournalledProcess(command, channel, journal) : new BotProcess(command, channel);
+  };
+  const hosted = (...command: string[]): AgentFactory => {
+    // A sandbox lasts for one match, so that nothing in it reaches the next.
+    const key = sandbox ? undefined : [spec.hash, journal, ...command].join('\n');
+    return (seat) => new HostedAgent(seat, () => launch(command, 'host'), key);
+  };
+  switch (spec.kind) {
+    case 'scripted':
+      return (await scriptedBots(arenaId))[spec.name];
+    case 'javascript':
+      return hosted(process.execPath, packageFile('dist/agents/hosts/javascript-host.js'), spec.path);
+    case 'python':
+      return hosted(spec.interpreter, packageFile('python/run_host.py'), spec.path, sandbox ? 'one' : 'many');
+    case 'onnx':
+      if (sandbox)
+        return hosted(process.execPath, packageFile('dist/agents/hosts/policy-host.js'), spec.path, spec.hash);
+      return (await import('./onnx/load-policy.js')).policyAgents(spec.path, spec.hash);
+    case 'command':
+      return (seat) => new CommandAgent(seat, launch(spec.command, 'standard'));
+    case 'remote':
+      throw new InputError(`${spec.label} can only play through a server: in "match", "tournament" or "serve".`);
+  }
+}

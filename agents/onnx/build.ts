@@ -1,0 +1,120 @@
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { cameraSettings, type Camera } from '../../core/camera/settings.js';
+import { InputError, messageOf } from '../../core/errors.js';
+import { makeFolder } from '../../core/node/make-folder.js';
+import { replaceFile } from '../../core/node/replace-file.js';
+import { contentHash } from './fit.js';
+import { inspectModel, withMetadata } from './format.js';
+import { descriptionIn, metadataOf } from './metadata.js';
+
+const MANIFEST = 'agent.json';
+const FORMAT = 1;
+const ROLE = /^[a-z]+$/;
+const MODEL_FILE = /^[a-z]+-[0-9a-f]{16}\.onnx$/;
+
+/** The control level of a policy that gives the arena's own actions. */
+export const ACTIONS_LEVEL = 'actions';
+
+const manifestSchema = z.object({
+  format: z.literal(FORMAT, `this version of Touchline reads format ${FORMAT}`),
+  name: z.string().min(1),
+  arena: z.string(),
+  layout: z.string(),
+  level: z.string().default(ACTIONS_LEVEL),
+  /** What each of its players plays as. By default, the arena's first loadout. */
+  loadout: z.string().optional(),
+  camera: cameraSettings.optional(),
+  /** The hash of each build that this one was trained on top of, by name. */
+  below: z.record(z.string(), z.string()).default({}),
+  /** How it was trained. Beyond `steps`, the trainer writes what it likes. */
+  training: z.looseObject({ steps: z.int().nonnegative() }),
+  /** The file of each network, by its role. `policy` is the one that plays. */
+  models: z.record(z.string().regex(ROLE), z.string().regex(MODEL_FILE, 'expected ROLE-HASH.onnx')),
+});
+
+type Models = { readonly models: Readonly<Record<string, Uint8Array>> };
+
+export type NewBuild = Omit<z.input<typeof manifestSchema>, 'format' | 'models'> &
+  Models & { readonly camera?: Camera };
+
+export type Build = Omit<z.output<typeof manifestSchema>, 'format' | 'models'> &
+  Models & {
+    /** Covers all that decides how the build plays, and neither its name nor its history. */
+    readonly hash: string;
+  };
+
+const fileOf = (role: string, bytes: Uint8Array): string => `${role}-${contentHash(bytes)}.onnx`;
+
+/**
+ * Replaces the build in `folder`. Networks go under new names, and the manifest then switches to them in one rename,
+ * so a crash or a full disk leaves the old build whole.
+ */
+export function writeBuild(folder: string, { models, ...description }: NewBuild): Build {
+  const stamped = Object.entries(models).map(([role, given]) => {
+    // A network from another build keeps its bytes, and so its hash.
+    const isStamped = descriptionIn(inspectModel(given).metadata).arena !== undefined;
+    const bytes = isStamped ? given : withMetadata(given, metadataOf(description));
+    return { role, bytes, file: fileOf(role, bytes) };
+  });
+  const files = Object.fromEntries(stamped.map(({ role, file }) => [role, file]));
+  const manifest = manifestSchema.parse({ ...description, format: FORMAT, models: files });
+
+  makeFolder(folder);
+  for (const { file, bytes } of stamped) replaceFile(join(folder, file), bytes);
+  replaceFile(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
+  for (const file of readdirSync(folder)) {
+    if (MODEL_FILE.test(file) && !Object.values(files).includes(file)) rmSync(join(folder, file));
+  }
+  return readBuild(folder);
+}
+
+export function readBuild(folder: string): Build {
+  const text = readManifest(folder);
+  try {
+    return parseBuild(folder, text);
+  } catch (error) {
+    // A run may have replaced the build between our reading its manifest and its networks.
+    if (readManifest(folder) !== text) return readBuild(folder);
+    throw unreadable(folder, error);
+  }
+}
+
+const unreadable = (folder: string, cause: unknown): InputError =>
+  new InputError(`Cannot read the build ${folder}: ${messageOf(cause)}`);
+
+function readManifest(folder: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(join(folder, MANIFEST)));
+  } catch (error) {
+    throw unreadable(folder, error);
+  }
+}
+
+function parseBuild(folder: string, text: string): Build {
+  const { name, arena, layout, level, loadout, camera, below, training, models: files } = parseManifest(text);
+  const models = Object.entries(files).map(([role, file]) => {
+    const bytes = readFileSync(join(folder, file));
+    if (fileOf(role, bytes) !== file) throw new Error(`${file} is damaged: it does not match the hash in its name.`);
+    return [role, bytes];
+  });
+  const hash = contentHash(
+    JSON.stringify([arena, layout, level, loadout, Object.entries(below).sort(), Object.values(files).sort()]),
+    JSON.stringify(camera) ?? '',
+  );
+  return { name, arena, layout, level, loadout, camera, below, training, models: Object.fromEntries(models), hash };
+}
+
+function parseManifest(text: string): z.output<typeof manifestSchema> {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw new Error(`${MANIFEST} is not JSON: ${messageOf(error)}`, { cause: error });
+  }
+  const parsed = manifestSchema.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const [{ path, message }] = parsed.error.issues;
+  throw new Error(`bad "${path.join('.')}" in ${MANIFEST}: ${message}.`);
+}

@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import type { Camera } from '../../core/camera/settings.js';
+import type { ActionField } from '../../core/layout.js';
+import { playAlike } from '../../core/registry.js';
+import { InputError } from '../../core/errors.js';
+import { withCamera, type Seat } from '../agent.js';
+import { DRILL, levelsFor, ORDER_LAYOUT } from '../levels/layouts.js';
+
+/** What a network must agree on with the game that it plays. Any seat is one. */
+export type Layouts = Pick<Seat, 'arena' | 'observation' | 'action'>;
+
+/** What a network was made for: an arena's id, and the hash of its layouts under the options of the time. */
+export interface Fit {
+  readonly arena: string;
+  readonly layout: string;
+  /** What it sees with, which then decides the observation's layout. */
+  readonly camera?: Camera;
+  /** The control level that it answers at, which then decides the action's layout. */
+  readonly level?: string;
+}
+
+const HASH_DIGITS = 16;
+
+export function contentHash(...parts: readonly (string | Uint8Array)[]): string {
+  const hash = createHash('sha256');
+  for (const part of parts) hash.update(part);
+  return hash.digest('hex').slice(0, HASH_DIGITS);
+}
+
+/** The hash leaves out descriptions, so that rewording one strands no build. */
+export function fitOf(layouts: Layouts, camera?: Camera): Fit {
+  const { arena, observation, action } = withCamera(layouts, camera);
+  const essence = ({ name, unit, shape, labels, min, max, discrete }: Partial<ActionField>): unknown[] => [
+    name,
+    unit,
+    shape,
+    labels,
+    min,
+    max,
+    Boolean(discrete),
+  ];
+  const layout = contentHash(JSON.stringify([observation.fields.map(essence), action.fields.map(essence)]));
+  return { arena, layout, camera };
+}
+
+/** The layouts of a network that was made so. */
+export const layoutsFor = ({ camera, level }: Partial<Fit>, layouts: Layouts): Layouts => ({
+  ...withCamera(layouts, camera),
+  action: level === DRILL ? ORDER_LAYOUT : layouts.action,
+});
+
+/** Refuses a network that was made for something else. `subject` names it in the message. */
+export function checkFit(subject: string, made: Partial<Fit>, layouts: Layouts): void {
+  const { arena } = layouts;
+  if (!playAlike(made.arena ?? arena, arena)) throw new InputError(`${subject} is for ${made.arena}, not ${arena}.`);
+  if (made.level === DRILL && !levelsFor(layouts.observation, layouts.action)[DRILL]) {
+    throw new InputError(`${subject} plays at the level "${DRILL}", which ${arena} does not have under these options.`);
+  }
+  const { layout } = fitOf(layoutsFor(made, layouts));
+  if ((made.layout ?? layout) !== layout) {
+    throw new InputError(
+      `${subject} is for another layout of ${arena} (${made.layout}, not ${layout}). ` +
+        `Set the arena options${made.camera ? ' and the camera' : ''} that it was trained with.`,
+    );
+  }
+}

@@ -1,0 +1,49 @@
+// The command line that puts a command in a sandbox.
+import { dirname } from 'node:path';
+import which from 'which';
+import { MEBIBYTE } from '../../core/sizes.js';
+import { HANDOVER_DESCRIPTOR } from '../hosts/bot-process.js';
+import { LIMITS } from './limits.js';
+import type { Sandbox } from './sandboxed.js';
+
+const NOBODY = 65534;
+/** The kernel's limits stand behind those that we watch, far enough that passing ours is seen and can be named. */
+const BACKSTOP_FACTOR = 2;
+/** The kernel also counts memory that is only reserved. Node 24 reserves 512 MiB a thread, and a JavaScript bot has two. */
+const MAX_DATA_BYTES = BACKSTOP_FACTOR * LIMITS.memory + 1024 * MEBIBYTE;
+
+export const isRoot = process.getuid?.() === 0;
+
+export const findBubblewrap = (): string | null => which.sync('bwrap', { nothrow: true });
+
+const readOnly = (paths: readonly string[]): string[] => paths.flatMap((path) => ['--ro-bind-try', path, path]);
+
+export function inBubblewrap(command: readonly string[], { bubblewrap, folder, visible }: Sandbox): string[] {
+  const scratch = (path: string): string[] => ['--size', String(LIMITS.scratch), '--tmpfs', path];
+  return [
+    ...(isRoot ? asNobody(bubblewrap, visible) : []),
+    bubblewrap,
+    // A bot with a user namespace of its own could mount a /tmp of any size.
+    ...['--unshare-all', '--unshare-user', '--disable-userns', '--die-with-parent'],
+    ...['--hostname', 'sandbox', '--seccomp', String(HANDOVER_DESCRIPTOR)],
+    ...['--proc', '/proc', '--dev', '/dev', ...scratch('/dev/shm'), ...scratch('/tmp')],
+    ...[...readOnly(visible), '--dir', folder, '--chdir', folder, '--remount-ro', '/dev', '--remount-ro', '/'],
+    // Set inside the user namespace, the limit on processes counts this sandbox's alone.
+    ...['--', 'prlimit', `--nproc=${BACKSTOP_FACTOR * LIMITS.tasks}`, `--data=${MAX_DATA_BYTES}`],
+    ...[`--nofile=${LIMITS.openFiles}`, '--core=0', '--', ...command],
+  ];
+}
+
+/**
+ * Linux holds root to no limit on processes, even in a user namespace, so root becomes nobody first. Nobody may be
+ * unable to enter the folders above the bot or its runtime, so root lays those out again, open to all.
+ */
+function asNobody(bubblewrap: string, visible: readonly string[]): string[] {
+  const needed = [...visible, bubblewrap];
+  const above = [...new Set(needed.map(dirname))].flatMap((folder) => ['--dir', folder]);
+  return [
+    ...[bubblewrap, '--bind', '/proc', '/proc', '--dev', '/dev', '--dir', '/tmp'],
+    ...[...above, ...readOnly(needed), '--cap-add', 'CAP_SETUID', '--cap-add', 'CAP_SETGID'],
+    ...['--', 'setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups', '--inh-caps=-all', '--'],
+  ];
+}

@@ -1,0 +1,110 @@
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import which from 'which';
+import { InputError, messageOf } from '../../core/errors.js';
+import type { Seat } from '../agent.js';
+import { isShipped } from '../onnx/shipped.js';
+import { findAgent, type AgentSpec } from '../resolve.js';
+import { findPython } from '../sources.js';
+import { belongingsOf, type Belongings } from './belongings.js';
+import { findBubblewrap, isRoot } from './bubblewrap.js';
+import { portableCommand } from './portable-command.js';
+import { commonRuntime, pythonRuntime, SYSTEM_PROGRAMS, type PythonRuntime } from './runtime.js';
+import { SandboxedProcess } from './sandboxed-process.js';
+import { canFilterSystemCalls } from './system-calls.js';
+
+/** All that is needed to start a bot's sandbox on this machine. It is plain data. */
+export interface Sandbox extends Belongings {
+  readonly bubblewrap: string;
+  /** The bot's files and its runtime, which it can read at the same paths as outside. */
+  readonly visible: readonly string[];
+  readonly searchPath: string;
+  readonly pythonUserBase?: string;
+}
+
+const READABLE_BY_ALL = 0o004;
+
+/** Whether an agent is someone's own code or network, to be run on this machine. */
+export const needsSandbox = (spec: AgentSpec): boolean =>
+  spec.kind === 'onnx' ? !isShipped(spec.path) : spec.kind !== 'scripted' && spec.kind !== 'remote';
+
+/** Marks an agent so that `loadAgent` runs it in a sandbox. Built-in bots and remote seats pass through. */
+export async function sandboxed(spec: AgentSpec): Promise<AgentSpec> {
+  if (spec.sandbox || !needsSandbox(spec)) return spec;
+  await requireSandbox();
+  if (spec.kind === 'command') {
+    const { command, ...belongings } = await portableCommand(spec);
+    // A script may ask for Python in its first line.
+    const sandbox = sandboxFor(belongings, await anyPython());
+    if (!command[0].includes('/') && !which.sync(command[0], { path: sandbox.searchPath, nothrow: true })) {
+      throw new InputError(`Cannot run "${command[0]}" for ${spec.label}: it is not on the sandbox's path.`);
+    }
+    return { ...spec, command, sandbox };
+  }
+  const belongings = await belongingsOf(spec, 'path' in spec ? [spec.path] : []);
+  if (spec.kind !== 'python') return { ...spec, sandbox: sandboxFor(belongings) };
+  const python = await pythonRuntime(spec.interpreter);
+  return { ...spec, interpreter: python.executable, sandbox: sandboxFor(belongings, python) };
+}
+
+/** `resolveAgent` for a bot that is not trusted: not even a network is tried outside the sandbox. */
+export const resolveSandboxed = async (label: string, seat: Seat): Promise<AgentSpec> =>
+  sandboxed(await findAgent(label, seat));
+
+async function anyPython(): Promise<PythonRuntime | undefined> {
+  try {
+    return await pythonRuntime(findPython());
+  } catch {
+    return undefined;
+  }
+}
+
+function sandboxFor({ folder, paths, withheld }: Belongings, python?: PythonRuntime): Sandbox {
+  const secret = isRoot && paths.find((path) => !(statSync(path).mode & READABLE_BY_ALL));
+  if (secret)
+    throw new InputError(`Under root a sandboxed bot runs as nobody, who cannot read ${secret}. Use chmod a+rX.`);
+  return {
+    bubblewrap: findBubblewrap()!,
+    folder,
+    paths,
+    withheld,
+    visible: outermost([...commonRuntime(), ...(python?.paths ?? []), ...paths]),
+    searchPath: [...(python ? [python.programs] : []), dirname(process.execPath), ...SYSTEM_PROGRAMS].join(':'),
+    pythonUserBase: python?.userBase,
+  };
+}
+
+/** A path inside another needs no mount, and bubblewrap would refuse it one if it were a link. */
+const outermost = (paths: readonly string[]): string[] =>
+  [...new Set(paths)].filter((path) => !paths.some((other) => path.startsWith(`${other}/`)));
+
+let trial: Promise<string | undefined> | undefined;
+
+/** Why there is no working sandbox on this machine, if there is none. */
+export const whyNoSandbox = (): Promise<string | undefined> => (trial ??= trySandbox());
+
+export async function requireSandbox(): Promise<void> {
+  const reason = await whyNoSandbox();
+  if (reason) throw new InputError(`Other people's bots run only in a sandbox, and this machine has none: ${reason}`);
+}
+
+async function trySandbox(): Promise<string | undefined> {
+  if (!canFilterSystemCalls) return 'it needs Linux on x86-64 or ARM64.';
+  if (!findBubblewrap()) return 'bubblewrap (bwrap) is not installed.';
+  // Limits are measured through the file "children", which a kernel may be built without.
+  const script = `cat /proc/1/task/1/children && "$0" --version && echo '@touchline {}'`;
+  const child = new SandboxedProcess(
+    ['sh', '-c', script, process.execPath],
+    'standard',
+    sandboxFor({ folder: '/', paths: [] }),
+  );
+  let output = '';
+  return new Promise<string | undefined>((resolve) => {
+    child.listener = {
+      receive: () => resolve(undefined),
+      printed: (text) => (output += text),
+      fail: (fault) =>
+        resolve(`bubblewrap 0.8 or later must be able to make user namespaces. ${output.trim() || messageOf(fault)}`),
+    };
+  }).finally(() => child.kill());
+}

@@ -1,0 +1,20 @@
+// The bots that every arena has.
+import { rangesOf } from '../../core/layout.js';
+import { Random } from '../../core/math/random.js';
+import type { AgentFactory } from '../agent.js';
+
+export const idle: AgentFactory = () => ({ act() {} });
+
+/** Draws every number of every action uniformly, at each step. */
+export const random: AgentFactory = (seat) => {
+  const ranges = rangesOf(seat.action);
+  const draws = new Random(seat.seed);
+  return {
+    act(_, actions) {
+      for (let i = 0; i < actions.length; i++) {
+        const { min, max, discrete } = ranges[i % ranges.length];
+        actions[i] = discrete ? min + draws.below(max - min + 1) : draws.between(min, max);
+      }
+    },
+  };
+};

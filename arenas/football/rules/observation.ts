@@ -1,0 +1,117 @@
+// Two frames besides the root's. The team's: the pitch turned so that the team attacks +z. The player's: level, on the
+// ground below the root, with +z the way it faces and +x to its left.
+import type { Figure } from '../../../core/bodies/humanoid/figure.js';
+import { asFaced, headingOf } from '../../../core/bodies/humanoid/heading.js';
+import { MOTION } from '../../../core/bodies/humanoid/poses.js';
+import { PROPRIOCEPTION } from '../../../core/bodies/humanoid/proprioception.js';
+import { layOut, offsetsOf, PAIR, VECTOR, type Field } from '../../../core/layout.js';
+import { Vec3 } from '../../../core/math/vec3.js';
+import type { Ball } from './ball.js';
+import { attackSign } from './pitch.js';
+import type { FootballSimulation } from './simulation.js';
+
+const OWN_FIELDS = [
+  ...PROPRIOCEPTION,
+  { name: 'position', about: "The player, in the team's frame", unit: 'm', ...PAIR },
+  { name: 'heading', about: "The way it faces, as a unit vector in the team's frame", ...PAIR },
+  { name: 'fallen', about: '1 from a fall until it has got up or been helped up' },
+  { name: 'ball', about: "The ball, in the player's frame", unit: 'm', ...VECTOR },
+  { name: 'ballVelocity', about: "Its velocity over the ground, in the player's frame", unit: 'm/s', ...VECTOR },
+  { name: 'ballSpin', about: "Its angular velocity, in the player's frame", unit: 'rad/s', ...VECTOR },
+  { name: 'ballPosition', about: "The ball, in the team's frame", unit: 'm', ...PAIR },
+  { name: 'ballDrift', about: "The ball's velocity, in the team's frame", unit: 'm/s', ...PAIR },
+  { name: 'goal', about: "The middle of the goal to attack, in the player's frame", unit: 'm', ...PAIR },
+  { name: 'ownGoal', about: "The middle of the goal to defend, in the player's frame", unit: 'm', ...PAIR },
+  {
+    name: 'edges',
+    about: 'The distance to each line, as the team attacks; negative beyond it',
+    unit: 'm',
+    shape: [4],
+    labels: ['left', 'right', 'ahead', 'behind'],
+  },
+  { name: 'score', about: 'Goals so far', shape: [2], labels: ['own', 'opponents'] },
+  { name: 'secondsLeft', about: 'Time until the end of the match', unit: 's' },
+] as const satisfies readonly Field[];
+
+export const OTHER_PLAYER = ['x', 'y', 'z', 'vx', 'vz', 'headingX', 'headingZ', 'fallen'];
+
+/** Offsets of the fields that do not depend on the number of players. */
+export const OBSERVED = offsetsOf(OWN_FIELDS);
+export const OTHERS_OFFSET = layOut(OWN_FIELDS).size;
+
+export function observationFields(teammates: number, opponents: number): Field[] {
+  const players = (name: string, count: number): Field => ({
+    name,
+    about: "Each one's root, velocity over the ground and heading, in player order, in the player's frame",
+    unit: 'm, m/s',
+    shape: [count, OTHER_PLAYER.length],
+    labels: OTHER_PLAYER,
+  });
+  return [...OWN_FIELDS, players('teammates', teammates), players('opponents', opponents)];
+}
+
+const origin = new Vec3();
+const forward = new Vec3();
+const vector = new Vec3();
+
+const turnedToPlayer = (given: Vec3): Vec3 => asFaced(given, forward, vector);
+const seenByPlayer = (point: Vec3): Vec3 => turnedToPlayer(vector.copy(point).subtract(origin));
+
+export function storeLevel({ x, z }: Vec3, into: Float32Array, at: number, sign = 1): void {
+  into[at] = sign * x;
+  into[at + 1] = sign * z;
+}
+
+/** A match, in whatever physics. */
+export interface Play extends Pick<
+  FootballSimulation,
+  'pitch' | 'score' | 'teams' | 'secondsLeft' | 'teamOf' | 'hasFallen'
+> {
+  readonly players: readonly Pick<Figure, 'pose' | 'motion'>[];
+  readonly ball: Pick<Ball, 'position' | 'velocity' | 'spin'>;
+}
+
+/** Writes every field after those of the body. */
+export function observePlay(game: Play, player: number, into: Float32Array, at: number): void {
+  const { ball, players, score } = game;
+  const { halfWidth, halfLength } = game.pitch;
+  const { pose } = players[player];
+  const team = game.teamOf(player);
+  const sign = attackSign(team);
+  origin.set(pose[0], 0, pose[2]);
+  headingOf(pose, forward);
+
+  storeLevel(origin, into, at + OBSERVED.position, sign);
+  storeLevel(forward, into, at + OBSERVED.heading, sign);
+  into[at + OBSERVED.fallen] = Number(game.hasFallen(player));
+  seenByPlayer(ball.position).store(into, at + OBSERVED.ball);
+  turnedToPlayer(ball.velocity).store(into, at + OBSERVED.ballVelocity);
+  turnedToPlayer(ball.spin).store(into, at + OBSERVED.ballSpin);
+  storeLevel(ball.position, into, at + OBSERVED.ballPosition, sign);
+  storeLevel(ball.velocity, into, at + OBSERVED.ballDrift, sign);
+  storeLevel(seenByPlayer(vector.set(0, 0, sign * halfLength)), into, at + OBSERVED.goal);
+  storeLevel(seenByPlayer(vector.set(0, 0, -sign * halfLength)), into, at + OBSERVED.ownGoal);
+  into[at + OBSERVED.edges] = halfWidth - sign * origin.x;
+  into[at + OBSERVED.edges + 1] = halfWidth + sign * origin.x;
+  into[at + OBSERVED.edges + 2] = halfLength - sign * origin.z;
+  into[at + OBSERVED.edges + 3] = halfLength + sign * origin.z;
+  into[at + OBSERVED.score] = score[team];
+  into[at + OBSERVED.score + 1] = score[1 - team];
+  into[at + OBSERVED.secondsLeft] = game.secondsLeft;
+
+  let next = at + OTHERS_OFFSET;
+  for (let turn = 0; turn < players.length; turn++) {
+    const other = (team * game.teams[0] + turn) % players.length;
+    if (other === player) continue;
+    observeOther(game, other, into, next);
+    next += OTHER_PLAYER.length;
+  }
+}
+
+function observeOther(game: Play, other: number, into: Float32Array, at: number): void {
+  const { pose, motion } = game.players[other];
+  seenByPlayer(vector.load(pose)).store(into, at);
+  storeLevel(turnedToPlayer(vector.load(motion, MOTION.velocity)), into, at + 3);
+  storeLevel(turnedToPlayer(headingOf(pose, vector)), into, at + 5);
+  into[at + 7] = Number(game.hasFallen(other));
+}

@@ -1,0 +1,215 @@
+import { InputError } from '../../../core/errors.js';
+import type { GameEvent, Setup, Simulation } from '../../../core/arena.js';
+import type { Figure } from '../../../core/bodies/humanoid/figure.js';
+import { isDown } from '../../../core/bodies/humanoid/footing.js';
+import { FRAMES_SIZE } from '../../../core/bodies/humanoid/kinematics.js';
+import { observeBody } from '../../../core/bodies/humanoid/proprioception.js';
+import { MOTION } from '../../../core/bodies/humanoid/poses.js';
+import { CONTROL_SECONDS, stepsIn } from '../../../core/bodies/humanoid/rig.js';
+import { POSE } from '../../../core/bodies/humanoid/skeleton.js';
+import { hashNumbers } from '../../../core/math/hash.js';
+import { deriveSeed, Random } from '../../../core/math/random.js';
+import { length2 } from '../../../core/math/scalar.js';
+import { Vec3 } from '../../../core/math/vec3.js';
+import { POSE_SIZE } from '../../../core/scene.js';
+import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
+import type { Ball } from './ball.js';
+import { RapierField, type Field, type FieldKind, type Onlooker } from './field.js';
+import { observePlay } from './observation.js';
+import type { FootballOptions } from './options.js';
+import { pitchOf, type Pitch } from './pitch.js';
+import { Footing, helpedUpPose, kickOffPose } from './referee.js';
+import { Scorer } from './scorer.js';
+
+const ZERO = new Vec3();
+const tenths = (value: number): number => Math.round(10 * value) / 10;
+
+interface Variant {
+  /** A drill may ask for uneven ones, such as one player against none. */
+  readonly teams?: readonly number[];
+  readonly kickOffHelpsUp?: boolean;
+  /** Training may ask for faster physics. */
+  readonly Physics?: FieldKind;
+}
+
+export class FootballSimulation implements Simulation {
+  readonly pitch: Pitch;
+  readonly teams: readonly number[];
+  readonly players: readonly Figure[];
+  readonly ball: Ball;
+  private readonly field: Field;
+  private readonly kickOffHelpsUp: boolean;
+  private readonly scorer: Scorer;
+  private readonly footings: readonly Footing[];
+  private readonly state = { step: 0, kickOffs: 0 };
+  /** Where each player was before this step. */
+  private readonly origins: readonly Vec3[];
+  private scoringTeam: number | undefined;
+
+  constructor(
+    private readonly setup: Setup<FootballOptions>,
+    {
+      teams = [setup.options.players, setup.options.players],
+      kickOffHelpsUp = false,
+      Physics = RapierField,
+    }: Variant = {},
+  ) {
+    this.teams = teams;
+    this.kickOffHelpsUp = kickOffHelpsUp;
+    this.pitch = pitchOf(setup.options);
+    this.field = new Physics(setup.options, teams[0] + teams[1]);
+    this.players = this.field.players;
+    this.ball = this.field.ball;
+    this.scorer = new Scorer(teams, this.pitch, setup.sharedShots);
+    this.footings = this.players.map(() => new Footing());
+    this.origins = this.players.map(() => new Vec3());
+    this.kickOff();
+  }
+
+  get score(): readonly number[] {
+    return this.scorer.state.score;
+  }
+
+  get events(): readonly GameEvent[] {
+    return this.scorer.events;
+  }
+
+  /** Who last touched the ball, if anybody has, and where. */
+  get lastContact(): Readonly<Record<'player' | 'x' | 'z', number>> {
+    return this.scorer.state.last;
+  }
+
+  get secondsLeft(): number {
+    return (stepsIn(this.setup.options.seconds) - this.state.step) * CONTROL_SECONDS;
+  }
+
+  get finished(): boolean {
+    return this.secondsLeft <= 0;
+  }
+
+  teamOf(player: number): number {
+    return this.scorer.teamOf(player);
+  }
+
+  hasFallen(player: number): boolean {
+    return this.footings[player].state.fallen;
+  }
+
+  step(actions: Float32Array): void {
+    const { players, scorer } = this;
+    if (scorer.events.length > 0) scorer.events.length = 0;
+    this.state.step++;
+    this.scoringTeam = undefined;
+    for (let player = 0; player < players.length; player++) this.origins[player].load(players[player].pose);
+    this.field.step(actions, this.onlooker);
+    for (let player = 0; player < players.length; player++) this.followPlayer(player);
+    if (this.scoringTeam !== undefined && !this.finished) this.kickOff();
+  }
+
+  /** For drills. A player that is placed on the ground starts as fallen, without counting a fall. */
+  placePlayer(player: number, pose: ArrayLike<number>, motion?: ArrayLike<number>): void {
+    if (!(player in this.players)) throw new InputError(`There is no player ${player} to place.`);
+    requireNumbers("A player's pose", pose, POSE.size);
+    if (![0, 1, 2, 3].some((axis) => pose[POSE.rotation + axis] !== 0))
+      throw new InputError("A player's rotation is a quaternion, which cannot be all zeros.");
+    if (motion) requireNumbers("A player's motion", motion, MOTION.size);
+    this.players[player].setPose(pose, motion);
+    this.footings[player].reset(isDown(this.players[player]));
+  }
+
+  placeBall(position: Vec3, velocity = ZERO): void {
+    this.ball.place(position, velocity);
+    this.scorer.ballPlaced();
+  }
+
+  observe(player: number, into: Float32Array, offset: number): void {
+    observeBody(this.players[player], into, offset);
+    observePlay(this, player, into, offset);
+  }
+
+  poses(into: Float32Array): void {
+    const ballAt = this.players.length * FRAMES_SIZE;
+    this.players.forEach(({ frames }, player) => into.set(frames, player * FRAMES_SIZE));
+    this.ball.position.store(into, ballAt + POSE.position);
+    this.ball.rotation.store(into, ballAt + POSE.rotation);
+  }
+
+  stats(team: number): Record<string, number> {
+    const stats = this.scorer.state.stats[team];
+    return { ...stats, distance: tenths(stats.distance), possession: tenths(stats.possession) };
+  }
+
+  hash(): string {
+    const poses = new Float32Array(this.players.length * FRAMES_SIZE + POSE_SIZE);
+    this.poses(poses);
+    const { x, y, z } = this.ball.velocity;
+    const motions = this.players.map(({ motion }) => motion);
+    return hashNumbers(poses, ...motions, Float64Array.of(x, y, z, this.state.step, ...this.score));
+  }
+
+  snapshot(): Uint8Array {
+    return snapshotOf(this.field, this.plainState());
+  }
+
+  restore(snapshot: Uint8Array): void {
+    restoreFrom(snapshot, this.field, this.plainState());
+    this.ball.read();
+    this.scorer.events.length = 0;
+  }
+
+  dispose(): void {
+    this.field.dispose();
+  }
+
+  private plainState(): object[] {
+    return [this.state, this.scorer.state, ...this.footings.map(({ state }) => state)];
+  }
+
+  private readonly onlooker: Onlooker = { tick: () => this.scorer.tick(), followBall: () => this.followBall() };
+
+  private followBall(): void {
+    const { ball, scorer } = this;
+    if (this.scoringTeam !== undefined) return ball.read();
+    ball.keepInPlay();
+    this.field.forEachToucher(this.noteContact);
+    this.scoringTeam = ball.scoringTeam;
+    if (this.scoringTeam !== undefined) scorer.goal(this.scoringTeam);
+  }
+
+  private readonly noteContact = (player: number): void => this.scorer.contact(player, this.ball);
+
+  private followPlayer(player: number): void {
+    const { scorer } = this;
+    const humanoid = this.players[player];
+    const footing = this.footings[player];
+    const { x, z } = this.origins[player];
+    scorer.travelled(player, length2(humanoid.pose[0] - x, humanoid.pose[2] - z));
+    const change = footing.follow(humanoid);
+    if (change) scorer.count(change, player);
+
+    const { standUpAfter } = this.setup.options;
+    if (standUpAfter > 0 && footing.state.fallen && footing.state.stepsOnGround >= stepsIn(standUpAfter)) {
+      const others = this.players.filter((other) => other !== humanoid);
+      this.placePlayer(player, helpedUpPose(humanoid, others, this.ball.position, this.pitch));
+      scorer.events.push({ type: 'helpedUp', team: this.teamOf(player), player });
+    }
+  }
+
+  /** Each kick-off has a generator of its own, so a snapshot need only count them. */
+  private kickOff(): void {
+    const random = new Random(deriveSeed(this.setup.seed, this.state.kickOffs++));
+    this.players.forEach((humanoid, player) => {
+      const team = this.teamOf(player);
+      const pose = kickOffPose(this.pitch, team, this.teams[team], player - team * this.teams[0], random);
+      if (this.kickOffHelpsUp || !this.hasFallen(player)) return this.placePlayer(player, pose);
+      // A fallen player goes to its place as it is, and has still to get up.
+      humanoid.setPose(humanoid.pose.with(0, pose[0]).with(2, pose[2]), humanoid.motion.slice());
+    });
+    this.placeBall(ZERO);
+  }
+}
+
+function requireNumbers(what: string, given: ArrayLike<number>, size: number): void {
+  if (given.length !== size) throw new InputError(`${what} is ${size} numbers, not ${given.length ?? 'an object'}.`);
+  if (!Array.from(given).every(Number.isFinite)) throw new InputError(`${what} holds a number that is not finite.`);
+}

@@ -1,0 +1,85 @@
+// The algorithm that leaves the policy as it is. It watches it play real matches, and fits a sketch to those.
+import { z } from 'zod';
+import { pitchOf } from '../rules/pitch.js';
+import { InputError } from '../../../core/errors.js';
+import type { Algorithm, Trainer } from '../../../training/algorithms/algorithm.js';
+import { gather } from '../../../training/algorithms/fitter.js';
+import { createLearner, tf, type Tensor } from '../../../training/engine/index.js';
+import { meansOf } from '../../../training/environment/evaluate.js';
+import { requireFinite } from '../../../training/rollouts/rollout.js';
+import { schedule, scheduled, section } from '../../../training/settings.js';
+import { teamArena, teamOptions } from '../tasks/team/game.js';
+import { examplesIn } from './footage.js';
+import { exportSketch, OUTCOME, parameters, sketchLoss } from './network.js';
+import { SENSES } from './senses.js';
+
+const settings = section({
+  name: z.literal('survey'),
+  updates: z.int().min(1).max(100_000).default(600),
+  learningRate: schedule(z.number().min(0)).default([0.01, 0.0005]),
+  decay: z.number().min(0).default(0.1),
+});
+
+const MINIBATCH = 2048;
+/** What a mirror turns round. */
+const SIDEWAYS = {
+  senses: Array.from({ length: SENSES.vectors }, (_, vector) => 2 * vector),
+  outcomes: [OUTCOME.velocity, OUTCOME.turn, OUTCOME.ball],
+};
+
+/** The drills play the same on either foot, so half of each minibatch is seen in a mirror. */
+function halfMirrored(rows: Tensor, sideways: readonly number[]): Tensor {
+  const signs = Array.from({ length: rows.shape[1]! }, (_, column) => (sideways.includes(column) ? -1 : 1));
+  const [straight, other] = tf.split(rows, 2);
+  return tf.concat([straight, tf.mul(other, signs)]);
+}
+
+export const survey: Algorithm<typeof settings> = {
+  settings,
+  async create({ engine, task, policy, inherited, seed }, { updates, learningRate, decay }) {
+    if (task.arena !== teamArena || task.options.physics !== 'rapier') {
+      throw new InputError('survey needs the task football/team, with the physics "rapier".');
+    }
+    const options = teamOptions.parse(task.options);
+    const learner = await createLearner(engine, {
+      parameters,
+      seed,
+      adam: { muon: true, decay, maxGradientNorm: 5 },
+      batch: { senses: [MINIBATCH, SENSES.size], outcomes: [MINIBATCH, OUTCOME.size] },
+      loss: (weights, { senses, outcomes }) =>
+        sketchLoss(weights, {
+          senses: halfMirrored(senses, SIDEWAYS.senses),
+          outcomes: halfMirrored(outcomes, SIDEWAYS.outcomes),
+        }),
+    });
+    const batch = {
+      senses: new Float32Array(MINIBATCH * SENSES.size),
+      outcomes: new Float32Array(MINIBATCH * OUTCOME.size),
+    };
+    const actor = policy.actor(policy.parameters, inherited, () => ({}));
+    const matches = { state: [] as (readonly Float32Array[])[] };
+
+    const iterate: Trainer['iterate'] = async ({ collect, progress, random }) => {
+      const { episodes, rewards } = await collect({ actor, horizon: task.maxSteps });
+      matches.state = [...matches.state, ...episodes.map(({ footage }) => footage!)];
+      const { senses, outcomes } = examplesIn(matches.state, pitchOf(options));
+      const reports = [];
+      for (let update = 0; update < updates; update++) {
+        const rows = new Uint32Array(MINIBATCH).map(() => random.below(outcomes.length / OUTCOME.size));
+        gather(senses, rows, batch.senses);
+        gather(outcomes, rows, batch.outcomes);
+        // The last iteration is not known beforehand, so each one cools down.
+        const rate = scheduled(learningRate, progress) * (1 - update / updates);
+        reports.push(requireFinite(await learner.step(batch, rate)));
+      }
+      return { steps: rewards.length, metrics: meansOf(reports) };
+    };
+    return {
+      iterate,
+      parts: { learner, matches },
+      weights: () => inherited,
+      models: () => ({ sketch: exportSketch(learner.weights) }),
+      dispose: () => learner.dispose(),
+    };
+  },
+};

@@ -1,0 +1,47 @@
+// What a footballer sees in a drill, whether on the training pitch or in a match.
+import { JOINT_TARGETS, PROPRIOCEPTION } from '../../../core/bodies/humanoid/proprioception.js';
+import { layOut, offsetsOf, PAIR, VECTOR, type Field } from '../../../core/layout.js';
+import { DRILL_ID, DRILLS, SCRIMMAGE_ID } from './names.js';
+
+/** Vectors are in the player's frame, as in football. */
+export const DRILL_OBSERVATION = [
+  ...PROPRIOCEPTION,
+  { name: 'ball', about: 'The ball', unit: 'm', ...VECTOR },
+  { name: 'ballVelocity', about: 'Its velocity over the ground', unit: 'm/s', ...VECTOR },
+  { name: 'target', about: 'Where the player or the ball should go', unit: 'm', ...PAIR },
+  { name: 'targetVelocity', about: 'Its mean velocity over the next few seconds', unit: 'm/s', ...PAIR },
+  { name: 'drill', about: '1 for the drill that is asked for', shape: [DRILLS.length], labels: DRILLS },
+] as const satisfies readonly Field[];
+
+export const DRILL_AT = offsetsOf(DRILL_OBSERVATION);
+
+export const DRILL_LAYOUTS = {
+  arena: DRILL_ID,
+  observation: layOut(DRILL_OBSERVATION),
+  action: layOut([JOINT_TARGETS]),
+};
+
+const NEIGHBOUR = ['x', 'z', 'velocityX', 'velocityZ', 'headingX', 'headingZ', 'fallen'];
+export const NEIGHBOUR_SIZE = NEIGHBOUR.length;
+
+/** Encoders that have gone on to train in matches also see the pitch and other players. */
+export const SCRIMMAGE_OBSERVATION = [
+  ...DRILL_OBSERVATION,
+  { name: 'goal', about: 'The middle of the goal to attack', unit: 'm', ...PAIR },
+  { name: 'ownGoal', about: 'The middle of the goal to defend', unit: 'm', ...PAIR },
+  {
+    name: 'neighbours',
+    about: 'The nearest player, and then the opponent and the team-mate that are nearest the ball',
+    unit: 'm, m/s',
+    shape: [3, NEIGHBOUR_SIZE],
+    labels: NEIGHBOUR,
+  },
+] as const satisfies readonly Field[];
+
+export const SCRIMMAGE_AT = offsetsOf(SCRIMMAGE_OBSERVATION);
+
+export const SCRIMMAGE_LAYOUTS = { ...DRILL_LAYOUTS, arena: SCRIMMAGE_ID, observation: layOut(SCRIMMAGE_OBSERVATION) };
+
+/** Those of a build of encoders that was made for this arena. */
+export const encoderLayouts = (arena: string | undefined): typeof DRILL_LAYOUTS | typeof SCRIMMAGE_LAYOUTS =>
+  arena === SCRIMMAGE_ID ? SCRIMMAGE_LAYOUTS : DRILL_LAYOUTS;

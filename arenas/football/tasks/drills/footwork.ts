@@ -1,0 +1,124 @@
+import type { Layouts } from '../../../../agents/onnx/fit.js';
+import { DRILL_AT, DRILL_LAYOUTS } from '../../skills/layout.js';
+import { DRILLS, FORESIGHT } from '../../skills/names.js';
+import { tf, type Tensor } from '../../../../training/engine/index.js';
+import { mirrorOf, picked } from '../../../humanoid/tasks/columns.js';
+import { decoderFeatures } from '../../../humanoid/tasks/features.js';
+import type { FeatureSet } from '../../../../training/tasks/task.js';
+import { alongTheWay, blend, columnsOf, dot, groundOf, LOUDNESS, SCALE, squashed, steering } from './ground.js';
+import { ENOUGH_PACE, ROLL } from './rolling.js';
+
+/** In metres. Feet that are level within this are not mirrored back and forth, nor is a body that is getting up. */
+const LEVEL = 0.005;
+const UPRIGHT_HEIGHT = 0.7;
+/** In seconds: a player heads for where the ball will be by then. */
+const LEAD = 0.4;
+/** In metres: wavelengths, and how far from the ball the waves fade. */
+const WAVES = { ahead: [0.4, 0.8, 1.6], across: [0.4, 0.9], fade: 1.8 };
+/** The hands come first among the extremities. */
+const FEET = [6, 9].map((offset) => DRILL_AT.extremities + offset);
+
+const ACTION_MIRROR = mirrorOf(DRILL_LAYOUTS.action);
+
+/** In the mirrored player's frame: the way to strike the ball, and the player's own velocity. */
+export type Bearings = Readonly<Record<'way' | 'velocity', Tensor>>;
+
+/** Over the ground, from a vector in the root's frame. It undoes the least turn that would give the root's tilt. */
+function levelled(observations: Tensor, at: number): Tensor {
+  const [up, vector] = [DRILL_AT.up, at].map((first) => columnsOf(observations, first, 3));
+  const [upright, height] = [up, vector].map((given) => columnsOf(given, 1, 1));
+  const lean = tf.div(tf.add(dot(up, vector), height), tf.maximum(tf.add(upright, 1), 1));
+  return tf.sub(groundOf(observations, at), tf.mul(groundOf(observations, DRILL_AT.up), lean));
+}
+
+/** 1 where the right foot is the higher. */
+function isMirrored(observations: Tensor): Tensor {
+  const [up, left, right] = [DRILL_AT.up, ...FEET].map((at) => columnsOf(observations, at, 3));
+  const isUpright = tf.step(tf.sub(columnsOf(observations, DRILL_AT.height, 1), UPRIGHT_HEIGHT));
+  return tf.mul(isUpright, tf.step(tf.sub(dot(up, tf.sub(right, left)), LEVEL)));
+}
+
+/** Whether a stride will fit, and a foot meet the ball's middle, turns on centimetres. Waves let a network tell those apart. */
+function ripples(fromFoot: Tensor, way: Tensor): Tensor {
+  const squared = dot(fromFoot, fromFoot);
+  const [across] = tf.split(alongTheWay(way, fromFoot), 2, 1);
+  const waveNumbers = (lengths: readonly number[]): number[] => lengths.map((metres) => (2 * Math.PI) / metres);
+  const phases = tf.concat(
+    [tf.mul(tf.sqrt(squared), waveNumbers(WAVES.ahead)), tf.mul(across, waveNumbers(WAVES.across))],
+    1,
+  );
+  return tf.mul(tf.concat([tf.sin(phases), tf.cos(phases)], 1), tf.exp(tf.div(squared, -(WAVES.fade ** 2))));
+}
+
+function ofTheDrill(seen: Tensor): Bearings & { features: Tensor[]; chosen: Tensor } {
+  const [ball, ballVelocity] = [DRILL_AT.ball, DRILL_AT.ballVelocity].map((at) => groundOf(seen, at));
+  const [target, targetVelocity] = [DRILL_AT.target, DRILL_AT.targetVelocity].map((at) => columnsOf(seen, at, 2));
+  const chosen = columnsOf(seen, DRILL_AT.drill, DRILLS.length);
+  const [follows, dribbles] = (['follow', 'dribble'] as const).map((name) =>
+    columnsOf(chosen, DRILLS.indexOf(name), 1),
+  );
+  const velocity = levelled(seen, DRILL_AT.velocity);
+
+  const journey = tf.sub(target, ball);
+  const shortfall = tf.sub(tf.add(journey, tf.mul(targetVelocity, FORESIGHT.dribble)), tf.mul(ballVelocity, ROLL));
+  const strike = tf.sub(tf.mul(squashed(journey, SCALE.way), ENOUGH_PACE), ballVelocity);
+  const way = squashed(blend(dribbles, strike, shortfall), SCALE.way);
+  const { point, drive } = steering(tf.add(ball, tf.mul(ballVelocity, LEAD)), way);
+
+  const goal = blend(follows, point, target);
+  const goalVelocity = blend(follows, tf.add(ballVelocity, drive), targetVelocity);
+  const heading = [
+    squashed(goal, SCALE.near),
+    squashed(goalVelocity, SCALE.velocity),
+    squashed(tf.add(goal, tf.sub(goalVelocity, velocity)), SCALE.near),
+  ];
+  const fromFeet = FEET.map((at) => tf.sub(ball, levelled(seen, at)));
+  const ofBall = [
+    ...[ball, alongTheWay(way, ball)].flatMap((place) => [squashed(place, SCALE.atFeet), squashed(place, SCALE.near)]),
+    ...fromFeet.flatMap((place) => [squashed(place, SCALE.atFoot), squashed(alongTheWay(way, place), SCALE.atFoot)]),
+    ...[ballVelocity, alongTheWay(way, ballVelocity), alongTheWay(way, velocity)].map((v) =>
+      squashed(v, SCALE.velocity),
+    ),
+    ...[journey, shortfall, alongTheWay(way, shortfall)].map((gap) => squashed(gap, SCALE.far)),
+    squashed(targetVelocity, SCALE.velocity),
+    way,
+    columnsOf(seen, DRILL_AT.ball + 1, 1),
+    ...fromFeet.map((place) => ripples(place, way)),
+  ];
+  const ballLoudness = tf.mul(tf.sub(1, follows), LOUDNESS / 2);
+  const features = [tf.mul(tf.concat(heading, 1), LOUDNESS), tf.mul(tf.concat(ofBall, 1), ballLoudness), chosen];
+  return { features, chosen, way, velocity };
+}
+
+/** With `more` features after its own, so that a network that was trained without them can go on with them. */
+export const footworkWith =
+  ({ observation }: Layouts, more?: (seen: Tensor, bearings: Bearings) => Tensor): FeatureSet =>
+  (ops) => {
+    const { body, decisions } = decoderFeatures(ops);
+    const observationMirror = mirrorOf(observation);
+    const withoutTarget = Array<number>(observation.size).fill(1).fill(0, DRILL_AT.target, DRILL_AT.drill);
+    const leftFooted = (observations: Tensor): Tensor =>
+      blend(isMirrored(observations), observations, picked(ops, observations, observationMirror));
+    return {
+      of(observations) {
+        const seen = leftFooted(observations);
+        const { features, chosen, ...bearings } = ofTheDrill(seen);
+        return tf.concat([body.of(seen), ...features, ...(more ? [more(seen, bearings), chosen] : [])], 1);
+      },
+      mirror: (actions, observations) => blend(isMirrored(observations), actions, picked(ops, actions, ACTION_MIRROR)),
+      blinded: (observations) => tf.mul(observations, withoutTarget),
+      body,
+      encoders: DRILLS,
+      decisions: {
+        layout: decisions.layout,
+        toActions: (decided, observations) => decisions.toActions(decided, leftFooted(observations)),
+        fromActions: (actions, observations) => decisions.fromActions(actions, leftFooted(observations)),
+      },
+    };
+  };
+
+/**
+ * The body as a decoder sees it, where to head, and the ball as each foot would meet it. Everything is mirrored to make
+ * the higher foot the left, so that each step and kick is learned once and not twice.
+ */
+export const footwork = footworkWith(DRILL_LAYOUTS);

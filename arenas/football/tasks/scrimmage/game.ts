@@ -1,0 +1,68 @@
+// Football as an encoder plays it: each player is told to shoot, and is shown what it would be in a match.
+import type { z } from 'zod';
+import { viewDrill, viewScrimmage } from '../../skills/view.js';
+import type { Arena, Setup } from '../../../../core/arena.js';
+import { stepsIn } from '../../../../core/bodies/humanoid/rig.js';
+import { SCRIMMAGE_LAYOUTS, SCRIMMAGE_OBSERVATION } from '../../skills/layout.js';
+import { DRILLS } from '../../skills/names.js';
+import { football } from '../../rules/arena.js';
+import { OTHER_PLAYER, OTHERS_OFFSET } from '../../rules/observation.js';
+import { FootballSimulation } from '../../rules/simulation.js';
+import { Vec3 } from '../../../../core/math/vec3.js';
+import { fieldFor, physics } from '../../../humanoid/tasks/physics.js';
+import { drivenOptions } from '../team/game.js';
+import { prospectOf } from './prospect.js';
+
+const options = drivenOptions.extend({ physics });
+type Options = z.output<typeof options>;
+
+/** A shot that is blocked within this is still its striker's doing. */
+const STEPS_TO_BLOCK = stepsIn(0.6);
+const SHOOT = DRILLS.indexOf('shoot');
+const STILL = new Vec3();
+
+export class Scrimmage extends FootballSimulation {
+  readonly play = this;
+  /** By how much the first team's prospect grew in the last step. A goal is worth 1. */
+  gain = 0;
+  private readonly stepsSinceTouch = this.players.map(() => Infinity);
+  private readonly goal = new Vec3(0, 0, this.pitch.halfLength);
+  private readonly seen = new Float32Array(OTHERS_OFFSET + (this.players.length - 1) * OTHER_PLAYER.length);
+
+  constructor(setup: Setup<Options>) {
+    super(setup, { Physics: fieldFor(setup.options) });
+  }
+
+  /** Whether what the ball did in the last step was this player's doing. */
+  answersForBall(player: number): boolean {
+    const steps = this.stepsSinceTouch[player];
+    return steps < STEPS_TO_BLOCK || (steps < Infinity && this.stepsSinceTouch.every((others) => others >= steps));
+  }
+
+  override step(actions: Float32Array): void {
+    const { stepsSinceTouch, lastContact, score } = this;
+    if (lastContact.player < 0) stepsSinceTouch.fill(Infinity);
+    const [before, lead, { x, z }] = [prospectOf(this.ball, this.pitch), score[0] - score[1], lastContact];
+    super.step(actions);
+    this.gain = (score[0] - score[1] - lead || prospectOf(this.ball, this.pitch)) - before;
+    for (let player = 0; player < stepsSinceTouch.length; player++) stepsSinceTouch[player]++;
+    if (lastContact.player >= 0 && (lastContact.x !== x || lastContact.z !== z))
+      stepsSinceTouch[lastContact.player] = 0;
+  }
+
+  override observe(player: number, into: Float32Array, at: number): void {
+    const view = into.subarray(at, at + SCRIMMAGE_LAYOUTS.observation.size);
+    super.observe(player, this.seen, 0);
+    viewDrill(this.seen, SHOOT, this.goal, STILL, view);
+    viewScrimmage(this.seen, SHOOT, this.teams[0] - 1, view);
+  }
+}
+
+export const scrimmageArena: Arena<Options, Scrimmage> = {
+  id: SCRIMMAGE_LAYOUTS.arena,
+  about: 'Football, as the encoders see it',
+  options,
+  rules: (given) => ({ ...football.rules(given), observation: SCRIMMAGE_OBSERVATION }),
+  scene: football.scene,
+  create: (setup) => new Scrimmage(setup),
+};

@@ -1,0 +1,28 @@
+import { kickOffPose } from '../../rules/referee.js';
+import { defineTask, type Start } from '../../../../training/tasks/task.js';
+import { kickOff, looseBall } from '../team/starts.js';
+import { resultMetrics } from '../../../../training/tasks/whole-match.js';
+import { contest } from './features.js';
+import { scrimmageArena, type Scrimmage } from './game.js';
+import { rewards } from './rewards.js';
+
+/** Each side's first player stands where it would at a kick-off of two a side, so that a duel can practise those. */
+const faceOff: Start<Scrimmage> = (game, random) => {
+  for (const team of [0, 1]) game.placePlayer(team * game.teams[0], kickOffPose(game.pitch, team, 2, 0, random));
+};
+
+export const scrimmage = defineTask<Scrimmage>({
+  about: 'Win the ball and score, against others who try the same',
+  arena: scrimmageArena,
+  starts: { kickOff, faceOff, looseBall },
+  rewards,
+  features: { contest },
+  encoder: 'shoot',
+  defaults: {
+    options: { seconds: 30 },
+    starts: { kickOff: 1, looseBall: 2 },
+    rewards: { strike: 2, prospect: 1, reach: 0.06, fall: -0.8 },
+  },
+  terminated: () => false,
+  metrics: resultMetrics,
+});

@@ -1,0 +1,52 @@
+// Football as a team's policy plays it: each step is one round of orders.
+import { z } from 'zod';
+import { ORDER_LAYOUT, ORDER_SECONDS, STEPS_PER_ORDER } from '../../../../agents/levels/layouts.js';
+import type { Arena, Simulation } from '../../../../core/arena.js';
+import { football } from '../../rules/arena.js';
+import type { Play } from '../../rules/observation.js';
+import { footballOptions } from '../../rules/options.js';
+import type { FootballSimulation } from '../../rules/simulation.js';
+import { Sketch } from '../../sketch/sketch.js';
+import { OrderedMatch } from './ordered-match.js';
+
+export const drivenOptions = footballOptions.extend({
+  control: z.literal('position').default('position').describe('The drills give joint angles'),
+});
+
+export const teamOptions = drivenOptions.extend({
+  physics: z
+    .enum(['rapier', 'sketch'])
+    .default('rapier')
+    .describe("Football's physics, or a fast sketch of its players"),
+  drills: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The build that carries out the orders. By default, a team's own, or else the shipped one."),
+  sketch: z.string().min(1).optional().describe('The build that holds the sketch. By default, the shipped champion.'),
+});
+
+export type TeamOptions = z.output<typeof teamOptions>;
+
+export interface TeamGame extends Simulation {
+  readonly play: Play & Pick<FootballSimulation, 'lastContact' | 'placeBall'>;
+  /** Those played so far. */
+  readonly seconds: number;
+  /** For each player, in nats: how far the latent that its last order led to lay from that drill's prior. */
+  readonly divergences: Float32Array;
+  /** Of a real match: a frame for each step so far, to fit a sketch to. */
+  readonly footage?: readonly Float32Array[];
+}
+
+export const teamArena: Arena<TeamOptions, TeamGame> = {
+  id: football.id,
+  about: 'Football at the level drill',
+  options: teamOptions,
+  rules(options) {
+    const rules = football.rules(options);
+    const maxSteps = Math.ceil(rules.maxSteps / STEPS_PER_ORDER);
+    return { ...rules, stepSeconds: ORDER_SECONDS, maxSteps, action: ORDER_LAYOUT.fields };
+  },
+  scene: football.scene,
+  create: (setup) => (setup.options.physics === 'sketch' ? new Sketch(setup) : new OrderedMatch(setup)),
+};

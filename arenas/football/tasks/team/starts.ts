@@ -1,0 +1,16 @@
+import type { FootballSimulation } from '../../rules/simulation.js';
+import { Vec3 } from '../../../../core/math/vec3.js';
+import type { Start } from '../../../../training/tasks/task.js';
+
+/** In m/s. */
+const LOOSE_BALL = 3;
+
+type MatchStart = Start<{ readonly play: Pick<FootballSimulation, 'pitch' | 'placeBall'> }>;
+
+export const kickOff: MatchStart = () => {};
+
+/** The players are in their places for a kick-off, but the ball rolls somewhere else. */
+export const looseBall: MatchStart = ({ play }, random) => {
+  const anywhere = (x: number, z: number): Vec3 => new Vec3(random.between(-x, x), 0, random.between(-z, z));
+  play.placeBall(anywhere(play.pitch.halfWidth, play.pitch.halfLength), anywhere(LOOSE_BALL, LOOSE_BALL));
+};

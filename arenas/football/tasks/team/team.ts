@@ -1,0 +1,50 @@
+import { DRILL } from '../../../../agents/levels/layouts.js';
+import { readBuild } from '../../../../agents/onnx/build.js';
+import { contentHash } from '../../../../agents/onnx/fit.js';
+import { sketchIn } from '../../sketch/load-sketch.js';
+import { defineTask } from '../../../../training/tasks/task.js';
+import { resultMetrics } from '../../../../training/tasks/whole-match.js';
+import { tactics } from './features.js';
+import { teamArena, teamOptions, type TeamGame } from './game.js';
+import { readLayer } from './layer.js';
+import { rewards } from './rewards.js';
+import { kickOff, looseBall } from './starts.js';
+
+function metrics(game: TeamGame, team: number): Record<string, number> {
+  const result = resultMetrics(game, team);
+  const { play } = game;
+  return {
+    ...result,
+    points: (1 + result.won - result.lost) / 2,
+    getUpRate: result.getUps / result.falls,
+    passRate: result.passes / result.touches,
+    possessionShare: result.possession / (result.possession + game.stats(1 - team).possession),
+    speed: result.distance / play.teams[team] / game.seconds,
+  };
+}
+
+const hashOfBuild = (folder: string): string => readBuild(folder).hash;
+
+export const team = defineTask<TeamGame>({
+  about: 'Win a match by giving each player drills',
+  arena: teamArena,
+  starts: { kickOff, looseBall },
+  rewards,
+  features: { tactics },
+  defaults: { starts: { kickOff: 1 }, rewards: { goal: 1, reach: 0.005, ballAdvance: 0.02 } },
+  terminated: () => false,
+  metrics,
+  footage: ({ footage }) => footage,
+  files: { drills: hashOfBuild, sketch: hashOfBuild },
+  whyUnfit: ({ physics }, { features, camera }) =>
+    physics === 'sketch' && features === undefined && (!camera || camera.keep.length > 0)
+      ? 'The sketch has no bodies, so their fields are all zero there. Give the policy "features: tactics".'
+      : undefined,
+  stack(given, from) {
+    const options = teamOptions.parse(given);
+    const { policy } = readLayer(options, { isOpponent: false, build: from }).models;
+    const hasSketch = options.physics === 'sketch' || options.sketch !== undefined;
+    const models = { drills: policy, ...(hasSketch && { sketch: sketchIn(options) }) };
+    return { level: DRILL, below: { drills: contentHash(policy) }, models };
+  },
+});

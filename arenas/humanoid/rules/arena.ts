@@ -1,0 +1,26 @@
+import type { Arena } from '../../../core/arena.js';
+import type { Ground } from '../../../core/bodies/humanoid/figure.js';
+import { JOINT_TARGETS } from '../../../core/bodies/humanoid/proprioception.js';
+import { CONTROL_SECONDS, stepsIn } from '../../../core/bodies/humanoid/rig.js';
+import { PRACTICE_ID, PRACTICE_OBSERVATION } from './layout.js';
+import { Practice } from './practice.js';
+import { practiceScene } from '../../../core/bodies/humanoid/studio.js';
+
+/** The practice ground, with the options of one task. */
+export const practiceArena = <Settings extends { seconds: number }>(
+  options: Arena<Settings>['options'],
+  groundFor: (options: Settings) => Ground,
+): Arena<Settings, Practice<Settings>> => ({
+  id: PRACTICE_ID,
+  about: 'One humanoid, and a motion for it to follow',
+  options,
+  rules: ({ seconds }) => ({
+    teams: [1],
+    stepSeconds: CONTROL_SECONDS,
+    maxSteps: stepsIn(seconds),
+    observation: PRACTICE_OBSERVATION,
+    action: [JOINT_TARGETS],
+  }),
+  scene: () => practiceScene(),
+  create: ({ options }) => new Practice(options, stepsIn(options.seconds), groundFor(options)),
+});

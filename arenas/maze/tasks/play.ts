@@ -1,0 +1,11 @@
+import type { Maze } from '../rules/simulation.js';
+import { defineTask } from '../../../training/tasks/task.js';
+
+export const play = defineTask<Maze>({
+  about: 'Eat as much as can be before a ghost or the clock ends the game',
+  arena: 'maze-v1',
+  rewards: { food: { changeIn: ({ score }) => score[0] }, caught: ({ isCaught }) => Number(isCaught) },
+  defaults: { rewards: { food: 1 } },
+  terminated: ({ isCaught, shareEaten }) => isCaught || shareEaten === 1,
+  metrics: ({ score, shareEaten, isCaught }) => ({ score: score[0], eaten: shareEaten, caught: Number(isCaught) }),
+});

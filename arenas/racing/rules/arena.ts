@@ -1,0 +1,24 @@
+import type { Arena } from '../../../core/arena.js';
+import { CAR_ACTION } from './car-model.js';
+import { OBSERVATION } from './observation.js';
+import { maxSteps, racingOptions, STEP_SECONDS, type RacingOptions } from './options.js';
+import { racingScene } from './scene.js';
+import { Race } from './simulation.js';
+
+export const racing: Arena<RacingOptions, Race> = {
+  id: 'racing-v1',
+  about: 'Time trials and team races between GT cars, after Gran Turismo Sophy',
+  options: racingOptions,
+  // Loaded on demand, since a report's page has the arena too and reads no file.
+  assets: { track: async (bytes) => (await import('./circuit/file.js')).readCircuit(bytes) },
+  sidesOption: 'teams',
+  rules: (options) => ({
+    teams: Array(options.teams).fill(options.players),
+    stepSeconds: STEP_SECONDS,
+    maxSteps: maxSteps(options),
+    observation: OBSERVATION,
+    action: CAR_ACTION,
+  }),
+  scene: racingScene,
+  create: (setup) => new Race(setup),
+};

@@ -1,0 +1,108 @@
+import type { Command } from 'commander';
+import type { ActionField, Field, Layout } from '../core/layout.js';
+import { arenaIds } from '../core/registry.js';
+import { seedFlag, setFlag, wholeNumber } from './flags.js';
+import { EXIT_CHECK_FAILED, report, table } from './output.js';
+
+export function addArena(program: Command): void {
+  const group = program.command('arena').description('list, describe and check the games');
+  group.command('list').description('list the shipped arenas').action(list);
+  group
+    .command('describe')
+    .description('show its options, observations and actions')
+    .argument('<arena>')
+    .addOption(setFlag())
+    .action(describe);
+  group
+    .command('check')
+    .description('test that an arena repeats exactly, restores, fits its layouts and does not leak')
+    .argument('<arena>')
+    .addOption(setFlag())
+    .addOption(seedFlag())
+    .option('--steps <n>', 'the most steps to play each game for (default: 300)', wholeNumber(2, 100_000))
+    .action(check);
+}
+
+interface CheckFlags {
+  readonly set: Record<string, unknown>;
+  readonly seed: number;
+  readonly steps?: number;
+}
+
+async function check(source: string, { set, seed, steps }: CheckFlags, command: Command): Promise<void> {
+  const { loadArena } = await import('../server/match/load-arena.js');
+  const { checkArena } = await import('../server/conformance/check-arena.js');
+  const result = await checkArena(await loadArena(source), { options: set, seed, steps });
+  const rows = result.checks.map(({ name, ok, problem = '' }, index) => [
+    ok ? 'ok' : 'FAILED',
+    name,
+    problem === result.checks[index - 1]?.problem ? 'the same' : problem.replace(/\n\s*/, ', ').split('\n')[0],
+  ]);
+  report(command, result, () => `${table(rows, 3)}\n${result.arena} ${result.ok ? 'conforms' : 'does not conform'}.`);
+  if (!result.ok) process.exitCode = EXIT_CHECK_FAILED;
+}
+
+async function list(_flags: unknown, command: Command): Promise<void> {
+  const { learnedIds } = await import('../server/match/learned-names.js');
+  const { loadArena } = await import('../server/match/load-arena.js');
+  const arenas = (await Promise.all([...arenaIds, ...learnedIds].map(loadArena))).map(({ id, about }) => ({
+    id,
+    about,
+  }));
+  report(command, { arenas }, () =>
+    table(
+      arenas.map(({ id, about }) => [id, about]),
+      2,
+    ),
+  );
+}
+
+async function describe(source: string, flags: { set: Record<string, unknown> }, command: Command): Promise<void> {
+  const { briefly } = await import('../server/match/assets.js');
+  const { openLocalVenue } = await import('../server/match/spec.js');
+  const { arena, conditions, seats } = await openLocalVenue({ arena: source, options: flags.set });
+  const { stepSeconds, observation, action, loadouts } = seats[0];
+  const teams = seats.map(({ players }) => players);
+  const options = Object.entries(arena.options.shape).map(([name, { description }]) => ({
+    name,
+    value: briefly(conditions.options[name]) ?? null,
+    about: String(description ?? ''),
+  }));
+
+  report(
+    command,
+    { id: arena.id, about: arena.about, teams, stepSeconds, loadouts, options, observation, action },
+    () =>
+      [
+        `${arena.id}: ${arena.about}. ${teams.join(' v ')}, ${Number((1 / stepSeconds).toFixed(2))} steps a second.`,
+        ...(loadouts.length > 0 ? [`Loadouts: ${loadouts.join(', ')}`] : []),
+        table(
+          [['option', 'value', ''], ...options.map(({ name, value, about }) => [name, String(value ?? ''), about])],
+          3,
+        ),
+        describeLayout('observation', 'unit', observation, ({ unit }) => unit ?? ''),
+        describeLayout('action', 'range', action, describeRange),
+      ].join('\n\n'),
+  );
+}
+
+function describeRange({ min, max, discrete }: ActionField): string {
+  if (typeof min !== 'number' || typeof max !== 'number') return 'see --json';
+  return `${min} to ${max}${discrete ? ', whole' : ''}`;
+}
+
+function describeLayout<Kind extends Field>(
+  title: string,
+  heading: string,
+  layout: Layout<Kind>,
+  detail: (field: Kind) => string,
+): string {
+  const rows = layout.fields.map((field) => [
+    field.name,
+    field.offset,
+    field.shape?.join(' x ') ?? '',
+    detail(field),
+    field.about,
+  ]);
+  return table([[`${title} (${layout.size})`, 'at', 'shape', heading, ''], ...rows], 5);
+}

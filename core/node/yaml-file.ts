@@ -1,0 +1,60 @@
+import { readFileSync, statSync } from 'node:fs';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document } from 'yaml';
+import { InputError, messageOf } from '../errors.js';
+import { textOf } from './text.js';
+
+const MAX_BYTES = 256 * 1024;
+
+export type Path = readonly PropertyKey[];
+
+export interface YamlFile {
+  readonly data: unknown;
+  /** The line of a key, or of the nearest one around it, and how many steps of the path were found. */
+  find(path: Path): { readonly line?: number; readonly depth: number };
+}
+
+/** `label` stands for the file in messages. */
+export function readYamlFile(file: string, label = file): YamlFile {
+  const found = statSync(file, { throwIfNoEntry: false });
+  if (!found?.isFile()) throw new InputError(`There is no file at ${file}.`);
+  if (found.size > MAX_BYTES) throw new InputError(`${label} is larger than a YAML file may be (${MAX_BYTES} bytes).`);
+
+  const lineCounter = new LineCounter();
+  // YAML counts a lone carriage return as a line break, but the parser does not.
+  const text = textOf(readFileSync(file), label).replace(/\r\n?/g, '\n');
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  const [problem] = [...document.errors, ...document.warnings];
+  if (problem) throw new InputError(`${label}:${lineAt(problem.pos[0])}: ${problem.message}`);
+  return {
+    data: dataOf(document, label),
+    find(path) {
+      const { offset, depth } = descend(document, path);
+      return { line: lineAt(offset), depth };
+    },
+  };
+}
+
+function dataOf(document: Document, label: string): unknown {
+  try {
+    const data = document.toJS();
+    // It throws for an alias inside its own anchor, which would never end.
+    JSON.stringify(data);
+    return data;
+  } catch (error) {
+    throw new InputError(`${label}: ${messageOf(error).split('\n')[0]}`);
+  }
+}
+
+function descend(document: Document, path: Path): { offset: number; depth: number } {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const [depth, step] of path.entries()) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    const marker = isSeq(node) ? node.items[step as number] : pair?.key;
+    if (!isNode(marker)) return { offset, depth };
+    offset = marker.range![0];
+    node = pair ? pair.value : marker;
+  }
+  return { offset, depth: path.length };
+}

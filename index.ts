@@ -1,0 +1,23 @@
+import './agents/onnx/telemetry.js';
+
+export * from './core/index.js';
+export type { HockeySimulation } from './arenas/hockey/rules/simulation.js';
+export type { FootballSimulation } from './arenas/football/rules/simulation.js';
+export { InputError } from './core/errors.js';
+export { clipSeconds, frameCount, framePose, measureClip, poseAt, type Clip } from './mocap/clip.js';
+export { clipsOfSplit, isHeldOut, loadClipSet, type ClipSet, type Split } from './mocap/clip-set.js';
+export { mirror, resample, retime, stitch, trim } from './mocap/edit.js';
+export { importFile, type ImportOptions } from './mocap/import-file.js';
+export type { Agent, AgentFactory, Seat, Status } from './agents/agent.js';
+export type { Action, Bot, CreateAgent, Observation } from './agents/bot.js';
+export { checkArena, type ArenaReport } from './server/conformance/check-arena.js';
+export { loadArena } from './server/match/load-arena.js';
+export { playMatch, type PlayedMatch, type PlayOptions } from './server/match/play.js';
+export { readReplay, verifyReplay } from './server/match/playback.js';
+export { decodeReplay, type Replay } from './server/match/replay.js';
+export type { MatchResult } from './server/match/result.js';
+export { planMatch, type MatchRequest, type MatchSpec } from './server/match/spec.js';
+export { MatchServer, type ServeOptions } from './server/rooms/server.js';
+export type { Standing, Table } from './server/tournament/standings.js';
+export { runTournament } from './server/tournament/tournament.js';
+export * from './training/index.js';

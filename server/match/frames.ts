@@ -1,0 +1,36 @@
+// What a spectator is shown of a simulation. This also runs in a report's page, so it imports nothing from Node.
+import type { Arena, GameEvent, Setup, Simulation } from '../../core/arena.js';
+import { POSE_SIZE } from '../../core/scene.js';
+import type { Frame, MatchView } from '../wire.js';
+
+export function viewOf(arena: Arena, setup: Setup, agents: readonly string[]): MatchView {
+  const { teams, stepSeconds, maxSteps } = arena.rules(setup.options);
+  return { title: arena.id, agents, teams, scene: arena.scene(setup), stepSeconds, seconds: maxSteps * stepSeconds };
+}
+
+/** A match notes what its players intend once in so many steps. */
+export const STEPS_PER_INTENT = 6;
+
+/** Those notes, from the first step on. */
+export type IntentLog = readonly NonNullable<Frame['intents']>[];
+
+export function frameOf(
+  view: MatchView,
+  simulation: Simulation,
+  step: number,
+  events: readonly GameEvent[],
+  log?: IntentLog,
+): Frame {
+  const poses = new Float32Array(view.scene.bodies.length * POSE_SIZE);
+  simulation.poses(poses);
+  const frame = { step, score: [...simulation.score], events: [...events], poses: new Uint8Array(poses.buffer) };
+  const [timing, captions, screens] = [simulation.timing?.(), simulation.captions?.(), simulation.screens?.()];
+  const intents = log?.[Math.floor((step - 1) / STEPS_PER_INTENT)];
+  return {
+    ...frame,
+    ...(timing && { timing }),
+    ...(captions && { captions }),
+    ...(screens && { screens }),
+    ...(intents && { intents }),
+  };
+}

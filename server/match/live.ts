@@ -1,0 +1,139 @@
+// A match whose remote seats and spectators are at the other end of a port. Their messages cross it already packed,
+// which leaves the socket thread nothing to do but pass them on.
+import type { MessagePort } from 'node:worker_threads';
+import { Forfeit, type Seat } from '../../agents/agent.js';
+import { DistantAgent } from '../../agents/distant-agent.js';
+import type { GameEvent } from '../../core/arena.js';
+import { bytesOf, pack, unpack } from '../../core/message-pack.js';
+import type { ClientMessages, ServerMessages } from '../wire.js';
+import { playMatch, type PlayedMatch, type PlayOptions } from './play.js';
+import { frameOf, viewOf } from './frames.js';
+import type { MatchSpec } from './spec.js';
+
+export type FromMatch =
+  | { type: 'question'; team: number; bytes: Uint8Array }
+  | { type: 'view'; bytes: Uint8Array }
+  | { type: 'frame'; bytes: Uint8Array; score: readonly number[]; seconds: number; due?: number };
+
+export type ToMatch =
+  | { type: 'answer'; team: number; bytes: Uint8Array }
+  | { type: 'presence'; team: number; presence: Presence }
+  | { type: 'watched'; watched: boolean };
+
+/** A bot that has dropped may come back; one that has left will not. */
+export type Presence = 'present' | 'dropped' | 'left';
+
+/** Nobody can follow a lockstep match step by step, and with no spectator only the lobby's score needs frames. */
+const FRAME_GAP_MS = { lockstep: 30, unwatched: 1000 };
+const MAX_EVENTS_PER_FRAME = 32;
+
+class RemoteAgent extends DistantAgent {
+  private turn = 0;
+
+  constructor(
+    seat: Seat,
+    private readonly post: (message: FromMatch) => void,
+    private readonly presence: readonly Presence[],
+  ) {
+    super(seat);
+  }
+
+  get absent(): boolean {
+    return this.presence[this.seat.team] !== 'present';
+  }
+
+  protected sendSeat(): void {
+    this.ask({ turn: 0, seat: this.seat });
+    this.noticePresence();
+  }
+
+  protected sendObservations(observations: Float32Array): void {
+    this.ask({ turn: this.turn, observations: bytesOf(observations) });
+  }
+
+  noticePresence(): void {
+    if (this.presence[this.seat.team] === 'left') this.fail(new Forfeit('disconnected', 'The bot left the room.'));
+  }
+
+  receiveBytes(bytes: Uint8Array): void {
+    try {
+      const answer = unpack<ClientMessages['answer']>(bytes);
+      // A bot that has reconnected answers again what it may have answered before.
+      if (answer.turn < this.turn) return;
+      if (answer.turn !== this.turn++) throw new Error('its "turn" is not that of the question');
+      this.receive(answer);
+    } catch (error) {
+      this.fail(new Forfeit('invalid', `An answer cannot be read: ${(error as Error).message.slice(0, 200)}.`));
+    }
+  }
+
+  private ask(question: ServerMessages['question']): void {
+    this.post({ type: 'question', team: this.seat.team, bytes: pack(question) });
+  }
+}
+
+interface LiveRequest {
+  readonly spec: MatchSpec;
+  readonly realTime: boolean;
+  readonly port: MessagePort;
+}
+
+export async function playLive({ spec, realTime, port }: LiveRequest): Promise<PlayedMatch> {
+  const post = (message: FromMatch): void => port.postMessage(message);
+  const remote: (RemoteAgent | undefined)[] = [];
+  const presence: Presence[] = [];
+  let watched = false;
+  let due: number | undefined;
+
+  port.on('message', (message: ToMatch) => {
+    if (message.type === 'answer') return remote[message.team]?.receiveBytes(message.bytes);
+    if (message.type === 'watched') return void (watched = message.watched);
+    presence[message.team] = message.presence;
+    remote[message.team]?.noticePresence();
+  });
+  const frameGap = (): number => (!watched ? FRAME_GAP_MS.unwatched : realTime ? 0 : FRAME_GAP_MS.lockstep);
+  try {
+    return await playMatch(spec, {
+      realTime,
+      agentFor: ({ kind }, team) =>
+        kind === 'remote' ? (seat) => (remote[team] = new RemoteAgent(seat, post, presence)) : undefined,
+      onDue: (time) => (due = time),
+      watch: broadcaster(spec, (message) => post(message.type === 'frame' ? { ...message, due } : message), frameGap),
+    });
+  } finally {
+    port.close();
+  }
+}
+
+function broadcaster(
+  spec: MatchSpec,
+  post: (message: FromMatch) => void,
+  frameGap: () => number,
+): PlayOptions['watch'] {
+  return (arena, setup, simulation) => {
+    const view = viewOf(
+      arena,
+      setup,
+      spec.agents.map(({ label }) => label),
+    );
+    post({ type: 'view', bytes: pack(view) });
+    const events: GameEvent[] = [];
+    let sentAt = -Infinity;
+    // A remote bot could join as a spectator too, and read its opponent's mind.
+    const hasRemoteSeat = spec.agents.some(({ kind }) => kind === 'remote');
+    return (step, intents) => {
+      events.push(...simulation.events);
+      const now = performance.now();
+      if (now - sentAt < frameGap() && !simulation.finished) return;
+      sentAt = now;
+      const frame = frameOf(
+        view,
+        simulation,
+        step,
+        events.splice(0).slice(-MAX_EVENTS_PER_FRAME),
+        hasRemoteSeat ? undefined : intents,
+      );
+      post({ type: 'frame', bytes: pack(frame), score: frame.score, seconds: step * view.stepSeconds });
+    };
+  };
+}

@@ -1,0 +1,155 @@
+// The one match loop. The command, tournaments, rooms and training gates all come through playMatch.
+import { seatsFor, type AgentFactory } from '../../agents/agent.js';
+import { loadAgent } from '../../agents/load.js';
+import type { AgentSpec } from '../../agents/resolve.js';
+import { shareable } from '../../agents/shareable.js';
+import type { Arena, Setup, Simulation } from '../../core/arena.js';
+import { Sights } from '../../core/camera/observers.js';
+import { loadArena } from './load-arena.js';
+import { STEPS_PER_INTENT, type IntentLog } from './frames.js';
+import { lockstep, realTime, type Pace } from './pace.js';
+import { encodeReplay, type Replay } from './replay.js';
+import { resultSeenBy, winnerOf, type MatchResult } from './result.js';
+import { Side } from './side.js';
+import type { MatchSpec } from './spec.js';
+import { Tape } from './recorder.js';
+
+const CHECK_TIME_EVERY_MS = 100;
+
+export interface PlayOptions {
+  /** Keep to the wall clock, and let a late bot's last action stand, instead of waiting for every answer. */
+  readonly realTime?: boolean;
+  /** In real time, told when the coming step is due. */
+  readonly onDue?: (due: number) => void;
+  /** Abandons the match: `playMatch` rejects, and every bot is stopped. */
+  readonly signal?: AbortSignal;
+  /** Supplies the agents that the spec alone cannot, such as remote ones. */
+  readonly agentFor?: (spec: AgentSpec, team: number) => AgentFactory | undefined;
+  /** Called at kick-off. What it returns is called for the starting position and after every step. */
+  readonly watch?: (arena: Arena, setup: Setup, simulation: Simulation) => (steps: number, intents: IntentLog) => void;
+}
+
+export interface PlayedMatch {
+  readonly result: MatchResult;
+  /** The bytes of a replay file. */
+  readonly replay: Uint8Array;
+  /** By the wall clock, from starting the bots to stopping them. */
+  readonly milliseconds?: number;
+}
+
+export async function playMatch(spec: MatchSpec, options: PlayOptions = {}): Promise<PlayedMatch> {
+  const arena = await loadArena(spec.arena);
+  const factories = await Promise.all(
+    spec.agents.map((agent, team) => options.agentFor?.(agent, team) ?? loadAgent(agent, arena.imitates ?? arena.id)),
+  );
+  let players = 0;
+  const sides = seatsFor(arena, spec.options, spec.seed).map(
+    (seat) => new Side(seat, (players += seat.players) - seat.players),
+  );
+
+  const watchdog = setInterval(() => {
+    for (const side of sides) side[options.signal?.aborted ? 'release' : 'checkTime']();
+  }, CHECK_TIME_EVERY_MS);
+  const began = performance.now();
+  let played: PlayedMatch;
+  let logs: (string | undefined)[];
+  try {
+    await Promise.all(sides.map((side, team) => side.start(factories[team], spec.timeControl, !!options.realTime)));
+    played = await contest(arena, spec, sides, options);
+  } finally {
+    clearInterval(watchdog);
+    logs = await Promise.all(sides.map((side) => side.close()));
+  }
+  // Logs stay out of the replay, which is for sharing.
+  const teams = played.result.teams.map((team, index) =>
+    logs[index] ? { ...team, log: shareable(logs[index], spec.agents[index]) } : team,
+  );
+  return { ...played, result: { ...played.result, teams }, milliseconds: performance.now() - began };
+}
+
+async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: PlayOptions): Promise<PlayedMatch> {
+  const rules = arena.rules(spec.options);
+  const setup = { options: spec.options, seed: spec.seed, loadouts: sides.flatMap((side) => side.loadout) };
+  const simulation = arena.create(setup);
+  try {
+    const tape = new Tape(simulation, rules);
+    const onStep = options.watch?.(arena, setup, simulation);
+    const pace = options.realTime ? realTime(rules.stepSeconds, options.onDue) : lockstep();
+    const intents: IntentLog[number][] = [];
+    const goesOn = (): boolean => {
+      options.signal?.throwIfAborted();
+      if (tape.steps === 1 + STEPS_PER_INTENT * intents.length) noteIntents(sides, intents);
+      onStep?.(tape.steps, intents);
+      return !simulation.finished && tape.steps < rules.maxSteps;
+    };
+    await runSteps(new Sights(arena, setup, simulation), sides, tape, pace, goesOn);
+
+    const teams = sides.map(({ fault }, team) => ({
+      agent: spec.agents[team].label,
+      hash: spec.agents[team].hash,
+      status: fault?.status ?? ('ok' as const),
+      ...(fault && { message: `${spec.agents[team].label}: ${shareable(fault.message, spec.agents[team])}` }),
+      stats: simulation.stats(team),
+    }));
+    const score = [...simulation.score];
+    const seconds = Number((tape.steps * rules.stepSeconds).toFixed(6));
+    const result = {
+      arena: arena.id,
+      seed: spec.seed,
+      score,
+      winner: winnerOf(score, teams),
+      seconds,
+      hash: tape.hash(),
+      teams,
+    };
+    const { codes, steps, checkpoints } = tape;
+    const actions = new Uint8Array(codes.buffer, 0, codes.byteLength);
+    return {
+      result,
+      replay: encodeReplay({
+        options: setup.options,
+        loadouts: setup.loadouts,
+        steps,
+        actions,
+        checkpoints,
+        ...(intents.length > 0 && { intents }),
+        result: resultSeenBy(result) as Replay['result'],
+      }),
+    };
+  } finally {
+    simulation.dispose();
+  }
+}
+
+/** If nobody has any in the first step, the log stays empty and nobody is asked again. */
+function noteIntents(sides: readonly Side[], log: IntentLog[number][]): void {
+  const intents = sides.flatMap((side) => side.intents());
+  if (log.length > 0 || intents.some(Boolean)) log.push(intents);
+}
+
+const hasForfeited = (side: Side): boolean => side.fault !== undefined;
+
+async function runSteps(sights: Sights, sides: Side[], tape: Tape, pace: Pace, goesOn: () => boolean): Promise<void> {
+  const actions = new Float32Array(tape.actions.length);
+  const awaited: Promise<void>[] = [];
+  while (goesOn() && !sides.some(hasForfeited)) {
+    for (const side of sides) side.look(sights);
+    for (const side of sides) {
+      const answer = side.ask();
+      if (answer) awaited.push(answer);
+    }
+    // Awaiting costs as much as a scripted bot's whole turn, so it happens only when there is something to wait for.
+    const waiting = pace(awaited);
+    if (waiting) await waiting;
+    while (awaited.length > 0) void awaited.pop();
+    if (sides.some(hasForfeited)) return;
+
+    let at = 0;
+    for (const side of sides) {
+      actions.set(side.actions, at);
+      at += side.actions.length;
+    }
+    const stepping = tape.record(actions);
+    if (stepping) await stepping;
+  }
+}

@@ -1,0 +1,129 @@
+import { readFile, stat } from 'node:fs/promises';
+import type { Arena, Rules, Setup, Simulation } from '../../core/arena.js';
+import { layOut } from '../../core/layout.js';
+import { arenaIds } from '../../core/registry.js';
+import { InputError, messageOf, unknownName } from '../../core/errors.js';
+import { parseOptions } from '../../core/options.js';
+import { learnedIds } from './learned-names.js';
+import { loadArena } from './load-arena.js';
+import { lockstep } from './pace.js';
+import { decodeReplay, MAX_REPLAY_BYTES, type Replay } from './replay.js';
+import { STEPS_PER_CHECKPOINT, Tape } from './recorder.js';
+
+export async function readReplay(file: string): Promise<Replay> {
+  const found = await stat(file).catch(() => {
+    throw new InputError(`There is no replay at ${file}.`);
+  });
+  if (found.isDirectory())
+    throw new InputError(`${file} is a folder. Give one replay, or see all of a tournament's with "touchline report".`);
+  if (found.size > MAX_REPLAY_BYTES)
+    throw new InputError(`${file} is larger than any replay (${MAX_REPLAY_BYTES} bytes).`);
+  const bytes = await readFile(file).catch((error: unknown) => {
+    throw new InputError(`Cannot read ${file}: ${messageOf(error)}`);
+  });
+  return decodeReplay(bytes, file);
+}
+
+/** A replay, ready to be simulated again. */
+export interface Playback {
+  readonly replay: Replay;
+  readonly arena: Arena;
+  readonly rules: Rules;
+  readonly setup: Setup;
+  /** Is shown the last position before anyone else, and may throw. */
+  readonly checkEnd?: (end: Moment) => void;
+}
+
+/** A replay never names code to run, so one of a user's own arena needs that module given as `arenaSource`. */
+export async function openPlayback(replay: Replay, arenaSource?: string): Promise<Playback> {
+  const { arena: id, seed } = replay.result;
+  if (arenaSource === undefined && ![...arenaIds, ...learnedIds].includes(id)) {
+    throw new InputError(`The replay is of ${id}, which Touchline does not ship. Name its module with --arena.`);
+  }
+  const arena = await loadArena(arenaSource ?? id);
+  if (arena.id !== id) throw new InputError(`The replay is of ${id}, not of ${arena.id}.`);
+
+  const options = parseOptions(arena.options, replay.options, id);
+  const rules = arena.rules(options);
+  const players = rules.teams.reduce((sum, count) => sum + count);
+  const expectedBytes = replay.steps * players * layOut(rules.action).size * Int16Array.BYTES_PER_ELEMENT;
+  if (replay.steps > rules.maxSteps || replay.actions.length !== expectedBytes) {
+    throw new InputError(`The replay is damaged: its actions do not fit ${replay.steps} steps of ${id}.`);
+  }
+  const stranger = replay.loadouts.find((name) => !arena.loadouts?.includes(name));
+  if (stranger !== undefined) throw unknownName('loadout in the replay', stranger, arena.loadouts ?? []);
+  return {
+    replay,
+    arena,
+    rules,
+    setup: { options, seed, loadouts: replay.loadouts, sharedShots: replay.version === 1 },
+  };
+}
+
+export interface Moment {
+  readonly simulation: Simulation;
+  /** Its `steps` count what has been played, and its `actions` are those that led here. */
+  readonly tape: Tape;
+}
+
+/** Yields the starting position, and then the position after each step. */
+export async function* moments({ replay, arena, rules, setup, checkEnd }: Playback): AsyncGenerator<Moment> {
+  const simulation = arena.create(setup);
+  try {
+    const tape = new Tape(simulation, rules, new Int16Array(Uint8Array.from(replay.actions).buffer));
+    const moment = { simulation, tape };
+    const pace = lockstep();
+    while (tape.steps < replay.steps) {
+      yield moment;
+      await pace([]);
+      await tape.playNext();
+    }
+    checkEnd?.(moment);
+    yield moment;
+  } finally {
+    simulation.dispose();
+  }
+}
+
+export interface Verdict {
+  readonly ok: boolean;
+  /** Of the new simulation. */
+  readonly hash: string;
+  readonly problem?: string;
+}
+
+/** Simulates a replay again, and compares hashes, score and stats with those that it claims. */
+export async function verifyReplay(replay: Replay, arenaSource?: string): Promise<Verdict> {
+  const playback = await openPlayback(replay, arenaSource);
+  let verdict!: Verdict;
+  for await (const moment of moments(playback)) {
+    if (moment.tape.steps < replay.steps) continue;
+    const problem = findProblem(playback, moment);
+    verdict = { ok: problem === undefined, hash: moment.tape.hash(), problem };
+  }
+  return verdict;
+}
+
+function findProblem({ replay, rules }: Playback, { simulation, tape }: Moment): string | undefined {
+  const { hash, score, teams } = replay.result;
+  const parted = tape.checkpoints.findIndex((checkpoint, index) => checkpoint !== replay.checkpoints[index]);
+  if (parted >= 0)
+    return `the simulation parts from the replay by ${(parted * STEPS_PER_CHECKPOINT * rules.stepSeconds).toFixed(1)} s`;
+  if (tape.hash() !== hash) return 'the simulation ends in another state than the replay';
+  const claimed = JSON.stringify([score, teams.map(({ stats }) => stats)]);
+  const found = JSON.stringify([simulation.score, rules.teams.map((_, team) => simulation.stats(team))]);
+  return claimed === found ? undefined : 'the score or the stats are not what the actions lead to';
+}
+
+/**
+ * For showing and exporting, where a replay that does not verify would pass off another match as its own. Its `moments`
+ * then throw in place of the last one, so it need be simulated only once.
+ */
+export async function openVerifying(file: string, arenaSource?: string): Promise<Playback> {
+  const playback = await openPlayback(await readReplay(file), arenaSource);
+  const checkEnd = (end: Moment): void => {
+    const problem = findProblem(playback, end);
+    if (problem) throw new InputError(`${file} does not verify: ${problem}.`);
+  };
+  return { ...playback, checkEnd };
+}

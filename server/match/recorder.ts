@@ -1,0 +1,59 @@
+import { createHash } from 'node:crypto';
+import { ActionCodec } from '../../core/action-codec.js';
+import type { Rules, Simulation } from '../../core/arena.js';
+import { layOut } from '../../core/layout.js';
+
+/** A state hash is kept this often, so that a replay which parts from its match can say when. */
+export const STEPS_PER_CHECKPOINT = 100;
+
+/** Steps a simulation, and keeps what was applied and where it led. Matches and their replays both run through it. */
+export class Tape {
+  readonly checkpoints: string[] = [];
+  steps = 0;
+  private readonly codec: ActionCodec;
+  private readonly applied: Float32Array;
+  private buffer: Int16Array;
+
+  constructor(
+    private readonly simulation: Simulation,
+    rules: Rules,
+    recorded?: Int16Array,
+  ) {
+    const players = rules.teams.reduce((sum, count) => sum + count);
+    this.codec = new ActionCodec(layOut(rules.action), players);
+    this.applied = new Float32Array(this.codec.size);
+    this.buffer = recorded ?? new Int16Array(this.codec.size * Math.min(rules.maxSteps, 2048));
+  }
+
+  /** The actions of the last step, as the simulation got them. */
+  get actions(): Float32Array {
+    return this.applied;
+  }
+
+  get codes(): Int16Array {
+    return this.buffer.subarray(0, this.steps * this.codec.size);
+  }
+
+  record(actions: Float32Array): void | Promise<void> {
+    const end = this.steps * this.codec.size;
+    if (end === this.buffer.length) {
+      const longer = new Int16Array(2 * end);
+      longer.set(this.buffer);
+      this.buffer = longer;
+    }
+    this.codec.encode(actions, this.buffer, end);
+    return this.playNext();
+  }
+
+  playNext(): void | Promise<void> {
+    if (this.steps % STEPS_PER_CHECKPOINT === 0) this.checkpoints.push(this.simulation.hash());
+    this.codec.decode(this.buffer, this.applied, this.steps++ * this.codec.size);
+    return this.simulation.step(this.applied);
+  }
+
+  /** Names the whole course of the match so far. */
+  hash(): string {
+    const states = [...this.checkpoints, this.simulation.hash()];
+    return createHash('sha256').update(states.join()).digest('hex').slice(0, 16);
+  }
+}

@@ -1,0 +1,70 @@
+// What executors and workers leave for each other in Redis. Every key expires unless someone living renews it.
+import { readFileSync } from 'node:fs';
+import type { ChainableCommander, Redis } from 'ioredis';
+import { z } from 'zod';
+import { launchSchema } from '../../agents/bundles/pack.js';
+import { packageFile } from '../../core/node/package-file.js';
+import type { PlayedMatch } from '../match/play.js';
+
+export const PREFIX = 'touchline';
+/** Its name carries the version of all that is in this file. */
+export const QUEUE = 'matches-v1';
+const ROOT = `${PREFIX}:${QUEUE}`;
+
+export const RENEW_EVERY_MS = 1000;
+export const LEASE_SECONDS = 600;
+/** An executor or a worker that has been silent for this long counts as gone. */
+export const PRESENCE_SECONDS = 10;
+
+export const VERSION: string = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')).version;
+
+export const keys = {
+  job: (id: string): string => `${ROOT}:${id}`,
+  bundle: (hash: string): string => `${ROOT}:bundle:${hash}`,
+  /** Exists while an executor wants its matches played. */
+  executor: (id: string): string => `${ROOT}:executor:${id}`,
+  /** A list of replies, as MessagePack. */
+  inbox: (executor: string): string => `${ROOT}:inbox:${executor}`,
+  /** "THREADS ID" for each worker, scored by when it was last heard of. */
+  workers: `${ROOT}:workers`,
+};
+
+/** BullMQ's own, which it would keep for ever. */
+const QUEUE_KEYS = ['meta', 'id', 'events', 'marker', 'wait', 'active', 'stalled'].map((name) => `${ROOT}:${name}`);
+
+/** Commands that renew the queue's keys and these, to which more can be added. */
+export const renewal = (redis: Redis, others: readonly string[] = []): ChainableCommander =>
+  redis.pipeline([...QUEUE_KEYS, ...others].map((key) => ['expire', key, LEASE_SECONDS]));
+
+/** Workers' clocks need not agree, so all go by this one. */
+export const redisSeconds = async (redis: Redis): Promise<number> => Number((await redis.time())[0]);
+
+const named = { label: z.string(), hash: z.string() };
+const entrantSchema = z.union([
+  z.object({ ...named, builtIn: z.string() }),
+  z.object({ ...named, bundle: z.string().regex(/^[0-9a-f]{64}$/), launch: launchSchema }),
+]);
+
+/** Read first, so that a job which is wrong in any other way can be answered. */
+export const senderSchema = z.object({ executor: z.uuid(), version: z.string() });
+
+export const matchSchema = z.object({
+  arena: z.string(),
+  options: z.record(z.string(), z.unknown()),
+  timeControl: z.object({
+    startup: z.number().min(0),
+    step: z.number().min(0),
+    bank: z.number().min(0),
+    cameraBank: z.number().min(0).optional(),
+  }),
+  seed: z.int().min(0),
+  agents: z.array(entrantSchema),
+});
+
+/** A bot as a job names it: never by a path on any machine. */
+export type Entrant = z.infer<typeof entrantSchema>;
+export type MatchJob = z.infer<typeof senderSchema> & { readonly match: z.infer<typeof matchSchema> };
+
+/** `refused` tells bad input from a failure of the worker. */
+export type Outcome = { readonly played: PlayedMatch } | { readonly error: string; readonly refused: boolean };
+export type Reply = Outcome & { readonly job: string };

@@ -1,0 +1,40 @@
+import { basename } from 'node:path';
+import type { Redis } from 'ioredis';
+import { pack, type Bundle } from '../../agents/bundles/pack.js';
+import type { AgentSpec } from '../../agents/resolve.js';
+import { needsSandbox } from '../../agents/sandbox/sandboxed.js';
+import { InputError } from '../../core/errors.js';
+import { keys, LEASE_SECONDS, type Entrant } from './protocol.js';
+
+type Shipped = Omit<Bundle, 'bytes'>;
+
+/** Gets bots to where workers can fetch them. It keeps no bundle in memory, and packs again if Redis loses one. */
+export class Shipments {
+  private readonly latest = new WeakMap<AgentSpec, Promise<Shipped>>();
+
+  constructor(private readonly redis: Redis) {}
+
+  async entrantFor(agent: AgentSpec): Promise<Entrant> {
+    const { label, hash } = agent;
+    if (agent.kind === 'remote') throw new InputError(`${label} plays through a server, and cannot go to a worker.`);
+    if (agent.kind === 'scripted') return { label, hash, builtIn: agent.name };
+    if (agent.kind === 'onnx' && !needsSandbox(agent)) return { label, hash, builtIn: basename(agent.path) };
+
+    // One after another, so that the many matches of one bot upload it once.
+    const earlier = this.latest.get(agent)?.catch(() => undefined);
+    const shipping = Promise.resolve(earlier).then((shipped) => this.ship(agent, shipped));
+    this.latest.set(agent, shipping);
+    const { hash: bundle, launch } = await shipping;
+    return { label, hash, bundle, launch };
+  }
+
+  private async ship(agent: AgentSpec, earlier: Shipped | undefined): Promise<Shipped> {
+    if (earlier && (await this.redis.expire(keys.bundle(earlier.hash), LEASE_SECONDS))) return earlier;
+    const { hash, bytes, launch } = await pack(agent);
+    if (earlier && earlier.hash !== hash) {
+      throw new InputError(`${agent.label} changed after it was entered. Enter a copy of it.`);
+    }
+    await this.redis.set(keys.bundle(hash), bytes, 'EX', LEASE_SECONDS);
+    return { hash, launch };
+  }
+}

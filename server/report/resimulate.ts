@@ -1,0 +1,41 @@
+// Runs in a report's page, bundled with the arena. A replay is far smaller than its frames.
+import { ActionCodec } from '../../core/action-codec.js';
+import type { Arena } from '../../core/arena.js';
+import { layOut } from '../../core/layout.js';
+import { unpack } from '../../core/message-pack.js';
+import { frameOf, viewOf } from '../match/frames.js';
+import type { Replay } from '../match/replay.js';
+import type { Recording } from '../wire.js';
+
+/** Takes the deflated body of a replay file. */
+export async function resimulate(arena: Arena, body: Uint8Array<ArrayBuffer>): Promise<Recording> {
+  const inflated = new Response(new Blob([body]).stream().pipeThrough(new DecompressionStream('deflate-raw')));
+  const { options, loadouts, steps, actions, intents, result } = unpack<Replay>(
+    new Uint8Array(await inflated.arrayBuffer()),
+  );
+  const setup = { options, loadouts, seed: result.seed };
+  const rules = arena.rules(options);
+  const codec = new ActionCodec(
+    layOut(rules.action),
+    rules.teams.reduce((sum, count) => sum + count),
+  );
+  const [codes, applied] = [new Int16Array(new Uint8Array(actions).buffer), new Float32Array(codec.size)];
+
+  const view = viewOf(
+    arena,
+    setup,
+    result.teams.map(({ agent }) => agent),
+  );
+  const simulation = arena.create(setup);
+  try {
+    const frames = [frameOf(view, simulation, 0, [])];
+    for (let step = 0; step < steps; step++) {
+      codec.decode(codes, applied, step * codec.size);
+      await simulation.step(applied);
+      frames.push(frameOf(view, simulation, step + 1, simulation.events, intents));
+    }
+    return { view, frames, result };
+  } finally {
+    simulation.dispose();
+  }
+}

@@ -1,0 +1,102 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../../core/errors.js';
+import { replayBody } from '../match/replay.js';
+import { headlineOf, resultSeenBy, type MatchResult } from '../match/result.js';
+import type { Fixture } from '../tournament/draw.js';
+import { tableSeenBy } from '../tournament/standings.js';
+import type { StoredMatch } from '../tournament/store.js';
+import type { Tournament } from '../tournament/tournament.js';
+import type { ReportParts } from '../wire.js';
+import { arenaScript } from './arena-script.js';
+import { partFile, writePart, writeSite } from './site.js';
+import { matchesCsv, standingsCsv } from './tables.js';
+
+const REPLAYS_IN_A_PART = 20;
+/** For each bot, forfeits first. The rest stay in results.sqlite. */
+const MAX_NOTES = 10;
+
+type Played = StoredMatch & Fixture;
+
+/**
+ * Writes a static site that opens from disk or from any web server. Returns what had to be left out of it.
+ * Without `logs` it is fit to share: it has no bot's log, and of a fault only the first line.
+ */
+export async function writeReport(tournament: Tournament, folder: string, { logs = false } = {}): Promise<string[]> {
+  const { plan, scheduled } = tournament;
+  const table = tableSeenBy(tournament.table(), () => logs);
+  const played = tournament.played().map((match) => ({ ...match, result: resultSeenBy(match.result, () => logs) }));
+  const notEntered = plan.notEntered.map(({ agent, reason }) => ({
+    agent,
+    reason: logs ? reason : headlineOf(reason),
+  }));
+  const about = { arena: plan.arenaId, format: plan.format, scheduled, notEntered, ...table };
+  const omissions: string[] = [];
+  const script = await arenaScript(plan.conditions.arena).catch((error: unknown) => {
+    omissions.push(`Replays will not play, as the arena cannot run in a browser: ${messageOf(error)}`);
+  });
+
+  writeSite(folder, { ...about, replaysInAPart: REPLAYS_IN_A_PART } satisfies ReportParts['index'], (draft) => {
+    writeFileSync(join(draft, 'standings.csv'), standingsCsv(table.standings));
+    writeFileSync(join(draft, 'matches.csv'), matchesCsv(played));
+    const results = played.map(({ result }) => result);
+    writeFileSync(
+      join(draft, 'results.json'),
+      JSON.stringify({ version: 1, ...about, options: plan.conditions.options, results }),
+    );
+
+    const matchesOf = plan.entrants.map((): number[] => []);
+    played.forEach(({ entrants }, match) => entrants.forEach((entrant) => matchesOf[entrant].push(match)));
+    const resultOf = ({ key, result }: Played): MatchResult => (logs ? tournament.store.resultWithLogs(key) : result);
+    table.standings.forEach(({ entrant }, place) =>
+      writePart(draft, `bot-${place}`, dossierOf(played, entrant, matchesOf[entrant], resultOf)),
+    );
+
+    for (let first = 0; first < played.length; first += REPLAYS_IN_A_PART) {
+      const bodies = played
+        .slice(first, first + REPLAYS_IN_A_PART)
+        .map(({ replayFile }) => bodyOf(replayFile, omissions));
+      writePart(draft, `replays-${first / REPLAYS_IN_A_PART}`, bodies satisfies ReportParts['replays']);
+    }
+    if (script) writeFileSync(partFile(draft, 'arena'), script);
+  });
+  return omissions;
+}
+
+function bodyOf(replayFile: string, omissions: string[]): string | null {
+  try {
+    return replayBody(readFileSync(replayFile), replayFile).toString('base64');
+  } catch (error) {
+    omissions.push(`A replay is left out: ${messageOf(error)}`);
+    return null;
+  }
+}
+
+function dossierOf(
+  played: readonly Played[],
+  entrant: number,
+  own: readonly number[],
+  resultOf: (match: Played) => MatchResult,
+): ReportParts['bot'] {
+  const matches = own.map((match) => {
+    const { entrants, result } = played[match];
+    const side = entrants.indexOf(entrant);
+    const { status } = result.teams[side];
+    const outcome = result.winner === null ? 'drawn' : result.winner === side ? 'won' : 'lost';
+    return {
+      match,
+      side,
+      opponent: result.teams[1 - side].agent,
+      score: [result.score[side], result.score[1 - side]],
+      outcome,
+      status,
+    } as const;
+  });
+
+  const notes = [];
+  for (const { match, side } of matches.toSorted((a, b) => Number(a.status === 'ok') - Number(b.status === 'ok'))) {
+    const { message, log } = resultOf(played[match]).teams[side];
+    if ((message || log) && notes.push({ match, message, log }) === MAX_NOTES) break;
+  }
+  return { matches, notes };
+}

@@ -1,0 +1,207 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { MessageChannel } from 'node:worker_threads';
+import { InputError, messageOf } from '../../core/errors.js';
+import { hidePaths } from '../../core/node/host-paths.js';
+import { pack } from '../../core/message-pack.js';
+import type { FromMatch, Presence, ToMatch } from '../match/live.js';
+import { sharedNow } from '../match/pace.js';
+import type { PlayedMatch } from '../match/play.js';
+import { resultSeenBy } from '../match/result.js';
+import type { MatchSpec } from '../match/spec.js';
+import type { JoinOptions, MatchListing, ServerMessages } from '../wire.js';
+
+/** One client, whatever carries its messages. */
+export interface Connection {
+  send(type: keyof ServerMessages, bytes: Uint8Array): void;
+  /** Whether it has yet to take in what it was sent earlier. */
+  readonly lagging: boolean;
+  close(): void;
+}
+
+/** An invited bot is late at its own risk, on the start-up clock. A match waits for a guest or an open seat. */
+export type Admission = 'invited' | 'guest' | 'open';
+
+interface RemoteSeat {
+  readonly team: number;
+  readonly token: string;
+  readonly admission: Admission;
+  connection?: Connection;
+  /** The seat's first question and its latest, for a bot that comes back. */
+  readonly questions: Uint8Array[];
+}
+
+export interface Stage {
+  play(spec: MatchSpec, port: MessageChannel['port2']): Promise<PlayedMatch>;
+  /** A real-time frame has gone out, this many seconds after its step was due. */
+  ticked(late: number): void;
+  /** Returns the id of the recording. */
+  shelve(played: PlayedMatch): Promise<string>;
+}
+
+const MAX_WAIT_MS = 10 * 60_000;
+
+/** A hosted match as the socket thread sees it: who sits where and who watches. It knows nothing of the transport. */
+export class LiveMatch {
+  readonly finished: Promise<PlayedMatch>;
+  private readonly seats: RemoteSeat[];
+  private readonly names: string[];
+  private readonly watchers = new Set<Connection>();
+  private readonly channel = new MessageChannel();
+  private readonly latest: { view?: Uint8Array; frame?: Extract<FromMatch, { type: 'frame' }> } = {};
+  private waiting?: { start(): void };
+  /** Repeats the last message, for a client that comes just too late for it. */
+  private farewell?: (connection: Connection) => void;
+  private reject!: (reason: Error) => void;
+
+  constructor(
+    private readonly spec: MatchSpec,
+    private readonly details: Pick<MatchListing, 'arena' | 'realTime'>,
+    admissions: readonly Admission[],
+    private readonly stage: Stage,
+  ) {
+    this.names = spec.agents.map(({ label }) => label);
+    this.seats = spec.agents.flatMap(({ kind }, team) =>
+      kind === 'remote'
+        ? [{ team, token: randomBytes(16).toString('hex'), admission: admissions[team], questions: [] }]
+        : [],
+    );
+    this.channel.port1.on('message', (message: FromMatch) => this.relay(message));
+    this.finished = this.run();
+    this.startIfSeated();
+  }
+
+  tokenOf(team: number): string | undefined {
+    return this.seats.find((seat) => seat.team === team)?.token;
+  }
+
+  listing(): Omit<MatchListing, 'roomId'> {
+    const { score = this.names.map(() => 0), seconds = 0 } = this.latest.frame ?? {};
+    const openSeats = this.openSeats().map(({ team }) => team);
+    const state = this.waiting ? 'waiting' : 'playing';
+    return { ...this.details, agents: this.names, state, openSeats, score, seconds, spectators: this.watchers.size };
+  }
+
+  join(connection: Connection, { token, play, name }: JoinOptions): void {
+    if (token === undefined && !play) return this.farewell ? this.farewell(connection) : this.watch(connection);
+    const seat = token === undefined ? this.openSeats()[0] : this.seats.find((candidate) => candidate.token === token);
+    if (!seat)
+      throw new InputError(token === undefined ? 'This match has no open seat.' : 'That token is for no seat here.');
+
+    const replaced = seat.connection;
+    seat.connection = connection;
+    replaced?.close();
+    if (this.waiting && name) this.names[seat.team] = name;
+    connection.send('seated', pack({ team: seat.team, token: seat.token }));
+    if (this.farewell) return this.farewell(connection);
+    for (const question of seat.questions) connection.send('question', question);
+    this.post({ type: 'presence', team: seat.team, presence: 'present' });
+    this.startIfSeated();
+  }
+
+  watch(connection: Connection): void {
+    const { view, frame } = this.latest;
+    if (this.farewell || this.watchers.has(connection)) return;
+    if (this.watchers.add(connection).size === 1) this.post({ type: 'watched', watched: true });
+    if (view) connection.send('view', view);
+    if (frame) connection.send('frame', frame.bytes);
+  }
+
+  /** Only a seat's own connection is heard, so a spectator cannot act. */
+  answer(connection: Connection, bytes: Uint8Array): void {
+    const seat = this.seatOf(connection);
+    if (seat) this.post({ type: 'answer', team: seat.team, bytes: new Uint8Array(bytes) });
+    else connection.close();
+  }
+
+  leave(connection: Connection, presence: Exclude<Presence, 'present'>): void {
+    if (this.watchers.delete(connection) && this.watchers.size === 0) this.post({ type: 'watched', watched: false });
+    const seat = this.seatOf(connection);
+    if (!seat) return;
+    seat.connection = undefined;
+    if (!this.waiting) this.post({ type: 'presence', team: seat.team, presence });
+    else if (seat.admission === 'guest' && presence === 'left') this.cancel('A player left.');
+  }
+
+  /** Ends the wait, or the clients' part in a match that is being abandoned. */
+  cancel(reason: string): void {
+    this.reject(new Error(reason));
+  }
+
+  private async run(): Promise<PlayedMatch> {
+    const { stage } = this;
+    const cancelled = new Promise<never>((_, reject) => (this.reject = reject));
+    const patience = setTimeout(() => this.waiting && this.cancel('Its seats were not taken in time.'), MAX_WAIT_MS);
+    patience.unref();
+    try {
+      await Promise.race([cancelled, new Promise<void>((start) => (this.waiting = { start }))]);
+      const agents = this.spec.agents.map((agent, team) => ({ ...agent, label: this.names[team] }));
+      // The result travels apart from the frames, and must not overtake the last of them.
+      const drained = once(this.channel.port1, 'close');
+      const [played] = await Promise.race([
+        cancelled,
+        Promise.all([stage.play({ ...this.spec, agents }, this.channel.port2), drained]),
+      ]);
+      const { result, replay } = played;
+      const recordingId = await stage.shelve(played);
+      this.sayLast('result', (team) => ({
+        result: resultSeenBy(result, (side) => side === team),
+        recordingId,
+        ...(team !== undefined && { replay }),
+      }));
+      return played;
+    } catch (error) {
+      this.sayLast('cancelled', () => ({ reason: hidePaths(messageOf(error)) }));
+      throw error;
+    } finally {
+      clearTimeout(patience);
+      this.channel.port1.close();
+    }
+  }
+
+  private startIfSeated(): void {
+    if (!this.seats.every(({ admission, connection }) => connection || admission === 'invited')) return;
+    this.waiting?.start();
+    this.waiting = undefined;
+  }
+
+  private relay(message: FromMatch): void {
+    if (message.type === 'question') {
+      const { questions, connection } = this.seats.find(({ team }) => team === message.team)!;
+      questions[Math.min(1, questions.length)] = message.bytes;
+      return connection?.send('question', message.bytes);
+    }
+    if (message.type === 'view') this.latest.view = message.bytes;
+    else this.latest.frame = message;
+    for (const watcher of this.watchers) {
+      if (message.type === 'view' || !watcher.lagging) watcher.send(message.type, message.bytes);
+    }
+    if (message.type === 'frame' && message.due !== undefined)
+      this.stage.ticked(Math.max(0, sharedNow() - message.due) / 1000);
+  }
+
+  private sayLast<Type extends 'result' | 'cancelled'>(
+    type: Type,
+    messageFor: (team?: number) => ServerMessages[Type],
+  ): void {
+    const forSpectators = pack(messageFor());
+    this.farewell = (connection) => {
+      const seat = this.seatOf(connection);
+      connection.send(type, seat ? pack(messageFor(seat.team)) : forSpectators);
+    };
+    const players = this.seats.flatMap(({ connection }) => connection ?? []);
+    for (const connection of new Set([...players, ...this.watchers])) this.farewell(connection);
+  }
+
+  private openSeats(): RemoteSeat[] {
+    return this.waiting ? this.seats.filter(({ admission, connection }) => admission === 'open' && !connection) : [];
+  }
+
+  private seatOf(connection: Connection): RemoteSeat | undefined {
+    return this.seats.find((seat) => seat.connection === connection);
+  }
+
+  private post(message: ToMatch): void {
+    this.channel.port1.postMessage(message);
+  }
+}

@@ -1,0 +1,39 @@
+// How a user's commands find the token of a server that the same user runs: in a file that nobody else can read.
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { homedir, hostname } from 'node:os';
+import { dirname, join } from 'node:path';
+import { replaceFile } from '../../core/node/replace-file.js';
+
+export interface OwnServer {
+  /** The very address that it listens on. Another user may hold the same port of another address, such as [::1]. */
+  readonly url: string;
+  /** It ends with the server, so a file that a crash left behind gives nothing to the port's next holder. */
+  readonly token: string;
+  readonly watchToken: string;
+}
+
+/** Several machines may share a home folder. */
+function fileOf(url: string): string {
+  const state = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');
+  return join(state, 'touchline', 'servers', `${hostname()}-${encodeURIComponent(new URL(url).href)}.json`);
+}
+
+/** Files a server under each URL that it goes by. Returns what removes it again. */
+export function announce(server: OwnServer, urls: readonly string[]): () => void {
+  const files = urls.map(fileOf);
+  for (const file of files) {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    replaceFile(file, JSON.stringify(server), { mode: 0o600 });
+  }
+  const withdraw = (): void => {
+    process.off('exit', withdraw);
+    for (const file of files) rmSync(file, { force: true });
+  };
+  process.on('exit', withdraw);
+  return withdraw;
+}
+
+export function ownServerAt(url: string): OwnServer | undefined {
+  const file = fileOf(url);
+  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
+}

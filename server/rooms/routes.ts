@@ -1,0 +1,120 @@
+import express, { Router, type ErrorRequestHandler, type RequestHandler } from 'express';
+import { z } from 'zod';
+import { MAX_SEED } from '../../core/math/random.js';
+import { InputError, isInputError, messageOf } from '../../core/errors.js';
+import { hidePaths } from '../../core/node/host-paths.js';
+import { packageFile } from '../../core/node/package-file.js';
+import { MAX_ASSET_BYTES } from '../match/assets.js';
+import type { JoinOptions, Lobby, NewMatch, OpenedMatch } from '../wire.js';
+import { Refusal, requireName, requireRole, type Caller } from './access.js';
+import { ENTRANTS_ROOM } from './names.js';
+import type { Shelved } from './shelf.js';
+
+const MAX_NAME_LENGTH = 200;
+
+export const jsonBody: ReturnType<typeof express.json> = express.json({ limit: '64kb' });
+
+/** A match's options may hold a file. So large a body is read only once its sender is known to be an entrant. */
+const matchBody: RequestHandler[] = [
+  (_, response, next) => {
+    requireRole(response, 'entrant');
+    next();
+  },
+  express.json({ limit: MAX_ASSET_BYTES }),
+];
+
+/** Checks a request's body. */
+export function bodyAs<Schema extends z.ZodType>(schema: Schema, body: unknown): z.output<Schema> {
+  if (body === undefined) throw new InputError('The request needs a body of type application/json.');
+  const parsed = schema.safeParse(body);
+  if (!parsed.success) throw new InputError(z.prettifyError(parsed.error));
+  return parsed.data;
+}
+
+const newMatch = z.strictObject({
+  arena: z.string(),
+  agents: z.array(z.string().max(MAX_NAME_LENGTH)),
+  seed: z.int().min(0).max(MAX_SEED).optional(),
+  options: z.record(z.string(), z.unknown()).optional(),
+  realTime: z.boolean().optional(),
+});
+
+const joinOptions = z
+  .object({
+    token: z.string(),
+    play: z.boolean(),
+    name: z
+      .string()
+      .min(1)
+      .transform((name) => name.slice(0, MAX_NAME_LENGTH)),
+  })
+  .partial();
+
+export interface Desk {
+  lobby(): Promise<Lobby>;
+  request(match: NewMatch, caller: Caller): Promise<OpenedMatch>;
+  reserveSeat(roomId: string, options: JoinOptions, digest?: string): Promise<unknown>;
+  recording(id: string): Promise<Shelved>;
+}
+
+/** The API of rooms and recordings. */
+export function roomRoutes(desk: Desk): Router {
+  const router = Router();
+  router.get('/api/lobby', async (_, response) => {
+    requireRole(response, 'spectator');
+    response.json(await desk.lobby());
+  });
+
+  router.post('/api/matches', ...matchBody, async ({ body }, response) => {
+    const caller = requireRole(response, 'entrant');
+    response.status(201).json(await desk.request(bodyAs(newMatch, body), caller));
+  });
+
+  router.get('/api/recordings/:id', async ({ params }, response) => {
+    requireRole(response, 'spectator');
+    const recording = await (await desk.recording(params.id)).load();
+    response.type('application/vnd.msgpack').end(recording);
+  });
+
+  router.get('/api/recordings/:id/replay', async ({ params }, response) => {
+    requireRole(response, 'spectator');
+    const replay = await (await desk.recording(params.id)).replay?.();
+    if (!replay) throw new Refusal(404, 'This recording has no replay.');
+    response.type('application/octet-stream').end(replay);
+  });
+
+  router.post('/matchmake/joinById/:roomId', jsonBody, async ({ body = {}, params: { roomId } }, response) => {
+    const options = bodyAs(joinOptions, body);
+    const { name, role, digest } = requireRole(response, options.play || options.token ? 'entrant' : 'spectator');
+    if (roomId === ENTRANTS_ROOM) requireName(response, options.name);
+    response.json(await desk.reserveSeat(roomId, role === 'admin' ? options : { ...options, name }, digest));
+  });
+  return router;
+}
+
+/** The spectator's files. Its sockets may lead to another server only where servers share rooms. */
+export function pages(isShared: boolean): RequestHandler {
+  const policy = [
+    "default-src 'self'",
+    "img-src 'self' data:",
+    "style-src 'self' 'unsafe-inline'",
+    "frame-ancestors 'self'",
+    ...(isShared ? ["connect-src 'self' ws: wss:"] : []),
+  ].join('; ');
+  return express.static(packageFile('dist/spectator'), {
+    setHeaders: (response) => response.set('content-security-policy', policy),
+  });
+}
+
+// Express knows an error handler by its four parameters.
+export const sendError: ErrorRequestHandler = (error, _request, response, _next) => {
+  const status: number = isInputError(error) ? 400 : (error.status ?? 500);
+  response.locals.error = error;
+  response.status(status).json({ error: explain(error, response.locals.caller) });
+};
+
+/** A refusal is worded for its client. Any other error may name this machine's files. */
+function explain(error: Error & { type?: string; limit?: number }, caller?: Caller): string {
+  if (error.type === 'entity.too.large') return `The body may have at most ${error.limit} bytes.`;
+  return error instanceof Refusal || caller?.role === 'admin' ? messageOf(error) : hidePaths(messageOf(error));
+}

@@ -1,0 +1,143 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError, messageOf } from '../../core/errors.js';
+import { makeFolder } from '../../core/node/make-folder.js';
+import { replaceFile } from '../../core/node/replace-file.js';
+import { SqliteFile } from '../database.js';
+import { newToken, type Caller } from '../rooms/access.js';
+import type { BuildListing, TournamentListing } from '../wire.js';
+
+const FILE = 'service.sqlite';
+const OWNER_FILE = 'owner.token';
+const FORMAT_VERSION = 1;
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS tokens (digest TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, role TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS builds (
+    folder TEXT PRIMARY KEY, arena TEXT NOT NULL, name TEXT NOT NULL, hash TEXT NOT NULL,
+    bytes INTEGER NOT NULL, submitted TEXT NOT NULL, entry TEXT);
+  CREATE TABLE IF NOT EXISTS tournaments (
+    id TEXT PRIMARY KEY, arena TEXT NOT NULL, state TEXT NOT NULL, error TEXT, entry TEXT NOT NULL)`;
+const MAX_NAME_LENGTH = 64;
+
+export interface BuildRecord extends BuildListing {
+  /** Inside the data folder's `builds`. */
+  readonly folder: string;
+  readonly entry: string | null;
+}
+
+export interface TournamentRecord extends TournamentListing {
+  /** Who and what was entered, as JSON. */
+  readonly entry: string;
+}
+
+export function requireSoundName(...names: readonly string[]): void {
+  if (
+    names.every((name) => name.trim() !== '' && name.length <= MAX_NAME_LENGTH && !/\p{C}|^(cmd|remote):/u.test(name))
+  )
+    return;
+  throw new InputError(
+    `A name has 1 to ${MAX_NAME_LENGTH} printable characters, and does not start with cmd: or remote:.`,
+  );
+}
+
+const digestOf = (token: string): string => createHash('sha256').update(token).digest('hex');
+
+/** What a server remembers. Its database appears only when there is something to keep. */
+export class Records {
+  private file?: SqliteFile;
+
+  constructor(readonly folder: string) {}
+
+  /** It lasts from one start to the next. A copy that others could read, such as a restored one, is replaced. */
+  ownerToken(): string {
+    const file = join(this.folder, OWNER_FILE);
+    return this.explained(() => {
+      const found = statSync(file, { throwIfNoEntry: false });
+      const isPrivate = !process.getuid || (found?.uid === process.getuid() && (found.mode & 0o077) === 0);
+      if (!found?.size || !isPrivate) replaceFile(file, newToken(), { mode: 0o600 });
+      return readFileSync(file, 'utf8').trim();
+    });
+  }
+
+  /** Replaces any earlier token of that name. Only a digest is kept, so this is the one chance to read it. */
+  issueToken({ name, role }: Caller): string {
+    const token = newToken();
+    this.write('INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)', digestOf(token), name, role);
+    return token;
+  }
+
+  revokeToken(name: string): void {
+    this.write('DELETE FROM tokens WHERE name = ?', name);
+  }
+
+  holders(): Caller[] {
+    return this.read('SELECT name, role FROM tokens ORDER BY name');
+  }
+
+  identify(token: string): Caller | undefined {
+    return this.read<Caller>('SELECT * FROM tokens WHERE digest = ?', digestOf(token))[0];
+  }
+
+  digests(): Set<string> {
+    return new Set(this.read<{ digest: string }>('SELECT digest FROM tokens').map(({ digest }) => digest));
+  }
+
+  addBuild({ folder, arena, name, hash, bytes, submitted, entry }: BuildRecord): void {
+    this.write('INSERT INTO builds VALUES (?, ?, ?, ?, ?, ?, ?)', folder, arena, name, hash, bytes, submitted, entry);
+  }
+
+  /** Each entrant's latest for each arena. */
+  builds(): BuildRecord[] {
+    return this.read(
+      'SELECT * FROM builds WHERE rowid IN (SELECT max(rowid) FROM builds GROUP BY arena, name) ORDER BY name',
+    );
+  }
+
+  bytesSubmittedBy(name: string): number {
+    return this.read<{ bytes: number }>('SELECT total(bytes) AS bytes FROM builds WHERE name = ?', name)[0]?.bytes ?? 0;
+  }
+
+  /** One that is there already keeps its place in the order. */
+  putTournament({ id, arena, state, error, entry }: TournamentRecord): void {
+    const update = 'UPDATE SET state = excluded.state, error = excluded.error, entry = excluded.entry';
+    this.write(
+      `INSERT INTO tournaments VALUES (?, ?, ?, ?, ?) ON CONFLICT DO ${update}`,
+      id,
+      arena,
+      state,
+      error,
+      entry,
+    );
+  }
+
+  /** Oldest first. */
+  tournaments(): TournamentRecord[] {
+    return this.read('SELECT * FROM tournaments ORDER BY rowid');
+  }
+
+  close(): void {
+    this.file?.close();
+  }
+
+  private read<Row>(query: string, ...values: string[]): Row[] {
+    return this.file || existsSync(join(this.folder, FILE)) ? this.open().all<Row>(query, ...values) : [];
+  }
+
+  private write(query: string, ...values: (string | number | null)[]): void {
+    this.open().all(query, ...values);
+  }
+
+  private open(): SqliteFile {
+    return (this.file ??= this.explained(() => new SqliteFile(join(this.folder, FILE), FORMAT_VERSION, SCHEMA)));
+  }
+
+  private explained<Value>(work: () => Value): Value {
+    try {
+      makeFolder(this.folder);
+      return work();
+    } catch (error) {
+      throw new InputError(`Cannot keep the server's data in ${this.folder}: ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+// A tournament as a YAML file. A preset is such a file that ships with Touchline, and lacks the entrants.
+import { readdirSync } from 'node:fs';
+import { parse } from 'node:path';
+import { z } from 'zod';
+import { MAX_SEED } from '../../core/math/random.js';
+import { describeUnknown, InputError, unknownName } from '../../core/errors.js';
+import { packageFile } from '../../core/node/package-file.js';
+import { readYamlFile } from '../../core/node/yaml-file.js';
+import type { TournamentRequest } from './plan.js';
+
+function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys' ? describeUnknown('key', issue.keys[0], Object.keys(shape)) : undefined,
+  });
+}
+
+const options = z.record(z.string(), z.unknown());
+const names = z.preprocess((value) => [value].flat(), z.array(z.string()));
+const seconds = z.number().min(0);
+
+/** What a tournament's file and the server's API have in common. */
+export const tournamentKeys = {
+  preset: z.string(),
+  arena: z.string(),
+  agents: names,
+  against: names,
+  format: z.string(),
+  games: z.int().min(1),
+  rounds: z.int().min(1),
+  seed: z.int().min(0).max(MAX_SEED),
+  options,
+  openings: z.array(options),
+  fullMarks: z.number().positive(),
+};
+
+const schema = mapping({
+  ...tournamentKeys,
+  timeControl: mapping({ startup: seconds, step: seconds, bank: seconds, cameraBank: seconds }).partial(),
+  out: z.string(),
+  sandbox: z.boolean(),
+}).partial();
+
+export type TournamentSettings = z.output<typeof schema>;
+
+export function readTournamentFile(file: string): TournamentSettings {
+  const { data, find } = readYamlFile(file);
+  // A key with nothing after it is as good as left out.
+  const parsed = schema.safeParse(JSON.parse(JSON.stringify(data ?? {}, (_, value) => value ?? undefined)));
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]] : issue.path;
+  throw new InputError([`${file}:${find(path).line}`, path.join('.'), issue.message].filter(Boolean).join(': '));
+}
+
+function readPreset(name: string): TournamentSettings {
+  const presets = readdirSync(packageFile('presets')).map((file) => parse(file).name);
+  if (!presets.includes(name)) throw unknownName('preset', name, presets);
+  return readTournamentFile(packageFile(`presets/${name}.yaml`));
+}
+
+/** Each layer overrides those before it, and all of them override the preset that they name. */
+export function combine(...layers: readonly TournamentSettings[]): TournamentSettings & TournamentRequest {
+  const preset = layers.findLast((layer) => layer.preset)?.preset;
+  const {
+    arena,
+    agents = [],
+    ...rest
+  } = [preset ? readPreset(preset) : {}, ...layers].reduce((below, layer) => ({
+    ...below,
+    ...Object.fromEntries(Object.entries(layer).filter(([, value]) => value !== undefined)),
+    options: { ...below.options, ...layer.options },
+    timeControl: { ...below.timeControl, ...layer.timeControl },
+  }));
+  if (arena === undefined) throw new InputError('A tournament needs an "arena".');
+  return { ...rest, arena, agents };
+}

@@ -1,0 +1,132 @@
+import { join } from 'node:path';
+import { fingerprint } from '../../agents/fingerprint.js';
+import { shippedDecoder, shippedDrills } from '../../agents/levels/shipped.js';
+import type { AgentSpec } from '../../agents/resolve.js';
+import type { Options } from '../../core/arena.js';
+import { InputError, unknownName } from '../../core/errors.js';
+import { parseOptions } from '../../core/options.js';
+import { withAssets } from '../match/assets.js';
+import { isArenaModule } from '../match/load-arena.js';
+import { openLocalVenue, type Conditions, type MatchRequest, type Venue } from '../match/spec.js';
+import { resolveEntrants, type Refused } from './entrants.js';
+import { FORMATS, type FormatName } from './formats/registry.js';
+import { mostSwissRounds } from './formats/swiss.js';
+
+const DEFAULT_GAMES = 10;
+const MAX_ENTRANTS = 1000;
+const MAX_MATCHES = 1_000_000;
+
+/** How a tournament is played, whoever is entered. */
+export interface Regulations {
+  /** By default a round robin, or a gauntlet if there are opponents. */
+  readonly format?: string;
+  /** For each pairing, played as side-swapped pairs. */
+  readonly games?: number;
+  /** Of a Swiss. By default, enough to find one winner. */
+  readonly rounds?: number;
+  readonly seed?: number;
+  /** Arena options that a pairing's pairs take in turn. */
+  readonly openings?: readonly Options[];
+  /** Grades a gauntlet's challengers: this many goals a game against each opponent earn 100. */
+  readonly fullMarks?: number;
+}
+
+export interface TournamentRequest extends MatchRequest, Regulations {
+  /** A gauntlet's opponents. Without them, its first agent meets the rest. */
+  readonly against?: readonly string[];
+}
+
+/** It is plain data, and is stored with the results. */
+export interface TournamentPlan {
+  readonly arenaId: string;
+  readonly conditions: Conditions;
+  /** A hash of the files that decide matches but belong to no entrant, if there are any. */
+  readonly foundation?: string;
+  readonly format: FormatName;
+  readonly games: number;
+  readonly rounds: number;
+  readonly seed: number;
+  readonly openings: readonly Options[];
+  readonly fullMarks?: number;
+  readonly entrants: readonly AgentSpec[];
+  /** How many of the entrants, from the first, challenge the rest in a gauntlet. */
+  readonly challengers: number;
+  readonly notEntered: readonly Refused[];
+}
+
+export async function planTournament(request: TournamentRequest): Promise<TournamentPlan> {
+  const venue = await openLocalVenue(request);
+  const openings = await Promise.all((request.openings ?? []).map((opening) => withAssets(venue.arena, opening)));
+  const notEntered: Refused[] = [];
+  const agents = await resolveEntrants(request.agents, venue.seats[0], notEntered);
+  const opponents = await resolveEntrants(request.against ?? [], venue.seats[0], notEntered);
+  if (notEntered.length > 0 && (agents.length === 0 || agents.length + opponents.length < 2)) {
+    throw new InputError(`Too few bots are left for a tournament. ${notEntered[0].reason}`);
+  }
+  return { ...planAmong(venue, agents, opponents, { ...request, openings }), notEntered };
+}
+
+/** For bots that are already resolved. */
+export function planAmong(
+  { arena, conditions, seats }: Venue,
+  agents: readonly AgentSpec[],
+  opponents: readonly AgentSpec[],
+  regulations: Regulations,
+): TournamentPlan {
+  const entrants = [...agents, ...opponents];
+  const { format = opponents.length > 0 ? 'gauntlet' : 'round-robin', games = DEFAULT_GAMES, seed = 0 } = regulations;
+  const { rounds = Math.ceil(Math.log2(entrants.length)), openings = [], fullMarks } = regulations;
+  if (!isFormat(format)) throw unknownName('format', format, Object.keys(FORMATS));
+  for (const opening of openings) parseOptions(arena.options, { ...conditions.options, ...opening }, arena.id);
+
+  const challengers = opponents.length > 0 ? agents.length : 1;
+  const plan = {
+    arenaId: arena.id,
+    conditions,
+    foundation: foundationOf({ conditions, seats }),
+    format,
+    games,
+    rounds,
+    seed,
+    openings,
+    fullMarks,
+    entrants,
+    challengers,
+    notEntered: [],
+  };
+  const rules: [holds: boolean, otherwise: string][] = [
+    [seats.length === 2, `A tournament needs two sides, and ${arena.id} has ${seats.length}.`],
+    [agents.length > 0 && entrants.length >= 2, 'A tournament needs at least two bots.'],
+    [entrants.length <= MAX_ENTRANTS, `That is ${entrants.length} bots; a tournament has at most ${MAX_ENTRANTS}.`],
+    [
+      games >= 2 && games % 2 === 0,
+      `Games are played as side-swapped pairs, so their number must be even, not ${games}.`,
+    ],
+    [format === 'gauntlet' || opponents.length === 0, `Only a gauntlet has opponents ("against"), not a ${format}.`],
+    [format === 'gauntlet' || fullMarks === undefined, `Only a gauntlet gives grades ("fullMarks"), not a ${format}.`],
+    [format === 'swiss' || regulations.rounds === undefined, `Only a Swiss has "rounds", not a ${format}.`],
+    [
+      format !== 'swiss' || rounds <= mostSwissRounds(entrants.length),
+      `A Swiss of ${entrants.length} has at most ${mostSwissRounds(entrants.length)} rounds. For more, play a round robin.`,
+    ],
+    [
+      plannedMatches(plan) <= MAX_MATCHES,
+      `That is ${plannedMatches(plan)} matches; a tournament has at most ${MAX_MATCHES}.`,
+    ],
+  ];
+  const broken = rules.find(([holds]) => !holds);
+  if (broken) throw new InputError(broken[1]);
+  return plan;
+}
+
+/** An arena of the user's may be edited under one id, and a release may ship other builds below the control levels. */
+function foundationOf({ conditions, seats }: Pick<Venue, 'conditions' | 'seats'>): string | undefined {
+  const builds = Object.keys(seats[0].levels).length > 0 ? [shippedDecoder(), shippedDrills()] : [];
+  const files = [conditions.arena].filter(isArenaModule).concat(builds.map((build) => join(build, 'agent.json')));
+  return files.length > 0 ? fingerprint('', files).hash : undefined;
+}
+
+const isFormat = (name: string): name is FormatName => Object.hasOwn(FORMATS, name);
+
+/** Tie-breaks may add to it. */
+export const plannedMatches = (plan: TournamentPlan): number => plan.games * FORMATS[plan.format].meetings(plan);

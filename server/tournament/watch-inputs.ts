@@ -1,0 +1,75 @@
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Digests, Inputs } from '../../agents/inputs.js';
+import type { AgentSpec } from '../../agents/resolve.js';
+import type { Entry } from '../../core/node/journal.js';
+import type { Executor } from '../match/executor.js';
+
+export type Player = Pick<Executor, 'capacity' | 'play'>;
+
+/** Reads on from where it last stopped, in a file that a bot's processes append to. */
+class Journal {
+  private readonly descriptor: number;
+  private unfinishedLine = '';
+
+  constructor(readonly path: string) {
+    this.descriptor = openSync(path, 'a+');
+  }
+
+  latest(): Entry[] {
+    const lines = (this.unfinishedLine + readFileSync(this.descriptor, 'utf8')).split('\n');
+    this.unfinishedLine = lines.pop()!;
+    return lines.map((line) => JSON.parse(line));
+  }
+
+  close(): void {
+    closeSync(this.descriptor);
+  }
+}
+
+const keepsJournal = ({ kind, sandbox }: AgentSpec): boolean =>
+  !sandbox && (kind === 'javascript' || kind === 'python');
+
+/**
+ * Lends `work` an executor that throws rather than give the result of a bot whose files have changed. Each match loads
+ * them afresh, so a new bot would otherwise earn results in the name of the old.
+ */
+export async function watchingInputs<Result>(
+  entrants: readonly Inputs[],
+  executor: Player,
+  work: (executor: Player) => Promise<Result>,
+  onNews?: (entrant: number, news: Digests) => void,
+): Promise<Result> {
+  const folder = mkdtempSync(join(tmpdir(), 'touchline-journals-'));
+  const watched = new Map(
+    entrants.map((inputs, entrant) => {
+      const journal = keepsJournal(inputs.agent) ? new Journal(join(folder, String(entrant))) : undefined;
+      return [inputs.agent, { inputs, entrant, journal, agent: { ...inputs.agent, journal: journal?.path } }];
+    }),
+  );
+  let isOver = false;
+  const play: Player['play'] = async (spec) => {
+    const sides = spec.agents.map((agent) => watched.get(agent)!);
+    const played = await executor.play({ ...spec, agents: sides.map(({ agent }) => agent) });
+    // An abandoned match may end after the journals are closed.
+    if (isOver) return played;
+    for (const { inputs, entrant, journal } of sides) {
+      const news = inputs.check(journal?.latest() ?? []);
+      if (Object.keys(news).length > 0) onNews?.(entrant, news);
+    }
+    return played;
+  };
+  try {
+    return await work({
+      get capacity() {
+        return executor.capacity;
+      },
+      play,
+    });
+  } finally {
+    isOver = true;
+    for (const { journal } of watched.values()) journal?.close();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,199 @@
+// What crosses the network, as types only. docs/protocol.md describes the same for people who write a client.
+import type { Intent, Seat } from '../agents/agent.js';
+import type { Action } from '../agents/bot.js';
+import type { GameEvent, Options, Screen, Timing } from '../core/arena.js';
+import type { CameraRequest } from '../core/camera/settings.js';
+import type { Scene } from '../core/scene.js';
+import type { MatchResult } from './match/result.js';
+import type { Table } from './tournament/standings.js';
+
+export type { MatchResult, Table };
+
+/** All that a spectator needs before the first frame. */
+export interface MatchView {
+  readonly title: string;
+  /** One name for each side. Empty when what is shown is not a match. */
+  readonly agents: readonly string[];
+  /** The number of players on each side. */
+  readonly teams: readonly number[];
+  readonly scene: Scene;
+  readonly stepSeconds: number;
+  /** The length of the match, if it goes the distance. */
+  readonly seconds: number;
+}
+
+export interface Frame {
+  readonly step: number;
+  readonly score: readonly number[];
+  /** Those since the frame before. */
+  readonly events: readonly GameEvent[];
+  /** Little-endian 32-bit floats: x, y, z and a quaternion x, y, z, w for each of the scene's bodies. */
+  readonly poses: Uint8Array;
+  /** In a game that is run in laps, one for each player. */
+  readonly timing?: readonly Timing[];
+  /** What to write beside each player's tag. */
+  readonly captions?: readonly string[];
+  /** In a game that is only a picture, such as a learned one. */
+  readonly screens?: readonly Screen[];
+  /** Where a bot plays at the level `drill`, one for each player. They are withheld while a remote seat could use them. */
+  readonly intents?: readonly (Intent | null)[];
+}
+
+/** The body of `GET /api/recordings/ID`, in MessagePack: a frame for the start and for every step. */
+export interface Recording {
+  readonly view: MatchView;
+  readonly frames: readonly Frame[];
+  readonly result?: MatchResult;
+}
+
+/** The body of `GET /api/lobby`, in JSON. */
+export interface Lobby {
+  /** What a new match may be made of. `playable` says that a person can take a seat. */
+  readonly arenas: readonly {
+    id: string;
+    about: string;
+    sides: number;
+    agents: readonly string[];
+    playable: boolean;
+  }[];
+  readonly matches: readonly MatchListing[];
+  /** Newest first. */
+  readonly recordings: readonly RecordingListing[];
+  readonly tournament?: Table & { readonly arena: string; readonly scheduled: number };
+  /** Whether the server takes submissions, and has `/api/tournaments`. */
+  readonly hasLadder: boolean;
+}
+
+export interface BuildListing {
+  readonly arena: string;
+  readonly name: string;
+  readonly hash: string;
+  readonly bytes: number;
+  /** As ISO 8601. */
+  readonly submitted: string;
+}
+
+export interface TournamentListing {
+  readonly id: string;
+  readonly arena: string;
+  readonly state: 'queued' | 'running' | 'finished' | 'failed';
+  readonly error: string | null;
+}
+
+/** The body of `GET /api/tournaments/ID`. */
+export interface TournamentReport extends TournamentListing, Table {
+  readonly scheduled: number;
+}
+
+export interface MatchListing {
+  readonly roomId: string;
+  readonly arena: string;
+  readonly agents: readonly string[];
+  readonly state: 'waiting' | 'playing';
+  /** The sides that anyone may take. */
+  readonly openSeats: readonly number[];
+  readonly realTime: boolean;
+  readonly score: readonly number[];
+  readonly seconds: number;
+  readonly spectators: number;
+}
+
+export interface RecordingListing {
+  readonly id: string;
+  readonly title: string;
+  readonly score?: readonly number[];
+}
+
+/** The body of `POST /api/matches`, in JSON. A refusal has a 4xx or 503 status and `{ error: string }`. */
+export interface NewMatch {
+  readonly arena: string;
+  /** For each side: an agent that the lobby offers, `remote:NAME`, `guest` (taken by token) or `open` (by anyone). */
+  readonly agents: readonly string[];
+  readonly seed?: number;
+  readonly options?: Options;
+  readonly realTime?: boolean;
+}
+
+export interface OpenedMatch {
+  readonly roomId: string;
+  /** For each side, the token of its `guest` seat, or null. */
+  readonly tokens: readonly (string | null)[];
+}
+
+/** The options of Colyseus's `joinById`. With neither `token` nor `play`, the client is a spectator. */
+export interface JoinOptions {
+  readonly token?: string;
+  /** Take the first open seat. */
+  readonly play?: boolean;
+  /** The name to play under. */
+  readonly name?: string;
+}
+
+/** Each is a Colyseus bytes message of this type, whose bytes are MessagePack. */
+export interface ServerMessages {
+  /** To spectators, and to players who have sent `watch`: at kick-off, or on joining after it. */
+  view: MatchView;
+  frame: Frame;
+  /** To a player, on joining. After a drop, joining with this token takes the seat back. */
+  seated: { readonly team: number; readonly token: string };
+  /** To a player: its seat at turn 0, and then the observations of its players as little-endian 32-bit floats. */
+  question: { readonly turn: number; readonly seat?: Seat; readonly observations?: Uint8Array };
+  /** The last message. Players are sent the replay, which is also at `GET /api/recordings/ID/replay`. */
+  result: { readonly result: MatchResult; readonly recordingId: string; readonly replay?: Uint8Array };
+  /** The last message of a match that could not be played. */
+  cancelled: { readonly reason: string };
+  /** In the room `entrants`: a seat that is waiting for the bot of this name. */
+  invitation: { readonly roomId: string; readonly token: string };
+}
+
+export interface ClientMessages {
+  /** To the question of the same turn: `loadout` and `camera` (optional) for the seat, and `actions` for observations. */
+  answer: {
+    readonly turn: number;
+    readonly loadout?: readonly string[];
+    readonly camera?: CameraRequest;
+    /** For the seat: one of its `levels`, whose layout the actions then have. */
+    readonly level?: string;
+    readonly actions?: readonly Action[];
+    /** Gives up the match, as `crashed` unless `status` says `invalid`. */
+    readonly error?: string;
+    readonly status?: string;
+  };
+  /** A player asks for the spectators' messages too. */
+  watch: Record<string, never>;
+}
+
+/** The data of a static report, each in a script of its own. */
+export interface ReportParts {
+  index: NonNullable<Lobby['tournament']> & {
+    readonly format: string;
+    readonly notEntered: readonly { readonly agent: string; readonly reason: string }[];
+    readonly replaysInAPart: number;
+  };
+  /** The index of a training run's report. */
+  run: Pick<TrainingUpdate, 'reports'> & { readonly run: string };
+  /** For each place in the standings. A `match` is a number by which to find the replay. */
+  bot: {
+    readonly matches: readonly {
+      match: number;
+      opponent: string;
+      score: readonly number[];
+      outcome: string;
+      status: string;
+    }[];
+    readonly notes: readonly { match: number; message?: string; log?: string }[];
+  };
+  /** Deflated bodies of replay files, in base64. */
+  replays: readonly (string | null)[];
+}
+
+/** The body of `GET /api/training?from=NEXT`, under `train --watch`: what the run has reported since. */
+export interface TrainingUpdate {
+  readonly reports: readonly {
+    stage: string;
+    steps: number;
+    seconds: number;
+    metrics: Readonly<Record<string, number>>;
+  }[];
+  readonly next: number;
+}

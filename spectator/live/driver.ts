@@ -1,0 +1,58 @@
+import type { Action } from '../../agents/bot.js';
+import type { Control } from '../../core/scene.js';
+import type { MatchView } from '../../server/wire.js';
+import { rosterOf } from '../match-view/teams.js';
+import type { Theatre } from '../match-view/match-view.js';
+import { Input, type Binding } from './input.js';
+import { keyHelp } from './key-help.js';
+import { Steering } from './steering.js';
+
+const SWITCH: Binding = { label: 'Switch', keys: ['KeyQ'], gamepad: { button: 5 } };
+
+/** A person in a seat, who drives one of the side's players at a time. The others get no input. */
+export class Driver {
+  private readonly controls: readonly Control[];
+  private readonly input: Input;
+  /** The numbers of the side's players. */
+  private readonly players: number[];
+  private readonly steering?: Steering;
+  private driven = 0;
+  private switching = false;
+
+  constructor(
+    view: MatchView,
+    team: number,
+    private readonly theatre: Theatre,
+    signal: AbortSignal,
+  ) {
+    this.controls = view.scene.controls ?? [];
+    this.players = rosterOf(view).flatMap((member, player) => (member.team === team ? player : []));
+    const bindings = this.players.length > 1 ? [...this.controls, SWITCH] : this.controls;
+    this.input = new Input(bindings, signal);
+    theatre.footer.append(keyHelp(bindings, this.input));
+    // A camera that turned with the player would turn the directions with it.
+    if (view.scene.steering) this.steering = new Steering(view.scene.steering, team, theatre.stage);
+    else theatre.chase();
+    theatre.drive(this.players[0]);
+  }
+
+  actions(): Action[] {
+    const { controls, players, steering } = this;
+    const amounts = this.input.read();
+    const switching = amounts[controls.length] > 0;
+    if (switching && !this.switching) {
+      this.driven = (this.driven + 1) % players.length;
+      this.theatre.drive(players[this.driven]);
+    }
+    this.switching = switching;
+    const action: Record<string, number> = {};
+    controls.forEach(({ field, value, isChoice }, index) => {
+      const sum = action[field] ?? 0;
+      action[field] = isChoice && amounts[index] > 0 ? value : sum + value * amounts[index];
+    });
+    return players.map((player, place) => {
+      const own = place === this.driven ? action : {};
+      return steering?.actionOf(player, own) ?? own;
+    });
+  }
+}

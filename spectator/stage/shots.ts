@@ -1,0 +1,64 @@
+// Where each camera would like to be. The director takes it there smoothly.
+import { MathUtils, Vector3, type Object3D } from 'three';
+import type { Scene } from '../../core/scene.js';
+
+/** A camera's place on a sphere around what it looks at. Angles are radians, as in three.js's `Spherical`. */
+export interface Shot {
+  readonly target: Vector3;
+  readonly radius: number;
+  /** From straight above. */
+  readonly phi: number;
+  /** From +z towards +x. */
+  readonly theta: number;
+}
+
+export interface Subject {
+  readonly scene: Scene;
+  readonly focus: Object3D;
+  readonly players: readonly Object3D[];
+  /** Half of what the camera sees across and up, at a distance of one metre. */
+  readonly halfView: { readonly x: number; readonly y: number };
+}
+
+const FOLLOW = { phi: 1.12, maxZoomOut: 3, margin: 1.25, pullOfPlayers: 0.3 };
+const OVERHEAD = { phi: 0.001, margin: 1.22 };
+const CHASE = { phi: 1.36, radius: 0.3, lift: 0.06, tallest: 1.2 };
+
+/** Beside the longer side, such that the first team's end is on the left. */
+const sidelineOf = ({ camera: { area } }: Scene): number => (area[1] >= area[0] ? -Math.PI / 2 : 0);
+
+/** As on television: from the side, and far enough back to show the two players nearest to the focus. */
+export function followShot({ scene, focus, players, halfView }: Subject): Shot {
+  const gapTo = (place: Vector3): number => place.distanceTo(focus.position);
+  const nearest = players.map(({ position }) => position).sort((a, b) => gapTo(a) - gapTo(b));
+  const framed = [focus.position, ...nearest.slice(0, 2)];
+  const middle = framed.reduce((sum, place) => sum.add(place), new Vector3()).divideScalar(framed.length);
+  const target = focus.position.clone().lerp(middle, FOLLOW.pullOfPlayers);
+  // Without players there is no game to keep level with, and figures are seen best at an angle.
+  const theta = sidelineOf(scene) + (players.length > 0 ? 0 : Math.PI / 4);
+  const needed = framed.map((place) => {
+    const { x, z } = place.clone().sub(target).applyAxisAngle(focus.up, -theta);
+    return Math.max(Math.abs(x) / halfView.x, (Math.abs(z) * Math.cos(FOLLOW.phi)) / halfView.y) + z;
+  });
+  const { distance } = scene.camera;
+  const radius = MathUtils.clamp(FOLLOW.margin * Math.max(...needed), distance, FOLLOW.maxZoomOut * distance);
+  return { target, radius, phi: FOLLOW.phi, theta };
+}
+
+/** The whole area, turned to fit the window. */
+export function overheadShot({ scene, halfView }: Subject): Shot {
+  const [short, long] = scene.camera.area.toSorted((a, b) => a - b);
+  const upright = halfView.y > halfView.x;
+  const [across, up] = upright ? [short, long] : [long, short];
+  const radius = (OVERHEAD.margin * Math.max(across / halfView.x, up / halfView.y)) / 2;
+  return { target: new Vector3(), radius, phi: OVERHEAD.phi, theta: sidelineOf(scene) - (upright ? Math.PI / 2 : 0) };
+}
+
+export function chaseShot({ scene }: Subject, player: Object3D): Shot {
+  // A body's side stays level when it leans or falls on its face, which its front does not.
+  const side = new Vector3(1, 0, 0).applyQuaternion(player.quaternion);
+  const { distance } = scene.camera;
+  const target = player.position.clone().addScaledVector(player.up, CHASE.lift * distance);
+  const radius = Math.max(CHASE.radius * distance, 5 * Math.min(player.position.y, CHASE.tallest));
+  return { target, radius, phi: CHASE.phi, theta: Math.atan2(side.z, -side.x) };
+}

@@ -1,4 +1,0 @@
-import { inProcess } from '../in-process.js';
-import createPlaybook, { level } from './playbook.js';
-
-export const playbook = inProcess(createPlaybook, level);

@@ -1,0 +1,57 @@
+// DAgger through a policy's latent, as a variational autoencoder (Kingma and Welling, 2014): the pupil pays for its
+// squared error, and for each nat by which the encoder departs from the prior.
+import { z } from 'zod';
+import { LATENT_SIZE } from '../../agents/levels/layouts.js';
+import { Random } from '../../core/math/random.js';
+import { InputError } from '../../core/errors.js';
+import { tf } from '../engine/index.js';
+import { schedule, section, share } from '../settings.js';
+import type { Algorithm } from './algorithm.js';
+import { Fitter } from './fitter.js';
+import { learnFromTeacher, memoryFor, taught } from './imitation.js';
+
+const settings = section({
+  name: z.literal('distil'),
+  ...taught,
+  teacherShare: schedule(share).default([0.5, 0]),
+  priorWeight: z.number().min(0).default(0.004),
+});
+
+export const distil: Algorithm<typeof settings> = {
+  settings,
+  async create(workshop, settings) {
+    const { policy } = workshop;
+    const { bottleneck } = policy;
+    if (!bottleneck) throw new InputError('distil needs a policy with a "latent".');
+    const fitter = await Fitter.create(workshop, settings, {
+      parameters: policy.parameters,
+      columns: { label: [policy.sampleSize], noise: [LATENT_SIZE] },
+      loss(weights, { inputs, label, noise }) {
+        const { mean, logDeviation } = bottleneck.encode(weights, inputs);
+        const deviation = tf.exp(logDeviation);
+        const decoded = bottleneck.through(weights, inputs, tf.add(mean, tf.mul(deviation, noise)));
+        const error = tf.mean(tf.sum(tf.square(tf.sub(decoded, label)), 1));
+        // Appendix B: the divergence of a normal from the standard one.
+        const nats = tf.sub(tf.mul(tf.add(tf.square(mean), tf.square(deviation)), 0.5), tf.add(logDeviation, 0.5));
+        const divergence = tf.mean(tf.sum(nats, 1));
+        return { loss: tf.add(error, tf.mul(divergence, settings.priorWeight)), error, divergence };
+      },
+    });
+
+    // Drawing normals for every update would cost more than the update, so each iteration reads one table from a new place.
+    const needed = settings.memory * LATENT_SIZE;
+    const normals = normalsOf(2 * needed, new Random(workshop.seed));
+    const memory = memoryFor(workshop, settings);
+    return learnFromTeacher(workshop, settings, settings.teacherShare, {
+      fitter,
+      memory,
+      columnsFor: (random) => ({ ...memory.columns, noise: normals.subarray(random.below(needed)) }),
+    });
+  },
+};
+
+/** By the Box-Muller transform. */
+const normalsOf = (count: number, random: Random): Float32Array =>
+  new Float32Array(count).map(
+    () => Math.sqrt(-2 * Math.log(1 - random.next())) * Math.cos(2 * Math.PI * random.next()),
+  );

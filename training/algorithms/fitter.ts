@@ -1,0 +1,184 @@
+import { dirname } from 'node:path/posix';
+import { z } from 'zod';
+import type { Random } from '../../core/math/random.js';
+import { InputError } from '../../core/errors.js';
+import {
+  createLearner,
+  stopGradient,
+  type Arrays,
+  type Learner,
+  type ParameterSet,
+  type Tensors,
+} from '../engine/index.js';
+import { meansOf } from '../environment/evaluate.js';
+import { normalised } from '../policy/normaliser.js';
+import { requireFinite, type Columns } from '../rollouts/rollout.js';
+import { schedule, scheduled } from '../settings.js';
+import type { Iteration, Trainer, Workshop } from './algorithm.js';
+
+/** The settings of gradient descent, which every algorithm has. */
+export const descent = {
+  learningRate: schedule(z.number().min(0)).default(3e-4),
+  optimiser: z.enum(['adam', 'muon']).optional(),
+  decay: z.number().min(0).optional(),
+  minibatch: z.int().min(1).max(65_536).default(512),
+  maxGradientNorm: z.number().positive().default(0.5),
+  entropy: schedule(z.number().min(0)).default(0),
+};
+
+/** Those that a population may perturb. */
+export const PERTURBABLE = ['learningRate', 'entropy'] as const;
+
+type Descent = z.output<z.ZodObject<typeof descent>> & { readonly horizon?: number; readonly memory?: number };
+
+const MAX_ROLLOUT_NUMBERS = 2 ** 28;
+/** From this many numbers on, a block copy repays the view that it needs. */
+const WIDE_ROW = 64;
+
+export interface Objective<Name extends string> {
+  readonly parameters: ParameterSet;
+  readonly isThrottled?: (parameter: string) => boolean;
+  /** The shape of one row of each column that the loss reads, other than `features`. */
+  readonly columns: Readonly<Record<Name, readonly number[]>>;
+  /** `inputs` are what the policy's trunk gives, and `entropyWeight` is the setting `entropy` at this point of the stage. */
+  loss(weights: Tensors, batch: Tensors<Name | 'inputs' | 'entropyWeight'>): Tensors<'loss'> & Tensors;
+}
+
+/** Minimises a loss over minibatches of experience, with Adam. */
+export class Fitter<Name extends string> {
+  static async create<Name extends string>(
+    workshop: Workshop,
+    settings: Descent,
+    { parameters, isThrottled, columns, loss }: Objective<Name>,
+  ): Promise<Fitter<Name>> {
+    const { engine, policy, seed, inherited, isFrozen } = workshop;
+    const { minibatch, maxGradientNorm } = settings;
+    checkSizes(workshop, settings);
+    const recorded = Object.entries(policy.recorded).map(([name, width]) => [name, [width]]);
+    const perFeature = [policy.featureSize];
+    const rowShapes = Object.entries<readonly number[]>({ ...Object.fromEntries(recorded), ...columns });
+    const shapes = Object.fromEntries(rowShapes.map(([name, shape]) => [name, [minibatch, ...shape]]));
+    const learner = await createLearner<string, string>(engine, {
+      parameters,
+      isThrottled,
+      seed,
+      adam: { maxGradientNorm, muon: settings.optimiser === 'muon', decay: settings.decay ?? 0 },
+      batch: { ...shapes, mean: perFeature, scale: perFeature, entropyWeight: [] },
+      loss(all, { features, memory, mean, scale, ...batch }) {
+        const weights = Object.fromEntries(
+          Object.entries(all).map(([name, value]) => [name, isFrozen(name) ? stopGradient(value) : value]),
+        );
+        const { inputs } = policy.trunk.apply(weights, normalised(features, { mean, scale }), memory, policy.unroll);
+        return loss(weights, { ...batch, inputs } as Parameters<typeof loss>[1]);
+      },
+    });
+    learner.weights = layersThatFit(inherited, learner.weights);
+    const batch = rowShapes.map(([name, [width = 1]]) => [name, new Float32Array(minibatch * width)]);
+    return new Fitter(workshop, settings, learner, Object.fromEntries(batch));
+  }
+
+  private constructor(
+    private readonly workshop: Workshop,
+    private readonly settings: Descent,
+    readonly learner: Learner,
+    private readonly batch: Columns,
+  ) {}
+
+  /**
+   * One update for each whole minibatch of the `chosen` rows, in order. Returns the means of what the loss reports.
+   * For a recurrent policy, `data` must be laid out as a rollout is.
+   */
+  async fit(
+    data: Columns<Name | 'features'>,
+    chosen: Uint32Array,
+    { progress, factors = {} }: Iteration,
+    throttle = 1,
+  ): Promise<Record<string, number>> {
+    const { learner, batch, settings } = this;
+    const { minibatch } = settings;
+    const rows = inSequences(chosen, this.workshop.players, this.workshop.policy.unroll);
+    const [learningRate, entropy] = PERTURBABLE.map(
+      (name) => (factors[name] ?? 1) * scheduled(settings[name], progress),
+    );
+    const entropyWeight = Float32Array.of(entropy);
+    const inputs = { ...batch, ...this.workshop.policy.normaliser.statistics, entropyWeight };
+    const reports = [];
+    for (let first = 0; first + minibatch <= rows.length; first += minibatch) {
+      for (const name in batch) gather(data[name as Name], rows.subarray(first, first + minibatch), batch[name]);
+      reports.push(requireFinite(await learner.step(inputs, learningRate, throttle)));
+    }
+    return { ...meansOf(reports), learningRate: throttle * learningRate };
+  }
+
+  /** A trainer that has this fitter, and `others`, to remember. */
+  trainer(iterate: Trainer['iterate'], others: Trainer['parts'] = {}): Trainer {
+    const { learner } = this;
+    const { policy, inherited } = this.workshop;
+    const unlearned = Object.entries(inherited).filter(([name]) => name in policy.parameters);
+    const weights = (): Arrays => ({ ...Object.fromEntries(unlearned), ...learner.weights });
+    return { iterate, parts: { learner, ...others }, weights, dispose: () => learner.dispose() };
+  }
+}
+
+/** Stored weights have no shapes. A matrix has the same shape only if its layer's bias has the same length too. */
+function layersThatFit(inherited: Arrays, fresh: Arrays): Arrays {
+  const shared = Object.entries(inherited).filter(([name]) => name in fresh);
+  const misfits = shared.filter(([name, { length }]) => fresh[name].length !== length).map(([name]) => dirname(name));
+  return Object.fromEntries(shared.filter(([name]) => !misfits.includes(dirname(name))));
+}
+
+function checkSizes({ policy, players }: Workshop, { horizon, minibatch, memory = 0 }: Descent): void {
+  const { featureSize, unroll } = policy;
+  if (policy.settings.camera && memory * featureSize > MAX_ROLLOUT_NUMBERS) {
+    throw new InputError(`A memory of ${memory} steps of these images would pass 1 GiB. Lower "memory".`);
+  }
+  if (horizon === undefined) return;
+  const steps = horizon * players;
+  if (steps < minibatch)
+    throw new InputError(`A minibatch of ${minibatch} is more than the ${steps} steps of a rollout.`);
+  if (steps * featureSize > MAX_ROLLOUT_NUMBERS) {
+    throw new InputError(`A rollout of ${steps} steps would pass 1 GiB. Lower the horizon or the environments.`);
+  }
+  if (horizon % unroll > 0 || minibatch % unroll > 0) {
+    throw new InputError(
+      `The horizon and the minibatch must be multiples of the policy's "unroll", which is ${unroll}.`,
+    );
+  }
+}
+
+/** For algorithms whose memory does not keep a player's steps together. */
+export function refuseRecurrent({ policy }: Workshop, algorithm: string): void {
+  if (policy.settings.recurrent) throw new InputError(`${algorithm} cannot train a recurrent policy. Try "frames".`);
+}
+
+/** Of `rows`, those that begin a sequence of `unroll` steps, each followed by the rest of its sequence. */
+function inSequences(rows: Uint32Array, players: number, unroll: number): Uint32Array {
+  if (unroll === 1) return rows;
+  const firsts = rows.filter((row) => Math.floor(row / players) % unroll === 0);
+  return new Uint32Array(firsts.length * unroll).map(
+    (_, at) => firsts[Math.floor(at / unroll)] + (at % unroll) * players,
+  );
+}
+
+/** Copies the given rows of a column, end to end. */
+export function gather(column: Float32Array, rows: ArrayLike<number>, into: Float32Array): void {
+  const width = into.length / rows.length;
+  for (let index = 0, to = 0; index < rows.length; index++) {
+    const first = rows[index] * width;
+    if (width >= WIDE_ROW) into.set(column.subarray(first, first + width), index * width);
+    else for (let from = first; from < first + width;) into[to++] = column[from++];
+  }
+}
+
+/** Every row `epochs` times, in a new order each time. */
+export function shuffledRows(count: number, epochs: number, random: Random): Uint32Array {
+  const rows = new Uint32Array(count * epochs);
+  for (let first = 0; first < rows.length; first += count) {
+    for (let row = 0; row < count; row++) {
+      const other = first + random.below(row + 1);
+      rows[first + row] = rows[other];
+      rows[other] = row;
+    }
+  }
+  return rows;
+}

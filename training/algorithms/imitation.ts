@@ -1,0 +1,155 @@
+// Behaviour cloning, and DAgger (Ross, Gordon and Bagnell, 2011). Both make a teacher's actions likely. They differ in
+// where the states come from: replays, the teacher's own play, or more and more the pupil's.
+import { z } from 'zod';
+import { loadModel } from '../../agents/onnx/model.js';
+import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
+import type { Random } from '../../core/math/random.js';
+import { tf } from '../engine/index.js';
+import type { Actor, Columns } from '../rollouts/rollout.js';
+import { oneOrMore, schedule, scheduled, section, share, type Schedule } from '../settings.js';
+import type { Algorithm, Trainer, Workshop } from './algorithm.js';
+import { reinforcement } from './critic.js';
+import { demonstrationsIn, surveyReplays, type Demonstration } from './demonstrations.js';
+import { descent, Fitter, refuseRecurrent } from './fitter.js';
+import { capacity, Memory } from './memory.js';
+
+const UPDATES_PER_ITERATION = 32;
+
+const common = { ...descent, memory: capacity.default(200_000) };
+export const taught = {
+  ...common,
+  teacher: z.string().min(1),
+  specialists: z.record(z.string(), z.string().min(1)).optional(),
+  horizon: reinforcement.horizon,
+  reuse: z.int().min(1).max(100).default(4),
+};
+
+const cloneSettings = section({ name: z.literal('clone'), ...taught });
+const daggerSettings = section({
+  name: z.literal('dagger'),
+  ...taught,
+  teacherShare: schedule(share).default([0.5, 0]),
+});
+const replaySettings = section({
+  name: z.literal('clone-replays'),
+  ...common,
+  replays: oneOrMore,
+  of: z.string().optional(),
+});
+
+export const clone: Algorithm<typeof cloneSettings> = {
+  settings: cloneSettings,
+  create: async (workshop, settings) => learnFromTeacher(workshop, settings, 1, await imitator(workshop, settings)),
+};
+
+export const dagger: Algorithm<typeof daggerSettings> = {
+  settings: daggerSettings,
+  create: async (workshop, settings) =>
+    learnFromTeacher(workshop, settings, settings.teacherShare, await imitator(workshop, settings)),
+};
+
+export const cloneReplays: Algorithm<typeof replaySettings> = {
+  settings: replaySettings,
+  async create(workshop, settings) {
+    const { policy, task, locate } = workshop;
+    refuseRecurrent(workshop, settings.name);
+    const { camera, frames = 1 } = policy.settings;
+    const audience = { seat: task.seats[0], camera, agent: settings.of, stepwise: frames > 1 };
+    const { files, notes } = await surveyReplays([settings.replays].flat().map(locate), audience);
+    const { fitter, memory } = await imitator(workshop, settings);
+
+    const steps = UPDATES_PER_ITERATION * settings.minibatch;
+    const iterate: Trainer['iterate'] = async (iteration) => {
+      // Images take long to draw, so checking a curriculum plays no replay.
+      if (memory.size === 0) await memorise(demonstrationsIn(files, audience), labeller(workshop, fitter, 1), memory);
+      if (iteration.progress === 0) policy.normaliser.update(memory.state.columns.features);
+      return { steps, metrics: await fitter.fit(memory.columns, memory.draw(steps, iteration.random), iteration) };
+    };
+    return { ...fitter.trainer(iterate), notes };
+  },
+};
+
+/** Reads no further replay once the memory is full. */
+async function memorise(
+  demonstrations: AsyncIterable<Demonstration>,
+  actor: Actor,
+  memory: Memory<'features' | 'label'>,
+): Promise<void> {
+  const model = await loadModel<'features' | 'label' | typeof NEXT_STATE>(actor.bytes);
+  let state: Float32Array = new Float32Array();
+  for await (const { observations, advice, rows, isFirst } of demonstrations) {
+    if (isFirst && memory.size === memory.capacity) break;
+    if (isFirst) state = new Float32Array(rows * (actor.widths[NEXT_STATE] ?? 0));
+    const noise = new Float32Array(rows * actor.noiseSize);
+    const labelled = await model.run({ observations, advice, noise, [STATE]: state });
+    state = labelled[NEXT_STATE];
+    memory.add(labelled, Array(rows).keys());
+  }
+  await model.dispose();
+}
+
+/** What learns from labels. `columnsFor` gives the memory's columns, and any others that the fitter reads. */
+interface Imitator<Name extends string> {
+  readonly fitter: Fitter<Name>;
+  readonly memory: Memory<'features' | 'label'>;
+  columnsFor(random: Random): Columns<Name | 'features'>;
+}
+
+export function learnFromTeacher<Name extends string>(
+  workshop: Workshop,
+  settings: z.output<z.ZodObject<typeof taught>>,
+  teacherShare: Schedule,
+  { fitter, memory, columnsFor }: Imitator<Name>,
+): Trainer {
+  const { horizon, reuse, teacher, specialists } = settings;
+  const iterate: Trainer['iterate'] = async (iteration) => {
+    const actor = labeller(workshop, fitter, scheduled(teacherShare, iteration.progress));
+    const rollout = await iteration.collect({ actor, horizon, overlap: true });
+    const columns: Columns<'features' | 'label'> = rollout.columns;
+    workshop.policy.normaliser.update(columns.features);
+    memory.add(columns, rollout.rewards.keys());
+    const steps = rollout.rewards.length;
+    return {
+      steps,
+      metrics: await fitter.fit(columnsFor(iteration.random), memory.draw(reuse * steps, iteration.random), iteration),
+    };
+  };
+  return { ...fitter.trainer(iterate, { memory }), teacher: workshop.locate(teacher), specialists };
+}
+
+async function imitator(
+  workshop: Workshop,
+  settings: z.output<z.ZodObject<typeof common>>,
+): Promise<Imitator<'label'>> {
+  const { policy } = workshop;
+  const fitter = await Fitter.create(workshop, settings, {
+    parameters: policy.parameters,
+    columns: { label: [policy.sampleSize] },
+    loss(weights, { inputs, label, entropyWeight }) {
+      const distribution = policy.distribution(weights, inputs);
+      const surprise = tf.neg(tf.mean(distribution.logProbability(label)));
+      const entropy = distribution.entropy();
+      return { loss: tf.sub(surprise, tf.mul(entropy, entropyWeight)), entropy };
+    },
+  });
+  const memory = memoryFor(workshop, settings);
+  return { fitter, memory, columnsFor: () => memory.columns };
+}
+
+export function memoryFor({ policy, players }: Workshop, settings: { memory: number }): Memory<'features' | 'label'> {
+  // With room for whole sequences of every player, a memory keeps the layout of a rollout as it wraps round.
+  const block = policy.unroll > 1 ? policy.unroll * players : 1;
+  return new Memory(block * Math.ceil(settings.memory / block), { ...policy.recorded, label: policy.sampleSize });
+}
+
+/** Records the teacher's action as a `label`, and plays it in a share of the steps. In the others the pupil acts. */
+function labeller({ policy }: Workshop, { learner }: Pick<Fitter<string>, 'learner'>, teacherShare: number): Actor {
+  return policy.actor(policy.parameters, learner.weights, ({ observations, advice, chance, sample }) => {
+    const own = policy.toActions(sample, observations);
+    const obeys = tf.step(tf.sub(teacherShare, chance));
+    return {
+      label: policy.toSample(advice, observations),
+      actions: tf.add(tf.mul(obeys, advice), tf.mul(tf.sub(1, obeys), own)),
+    };
+  });
+}

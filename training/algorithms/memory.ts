@@ -1,0 +1,118 @@
+import type { Random } from '../../core/math/random.js';
+import type { Columns } from '../rollouts/rollout.js';
+import { count } from '../settings.js';
+
+const MAX_CAPACITY = 4_000_000;
+
+/** How many steps a memory holds. */
+export const capacity = count.refine((steps) => steps <= MAX_CAPACITY, `A memory holds at most ${MAX_CAPACITY} steps`);
+
+interface MemoryState<Name extends string> {
+  readonly added: number;
+  readonly columns: Columns<Name>;
+}
+
+/** The latest rows of experience. Once it is full, each new row replaces the oldest. */
+export class Memory<Name extends string> {
+  readonly columns: Columns<Name>;
+  private added = 0;
+
+  constructor(
+    readonly capacity: number,
+    private readonly widths: Readonly<Record<Name, number>>,
+    allocate = (_: Name, width: number): Float32Array => new Float32Array(capacity * width),
+  ) {
+    this.columns = this.eachColumn(allocate);
+  }
+
+  get size(): number {
+    return Math.min(this.added, this.capacity);
+  }
+
+  get state(): MemoryState<Name> {
+    const columns = this.eachColumn((name, width) => this.columns[name].subarray(0, this.size * width));
+    return { added: this.added, columns };
+  }
+
+  set state({ added, columns }: MemoryState<Name>) {
+    this.added = added;
+    for (const name in columns) this.columns[name].set(columns[name]);
+  }
+
+  add(source: Columns<Name>, rows: Iterable<number>): void {
+    for (const row of rows) {
+      const slot = this.added++ % this.capacity;
+      for (const name in this.widths) {
+        const width = this.widths[name];
+        this.columns[name].set(source[name].subarray(row * width, (row + 1) * width), slot * width);
+      }
+    }
+  }
+
+  /** Rows drawn at random, with replacement. */
+  draw(count: number, random: Random): Uint32Array {
+    return new Uint32Array(count).map(() => random.below(this.size));
+  }
+
+  private eachColumn(make: (name: Name, width: number) => Float32Array): Columns<Name> {
+    const entries = Object.entries<number>(this.widths).map(([name, width]) => [name, make(name as Name, width)]);
+    return Object.fromEntries(entries);
+  }
+}
+
+/**
+ * A memory for each kind of episode, with a fixed share of the room and of every draw. So a kind whose episodes are
+ * short or rare is learned from as much as it was meant to be (Wurman et al., 2022).
+ */
+export class StratifiedMemory<Name extends string> {
+  /** The strata lie end to end in these. */
+  readonly columns: Columns<Name>;
+  private readonly strata: readonly { memory: Memory<Name>; weight: number; firstRow: number }[];
+
+  constructor(capacity: number, widths: Readonly<Record<Name, number>>, weights: readonly number[]) {
+    const total = weights.reduce((sum, weight) => sum + weight);
+    const sizes = weights.map((weight) => Math.ceil((capacity * weight) / total));
+    const rows = sizes.reduce((sum, size) => sum + size);
+    this.columns = new Memory(rows, widths).columns;
+    let end = 0;
+    this.strata = sizes.map((size, index) => {
+      const firstRow = (end += size) - size;
+      const part = (name: Name, width: number): Float32Array =>
+        this.columns[name].subarray(firstRow * width, (firstRow + size) * width);
+      return { memory: new Memory(size, widths, part), weight: weights[index], firstRow };
+    });
+  }
+
+  get size(): number {
+    return this.strata.reduce((sum, { memory }) => sum + memory.size, 0);
+  }
+
+  get state(): MemoryState<Name>[] {
+    return this.strata.map(({ memory }) => memory.state);
+  }
+
+  set state(states: MemoryState<Name>[]) {
+    this.strata.forEach(({ memory }, index) => (memory.state = states[index]));
+  }
+
+  /** Adds every row, each to the stratum that `strata` gives for it. */
+  add(source: Columns<Name>, strata: Uint8Array): void {
+    const rows = this.strata.map((): number[] => []);
+    strata.forEach((stratum, row) => rows[stratum].push(row));
+    this.strata.forEach(({ memory }, stratum) => memory.add(source, rows[stratum]));
+  }
+
+  /** Rows of `columns`. A stratum that is still empty leaves its share to the others. */
+  draw(count: number, random: Random): Uint32Array {
+    const filled = this.strata.filter(({ memory }) => memory.size > 0);
+    const total = filled.reduce((sum, { weight }) => sum + weight, 0);
+    const rows = new Uint32Array(count);
+    // The random start gives a share of less than one row its chance.
+    let [at, end] = [0, random.next()];
+    for (const { memory, weight, firstRow } of filled) {
+      end += (count * weight) / total;
+      while (at < Math.min(count, Math.floor(end))) rows[at++] = firstRow + random.below(memory.size);
+    }
+    return rows;
+  }
+}

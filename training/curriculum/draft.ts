@@ -1,0 +1,51 @@
+import { checkFit, fitOf, type Layouts } from '../../agents/onnx/fit.js';
+import { isInputError, unknownName } from '../../core/errors.js';
+import type { Path } from '../../core/node/yaml-file.js';
+import { locate, type Lesson } from './lesson.js';
+import type { Origin, ParsedCurriculum } from './parse.js';
+import type { Stage } from './schema.js';
+
+/** A stage that is being planned. It knows the lessons before it, and blames a mistake on the key that has it. */
+export class Draft {
+  constructor(
+    private readonly curriculum: ParsedCurriculum,
+    readonly stage: Stage,
+    readonly earlier: readonly Lesson[],
+    readonly folderOf: Origin['folderOf'],
+  ) {}
+
+  readonly locate = (name: string): string => locate(this.folderOf(name), name);
+
+  get earlierNames(): string[] {
+    return this.earlier.map(({ stage }) => stage.name);
+  }
+
+  findEarlier(name: string | undefined): Lesson | undefined {
+    return this.earlier.find(({ stage }) => stage.name === name);
+  }
+
+  requireEarlier(name: string): Lesson {
+    const lesson = this.findEarlier(name);
+    if (!lesson) throw unknownName('earlier stage', name, this.earlierNames);
+    return lesson;
+  }
+
+  /** Bad input in the attempt is a mistake at `path`. */
+  async at<Result>(path: Path, attempt: () => Result | Promise<Result>): Promise<Result> {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (isInputError(error)) this.refuse(path, error.message);
+      throw error;
+    }
+  }
+
+  refuse(path: Path, message: string): never {
+    throw this.curriculum.mistake(['stages', this.earlier.length, ...path], message);
+  }
+}
+
+/** Refuses a seat that the build of a lesson will not fit. */
+export function checkLessonFit({ stage, task, policy }: Lesson, seat: Layouts): void {
+  checkFit(`The stage ${stage.name}`, fitOf(task.seats[0], policy.camera), seat);
+}

@@ -1,0 +1,129 @@
+import { seatsFor, type Seat } from '../../agents/agent.js';
+import { loadoutFor } from '../../agents/onnx/load-policy.js';
+import { ActionCodec } from '../../core/action-codec.js';
+import type { Simulation } from '../../core/arena.js';
+import { Sights } from '../../core/camera/observers.js';
+import { Random } from '../../core/math/random.js';
+import type { OpenTask } from '../tasks/open-task.js';
+import type { TaskSetup } from '../tasks/task.js';
+import { Episode, type Pupil } from './episode.js';
+import type { Post, Squad } from './squad.js';
+
+export interface Cast {
+  /** Plays every side but one. Without it, the caller controls them all. */
+  readonly opponent?: Squad;
+  /** Says what it would do on the caller's sides, into `advice`. */
+  readonly teacher?: Squad;
+  /** Whether that advice is what the caller plays. The teacher then keeps its own layers. */
+  readonly teacherPlays?: boolean;
+  /** Where the teacher is a team-mate: how many players come before its own. Each then keeps its own loadout. */
+  readonly ownRows?: number;
+}
+
+/** How many players the caller controls in one environment. */
+export const pupilsIn = (seats: readonly Seat[], allSides: boolean): number =>
+  allSides ? seats.reduce((sum, { players }) => sum + players, 0) : seats[0].players;
+
+/** Rounds all the players' actions in place, as a match does. One serves many games, and so stays in the cache. */
+export function quantiserFor({ seats }: OpenTask): (actions: Float32Array) => void {
+  const codec = new ActionCodec(seats[0].action, pupilsIn(seats, true));
+  const codes = new Int16Array(codec.size);
+  return (actions) => {
+    codec.encode(actions, codes);
+    codec.decode(codes, actions);
+  };
+}
+
+/** One game after another, with its opponents seated. */
+export class Environment {
+  episode!: Episode;
+  game!: Simulation;
+  sights!: Sights;
+  private posts: { readonly squad: Squad; readonly post: Post }[] = [];
+  /** Every player's action. */
+  private readonly actions: Float32Array;
+  private playing = false;
+
+  constructor(
+    private readonly open: OpenTask,
+    private readonly cast: Cast,
+    private readonly advice: Float32Array,
+    private readonly quantise = quantiserFor(open),
+  ) {
+    this.actions = new Float32Array(pupilsIn(open.seats, true) * open.seats[0].action.size);
+  }
+
+  async begin(seed: number): Promise<void> {
+    await this.end();
+    const { arena, options } = this.open;
+    const random = new Random(seed);
+    const seats = seatsFor(arena, options, seed);
+    const sidesAreAlike = seats.every(({ players }) => players === seats[0].players);
+    const team = sidesAreAlike ? random.below(seats.length) : 0;
+
+    const pupils: Pupil[] = [];
+    const loadouts: string[] = [];
+    const sides = [];
+    let firstPlayer = 0;
+    for (const seat of seats) {
+      const isOurs = seat.team === team || !this.cast.opponent;
+      const chosen = await (isOurs ? this.seatPupils(seat, firstPlayer, pupils) : this.seatOpponent(seat, firstPlayer));
+      if (seat.loadouts.length > 0) loadouts.push(...(chosen ?? Array(seat.players).fill(seat.loadouts[0])));
+      const seated = this.posts.find(({ post }) => post.seat === seat);
+      const build = isOurs && !this.cast.teacherPlays ? this.open.from : seated?.squad.buildAt?.(seated.post);
+      sides.push({ isOpponent: !isOurs, build });
+      firstPlayer += seat.players;
+    }
+    const setup: TaskSetup = { options, seed, loadouts, sides };
+    this.game = arena.create(setup);
+    this.sights = new Sights(arena, setup, this.game);
+    this.playing = true;
+    this.episode = new Episode(this.open, this.game, pupils, team, random);
+  }
+
+  /** Plays the caller's actions and those that the opponents have written, quantised as in a match. */
+  step(given: Float32Array, firstRow: number): void | Promise<void> {
+    const { actions } = this;
+    const { pupils } = this.episode;
+    const { size } = this.open.seats[0].action;
+    const from = firstRow * size;
+    const to = pupils[0].player * size;
+    for (let i = 0; i < pupils.length * size; i++) actions[to + i] = given[from + i];
+    this.quantise(actions);
+    return this.game.step(actions);
+  }
+
+  async end(): Promise<void> {
+    for (const { squad, post } of this.posts.splice(0)) await squad.leave(post);
+    if (this.playing) this.game.dispose();
+    this.playing = false;
+  }
+
+  private async seatPupils(seat: Seat, firstPlayer: number, pupils: Pupil[]): Promise<readonly string[] | undefined> {
+    const { teacher, ownRows } = this.cast;
+    const firstRow = pupils.length;
+    const { loadout } = this.open;
+    const taught = teacher && (await this.seat(teacher, seat, firstPlayer, this.advice, firstRow));
+    for (let index = 0; index < seat.players; index++) pupils.push({ player: firstPlayer + index, team: seat.team });
+    if (!teacher || ownRows === undefined) return loadoutFor(seat, loadout) ?? taught;
+    const chosenFor = (index: number): string | undefined => (firstRow + index < ownRows ? loadout : taught?.[index]);
+    return Array.from({ length: seat.players }, (_, index) => chosenFor(index) ?? seat.loadouts[0]);
+  }
+
+  private async seatOpponent(seat: Seat, firstPlayer: number): Promise<readonly string[] | undefined> {
+    return seat.players > 0 ? this.seat(this.cast.opponent!, seat, firstPlayer, this.actions, firstPlayer) : undefined;
+  }
+
+  private seat(
+    squad: Squad,
+    seat: Seat,
+    firstPlayer: number,
+    into: Float32Array,
+    row: number,
+  ): ReturnType<Squad['join']> {
+    const { size } = seat.action;
+    const post = { seat, firstPlayer, actions: into.subarray(row * size, (row + seat.players) * size), venue: this };
+    this.posts.push({ squad, post });
+    return squad.join(post);
+  }
+}

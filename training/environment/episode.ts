@@ -1,0 +1,90 @@
+import type { Simulation } from '../../core/arena.js';
+import type { Random } from '../../core/math/random.js';
+import { InputError } from '../../core/errors.js';
+import type { OpenTask } from '../tasks/open-task.js';
+
+/** A player that the caller controls. */
+export interface Pupil {
+  readonly player: number;
+  readonly team: number;
+}
+
+/** One game of a task, with the rewards that its pupils have earned. */
+export class Episode {
+  /** Its place among the task's starts. */
+  readonly start: number = 0;
+  private steps = 0;
+  /** Each term's last measure for each pupil. */
+  private readonly measures: Float64Array;
+  /** Each weighted term, summed over the steps and the pupils of `team`. */
+  private readonly totals: Float64Array;
+
+  /** `team` is the side that starts are arranged for, and that metrics describe. */
+  constructor(
+    private readonly open: OpenTask,
+    readonly game: Simulation,
+    readonly pupils: readonly Pupil[],
+    private readonly team: number,
+    random: Random,
+  ) {
+    const { starts, terms } = open;
+    if (starts.length > 0) this.start = starts.indexOf(drawByWeight(starts, random));
+    starts[this.start]?.arrange(game, random, team);
+    this.totals = new Float64Array(terms.length);
+    this.measures = Float64Array.from(
+      pupils.flatMap(({ player, team }) => terms.map((term) => (term.isChange ? term.measure(game, player, team) : 0))),
+    );
+  }
+
+  /** Call once after each step of the game. It writes each pupil's reward, and says whether and how the episode ended. */
+  settle(rewards: Float32Array, firstRow: number): 'terminated' | 'truncated' | undefined {
+    const { game, open, pupils } = this;
+    for (let index = 0; index < pupils.length; index++) rewards[firstRow + index] = this.rewardOf(index);
+    const outOfTime = ++this.steps >= open.maxSteps;
+    const terminated = open.task.terminated(game, outOfTime);
+    open.task.watch?.(game, terminated);
+    if (terminated) return 'terminated';
+    return outOfTime || game.finished ? 'truncated' : undefined;
+  }
+
+  get footage(): readonly Float32Array[] | undefined {
+    return this.open.task.footage?.(this.game);
+  }
+
+  metrics(): Record<string, number> {
+    const { task, terms, seats } = this.open;
+    const { players, stepSeconds } = seats[this.team];
+    const earned = terms.map(({ name }, term) => [`reward/${name}`, this.totals[term] / players]);
+    return {
+      ...task.metrics(this.game, this.team),
+      seconds: this.steps * stepSeconds,
+      return: this.totals.reduce((sum, total) => sum + total, 0) / players,
+      ...Object.fromEntries(earned),
+    };
+  }
+
+  private rewardOf(index: number): number {
+    const { game, measures, totals } = this;
+    const { terms } = this.open;
+    const { player, team } = this.pupils[index];
+    let reward = 0;
+    for (let term = 0, at = index * terms.length; term < terms.length; term++, at++) {
+      const { name, measure, weight, isChange } = terms[term];
+      const measured = measure(game, player, team);
+      if (!Number.isFinite(measured)) throw new InputError(`The reward ${name} gave ${measured}, not a finite number.`);
+      const earned = weight * (measured - measures[at]);
+      if (isChange) measures[at] = measured;
+      if (team === this.team) totals[term] += earned;
+      reward += earned;
+    }
+    return reward;
+  }
+}
+
+export function drawByWeight<Choice extends { readonly weight: number }>(
+  choices: readonly Choice[],
+  random: Random,
+): Choice {
+  let left = random.next() * choices.reduce((sum, { weight }) => sum + weight, 0);
+  return choices.find(({ weight }) => (left -= weight) < 0) ?? choices[0];
+}

@@ -1,0 +1,241 @@
+import { withCamera, type Seat } from '../../agents/agent.js';
+import { parseCamera, type Camera, type CameraRequest } from '../../core/camera/settings.js';
+import { deriveSeed } from '../../core/math/random.js';
+import { InputError } from '../../core/errors.js';
+import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
+import { Environment, pupilsIn, quantiserFor } from './environment.js';
+import { loadTeachers } from './panel.js';
+import { loadSquad, type Squad } from './squad.js';
+
+/** In place of an opponent: the caller controls every side. */
+export const SELF = 'self';
+export const MAX_ENVIRONMENTS = 4096;
+/** The most that the images of one step may hold: 256 MiB. */
+const MAX_IMAGE_NUMBERS = 2 ** 26;
+
+export interface EnvironmentRequest extends TaskRequest {
+  /** How many games run side by side. By default, one. */
+  readonly environments?: number;
+  /** AGENTs or `self`, dealt to the environments in turn. By default, `idle`. */
+  readonly opponents?: readonly string[];
+  /** An AGENT that `advise` asks what it would do in the caller's place. */
+  readonly teacher?: string;
+  /** Whether the caller only passes on that advice, as in an evaluation. */
+  readonly teacherPlays?: boolean;
+  /** Where the caller passes on the advice only for the later rows: how many come before those. */
+  readonly ownRows?: number;
+  /** The AGENT that it asks instead in each of some of the task's situations. */
+  readonly specialists?: Readonly<Record<string, string>>;
+  /** What the caller's players see with. Opponents and teachers choose their own. */
+  readonly camera?: CameraRequest;
+  readonly seed?: number;
+}
+
+export interface FinishedEpisode {
+  readonly environment: number;
+  readonly opponent: string;
+  readonly metrics: Readonly<Record<string, number>>;
+  readonly footage?: readonly Float32Array[];
+}
+
+/** One for each environment. */
+function dealOpponents({ environments = 1, opponents = ['idle'] }: EnvironmentRequest): string[] {
+  if (!Number.isInteger(environments) || environments < 1 || environments > MAX_ENVIRONMENTS) {
+    throw new InputError(`The number of environments must be from 1 to ${MAX_ENVIRONMENTS}, not ${environments}.`);
+  }
+  if (opponents.length === 0) throw new InputError(`Name at least one opponent, or "${SELF}".`);
+  return Array.from({ length: environments }, (_, index) => opponents[index % opponents.length]);
+}
+
+/**
+ * Many games of one task, stepped together on this thread. Each player that the caller controls is a row of every
+ * buffer. The buffers are made once and overwritten by each step. A game that ends starts again within the same step.
+ */
+export class VectorEnvironment {
+  /** For the layouts. */
+  readonly seat: Seat;
+  readonly rows: number;
+  /** Environment i has the rows from `firstRows[i]` up to `firstRows[i + 1]`, in player order. */
+  readonly firstRows: readonly number[];
+  readonly observations: Float32Array;
+  readonly rewards: Float32Array;
+  readonly terminated: Uint8Array;
+  readonly truncated: Uint8Array;
+  /** Which of the task's starts each row's present episode began from. */
+  readonly starts: Uint8Array;
+  /** Where a row's episode has just ended, its last observation. `observations` then has the first of the next. */
+  readonly finalObservations: Float32Array;
+  /** The episodes that the last step ended. */
+  finished: FinishedEpisode[] = [];
+
+  private readonly advice: Float32Array;
+  private readonly environments: readonly Environment[];
+  private readonly episodesBegun: number[];
+  private seed = 0;
+
+  /** The environments are ready to step. */
+  static async open(request: EnvironmentRequest): Promise<VectorEnvironment> {
+    const opponents = dealOpponents(request);
+    return VectorEnvironment.assemble(await openTask(request), request, opponents, 0);
+  }
+
+  /** The same environments as `open` gives, in groups of the task's `cohort`, each of which steps in its own time. */
+  static async openCohorts(request: EnvironmentRequest): Promise<VectorEnvironment[]> {
+    const opponents = dealOpponents(request);
+    const open = await openTask(request);
+    // Images would push the games out of the cache anyway.
+    const cohort = (request.camera ? undefined : open.task.cohort) ?? opponents.length;
+    const cohorts = [];
+    try {
+      for (let first = 0; first < opponents.length; first += cohort) {
+        cohorts.push(await VectorEnvironment.assemble(open, request, opponents.slice(first, first + cohort), first));
+      }
+      return cohorts;
+    } catch (error) {
+      for (const opened of cohorts) await opened.close();
+      throw error;
+    }
+  }
+
+  private static async assemble(
+    open: OpenTask,
+    request: EnvironmentRequest,
+    opponents: readonly string[],
+    firstIndex: number,
+  ): Promise<VectorEnvironment> {
+    const { teacher, seed = 0 } = request;
+    const camera = request.camera === undefined ? undefined : parseCamera(request.camera);
+    const squads = new Map<string, Squad>();
+    for (const label of new Set(request.opponents ?? opponents))
+      if (label !== SELF) squads.set(label, await loadSquad(label, open.seats[0]));
+    const teaching = teacher === undefined ? undefined : await loadTeachers(open, teacher, request.specialists);
+
+    const vector = new VectorEnvironment(open, firstIndex, opponents, squads, teaching, camera, request);
+    try {
+      await vector.reset(seed);
+      return vector;
+    } catch (error) {
+      await vector.close();
+      throw error;
+    }
+  }
+
+  private constructor(
+    open: OpenTask,
+    /** Where these stand among all the environments of a request, which decides their seeds. */
+    private readonly firstIndex: number,
+    private readonly opponents: readonly string[],
+    private readonly squads: ReadonlyMap<string, Squad>,
+    private readonly teacher?: Squad,
+    readonly camera?: Camera,
+    { teacherPlays, ownRows }: Pick<EnvironmentRequest, 'teacherPlays' | 'ownRows'> = {},
+  ) {
+    this.seat = withCamera(open.seats[0], camera);
+    const { observation, action } = this.seat;
+    let rows = 0;
+    this.firstRows = [0, ...opponents.map((label) => (rows += pupilsIn(open.seats, label === SELF)))];
+    this.rows = rows;
+    if (camera && rows * observation.size > MAX_IMAGE_NUMBERS) {
+      throw new InputError(
+        `The images of ${rows} players would pass 256 MiB. Use smaller ones, or fewer environments.`,
+      );
+    }
+    this.observations = new Float32Array(rows * observation.size);
+    this.finalObservations = new Float32Array(rows * observation.size);
+    this.advice = new Float32Array(rows * action.size);
+    this.rewards = new Float32Array(rows);
+    this.terminated = new Uint8Array(rows);
+    this.truncated = new Uint8Array(rows);
+    this.starts = new Uint8Array(rows);
+    this.episodesBegun = opponents.map(() => 0);
+    const quantise = quantiserFor(open);
+    this.environments = opponents.map((label, index) => {
+      const advice = this.advice.subarray(this.firstRows[index] * action.size);
+      const own = ownRows && ownRows - this.firstRows[index];
+      return new Environment(
+        open,
+        { opponent: squads.get(label), teacher, teacherPlays, ownRows: own },
+        advice,
+        quantise,
+      );
+    });
+  }
+
+  /** Starts every game afresh. With a seed, all that follows repeats; without one, new episodes follow. */
+  async reset(seed?: number): Promise<void> {
+    if (seed !== undefined) {
+      this.seed = seed;
+      this.episodesBegun.fill(0);
+    }
+    for (const index of this.environments.keys()) await this.begin(index);
+  }
+
+  /** Takes an action for each row, in layout order. They are clamped and quantised as in a match. */
+  async step(actions: Float32Array): Promise<void> {
+    const { environments, firstRows, terminated, truncated } = this;
+    this.checkActions(actions);
+    for (const squad of this.squads.values()) await squad.act();
+    terminated.fill(0);
+    truncated.fill(0);
+    this.finished = [];
+    // Games that take their time all start before any is awaited, so that those of one network can share a run of it.
+    const awaited: number[] = [];
+    const steppings = [];
+    for (let index = 0; index < environments.length; index++) {
+      const stepping = environments[index].step(actions, firstRows[index]);
+      if (stepping) steppings[awaited.push(index) - 1] = stepping;
+      else if (this.settle(index)) await this.begin(index);
+    }
+    if (awaited.length > 0) await Promise.all(steppings);
+    for (const index of awaited) if (this.settle(index)) await this.begin(index);
+  }
+
+  /** The teacher's action for each row. Ask once in each step, since an agent may remember what it has seen. */
+  async advise(): Promise<Float32Array> {
+    if (!this.teacher) throw new InputError('This environment was opened without a teacher.');
+    await this.teacher.act();
+    return this.advice;
+  }
+
+  async close(): Promise<void> {
+    for (const environment of this.environments) await environment.end();
+  }
+
+  /** Takes in the step that a game has played. Returns whether that ended its episode. */
+  private settle(index: number): boolean {
+    const { firstRows } = this;
+    const { episode } = this.environments[index];
+    const ending = episode.settle(this.rewards, firstRows[index]);
+    this.observe(index, ending ? this.finalObservations : this.observations);
+    if (!ending) return false;
+    this[ending].fill(1, firstRows[index], firstRows[index + 1]);
+    const { footage } = episode;
+    const opponent = this.opponents[index];
+    this.finished.push({ environment: index, opponent, metrics: episode.metrics(), ...(footage && { footage }) });
+    return true;
+  }
+
+  private async begin(index: number): Promise<void> {
+    const environment = this.environments[index];
+    await environment.begin(deriveSeed(this.seed, this.firstIndex + index, this.episodesBegun[index]++));
+    this.observe(index, this.observations);
+    this.starts.fill(environment.episode.start, this.firstRows[index], this.firstRows[index + 1]);
+  }
+
+  private observe(index: number, into: Float32Array): void {
+    const { sights, episode } = this.environments[index];
+    const observer = sights.through(this.camera);
+    let row = this.firstRows[index];
+    for (const { player } of episode.pupils) observer.observe(player, into, row++ * this.seat.observation.size);
+  }
+
+  private checkActions(actions: Float32Array): void {
+    const { size } = this.seat.action;
+    if (actions.length !== this.rows * size) {
+      throw new InputError(`A step takes ${this.rows} actions of ${size} numbers, not ${actions.length} numbers.`);
+    }
+    for (let i = 0; i < actions.length; i++) {
+      if (Number.isNaN(actions[i])) throw new InputError(`The action of row ${Math.floor(i / size)} holds NaN.`);
+    }
+  }
+}

@@ -1,0 +1,163 @@
+// What a rollout thread does. It keeps its share of the environments from one call to the next.
+import type { Model } from '../../agents/onnx/model.js';
+import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
+import { Random } from '../../core/math/random.js';
+import { VectorEnvironment, type EnvironmentRequest, type FinishedEpisode } from '../environment/vector-environment.js';
+import { deferringPerformer, promptPerformer, type Performer } from './performer.js';
+import type { Actor, Columns, RolloutBuffers } from './rollout.js';
+
+/** Keeps noise clear of 0 and 1 once it is rounded to 32 bits, so that its logarithms are finite. */
+const NOISE_MARGIN = 1e-7;
+
+export interface Shift {
+  readonly actor: Actor;
+  readonly buffers: RolloutBuffers;
+  /** Where this thread's players start in each step's rows. */
+  readonly firstPlayer: number;
+}
+
+/** Environments that play a whole rollout before the next cohort starts on it. */
+interface Cohort {
+  readonly games: VectorEnvironment;
+  /** Where its players start among this thread's. */
+  readonly offset: number;
+  /** What the actor carries for each row. It outlasts a rollout, as the episodes do. */
+  state?: Float32Array;
+}
+
+/** What the cohorts share of one step, so that a rollout is the same however its environments are grouped. */
+interface Step {
+  readonly noise: Float32Array;
+  readonly episodes: FinishedEpisode[];
+  readonly endings: Ending[];
+}
+
+let cohorts: Cohort[] = [];
+let players: number;
+let random: Random;
+let hasTeacher: boolean;
+
+/** Returns how many players the environments have. */
+export async function open(request: EnvironmentRequest & { readonly seed: number }): Promise<number> {
+  await close();
+  players = 0;
+  for (const games of await VectorEnvironment.openCohorts(request)) {
+    cohorts.push({ games, offset: players });
+    players += games.rows;
+  }
+  random = new Random(request.seed);
+  hasTeacher = request.teacher !== undefined;
+  return players;
+}
+
+export async function close(): Promise<void> {
+  for (const { games } of cohorts) await games.close();
+  cohorts = [];
+}
+
+/** Fills this thread's rows of the buffers. Returns nothing if the actor gave NaN for an action. */
+export async function collect(shift: Shift): Promise<FinishedEpisode[] | undefined> {
+  const steps = Array.from({ length: shift.buffers.horizon }, (): Step => {
+    return { noise: drawNoise(players * shift.actor.noiseSize), episodes: [], endings: [] };
+  });
+  const performer = await (cohorts.length > 1 ? deferringPerformer : promptPerformer)(shift.actor);
+  try {
+    for (const cohort of cohorts) if (!(await play(cohort, performer, shift, steps))) return undefined;
+    const endings = steps.flatMap((step) => step.endings);
+    if (endings.length > 0) await recordEndings(performer.whole, shift, endings, cohorts[0].games.seat.action.size);
+    return steps.flatMap((step) => step.episodes);
+  } finally {
+    await performer.dispose();
+  }
+}
+
+function drawNoise(length: number): Float32Array {
+  const noise = new Float32Array(length);
+  for (let i = 0; i < length; i++) noise[i] = random.between(NOISE_MARGIN, 1 - NOISE_MARGIN);
+  return noise;
+}
+
+/** Returns whether every action was a number. */
+async function play(cohort: Cohort, performer: Performer, shift: Shift, steps: readonly Step[]): Promise<boolean> {
+  const { actor, buffers, firstPlayer } = shift;
+  const { games, offset } = cohort;
+  const { observations, rows, seat } = games;
+  const noAdvice = new Float32Array(rows * seat.action.size);
+  const stateSize = actor.widths[NEXT_STATE] ?? 0;
+  const state = (cohort.state ??= new Float32Array(rows * stateSize));
+  const firstRowOf = (step: number): number => step * buffers.players + firstPlayer + offset;
+  const inputsAt = (step: number, advice: Float32Array): Columns => {
+    const noise = steps[step].noise.subarray(offset * actor.noiseSize, (offset + rows) * actor.noiseSize);
+    return { observations, noise, advice, [STATE]: state };
+  };
+  const record = (into: Columns, outputs: Columns, step: number): void => {
+    for (const name in into) into[name].set(outputs[name], firstRowOf(step) * actor.widths[name]);
+  };
+  const performance = performer.begin(rows, steps.length + 1, (outputs, step) => {
+    if (step < steps.length) record(buffers.columns, outputs, step);
+    if (step > 0) record(buffers.next, outputs, step - 1);
+  });
+
+  for (let step = 0; step < steps.length; step++) {
+    const outputs = await performance.act(inputsAt(step, hasTeacher ? await games.advise() : noAdvice));
+    if (outputs.actions.includes(NaN)) return false;
+
+    const firstRow = firstRowOf(step);
+    buffers.starts.set(games.starts, firstRow);
+    await games.step(outputs.actions);
+    for (const name of ['rewards', 'terminated', 'truncated'] as const) buffers[name].set(games[name], firstRow);
+    steps[step].episodes.push(...games.finished);
+    if (stateSize > 0) state.set(outputs[NEXT_STATE]);
+    steps[step].endings.push(...endEpisodes(games, state, firstRow));
+  }
+  await performance.finish(inputsAt(steps.length - 1, noAdvice));
+  return true;
+}
+
+interface Ending {
+  readonly row: number;
+  readonly observation: Float32Array;
+  readonly state: Float32Array;
+}
+
+/** Takes the last observation and the state of each row whose episode has ended, and clears the state for the next. */
+function endEpisodes(games: VectorEnvironment, states: Float32Array, firstRow: number): Ending[] {
+  const { finished, firstRows, finalObservations, rows } = games;
+  const rowOf = (all: Float32Array, row: number): Float32Array =>
+    all.subarray((row * all.length) / rows, ((row + 1) * all.length) / rows);
+  const endings = [];
+  for (const { environment } of finished) {
+    for (let row = firstRows[environment]; row < firstRows[environment + 1]; row++) {
+      const state = rowOf(states, row);
+      endings.push({ row: firstRow + row, observation: rowOf(finalObservations, row).slice(), state: state.slice() });
+      state.fill(0);
+    }
+  }
+  return endings;
+}
+
+function joined(rows: readonly Float32Array[]): Float32Array {
+  const all = new Float32Array(rows.length * rows[0].length);
+  rows.forEach((row, index) => all.set(row, index * row.length));
+  return all;
+}
+
+/** Replaces the `next` of each episode's last step, which so far describes the start of another episode. */
+async function recordEndings(
+  model: Model,
+  shift: Shift,
+  endings: readonly Ending[],
+  actionSize: number,
+): Promise<void> {
+  const { actor, buffers } = shift;
+  const outputs = await model.run({
+    observations: joined(endings.map(({ observation }) => observation)),
+    [STATE]: joined(endings.map(({ state }) => state)),
+    noise: new Float32Array(endings.length * actor.noiseSize).fill(0.5),
+    advice: new Float32Array(endings.length * actionSize),
+  });
+  for (const [name, column] of Object.entries(buffers.next)) {
+    const width = actor.widths[name];
+    endings.forEach(({ row }, at) => column.set(outputs[name].subarray(at * width, (at + 1) * width), row * width));
+  }
+}

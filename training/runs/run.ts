@@ -1,0 +1,93 @@
+import { deriveSeed } from '../../core/math/random.js';
+import { stageNamedBy, type Lesson } from '../curriculum/lesson.js';
+import type { Engine } from '../engine/index.js';
+import { Rollouts } from '../rollouts/rollouts.js';
+import type { Checkpoint } from './checkpoint.js';
+import type { Report, RunFolder } from './folder.js';
+import { Matches } from './matches.js';
+
+const SIGNIFICANT_DIGITS = 6;
+/** The streams of random numbers that each stage derives from the run's seed. */
+const STREAM = { weights: 0, episodes: 1, learning: 2, rivals: 3, league: 4, gate: 5, population: 6 };
+
+/** One call of `train`. A run that is resumed has several. */
+export interface Sitting {
+  readonly name: string;
+  readonly engine: Engine;
+  readonly workers: number;
+  isStopped(): boolean;
+  onReport?(report: Report): void;
+}
+
+/** What the stages of a run share. */
+export class Run {
+  readonly name: string;
+  readonly engine: Engine;
+  readonly rollouts: Rollouts;
+  readonly matches: Matches;
+  /** When the run would have started, had it never been stopped. */
+  private readonly started: number;
+
+  constructor(
+    private readonly sitting: Sitting,
+    readonly folder: RunFolder,
+    readonly state: Checkpoint,
+  ) {
+    this.name = sitting.name;
+    this.engine = sitting.engine;
+    this.rollouts = new Rollouts(sitting.workers);
+    this.matches = new Matches(sitting.workers);
+    this.started = performance.now() - 1000 * state.seconds;
+  }
+
+  isStopped(): boolean {
+    return this.sitting.isStopped();
+  }
+
+  steps(): number {
+    return totalSteps(this.state);
+  }
+
+  /** For the present stage and iteration. A stage's first weights are the same whenever it is opened. */
+  seedFor(stream: keyof typeof STREAM): number {
+    const { seed, records } = this.state;
+    const iteration = stream === 'weights' ? [] : [records.at(-1)!.iterations];
+    return deriveSeed(seed, records.length, STREAM[stream], ...iteration);
+  }
+
+  /** The AGENT that a lesson means by a label, which may be an earlier stage's. */
+  agentOf({ locate }: Lesson, label: string): string {
+    const stage = stageNamedBy(label);
+    return stage === undefined ? locate(label) : this.folder.stageBuild(stage);
+  }
+
+  /** How a build was trained. */
+  history(): { steps: number; seed: number; stages: object[] } {
+    const { seed, records, stages } = this.state;
+    const trained = records.map(({ name, steps }, index) => ({ name, algorithm: stages[index].algorithm.name, steps }));
+    return { steps: this.steps(), seed, stages: trained };
+  }
+
+  report(numbers: Report['metrics']): void {
+    const { name, steps } = this.state.records.at(-1)!;
+    const rounded = Object.entries(numbers).map(([key, value]) => [key, Number(value.toPrecision(SIGNIFICANT_DIGITS))]);
+    const metrics = Object.fromEntries(rounded);
+    const report = { stage: name, steps: this.steps(), stageSteps: steps, seconds: this.seconds(), metrics };
+    this.folder.log(report);
+    this.sitting.onReport?.(report);
+  }
+
+  save(parts: Checkpoint['parts']): void {
+    this.folder.save(Object.assign(this.state, { parts, seconds: this.seconds() }));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.rollouts.close(), this.matches.close()]);
+  }
+
+  private seconds(): number {
+    return Math.round(performance.now() - this.started) / 1000;
+  }
+}
+
+export const totalSteps = ({ records }: Checkpoint): number => records.reduce((sum, { steps }) => sum + steps, 0);

@@ -1,0 +1,150 @@
+import { InputError, messageOf } from '../../core/errors.js';
+import { ALL_CORES } from '../../server/match/pool.js';
+import { differencesOf } from '../curriculum/differences.js';
+import { inputsOf } from '../curriculum/inputs.js';
+import { codeOf, type Lesson } from '../curriculum/lesson.js';
+import { parseCurriculum } from '../curriculum/parse.js';
+import { planLessons } from '../curriculum/plan.js';
+import type { Curriculum } from '../curriculum/schema.js';
+import { readSource } from '../curriculum/source.js';
+import { loadEngine } from '../engine/index.js';
+import { Divergence } from '../rollouts/rollout.js';
+import { notesOn } from '../tasks/open-task.js';
+import type { Checkpoint, StageRecord } from './checkpoint.js';
+import { RunFolder, type Report } from './folder.js';
+import { Run, totalSteps, type Sitting } from './run.js';
+import { StageRun } from './stage-run.js';
+
+export interface TrainOptions {
+  /** The run's folder. If it has a checkpoint, the run goes on from there. */
+  readonly out: string;
+  readonly seed?: number;
+  /** Stops cleanly after this long. */
+  readonly minutes?: number;
+  /** Stops cleanly after the iteration in progress. */
+  readonly signal?: AbortSignal;
+  /** As for `--set`. */
+  readonly set?: Readonly<Record<string, unknown>>;
+  /** Threads for rollouts and matches. By default, one for each core. */
+  readonly workers?: number;
+  readonly engine?: string;
+  readonly onStage?: (stage: { name: string; steps: number; budget: number }) => void;
+  /** Called for finished stages too, so a resumed run always has a latest lesson. */
+  readonly onLesson?: (lesson: Lesson) => void;
+  readonly onReport?: (report: Report) => void;
+  readonly onNotice?: (text: string) => void;
+}
+
+export interface TrainResult {
+  readonly status: 'finished' | 'stopped' | 'gate-failed' | 'diverged';
+  /** Why it failed. */
+  readonly message?: string;
+  /** The folder of the latest build. */
+  readonly agent: string;
+  readonly steps: number;
+  readonly seconds: number;
+  /** Those that have begun. */
+  readonly stages: readonly StageRecord[];
+  /** What the tasks and algorithms say of their inputs, such as which files they left out. */
+  readonly notes: readonly string[];
+}
+
+type Ending = Pick<TrainResult, 'status' | 'message'>;
+
+export async function train(curriculum: string | Curriculum, options: TrainOptions): Promise<TrainResult> {
+  const { out, minutes = Infinity, signal, workers = ALL_CORES, onReport } = options;
+  const deadline = performance.now() + minutes * 60_000;
+  const isStopped = (): boolean => Boolean(signal?.aborted) || performance.now() >= deadline;
+  const source = readSource(curriculum);
+  const parsed = parseCurriculum(source, options.set);
+  const engine = await loadEngine(options.engine);
+  const lessons = await planLessons(parsed, engine);
+  try {
+    return await sit({ name: parsed.name, engine, workers, isStopped, onReport }, lessons, options);
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).syscall) throw error;
+    throw new InputError(`Cannot write the run in ${out}: ${messageOf(error)}. Any checkpoint there is whole.`);
+  }
+}
+
+async function sit(sitting: Sitting, lessons: readonly Lesson[], options: TrainOptions): Promise<TrainResult> {
+  const notes = [...new Set(lessons.flatMap(({ task, notes = [] }) => [...notesOn(task), ...notes]))];
+  for (const note of notes) options.onNotice?.(note);
+  const folder = new RunFolder(options.out);
+  try {
+    const run = new Run(sitting, folder, await startingPoint(folder, lessons, options));
+    const ending = await teach(run, lessons, options).finally(() => run.close());
+    // After a divergence, the checkpoint is all that is left.
+    const saved = folder.load()!;
+    return {
+      ...ending,
+      agent: folder.agent,
+      steps: totalSteps(saved),
+      seconds: saved.seconds,
+      stages: saved.records,
+      notes,
+    };
+  } finally {
+    folder.release();
+  }
+}
+
+async function startingPoint(
+  folder: RunFolder,
+  lessons: readonly Lesson[],
+  { out, seed = 0, onNotice }: TrainOptions,
+): Promise<Checkpoint> {
+  const [stages, code] = [lessons.map(({ stage }) => stage), lessons.map(codeOf)];
+  const saved = folder.load();
+  if (!saved) {
+    const fresh = { seed, stages, code, records: [], league: [], seconds: 0, metricsBytes: 0 };
+    folder.save(fresh);
+    return fresh;
+  }
+  const finished = saved.records.filter((record) => record.finished).length;
+  const differences = differencesOf(saved.stages, stages, finished, finished < saved.records.length);
+  if (saved.seed !== seed) differences.push({ text: `the seed was ${saved.seed}, and is now ${seed}`, blocks: true });
+  const inputs = await Promise.all(lessons.slice(0, saved.records.length).map(inputsOf));
+  for (const [index, { name }] of saved.records.entries()) {
+    const changed = Object.entries(saved.inputs?.[index] ?? {})
+      .filter(([input, hash]) => (inputs[index]?.[input] ?? hash) !== hash)
+      .map(([input]) => `${input} has changed since ${name} began`);
+    const isRecoded = saved.code && saved.code[index] !== code[index];
+    if (isRecoded) changed.push(`the code of the task or the rewards of ${name} has changed`);
+    differences.push(...changed.map((text) => ({ text, blocks: true })));
+  }
+  const list = differences.map(({ text }) => `\n  ${text}`).join('');
+  if (differences.some(({ blocks }) => blocks)) {
+    throw new InputError(`The run in ${out} was trained otherwise. Undo this, or give another --out:${list}`);
+  }
+  onNotice?.(`Resuming after ${totalSteps(saved)} steps${list && ', with changes to what lies ahead:'}${list || '.'}`);
+  folder.rewindTo(saved);
+  return { ...saved, stages, code, inputs };
+}
+
+async function teach(run: Run, lessons: readonly Lesson[], { onStage, onLesson }: TrainOptions): Promise<Ending> {
+  const { records } = run.state;
+  for (const [index, lesson] of lessons.entries()) {
+    const { name, steps: budget } = lesson.stage;
+    onLesson?.(lesson);
+    if (records[index]?.finished) continue;
+    const record = (records[index] ??= { name, steps: 0, iterations: 0, finished: false });
+    (run.state.inputs ??= [])[index] ??= await inputsOf(lesson);
+    onStage?.({ name, steps: record.steps, budget });
+    const stageRun = await StageRun.open(run, lesson, record);
+    try {
+      await stageRun.train();
+    } catch (error) {
+      if (!(error instanceof Divergence)) throw error;
+      return { status: 'diverged', message: `${error.message} in the stage ${name}. The last checkpoint is kept.` };
+    } finally {
+      await stageRun.close();
+    }
+    if (run.isStopped() && !(record.finished && lesson === lessons.at(-1))) return { status: 'stopped' };
+    if (record.finished) continue;
+    const { measure, value } = record.gate!;
+    const advice = `To train on, resume with a larger --set ${name}.steps`;
+    return { status: 'gate-failed', message: `The stage ${name} ended with a ${measure} of ${value}. ${advice}` };
+  }
+  return { status: 'finished' };
+}

@@ -1,0 +1,129 @@
+import { dirname, parse, resolve } from 'node:path';
+import { seatsFor, type Seat } from '../../agents/agent.js';
+import { describeError } from '../../agents/hosts/describe-error.js';
+import type { Arena, Options, Simulation } from '../../core/arena.js';
+import { arenaIds, gameOf } from '../../core/registry.js';
+import { InputError, unknownName } from '../../core/errors.js';
+import { parseOptions } from '../../core/options.js';
+import { withAssets } from '../../server/match/assets.js';
+import { isLearned, learnedIds } from '../../server/match/learned-names.js';
+import { loadArena } from '../../server/match/load-arena.js';
+import { TASKS } from './registry.js';
+import type { Start, StepReward, Task, Weights } from './task.js';
+import { defaultExport, isModule } from './user-export.js';
+import { wholeMatch } from './whole-match.js';
+
+/** A task and its settings, as plain data. Whatever is left out is the task's default. */
+export interface TaskRequest {
+  /** A shipped task, a module that exports one, or an ARENA for a whole match of it. */
+  readonly task: string;
+  readonly options?: Options;
+  /** The weight of each term, by its name in the task or the path of a module that exports one. */
+  readonly rewards?: Weights;
+  /** How often each start is drawn, relative to the others. */
+  readonly starts?: Weights;
+  /** What the learning players play as. */
+  readonly loadout?: string;
+  /** The folder of a build that they go on from. They keep any layers that it holds below its policy. */
+  readonly from?: string;
+}
+
+export interface Term {
+  readonly name: string;
+  readonly weight: number;
+  readonly measure: StepReward<Simulation>;
+  readonly isChange: boolean;
+}
+
+/** A request, checked and with every name resolved. */
+export interface OpenTask {
+  readonly task: Task;
+  readonly arena: Arena;
+  readonly options: Options;
+  /** For their layouts and sizes. */
+  readonly seats: readonly Seat[];
+  readonly maxSteps: number;
+  readonly terms: readonly Term[];
+  readonly starts: readonly { readonly weight: number; readonly arrange: Start<Simulation> }[];
+  readonly loadout?: string;
+  readonly from?: string;
+}
+
+export async function openTask(request: TaskRequest): Promise<OpenTask> {
+  const task = await loadTask(request.task);
+  const arena = await arenaOf(task);
+  const given = await withAssets(arena, { ...task.defaults.options, ...request.options });
+  const options = parseOptions(arena.options, given, request.task);
+  const { rewards = task.defaults.rewards, starts = task.defaults.starts ?? {}, loadout } = request;
+  const { loadouts = [] } = arena;
+  if (loadout !== undefined && !loadouts.includes(loadout)) throw unknownName('loadout', loadout, loadouts);
+  return {
+    task,
+    arena,
+    options,
+    seats: seatsFor(arena, options, 0),
+    maxSteps: arena.rules(options).maxSteps,
+    terms: await Promise.all(Object.entries(rewards).map(([name, weight]) => loadTerm(task, name, weight))),
+    starts: Object.entries(starts).map(([name, weight]) => ({ weight, arrange: named('start', task.starts, name) })),
+    loadout,
+    from: request.from,
+  };
+}
+
+export const arenaOf = async ({ arena }: Task): Promise<Arena> =>
+  typeof arena === 'string' ? loadArena(arena) : arena;
+
+export const notesOn = ({ task, options }: OpenTask): string[] => task.notes?.(options) ?? [];
+
+export async function loadTask(name: string): Promise<Task> {
+  if (isModule(name)) return userTask(name);
+  if (isLearned(name)) return (await import('./learned.js')).learnedTask(name);
+  const arenas = [...new Set(arenaIds.map(gameOf)), ...arenaIds];
+  if (arenas.includes(name)) return wholeMatch(name);
+  if (!Object.hasOwn(TASKS, name)) throw unknownName('task', name, [...Object.keys(TASKS), ...arenas, ...learnedIds]);
+  return TASKS[name]();
+}
+
+async function userTask(file: string): Promise<Task> {
+  const task = (await defaultExport('task', file)) as Task;
+  if ('create' in task) return wholeMatch(resolve(file));
+  const missing = (['arena', 'rewards', 'defaults', 'terminated', 'metrics'] as const).filter((key) => !task[key]);
+  if (missing.length > 0)
+    throw new InputError(`${file} must export a task by default; it lacks ${missing.join(', ')}.`);
+  const { arena, cohort = 1 } = task;
+  if (!Number.isInteger(cohort) || cohort < 1)
+    throw new InputError(`The cohort of ${file} must be a whole number from 1, not ${cohort}.`);
+  return typeof arena === 'string' && isModule(arena) ? { ...task, arena: resolve(dirname(file), arena) } : task;
+}
+
+async function loadTerm(task: Task, name: string, weight: number): Promise<Term> {
+  if (!isModule(name) && /[./]/.test(name) && !Object.hasOwn(task.rewards, name))
+    throw new InputError(`A reward of your own is a .js or .ts file, which ${name} is not.`);
+  const reward = isModule(name) ? await defaultExport('reward', name) : named('reward', task.rewards, name);
+  const isChange = 'changeIn' in reward;
+  const measure = isChange ? reward.changeIn : reward;
+  if (typeof measure !== 'function') throw new InputError(`The reward ${name} must be a function, or { changeIn }.`);
+  const term = { name, weight, measure: measure as Term['measure'], isChange };
+  return isModule(name) ? userTerm(term) : term;
+}
+
+/** A user's reward threw. The command counts that as bad input, and Python as a failure of Node. */
+export class RewardError extends InputError {}
+
+function userTerm({ name: file, measure, ...rest }: Term): Term {
+  const { name } = parse(file);
+  const guarded: Term['measure'] = (game, player, team) => {
+    try {
+      return measure(game, player, team);
+    } catch (error) {
+      throw new RewardError(`The reward ${name} failed. ${describeError(error)}`);
+    }
+  };
+  return { ...rest, name, measure: guarded };
+}
+
+/** Looks a name up, or says which there are. */
+export function named<Value>(kind: string, table: Readonly<Record<string, Value>> = {}, name: string): Value {
+  if (!Object.hasOwn(table, name)) throw unknownName(kind, name, Object.keys(table));
+  return table[name];
+}

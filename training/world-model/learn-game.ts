@@ -1,0 +1,207 @@
+// The algorithm that learns no policy, but the game itself. It records, and then fits a generator to the recordings.
+import { join } from 'node:path';
+import { fitOf } from '../../agents/onnx/fit.js';
+import { resolveAgent } from '../../agents/resolve.js';
+import { COLOURS, frameSizeOf } from '../../core/camera/fields.js';
+import { fillWithNoise } from '../../core/learned/simulation.js';
+import { MAX_SEED, type Random } from '../../core/math/random.js';
+import { InputError } from '../../core/errors.js';
+import { describedGame } from '../../server/match/learned-file.js';
+import type { Algorithm, Iteration, Trainer, Workshop } from '../algorithms/algorithm.js';
+import { createLearner, type Arrays, type Engine, type Learner, type Program, type Shapes } from '../engine/index.js';
+import { mapValues, sizeOf } from '../engine/tf.js';
+import { meansOf } from '../environment/evaluate.js';
+import { requireFinite } from '../rollouts/rollout.js';
+import { scheduled } from '../settings.js';
+import { PALETTE } from './model/codes.js';
+import { exportGame } from './model/export.js';
+import { Generator } from './model/generator.js';
+import { Grid } from './model/grid.js';
+import { Objective } from './model/objective.js';
+import { fitPalette } from './model/palette.js';
+import { TAPS } from './model/shift.js';
+import type { Origin } from './recording/episode-file.js';
+import { Footage, type Sequences } from './recording/footage.js';
+import { record, requirePlainColour, SHORTEST_EPISODE } from './recording/record.js';
+import { dreamSettings, MODELS, type DreamSettings } from './settings.js';
+
+const EPISODES_PER_ITERATION = 50;
+/** Each episode that an iteration reads serves so many sequences. */
+const [UPDATES_PER_ITERATION, SEQUENCES_PER_EPISODE] = [10, 2];
+/** The episodes whose first frames the game starts from, and the patches of each that the palette is fitted to. */
+const [OPENINGS, PATCHES_PER_OPENING] = [128, 100];
+
+/** What is done before the first update. */
+interface Groundwork {
+  readonly recorded: number;
+  readonly openings?: Uint8Array;
+  readonly palette?: Float32Array;
+}
+
+/** Tracing takes seconds, which a curriculum that is only being checked, or is still recording, need not spend. */
+const onFirstRun = (engine: Engine): Engine => ({
+  async compile(inputs, compute) {
+    let program: Promise<Program> | undefined;
+    return {
+      run: async (arrays) => (await (program ??= engine.compile(inputs, compute))).run(arrays),
+      dispose: async () => (await program)?.dispose(),
+    };
+  },
+});
+
+function gridFor({ policy }: Workshop, { sizes, model }: DreamSettings): Grid {
+  const { camera } = policy.settings;
+  if (!camera) throw new InputError('A game is learned from pictures, so the policy needs a "camera".');
+  requirePlainColour(camera);
+  const { width, height } = camera;
+  const grid = new Grid(width, height, sizes.patch);
+  if (!Number.isInteger(grid.rows) || !Number.isInteger(grid.columns)) {
+    throw new InputError(`Frames of ${width} x ${height} cannot be cut into patches of ${sizes.patch}.`);
+  }
+  if (Math.min(grid.rows, grid.columns) < TAPS)
+    throw new InputError(`A frame needs ${TAPS} patches each way, or more.`);
+  if (MODELS[model].hasMemory && sizes.memorySide < Math.max(grid.rows, grid.columns)) {
+    throw new InputError(
+      `A memory of ${sizes.memorySide} cells a side cannot hold ${grid.columns} x ${grid.rows} patches.`,
+    );
+  }
+  return grid;
+}
+
+export const learnGame: Algorithm<typeof dreamSettings> = {
+  settings: dreamSettings,
+  async create(workshop, settings) {
+    const { sequences, sizes, optimiser, maxGradientNorm } = settings;
+    const { action } = workshop.task.seats[0];
+    for (const label of [settings.player, settings.against ?? []].flat())
+      await resolveAgent(workshop.locate(label), workshop.task.seats[0]);
+    const generator = new Generator(gridFor(workshop, settings), action, settings);
+    const objective = new Objective(generator, settings);
+    const steps = [sequences, objective.steps];
+    const shapes = {
+      frames: [sequences, objective.steps + 1, frameSizeOf(workshop.policy.settings.camera!)],
+      actions: [...steps, action.size],
+      rewards: steps,
+      ends: steps,
+      played: steps,
+      ...objective.noise,
+      ...(MODELS[settings.model].code === 'tiles' && { [PALETTE]: [sizes.tiles, generator.grid.area * COLOURS] }),
+    };
+    const learner = await createLearner<string, string>(onFirstRun(workshop.engine), {
+      parameters: objective.parameters,
+      seed: workshop.seed,
+      batch: shapes,
+      loss: (weights, batch) => objective.loss(weights, batch),
+      adam: { maxGradientNorm, muon: optimiser === 'muon', beta2: 0.99 },
+    });
+    return new GameTrainer(workshop, settings, generator, objective, learner, shapes);
+  },
+};
+
+class GameTrainer implements Trainer {
+  readonly parts: Trainer['parts'];
+  private readonly groundwork: { state: Groundwork } = { state: { recorded: 0 } };
+  private readonly batch: Arrays;
+  private readonly origin: Origin;
+  private footage?: Footage;
+
+  constructor(
+    private readonly workshop: Workshop,
+    private readonly settings: DreamSettings,
+    private readonly generator: Generator,
+    private readonly objective: Objective,
+    private readonly learner: Learner,
+    shapes: Shapes,
+  ) {
+    const camera = workshop.policy.settings.camera!;
+    this.origin = { ...fitOf(workshop.task.seats[0], camera), camera };
+    this.parts = { learner, groundwork: this.groundwork };
+    this.batch = mapValues(shapes, (shape) => new Float32Array(sizeOf(shape)));
+    if (settings.recordings) this.footage = this.open([settings.recordings].flat().map(workshop.locate));
+  }
+
+  /** The policy passes through untouched. */
+  weights(): Arrays {
+    return this.workshop.inherited;
+  }
+
+  models(): Record<string, Uint8Array> {
+    const { openings, palette } = this.groundwork.state;
+    if (!openings) return {};
+    const { task } = this.workshop;
+    const weights = { ...this.learner.weights, ...(palette && { [PALETTE]: palette }) };
+    const network = exportGame(this.generator, this.settings.sizes, task.seats[0].action.size, weights);
+    return { game: describedGame(network, task, this.origin.camera, openings) };
+  }
+
+  async iterate(iteration: Iteration): ReturnType<Trainer['iterate']> {
+    const { groundwork, settings } = this;
+    const own = join(iteration.folder, 'recording');
+    if (!settings.recordings && groundwork.state.recorded < settings.episodes) return this.recordMore(own, iteration);
+    const footage = (this.footage ??= this.open([own]));
+    if (!groundwork.state.openings)
+      groundwork.state = { ...groundwork.state, ...this.survey(footage, iteration.random) };
+    return this.learn(footage, iteration);
+  }
+
+  dispose(): Promise<void> {
+    return this.learner.dispose();
+  }
+
+  private open(folders: readonly string[]): Footage {
+    return new Footage(folders, this.origin, this.workshop.task.seats[0].action.size, this.objective.steps);
+  }
+
+  private async recordMore(out: string, { random, request }: Iteration): ReturnType<Trainer['iterate']> {
+    const { groundwork, settings, objective } = this;
+    const first = groundwork.state.recorded;
+    const episodes = Math.min(EPISODES_PER_ITERATION, settings.episodes - first);
+    const { player: agent, against, randomShare } = settings;
+    await record({
+      ...request,
+      agent: this.workshop.locate(agent),
+      against: against && this.workshop.locate(against),
+      randomShare,
+      out,
+      first,
+      episodes,
+      camera: this.origin.camera,
+      seed: random.below(MAX_SEED),
+      shortest: Math.max(SHORTEST_EPISODE, objective.steps),
+    });
+    groundwork.state = { recorded: first + episodes };
+    return { steps: 0, metrics: { recorded: first + episodes } };
+  }
+
+  private survey(footage: Footage, random: Random): Pick<Groundwork, 'openings' | 'palette'> {
+    const { grid } = this.generator;
+    const patches: Float32Array[] = [];
+    const firstFrames = Array.from({ length: OPENINGS }, () => {
+      const episode = footage.draw(random);
+      for (let count = 0; count < PATCHES_PER_OPENING; count++) {
+        const frame = footage.frameOf(episode, random.below(episode.rewards.length + 1));
+        patches.push(grid.patchAt(frame, random.below(grid.cells)));
+      }
+      return Uint8Array.from(footage.frameOf(episode, 0));
+    });
+    const palette = PALETTE in this.batch ? fitPalette(patches, this.settings.sizes.tiles, random) : undefined;
+    return { openings: new Uint8Array(Buffer.concat(firstFrames)), palette };
+  }
+
+  private async learn(footage: Footage, { random, progress }: Iteration): ReturnType<Trainer['iterate']> {
+    const { batch, settings } = this;
+    const { sequences, drawn, unroll } = settings;
+    const learningRate = scheduled(settings.learningRate, progress);
+    batch[PALETTE]?.set(this.groundwork.state.palette!);
+    const reports = [];
+    let episodes: ReturnType<Footage['draw']>[] = [];
+    for (let update = 0; update < UPDATES_PER_ITERATION; update++) {
+      if (update % SEQUENCES_PER_EPISODE === 0)
+        episodes = Array.from({ length: sequences }, () => footage.draw(random));
+      episodes.forEach((episode, row) => footage.fill(batch as Sequences, row, episode, row < drawn, random));
+      for (const name in this.objective.noise) fillWithNoise(batch[name], random);
+      reports.push(requireFinite(await this.learner.step(batch, learningRate)));
+    }
+    return { steps: UPDATES_PER_ITERATION * sequences * unroll, metrics: { ...meansOf(reports), learningRate } };
+  }
+}
