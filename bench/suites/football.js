@@ -7,7 +7,7 @@ import { layOut } from '../../dist/core/layout.js';
 import { Random } from '../../dist/core/math/random.js';
 import { playMatch } from '../../dist/server/match/play.js';
 import { planMatch } from '../../dist/server/match/spec.js';
-import { StandIn } from '../../dist/arenas/humanoid/surrogate/stand-in.js';
+import { WELDED_RIG } from '../../dist/arenas/humanoid/rules/welded-rig.js';
 import { mujoco, MUJOCO_STEP_SECONDS, mujocoWorld } from '../../test/support/mujoco.js';
 import { rates } from '../measure.js';
 
@@ -84,9 +84,9 @@ export default async function* () {
   const [stacked] = await rates([async () => (await playMatch(stacks)).result.seconds]);
   yield { name: '2v2 champion v playbook, through their whole stacks', value: stacked, unit: 'x real time' };
 
-  const [solo, standIn] = await rates([oneHumanoid(new Turf()), oneHumanoid(new StandIn())], 3);
+  const [solo, welded] = await rates([oneHumanoid(new Turf()), oneHumanoid(new Turf(1, WELDED_RIG))], 3);
   yield { name: 'one humanoid, with observations', value: solo, unit: 'control steps/s' };
-  yield { name: 'its stand-in', value: standIn, unit: 'control steps/s', peer: { name: 'Rapier', value: solo } };
+  yield { name: 'the same, welded', value: welded, unit: 'control steps/s', peer: { name: 'the whole body', value: solo } };
   yield { name: 'memory for each match in progress', value: megabytesPerMatch(), unit: 'MB' };
 
   const game = football.create(setup);

@@ -9,6 +9,8 @@ export interface SolverSettings {
   readonly iterations: number;
   /** The gap, in metres, across which two colliders are already treated as a contact, if not the usual one. */
   readonly lookAhead?: number;
+  /** In m/s: the speed of a projectile from which steps are swept, which makes them a tenth slower. By default, any. */
+  readonly sweepFrom?: number;
 }
 
 /** Two colliders meet with the lower friction and the higher restitution, if each belongs to a group the other hits. */
@@ -45,8 +47,6 @@ export interface JointSpec {
   readonly childFrame: Quat;
   readonly axes: readonly {
     readonly axis: Axis;
-    readonly min: number;
-    readonly max: number;
     readonly maxTorque: number;
   }[];
 }

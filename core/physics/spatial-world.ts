@@ -1,18 +1,11 @@
 // Rapier in three dimensions. Whatever runs at each step goes through its raw sets, since its classes allocate.
-import RAPIER from '@dimforge/rapier3d-deterministic-compat';
+import type RAPIER from '@dimforge/rapier3d-deterministic-compat';
 import { InputError } from '../errors.js';
 import type { Axis, Quat } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
-import { addCollider, placedCapsule } from './spatial-colliders.js';
+import { FIRST_TURN, UP, type RapierBuild } from './rapier-build.js';
 import type { BodySpec, Capsule, JointSpec, SolverSettings, Surface } from './spatial-parts.js';
-import { raw, UP, type RawVector } from './spatial-raw.js';
-import { stopRapiersClock } from './stop-clock.js';
 
-const GRAVITY = new Vec3(0, -9.81, 0);
-/** Rapier numbers a joint's three slides first, and then its three turns. */
-const FIRST_TURN = 3;
-const ALL_AXES = 0b111111;
-const FORCE_BASED = RAPIER.MotorModel.ForceBased as number;
 /** The gap, in metres, across which two colliders are already treated as a contact. */
 const LOOK_AHEAD = { step: 0.02, substep: 0.1 };
 /**
@@ -21,55 +14,43 @@ const LOOK_AHEAD = { step: 0.02, substep: 0.1 };
  */
 const CROWD = { worlds: 64, spareBytes: 32 * 1024 * 1024 };
 
-const rawGravity = RAPIER.VectorOps.intoRaw(GRAVITY);
+const vector = new Vec3();
 const buffer = new Float32Array(4);
 
-// JointData.generic leaks a vector for each joint, so joints come from the class beneath it, which is not exported.
-const sampleJoint = RAPIER.JointData.spherical(UP, UP).intoRaw();
-const RawJoint = sampleJoint.constructor as unknown as {
-  generic(anchor1: RawVector, anchor2: RawVector, axis: RawVector, lockedAxes: number): typeof sampleJoint;
-};
-
-let isClockStopped = false;
 let liveWorlds = 0;
-
-/** Rapier's first step sets off most of a second of compiling, so only a program that makes a world takes it. */
-function newWorld(): RAPIER.World {
-  if (!isClockStopped) stopRapiersClock(() => new RAPIER.World(GRAVITY));
-  isClockStopped = true;
-  return new RAPIER.World(GRAVITY);
-}
 
 /**
  * Bodies and joints are known by handles, which stay valid across `restore`.
  * Jointed bodies that have come to rest sleep until they are hit, pushed or driven.
  */
 export class SpatialWorld {
-  private world = newWorld();
+  private world: RAPIER.World;
   private readonly bodyOfCollider = new Map<number, number>();
+  private readonly projectiles: number[] = [];
+  private readonly isFast = (body: number): boolean =>
+    this.velocity(body, vector).length() >= (this.solver.sweepFrom ?? 0);
   private readonly nearby: number[] = [];
   private readonly noteNearby = (collider: number): void => {
     if (this.bodyOfCollider.has(collider)) this.nearby.push(collider);
   };
 
-  constructor(private readonly solver: SolverSettings) {
-    if (++liveWorlds >= CROWD.worlds) RAPIER.reserveMemory(CROWD.spareBytes);
+  constructor(private readonly rapier: RapierBuild, private readonly solver: SolverSettings) {
+ this.world = rapier.newWorld();
+    if (++liveWorlds >= CROWD.worlds) this.rapier.api.reserveMemory(CROWD.spareBytes);
     this.world.numInternalPgsIterations = solver.iterations;
-    // Nothing can pass through the ground, so sweeping waits until there is a projectile.
-    this.world.maxCcdSubsteps = 0;
   }
 
   /** Fills everything below y = 0. */
   addGround(surface: Surface): void {
-    addCollider(this.world, { shape: new RAPIER.HalfSpace(UP) }, surface);
+    this.rapier.addCollider(this.world, { shape: new this.rapier.api.HalfSpace(UP) }, surface);
   }
 
   addBlock(centre: Vec3, size: Vec3, surface: Surface): void {
-    addCollider(this.world, { shape: new RAPIER.Cuboid(size.x / 2, size.y / 2, size.z / 2), centre }, surface);
+    this.rapier.addCollider(this.world, { shape: new this.rapier.api.Cuboid(size.x / 2, size.y / 2, size.z / 2), centre }, surface);
   }
 
   addPole(capsule: Capsule, surface: Surface): number {
-    return addCollider(this.world, placedCapsule(capsule), surface);
+    return this.rapier.addCollider(this.world, this.rapier.capsule(capsule), surface);
   }
 
   movePole(pole: number, centre: Vec3): void {
@@ -77,16 +58,14 @@ export class SpatialWorld {
   }
 
   addBody({ mass, centreOfMass, inertia, inertiaRotation, capsules, drag }: BodySpec, surface: Surface): number {
-    const description = RAPIER.RigidBodyDesc.dynamic()
+    const description = this.rapier.api.RigidBodyDesc.dynamic()
       .setCanSleep(!drag)
       .setAdditionalMassProperties(mass, centreOfMass, inertia, inertiaRotation);
-    if (drag) {
-      description.setCcdEnabled(true).setLinearDamping(drag.linear).setAngularDamping(drag.angular);
-      this.world.maxCcdSubsteps = 1;
-    }
+    if (drag)       description.setCcdEnabled(true).setLinearDamping(drag.linear).setAngularDamping(drag.angular);
     const body = this.world.createRigidBody(description);
+    if (drag) this.projectiles.push(body.handle);
     for (const capsule of capsules) {
-      this.bodyOfCollider.set(addCollider(this.world, placedCapsule(capsule), surface, body.handle), body.handle);
+      this.bodyOfCollider.set(this.rapier.addCollider(this.world, this.rapier.capsule(capsule), surface, body.handle), body.handle);
     }
     // Without this a body has no mass until the first step, and ignores a push.
     body.recomputeMassPropertiesFromColliders();
@@ -95,20 +74,23 @@ export class SpatialWorld {
 
   addJoint(parent: number, child: number, spec: JointSpec): number {
     const joints = this.world.impulseJoints.raw;
-    const locked = spec.axes.reduce((mask, { axis }) => mask ^ (1 << (FIRST_TURN + axis)), ALL_AXES);
-    const placeholder = raw(UP);
-    const description = RawJoint.generic(placeholder, placeholder, placeholder, locked);
+    const { description, parentFrame, childFrame } = this.rapier.rawJoint(spec);
     const joint = joints.createJoint(description, parent, child, false);
-    const frames = [spec.parentFrame, spec.childFrame].map(RAPIER.RotationOps.intoRaw);
-    joints.jointSetLocalFrame1(joint, raw(spec.parentAnchor), frames[0]);
-    joints.jointSetLocalFrame2(joint, raw(spec.childAnchor), frames[1]);
-    for (const temporary of [description, ...frames]) temporary.free();
-    for (const { axis, min, max, maxTorque } of spec.axes) {
-      joints.jointConfigureMotorModel(joint, FIRST_TURN + axis, FORCE_BASED);
+    joints.jointSetLocalFrame1(joint, this.rapier.raw(spec.parentAnchor), parentFrame);
+    joints.jointSetLocalFrame2(joint, this.rapier.raw(spec.childAnchor), childFrame);
+    for (const { axis, maxTorque } of spec.axes) {
+      joints.jointConfigureMotorModel(joint, FIRST_TURN + axis, this.rapier.api.MotorModel.ForceBased as number);
       joints.jointSetMotorMaxForce(joint, FIRST_TURN + axis, maxTorque);
-      joints.jointSetLimits(joint, FIRST_TURN + axis, min, max);
     }
     return joint;
+  }
+
+  removeJoint(joint: number): void {
+    this.world.impulseJoints.raw.remove(joint, false);
+  }
+
+  setStops(joint: number, axis: Axis, min: number, max: number): void {
+    this.world.impulseJoints.raw.jointSetLimits(joint, FIRST_TURN + axis, min, max);
   }
 
   /** Of the rotation q between a joint's frames, a motor measures `2 asin(q[axis])`. */
@@ -130,9 +112,11 @@ export class SpatialWorld {
     const substeps = length === 'step' ? solver.substeps : 1;
     world.timestep = (solver.stepSeconds * substeps) / solver.substeps;
     world.numSolverIterations = substeps;
+    // Nothing can pass through the ground, so only a projectile needs sweeping.
+    world.maxCcdSubsteps = Number(this.projectiles.some(this.isFast));
     world.integrationParameters.normalizedPredictionDistance = solver.lookAhead ?? LOOK_AHEAD[length];
     world.physicsPipeline.raw.step(
-      rawGravity,
+      this.rapier.gravity,
       world.integrationParameters.raw,
       world.islands.raw,
       world.broadPhase.raw,
@@ -173,17 +157,17 @@ export class SpatialWorld {
   }
 
   setMotion(body: number, velocity: Vec3, spin: Vec3): void {
-    this.world.bodies.raw.rbSetLinvel(body, raw(velocity), false);
-    this.world.bodies.raw.rbSetAngvel(body, raw(spin), false);
+    this.world.bodies.raw.rbSetLinvel(body, this.rapier.raw(velocity), false);
+    this.world.bodies.raw.rbSetAngvel(body, this.rapier.raw(spin), false);
   }
 
   push(body: number, impulse: Vec3): void {
-    this.world.bodies.raw.rbApplyImpulse(body, raw(impulse), true);
+    this.world.bodies.raw.rbApplyImpulse(body, this.rapier.raw(impulse), true);
   }
 
   /** From now on the body keeps whatever motion it is given, against any force. */
   hold(body: number): void {
-    this.world.getRigidBody(body).setBodyType(RAPIER.RigidBodyType.KinematicVelocityBased, true);
+    this.world.getRigidBody(body).setBodyType(this.rapier.api.RigidBodyType.KinematicVelocityBased, true);
   }
 
   /** Visits each body that pressed on the first collider of `body` in the last step. */
@@ -201,7 +185,7 @@ export class SpatialWorld {
   restore(snapshot: Uint8Array): void {
     // World.restoreSnapshot would leave two objects to the garbage collector, which a busy loop never lets run.
     const parts = this.world.serializationPipeline.raw.deserializeAll(snapshot);
-    const restored = parts && RAPIER.World.fromRaw(parts);
+    const restored = parts && this.rapier.api.World.fromRaw(parts);
     parts?.free();
     if (restored?.bodies.len() !== this.world.bodies.len()) {
       restored?.free();

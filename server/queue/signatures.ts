@@ -10,6 +10,7 @@ const SIGNATURES: Readonly<Record<string, string>> = {
   'hockey-v1': '8657109965d463b0',
   'football-v1': '7de5a8e681c06a57',
   'football-v2': '7de5a8e681c06a57',
+  'football-v3': '630457dd1264c75e',
   'racing-v1': 'a0b38ae1d96bd909',
   'battle-v1': '9140e9d5febcc889',
   'terrain-v1': 'aabe368b9542aeee',

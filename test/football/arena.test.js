@@ -85,7 +85,7 @@ describe('options', () => {
     '%j is refused',
     async (options) => {
       const planning = planMatch({ arena: 'football', agents: ['idle', 'idle'], options });
-      await expect(planning).rejects.toThrow(`Bad football-v2 option ${Object.keys(options)[0]}=`);
+      await expect(planning).rejects.toThrow(`Bad football-v3 option ${Object.keys(options)[0]}=`);
     },
   );
 });

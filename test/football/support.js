@@ -1,5 +1,5 @@
 import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
-import { LINKS } from '../../dist/core/bodies/humanoid/rig.js';
+import { SKELETON } from '../../dist/core/bodies/humanoid/rig.js';
 import { JOINTS, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
 import { Turf } from '../../dist/core/bodies/humanoid/turf.js';
 import { football } from '../../dist/arenas/football/rules/arena.js';
@@ -23,7 +23,7 @@ export function jointGaps({ frames }) {
     const rotation = new Quat().load(frames, body * POSE_SIZE + POSE.rotation);
     return new Vec3().copy(point).rotate(rotation).add(positionOf(frames, body));
   };
-  return LINKS.map(({ parent, parentAnchor, body, childAnchor }) =>
+  return SKELETON.links.map(({ parent, parentAnchor, body, childAnchor }) =>
     pointOn(parent, parentAnchor).subtract(pointOn(body, childAnchor)).length(),
   );
 }

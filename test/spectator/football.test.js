@@ -24,7 +24,7 @@ browserTest('a replay shows what each player is trying to do, until it is told n
 
 browserTest("a person steers a footballer across the screen, and is not shown the opponents' intent", async () => {
   const page = await open(server.linkTo());
-  await page.getByLabel('Arena').selectOption('football-v2');
+  await page.getByLabel('Arena').selectOption('football-v3');
   await page.getByLabel('Side 1').selectOption('playbook');
   await page.getByLabel('Side 2').selectOption('guest');
   await page.getByRole('button', { name: 'Start match' }).click();

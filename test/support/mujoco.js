@@ -1,7 +1,7 @@
 // The same humanoid in MuJoCo: the reference for kinematics in the tests, and for speed in the benchmarks.
 import loadMujoco from '@mujoco/mujoco';
 import { BODIES } from '../../dist/core/bodies/humanoid/skeleton.js';
-import { BODY_SPECS } from '../../dist/core/bodies/humanoid/rig.js';
+import { SKELETON } from '../../dist/core/bodies/humanoid/rig.js';
 
 export const mujoco = await loadMujoco();
 export const MUJOCO_STEP_SECONDS = 0.005;
@@ -19,7 +19,7 @@ function geoms(body, player) {
   const leg = /femur|tibia|foot|toes/.test(name) ? (name[0] === 'l' ? 2 : 4) : 0;
   const own = 8 << player;
   const groups = { contype: own | leg, conaffinity: (0xfff9 & ~own) | (leg && 6 - leg) };
-  return BODY_SPECS[body].capsules.map(({ radius, centre, reach }) => {
+  return SKELETON.specs[body].capsules.map(({ radius, centre, reach }) => {
     const fromto = [-1, 1].flatMap((end) => ['x', 'y', 'z'].map((axis) => centre[axis] + end * reach[axis]));
     return element('geom', { type: 'capsule', size: radius, fromto, ...groups });
   });

@@ -9,7 +9,7 @@ import { footballScene } from './scene.js';
 import { FootballSimulation } from './simulation.js';
 
 export const football: Arena<FootballOptions, FootballSimulation> = {
-  id: 'football-v2',
+  id: 'football-v3',
   about: 'Football between humanoids with 56 motors each',
   options: footballOptions,
   rules: ({ players, seconds, control }) => ({
@@ -24,12 +24,4 @@ export const football: Arena<FootballOptions, FootballSimulation> = {
     ...(options.control === 'position' && STEERED),
   }),
   create: (setup) => new FootballSimulation(setup),
-};
-
-/** Its kick-off stands fallen players up, so the more goals there are, the fewer get-ups. */
-export const footballV1: typeof football = {
-  ...football,
-  id: 'football-v1',
-  about: 'The same, but a kick-off stands fallen players up',
-  create: (setup) => new FootballSimulation(setup, { kickOffHelpsUp: true }),
 };

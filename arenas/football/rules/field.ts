@@ -1,6 +1,6 @@
 import type { Figure } from '../../../core/bodies/humanoid/figure.js';
 import type { Humanoid } from '../../../core/bodies/humanoid/humanoid.js';
-import { SOLVER } from '../../../core/bodies/humanoid/rig.js';
+import { SOLVER, type Rig } from '../../../core/bodies/humanoid/rig.js';
 import { JOINTS } from '../../../core/bodies/humanoid/skeleton.js';
 import { Turf } from '../../../core/bodies/humanoid/turf.js';
 import { Ball } from './ball.js';
@@ -28,8 +28,6 @@ export interface Field {
   dispose(): void;
 }
 
-export type FieldKind = new (options: FootballOptions, players: number) => Field;
-
 export class RapierField implements Field {
   readonly players: readonly Humanoid[];
   readonly ball: Ball;
@@ -39,9 +37,10 @@ export class RapierField implements Field {
   constructor(
     private readonly options: FootballOptions,
     players: number,
+    rig: Rig,
   ) {
     const pitch = pitchOf(options);
-    this.turf = new Turf(players);
+    this.turf = new Turf(players, rig);
     this.players = this.turf.humanoids;
     buildPitch(this.turf.world, pitch);
     this.ball = new Ball(this.turf.world, pitch);

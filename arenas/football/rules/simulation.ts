@@ -5,7 +5,8 @@ import { isDown } from '../../../core/bodies/humanoid/footing.js';
 import { FRAMES_SIZE } from '../../../core/bodies/humanoid/kinematics.js';
 import { observeBody } from '../../../core/bodies/humanoid/proprioception.js';
 import { MOTION } from '../../../core/bodies/humanoid/poses.js';
-import { CONTROL_SECONDS, stepsIn } from '../../../core/bodies/humanoid/rig.js';
+import { MATCH_RIG } from '../../../core/bodies/humanoid/match-rig.js';
+import { CONTROL_SECONDS, stepsIn, type Rig } from '../../../core/bodies/humanoid/rig.js';
 import { POSE } from '../../../core/bodies/humanoid/skeleton.js';
 import { hashNumbers } from '../../../core/math/hash.js';
 import { deriveSeed, Random } from '../../../core/math/random.js';
@@ -14,7 +15,7 @@ import { Vec3 } from '../../../core/math/vec3.js';
 import { POSE_SIZE } from '../../../core/scene.js';
 import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
 import type { Ball } from './ball.js';
-import { RapierField, type Field, type FieldKind, type Onlooker } from './field.js';
+import { RapierField, type Field, type Onlooker } from './field.js';
 import { observePlay } from './observation.js';
 import type { FootballOptions } from './options.js';
 import { pitchOf, type Pitch } from './pitch.js';
@@ -28,8 +29,7 @@ interface Variant {
   /** A drill may ask for uneven ones, such as one player against none. */
   readonly teams?: readonly number[];
   readonly kickOffHelpsUp?: boolean;
-  /** Training may ask for faster physics. */
-  readonly Physics?: FieldKind;
+  readonly rig?: Rig;
 }
 
 export class FootballSimulation implements Simulation {
@@ -51,13 +51,13 @@ export class FootballSimulation implements Simulation {
     {
       teams = [setup.options.players, setup.options.players],
       kickOffHelpsUp = false,
-      Physics = RapierField,
+      rig = MATCH_RIG,
     }: Variant = {},
   ) {
     this.teams = teams;
     this.kickOffHelpsUp = kickOffHelpsUp;
     this.pitch = pitchOf(setup.options);
-    this.field = new Physics(setup.options, teams[0] + teams[1]);
+    this.field = new RapierField(setup.options, teams[0] + teams[1], rig);
     this.players = this.field.players;
     this.ball = this.field.ball;
     this.scorer = new Scorer(teams, this.pitch, setup.sharedShots);

@@ -14,7 +14,7 @@ import { hashNumbers } from '../../../core/math/hash.js';
 import { Quat } from '../../../core/math/quat.js';
 import { Random } from '../../../core/math/random.js';
 import { Vec3 } from '../../../core/math/vec3.js';
-import { LooseBall } from '../surrogate/loose-ball.js';
+import { LooseBall } from './loose-ball.js';
 import type { TeamGame, TeamOptions } from '../tasks/team/game.js';
 import { loadFate } from './load-sketch.js';
 import { NOISE_SIZE, OUTCOME } from './network.js';

@@ -1,7 +1,6 @@
 import type { Arena } from '../../../core/arena.js';
-import type { Ground } from '../../../core/bodies/humanoid/figure.js';
 import { JOINT_TARGETS } from '../../../core/bodies/humanoid/proprioception.js';
-import { CONTROL_SECONDS, stepsIn } from '../../../core/bodies/humanoid/rig.js';
+import { CONTROL_SECONDS, stepsIn, type Rig } from '../../../core/bodies/humanoid/rig.js';
 import { PRACTICE_ID, PRACTICE_OBSERVATION } from './layout.js';
 import { Practice } from './practice.js';
 import { practiceScene } from '../../../core/bodies/humanoid/studio.js';
@@ -9,7 +8,7 @@ import { practiceScene } from '../../../core/bodies/humanoid/studio.js';
 /** The practice ground, with the options of one task. */
 export const practiceArena = <Settings extends { seconds: number }>(
   options: Arena<Settings>['options'],
-  groundFor: (options: Settings) => Ground,
+  rigFor: (options: Settings) => Rig,
 ): Arena<Settings, Practice<Settings>> => ({
   id: PRACTICE_ID,
   about: 'One humanoid, and a motion for it to follow',
@@ -22,5 +21,5 @@ export const practiceArena = <Settings extends { seconds: number }>(
     action: [JOINT_TARGETS],
   }),
   scene: () => practiceScene(),
-  create: ({ options }) => new Practice(options, stepsIn(options.seconds), groundFor(options)),
+  create: ({ options }) => new Practice(options, stepsIn(options.seconds), rigFor(options)),
 });

@@ -1,11 +1,12 @@
 import { bytesOf, floatsOf, pack, unpack } from '../../../core/message-pack.js';
 import type { GameEvent, Simulation } from '../../../core/arena.js';
-import type { Figure, Ground } from '../../../core/bodies/humanoid/figure.js';
+import type { Figure } from '../../../core/bodies/humanoid/figure.js';
 import { headingOf } from '../../../core/bodies/humanoid/heading.js';
 import { FRAMES_SIZE } from '../../../core/bodies/humanoid/kinematics.js';
 import { standingPose } from '../../../core/bodies/humanoid/poses.js';
-import { CONTROL_SECONDS } from '../../../core/bodies/humanoid/rig.js';
+import { CONTROL_SECONDS, type Rig } from '../../../core/bodies/humanoid/rig.js';
 import { bodyIndex } from '../../../core/bodies/humanoid/skeleton.js';
+import { Turf } from '../../../core/bodies/humanoid/turf.js';
 import { hashNumbers } from '../../../core/math/hash.js';
 import { atan2 } from '../../../core/math/trig.js';
 import { Vec3 } from '../../../core/math/vec3.js';
@@ -39,6 +40,7 @@ function standingWhere(pose: Float64Array): Float32Array {
 export class Practice<Settings = unknown> implements Simulation {
   readonly score = [0];
   readonly events: readonly GameEvent[] = [];
+  readonly turf: Turf;
   readonly body: Figure;
   readonly gauges = new Gauges();
   reference: Reference;
@@ -53,9 +55,10 @@ export class Practice<Settings = unknown> implements Simulation {
     readonly options: Settings,
     /** The step after which it is finished. */
     public lastStep: number,
-    readonly turf: Ground,
+    rig: Rig,
   ) {
-    [this.body] = turf.humanoids;
+    this.turf = new Turf(1, rig);
+    [this.body] = this.turf.humanoids;
     this.reference = new Reference(Float32Array.from(this.body.pose));
     this.gauges.read(this);
   }

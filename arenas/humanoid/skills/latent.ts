@@ -9,7 +9,7 @@ import type { Controller } from '../../../agents/levels/levels.js';
 import { shippedDecoder } from '../../../agents/levels/shipped.js';
 
 /** The arenas whose body and physics are those of the practice ground, where decoders are trained. */
-const SAME_BODY = [PRACTICE_ID, 'football-v1', 'football-v2'];
+const SAME_BODY = [PRACTICE_ID, 'football-v1', 'football-v2', 'football-v3'];
 
 type Networks = readonly [prior: Model<'code'>, decoder: Model<'actions'>];
 

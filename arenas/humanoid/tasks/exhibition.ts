@@ -15,7 +15,7 @@ import { practiceScene } from '../../../core/bodies/humanoid/studio.js';
 import type { Control } from '../../../core/scene.js';
 import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
 import { named } from '../../../training/tasks/open-task.js';
-import { groundFor } from './physics.js';
+import { rigFor } from './physics.js';
 import { trackOptions, type Tracking } from './track-options.js';
 import { track } from './track.js';
 
@@ -108,7 +108,7 @@ class Exhibition implements Simulation {
   private nextEpisode(): Tracking {
     const { options, seed } = this.setup;
     const arrange = named('start', track.starts, options.start);
-    const practice = new Practice(options, stepsIn(options.seconds), groundFor(options));
+    const practice = new Practice(options, stepsIn(options.seconds), rigFor(options));
     arrange(practice, new Random(deriveSeed(seed, this.state.episodes++)), 0);
     return practice;
   }

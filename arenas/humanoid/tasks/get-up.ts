@@ -10,7 +10,7 @@ import { POSE_SIZE } from '../../../core/scene.js';
 import { defineTask, type Reward, type Start } from '../../../training/tasks/task.js';
 import { fall, halfway, lying, squat } from './falls.js';
 import { features } from './features.js';
-import { groundFor, physics } from './physics.js';
+import { rigFor, physics } from './physics.js';
 import { haste, nearness, poseDistance, slip, uprightness } from './rewards.js';
 
 /** In seconds: by when it must stand, and for how long it must then stay up. */
@@ -83,7 +83,7 @@ const splay: Reward<Practice> = ({ body }) =>
 
 export const getUp = defineTask<Rising>({
   about: 'Get up from a fall, and stay up',
-  arena: practiceArena(options, groundFor),
+  arena: practiceArena(options, rigFor),
   starts: { fall: lifted(fall), lying: lifted(lying), halfway: lifted(halfway), squat: lifted(squat) },
   rewards: {
     height: uprightness,

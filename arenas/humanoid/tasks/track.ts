@@ -6,7 +6,7 @@ import { defineTask } from '../../../training/tasks/task.js';
 import { fall, halfway, lying } from './falls.js';
 import { features } from './features.js';
 import { libraryOf } from './library.js';
-import { groundFor } from './physics.js';
+import { rigFor } from './physics.js';
 import { noteFailures } from './retries.js';
 import { alive, feet, haste, height, jerk, place, pose, rotation, slip, stray, velocity } from './rewards.js';
 import { clip, excerpt, halt, kick, retry, roam, run, sequence, shoved, stance } from './starts.js';
@@ -26,7 +26,7 @@ function hasFailed({ gauges: { state }, options, body, reference, steps, isRisin
 
 export const track = defineTask<Tracking>({
   about: 'Follow a motion in physics',
-  arena: practiceArena(trackOptions, groundFor),
+  arena: practiceArena(trackOptions, rigFor),
   starts: { clip, excerpt, kick, sequence, roam, retry, run, shoved, stance, halt, fall, lying, halfway },
   rewards: { alive, pose, feet, velocity, rotation, place, stray, slip, jerk, haste, height },
   features,

@@ -3,6 +3,7 @@ import { Spider } from './spider/spider.js';
 import { Quat } from '../../../core/math/quat.js';
 import { deriveSeed, Random } from '../../../core/math/random.js';
 import { Vec3 } from '../../../core/math/vec3.js';
+import { deterministicRapier } from '../../../core/physics/rapier-deterministic.js';
 import { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import { POSE_SIZE } from '../../../core/scene.js';
 import { NearbyBoulders } from './boulders.js';
@@ -31,7 +32,7 @@ export class Runner {
   /** What the last step came to. The next begins with a new start. */
   readonly state: { draws: number; ending: Ending | null } = { draws: 0, ending: null };
   readonly wind?: Wind;
-  private readonly world = new SpatialWorld(SOLVER);
+  private readonly world = new SpatialWorld(deterministicRapier, SOLVER);
   private readonly boulders?: NearbyBoulders;
   private readonly thrower?: Thrower;
 

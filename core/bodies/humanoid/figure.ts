@@ -18,13 +18,3 @@ export interface Figure {
   shove(body: number, impulse: Vec3): void;
   touchesGround(body: number): boolean;
 }
-
-/** Humanoids on flat ground. */
-export interface Ground {
-  readonly humanoids: readonly Figure[];
-  /** Moves on by one control step. */
-  step(): void;
-  snapshot(): Uint8Array;
-  restore(snapshot: Uint8Array): void;
-  dispose(): void;
-}

@@ -4,9 +4,10 @@ import type { SpatialWorld } from '../../physics/spatial-world.js';
 import { POSE_SIZE } from '../../scene.js';
 import type { Figure } from './figure.js';
 import { motorTargets, readHinges, spinOf } from './hinges.js';
+import { JointSet } from './joint-set.js';
 import { forwardKinematics, FRAMES_SIZE, touchesGround } from './kinematics.js';
 import { MOTION, motionBetween, STILL } from './poses.js';
-import { BODY_SPECS, CONTROL_SECONDS, LINKS, surfaceOf, WELDED } from './rig.js';
+import { CONTROL_SECONDS, HIP_BONES, surfaceOf, type Rig } from './rig.js';
 import { BODIES, JOINTS, POSE } from './skeleton.js';
 
 const ROOT = 0;
@@ -36,31 +37,36 @@ export class Humanoid implements Figure {
   readonly handles: readonly number[];
   /** Whether its motors were last told to give no torque. */
   limp = false;
-  private readonly joints: readonly number[];
+  readonly joints: JointSet;
 
-  /** `index` tells the humanoids of one world apart, of which there may be twelve. */
+  /** `index` tells the humanoids of one world apart, of which there may be 66. */
   constructor(
     private readonly world: SpatialWorld,
+    private readonly rig: Rig,
     index: number,
   ) {
     const handles: number[] = [];
-    BODY_SPECS.forEach((spec, body) => {
-      handles.push(WELDED.includes(body) ? handles[ROOT] : world.addBody(spec, surfaceOf(body, index)));
+    rig.specs.forEach((spec, body) => {
+      const carrier = HIP_BONES.includes(body) ? ROOT : rig.welds.find((weld) => weld.body === body)?.carrier;
+      handles.push(carrier === undefined ? world.addBody(spec, surfaceOf(body, index)) : handles[carrier]);
     });
     this.handles = handles;
-    this.joints = LINKS.map((link) => world.addJoint(handles[link.parent], handles[link.body], link));
+    this.joints = new JointSet(world, rig, handles);
   }
 
   setPose(pose: ArrayLike<number>, motion: ArrayLike<number> = STILL): void {
     this.pose.set(pose);
     this.motion.set(motion);
+    for (const { body } of this.rig.welds) {
+      for (const { index } of BODIES[body].joints) this.angles[index] = this.speeds[index] = 0;
+    }
     frame.load(pose, POSE.rotation).normalise().store(this.pose, POSE.rotation);
     forwardKinematics(this.pose, this.frames);
     velocities[ROOT].load(motion, MOTION.velocity);
     spins[ROOT].load(motion, MOTION.spin);
     this.loadFrame(ROOT);
     this.write(ROOT);
-    for (const link of LINKS) {
+    for (const link of this.rig.links) {
       const { body, parent } = link;
       this.loadFrame(body);
       frame.product(rotations[parent], link.parentFrame);
@@ -70,15 +76,16 @@ export class Humanoid implements Figure {
       this.write(body);
     }
     this.driveTo(this.angles);
-    this.read();
+    this.afterStep();
   }
 
   driveTo(angles: ArrayLike<number>, offset = 0): void {
     this.limp = false;
-    for (let i = 0; i < LINKS.length; i++) {
-      const targets = motorTargets(LINKS[i], angles, offset);
-      for (const { axis, stiffness, damping } of LINKS[i].hinges) {
-        this.world.driveTo(this.joints[i], axis, targets[axis], stiffness, damping);
+    this.joints.removeIdleStops();
+    for (let i = 0; i < this.rig.links.length; i++) {
+      const targets = motorTargets(this.rig.links[i], angles, offset);
+      for (const { axis, stiffness, damping } of this.rig.links[i].hinges) {
+        this.world.driveTo(this.joints.state.handles[i], axis, targets[axis], stiffness, damping);
       }
     }
   }
@@ -90,9 +97,11 @@ export class Humanoid implements Figure {
     for (let i = 0; i < JOINTS.length && this.limp; i++) this.limp = torques[offset + i] === 0;
     // Any word to a motor wakes the body, and a limp one is left to sleep.
     if (wasLimp && this.limp) return;
-    for (let i = 0; i < LINKS.length; i++) {
-      for (const { axis, index, damping } of LINKS[i].hinges) {
-        this.world.driveWith(this.joints[i], axis, torques[offset + index], damping);
+    // A torque can take a joint from rest to its stop within one step.
+    this.joints.addAllStops();
+    for (let i = 0; i < this.rig.links.length; i++) {
+      for (const { axis, index, damping } of this.rig.links[i].hinges) {
+        this.world.driveWith(this.joints.state.handles[i], axis, torques[offset + index], damping);
       }
     }
   }
@@ -120,22 +129,34 @@ export class Humanoid implements Figure {
     return touchesGround(this.frames, body);
   }
 
+  afterStep(): void {
+    this.read();
+    this.joints.addNeededStops();
+  }
+
   /** Brings the arrays up to date with the world. */
   read(): void {
     const { world, frames } = this;
     this.readBody(ROOT);
     for (let i = 0; i < POSE_SIZE; i++) this.pose[i] = frames[i];
-    for (const body of WELDED) frames.copyWithin(body * POSE_SIZE, 0, POSE_SIZE);
-    world.velocity(this.handles[ROOT], velocities[ROOT]).subtract(swing(ROOT, BODY_SPECS[ROOT].centreOfMass));
+    for (const body of HIP_BONES) frames.copyWithin(body * POSE_SIZE, 0, POSE_SIZE);
+    world.velocity(this.handles[ROOT], velocities[ROOT]).subtract(swing(ROOT, this.rig.specs[ROOT].centreOfMass));
     velocities[ROOT].store(this.motion, MOTION.velocity);
     spins[ROOT].store(this.motion, MOTION.spin);
-    for (const link of LINKS) {
+    for (let i = 0; i < this.rig.links.length; i++) {
+      const link = this.rig.links[i];
       const { body, parent } = link;
       this.readBody(body);
       frame.product(rotations[parent], link.parentFrame).invert();
       relative.product(frame, rotations[body]).multiply(link.childFrame);
       vector.copy(spins[body]).subtract(spins[parent]).rotate(frame);
       readHinges(link, relative, vector, this.angles, this.speeds);
+      this.joints.measure(i, relative, vector);
+    }
+    for (const { body, carrier, position, rotation } of this.rig.welds) {
+      lever.load(frames, carrier * POSE_SIZE);
+      vector.copy(position).rotate(rotations[carrier]).add(lever).store(frames, body * POSE_SIZE);
+      frame.product(rotations[carrier], rotation).store(frames, body * POSE_SIZE + POSE.rotation);
     }
   }
 
@@ -155,6 +176,6 @@ export class Humanoid implements Figure {
   private write(body: number): void {
     const handle = this.handles[body];
     this.world.place(handle, positions[body], rotations[body]);
-    this.world.setMotion(handle, swing(body, BODY_SPECS[body].centreOfMass).add(velocities[body]), spins[body]);
+    this.world.setMotion(handle, swing(body, this.rig.specs[body].centreOfMass).add(velocities[body]), spins[body]);
   }
 }

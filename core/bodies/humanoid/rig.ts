@@ -2,6 +2,7 @@
 // measurements behind them, and a change needs a new version of each arena that uses the body.
 import { Quat } from '../../math/quat.js';
 import { Vec3 } from '../../math/vec3.js';
+import type { RapierBuild } from '../../physics/rapier-build.js';
 import type { BodySpec, Capsule, JointSpec, SolverSettings, Surface } from '../../physics/spatial-parts.js';
 import { BODIES, capsulesOf, type Body, type Joint } from './skeleton.js';
 
@@ -19,10 +20,12 @@ const MOST_DAMPING_PER_STIFFNESS = 0.05;
 const BASE_INERTIA = 0.003;
 const INERTIA_PER_DAMPING = 0.003;
 
-/** Collision groups. Each humanoid has one more, from `FIRST_HUMANOID` up. */
+/** Collision groups. The twelve bits above them tell humanoids apart. */
 export const GROUP = { scenery: 1, ball: 2, leftLeg: 4, rightLeg: 8, everything: 0xffff } as const;
 export const SCENERY = { friction: 1, restitution: 0, belongsTo: GROUP.scenery, hits: GROUP.everything };
-const FIRST_HUMANOID = 16;
+const HUMANOID_BITS = Array.from({ length: 12 }, (_, bit) => 16 << bit);
+/** Two bits each. No pair holds another, so each humanoid hits all the others. */
+const HUMANOID_GROUPS = HUMANOID_BITS.flatMap((one, index) => HUMANOID_BITS.slice(0, index).map((other) => one | other));
 const LEGS = GROUP.leftLeg | GROUP.rightLeg;
 
 export interface Hinge extends Joint {
@@ -37,7 +40,27 @@ export interface Link extends JointSpec {
   readonly hinges: readonly Hinge[];
 }
 
-const isWelded = ({ parent, joints }: Body): boolean => parent >= 0 && joints.length === 0;
+/** A body that is simulated as a rigid part of its carrier, at this place in the carrier's frame. */
+export interface Weld {
+  readonly body: number;
+  readonly carrier: number;
+  readonly position: Vec3;
+  readonly rotation: Quat;
+}
+
+/** One way to simulate the skeleton. */
+export interface Rig {
+  readonly rapier: RapierBuild;
+  readonly solver: SolverSettings;
+  /** One for each body. That of a carrier covers the bodies that are welded to it. */
+  readonly specs: readonly BodySpec[];
+  readonly links: readonly Link[];
+  readonly welds: readonly Weld[];
+  /** Whether a hinge has its hard stops only while it is near them. */
+  readonly stopsOnDemand: boolean;
+}
+
+const isHipBone = ({ parent, joints }: Body): boolean => parent >= 0 && joints.length === 0;
 const dampingOf = ({ damping, stiffness }: Joint): number => Math.min(damping, stiffness * MOST_DAMPING_PER_STIFFNESS);
 
 /**
@@ -58,27 +81,18 @@ function linkOf({ parent, position, rotation, anchor, joints }: Body, body: numb
   // The middle hinge of three has a range centred on zero, so only the outer two need a frame.
   return {
     body,
-    parent: isWelded(BODIES[parent]) ? BODIES[parent].parent : parent,
+    parent: isHipBone(BODIES[parent]) ? BODIES[parent].parent : parent,
     hinges,
     parentAnchor: new Vec3(...anchor).rotate(rest).add(new Vec3(...position)),
     parentFrame: rest.turn(first.axis, first.centre),
     childAnchor: new Vec3(...anchor),
     childFrame: first === last ? new Quat() : new Quat().turn(last.axis, -last.centre),
-    axes: hinges.map(({ axis, min, max, centre, maxTorque }) => ({
-      axis,
-      min: min - centre,
-      max: max - centre,
-      maxTorque,
-    })),
+    axes: hinges,
   };
 }
 
-export const LINKS: readonly Link[] = BODIES.flatMap((body, index) =>
-  body.joints.length > 0 ? linkOf(body, index) : [],
-);
-
 /** The hip bones, which share the root's frame and are simulated as part of it. */
-export const WELDED: readonly number[] = BODIES.flatMap((body, index) => (isWelded(body) ? index : []));
+export const HIP_BONES: readonly number[] = BODIES.flatMap((body, index) => (isHipBone(body) ? index : []));
 
 /** Fewer colliders than shapes: 23, against 45. */
 function collidersOf(body: Body): Capsule[] {
@@ -93,7 +107,7 @@ function collidersOf(body: Body): Capsule[] {
 
 function specOf(body: Body, index: number): BodySpec {
   const added = BASE_INERTIA + INERTIA_PER_DAMPING * Math.max(0, ...body.joints.map(dampingOf));
-  const welded = WELDED.filter((other) => BODIES[other].parent === index);
+  const welded = HIP_BONES.filter((other) => BODIES[other].parent === index);
   return {
     mass: welded.reduce((mass, other) => mass + BODIES[other].mass, body.mass),
     centreOfMass: new Vec3(...body.centreOfMass),
@@ -103,13 +117,18 @@ function specOf(body: Body, index: number): BodySpec {
   };
 }
 
-export const BODY_SPECS: readonly BodySpec[] = BODIES.map(specOf);
+/** Every joint of the skeleton moves. */
+export const SKELETON: Pick<Rig, 'specs' | 'links' | 'welds'> = {
+  specs: BODIES.map(specOf),
+  links: BODIES.flatMap((body, index) => (body.joints.length > 0 ? linkOf(body, index) : [])),
+  welds: [],
+};
 
 /** A humanoid hits everything but itself, except that each of its legs hits the other. */
 export function surfaceOf(body: number, humanoid: number): Surface {
   const side = /^([lr])(femur|tibia|foot|toes)/.exec(BODIES[body].name)?.[1];
   const leg = side === undefined ? 0 : side === 'l' ? GROUP.leftLeg : GROUP.rightLeg;
-  const own = FIRST_HUMANOID << humanoid;
+  const own = HUMANOID_GROUPS[humanoid];
   const hits = (GROUP.everything & ~own & ~LEGS) | (leg && LEGS & ~leg);
   return { friction: 1, restitution: 0, belongsTo: own | leg, hits };
 }

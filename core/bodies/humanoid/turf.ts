@@ -1,20 +1,21 @@
 import { pack, unpack } from '../../message-pack.js';
 import { SpatialWorld } from '../../physics/spatial-world.js';
-import type { Ground } from './figure.js';
 import { Humanoid } from './humanoid.js';
+import { MATCH_RIG } from './match-rig.js';
 import { standingPose } from './poses.js';
-import { PHYSICS_STEPS, SCENERY, SOLVER } from './rig.js';
+import { PHYSICS_STEPS, SCENERY, type Rig } from './rig.js';
 
 const SPACING = 2;
 
 /** Humanoids on endless flat ground, standing in a row. */
-export class Turf implements Ground {
-  readonly world = new SpatialWorld(SOLVER);
+export class Turf {
+  readonly world: SpatialWorld;
   readonly humanoids: readonly Humanoid[];
 
-  constructor(count = 1) {
+  constructor(count = 1, rig: Rig = MATCH_RIG) {
+    this.world = new SpatialWorld(rig.rapier, rig.solver);
     this.world.addGround(SCENERY);
-    this.humanoids = Array.from({ length: count }, (_, index) => new Humanoid(this.world, index));
+    this.humanoids = Array.from({ length: count }, (_, index) => new Humanoid(this.world, rig, index));
     this.humanoids.forEach((humanoid, index) => humanoid.setPose(standingPose(index * SPACING)));
   }
 
@@ -24,18 +25,20 @@ export class Turf implements Ground {
       if (stepWorld) stepWorld();
       else this.world.step();
     }
-    for (const humanoid of this.humanoids) humanoid.read();
+    for (const humanoid of this.humanoids) humanoid.afterStep();
   }
 
   snapshot(): Uint8Array {
-    return pack([this.world.snapshot(), this.humanoids.map(({ limp }) => limp)]);
+    return pack([this.world.snapshot(), this.humanoids.map(({ limp, joints }) => [limp, joints.state])]);
   }
 
   restore(snapshot: Uint8Array): void {
-    const [world, limp] = unpack<[Uint8Array, boolean[]]>(snapshot);
+    const [world, bodies] = unpack<[Uint8Array, [limp: boolean, joints: object][]]>(snapshot);
     this.world.restore(world);
     this.humanoids.forEach((humanoid, index) => {
-      humanoid.limp = limp[index];
+      const [limp, joints] = bodies[index];
+      humanoid.limp = limp;
+      Object.assign(humanoid.joints.state, joints);
       humanoid.read();
     });
   }

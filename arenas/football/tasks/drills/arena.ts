@@ -1,7 +1,6 @@
 import type { Arena } from '../../../../core/arena.js';
 import { JOINT_TARGETS } from '../../../../core/bodies/humanoid/proprioception.js';
-import { CONTROL_SECONDS, stepsIn } from '../../../../core/bodies/humanoid/rig.js';
-import type { FieldKind } from '../../rules/field.js';
+import { CONTROL_SECONDS, stepsIn, type Rig } from '../../../../core/bodies/humanoid/rig.js';
 import { footballOptions } from '../../rules/options.js';
 import { pitchOf, type Pitch } from '../../rules/pitch.js';
 import { footballScene } from '../../rules/scene.js';
@@ -28,16 +27,16 @@ function sceneOf(pitch: Pitch): Scene {
 }
 
 /** One footballer and a ball, with no referee. It attacks +z. */
-function trainingPitch({ halfWidth, halfLength }: Pitch, Physics: FieldKind): FootballSimulation {
+function trainingPitch({ halfWidth, halfLength }: Pitch, rig: Rig): FootballSimulation {
   const options = { ...FOOTBALL, width: 2 * halfWidth, length: 2 * halfLength, standUpAfter: 0 };
-  return new FootballSimulation({ options, seed: 0 }, { teams: [1, 0], Physics });
+  return new FootballSimulation({ options, seed: 0 }, { teams: [1, 0], rig });
 }
 
 /** The training pitch, set out for one drill. */
 export const drillArena = <Settings extends { seconds: number }>(
   name: DrillName,
   options: Arena<Settings>['options'],
-  fieldFor: (options: Settings) => FieldKind,
+  rigFor: (options: Settings) => Rig,
 ): Arena<Settings, Drill<Settings>> => ({
   id: DRILL_ID,
   about: 'One footballer, a ball and a target',
@@ -51,5 +50,5 @@ export const drillArena = <Settings extends { seconds: number }>(
   }),
   scene: () => sceneOf(pitchFor(name)),
   create: ({ options }) =>
-    new Drill(name, options, trainingPitch(pitchFor(name), fieldFor(options)), stepsIn(options.seconds)),
+    new Drill(name, options, trainingPitch(pitchFor(name), rigFor(options)), stepsIn(options.seconds)),
 });

@@ -1,7 +1,7 @@
 // The four drills. Each is judged by `success`, from its start `rules`.
 import { drillArena } from './arena.js';
 import type { DrillName } from '../../skills/names.js';
-import { fieldFor } from '../../../humanoid/tasks/physics.js';
+import { rigFor } from '../../../humanoid/tasks/physics.js';
 import { defineTask, type Task, type Weights } from '../../../../training/tasks/task.js';
 import { drill } from './features.js';
 import { footwork } from './footwork.js';
@@ -29,7 +29,7 @@ interface Rules {
 function drillTask(name: DrillName, { about, seconds, weights, succeeded, distance, terminated }: Rules): Task {
   return defineTask<Drilling>({
     about,
-    arena: drillArena(name, drillOptions(seconds), fieldFor),
+    arena: drillArena(name, drillOptions(seconds), rigFor),
     starts: starts[name],
     rewards: { ...rewards, success: (game) => Number(succeeded(game)) },
     features: { drill, footwork },

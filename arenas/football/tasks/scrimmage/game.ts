@@ -9,7 +9,7 @@ import { football } from '../../rules/arena.js';
 import { OTHER_PLAYER, OTHERS_OFFSET } from '../../rules/observation.js';
 import { FootballSimulation } from '../../rules/simulation.js';
 import { Vec3 } from '../../../../core/math/vec3.js';
-import { fieldFor, physics } from '../../../humanoid/tasks/physics.js';
+import { physics, rigFor } from '../../../humanoid/tasks/physics.js';
 import { drivenOptions } from '../team/game.js';
 import { prospectOf } from './prospect.js';
 
@@ -30,7 +30,7 @@ export class Scrimmage extends FootballSimulation {
   private readonly seen = new Float32Array(OTHERS_OFFSET + (this.players.length - 1) * OTHER_PLAYER.length);
 
   constructor(setup: Setup<Options>) {
-    super(setup, { Physics: fieldFor(setup.options) });
+    super(setup, { rig: rigFor(setup.options) });
   }
 
   /** Whether what the ball did in the last step was this player's doing. */

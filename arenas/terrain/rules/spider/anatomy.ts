@@ -80,7 +80,7 @@ const hinge = (parent: number, axis: 0 | 1, parentAnchor: Vec3, parentFrame: Qua
   parentFrame,
   childAnchor: ORIGIN,
   childFrame: new Quat(),
-  axes: [{ axis, min: -JOINT_RANGE, max: JOINT_RANGE, maxTorque: MOTOR.maxTorque }],
+  axes: [{ axis, maxTorque: MOTOR.maxTorque }],
 });
 
 export const HINGES = MOUNTS.flatMap((mount, leg) => [

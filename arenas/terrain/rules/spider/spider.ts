@@ -3,7 +3,7 @@ import { atan2 } from '../../../../core/math/trig.js';
 import { Vec3 } from '../../../../core/math/vec3.js';
 import type { SpatialWorld } from '../../../../core/physics/spatial-world.js';
 import { POSE_SIZE } from '../../../../core/scene.js';
-import { BODIES, FOOT, HINGES, JOINTS, LEGS, MOTOR, PARTS, SURFACES } from './anatomy.js';
+import { BODIES, FOOT, HINGES, JOINT_RANGE, JOINTS, LEGS, MOTOR, PARTS, SURFACES } from './anatomy.js';
 
 const TORSO = 0;
 const STILL = new Vec3();
@@ -36,6 +36,7 @@ export class Spider {
     // Once it is optimised, `map` makes another kind of array, and V8 would compile all that reads a spider again.
     const bodies = (this.bodies = Array.from(BODIES, (part) => world.addBody(PARTS[part], SURFACES.spider)));
     this.joints = Array.from(HINGES, (hinge, joint) => world.addJoint(bodies[hinge.parent], bodies[joint + 1], hinge));
+    this.joints.forEach((joint, index) => world.setStops(joint, HINGES[index].axes[0].axis, -JOINT_RANGE, JOINT_RANGE));
   }
 
   /** 1 when it stands level, and -1 on its back. */
