@@ -34,7 +34,12 @@ export default {
       from: { path: '^(server|cli|spectator)/' },
       to: { path: '/(hockey|football|drills|racing|battle|terrain|maze)/' },
     },
-    { name: 'arenas-do-no-io', severity: 'error', from: { path: '^(core/(?!node/)|arenas/[^/]+/rules/)' }, to: { dependencyTypes: ['core'] } },
+    {
+      name: 'arenas-do-no-io',
+      severity: 'error',
+      from: { path: '^(core/(?!node/)|arenas/[^/]+/rules/)' },
+      to: { dependencyTypes: ['core'] },
+    },
     only('rapier-stays-in-physics', 'core/physics/', '@dimforge'),
     only('onnx-runtime-stays-in-onnx', 'agents/onnx/', 'onnxruntime'),
     only('tfjs-stays-in-the-engine', 'training/engine/', '@tensorflow'),

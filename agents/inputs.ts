@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, extname, join, relative, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { InputError } from '../core/errors.js';
-import type { Entry } from '../core/node/journal.js';
+import type { JournalEntry } from '../core/node/journal.js';
 import { packageFile } from '../core/node/package-file.js';
 import { counts, filesUnder, isFile, NETWORK, SOURCE, stampOf, statsOf } from './fingerprint.js';
 import { isFolderBelowHere, type AgentSpec } from './resolve.js';
@@ -57,7 +57,7 @@ export class Inputs {
   }
 
   /** Takes in a journal's latest entries, and returns what is new. It throws if an input has changed. */
-  check(entries: readonly Entry[]): Digests {
+  check(entries: readonly JournalEntry[]): Digests {
     const news: Digests = {};
     const { read, write } = this.used;
     for (const [use, path] of entries) {

@@ -1,13 +1,13 @@
 import { join, resolve } from 'node:path';
 import { append, JOURNAL_VARIABLE } from '../core/node/journal.js';
 import type { Answer } from './distant-agent.js';
-import { BotProcess, type Channel } from './hosts/bot-process.js';
+import { BotProcess, type AnswerChannel } from './hosts/bot-process.js';
 
 /** A host that notes in a journal which files its bot opens. */
 export class JournalledProcess extends BotProcess {
   constructor(
     command: readonly string[],
-    channel: Channel,
+    channel: AnswerChannel,
     private readonly journal: string,
   ) {
     super(command, channel, { environment: { ...process.env, [JOURNAL_VARIABLE]: journal } });

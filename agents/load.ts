@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { packageFile } from '../core/node/package-file.js';
 import type { AgentFactory } from './agent.js';
-import { BotProcess, type Channel } from './hosts/bot-process.js';
+import { BotProcess, type AnswerChannel } from './hosts/bot-process.js';
 import { CommandAgent } from './hosts/command-agent.js';
 import { HostedAgent } from './hosts/hosted-agent.js';
 import { JournalledProcess } from './journalled-process.js';
@@ -12,7 +12,7 @@ import { scriptedBots } from './scripted/registry.js';
 /** Makes a resolved agent ready to be seated, on this thread. */
 export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<AgentFactory> {
   const { sandbox, journal } = spec;
-  const launch = (command: readonly string[], channel: Channel): BotProcess => {
+  const launch = (command: readonly string[], channel: AnswerChannel): BotProcess => {
     if (sandbox) return new SandboxedProcess(command, channel, sandbox);
     return journal ? new JournalledProcess(command, channel, journal) : new BotProcess(command, channel);
   };

@@ -1,7 +1,7 @@
 import { parse, type Info } from 'csv-parse/sync';
 import { InputError, messageOf } from './errors.js';
 
-export interface Column {
+export interface TableColumn {
   readonly name: string;
   /** Matches its heading, in lower case and with a space for each run of other characters than letters. */
   readonly heading: RegExp;
@@ -31,7 +31,7 @@ const isNumber = (cell: string): boolean => NUMBER.test(cell);
 const isData = ({ cells }: TextRow): boolean => cells.filter(isNumber).length >= 2;
 
 /** Reads columns of numbers from a CSV file: by their headings, or in order where there are none. */
-export function readNumberTable(bytes: Uint8Array, columns: readonly Column[], maxRows: number): NumberRow[] {
+export function readNumberTable(bytes: Uint8Array, columns: readonly TableColumn[], maxRows: number): NumberRow[] {
   const delimiter = DELIMITERS.find((candidate) => rowsOf(bytes, candidate, PREAMBLE_ROWS).some(isData));
   const names = columns.map(({ name }) => name).join(', ');
   if (delimiter === undefined) throw new InputError(`it has no rows of numbers. Its columns should be ${names}`);
@@ -83,7 +83,7 @@ function rowsOf(bytes: Uint8Array, delimiter: string, most: number): TextRow[] {
   }
 }
 
-function placesIn({ cells }: TextRow, columns: readonly Column[]): number[] {
+function placesIn({ cells }: TextRow, columns: readonly TableColumn[]): number[] {
   const headings = cells.map((cell) =>
     cell
       .toLowerCase()
@@ -93,7 +93,7 @@ function placesIn({ cells }: TextRow, columns: readonly Column[]): number[] {
   return columns.map(({ heading }) => headings.findIndex((text) => heading.test(text)));
 }
 
-function placesWithoutHeader({ row, cells }: TextRow, columns: readonly Column[]): number[] {
+function placesWithoutHeader({ row, cells }: TextRow, columns: readonly TableColumn[]): number[] {
   const filled = cells.findLastIndex((cell) => cell !== '') + 1;
   if (filled > columns.length)
     throw new InputError(`row ${row} has ${filled} columns, and no heading says which is which`);

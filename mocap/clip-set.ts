@@ -4,7 +4,7 @@ import { dirname, join, parse } from 'node:path';
 import { InputError, isInputError } from '../core/errors.js';
 import { isClipFile, readClipFile } from './clip-file.js';
 import { frameCount, type Clip } from './clip.js';
-import { findMotionFiles, type FoundFile, type Refusal } from './find-files.js';
+import { findMotionFiles, type FoundFile, type RefusedFile } from './find-files.js';
 import { ASSUMED_FPS } from './formats/amc.js';
 import { formatOf, isNamedAfter, skeletonsIn } from './formats/read.js';
 import { importFile, type ImportOptions } from './import-file.js';
@@ -18,7 +18,7 @@ export interface ImportedClip extends Clip {
 
 export interface ClipSet {
   readonly clips: readonly ImportedClip[];
-  readonly refused: readonly Refusal[];
+  readonly refused: readonly RefusedFile[];
   /** BVH files that were left out because the same take is there as an AMC file. */
   readonly duplicates: readonly string[];
 }

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError, messageOf } from '../core/errors.js';
 import { textOf } from '../core/node/text.js';
-import type { Refusal } from './find-files.js';
+import type { RefusedFile } from './find-files.js';
 import { readBytes } from './formats/read.js';
 
 const MAX_LIST_BYTES = 10e6;
@@ -33,8 +33,8 @@ export interface FetchReport {
   /** Those that were there already, and verified. */
   readonly kept: readonly string[];
   /** Those that the server has with other content than the list says. */
-  readonly leftOut: readonly Refusal[];
-  readonly failed: readonly Refusal[];
+  readonly leftOut: readonly RefusedFile[];
+  readonly failed: readonly RefusedFile[];
 }
 
 export function readClipList(file: string): ListedFile[] {
@@ -71,8 +71,8 @@ export async function fetchFiles(
   const report = {
     downloaded: [] as string[],
     kept: [] as string[],
-    leftOut: [] as Refusal[],
-    failed: [] as Refusal[],
+    leftOut: [] as RefusedFile[],
+    failed: [] as RefusedFile[],
   };
   await mkdir(folder, { recursive: true }).catch((error) => {
     throw new InputError(`Cannot write to ${folder}: ${messageOf(error)}.`);

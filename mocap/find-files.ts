@@ -9,15 +9,15 @@ export interface FoundFile {
   readonly name: string;
 }
 
-export interface Refusal {
+export interface RefusedFile {
   readonly file: string;
   readonly message: string;
 }
 
 /** The given files, and the motion files at any depth in the given folders, each once and in a fixed order. */
-export function findMotionFiles(paths: readonly string[]): { found: FoundFile[]; refused: Refusal[] } {
+export function findMotionFiles(paths: readonly string[]): { found: FoundFile[]; refused: RefusedFile[] } {
   const found: FoundFile[] = [];
-  const refused: Refusal[] = [];
+  const refused: RefusedFile[] = [];
   const seen = new Set<string>();
   const visit = (file: string, within: readonly string[]): void => {
     const isGiven = within.length === 0;

@@ -10,7 +10,7 @@ import type { Table } from './tournament/standings.js';
 export type { MatchResult, Table };
 
 /** All that a spectator needs before the first frame. */
-export interface MatchView {
+export interface MatchDescription {
   readonly title: string;
   /** One name for each side. Empty when what is shown is not a match. */
   readonly agents: readonly string[];
@@ -41,7 +41,7 @@ export interface Frame {
 
 /** The body of `GET /api/recordings/ID`, in MessagePack: a frame for the start and for every step. */
 export interface Recording {
-  readonly view: MatchView;
+  readonly view: MatchDescription;
   readonly frames: readonly Frame[];
   readonly result?: MatchResult;
 }
@@ -132,7 +132,7 @@ export interface JoinOptions {
 /** Each is a Colyseus bytes message of this type, whose bytes are MessagePack. */
 export interface ServerMessages {
   /** To spectators, and to players who have sent `watch`: at kick-off, or on joining after it. */
-  view: MatchView;
+  view: MatchDescription;
   frame: Frame;
   /** To a player, on joining. After a drop, joining with this token takes the seat back. */
   seated: { readonly team: number; readonly token: string };

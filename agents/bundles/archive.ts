@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { Parser, type ReadEntry } from 'tar';
 import yauzl from 'yauzl';
-import { MAX_TAR_BYTES, Tally, TOO_LARGE } from './limits.js';
+import { MAX_TAR_BYTES, ArchiveQuota, TOO_LARGE } from './limits.js';
 
 interface ArchivedFile {
   readonly content: Uint8Array;
@@ -34,7 +34,7 @@ function inside(path: string, culprit = path): string {
 }
 
 class Contents {
-  private readonly tally = new Tally();
+  private readonly tally = new ArchiveQuota();
   private readonly files: Files = new Map();
   private readonly links = new Map<string, string>();
 

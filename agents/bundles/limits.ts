@@ -9,7 +9,7 @@ const MAX_ENTRIES = 5000;
 export const TOO_LARGE = `it holds more than the limit of ${inMebibytes(MAX_BUNDLE_BYTES)}`;
 
 /** Counts what goes into or comes out of an archive, and throws at the first entry past a limit. */
-export class Tally {
+export class ArchiveQuota {
   private entries = 0;
   private bytes = 0;
 

@@ -10,7 +10,7 @@ import { portableCommand } from '../sandbox/portable-command.js';
 import { sandboxed } from '../sandbox/sandboxed.js';
 import { findPython } from '../sources.js';
 import { MODES } from './archive.js';
-import { Tally } from './limits.js';
+import { ArchiveQuota } from './limits.js';
 
 /** How to run the files of a bundle. Paths are relative to its top folder. */
 export const launchSchema = z.union([
@@ -56,7 +56,7 @@ export async function contentsOf(spec: AgentSpec): Promise<{ folder: string; fil
   const { folder, paths, launch } = await launchOf(spec);
   try {
     const files = [...new Set(paths.flatMap((path) => filesAt(path, folder)))].sort();
-    const tally = new Tally();
+    const tally = new ArchiveQuota();
     for (const file of files) tally.add(statSync(file).size);
     return { folder, files, launch };
   } catch (error) {

@@ -5,14 +5,14 @@ import type { Answer } from '../distant-agent.js';
 export const MARKER = '@touchline ';
 const MAX_ANSWER_LENGTH = 1_000_000;
 
-export interface Listener {
+export interface AnswerListener {
   receive(answer: Answer): void;
   fail(fault: unknown): void;
   printed(text: string): void;
 }
 
 /** Splits a stream of text into answers and log. Returns the function to call with each chunk. */
-export function answerReader(listener: Listener): (chunk: string) => void {
+export function answerReader(listener: AnswerListener): (chunk: string) => void {
   let unread = '';
   return (chunk) => {
     unread += chunk;
@@ -33,7 +33,7 @@ export function answerReader(listener: Listener): (chunk: string) => void {
   };
 }
 
-function deliver(line: string, listener: Listener): void {
+function deliver(line: string, listener: AnswerListener): void {
   const answer = parse(line) ?? parseWithNonFinite(line);
   if (typeof answer === 'object' && answer !== null && !Array.isArray(answer)) listener.receive(answer);
   else listener.fail(new Forfeit('invalid', `An answer is not a JSON object: ${line.slice(0, 200)}`));

@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { Forfeit } from '../agent.js';
 import type { Answer } from '../distant-agent.js';
-import { answerReader, type Listener } from './answer-reader.js';
+import { answerReader, type AnswerListener } from './answer-reader.js';
 import { cpuSecondsOf } from './usage.js';
 
 /** Our hosts talk on a descriptor of their own, which leaves the standard ones to the user's code. */
@@ -11,7 +11,7 @@ export const HOST_DESCRIPTOR = 3;
 export const HANDOVER_DESCRIPTOR = 5;
 
 /** A program answers on its standard output, and one of our hosts on HOST_DESCRIPTOR. */
-export type Channel = 'standard' | 'host';
+export type AnswerChannel = 'standard' | 'host';
 
 interface Launch {
   readonly environment?: NodeJS.ProcessEnv;
@@ -45,15 +45,15 @@ const WITHHELD = { TOUCHLINE_TOKEN: undefined, TOUCHLINE_REDIS_PASSWORD: undefin
 const DRAIN_MS = 500;
 
 /** A bot's process and its pipes. */
-export class BotProcess implements Listener {
-  listener?: Listener;
+export class BotProcess implements AnswerListener {
+  listener?: AnswerListener;
   alive = true;
   private readonly child: ChildProcess;
   private readonly questions: Socket;
 
   constructor(
     command: readonly string[],
-    channel: Channel,
+    channel: AnswerChannel,
     { environment = process.env, handover, masked = [] }: Launch = {},
   ) {
     const [program, ...args] = HAS_PROCESS_GROUPS ? ['/bin/sh', '-c', WITH_WATCHER, 'sh', ...command] : command;

@@ -36,7 +36,8 @@ export async function controllerFor(seat: Seat, choice: LevelChoice): Promise<Co
 }
 
 async function load(seat: Seat, { level, decoder, drills }: LevelChoice): Promise<Controller> {
-  if (level === 'latent') return (await import('../../arenas/humanoid/skills/latent.js')).latentController(seat, decoder ?? undefined);
+  if (level === 'latent')
+    return (await import('../../arenas/humanoid/skills/latent.js')).latentController(seat, decoder ?? undefined);
   if (decoder)
     throw new InputError('The layer "drills" holds the decoder that it was trained on, so leave "decoder" out.');
   return (await import('../../arenas/football/skills/load-drills.js')).loadDrillController(seat, drills ?? undefined);

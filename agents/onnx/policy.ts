@@ -11,10 +11,10 @@ export const NEXT_STATE = 'nextState';
  * Writes an action for each observation, and moves each state on. The arrays hold any number of players end to end.
  * A state starts as zeros, and a policy that remembers nothing needs none.
  */
-export type Policy = (observations: Float32Array, actions: Float32Array, states?: Float32Array) => Promise<void>;
+export type Inference = (observations: Float32Array, actions: Float32Array, states?: Float32Array) => Promise<void>;
 
 export interface FittedPolicy {
-  readonly policy: Policy;
+  readonly policy: Inference;
   /** The numbers that it keeps for each player. */
   readonly stateSize: number;
 }
@@ -51,7 +51,7 @@ async function fit(model: Model, layouts: Layouts): Promise<FittedPolicy> {
   const takesTwo = async (): Promise<boolean> => (await probe(2))[output.name].length === 2 * action.size;
   const takesAll = hasRows && isFree(ports.observation.shape[0]) && (await takesTwo().catch(() => false));
 
-  const policy: Policy = async (observations, actions, states = NO_STATES) => {
+  const policy: Inference = async (observations, actions, states = NO_STATES) => {
     if (takesAll) return actions.set((await run(observations, states))[output.name]);
     for (let first = 0; first * action.size < actions.length; first += players) {
       const theirs = (rows: Float32Array, size: number): Float32Array =>

@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { Forfeit } from '../agent.js';
 import type { Answer } from '../distant-agent.js';
-import { BotProcess, type Channel } from '../hosts/bot-process.js';
+import { BotProcess, type AnswerChannel } from '../hosts/bot-process.js';
 import { footprintOf } from '../hosts/usage.js';
 import { inBubblewrap } from './bubblewrap.js';
 import { inheritedDescriptors } from './descriptors.js';
@@ -31,7 +31,7 @@ export class SandboxedProcess extends BotProcess {
 
   constructor(
     command: readonly string[],
-    channel: Channel,
+    channel: AnswerChannel,
     private readonly sandbox: Sandbox,
   ) {
     super(inBubblewrap(command, sandbox), channel, {

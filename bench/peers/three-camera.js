@@ -2,7 +2,7 @@
 // textures or smoothing, and many pictures as the tiles of one canvas, which is read back once.
 import * as three from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
-import { geometryOf } from '../../spectator/stage/geometry.ts';
+import { geometryOf } from '../../spectator/scene/geometry.ts';
 
 const isDrawn = ({ type, finish }) => type !== 'sign' && finish !== 'glass' && finish !== 'net';
 

@@ -86,7 +86,12 @@ export default async function* () {
 
   const [solo, welded] = await rates([oneHumanoid(new Turf()), oneHumanoid(new Turf(1, WELDED_RIG))], 3);
   yield { name: 'one humanoid, with observations', value: solo, unit: 'control steps/s' };
-  yield { name: 'the same, welded', value: welded, unit: 'control steps/s', peer: { name: 'the whole body', value: solo } };
+  yield {
+    name: 'the same, welded',
+    value: welded,
+    unit: 'control steps/s',
+    peer: { name: 'the whole body', value: solo },
+  };
   yield { name: 'memory for each match in progress', value: megabytesPerMatch(), unit: 'MB' };
 
   const game = football.create(setup);

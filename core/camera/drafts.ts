@@ -5,7 +5,7 @@ import { cos, sin } from '../math/trig.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Geometry, GroundPoint, Vector3 } from '../scene.js';
 
-export interface Draft {
+export interface Polygons {
   readonly points: readonly Vec3[];
   /** The points round each polygon, either way. */
   readonly faces: readonly (readonly number[])[];
@@ -15,11 +15,11 @@ export interface Level {
   /** How far it strays from the true shape, in metres. */
   readonly error: number;
   /** Most levels are never seen, so each is drafted when it first is. */
-  draft(): Draft;
+  draft(): Polygons;
 }
 
 /** A piece of a shape that is drawn or culled as one. */
-export interface Piece {
+export interface ShapePart {
   /** From the coarsest to the finest. */
   readonly levels: readonly Level[];
   /** The sphere that reaches these points from their mean holds every level. */
@@ -41,7 +41,7 @@ const TWO_TRIANGLES = [[0, 1, 3], [0, 3, 2]];
 
 const range = (count: number): number[] => [...Array(count).keys()];
 
-export function piecesOf(shape: Geometry): Piece[] {
+export function piecesOf(shape: Geometry): ShapePart[] {
   switch (shape.type) {
     case 'box':
       return [exact(box(shape.size), true)];
@@ -67,7 +67,7 @@ export function piecesOf(shape: Geometry): Piece[] {
   }
 }
 
-const exact = (draft: Draft, isSolid: boolean): Piece => ({
+const exact = (draft: Polygons, isSolid: boolean): ShapePart => ({
   levels: [{ error: 0, draft: () => draft }],
   extremes: draft.points,
   isSolid,
@@ -77,7 +77,7 @@ const exact = (draft: Draft, isSolid: boolean): Piece => ({
 // prettier-ignore
 const BOX_FACES = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
 
-function box(size: Vector3): Draft {
+function box(size: Vector3): Polygons {
   const corner = (bits: number): Vec3 => new Vec3(...size.map((length, axis) => (((bits >> axis) & 1) - 0.5) * length));
   return { points: range(8).map(corner), faces: BOX_FACES };
 }
@@ -99,7 +99,7 @@ function roundProfile(radius: number, length: number, sides: number): Profile {
 const swellOf = (sides: number): number => 2 / (1 + cos(Math.PI / sides));
 
 /** A solid of revolution about y. */
-function turned(profileOf: typeof roundProfile, radius: number, length: number): Piece {
+function turned(profileOf: typeof roundProfile, radius: number, length: number): ShapePart {
   const levels = SIDES.map((sides) => ({
     error: 2 * (swellOf(sides) - 1) * radius,
     draft: () => lathe(profileOf(radius, length, sides), sides),
@@ -108,7 +108,7 @@ function turned(profileOf: typeof roundProfile, radius: number, length: number):
   return { levels, extremes: [new Vec3(0, reach, 0), new Vec3(0, -reach, 0)], isSolid: true };
 }
 
-function lathe(profile: Profile, sides: number): Draft {
+function lathe(profile: Profile, sides: number): Polygons {
   const swell = swellOf(sides);
   const angles = range(sides).map((side) => (2 * Math.PI * side) / sides);
   const points = profile.flatMap(([radius, y]) =>
@@ -122,7 +122,7 @@ function lathe(profile: Profile, sides: number): Draft {
   return { points, faces: [...bands, ...caps] };
 }
 
-function floor(outline: readonly GroundPoint[]): Draft {
+function floor(outline: readonly GroundPoint[]): Polygons {
   const corners = earcut(outline.flat());
   const faces = range(corners.length / 3).map((triangle) => corners.slice(3 * triangle, 3 * triangle + 3));
   return { points: outline.map(([x, z]) => new Vec3(x, 0, z)), faces };
@@ -152,7 +152,7 @@ function markingRungs(path: readonly GroundPoint[], width: number): Rung[] {
 }
 
 /** A strip in short pieces, each of which leaves out more rungs the further off it is. */
-function ladder(rungs: readonly Rung[], spanFaces = ONE_QUAD): Piece[] {
+function ladder(rungs: readonly Rung[], spanFaces = ONE_QUAD): ShapePart[] {
   return range(Math.max(0, Math.ceil((rungs.length - 1) / RUNGS_PER_PIECE))).map((piece) => {
     const own = rungs.slice(piece * RUNGS_PER_PIECE, (piece + 1) * RUNGS_PER_PIECE + 1);
     return {
@@ -163,7 +163,7 @@ function ladder(rungs: readonly Rung[], spanFaces = ONE_QUAD): Piece[] {
   });
 }
 
-function strip(rungs: readonly Rung[], stride: number, spanFaces: Draft['faces']): Level {
+function strip(rungs: readonly Rung[], stride: number, spanFaces: Polygons['faces']): Level {
   const kept = rungs.filter((_, index) => index % stride === 0 || index === rungs.length - 1);
   const strays = rungs.slice(0, -1).flatMap((rung, index) => {
     const span = Math.floor(index / stride);

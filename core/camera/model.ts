@@ -2,7 +2,7 @@
 import { Quat } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Finish, Scene, Shape } from '../scene.js';
-import { piecesOf, type Draft } from './drafts.js';
+import { piecesOf, type Polygons } from './drafts.js';
 
 /** A pixel shows one surface, so what the eye sees through is left out. */
 const SEE_THROUGH: readonly (Finish | undefined)[] = ['glass', 'net'];
@@ -40,14 +40,14 @@ export interface Cluster extends Sphere {
   readonly parts: readonly Part[];
 }
 
-export interface Model {
+export interface RasterScene {
   readonly scene: Scene;
   readonly sky: Colour;
   readonly fixtures: readonly Cluster[];
   readonly bodies: readonly (readonly Cluster[])[];
 }
 
-export const modelOf = (scene: Scene): Model => ({
+export const modelOf = (scene: Scene): RasterScene => ({
   scene,
   sky: colourOf(scene.sky),
   fixtures: clustersOf(scene.fixtures),
@@ -99,7 +99,7 @@ function sphereAround(spheres: readonly Sphere[]): Sphere {
 }
 
 /** Normals point away from `inside`. */
-function meshOf(points: readonly Vec3[], faces: Draft['faces'], inside: Vec3): Mesh {
+function meshOf(points: readonly Vec3[], faces: Polygons['faces'], inside: Vec3): Mesh {
   const firstCorners = new Int32Array(faces.length + 1);
   const planes = new Float64Array(4 * faces.length);
   faces.forEach((face, index) => {

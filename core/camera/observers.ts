@@ -8,7 +8,7 @@ import type { Camera } from './settings.js';
 export type Observer = Pick<Simulation, 'observe'>;
 
 /** One game, as it is observed with any camera or none. */
-export class Sights {
+export class CameraObservers {
   private readonly observers = new Map<Camera, Observer>();
 
   constructor(

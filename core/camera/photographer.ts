@@ -2,7 +2,7 @@ import type { Arena, Options, Setup, Simulation } from '../arena.js';
 import { POSE_SIZE } from '../scene.js';
 import { develop } from './develop.js';
 import { lightOf } from './light.js';
-import { modelOf, type Model } from './model.js';
+import { modelOf, type RasterScene } from './model.js';
 import { Raster } from './raster.js';
 import { Renderer } from './renderer.js';
 import type { Camera } from './settings.js';
@@ -11,12 +11,12 @@ import { Viewpoint } from './viewpoint.js';
 /** A raster holds nothing between pictures, so all the games that one camera films share it. */
 const rasters = new WeakMap<Camera, Raster>();
 /** By options, and then by arena and loadouts. */
-const models = new WeakMap<Options, Map<string, Model>>();
+const models = new WeakMap<Options, Map<string, RasterScene>>();
 
 /** A model costs more than a short episode, so it is kept for the next unless its scene asked for the seed. */
-function modelFor(arena: Arena, setup: Setup): Model {
+function modelFor(arena: Arena, setup: Setup): RasterScene {
   const key = `${arena.id} ${setup.loadouts}`;
-  const kept = models.get(setup.options) ?? new Map<string, Model>();
+  const kept = models.get(setup.options) ?? new Map<string, RasterScene>();
   if (kept.has(key)) return kept.get(key)!;
   let isSeeded = false;
   const watched = {

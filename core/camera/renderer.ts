@@ -3,7 +3,7 @@ import { length2 } from '../math/scalar.js';
 import { Vec3 } from '../math/vec3.js';
 import { POSE_SIZE } from '../scene.js';
 import { lit, type Light } from './light.js';
-import type { Cluster, Mesh, Model, Part, Sphere } from './model.js';
+import type { Cluster, Mesh, RasterScene, Part, Sphere } from './model.js';
 import type { Raster } from './raster.js';
 import type { Viewpoint } from './viewpoint.js';
 
@@ -33,7 +33,7 @@ export class Renderer {
   private id = 0;
 
   constructor(
-    private readonly model: Model,
+    private readonly model: RasterScene,
     private readonly viewpoint: Viewpoint,
     private readonly light: Light,
     private readonly raster: Raster,

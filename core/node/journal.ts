@@ -8,12 +8,13 @@ import { fileURLToPath } from 'node:url';
 export const JOURNAL_VARIABLE = 'TOUCHLINE_JOURNAL';
 
 type Use = 'read' | 'write';
-export type Entry = readonly [use: Use, path: string];
+export type JournalEntry = readonly [use: Use, path: string];
 
 const journal = process.env[JOURNAL_VARIABLE];
 const noted: Record<Use, Set<string>> = { read: new Set(), write: new Set() };
 
-export const append = (file: string, entry: Entry): void => fs.appendFileSync(file, `${JSON.stringify(entry)}\n`);
+export const append = (file: string, entry: JournalEntry): void =>
+  fs.appendFileSync(file, `${JSON.stringify(entry)}\n`);
 
 /** Reading back what this process wrote does not count. */
 export function note(use: Use, file: unknown): void {

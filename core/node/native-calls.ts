@@ -6,11 +6,11 @@ const [IS_SHUT, INSIDE] = [0, 1];
 /** In case a thread has died inside, or something else on it never yields. */
 const LONGEST_WAIT_MS = 5000;
 
-export type Gate = Int32Array;
+export type NativeCallLock = Int32Array;
 
-export const newGate = (): Gate => new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT));
+export const newGate = (): NativeCallLock => new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT));
 
-const ownGate: Gate | undefined = workerData?.touchlineGate;
+const ownGate: NativeCallLock | undefined = workerData?.touchlineGate;
 
 /** Once this thread's gate is shut, the call is not made and never settles. */
 export async function callNative<Result>(call: () => Promise<Result>): Promise<Result> {
@@ -26,7 +26,7 @@ export async function callNative<Result>(call: () => Promise<Result>): Promise<R
 }
 
 /** It blocks, so that it also works as the process exits. */
-export function shut(gate: Gate): void {
+export function shut(gate: NativeCallLock): void {
   Atomics.store(gate, IS_SHUT, 1);
   for (let inside; (inside = Atomics.load(gate, INSIDE)) > 0;) {
     if (Atomics.wait(gate, INSIDE, inside, LONGEST_WAIT_MS) === 'timed-out') return;

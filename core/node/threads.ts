@@ -1,13 +1,13 @@
 import { Piscina } from 'piscina';
-import { newGate, shut, type Gate } from './native-calls.js';
+import { newGate, shut, type NativeCallLock } from './native-calls.js';
 import { packageFile } from './package-file.js';
 
-const openGates = new Set<Gate>();
+const openGates = new Set<NativeCallLock>();
 process.on('exit', () => openGates.forEach(shut));
 
 /** Up to `count` threads that run a file of the package. Each starts when it is needed, and stays until `destroy`. */
 export class Threads extends Piscina {
-  private readonly gate: Gate;
+  private readonly gate: NativeCallLock;
 
   constructor(file: string, count: number) {
     const touchlineGate = newGate();

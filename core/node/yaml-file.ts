@@ -5,12 +5,12 @@ import { textOf } from './text.js';
 
 const MAX_BYTES = 256 * 1024;
 
-export type Path = readonly PropertyKey[];
+export type KeyPath = readonly PropertyKey[];
 
 export interface YamlFile {
   readonly data: unknown;
   /** The line of a key, or of the nearest one around it, and how many steps of the path were found. */
-  find(path: Path): { readonly line?: number; readonly depth: number };
+  find(path: KeyPath): { readonly line?: number; readonly depth: number };
 }
 
 /** `label` stands for the file in messages. */
@@ -46,7 +46,7 @@ function dataOf(document: Document, label: string): unknown {
   }
 }
 
-function descend(document: Document, path: Path): { offset: number; depth: number } {
+function descend(document: Document, path: KeyPath): { offset: number; depth: number } {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
   for (const [depth, step] of path.entries()) {

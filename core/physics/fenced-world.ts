@@ -1,5 +1,5 @@
 import RAPIER from '@dimforge/rapier2d-deterministic-compat';
-import { finish, PlanarWorld, type Surface } from './planar-world.js';
+import { finish, PlanarWorld, type PlanarSurface } from './planar-world.js';
 
 /** A fence is a square of this half side, in metres: too thick for anything to pass through in one step. */
 const FENCE_REACH = 20;
@@ -27,7 +27,7 @@ export class FencedWorld extends PlanarWorld {
   readonly surroundings: readonly Surroundings[];
   private readonly fences: readonly number[];
 
-  constructor(bodies: number, fence: Surface) {
+  constructor(bodies: number, fence: PlanarSurface) {
     super({ ...fence, blocks: [], clearance: () => Infinity });
     this.surroundings = Array.from({ length: bodies }, () => new Surroundings());
     this.fences = this.surroundings.map(

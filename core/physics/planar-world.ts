@@ -24,14 +24,14 @@ export class PlanarBody {
   ) {}
 }
 
-export interface Surface {
+export interface PlanarSurface {
   /** Where two surfaces meet, their figures multiply, as in SuperTuxKart. */
   readonly friction: number;
   readonly restitution: number;
 }
 
 /** A disc or a box. */
-export type Outline = { readonly radius: number } | { readonly halfWidth: number; readonly halfLength: number };
+export type PlanarOutline = { readonly radius: number } | { readonly halfWidth: number; readonly halfLength: number };
 
 export interface Block {
   readonly x: number;
@@ -41,7 +41,7 @@ export interface Block {
   readonly length: number;
 }
 
-export interface Walls extends Surface {
+export interface Walls extends PlanarSurface {
   readonly blocks: readonly Block[];
   /** The distance from a point to the nearest block, or less. */
   clearance(x: number, z: number): number;
@@ -73,7 +73,7 @@ export class PlanarWorld {
     }
   }
 
-  add(outline: Outline, material: Surface & { readonly mass: number }): PlanarBody {
+  add(outline: PlanarOutline, material: PlanarSurface & { readonly mass: number }): PlanarBody {
     const [collider, reach] =
       'radius' in outline
         ? [RAPIER.ColliderDesc.ball(outline.radius), outline.radius]
@@ -213,7 +213,7 @@ export interface PlanarSnapshot {
   readonly bodies: readonly PlanarBody[];
 }
 
-export const finish = (collider: RAPIER.ColliderDesc, { friction, restitution }: Surface): RAPIER.ColliderDesc =>
+export const finish = (collider: RAPIER.ColliderDesc, { friction, restitution }: PlanarSurface): RAPIER.ColliderDesc =>
   collider
     .setFriction(friction)
     .setFrictionCombineRule(RAPIER.CoefficientCombineRule.Multiply)

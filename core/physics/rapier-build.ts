@@ -36,7 +36,9 @@ export class RapierBuild {
   private readonly identity: RawRotation;
   private readonly usualCollider: RAPIER.ColliderDesc;
   /** JointData.generic leaks a vector for each joint, so joints come from the class beneath it, which is not exported. */
-  private readonly joints: { generic(anchor1: RawVector, anchor2: RawVector, axis: RawVector, locked: number): RawJoint };
+  private readonly joints: {
+    generic(anchor1: RawVector, anchor2: RawVector, axis: RawVector, locked: number): RawJoint;
+  };
   private readonly rawJoints = new WeakMap<JointSpec, RawJointParts>();
   private isClockStopped = false;
 
@@ -79,7 +81,11 @@ export class RapierBuild {
       const locked = spec.axes.reduce((mask, { axis }) => mask ^ (1 << (FIRST_TURN + axis)), ALL_AXES);
       const [parentFrame, childFrame] = [spec.parentFrame, spec.childFrame].map(this.api.RotationOps.intoRaw);
       const placeholder = this.raw(UP);
-      parts = { description: this.joints.generic(placeholder, placeholder, placeholder, locked), parentFrame, childFrame };
+      parts = {
+        description: this.joints.generic(placeholder, placeholder, placeholder, locked),
+        parentFrame,
+        childFrame,
+      };
       this.rawJoints.set(spec, parts);
     }
     return parts;

@@ -34,8 +34,11 @@ export class SpatialWorld {
     if (this.bodyOfCollider.has(collider)) this.nearby.push(collider);
   };
 
-  constructor(private readonly rapier: RapierBuild, private readonly solver: SolverSettings) {
- this.world = rapier.newWorld();
+  constructor(
+    private readonly rapier: RapierBuild,
+    private readonly solver: SolverSettings,
+  ) {
+    this.world = rapier.newWorld();
     if (++liveWorlds >= CROWD.worlds) this.rapier.api.reserveMemory(CROWD.spareBytes);
     this.world.numInternalPgsIterations = solver.iterations;
   }
@@ -46,7 +49,11 @@ export class SpatialWorld {
   }
 
   addBlock(centre: Vec3, size: Vec3, surface: Surface): void {
-    this.rapier.addCollider(this.world, { shape: new this.rapier.api.Cuboid(size.x / 2, size.y / 2, size.z / 2), centre }, surface);
+    this.rapier.addCollider(
+      this.world,
+      { shape: new this.rapier.api.Cuboid(size.x / 2, size.y / 2, size.z / 2), centre },
+      surface,
+    );
   }
 
   addPole(capsule: Capsule, surface: Surface): number {
@@ -61,11 +68,14 @@ export class SpatialWorld {
     const description = this.rapier.api.RigidBodyDesc.dynamic()
       .setCanSleep(!drag)
       .setAdditionalMassProperties(mass, centreOfMass, inertia, inertiaRotation);
-    if (drag)       description.setCcdEnabled(true).setLinearDamping(drag.linear).setAngularDamping(drag.angular);
+    if (drag) description.setCcdEnabled(true).setLinearDamping(drag.linear).setAngularDamping(drag.angular);
     const body = this.world.createRigidBody(description);
     if (drag) this.projectiles.push(body.handle);
     for (const capsule of capsules) {
-      this.bodyOfCollider.set(this.rapier.addCollider(this.world, this.rapier.capsule(capsule), surface, body.handle), body.handle);
+      this.bodyOfCollider.set(
+        this.rapier.addCollider(this.world, this.rapier.capsule(capsule), surface, body.handle),
+        body.handle,
+      );
     }
     // Without this a body has no mass until the first step, and ignores a push.
     body.recomputeMassPropertiesFromColliders();

@@ -6,7 +6,7 @@ import { Vec3 } from '../../core/math/vec3.js';
 import { CLIP_FPS, frameCount, framePose, type Clip } from '../clip.js';
 import { positionOf, type Frames } from '../geometry.js';
 import { bothSides, framesOf } from '../retarget/body.js';
-import type { Pace } from './shuffle.js';
+import type { Gait } from './shuffle.js';
 
 /** In frames: how far one piece starts after the one before, and for how long it fades in over that one. */
 export const ADVANCE = 9;
@@ -25,7 +25,7 @@ export interface Piece {
   readonly clip: Clip;
   readonly frame: number;
   /** How it moves once it has faded in. */
-  readonly pace: Pace;
+  readonly pace: Gait;
   /** The scaled features of its pose in the middle of fading in, and of fading out. */
   readonly entry: readonly number[];
   readonly exit: readonly number[];
@@ -39,7 +39,7 @@ export class Matcher {
     this.pieces.forEach(({ pace, entry }, index) => this.keys.set(keyOf(pace, entry), index * KEY_SIZE));
   }
 
-  after({ exit }: Piece, pace: Pace): Piece {
+  after({ exit }: Piece, pace: Gait): Piece {
     const { keys, pieces } = this;
     const wanted = Float32Array.from(keyOf(pace, exit));
     let best = 0;
@@ -54,7 +54,7 @@ export class Matcher {
 }
 
 /** The pace comes first, since it rules out most pieces at once. */
-const keyOf = ({ left, ahead, turn }: Pace, stance: readonly number[]): number[] => [
+const keyOf = ({ left, ahead, turn }: Gait, stance: readonly number[]): number[] => [
   left / SCALE.pace,
   ahead / SCALE.pace,
   turn / SCALE.turn,
@@ -92,7 +92,7 @@ function stanceOf(before: Frames, now: Frames, after: Frames): number[] {
   ];
 }
 
-function paceBetween(from: Frames, to: Frames): Pace {
+function paceBetween(from: Frames, to: Frames): Gait {
   const seconds = ADVANCE / CLIP_FPS;
   const travel = positionOf(to, 0).subtract(positionOf(from, 0));
   const [[leftFrom, , aheadFrom], [leftTo, , aheadTo]] = [from, to].map((frames) => seenFrom(frames, travel, seconds));

@@ -5,7 +5,7 @@ import { CLIP_FPS, measureClip, type Clip } from '../clip.js';
 import { bend, mirror, retime, stitch, trim } from '../edit.js';
 import { ADVANCE, BLEND, Matcher, piecesOf, type Piece } from './matching.js';
 import { isLocomotion } from './screening.js';
-import { shuffle, standStill, type Pace } from './shuffle.js';
+import { shuffle, standStill, type Gait } from './shuffle.js';
 
 const PIECE_SECONDS = ADVANCE / CLIP_FPS;
 const BLEND_SECONDS = BLEND / CLIP_FPS;
@@ -26,13 +26,13 @@ const MOST_SWERVE = 2.5;
 const ORDER_SECONDS = [1.5, 4] as const;
 const SHUFFLE_SECONDS = 1.25;
 
-const STILL: Pace = { left: 0, ahead: 0, turn: 0 };
-const SHUFFLES: readonly Pace[] = [-0.6, -0.3, 0, 0.3, 0.6].flatMap((left) =>
+const STILL: Gait = { left: 0, ahead: 0, turn: 0 };
+const SHUFFLES: readonly Gait[] = [-0.6, -0.3, 0, 0.3, 0.6].flatMap((left) =>
   [-1, -0.65, -0.3, 0, 0.3, 0.6].flatMap((ahead) => [-1.5, -0.7, 0, 0.7, 1.5].map((turn) => ({ left, ahead, turn }))),
 );
 
 /** The pace that is wanted at each time. Times never go back. */
-export type Orders = (seconds: number) => Pace;
+export type Orders = (seconds: number) => Gait;
 
 /** The locomotion among some clips, mirrored and re-timed, with standing and shuffling. */
 export class Repertoire {
@@ -84,7 +84,7 @@ function variantsOf(clip: Clip): Clip[] {
 const isBrisk = ({ pace }: Piece): boolean => pace.ahead > BRISK;
 
 /** A piece's frames, bent by what it lacks of the wanted turn. */
-function partOf({ clip, frame, pace }: Piece, wanted: Pace): Clip {
+function partOf({ clip, frame, pace }: Piece, wanted: Gait): Clip {
   const part = trim(clip, frame / CLIP_FPS, frame / CLIP_FPS + PIECE_SECONDS + BLEND_SECONDS);
   const speed = length2(pace.left, pace.ahead);
   const most = speed < LEAST_BENT_SPEED ? 0 : Math.min(MOST_BEND, MOST_SWERVE / speed);
@@ -94,12 +94,12 @@ function partOf({ clip, frame, pace }: Piece, wanted: Pace): Clip {
 /** A footballer's comings and goings: every few seconds it stands, shuffles, walks, backs away or runs. */
 export function randomOrders(random: Random, topSpeed: number): Orders {
   const upTo = (most: number): number => random.between(-most, most);
-  const forwards = (ahead: number): Pace => ({ left: 0, ahead, turn: upTo(Math.min(1.5, 4 / ahead)) });
-  const stand = (): Pace => STILL;
-  const step = (): Pace => ({ left: upTo(0.4), ahead: upTo(0.5), turn: upTo(2) });
-  const giveWay = (): Pace => ({ left: upTo(1), ahead: random.between(-1.3, 0), turn: upTo(0.5) });
-  const walk = (): Pace => forwards(Math.min(topSpeed, random.between(0.6, RUNNING)));
-  const run = (): Pace => forwards(random.between(Math.min(RUNNING, topSpeed), topSpeed));
+  const forwards = (ahead: number): Gait => ({ left: 0, ahead, turn: upTo(Math.min(1.5, 4 / ahead)) });
+  const stand = (): Gait => STILL;
+  const step = (): Gait => ({ left: upTo(0.4), ahead: upTo(0.5), turn: upTo(2) });
+  const giveWay = (): Gait => ({ left: upTo(1), ahead: random.between(-1.3, 0), turn: upTo(0.5) });
+  const walk = (): Gait => forwards(Math.min(topSpeed, random.between(0.6, RUNNING)));
+  const run = (): Gait => forwards(random.between(Math.min(RUNNING, topSpeed), topSpeed));
   const choices = [stand, stand, step, step, giveWay, walk, walk, run, run, run, run];
 
   let pace = STILL;

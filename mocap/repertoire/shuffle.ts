@@ -9,7 +9,7 @@ import { framesOf } from '../retarget/body.js';
 import { smoothstep } from '../series.js';
 
 /** A way to move, as the body faces: m/s to its left and ahead, and rad/s of turning left. */
-export interface Pace {
+export interface Gait {
   readonly left: number;
   readonly ahead: number;
   readonly turn: number;
@@ -41,13 +41,13 @@ function clipOf(name: string, seconds: number, poseAt: (seconds: number) => Arra
 export const standStill = (seconds: number): Clip => clipOf('standing', seconds, () => STANDING);
 
 /** Short steps in any direction, or on the spot. */
-export const shuffle = (pace: Pace, seconds: number): Clip =>
+export const shuffle = (pace: Gait, seconds: number): Clip =>
   bend(
     clipOf('shuffling', seconds, (time) => shufflePose(pace, time)),
     pace.turn,
   );
 
-function shufflePose({ left, ahead, turn }: Pace, seconds: number): Float64Array {
+function shufflePose({ left, ahead, turn }: Gait, seconds: number): Float64Array {
   const pose = STANDING.slice();
   const strides = seconds / STRIDE_SECONDS;
   const sway = -SWAY * Math.cos(2 * Math.PI * (strides - SWING / 2));

@@ -6,7 +6,7 @@ import { checkDeclaration } from './declaration.js';
 import { checkLeaks } from './leaks.js';
 import { checkFiniteValues, checkLayouts } from './outputs.js';
 import { checkDeterminism, checkSnapshots } from './repeats.js';
-import { Flaw, Trial } from './trial.js';
+import { Flaw, ArenaUnderTest } from './trial.js';
 
 export interface ArenaCheckRequest {
   readonly options?: Options;
@@ -29,7 +29,7 @@ export interface ArenaReport {
 
 const DEFAULT_STEPS = 300;
 
-const PLAYED_CHECKS: Record<string, (trial: Trial) => Promise<void>> = {
+const PLAYED_CHECKS: Record<string, (trial: ArenaUnderTest) => Promise<void>> = {
   layouts: checkLayouts,
   'finite values': checkFiniteValues,
   determinism: checkDeterminism,
@@ -52,7 +52,7 @@ export async function checkArena(arena: Arena, request: ArenaCheckRequest = {}):
   const setup = { options, seed: request.seed ?? 0 };
   const checks = [await attempt('declaration', () => checkDeclaration(arena, setup))];
   if (checks[0].ok) {
-    const trial = new Trial(arena, setup, request.steps ?? DEFAULT_STEPS);
+    const trial = new ArenaUnderTest(arena, setup, request.steps ?? DEFAULT_STEPS);
     for (const [name, check] of Object.entries(PLAYED_CHECKS)) checks.push(await attempt(name, () => check(trial)));
   }
   return { arena: arena.id, ok: checks.every(({ ok }) => ok), checks };

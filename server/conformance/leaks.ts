@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { insist, type Trial } from './trial.js';
+import { insist, type ArenaUnderTest } from './trial.js';
 
 const ROUNDS = 4;
 const GAMES_PER_ROUND = 25;
@@ -17,7 +17,7 @@ function bytesInUse(collectGarbage: () => void): number {
 }
 
 /** A leak shows in every round, whereas caches and compiled code soon stop growing. */
-export async function checkLeaks(trial: Trial): Promise<void> {
+export async function checkLeaks(trial: ArenaUnderTest): Promise<void> {
   setFlagsFromString('--expose-gc');
   const collectGarbage = runInNewContext('gc') as () => void;
   const totals: number[] = [];

@@ -1,7 +1,7 @@
 // What a simulation writes: that it fits what was declared, and that it is finite.
 import type { Simulation } from '../../core/arena.js';
 import { POSE_SIZE } from '../../core/scene.js';
-import { insist, type Trial } from './trial.js';
+import { insist, type ArenaUnderTest } from './trial.js';
 
 /** Marks the numbers that have not been written. No game gives it by chance. */
 const BLANK = Math.fround(-1.2345678e-21);
@@ -19,7 +19,7 @@ function written(what: string, size: number, offset: number, write: (into: Float
 export class Outputs {
   private readonly posesSize: number;
 
-  constructor(private readonly trial: Trial) {
+  constructor(private readonly trial: ArenaUnderTest) {
     this.posesSize = trial.posesSize;
   }
 
@@ -50,14 +50,14 @@ export class Outputs {
   }
 }
 
-function atEachStep(trial: Trial, inspect: (simulation: Simulation, when: string) => void): Promise<void> {
+function atEachStep(trial: ArenaUnderTest, inspect: (simulation: Simulation, when: string) => void): Promise<void> {
   return trial.with(async (simulation) => {
     inspect(simulation, 'at the start');
     for await (const step of trial.play(simulation)) inspect(simulation, `after step ${step}`);
   });
 }
 
-export function checkLayouts(trial: Trial): Promise<void> {
+export function checkLayouts(trial: ArenaUnderTest): Promise<void> {
   const outputs = new Outputs(trial);
   const teams = trial.rules.teams.length;
   const isOneOf = (count: number, index = 0): boolean => Number.isInteger(index) && index >= 0 && index < count;
@@ -75,7 +75,7 @@ export function checkLayouts(trial: Trial): Promise<void> {
   });
 }
 
-export function checkFiniteValues(trial: Trial): Promise<void> {
+export function checkFiniteValues(trial: ArenaUnderTest): Promise<void> {
   const outputs = new Outputs(trial);
   return atEachStep(trial, (simulation, when) => {
     const broken = outputs.find(simulation, (value) => !Number.isFinite(value));

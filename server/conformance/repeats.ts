@@ -2,7 +2,7 @@
 import type { Simulation } from '../../core/arena.js';
 import { hashNumbers } from '../../core/math/hash.js';
 import { Outputs } from './outputs.js';
-import { insist, type Trial } from './trial.js';
+import { insist, type ArenaUnderTest } from './trial.js';
 
 /** All that can be seen of one moment, by name. */
 type Sight = Record<string, string>;
@@ -19,7 +19,7 @@ function sightOf(outputs: Outputs, simulation: Simulation): Sight {
   };
 }
 
-async function watch(trial: Trial, simulation: Simulation, from = 0): Promise<Sight[]> {
+async function watch(trial: ArenaUnderTest, simulation: Simulation, from = 0): Promise<Sight[]> {
   const outputs = new Outputs(trial);
   const sights = [sightOf(outputs, simulation)];
   const steps = trial.play(simulation, from);
@@ -36,7 +36,7 @@ function insistAlike(expected: Sight[], found: Sight[], from: number, who: strin
   });
 }
 
-export async function checkDeterminism(trial: Trial): Promise<void> {
+export async function checkDeterminism(trial: ArenaUnderTest): Promise<void> {
   const alone = await trial.with((simulation) => watch(trial, simulation));
   // These two take turns, which shows up any state that they share.
   const together = await Promise.all([0, 1].map(() => trial.with((simulation) => watch(trial, simulation))));
@@ -48,7 +48,7 @@ export async function checkDeterminism(trial: Trial): Promise<void> {
   insist(distinct('hash') >= distinct('poses'), 'hash() stays the same while the bodies move');
 }
 
-export async function checkSnapshots(trial: Trial): Promise<void> {
+export async function checkSnapshots(trial: ArenaUnderTest): Promise<void> {
   const [length, undisturbed] = await trial.with(async (game) => [await trial.run(game), game.hash()] as const);
   await trial.with(async (original) => {
     const middle = await trial.run(original, 0, Math.floor(length / 2));

@@ -23,7 +23,7 @@ export function requireMembers(subject: string, value: unknown, members: readonl
 }
 
 /** An arena under test, and the one sequence of actions that every check plays. */
-export class Trial {
+export class ArenaUnderTest {
   readonly rules: Rules;
   readonly players: number;
   readonly observation: Layout;

@@ -30,15 +30,15 @@ async function* stepsOf(playback: Playback): AsyncGenerator<Step> {
   const players = teamsOfPlayers(playback).length;
   const bodies = arena.scene(setup).bodies.length;
   let previous: Step | undefined;
-  for await (const { simulation, tape } of moments(playback)) {
-    if (previous) yield { ...previous, actions: tape.actions.slice() };
+  for await (const { simulation, recorder } of moments(playback)) {
+    if (previous) yield { ...previous, actions: recorder.actions.slice() };
     const poses = new Float32Array(bodies * POSE_SIZE);
     const observations = new Float32Array(players * size);
     simulation.poses(poses);
     for (let player = 0; player < players; player++) simulation.observe(player, observations, player * size);
-    const seconds = Number((tape.steps * rules.stepSeconds).toFixed(6));
+    const seconds = Number((recorder.steps * rules.stepSeconds).toFixed(6));
     previous = {
-      step: tape.steps,
+      step: recorder.steps,
       seconds,
       score: [...simulation.score],
       events: [...simulation.events],

@@ -1,9 +1,9 @@
 // What a spectator is shown of a simulation. This also runs in a report's page, so it imports nothing from Node.
 import type { Arena, GameEvent, Setup, Simulation } from '../../core/arena.js';
 import { POSE_SIZE } from '../../core/scene.js';
-import type { Frame, MatchView } from '../wire.js';
+import type { Frame, MatchDescription } from '../wire.js';
 
-export function viewOf(arena: Arena, setup: Setup, agents: readonly string[]): MatchView {
+export function viewOf(arena: Arena, setup: Setup, agents: readonly string[]): MatchDescription {
   const { teams, stepSeconds, maxSteps } = arena.rules(setup.options);
   return { title: arena.id, agents, teams, scene: arena.scene(setup), stepSeconds, seconds: maxSteps * stepSeconds };
 }
@@ -15,7 +15,7 @@ export const STEPS_PER_INTENT = 6;
 export type IntentLog = readonly NonNullable<Frame['intents']>[];
 
 export function frameOf(
-  view: MatchView,
+  view: MatchDescription,
   simulation: Simulation,
   step: number,
   events: readonly GameEvent[],

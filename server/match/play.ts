@@ -4,7 +4,7 @@ import { loadAgent } from '../../agents/load.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import { shareable } from '../../agents/shareable.js';
 import type { Arena, Setup, Simulation } from '../../core/arena.js';
-import { Sights } from '../../core/camera/observers.js';
+import { CameraObservers } from '../../core/camera/observers.js';
 import { loadArena } from './load-arena.js';
 import { STEPS_PER_INTENT, type IntentLog } from './frames.js';
 import { lockstep, realTime, type Pace } from './pace.js';
@@ -12,7 +12,7 @@ import { encodeReplay, type Replay } from './replay.js';
 import { resultSeenBy, winnerOf, type MatchResult } from './result.js';
 import { Side } from './side.js';
 import type { MatchSpec } from './spec.js';
-import { Tape } from './recorder.js';
+import { ReplayRecorder } from './recorder.js';
 
 const CHECK_TIME_EVERY_MS = 100;
 
@@ -72,17 +72,17 @@ async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: Pl
   const setup = { options: spec.options, seed: spec.seed, loadouts: sides.flatMap((side) => side.loadout) };
   const simulation = arena.create(setup);
   try {
-    const tape = new Tape(simulation, rules);
+    const recorder = new ReplayRecorder(simulation, rules);
     const onStep = options.watch?.(arena, setup, simulation);
     const pace = options.realTime ? realTime(rules.stepSeconds, options.onDue) : lockstep();
     const intents: IntentLog[number][] = [];
     const goesOn = (): boolean => {
       options.signal?.throwIfAborted();
-      if (tape.steps === 1 + STEPS_PER_INTENT * intents.length) noteIntents(sides, intents);
-      onStep?.(tape.steps, intents);
-      return !simulation.finished && tape.steps < rules.maxSteps;
+      if (recorder.steps === 1 + STEPS_PER_INTENT * intents.length) noteIntents(sides, intents);
+      onStep?.(recorder.steps, intents);
+      return !simulation.finished && recorder.steps < rules.maxSteps;
     };
-    await runSteps(new Sights(arena, setup, simulation), sides, tape, pace, goesOn);
+    await runSteps(new CameraObservers(arena, setup, simulation), sides, recorder, pace, goesOn);
 
     const teams = sides.map(({ fault }, team) => ({
       agent: spec.agents[team].label,
@@ -92,17 +92,17 @@ async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: Pl
       stats: simulation.stats(team),
     }));
     const score = [...simulation.score];
-    const seconds = Number((tape.steps * rules.stepSeconds).toFixed(6));
+    const seconds = Number((recorder.steps * rules.stepSeconds).toFixed(6));
     const result = {
       arena: arena.id,
       seed: spec.seed,
       score,
       winner: winnerOf(score, teams),
       seconds,
-      hash: tape.hash(),
+      hash: recorder.hash(),
       teams,
     };
-    const { codes, steps, checkpoints } = tape;
+    const { codes, steps, checkpoints } = recorder;
     const actions = new Uint8Array(codes.buffer, 0, codes.byteLength);
     return {
       result,
@@ -129,11 +129,17 @@ function noteIntents(sides: readonly Side[], log: IntentLog[number][]): void {
 
 const hasForfeited = (side: Side): boolean => side.fault !== undefined;
 
-async function runSteps(sights: Sights, sides: Side[], tape: Tape, pace: Pace, goesOn: () => boolean): Promise<void> {
-  const actions = new Float32Array(tape.actions.length);
+async function runSteps(
+  observers: CameraObservers,
+  sides: Side[],
+  recorder: ReplayRecorder,
+  pace: Pace,
+  goesOn: () => boolean,
+): Promise<void> {
+  const actions = new Float32Array(recorder.actions.length);
   const awaited: Promise<void>[] = [];
   while (goesOn() && !sides.some(hasForfeited)) {
-    for (const side of sides) side.look(sights);
+    for (const side of sides) side.look(observers);
     for (const side of sides) {
       const answer = side.ask();
       if (answer) awaited.push(answer);
@@ -149,7 +155,7 @@ async function runSteps(sights: Sights, sides: Side[], tape: Tape, pace: Pace, g
       actions.set(side.actions, at);
       at += side.actions.length;
     }
-    const stepping = tape.record(actions);
+    const stepping = recorder.record(actions);
     if (stepping) await stepping;
   }
 }

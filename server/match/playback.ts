@@ -8,7 +8,7 @@ import { learnedIds } from './learned-names.js';
 import { loadArena } from './load-arena.js';
 import { lockstep } from './pace.js';
 import { decodeReplay, MAX_REPLAY_BYTES, type Replay } from './replay.js';
-import { STEPS_PER_CHECKPOINT, Tape } from './recorder.js';
+import { STEPS_PER_CHECKPOINT, ReplayRecorder } from './recorder.js';
 
 export async function readReplay(file: string): Promise<Replay> {
   const found = await stat(file).catch(() => {
@@ -31,7 +31,7 @@ export interface Playback {
   readonly rules: Rules;
   readonly setup: Setup;
   /** Is shown the last position before anyone else, and may throw. */
-  readonly checkEnd?: (end: Moment) => void;
+  readonly checkEnd?: (end: PlaybackStep) => void;
 }
 
 /** A replay never names code to run, so one of a user's own arena needs that module given as `arenaSource`. */
@@ -60,23 +60,23 @@ export async function openPlayback(replay: Replay, arenaSource?: string): Promis
   };
 }
 
-export interface Moment {
+export interface PlaybackStep {
   readonly simulation: Simulation;
   /** Its `steps` count what has been played, and its `actions` are those that led here. */
-  readonly tape: Tape;
+  readonly recorder: ReplayRecorder;
 }
 
 /** Yields the starting position, and then the position after each step. */
-export async function* moments({ replay, arena, rules, setup, checkEnd }: Playback): AsyncGenerator<Moment> {
+export async function* moments({ replay, arena, rules, setup, checkEnd }: Playback): AsyncGenerator<PlaybackStep> {
   const simulation = arena.create(setup);
   try {
-    const tape = new Tape(simulation, rules, new Int16Array(Uint8Array.from(replay.actions).buffer));
-    const moment = { simulation, tape };
+    const recorder = new ReplayRecorder(simulation, rules, new Int16Array(Uint8Array.from(replay.actions).buffer));
+    const moment = { simulation, recorder };
     const pace = lockstep();
-    while (tape.steps < replay.steps) {
+    while (recorder.steps < replay.steps) {
       yield moment;
       await pace([]);
-      await tape.playNext();
+      await recorder.playNext();
     }
     checkEnd?.(moment);
     yield moment;
@@ -85,7 +85,7 @@ export async function* moments({ replay, arena, rules, setup, checkEnd }: Playba
   }
 }
 
-export interface Verdict {
+export interface Verification {
   readonly ok: boolean;
   /** Of the new simulation. */
   readonly hash: string;
@@ -93,23 +93,23 @@ export interface Verdict {
 }
 
 /** Simulates a replay again, and compares hashes, score and stats with those that it claims. */
-export async function verifyReplay(replay: Replay, arenaSource?: string): Promise<Verdict> {
+export async function verifyReplay(replay: Replay, arenaSource?: string): Promise<Verification> {
   const playback = await openPlayback(replay, arenaSource);
-  let verdict!: Verdict;
+  let verdict!: Verification;
   for await (const moment of moments(playback)) {
-    if (moment.tape.steps < replay.steps) continue;
+    if (moment.recorder.steps < replay.steps) continue;
     const problem = findProblem(playback, moment);
-    verdict = { ok: problem === undefined, hash: moment.tape.hash(), problem };
+    verdict = { ok: problem === undefined, hash: moment.recorder.hash(), problem };
   }
   return verdict;
 }
 
-function findProblem({ replay, rules }: Playback, { simulation, tape }: Moment): string | undefined {
+function findProblem({ replay, rules }: Playback, { simulation, recorder }: PlaybackStep): string | undefined {
   const { hash, score, teams } = replay.result;
-  const parted = tape.checkpoints.findIndex((checkpoint, index) => checkpoint !== replay.checkpoints[index]);
+  const parted = recorder.checkpoints.findIndex((checkpoint, index) => checkpoint !== replay.checkpoints[index]);
   if (parted >= 0)
     return `the simulation parts from the replay by ${(parted * STEPS_PER_CHECKPOINT * rules.stepSeconds).toFixed(1)} s`;
-  if (tape.hash() !== hash) return 'the simulation ends in another state than the replay';
+  if (recorder.hash() !== hash) return 'the simulation ends in another state than the replay';
   const claimed = JSON.stringify([score, teams.map(({ stats }) => stats)]);
   const found = JSON.stringify([simulation.score, rules.teams.map((_, team) => simulation.stats(team))]);
   return claimed === found ? undefined : 'the score or the stats are not what the actions lead to';
@@ -121,7 +121,7 @@ function findProblem({ replay, rules }: Playback, { simulation, tape }: Moment):
  */
 export async function openVerifying(file: string, arenaSource?: string): Promise<Playback> {
   const playback = await openPlayback(await readReplay(file), arenaSource);
-  const checkEnd = (end: Moment): void => {
+  const checkEnd = (end: PlaybackStep): void => {
     const problem = findProblem(playback, end);
     if (problem) throw new InputError(`${file} does not verify: ${problem}.`);
   };

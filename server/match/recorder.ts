@@ -7,7 +7,7 @@ import { layOut } from '../../core/layout.js';
 export const STEPS_PER_CHECKPOINT = 100;
 
 /** Steps a simulation, and keeps what was applied and where it led. Matches and their replays both run through it. */
-export class Tape {
+export class ReplayRecorder {
   readonly checkpoints: string[] = [];
   steps = 0;
   private readonly codec: ActionCodec;

@@ -11,8 +11,8 @@ export async function recordingOf(playback: Playback): Promise<Recording> {
     result.teams.map(({ agent }) => agent),
   );
   const frames = [];
-  for await (const { simulation, tape } of moments(playback)) {
-    frames.push(frameOf(view, simulation, tape.steps, simulation.events, playback.replay.intents));
+  for await (const { simulation, recorder } of moments(playback)) {
+    frames.push(frameOf(view, simulation, recorder.steps, simulation.events, playback.replay.intents));
   }
   return { view, frames, result };
 }

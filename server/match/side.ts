@@ -1,6 +1,6 @@
 import { Forfeit, withCamera, type Agent, type AgentFactory, type Intent, type Seat } from '../../agents/agent.js';
 import { refuseNaN } from '../../agents/read-actions.js';
-import type { Observer, Sights } from '../../core/camera/observers.js';
+import type { Observer, CameraObservers } from '../../core/camera/observers.js';
 import { describeUnknown, isInputError, messageOf } from '../../core/errors.js';
 import { startupClock, stepClock, type ThinkingClock, type TimeControl } from './time-control.js';
 
@@ -40,10 +40,10 @@ export class Side {
   }
 
   /** Takes the observations for `ask`. All sides look first, so that none is charged for drawing another's pictures. */
-  look(sights: Sights): void {
+  look(observers: CameraObservers): void {
     if (this.stopWaiting) return;
     const { seat, observations } = this;
-    const observer = this.observerIn(sights);
+    const observer = this.observerIn(observers);
     if (!observer) return;
     for (let player = 0; player < seat.players; player++) {
       observer.observe(this.firstPlayer + player, observations, (player * observations.length) / seat.players);
@@ -94,9 +94,9 @@ export class Side {
   }
 
   /** A game that is only a picture refuses any camera but its own. */
-  private observerIn(sights: Sights): Observer | undefined {
+  private observerIn(observers: CameraObservers): Observer | undefined {
     try {
-      return sights.through(this.agent.camera);
+      return observers.through(this.agent.camera);
     } catch (error) {
       if (!isInputError(error)) throw error;
       this.forfeit(new Forfeit('invalid', error.message));

@@ -66,5 +66,5 @@ export type Entrant = z.infer<typeof entrantSchema>;
 export type MatchJob = z.infer<typeof senderSchema> & { readonly match: z.infer<typeof matchSchema> };
 
 /** `refused` tells bad input from a failure of the worker. */
-export type Outcome = { readonly played: PlayedMatch } | { readonly error: string; readonly refused: boolean };
-export type Reply = Outcome & { readonly job: string };
+export type JobOutcome = { readonly played: PlayedMatch } | { readonly error: string; readonly refused: boolean };
+export type Reply = JobOutcome & { readonly job: string };

@@ -26,7 +26,7 @@ import {
   VERSION,
   type Entrant,
   type MatchJob,
-  type Outcome,
+  type JobOutcome,
 } from './protocol.js';
 import { RedisLink, type Notify } from './redis.js';
 import { proveArenas } from './signatures.js';
@@ -104,7 +104,7 @@ export class QueueWorker {
     await redis.multi().rpush(inbox, reply).expire(inbox, LEASE_SECONDS).exec();
   }
 
-  private async outcomeOf(job: MatchJob): Promise<Outcome | undefined> {
+  private async outcomeOf(job: MatchJob): Promise<JobOutcome | undefined> {
     try {
       const played = await this.play(job);
       this.played++;

@@ -26,7 +26,7 @@ export const ONLOOKER: Caller = { name: '', role: 'spectator' };
 
 export const newToken = (): string => randomBytes(24).toString('hex');
 
-export interface Policy {
+export interface AccessRules {
   readonly identify: (token: string) => Caller | undefined;
   /** What the owner's browser keeps in place of the token in its link. */
   readonly ownerToken: string;
@@ -47,7 +47,7 @@ export class Refusal extends Error {
 }
 
 /** A browser may send its cookie along with the requests of another page, such as one from another port of this host. */
-export function refusalOfStranger({ headers }: IncomingMessage, { publicUrl }: Policy): Refusal | undefined {
+export function refusalOfStranger({ headers }: IncomingMessage, { publicUrl }: AccessRules): Refusal | undefined {
   // The browser's own word holds behind a proxy too, where Host may be changed.
   if (headers.origin === undefined || headers['sec-fetch-site'] === 'same-origin') return undefined;
   const origin = URL.parse(headers.origin)?.host;
@@ -56,7 +56,7 @@ export function refusalOfStranger({ headers }: IncomingMessage, { publicUrl }: P
 }
 
 /** Middleware that finds out who is calling, and turns away floods and strangers. The `pages` hold nothing private. */
-export function gate(policy: Policy, pages: RequestHandler): RequestHandler[] {
+export function gate(policy: AccessRules, pages: RequestHandler): RequestHandler[] {
   const identify: RequestHandler = (request, response, next) => {
     response.locals.caller = callerOf(request, policy);
     next();
@@ -78,16 +78,16 @@ export function gate(policy: Policy, pages: RequestHandler): RequestHandler[] {
 }
 
 /** All the ports of a host share their cookies, so each server needs a name of its own for one. */
-const cookieOf = ({ publicUrl }: Policy): string => `touchline${publicUrl.port}`;
+const cookieOf = ({ publicUrl }: AccessRules): string => `touchline${publicUrl.port}`;
 
-function callerOf({ headers }: IncomingMessage, policy: Policy): Caller | undefined {
+function callerOf({ headers }: IncomingMessage, policy: AccessRules): Caller | undefined {
   const bearer = /^Bearer (.+)/i.exec(headers.authorization ?? '')?.[1];
   const token = bearer ?? parseCookie(headers.cookie ?? '')[cookieOf(policy)];
   return (token && policy.identify(token)) || (policy.isPublic ? ONLOOKER : undefined);
 }
 
 /** A browser gets its token once, from a link, and keeps it where scripts cannot read it. */
-function keepTokenOfLink(policy: Policy): RequestHandler {
+function keepTokenOfLink(policy: AccessRules): RequestHandler {
   return ({ path, query: { token }, secure }, response, next) => {
     if (path !== '/' || typeof token !== 'string') return next();
     const caller = policy.identify(token);

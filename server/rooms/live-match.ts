@@ -12,7 +12,7 @@ import type { MatchSpec } from '../match/spec.js';
 import type { JoinOptions, MatchListing, ServerMessages } from '../wire.js';
 
 /** One client, whatever carries its messages. */
-export interface Connection {
+export interface RoomClient {
   send(type: keyof ServerMessages, bytes: Uint8Array): void;
   /** Whether it has yet to take in what it was sent earlier. */
   readonly lagging: boolean;
@@ -26,12 +26,12 @@ interface RemoteSeat {
   readonly team: number;
   readonly token: string;
   readonly admission: Admission;
-  connection?: Connection;
+  connection?: RoomClient;
   /** The seat's first question and its latest, for a bot that comes back. */
   readonly questions: Uint8Array[];
 }
 
-export interface Stage {
+export interface MatchRunner {
   play(spec: MatchSpec, port: MessageChannel['port2']): Promise<PlayedMatch>;
   /** A real-time frame has gone out, this many seconds after its step was due. */
   ticked(late: number): void;
@@ -46,19 +46,19 @@ export class LiveMatch {
   readonly finished: Promise<PlayedMatch>;
   private readonly seats: RemoteSeat[];
   private readonly names: string[];
-  private readonly watchers = new Set<Connection>();
+  private readonly watchers = new Set<RoomClient>();
   private readonly channel = new MessageChannel();
   private readonly latest: { view?: Uint8Array; frame?: Extract<FromMatch, { type: 'frame' }> } = {};
   private waiting?: { start(): void };
   /** Repeats the last message, for a client that comes just too late for it. */
-  private farewell?: (connection: Connection) => void;
+  private farewell?: (connection: RoomClient) => void;
   private reject!: (reason: Error) => void;
 
   constructor(
     private readonly spec: MatchSpec,
     private readonly details: Pick<MatchListing, 'arena' | 'realTime'>,
     admissions: readonly Admission[],
-    private readonly stage: Stage,
+    private readonly stage: MatchRunner,
   ) {
     this.names = spec.agents.map(({ label }) => label);
     this.seats = spec.agents.flatMap(({ kind }, team) =>
@@ -82,7 +82,7 @@ export class LiveMatch {
     return { ...this.details, agents: this.names, state, openSeats, score, seconds, spectators: this.watchers.size };
   }
 
-  join(connection: Connection, { token, play, name }: JoinOptions): void {
+  join(connection: RoomClient, { token, play, name }: JoinOptions): void {
     if (token === undefined && !play) return this.farewell ? this.farewell(connection) : this.watch(connection);
     const seat = token === undefined ? this.openSeats()[0] : this.seats.find((candidate) => candidate.token === token);
     if (!seat)
@@ -99,7 +99,7 @@ export class LiveMatch {
     this.startIfSeated();
   }
 
-  watch(connection: Connection): void {
+  watch(connection: RoomClient): void {
     const { view, frame } = this.latest;
     if (this.farewell || this.watchers.has(connection)) return;
     if (this.watchers.add(connection).size === 1) this.post({ type: 'watched', watched: true });
@@ -108,13 +108,13 @@ export class LiveMatch {
   }
 
   /** Only a seat's own connection is heard, so a spectator cannot act. */
-  answer(connection: Connection, bytes: Uint8Array): void {
+  answer(connection: RoomClient, bytes: Uint8Array): void {
     const seat = this.seatOf(connection);
     if (seat) this.post({ type: 'answer', team: seat.team, bytes: new Uint8Array(bytes) });
     else connection.close();
   }
 
-  leave(connection: Connection, presence: Exclude<Presence, 'present'>): void {
+  leave(connection: RoomClient, presence: Exclude<Presence, 'present'>): void {
     if (this.watchers.delete(connection) && this.watchers.size === 0) this.post({ type: 'watched', watched: false });
     const seat = this.seatOf(connection);
     if (!seat) return;
@@ -197,7 +197,7 @@ export class LiveMatch {
     return this.waiting ? this.seats.filter(({ admission, connection }) => admission === 'open' && !connection) : [];
   }
 
-  private seatOf(connection: Connection): RemoteSeat | undefined {
+  private seatOf(connection: RoomClient): RemoteSeat | undefined {
     return this.seats.find((seat) => seat.connection === connection);
   }
 

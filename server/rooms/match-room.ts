@@ -1,6 +1,6 @@
 import { CloseCode, Room, type Client } from '@colyseus/core';
 import type { JoinOptions, ServerMessages } from '../wire.js';
-import type { Connection, LiveMatch } from './live-match.js';
+import type { RoomClient, LiveMatch } from './live-match.js';
 
 const MAX_CLIENTS = 2000;
 /** A client may send one message for each question, and this many more. */
@@ -9,7 +9,7 @@ const SPARE_MESSAGES = 20;
 const MAX_MESSAGES_PER_SECOND = 100_000;
 const LAGGING_ABOVE_BYTES = 64 * 1024;
 
-class ClientConnection implements Connection {
+class ClientConnection implements RoomClient {
   private allowance = SPARE_MESSAGES;
 
   constructor(private readonly client: Client) {}

@@ -8,7 +8,16 @@ import type { PlayedMatch } from '../match/play.js';
 import { MatchPool } from '../match/pool.js';
 import type { MatchSpec } from '../match/spec.js';
 import type { JoinOptions, Lobby, MatchResult, NewMatch, OpenedMatch } from '../wire.js';
-import { gate, newToken, ONLOOKER, OWNER, Refusal, refusalOfStranger, type Caller, type Policy } from './access.js';
+import {
+  gate,
+  newToken,
+  ONLOOKER,
+  OWNER,
+  Refusal,
+  refusalOfStranger,
+  type Caller,
+  type AccessRules,
+} from './access.js';
 import { Catalogue, type Offer } from './catalogue.js';
 import { isLoopback, listen, type Address, type Listening } from './listen.js';
 import { LiveMatch, type Admission } from './live-match.js';
@@ -23,7 +32,8 @@ const MAX_MATCHES = 256;
 const MAX_MATCHES_OF_AN_ENTRANT = 8;
 const FAREWELL_MS = 100;
 
-export interface ServeOptions extends Address, Offer, Partial<Pick<Policy, 'identify' | 'isPublic' | 'ownerToken'>> {
+export interface ServeOptions
+  extends Address, Offer, Partial<Pick<AccessRules, 'identify' | 'isPublic' | 'ownerToken'>> {
   readonly workers?: number;
   /** Where clients reach this server, if through a proxy or by another name. */
   readonly publicUrl?: string;
@@ -230,8 +240,8 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     const { http } = this.listening;
     const { ownerToken = this.token, isPublic } = options;
     this.passes.set(ownerToken, OWNER);
-    const identify: Policy['identify'] = (token) => this.passes.get(token) ?? options.identify?.(token);
-    const policy: Policy = { identify, ownerToken, isPublic, publicUrl: new URL(url) };
+    const identify: AccessRules['identify'] = (token) => this.passes.get(token) ?? options.identify?.(token);
+    const policy: AccessRules = { identify, ownerToken, isPublic, publicUrl: new URL(url) };
     const app = express().disable('x-powered-by').set('trust proxy', 'loopback');
     const isShared = options.redis !== undefined;
     let ready!: () => void;

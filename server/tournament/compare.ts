@@ -10,7 +10,7 @@ import {
   verdictAt,
   type Hypotheses,
   type Pentanomial,
-  type Verdict,
+  type SprtDecision,
 } from './statistics/sprt.js';
 import { watchingInputs, type Player } from './watch-inputs.js';
 
@@ -19,7 +19,7 @@ const DEFAULT_HYPOTHESES: Hypotheses = { elo0: 0, elo1: 50, alpha: 0.05, beta: 0
 const LARGEST_BOUND = 200;
 
 export interface Comparison extends Hypotheses, ReturnType<typeof eloOf> {
-  readonly verdict: Verdict;
+  readonly verdict: SprtDecision;
   readonly games: number;
   readonly llr: number;
   readonly bounds: readonly [lower: number, upper: number];

@@ -2,7 +2,7 @@ import { headlineOf, type MatchResult } from '../match/result.js';
 import { bradleyTerry } from './statistics/bradley-terry.js';
 import { nashAveraging } from './statistics/nash.js';
 
-export interface Tally {
+export interface WinRecord {
   won: number;
   drawn: number;
   lost: number;
@@ -11,7 +11,7 @@ export interface Tally {
 /** In order of precedence. Higher is better. */
 export type Marks = Readonly<Record<string, number>>;
 
-export interface Standing extends Tally {
+export interface Standing extends WinRecord {
   readonly agent: string;
   /** Its place in the list of entrants, from 0. */
   readonly entrant: number;
@@ -40,7 +40,7 @@ export interface Table {
   /** Best first. */
   readonly standings: readonly Standing[];
   /** Row against column, both in the order of `standings`. */
-  readonly headToHead: readonly (readonly Tally[])[];
+  readonly headToHead: readonly (readonly WinRecord[])[];
 }
 
 /** A result, and which entrant played each side. */
@@ -49,7 +49,7 @@ export interface Outcome {
   readonly result: MatchResult;
 }
 
-const blankTally = (): Tally => ({ won: 0, drawn: 0, lost: 0 });
+const blankTally = (): WinRecord => ({ won: 0, drawn: 0, lost: 0 });
 const rounded = (value: number, decimals: number): number => Number(value.toFixed(decimals));
 
 export function tabulate(
@@ -135,7 +135,7 @@ export function tableSeenBy(table: Table, isOwn: (agent: string) => boolean = ()
   return { ...table, standings };
 }
 
-function credit(standing: Standing, tally: Tally, { score, winner, teams }: MatchResult, side: number): void {
+function credit(standing: Standing, tally: WinRecord, { score, winner, teams }: MatchResult, side: number): void {
   const verdict = winner === null ? 'drawn' : winner === side ? 'won' : 'lost';
   const { status, message, stats } = teams[side];
   standing.played++;

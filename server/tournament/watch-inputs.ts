@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Digests, Inputs } from '../../agents/inputs.js';
 import type { AgentSpec } from '../../agents/resolve.js';
-import type { Entry } from '../../core/node/journal.js';
+import type { JournalEntry } from '../../core/node/journal.js';
 import type { Executor } from '../match/executor.js';
 
 export type Player = Pick<Executor, 'capacity' | 'play'>;
@@ -17,7 +17,7 @@ class Journal {
     this.descriptor = openSync(path, 'a+');
   }
 
-  latest(): Entry[] {
+  latest(): JournalEntry[] {
     const lines = (this.unfinishedLine + readFileSync(this.descriptor, 'utf8')).split('\n');
     this.unfinishedLine = lines.pop()!;
     return lines.map((line) => JSON.parse(line));

@@ -1,11 +1,11 @@
-import type { Frame, MatchView, ServerMessages } from '../../server/wire.js';
+import type { Frame, MatchDescription, ServerMessages } from '../../server/wire.js';
 import { element, failure, link, lobbyLink, notice } from '../dom.js';
 import { saveLink } from '../recording/save-link.js';
-import { Reel } from '../match-view/frame-buffer.js';
+import { FrameBuffer } from '../match-view/frame-buffer.js';
 import { resultCard } from '../match-view/result-card.js';
-import { Theatre } from '../match-view/match-view.js';
+import { MatchView } from '../match-view/match-view.js';
 import { Connection, type Listener } from './connection.js';
-import { Driver } from './driver.js';
+import { HumanPlayer } from './driver.js';
 import { LiveClock } from './live-clock.js';
 
 const FRAMES_KEPT = 64;
@@ -16,12 +16,12 @@ const now = (): number => performance.now() / 1000;
 export class Broadcast implements Listener {
   readonly connection: Connection;
   private readonly overlay = element('div');
-  private readonly reel = new Reel(FRAMES_KEPT);
+  private readonly frameBuffer = new FrameBuffer(FRAMES_KEPT);
   private readonly clock = new LiveClock();
-  private match?: MatchView;
-  private theatre?: Theatre;
+  private match?: MatchDescription;
+  private matchView?: MatchView;
   private seat?: { team: number; players: number; actionSize: number };
-  private driver?: Driver;
+  private driver?: HumanPlayer;
   /** Once it is clear that nothing can be drawn. */
   private blind = false;
 
@@ -42,19 +42,19 @@ export class Broadcast implements Listener {
   trouble(reason?: string): void {
     if (reason) return this.say(failure('Reconnecting…', reason));
     const waiting = element('p', 'muted', 'The match starts once every seat is taken and the bots are ready.');
-    this.say(this.theatre ? undefined : notice('Waiting for kick-off', waiting, lobbyLink()));
+    this.say(this.matchView ? undefined : notice('Waiting for kick-off', waiting, lobbyLink()));
   }
 
-  view(view: MatchView): void {
+  view(view: MatchDescription): void {
     this.match = view;
   }
 
   frame(frame: Frame): void {
-    if (frame.step <= (this.reel.last?.step ?? -1)) return;
-    this.reel.add(frame);
+    if (frame.step <= (this.frameBuffer.last?.step ?? -1)) return;
+    this.frameBuffer.add(frame);
     this.clock.arrived(frame.step, now());
-    if (!this.theatre && !this.blind) this.open(this.match!);
-    this.theatre?.wake();
+    if (!this.matchView && !this.blind) this.open(this.match!);
+    this.matchView?.wake();
   }
 
   question({ turn, seat }: ServerMessages['question']): void {
@@ -68,23 +68,23 @@ export class Broadcast implements Listener {
   result({ result, recordingId, replay }: ServerMessages['result']): void {
     const watch = link(`#/recording/${encodeURIComponent(recordingId)}`, 'button primary', 'Watch the replay');
     this.overlay.replaceChildren(resultCard(result, watch, saveLink(recordingId, result, replay), lobbyLink()));
-    this.theatre?.footer.replaceChildren();
+    this.matchView?.footer.replaceChildren();
   }
 
   cancelled({ reason }: ServerMessages['cancelled']): void {
     this.say(failure('The match was cancelled', reason));
   }
 
-  private open(view: MatchView): void {
-    const { reel, clock } = this;
+  private open(view: MatchDescription): void {
+    const { frameBuffer, clock } = this;
     try {
-      this.theatre = new Theatre(
+      this.matchView = new MatchView(
         this.root,
         view,
         (seconds) => {
           // Pictures are not blended, so there is nothing to gain by staying behind.
-          const step = reel.last!.screens ? reel.last!.step : clock.advance(seconds, now());
-          return { moment: reel.at(step), running: step < reel.last!.step };
+          const step = frameBuffer.last!.screens ? frameBuffer.last!.step : clock.advance(seconds, now());
+          return { moment: frameBuffer.at(step), running: step < frameBuffer.last!.step };
         },
         this.signal,
       );
@@ -93,14 +93,15 @@ export class Broadcast implements Listener {
       this.blind = true;
       return;
     }
-    this.theatre.corner.append(lobbyLink());
+    this.matchView.corner.append(lobbyLink());
     this.say();
     this.seatDriver();
   }
 
   /** The seat and the first frame may come in either order. */
   private seatDriver(): void {
-    if (this.seat && this.theatre) this.driver ??= new Driver(this.match!, this.seat.team, this.theatre, this.signal);
+    if (this.seat && this.matchView)
+      this.driver ??= new HumanPlayer(this.match!, this.seat.team, this.matchView, this.signal);
   }
 
   private noActions(): number[][] {

@@ -1,8 +1,8 @@
 import type { Action } from '../../agents/bot.js';
 import type { Control } from '../../core/scene.js';
-import type { MatchView } from '../../server/wire.js';
+import type { MatchDescription } from '../../server/wire.js';
 import { rosterOf } from '../match-view/teams.js';
-import type { Theatre } from '../match-view/match-view.js';
+import type { MatchView } from '../match-view/match-view.js';
 import { Input, type Binding } from './input.js';
 import { keyHelp } from './key-help.js';
 import { Steering } from './steering.js';
@@ -10,7 +10,7 @@ import { Steering } from './steering.js';
 const SWITCH: Binding = { label: 'Switch', keys: ['KeyQ'], gamepad: { button: 5 } };
 
 /** A person in a seat, who drives one of the side's players at a time. The others get no input. */
-export class Driver {
+export class HumanPlayer {
   private readonly controls: readonly Control[];
   private readonly input: Input;
   /** The numbers of the side's players. */
@@ -20,20 +20,20 @@ export class Driver {
   private switching = false;
 
   constructor(
-    view: MatchView,
+    view: MatchDescription,
     team: number,
-    private readonly theatre: Theatre,
+    private readonly matchView: MatchView,
     signal: AbortSignal,
   ) {
     this.controls = view.scene.controls ?? [];
     this.players = rosterOf(view).flatMap((member, player) => (member.team === team ? player : []));
     const bindings = this.players.length > 1 ? [...this.controls, SWITCH] : this.controls;
     this.input = new Input(bindings, signal);
-    theatre.footer.append(keyHelp(bindings, this.input));
+    matchView.footer.append(keyHelp(bindings, this.input));
     // A camera that turned with the player would turn the directions with it.
-    if (view.scene.steering) this.steering = new Steering(view.scene.steering, team, theatre.stage);
-    else theatre.chase();
-    theatre.drive(this.players[0]);
+    if (view.scene.steering) this.steering = new Steering(view.scene.steering, team, matchView.stage);
+    else matchView.chase();
+    matchView.drive(this.players[0]);
   }
 
   actions(): Action[] {
@@ -42,7 +42,7 @@ export class Driver {
     const switching = amounts[controls.length] > 0;
     if (switching && !this.switching) {
       this.driven = (this.driven + 1) % players.length;
-      this.theatre.drive(players[this.driven]);
+      this.matchView.drive(players[this.driven]);
     }
     this.switching = switching;
     const action: Record<string, number> = {};

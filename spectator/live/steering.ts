@@ -1,7 +1,7 @@
 import { Vector3 } from 'three';
 import type { Action } from '../../agents/bot.js';
 import type { Scene } from '../../core/scene.js';
-import type { Stage } from '../stage/stage.js';
+import type { SceneView } from '../scene/scene-view.js';
 
 /** In metres: how far ahead of the player, or of the ball, a target is put. */
 const LEAD = { player: 3, focus: 8 };
@@ -15,7 +15,7 @@ export class Steering {
   constructor(
     private readonly spec: NonNullable<Scene['steering']>,
     private readonly team: number,
-    private readonly stage: Stage,
+    private readonly stage: SceneView,
   ) {}
 
   /** `right` and `ahead` are as the camera looks. With no `order`, the player goes that way itself. */

@@ -1,5 +1,5 @@
 import { bindKeys, element } from '../dom.js';
-import type { CameraMode, Director } from '../stage/director.js';
+import type { CameraMode, Director } from '../scene/director.js';
 
 const LABELS: Record<CameraMode, string> = { follow: 'Follow', overhead: 'Overhead', chase: 'Chase', orbit: 'Orbit' };
 

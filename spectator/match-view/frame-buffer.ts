@@ -1,6 +1,6 @@
 import type { GameEvent } from '../../core/arena.js';
 import type { Frame } from '../../server/wire.js';
-import type { Blend } from '../stage/poses.js';
+import type { Blend } from '../scene/poses.js';
 
 /** The types of event that score, and what each is called. */
 const SCORING = new Map([
@@ -29,10 +29,10 @@ export interface Lap {
   readonly since: number;
 }
 
-export type History = Pick<Reel, 'laps' | 'at'>;
+export type History = Pick<FrameBuffer, 'laps' | 'at'>;
 
 /** Frames in order, which need not be evenly spaced. */
-export class Reel {
+export class FrameBuffer {
   readonly goals: Goal[] = [];
   readonly laps: Lap[] = [];
   private readonly frames: Frame[] = [];

@@ -1,7 +1,7 @@
 import { Vector3 } from 'three';
-import type { Frame, MatchView } from '../../server/wire.js';
+import type { Frame, MatchDescription } from '../../server/wire.js';
 import { bindKeys, element, setText } from '../dom.js';
-import type { Stage } from '../stage/stage.js';
+import type { SceneView } from '../scene/scene-view.js';
 import { project } from './projection.js';
 import { inTeamColour, rosterOf } from './teams.js';
 
@@ -12,8 +12,8 @@ export class Intents {
   private readonly marks: { word: HTMLElement; line: HTMLElement }[];
 
   constructor(
-    view: MatchView,
-    private readonly stage: Stage,
+    view: MatchDescription,
+    private readonly stage: SceneView,
     onChange: () => void,
     signal: AbortSignal,
   ) {

@@ -1,7 +1,7 @@
 import { Box3, type Object3D, type Vector3 } from 'three';
-import type { MatchView } from '../../server/wire.js';
+import type { MatchDescription } from '../../server/wire.js';
 import { element, setText } from '../dom.js';
-import type { Stage } from '../stage/stage.js';
+import type { SceneView } from '../scene/scene-view.js';
 import { project } from './projection.js';
 import { inTeamColour, rosterOf } from './teams.js';
 
@@ -28,8 +28,8 @@ export class Markers {
 
   /** The stage's bodies must still be at the origin. */
   constructor(
-    view: MatchView,
-    private readonly stage: Stage,
+    view: MatchDescription,
+    private readonly stage: SceneView,
   ) {
     const mark = (body: Object3D, made: HTMLElement): Marker => {
       this.element.append(made);

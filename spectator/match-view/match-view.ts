@@ -1,7 +1,7 @@
 import type { Screen } from '../../core/arena.js';
-import type { MatchView } from '../../server/wire.js';
+import type { MatchDescription } from '../../server/wire.js';
 import { element } from '../dom.js';
-import { Stage } from '../stage/stage.js';
+import { SceneView } from '../scene/scene-view.js';
 import { CameraPicker } from './camera-picker.js';
 import { Intents } from './intents.js';
 import { Markers } from './markers.js';
@@ -15,12 +15,12 @@ import { TimingScreen } from './timing-screen.js';
 export type Projectionist = (seconds: number) => { readonly moment: Moment; readonly running: boolean };
 
 /** The picture and all that lies over it, for live matches and recordings alike. It draws only when woken. */
-export class Theatre {
+export class MatchView {
   /** The corner for a way out. */
   readonly corner = element('nav', 'corner');
   /** The strip along the bottom, for controls. */
   readonly footer = element('footer');
-  readonly stage: Stage;
+  readonly stage: SceneView;
   private readonly overlay = element('div', 'overlay');
   private readonly cameras: CameraPicker;
   private readonly scoreboard?: Scoreboard;
@@ -34,12 +34,12 @@ export class Theatre {
 
   constructor(
     parent: HTMLElement,
-    private readonly view: MatchView,
+    private readonly view: MatchDescription,
     private readonly projectionist: Projectionist,
     private readonly signal: AbortSignal,
   ) {
     signal.throwIfAborted();
-    const stage = (this.stage = new Stage(view, this.wake));
+    const stage = (this.stage = new SceneView(view, this.wake));
     this.cameras = new CameraPicker(stage.director, stage.players.length, this.wake, signal);
     if (view.agents.length > 0) {
       this.scoreboard = new Scoreboard(view);
@@ -48,7 +48,7 @@ export class Theatre {
     const heading = this.scoreboard?.element ?? element('h1', 'caption name', view.title);
     const header = element('header', {}, this.corner, heading, this.cameras.element);
     const layers = [stage.canvas, this.markers?.element, this.scoreboard?.banner, header, this.footer, this.overlay];
-    const root = parent.appendChild(element('div', 'theatre', ...layers));
+    const root = parent.appendChild(element('div', 'match-view', ...layers));
 
     const observer = new ResizeObserver(([{ contentRect }]) => this.resize(contentRect));
     observer.observe(root);

@@ -1,4 +1,4 @@
-import type { MatchView } from '../../server/wire.js';
+import type { MatchDescription } from '../../server/wire.js';
 import { element, setText } from '../dom.js';
 import { clockText, figureText } from '../format.js';
 import type { Goal, Moment } from './frame-buffer.js';
@@ -14,7 +14,7 @@ export class Scoreboard {
   private readonly points: HTMLElement[];
   private announced?: Goal;
 
-  constructor(private readonly view: MatchView) {
+  constructor(private readonly view: MatchDescription) {
     this.points = view.agents.map(() => element('b', 'points'));
     const sides = view.agents.map((agent, team) => {
       const name = element('span', { className: 'name', title: agent }, agent);

@@ -1,11 +1,11 @@
 import type { Object3D } from 'three';
 import type { Timing } from '../../core/arena.js';
-import type { MatchView } from '../../server/wire.js';
+import type { MatchDescription } from '../../server/wire.js';
 import { element, setText, styled } from '../dom.js';
 import { lapTimeText } from '../format.js';
-import { ghostOf } from '../stage/ghost.js';
-import { placeBodies } from '../stage/poses.js';
-import type { Stage } from '../stage/stage.js';
+import { ghostOf } from '../scene/ghost.js';
+import { placeBodies } from '../scene/poses.js';
+import type { SceneView } from '../scene/scene-view.js';
 import type { History, Lap, Moment } from './frame-buffer.js';
 import { SpeedTrace, type Stint } from './speed-trace.js';
 import { inTeamColour, rosterOf } from './teams.js';
@@ -26,8 +26,8 @@ export class TimingScreen {
   private readonly ghost: Object3D;
 
   constructor(
-    private readonly view: MatchView,
-    private readonly stage: Stage,
+    private readonly view: MatchDescription,
+    private readonly stage: SceneView,
     onChange: () => void,
   ) {
     this.rows = rosterOf(view).map(({ team, place }, player) => {

@@ -7,7 +7,7 @@ import { saveLink } from './save-link.js';
 export const recordingPage: Page = async (root, id, signal) => {
   const loading = root.appendChild(notice('Loading the recording…'));
   const recording = await fetchRecording(id, signal);
-  const { corner } = new RecordingPlayer(recording, root, signal).theatre;
+  const { corner } = new RecordingPlayer(recording, root, signal).matchView;
   corner.append(lobbyLink(), recording.result ? saveLink(id, recording.result) : '');
   loading.remove();
 };

@@ -1,8 +1,8 @@
 import type { Recording } from '../../server/wire.js';
 import { bindKeys, element } from '../dom.js';
-import { Reel } from '../match-view/frame-buffer.js';
+import { FrameBuffer } from '../match-view/frame-buffer.js';
 import { resultCard } from '../match-view/result-card.js';
-import { Theatre } from '../match-view/match-view.js';
+import { MatchView } from '../match-view/match-view.js';
 import { Playhead } from './playhead.js';
 import { Transport } from './transport.js';
 
@@ -10,29 +10,29 @@ const SKIP_SECONDS = 5;
 
 /** Plays a recording in a positioned element, which it fills, until the signal fires. It needs no server. */
 export class RecordingPlayer {
-  readonly theatre: Theatre;
+  readonly matchView: MatchView;
 
   constructor({ view, frames, result }: Recording, parent: HTMLElement, signal: AbortSignal) {
-    const reel = new Reel();
-    for (const frame of frames) reel.add(frame);
-    if (!reel.last) throw new Error('The recording has no frames.');
-    const playhead = new Playhead(reel.last.step, view.stepSeconds, () => this.theatre.wake());
-    const transport = new Transport(playhead, view, reel.goals);
+    const frameBuffer = new FrameBuffer();
+    for (const frame of frames) frameBuffer.add(frame);
+    if (!frameBuffer.last) throw new Error('The recording has no frames.');
+    const playhead = new Playhead(frameBuffer.last.step, view.stepSeconds, () => this.matchView.wake());
+    const transport = new Transport(playhead, view, frameBuffer.goals);
     const again = element('button', { className: 'primary', onclick: () => playhead.toggle() }, 'Watch again');
     const ending = result ? resultCard(result, again) : undefined;
 
-    this.theatre = new Theatre(
+    this.matchView = new MatchView(
       parent,
       view,
       (seconds) => {
         playhead.advance(seconds);
         transport.update();
-        this.theatre.cover(playhead.ended ? ending : undefined);
-        return { moment: reel.at(playhead.step), running: playhead.playing };
+        this.matchView.cover(playhead.ended ? ending : undefined);
+        return { moment: frameBuffer.at(playhead.step), running: playhead.playing };
       },
       signal,
     );
-    this.theatre.footer.append(transport.element);
+    this.matchView.footer.append(transport.element);
     bindShortcuts(playhead, SKIP_SECONDS / view.stepSeconds, signal);
   }
 }

@@ -1,4 +1,4 @@
-import type { MatchView } from '../../server/wire.js';
+import type { MatchDescription } from '../../server/wire.js';
 import { element, setText, styled } from '../dom.js';
 import { clockText } from '../format.js';
 import type { Goal } from '../match-view/frame-buffer.js';
@@ -21,7 +21,7 @@ export class Transport {
 
   constructor(
     private readonly playhead: Playhead,
-    private readonly view: MatchView,
+    private readonly view: MatchDescription,
     goals: readonly Goal[],
   ) {
     this.toggle = iconButton('toggle primary', 'Play or pause', 'Space', () => playhead.toggle());

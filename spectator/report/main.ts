@@ -77,7 +77,7 @@ const replay: Page = async (root, match, signal) => {
   const loading = root.appendChild(notice('Simulating the match…'));
   const recording = await loadRecording(Number(match));
   if (signal.aborted) return;
-  new RecordingPlayer(recording, root, signal).theatre.corner.append(link('#/', 'button', '‹ Standings'));
+  new RecordingPlayer(recording, root, signal).matchView.corner.append(link('#/', 'button', '‹ Standings'));
   loading.remove();
 };
 

@@ -6,7 +6,7 @@ import { checkArena } from '../../dist/server/conformance/check-arena.js';
 import { checkLeaks } from '../../dist/server/conformance/leaks.js';
 import { checkFiniteValues, checkLayouts } from '../../dist/server/conformance/outputs.js';
 import { checkDeterminism, checkSnapshots } from '../../dist/server/conformance/repeats.js';
-import { Trial } from '../../dist/server/conformance/trial.js';
+import { ArenaUnderTest } from '../../dist/server/conformance/trial.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
 
 const EXAMPLE = fromRoot('examples/coin-chase.js');
@@ -54,7 +54,7 @@ describe('each flaw is found, and named', () => {
       for (const [name, method] of Object.entries(methods)) game[name] = method.bind(game, game[name].bind(game));
       return game;
     };
-    return new Trial({ ...hockey, create }, { options: hockey.options.parse({}), seed: 0 }, 40);
+    return new ArenaUnderTest({ ...hockey, create }, { options: hockey.options.parse({}), seed: 0 }, 40);
   }
 
   const hoard = [];

@@ -4,7 +4,7 @@ import { nameFields } from '../../dist/agents/bot.js';
 import { CONTROL, KART_ACTION } from '../../dist/core/bodies/kart-model.js';
 import { hockey } from '../../dist/arenas/hockey/rules/arena.js';
 import { distanceToBoards, RINK } from '../../dist/arenas/hockey/rules/rink.js';
-import { Scorer } from '../../dist/arenas/hockey/rules/scorer.js';
+import { HockeyScorer } from '../../dist/arenas/hockey/rules/scorer.js';
 import { layOut } from '../../dist/core/layout.js';
 import { planMatch, playMatch } from '../../dist/index.js';
 
@@ -37,7 +37,7 @@ test('a shot is a touch, a shot and a goal, and play restarts', () => {
 });
 
 test('a push that an opponent interrupts is one touch and one shot', () => {
-  const scorer = new Scorer(2);
+  const scorer = new HockeyScorer(2);
   for (const player of [0, 2, 0]) {
     scorer.contact(player, { x: 0, z: 50, vx: 0, vz: 20 });
     scorer.pass(0.1);

@@ -75,7 +75,7 @@ test('an untrained expert aims at the reference pose, mirrored or not', async ()
   }
 });
 
-test("the pupil's error falls", () => {
+test("the student's error falls", () => {
   const errors = curveIn(out).flatMap(({ metrics }) => metrics['learning/error'] ?? []);
   expect(errors.at(-1)).toBeLessThan(errors[0] / 2);
 });

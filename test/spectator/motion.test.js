@@ -6,23 +6,25 @@ import { fromRoot, scratchFolder } from '../support/cli.js';
 
 // dist/ has the spectator only as a whole page, so the parts that need no browser are bundled here.
 const outfile = scratchFolder().path('parts.mjs');
-const contents = ['live/live-clock', 'stage/poses', 'theatre/reel'].map((part) => `export * from './${part}.js';`);
+const contents = ['live/live-clock', 'scene/poses', 'match-view/frame-buffer'].map(
+  (part) => `export * from './${part}.js';`,
+);
 const stdin = { contents: contents.join(''), resolveDir: fromRoot('spectator') };
 await build({ stdin, outfile, bundle: true, format: 'esm' });
-const { LiveClock, placeBodies, Reel } = await import(pathToFileURL(outfile).href);
+const { LiveClock, placeBodies, FrameBuffer } = await import(pathToFileURL(outfile).href);
 
 describe('between frames', () => {
   const view = { stepSeconds: 0.1, scene: { camera: { distance: 30 } } };
 
   /** Each frame is a step and the x of each body. Returns the x of each at the given step. */
   function placesAt(step, ...frames) {
-    const reel = new Reel();
+    const frameBuffer = new FrameBuffer();
     for (const [step, ...places] of frames) {
       const poses = new Uint8Array(Float32Array.from(places.flatMap((x) => [x, 0, 0, 0, 0, 0, 1])).buffer);
-      reel.add({ step, events: [], poses });
+      frameBuffer.add({ step, events: [], poses });
     }
     const bodies = [new Object3D(), new Object3D()];
-    placeBodies(bodies, reel.at(step), view);
+    placeBodies(bodies, frameBuffer.at(step), view);
     return bodies.map(({ position }) => position.x);
   }
 

@@ -59,7 +59,7 @@ describe('from a teacher', () => {
     const algorithm = { name: 'clone-replays', ...common, replays: scratch.path('replays'), of: 'chaser' };
     const policy = { features: 'bearings', hidden: [32], levels: { acceleration: 2, steer: 9 } };
     const stages = [{ name: 'copy', task: 'hockey/touch', policy, algorithm, steps: 64_000 }];
-    const { agent } = await train({ name: 'pupil', stages }, { out: scratch.path('pupil'), workers: 1 });
+    const { agent } = await train({ name: 'student', stages }, { out: scratch.path('student'), workers: 1 });
     expect((await evaluate({ task: 'hockey/match', agent, episodes: 3 })).metrics.scored).toBeGreaterThanOrEqual(1);
   });
 });

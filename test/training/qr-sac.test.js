@@ -3,7 +3,7 @@ import { Random } from '../../dist/core/math/random.js';
 import { scratchFolder } from '../support/cli.js';
 import { curveIn, HOMING, homing, library } from './support.js';
 
-const { StratifiedMemory } = await import('../../dist/training/algorithms/memory.js');
+const { StratifiedMemory } = await import('../../dist/training/algorithms/replay-buffer.js');
 const { quantileLoss } = await import('../../dist/training/algorithms/quantile-critic.js');
 const { nStepReturnsOf } = await import('../../dist/training/algorithms/returns.js');
 const { withGradients } = await import('../../dist/training/engine/gradients.js');

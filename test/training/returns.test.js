@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { Random } from '../../dist/index.js';
 import { shuffledRows } from '../../dist/training/algorithms/fitter.js';
-import { Memory } from '../../dist/training/algorithms/memory.js';
+import { ReplayBuffer } from '../../dist/training/algorithms/replay-buffer.js';
 import { advantagesOf, lookAheadOf } from '../../dist/training/algorithms/returns.js';
 
 /** Three steps of three players. The middle step terminates the first's episode and truncates the second's. */
@@ -43,7 +43,7 @@ test('each epoch has every row once, in an order of its own', () => {
 });
 
 test('a full memory replaces its oldest rows, and goes on the same from its state', () => {
-  const [memory, resumed] = [new Memory(3, { x: 2 }), new Memory(3, { x: 2 })];
+  const [memory, resumed] = [new ReplayBuffer(3, { x: 2 }), new ReplayBuffer(3, { x: 2 })];
   const source = { x: Float32Array.of(0, 0, 1, 1, 2, 2, 3, 3, 4, 4) };
   memory.add(source, [0, 1, 2, 3]);
   resumed.state = memory.state;

@@ -38,10 +38,10 @@ test.each([
   expect(await successOf(await trainOn(name, { policy: { hidden: [8], ...policy } }))).toBe(1);
 });
 
-test('a recurrent pupil with a camera copies a teacher without one, through a memory that wraps round', async () => {
+test('a recurrent student with a camera copies a teacher without one, through a memory that wraps round', async () => {
   const teacher = scratch.path('frames/agent');
   const algorithm = { name: 'dagger', teacher, horizon: 16, minibatch: 64, learningRate: 0.01, memory: 500 };
-  const run = await trainOn('pupil', { algorithm, policy: { hidden: [8], camera, convolutions, recurrent } });
+  const run = await trainOn('student', { algorithm, policy: { hidden: [8], camera, convolutions, recurrent } });
   expect(await successOf(run)).toBe(1);
   expect(readBuild(run.agent).camera).toEqual(parseCamera(camera));
 });

@@ -6,7 +6,7 @@ import type { Rollout, RolloutOrder } from '../rollouts/rollout.js';
 import type { OpenTask, TaskRequest } from '../tasks/open-task.js';
 
 /** What a stage gives its algorithm to work with. */
-export interface Workshop {
+export interface TrainingContext {
   readonly engine: Engine;
   readonly task: OpenTask;
   readonly policy: Policy;
@@ -35,7 +35,7 @@ export interface Iteration {
 
 /** An algorithm at work on one stage. */
 export interface Trainer {
-  /** An AGENT whose `advice` the actor needs. */
+  /** An AGENT whose `expertActions` the actor needs. */
   readonly teacher?: string;
   /** Those that advise in its place, by the task's situation. */
   readonly specialists?: Readonly<Record<string, string>>;
@@ -55,5 +55,5 @@ export interface Trainer {
 export interface Algorithm<Settings extends z.ZodObject = z.ZodObject> {
   /** Its `name` is a literal, by which a curriculum picks the algorithm. */
   readonly settings: Settings;
-  create(workshop: Workshop, settings: z.output<Settings>): Promise<Trainer>;
+  create(context: TrainingContext, settings: z.output<Settings>): Promise<Trainer>;
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { seatsFor, withCamera, type Seat } from '../../agents/agent.js';
 import { checkFit, fitOf } from '../../agents/onnx/fit.js';
 import type { Camera } from '../../core/camera/settings.js';
-import { Sights } from '../../core/camera/observers.js';
+import { CameraObservers } from '../../core/camera/observers.js';
 import { InputError, isInputError, unknownName } from '../../core/errors.js';
 import { moments, openPlayback, readReplay, type Playback } from '../../server/match/playback.js';
 
@@ -27,7 +27,7 @@ export interface Demonstration {
   readonly isFirst: boolean;
   readonly rows: number;
   readonly observations: Float32Array;
-  readonly advice: Float32Array;
+  readonly expertActions: Float32Array;
 }
 
 /** The replays that an audience can learn from, and a note on each file that it cannot. */
@@ -98,20 +98,26 @@ async function* watch(
   const { observation, action } = withCamera(audience.seat, audience.camera);
   const stepsAtOnce = audience.stepwise ? 1 : Math.ceil(NUMBERS_AT_ONCE / (players.length * observation.size));
   const observations = new Float32Array(stepsAtOnce * players.length * observation.size);
-  const advice = new Float32Array(stepsAtOnce * players.length * action.size);
-  let sights: Sights | undefined;
+  const expertActions = new Float32Array(stepsAtOnce * players.length * action.size);
+  let observers: CameraObservers | undefined;
   let rows = 0;
-  for await (const { simulation, tape } of moments(playback)) {
-    // The tape has the actions that led here, which answer the observations before.
-    for (const player of tape.steps > 0 ? players : []) {
-      advice.set(tape.actions.subarray(player * action.size, (player + 1) * action.size), rows++ * action.size);
+  for await (const { simulation, recorder } of moments(playback)) {
+    // The recorder has the actions that led here, which answer the observations before.
+    for (const player of recorder.steps > 0 ? players : []) {
+      expertActions.set(
+        recorder.actions.subarray(player * action.size, (player + 1) * action.size),
+        rows++ * action.size,
+      );
     }
-    if (rows === stepsAtOnce * players.length || tape.steps === replay.steps) {
-      const [seen, done] = [observations.subarray(0, rows * observation.size), advice.subarray(0, rows * action.size)];
-      yield { isFirst: tape.steps <= stepsAtOnce, rows, observations: seen, advice: done };
+    if (rows === stepsAtOnce * players.length || recorder.steps === replay.steps) {
+      const [seen, done] = [
+        observations.subarray(0, rows * observation.size),
+        expertActions.subarray(0, rows * action.size),
+      ];
+      yield { isFirst: recorder.steps <= stepsAtOnce, rows, observations: seen, expertActions: done };
       rows = 0;
     }
-    const observer = (sights ??= new Sights(arena, setup, simulation)).through(audience.camera);
+    const observer = (observers ??= new CameraObservers(arena, setup, simulation)).through(audience.camera);
     players.forEach((player, index) => observer.observe(player, observations, (rows + index) * observation.size));
   }
 }

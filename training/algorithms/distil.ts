@@ -1,4 +1,4 @@
-// DAgger through a policy's latent, as a variational autoencoder (Kingma and Welling, 2014): the pupil pays for its
+// DAgger through a policy's latent, as a variational autoencoder (Kingma and Welling, 2014): the student pays for its
 // squared error, and for each nat by which the encoder departs from the prior.
 import { z } from 'zod';
 import { LATENT_SIZE } from '../../agents/levels/layouts.js';
@@ -19,11 +19,11 @@ const settings = section({
 
 export const distil: Algorithm<typeof settings> = {
   settings,
-  async create(workshop, settings) {
-    const { policy } = workshop;
+  async create(context, settings) {
+    const { policy } = context;
     const { bottleneck } = policy;
     if (!bottleneck) throw new InputError('distil needs a policy with a "latent".');
-    const fitter = await Fitter.create(workshop, settings, {
+    const fitter = await Fitter.create(context, settings, {
       parameters: policy.parameters,
       columns: { label: [policy.sampleSize], noise: [LATENT_SIZE] },
       loss(weights, { inputs, label, noise }) {
@@ -40,9 +40,9 @@ export const distil: Algorithm<typeof settings> = {
 
     // Drawing normals for every update would cost more than the update, so each iteration reads one table from a new place.
     const needed = settings.memory * LATENT_SIZE;
-    const normals = normalsOf(2 * needed, new Random(workshop.seed));
-    const memory = memoryFor(workshop, settings);
-    return learnFromTeacher(workshop, settings, settings.teacherShare, {
+    const normals = normalsOf(2 * needed, new Random(context.seed));
+    const memory = memoryFor(context, settings);
+    return learnFromTeacher(context, settings, settings.teacherShare, {
       fitter,
       memory,
       columnsFor: (random) => ({ ...memory.columns, noise: normals.subarray(random.below(needed)) }),

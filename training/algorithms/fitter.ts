@@ -14,7 +14,7 @@ import { meansOf } from '../environment/evaluate.js';
 import { normalised } from '../policy/normaliser.js';
 import { requireFinite, type Columns } from '../rollouts/rollout.js';
 import { schedule, scheduled } from '../settings.js';
-import type { Iteration, Trainer, Workshop } from './algorithm.js';
+import type { Iteration, Trainer, TrainingContext } from './algorithm.js';
 
 /** The settings of gradient descent, which every algorithm has. */
 export const descent = {
@@ -47,13 +47,13 @@ export interface Objective<Name extends string> {
 /** Minimises a loss over minibatches of experience, with Adam. */
 export class Fitter<Name extends string> {
   static async create<Name extends string>(
-    workshop: Workshop,
+    context: TrainingContext,
     settings: Descent,
     { parameters, isThrottled, columns, loss }: Objective<Name>,
   ): Promise<Fitter<Name>> {
-    const { engine, policy, seed, inherited, isFrozen } = workshop;
+    const { engine, policy, seed, inherited, isFrozen } = context;
     const { minibatch, maxGradientNorm } = settings;
-    checkSizes(workshop, settings);
+    checkSizes(context, settings);
     const recorded = Object.entries(policy.recorded).map(([name, width]) => [name, [width]]);
     const perFeature = [policy.featureSize];
     const rowShapes = Object.entries<readonly number[]>({ ...Object.fromEntries(recorded), ...columns });
@@ -74,11 +74,11 @@ export class Fitter<Name extends string> {
     });
     learner.weights = layersThatFit(inherited, learner.weights);
     const batch = rowShapes.map(([name, [width = 1]]) => [name, new Float32Array(minibatch * width)]);
-    return new Fitter(workshop, settings, learner, Object.fromEntries(batch));
+    return new Fitter(context, settings, learner, Object.fromEntries(batch));
   }
 
   private constructor(
-    private readonly workshop: Workshop,
+    private readonly context: TrainingContext,
     private readonly settings: Descent,
     readonly learner: Learner,
     private readonly batch: Columns,
@@ -96,12 +96,12 @@ export class Fitter<Name extends string> {
   ): Promise<Record<string, number>> {
     const { learner, batch, settings } = this;
     const { minibatch } = settings;
-    const rows = inSequences(chosen, this.workshop.players, this.workshop.policy.unroll);
+    const rows = inSequences(chosen, this.context.players, this.context.policy.unroll);
     const [learningRate, entropy] = PERTURBABLE.map(
       (name) => (factors[name] ?? 1) * scheduled(settings[name], progress),
     );
     const entropyWeight = Float32Array.of(entropy);
-    const inputs = { ...batch, ...this.workshop.policy.normaliser.statistics, entropyWeight };
+    const inputs = { ...batch, ...this.context.policy.normaliser.statistics, entropyWeight };
     const reports = [];
     for (let first = 0; first + minibatch <= rows.length; first += minibatch) {
       for (const name in batch) gather(data[name as Name], rows.subarray(first, first + minibatch), batch[name]);
@@ -113,7 +113,7 @@ export class Fitter<Name extends string> {
   /** A trainer that has this fitter, and `others`, to remember. */
   trainer(iterate: Trainer['iterate'], others: Trainer['parts'] = {}): Trainer {
     const { learner } = this;
-    const { policy, inherited } = this.workshop;
+    const { policy, inherited } = this.context;
     const unlearned = Object.entries(inherited).filter(([name]) => name in policy.parameters);
     const weights = (): Arrays => ({ ...Object.fromEntries(unlearned), ...learner.weights });
     return { iterate, parts: { learner, ...others }, weights, dispose: () => learner.dispose() };
@@ -127,7 +127,7 @@ function layersThatFit(inherited: Arrays, fresh: Arrays): Arrays {
   return Object.fromEntries(shared.filter(([name]) => !misfits.includes(dirname(name))));
 }
 
-function checkSizes({ policy, players }: Workshop, { horizon, minibatch, memory = 0 }: Descent): void {
+function checkSizes({ policy, players }: TrainingContext, { horizon, minibatch, memory = 0 }: Descent): void {
   const { featureSize, unroll } = policy;
   if (policy.settings.camera && memory * featureSize > MAX_ROLLOUT_NUMBERS) {
     throw new InputError(`A memory of ${memory} steps of these images would pass 1 GiB. Lower "memory".`);
@@ -147,7 +147,7 @@ function checkSizes({ policy, players }: Workshop, { horizon, minibatch, memory 
 }
 
 /** For algorithms whose memory does not keep a player's steps together. */
-export function refuseRecurrent({ policy }: Workshop, algorithm: string): void {
+export function refuseRecurrent({ policy }: TrainingContext, algorithm: string): void {
   if (policy.settings.recurrent) throw new InputError(`${algorithm} cannot train a recurrent policy. Try "frames".`);
 }
 

@@ -1,5 +1,5 @@
 // Behaviour cloning, and DAgger (Ross, Gordon and Bagnell, 2011). Both make a teacher's actions likely. They differ in
-// where the states come from: replays, the teacher's own play, or more and more the pupil's.
+// where the states come from: replays, the teacher's own play, or more and more the student's.
 import { z } from 'zod';
 import { loadModel } from '../../agents/onnx/model.js';
 import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
@@ -7,11 +7,11 @@ import type { Random } from '../../core/math/random.js';
 import { tf } from '../engine/index.js';
 import type { Actor, Columns } from '../rollouts/rollout.js';
 import { oneOrMore, schedule, scheduled, section, share, type Schedule } from '../settings.js';
-import type { Algorithm, Trainer, Workshop } from './algorithm.js';
+import type { Algorithm, Trainer, TrainingContext } from './algorithm.js';
 import { reinforcement } from './critic.js';
 import { demonstrationsIn, surveyReplays, type Demonstration } from './demonstrations.js';
 import { descent, Fitter, refuseRecurrent } from './fitter.js';
-import { capacity, Memory } from './memory.js';
+import { capacity, ReplayBuffer } from './replay-buffer.js';
 
 const UPDATES_PER_ITERATION = 32;
 
@@ -39,29 +39,29 @@ const replaySettings = section({
 
 export const clone: Algorithm<typeof cloneSettings> = {
   settings: cloneSettings,
-  create: async (workshop, settings) => learnFromTeacher(workshop, settings, 1, await imitator(workshop, settings)),
+  create: async (context, settings) => learnFromTeacher(context, settings, 1, await imitator(context, settings)),
 };
 
 export const dagger: Algorithm<typeof daggerSettings> = {
   settings: daggerSettings,
-  create: async (workshop, settings) =>
-    learnFromTeacher(workshop, settings, settings.teacherShare, await imitator(workshop, settings)),
+  create: async (context, settings) =>
+    learnFromTeacher(context, settings, settings.teacherShare, await imitator(context, settings)),
 };
 
 export const cloneReplays: Algorithm<typeof replaySettings> = {
   settings: replaySettings,
-  async create(workshop, settings) {
-    const { policy, task, locate } = workshop;
-    refuseRecurrent(workshop, settings.name);
+  async create(context, settings) {
+    const { policy, task, locate } = context;
+    refuseRecurrent(context, settings.name);
     const { camera, frames = 1 } = policy.settings;
     const audience = { seat: task.seats[0], camera, agent: settings.of, stepwise: frames > 1 };
     const { files, notes } = await surveyReplays([settings.replays].flat().map(locate), audience);
-    const { fitter, memory } = await imitator(workshop, settings);
+    const { fitter, memory } = await imitator(context, settings);
 
     const steps = UPDATES_PER_ITERATION * settings.minibatch;
     const iterate: Trainer['iterate'] = async (iteration) => {
       // Images take long to draw, so checking a curriculum plays no replay.
-      if (memory.size === 0) await memorise(demonstrationsIn(files, audience), labeller(workshop, fitter, 1), memory);
+      if (memory.size === 0) await memorise(demonstrationsIn(files, audience), labeller(context, fitter, 1), memory);
       if (iteration.progress === 0) policy.normaliser.update(memory.state.columns.features);
       return { steps, metrics: await fitter.fit(memory.columns, memory.draw(steps, iteration.random), iteration) };
     };
@@ -73,15 +73,15 @@ export const cloneReplays: Algorithm<typeof replaySettings> = {
 async function memorise(
   demonstrations: AsyncIterable<Demonstration>,
   actor: Actor,
-  memory: Memory<'features' | 'label'>,
+  memory: ReplayBuffer<'features' | 'label'>,
 ): Promise<void> {
   const model = await loadModel<'features' | 'label' | typeof NEXT_STATE>(actor.bytes);
   let state: Float32Array = new Float32Array();
-  for await (const { observations, advice, rows, isFirst } of demonstrations) {
+  for await (const { observations, expertActions, rows, isFirst } of demonstrations) {
     if (isFirst && memory.size === memory.capacity) break;
     if (isFirst) state = new Float32Array(rows * (actor.widths[NEXT_STATE] ?? 0));
     const noise = new Float32Array(rows * actor.noiseSize);
-    const labelled = await model.run({ observations, advice, noise, [STATE]: state });
+    const labelled = await model.run({ observations, expertActions, noise, [STATE]: state });
     state = labelled[NEXT_STATE];
     memory.add(labelled, Array(rows).keys());
   }
@@ -91,22 +91,22 @@ async function memorise(
 /** What learns from labels. `columnsFor` gives the memory's columns, and any others that the fitter reads. */
 interface Imitator<Name extends string> {
   readonly fitter: Fitter<Name>;
-  readonly memory: Memory<'features' | 'label'>;
+  readonly memory: ReplayBuffer<'features' | 'label'>;
   columnsFor(random: Random): Columns<Name | 'features'>;
 }
 
 export function learnFromTeacher<Name extends string>(
-  workshop: Workshop,
+  context: TrainingContext,
   settings: z.output<z.ZodObject<typeof taught>>,
   teacherShare: Schedule,
   { fitter, memory, columnsFor }: Imitator<Name>,
 ): Trainer {
   const { horizon, reuse, teacher, specialists } = settings;
   const iterate: Trainer['iterate'] = async (iteration) => {
-    const actor = labeller(workshop, fitter, scheduled(teacherShare, iteration.progress));
+    const actor = labeller(context, fitter, scheduled(teacherShare, iteration.progress));
     const rollout = await iteration.collect({ actor, horizon, overlap: true });
     const columns: Columns<'features' | 'label'> = rollout.columns;
-    workshop.policy.normaliser.update(columns.features);
+    context.policy.normaliser.update(columns.features);
     memory.add(columns, rollout.rewards.keys());
     const steps = rollout.rewards.length;
     return {
@@ -114,15 +114,15 @@ export function learnFromTeacher<Name extends string>(
       metrics: await fitter.fit(columnsFor(iteration.random), memory.draw(reuse * steps, iteration.random), iteration),
     };
   };
-  return { ...fitter.trainer(iterate, { memory }), teacher: workshop.locate(teacher), specialists };
+  return { ...fitter.trainer(iterate, { memory }), teacher: context.locate(teacher), specialists };
 }
 
 async function imitator(
-  workshop: Workshop,
+  context: TrainingContext,
   settings: z.output<z.ZodObject<typeof common>>,
 ): Promise<Imitator<'label'>> {
-  const { policy } = workshop;
-  const fitter = await Fitter.create(workshop, settings, {
+  const { policy } = context;
+  const fitter = await Fitter.create(context, settings, {
     parameters: policy.parameters,
     columns: { label: [policy.sampleSize] },
     loss(weights, { inputs, label, entropyWeight }) {
@@ -132,24 +132,31 @@ async function imitator(
       return { loss: tf.sub(surprise, tf.mul(entropy, entropyWeight)), entropy };
     },
   });
-  const memory = memoryFor(workshop, settings);
+  const memory = memoryFor(context, settings);
   return { fitter, memory, columnsFor: () => memory.columns };
 }
 
-export function memoryFor({ policy, players }: Workshop, settings: { memory: number }): Memory<'features' | 'label'> {
+export function memoryFor(
+  { policy, players }: TrainingContext,
+  settings: { memory: number },
+): ReplayBuffer<'features' | 'label'> {
   // With room for whole sequences of every player, a memory keeps the layout of a rollout as it wraps round.
   const block = policy.unroll > 1 ? policy.unroll * players : 1;
-  return new Memory(block * Math.ceil(settings.memory / block), { ...policy.recorded, label: policy.sampleSize });
+  return new ReplayBuffer(block * Math.ceil(settings.memory / block), { ...policy.recorded, label: policy.sampleSize });
 }
 
-/** Records the teacher's action as a `label`, and plays it in a share of the steps. In the others the pupil acts. */
-function labeller({ policy }: Workshop, { learner }: Pick<Fitter<string>, 'learner'>, teacherShare: number): Actor {
-  return policy.actor(policy.parameters, learner.weights, ({ observations, advice, chance, sample }) => {
+/** Records the teacher's action as a `label`, and plays it in a share of the steps. In the others the student acts. */
+function labeller(
+  { policy }: TrainingContext,
+  { learner }: Pick<Fitter<string>, 'learner'>,
+  teacherShare: number,
+): Actor {
+  return policy.actor(policy.parameters, learner.weights, ({ observations, expertActions, chance, sample }) => {
     const own = policy.toActions(sample, observations);
     const obeys = tf.step(tf.sub(teacherShare, chance));
     return {
-      label: policy.toSample(advice, observations),
-      actions: tf.add(tf.mul(obeys, advice), tf.mul(tf.sub(1, obeys), own)),
+      label: policy.toSample(expertActions, observations),
+      actions: tf.add(tf.mul(obeys, expertActions), tf.mul(tf.sub(1, obeys), own)),
     };
   });
 }

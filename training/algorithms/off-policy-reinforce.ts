@@ -7,7 +7,7 @@ import { section } from '../settings.js';
 import type { Algorithm } from './algorithm.js';
 import { combinedLoss, reinforcement, withCritic } from './critic.js';
 import { descent, Fitter, refuseRecurrent } from './fitter.js';
-import { capacity, Memory } from './memory.js';
+import { capacity, ReplayBuffer } from './replay-buffer.js';
 import { lookAheadOf } from './returns.js';
 
 const MIN_VARIANCE = 1e-8;
@@ -26,13 +26,13 @@ const settings = section({
 
 export const offPolicyReinforce: Algorithm<typeof settings> = {
   settings,
-  async create(workshop, chosen) {
+  async create(context, chosen) {
     const { horizon, critic, valueWeight, lookAhead, reuse, maxImportance, overlap } = chosen;
-    const { policy } = workshop;
-    refuseRecurrent(workshop, chosen.name);
+    const { policy } = context;
+    refuseRecurrent(context, chosen.name);
     const networks = withCritic(policy, critic);
 
-    const fitter = await Fitter.create(workshop, chosen, {
+    const fitter = await Fitter.create(context, chosen, {
       parameters: networks.parameters,
       columns: { sample: [policy.sampleSize], logProbability: [], target: [] },
       loss(weights, { inputs, sample, logProbability: before, target, entropyWeight }) {
@@ -54,7 +54,7 @@ export const offPolicyReinforce: Algorithm<typeof settings> = {
     });
 
     const widths = { features: policy.featureSize, sample: policy.sampleSize, logProbability: 1, target: 1 };
-    const memory = new Memory(chosen.memory, widths);
+    const memory = new ReplayBuffer(chosen.memory, widths);
     return fitter.trainer(
       async (iteration) => {
         const rollout = await iteration.collect({ actor: networks.actor(fitter.learner.weights), horizon, overlap });

@@ -25,12 +25,12 @@ const settings = section({
 
 export const ppo: Algorithm<typeof settings> = {
   settings,
-  async create(workshop, chosen) {
+  async create(context, chosen) {
     const { horizon, critic, valueWeight, epochs, gamma, lambda, clip, divergence, overlap } = chosen;
-    const policy = chosen.explore === 'latent' ? latentExplorer(workshop) : workshop.policy;
+    const policy = chosen.explore === 'latent' ? latentExplorer(context) : context.policy;
     const networks = withCritic(policy, critic);
 
-    const fitter = await Fitter.create(workshop, chosen, {
+    const fitter = await Fitter.create(context, chosen, {
       parameters: networks.parameters,
       isThrottled: (name) => divergence !== undefined && name in policy.parameters,
       columns: { sample: [policy.sampleSize], logProbability: [], advantage: [], target: [] },
@@ -55,7 +55,7 @@ export const ppo: Algorithm<typeof settings> = {
       const actor = networks.actor(fitter.learner.weights);
       const rollout = await iteration.collect({ actor, horizon, overlap, next: ['value'] });
       const columns: Columns<'features' | 'sample' | 'logProbability'> = rollout.columns;
-      workshop.policy.normaliser.update(columns.features);
+      context.policy.normaliser.update(columns.features);
 
       const { advantage, target } = advantagesOf(rollout, gamma, lambda);
       const data = { ...columns, advantage: standardised(advantage), target };

@@ -25,8 +25,8 @@ const ENCODER_DEVIATION = 0.5;
 
 export const priors: Algorithm<typeof settings> = {
   settings,
-  async create(workshop, chosen) {
-    const { policy, inherited } = workshop;
+  async create(context, chosen) {
+    const { policy, inherited } = context;
     const { bottleneck, featureSize, features } = policy;
     const { blinded, encoders } = features;
     if (!bottleneck || !blinded || !encoders) {
@@ -47,7 +47,7 @@ export const priors: Algorithm<typeof settings> = {
       return tf.sum(tf.add(logRatio, tf.mul(tf.sub(tf.mul(spread, tf.exp(tf.mul(logRatio, -2))), 1), 0.5)), 1);
     }
 
-    const fitter = await Fitter.create(workshop, chosen, {
+    const fitter = await Fitter.create(context, chosen, {
       parameters: parametersOf(networks),
       columns: { label: [LATENT_SIZE] },
       loss: (weights, { inputs, label }) => ({ loss: tf.mean(divergenceOf(weights, inputs, label)) }),

@@ -8,10 +8,10 @@ import { meansOf } from '../environment/evaluate.js';
 import type { Policy } from '../policy/policy.js';
 import type { Columns, Rollout } from '../rollouts/rollout.js';
 import { count, layers, schedule, scheduled, section, share } from '../settings.js';
-import type { Algorithm, Iteration, Trainer, Workshop } from './algorithm.js';
+import type { Algorithm, Iteration, Trainer, TrainingContext } from './algorithm.js';
 import { reinforcement } from './critic.js';
 import { descent, Fitter, gather } from './fitter.js';
-import { capacity, Memory, StratifiedMemory } from './memory.js';
+import { capacity, ReplayBuffer, StratifiedMemory } from './replay-buffer.js';
 import { quantileCritic, quantileLoss, type QuantileCritic } from './quantile-critic.js';
 import { nStepReturnsOf } from './returns.js';
 import { SoftTargets } from './soft-targets.js';
@@ -47,8 +47,8 @@ type Read = 'sample' | 'target' | 'noise' | 'acting';
 
 export const qrSac: Algorithm<typeof settings> = {
   settings,
-  async create(workshop, chosen) {
-    const { policy } = workshop;
+  async create(context, chosen) {
+    const { policy } = context;
     if (!policy.settings.squash) throw new InputError('qr-sac needs a policy with "squash: true".');
     if (policy.settings.convolutions || policy.settings.recurrent) {
       throw new InputError('qr-sac cannot train a convolutional or recurrent policy. Try "frames".');
@@ -59,14 +59,14 @@ export const qrSac: Algorithm<typeof settings> = {
     const critics = ['first', 'second'].map((name) =>
       quantileCritic(`critic/${name}`, policy, chosen.critic, chosen.quantiles),
     );
-    const fitter = await Fitter.create<Read>(workshop, chosen, {
+    const fitter = await Fitter.create<Read>(context, chosen, {
       parameters: Object.assign({}, policy.parameters, ...critics.map(({ parameters }) => parameters)),
       isThrottled: (name) => chosen.policyRate !== undefined && name in policy.parameters,
       columns: { sample: [policy.sampleSize], target: [chosen.quantiles], noise: [2 * policy.sampleSize], acting: [] },
       loss: (weights, batch) => lossOf(policy, critics, chosen.huber, weights, batch),
     });
-    const targets = await SoftTargets.create(workshop, critics, BLOCK * chosen.minibatch, fitter.learner.weights);
-    return new SoftActorCritic(workshop, chosen, fitter, targets);
+    const targets = await SoftTargets.create(context, critics, BLOCK * chosen.minibatch, fitter.learner.weights);
+    return new SoftActorCritic(context, chosen, fitter, targets);
   },
 };
 
@@ -106,16 +106,16 @@ class SoftActorCritic implements Trainer {
   private readonly block: Columns<Remembered>;
 
   constructor(
-    private readonly workshop: Workshop,
+    private readonly context: TrainingContext,
     private readonly settings: Settings,
     private readonly fitter: Fitter<Read>,
     private readonly targets: SoftTargets,
   ) {
-    const { featureSize, sampleSize } = workshop.policy;
+    const { featureSize, sampleSize } = context.policy;
     const widths = { features: featureSize, sample: sampleSize, next: featureSize, reward: 1, discount: 1 };
-    const weights = workshop.task.starts.map(({ weight }) => weight);
+    const weights = context.task.starts.map(({ weight }) => weight);
     this.memory = new StratifiedMemory(settings.memory, widths, weights.length > 0 ? weights : [1]);
-    this.block = new Memory(BLOCK * settings.minibatch, widths).columns;
+    this.block = new ReplayBuffer(BLOCK * settings.minibatch, widths).columns;
     this.parts = { learner: fitter.learner, memory: this.memory, targets };
   }
 
@@ -124,7 +124,7 @@ class SoftActorCritic implements Trainer {
   }
 
   async iterate(iteration: Iteration): ReturnType<Trainer['iterate']> {
-    const { policy } = this.workshop;
+    const { policy } = this.context;
     const { horizon, overlap, reuse, minibatch } = this.settings;
     const actor = policy.actor(policy.parameters, this.weights(), ({ sample }) => ({ sample }));
     const rollout = await iteration.collect({ actor, horizon, overlap, next: ['features'] });

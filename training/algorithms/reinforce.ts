@@ -17,12 +17,12 @@ const settings = section({
 
 export const reinforce: Algorithm<typeof settings> = {
   settings,
-  async create(workshop, chosen) {
+  async create(context, chosen) {
     const { horizon, critic, valueWeight, gamma } = chosen;
-    const { policy } = workshop;
+    const { policy } = context;
     const networks = withCritic(policy, critic);
 
-    const fitter = await Fitter.create(workshop, chosen, {
+    const fitter = await Fitter.create(context, chosen, {
       parameters: networks.parameters,
       columns: { sample: [policy.sampleSize], advantage: [], target: [] },
       loss(weights, { inputs, sample, advantage, target, entropyWeight }) {

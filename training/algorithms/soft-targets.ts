@@ -1,6 +1,6 @@
 import { parametersOf, shapesOf, tf, type Arrays, type Program, type Tensor, type Tensors } from '../engine/index.js';
 import { normalised } from '../policy/normaliser.js';
-import type { Workshop } from './algorithm.js';
+import type { TrainingContext } from './algorithm.js';
 import type { QuantileCritic } from './quantile-critic.js';
 
 type Batch = Arrays<'next' | 'reward' | 'discount' | 'noise' | 'temperature'>;
@@ -11,12 +11,12 @@ export class SoftTargets {
   state: Arrays;
 
   static async create(
-    workshop: Workshop,
+    context: TrainingContext,
     critics: readonly QuantileCritic[],
     rows: number,
     weights: Arrays,
   ): Promise<SoftTargets> {
-    const { engine, policy } = workshop;
+    const { engine, policy } = context;
     const copied = parametersOf(critics);
     const shapes = {
       ...shapesOf({ ...policy.parameters, ...copied }),
@@ -29,13 +29,13 @@ export class SoftTargets {
       scale: [policy.featureSize],
     };
     const program = await engine.compile<string, 'target'>(shapes, (given) => ({
-      target: targetOf(workshop, critics, given),
+      target: targetOf(context, critics, given),
     }));
-    return new SoftTargets(workshop, program, Object.keys(copied), weights);
+    return new SoftTargets(context, program, Object.keys(copied), weights);
   }
 
   private constructor(
-    private readonly workshop: Workshop,
+    private readonly context: TrainingContext,
     private readonly program: Program<string, 'target'>,
     copied: readonly string[],
     weights: Arrays,
@@ -45,7 +45,7 @@ export class SoftTargets {
 
   /** Of `weights`, only the policy's are used. */
   async of(batch: Batch, weights: Arrays): Promise<Float32Array> {
-    const { statistics } = this.workshop.policy.normaliser;
+    const { statistics } = this.context.policy.normaliser;
     return (await this.program.run({ ...weights, ...this.state, ...statistics, ...batch })).target;
   }
 
@@ -63,7 +63,7 @@ export class SoftTargets {
 }
 
 /** The rewards, and then the quantiles of whichever critic expects less, with the policy's entropy as a bonus. */
-function targetOf({ policy }: Workshop, critics: readonly QuantileCritic[], given: Tensors): Tensor {
+function targetOf({ policy }: TrainingContext, critics: readonly QuantileCritic[], given: Tensors): Tensor {
   const { next, reward, discount, noise, temperature, mean, scale } = given;
   const inputs = normalised(next, { mean, scale });
   const distribution = policy.distribution(given, inputs);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
-import { pupilsIn } from '../environment/environment.js';
+import { studentsIn } from '../environment/environment.js';
 import { MAX_ENVIRONMENTS, SELF } from '../environment/vector-environment.js';
 import type { OpenTask } from '../tasks/open-task.js';
 
@@ -51,7 +51,7 @@ export function shareOf({ opponents, num_envs: wanted = 0, workers, worker }: Br
       throw new InputError(`num_envs is at most ${firstRows.at(-1)} (${MAX_ENVIRONMENTS} games), not ${wanted}.`);
     }
     dealt.push(opponents[dealt.length % opponents.length]);
-    firstRows.push(firstRows.at(-1)! + pupilsIn(open.seats, dealt.at(-1) === SELF));
+    firstRows.push(firstRows.at(-1)! + studentsIn(open.seats, dealt.at(-1) === SELF));
   } while (firstRows.at(-1)! < wanted);
   if (workers > dealt.length) {
     throw new InputError(`workers is at most the number of games, which is ${dealt.length}, not ${workers}.`);

@@ -1,6 +1,6 @@
 import { checkFit, fitOf, type Layouts } from '../../agents/onnx/fit.js';
 import { isInputError, unknownName } from '../../core/errors.js';
-import type { Path } from '../../core/node/yaml-file.js';
+import type { KeyPath } from '../../core/node/yaml-file.js';
 import { locate, type Lesson } from './lesson.js';
 import type { Origin, ParsedCurriculum } from './parse.js';
 import type { Stage } from './schema.js';
@@ -31,7 +31,7 @@ export class Draft {
   }
 
   /** Bad input in the attempt is a mistake at `path`. */
-  async at<Result>(path: Path, attempt: () => Result | Promise<Result>): Promise<Result> {
+  async at<Result>(path: KeyPath, attempt: () => Result | Promise<Result>): Promise<Result> {
     try {
       return await attempt();
     } catch (error) {
@@ -40,7 +40,7 @@ export class Draft {
     }
   }
 
-  refuse(path: Path, message: string): never {
+  refuse(path: KeyPath, message: string): never {
     throw this.curriculum.mistake(['stages', this.earlier.length, ...path], message);
   }
 }

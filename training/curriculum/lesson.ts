@@ -3,7 +3,7 @@ import { fingerprint, SOURCE } from '../../agents/fingerprint.js';
 import type { Algorithm, Trainer } from '../algorithms/algorithm.js';
 import { ALGORITHMS } from '../algorithms/registry.js';
 import { initialWeights, type Arrays, type Engine } from '../engine/index.js';
-import { pupilsIn } from '../environment/environment.js';
+import { studentsIn } from '../environment/environment.js';
 import { SELF } from '../environment/vector-environment.js';
 import { NORMALISER } from '../policy/normaliser.js';
 import { Policy, type PolicySettings } from '../policy/policy.js';
@@ -72,7 +72,7 @@ export function dealOpponents({ opponents, environments }: Stage): string[] {
 
 /** How many players learn, over all the environments. */
 export const learnersIn = ({ stage, task }: Lesson): number =>
-  dealOpponents(stage).reduce((sum, name) => sum + pupilsIn(task.seats, name === SELF), 0);
+  dealOpponents(stage).reduce((sum, name) => sum + studentsIn(task.seats, name === SELF), 0);
 
 /** What learns a lesson, and what teaches it. */
 export interface Classroom {
@@ -91,7 +91,7 @@ export async function setUp(lesson: Lesson, engine: Engine, seed: number, given:
 
   const algorithm = ALGORITHMS.find(({ settings }) => settings.shape.name.value === stage.algorithm.name) as Algorithm;
   const players = learnersIn(lesson);
-  const workshop = {
+  const context = {
     engine,
     task,
     policy,
@@ -101,5 +101,5 @@ export async function setUp(lesson: Lesson, engine: Engine, seed: number, given:
     isFrozen,
     locate: lesson.locate,
   };
-  return { policy, trainer: await algorithm.create(workshop, stage.algorithm) };
+  return { policy, trainer: await algorithm.create(context, stage.algorithm) };
 }

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type { z } from 'zod';
 import { InputError, isInputError, unknownName } from '../../core/errors.js';
-import type { Path } from '../../core/node/yaml-file.js';
+import type { KeyPath } from '../../core/node/yaml-file.js';
 import { curriculumSchema, inclusionSchema, sectionWith, stageSchema, type Stage } from './schema.js';
-import { readSource, shippedCurricula, type Source } from './source.js';
+import { readSource, shippedCurricula, type CurriculumSource } from './source.js';
 
 type Mapping = Record<string, unknown>;
 
@@ -23,7 +23,7 @@ export interface ParsedCurriculum {
   readonly stages: readonly Stage[];
   originOf(stage: Stage): Origin;
   /** An error that says where the key at `path` was written. */
-  mistake(path: Path, message: string): InputError;
+  mistake(path: KeyPath, message: string): InputError;
 }
 
 export const isMapping = (value: unknown): value is Mapping =>
@@ -31,7 +31,7 @@ export const isMapping = (value: unknown): value is Mapping =>
 
 /** `overrides` are those of `--set`, and their paths are relative to `folder`. */
 export function parseCurriculum(
-  source: Source,
+  source: CurriculumSource,
   overrides: Readonly<Mapping> = {},
   folder = resolve(),
 ): ParsedCurriculum {
@@ -115,7 +115,7 @@ function withDefaults(stage: Mapping, defaults: Mapping): Mapping {
 }
 
 /** A key is STAGE.KEY for one stage, a stage's KEY for them all, or else an option of every stage's task. */
-function targetsOf(key: string, stages: readonly Mapping[]): Path[] {
+function targetsOf(key: string, stages: readonly Mapping[]): KeyPath[] {
   const parts = key.split('.');
   const names = stages.map(({ name }) => String(name));
   const stageKeys = Object.keys(stageSchema.shape);
@@ -126,7 +126,7 @@ function targetsOf(key: string, stages: readonly Mapping[]): Path[] {
   return stages.map((_, index) => [index, 'options', key]);
 }
 
-function assign(target: object, [key, ...rest]: Path, value: unknown): void {
+function assign(target: object, [key, ...rest]: KeyPath, value: unknown): void {
   const present = Object.hasOwn(target, key) ? (target as Mapping)[key as string] : undefined;
   const inner = rest.length === 0 ? value : isMapping(present) ? present : {};
   Object.defineProperty(target, key, { value: inner, enumerable: true, writable: true, configurable: true });
@@ -134,7 +134,7 @@ function assign(target: object, [key, ...rest]: Path, value: unknown): void {
 }
 
 /** A misspelt key comes first, since it explains the one that seems to be missing. */
-function firstProblem({ issues }: z.ZodError): [Path, string] {
+function firstProblem({ issues }: z.ZodError): [KeyPath, string] {
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   if (issue.code === 'unrecognized_keys') {
     const [key] = issue.keys;
@@ -145,7 +145,7 @@ function firstProblem({ issues }: z.ZodError): [Path, string] {
   return [issue.path, issue.message.replace(/\.?$/, '.')];
 }
 
-function placeOf(source: Source, path: Path): string {
+function placeOf(source: CurriculumSource, path: KeyPath): string {
   const own = source.find(path);
   const asDefault = ['defaults', ...path.slice(2)];
   const inherited = source.find(asDefault);

@@ -1,6 +1,6 @@
 // From a curriculum's stages to lessons, in which every name is resolved and has been tried.
 import type { Arena, Options } from '../../core/arena.js';
-import type { Path } from '../../core/node/yaml-file.js';
+import type { KeyPath } from '../../core/node/yaml-file.js';
 import { withAssets } from '../../server/match/assets.js';
 import { isLearnedPath } from '../../server/match/learned-names.js';
 import type { Engine } from '../engine/index.js';
@@ -70,7 +70,7 @@ async function taskRequest(draft: Draft): Promise<TaskRequest> {
   const options = await draft.at(['options'], () => readyOptions(draft, loaded, arena));
   const rewards =
     stage.rewards && Object.fromEntries(Object.entries(stage.rewards).map(([name, weight]) => [found(name), weight]));
-  const tryOut = (path: Path, request: Partial<TaskRequest>): Promise<OpenTask> =>
+  const tryOut = (path: KeyPath, request: Partial<TaskRequest>): Promise<OpenTask> =>
     draft.at(path, () => openTask({ task, options, ...request }));
 
   await tryOut(['options'], {});

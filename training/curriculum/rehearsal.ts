@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { checkFit, fitOf } from '../../agents/onnx/fit.js';
 import { resolveAgent } from '../../agents/resolve.js';
 import { describeUnknown, InputError } from '../../core/errors.js';
-import type { Path } from '../../core/node/yaml-file.js';
+import type { KeyPath } from '../../core/node/yaml-file.js';
 import { isLearned } from '../../server/match/learned-names.js';
 import { PERTURBABLE } from '../algorithms/fitter.js';
 import type { Engine } from '../engine/index.js';
@@ -138,11 +138,11 @@ async function tryGate(draft: Draft, lesson: Lesson): Promise<void> {
   await draft.at(['gate', 'metric'], () => named('metric', metrics, metric));
 }
 
-async function requireLeague(draft: Draft, path: Path, task: OpenTask): Promise<void> {
+async function requireLeague(draft: Draft, path: KeyPath, task: OpenTask): Promise<void> {
   if (task.seats.length !== 2 || !(POINTS in (await metricsOf(task)))) requireMatches(draft, path, task);
 }
 
-function requireMatches(draft: Draft, path: Path, { task, seats }: OpenTask): void {
+function requireMatches(draft: Draft, path: KeyPath, { task, seats }: OpenTask): void {
   if (typeof task.arena === 'string' && seats.length === 2) return;
   draft.refuse(path, 'It plays matches, which need a task on an ARENA with two sides.');
 }

@@ -6,7 +6,7 @@ import { readYamlFile, type YamlFile } from '../../core/node/yaml-file.js';
 import type { Curriculum } from './schema.js';
 
 /** A curriculum as it was written, before any check. */
-export interface Source extends YamlFile {
+export interface CurriculumSource extends YamlFile {
   /** How messages name it. */
   readonly label: string;
   /** For one that gives itself no name. */
@@ -16,7 +16,7 @@ export interface Source extends YamlFile {
 }
 
 /** Takes a shipped name, the path of a YAML file, or a script's object. */
-export function readSource(curriculum: string | Curriculum): Source {
+export function readSource(curriculum: string | Curriculum): CurriculumSource {
   if (typeof curriculum !== 'string') {
     return { data: curriculum, label: 'The curriculum', name: 'script', folder: resolve(), find: () => ({ depth: 0 }) };
   }

@@ -1,6 +1,6 @@
 // Adam (Kingma and Ba, 2015), on all of a model's parameters as one vector.
 import { muonDirection } from './muon.js';
-import { sizeOf, tf, type Shape, type Tensor, type Tensors } from './tf.js';
+import { sizeOf, tf, type TensorShape, type Tensor, type Tensors } from './tf.js';
 
 export interface AdamSettings {
   /** A longer gradient is scaled down to this length. By default none is. */
@@ -25,7 +25,7 @@ export const ADAM_DEFAULTS: Required<AdamSettings> = {
 
 /** One parameter's stretch of a vector. */
 interface Part {
-  readonly shape: Shape;
+  readonly shape: TensorShape;
   readonly throttled?: boolean;
 }
 

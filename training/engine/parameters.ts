@@ -1,11 +1,11 @@
 import { deriveSeed, Random } from '../../core/math/random.js';
 import { InputError } from '../../core/errors.js';
-import { mapValues, sizeOf, tf, type Arrays, type Shape, type Shapes, type Tensors } from './tf.js';
+import { mapValues, sizeOf, tf, type Arrays, type TensorShape, type Shapes, type Tensors } from './tf.js';
 
-export type Initialiser = (shape: Shape, random: Random) => Float32Array;
+export type Initialiser = (shape: TensorShape, random: Random) => Float32Array;
 
 interface Parameter {
-  readonly shape: Shape;
+  readonly shape: TensorShape;
   readonly initial: Initialiser;
 }
 

@@ -9,9 +9,9 @@ require('@tensorflow/tfjs-layers');
 export { tf };
 
 export type Tensor = tf.Tensor;
-export type Shape = readonly number[];
+export type TensorShape = readonly number[];
 
-export type Shapes<Name extends string = string> = Readonly<Record<Name, Shape>>;
+export type Shapes<Name extends string = string> = Readonly<Record<Name, TensorShape>>;
 export type Tensors<Name extends string = string> = Readonly<Record<Name, Tensor>>;
 /** Tensors' values outside the engine, in row-major order. */
 export type Arrays<Name extends string = string> = Readonly<Record<Name, Float32Array>>;
@@ -19,7 +19,7 @@ export type Arrays<Name extends string = string> = Readonly<Record<Name, Float32
 /** A pure function of tfjs ops. It reads no tensor's values, and takes any noise as an input. */
 export type TensorFunction<Input extends string, Output extends string> = (inputs: Tensors<Input>) => Tensors<Output>;
 
-export const sizeOf = (shape: Shape): number => shape.reduce((size, length) => size * length, 1);
+export const sizeOf = (shape: TensorShape): number => shape.reduce((size, length) => size * length, 1);
 
 export function mapValues<Name extends string, From, To>(
   record: Readonly<Record<Name, From>>,

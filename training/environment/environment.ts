@@ -2,31 +2,31 @@ import { seatsFor, type Seat } from '../../agents/agent.js';
 import { loadoutFor } from '../../agents/onnx/load-policy.js';
 import { ActionCodec } from '../../core/action-codec.js';
 import type { Simulation } from '../../core/arena.js';
-import { Sights } from '../../core/camera/observers.js';
+import { CameraObservers } from '../../core/camera/observers.js';
 import { Random } from '../../core/math/random.js';
 import type { OpenTask } from '../tasks/open-task.js';
 import type { TaskSetup } from '../tasks/task.js';
-import { Episode, type Pupil } from './episode.js';
+import { Episode, type Student } from './episode.js';
 import type { Post, Squad } from './squad.js';
 
 export interface Cast {
   /** Plays every side but one. Without it, the caller controls them all. */
   readonly opponent?: Squad;
-  /** Says what it would do on the caller's sides, into `advice`. */
+  /** Says what it would do on the caller's sides, into `expertActions`. */
   readonly teacher?: Squad;
-  /** Whether that advice is what the caller plays. The teacher then keeps its own layers. */
+  /** Whether that expertActions is what the caller plays. The teacher then keeps its own layers. */
   readonly teacherPlays?: boolean;
   /** Where the teacher is a team-mate: how many players come before its own. Each then keeps its own loadout. */
   readonly ownRows?: number;
 }
 
 /** How many players the caller controls in one environment. */
-export const pupilsIn = (seats: readonly Seat[], allSides: boolean): number =>
+export const studentsIn = (seats: readonly Seat[], allSides: boolean): number =>
   allSides ? seats.reduce((sum, { players }) => sum + players, 0) : seats[0].players;
 
 /** Rounds all the players' actions in place, as a match does. One serves many games, and so stays in the cache. */
 export function quantiserFor({ seats }: OpenTask): (actions: Float32Array) => void {
-  const codec = new ActionCodec(seats[0].action, pupilsIn(seats, true));
+  const codec = new ActionCodec(seats[0].action, studentsIn(seats, true));
   const codes = new Int16Array(codec.size);
   return (actions) => {
     codec.encode(actions, codes);
@@ -38,7 +38,7 @@ export function quantiserFor({ seats }: OpenTask): (actions: Float32Array) => vo
 export class Environment {
   episode!: Episode;
   game!: Simulation;
-  sights!: Sights;
+  observers!: CameraObservers;
   private posts: { readonly squad: Squad; readonly post: Post }[] = [];
   /** Every player's action. */
   private readonly actions: Float32Array;
@@ -47,10 +47,10 @@ export class Environment {
   constructor(
     private readonly open: OpenTask,
     private readonly cast: Cast,
-    private readonly advice: Float32Array,
+    private readonly expertActions: Float32Array,
     private readonly quantise = quantiserFor(open),
   ) {
-    this.actions = new Float32Array(pupilsIn(open.seats, true) * open.seats[0].action.size);
+    this.actions = new Float32Array(studentsIn(open.seats, true) * open.seats[0].action.size);
   }
 
   async begin(seed: number): Promise<void> {
@@ -61,13 +61,15 @@ export class Environment {
     const sidesAreAlike = seats.every(({ players }) => players === seats[0].players);
     const team = sidesAreAlike ? random.below(seats.length) : 0;
 
-    const pupils: Pupil[] = [];
+    const students: Student[] = [];
     const loadouts: string[] = [];
     const sides = [];
     let firstPlayer = 0;
     for (const seat of seats) {
       const isOurs = seat.team === team || !this.cast.opponent;
-      const chosen = await (isOurs ? this.seatPupils(seat, firstPlayer, pupils) : this.seatOpponent(seat, firstPlayer));
+      const chosen = await (isOurs
+        ? this.seatStudents(seat, firstPlayer, students)
+        : this.seatOpponent(seat, firstPlayer));
       if (seat.loadouts.length > 0) loadouts.push(...(chosen ?? Array(seat.players).fill(seat.loadouts[0])));
       const seated = this.posts.find(({ post }) => post.seat === seat);
       const build = isOurs && !this.cast.teacherPlays ? this.open.from : seated?.squad.buildAt?.(seated.post);
@@ -76,19 +78,19 @@ export class Environment {
     }
     const setup: TaskSetup = { options, seed, loadouts, sides };
     this.game = arena.create(setup);
-    this.sights = new Sights(arena, setup, this.game);
+    this.observers = new CameraObservers(arena, setup, this.game);
     this.playing = true;
-    this.episode = new Episode(this.open, this.game, pupils, team, random);
+    this.episode = new Episode(this.open, this.game, students, team, random);
   }
 
   /** Plays the caller's actions and those that the opponents have written, quantised as in a match. */
   step(given: Float32Array, firstRow: number): void | Promise<void> {
     const { actions } = this;
-    const { pupils } = this.episode;
+    const { students } = this.episode;
     const { size } = this.open.seats[0].action;
     const from = firstRow * size;
-    const to = pupils[0].player * size;
-    for (let i = 0; i < pupils.length * size; i++) actions[to + i] = given[from + i];
+    const to = students[0].player * size;
+    for (let i = 0; i < students.length * size; i++) actions[to + i] = given[from + i];
     this.quantise(actions);
     return this.game.step(actions);
   }
@@ -99,12 +101,16 @@ export class Environment {
     this.playing = false;
   }
 
-  private async seatPupils(seat: Seat, firstPlayer: number, pupils: Pupil[]): Promise<readonly string[] | undefined> {
+  private async seatStudents(
+    seat: Seat,
+    firstPlayer: number,
+    students: Student[],
+  ): Promise<readonly string[] | undefined> {
     const { teacher, ownRows } = this.cast;
-    const firstRow = pupils.length;
+    const firstRow = students.length;
     const { loadout } = this.open;
-    const taught = teacher && (await this.seat(teacher, seat, firstPlayer, this.advice, firstRow));
-    for (let index = 0; index < seat.players; index++) pupils.push({ player: firstPlayer + index, team: seat.team });
+    const taught = teacher && (await this.seat(teacher, seat, firstPlayer, this.expertActions, firstRow));
+    for (let index = 0; index < seat.players; index++) students.push({ player: firstPlayer + index, team: seat.team });
     if (!teacher || ownRows === undefined) return loadoutFor(seat, loadout) ?? taught;
     const chosenFor = (index: number): string | undefined => (firstRow + index < ownRows ? loadout : taught?.[index]);
     return Array.from({ length: seat.players }, (_, index) => chosenFor(index) ?? seat.loadouts[0]);

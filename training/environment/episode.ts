@@ -4,26 +4,26 @@ import { InputError } from '../../core/errors.js';
 import type { OpenTask } from '../tasks/open-task.js';
 
 /** A player that the caller controls. */
-export interface Pupil {
+export interface Student {
   readonly player: number;
   readonly team: number;
 }
 
-/** One game of a task, with the rewards that its pupils have earned. */
+/** One game of a task, with the rewards that its students have earned. */
 export class Episode {
   /** Its place among the task's starts. */
   readonly start: number = 0;
   private steps = 0;
-  /** Each term's last measure for each pupil. */
+  /** Each term's last measure for each student. */
   private readonly measures: Float64Array;
-  /** Each weighted term, summed over the steps and the pupils of `team`. */
+  /** Each weighted term, summed over the steps and the students of `team`. */
   private readonly totals: Float64Array;
 
   /** `team` is the side that starts are arranged for, and that metrics describe. */
   constructor(
     private readonly open: OpenTask,
     readonly game: Simulation,
-    readonly pupils: readonly Pupil[],
+    readonly students: readonly Student[],
     private readonly team: number,
     random: Random,
   ) {
@@ -32,14 +32,16 @@ export class Episode {
     starts[this.start]?.arrange(game, random, team);
     this.totals = new Float64Array(terms.length);
     this.measures = Float64Array.from(
-      pupils.flatMap(({ player, team }) => terms.map((term) => (term.isChange ? term.measure(game, player, team) : 0))),
+      students.flatMap(({ player, team }) =>
+        terms.map((term) => (term.isChange ? term.measure(game, player, team) : 0)),
+      ),
     );
   }
 
-  /** Call once after each step of the game. It writes each pupil's reward, and says whether and how the episode ended. */
+  /** Call once after each step of the game. It writes each student's reward, and says whether and how the episode ended. */
   settle(rewards: Float32Array, firstRow: number): 'terminated' | 'truncated' | undefined {
-    const { game, open, pupils } = this;
-    for (let index = 0; index < pupils.length; index++) rewards[firstRow + index] = this.rewardOf(index);
+    const { game, open, students } = this;
+    for (let index = 0; index < students.length; index++) rewards[firstRow + index] = this.rewardOf(index);
     const outOfTime = ++this.steps >= open.maxSteps;
     const terminated = open.task.terminated(game, outOfTime);
     open.task.watch?.(game, terminated);
@@ -66,7 +68,7 @@ export class Episode {
   private rewardOf(index: number): number {
     const { game, measures, totals } = this;
     const { terms } = this.open;
-    const { player, team } = this.pupils[index];
+    const { player, team } = this.students[index];
     let reward = 0;
     for (let term = 0, at = index * terms.length; term < terms.length; term++, at++) {
       const { name, measure, weight, isChange } = terms[term];

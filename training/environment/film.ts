@@ -2,7 +2,7 @@ import { frameOf, viewOf } from '../../server/match/frames.js';
 import { lockstep } from '../../server/match/pace.js';
 import type { Recording } from '../../server/wire.js';
 import { openTask } from '../tasks/open-task.js';
-import { Environment, pupilsIn } from './environment.js';
+import { Environment, studentsIn } from './environment.js';
 import type { EvaluationRequest } from './evaluate.js';
 import { loadSquad } from './squad.js';
 
@@ -15,19 +15,21 @@ export async function film(
   const [seat] = open.seats;
   const teacher = await loadSquad(agent, seat);
   const opponent = against === undefined ? undefined : await loadSquad(against, seat);
-  const rows = pupilsIn(open.seats, !opponent);
-  const [advice, rewards] = [new Float32Array(rows * seat.action.size), new Float32Array(rows)];
-  const environment = new Environment(open, { teacher, opponent, teacherPlays: true }, advice);
+  const rows = studentsIn(open.seats, !opponent);
+  const [expertActions, rewards] = [new Float32Array(rows * seat.action.size), new Float32Array(rows)];
+  const environment = new Environment(open, { teacher, opponent, teacherPlays: true }, expertActions);
   try {
     await environment.begin(seed);
     const { game, episode } = environment;
-    const names = open.seats.map(({ team }) => (episode.pupils.some((pupil) => pupil.team === team) ? name : against!));
+    const names = open.seats.map(({ team }) =>
+      episode.students.some((student) => student.team === team) ? name : against!,
+    );
     const view = viewOf(open.arena, { options: open.options, seed }, names.length > 1 ? names : []);
     const frames = [frameOf(view, game, 0, [])];
     const pace = lockstep();
     do {
       await Promise.all([teacher.act(), opponent?.act(), pace([])]);
-      await environment.step(advice, 0);
+      await environment.step(expertActions, 0);
       frames.push(frameOf(view, game, frames.length, game.events));
     } while (!episode.settle(rewards, 0));
     return { view, frames };

@@ -4,7 +4,7 @@ import { loadAgent } from '../../agents/load.js';
 import { loadoutFor, loadPolicy, type LoadedPolicy } from '../../agents/onnx/load-policy.js';
 import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import type { Simulation } from '../../core/arena.js';
-import type { Sights } from '../../core/camera/observers.js';
+import type { CameraObservers } from '../../core/camera/observers.js';
 import { InputError } from '../../core/errors.js';
 import { Side } from '../../server/match/side.js';
 import { DEFAULT_TIME_CONTROL } from '../../server/match/time-control.js';
@@ -17,7 +17,7 @@ export interface Post {
   readonly seat: Seat;
   readonly firstPlayer: number;
   readonly actions: Float32Array;
-  readonly venue: { readonly sights: Sights; readonly game: Simulation };
+  readonly venue: { readonly observers: CameraObservers; readonly game: Simulation };
 }
 
 export interface Squad {
@@ -83,7 +83,7 @@ class NetworkSquad implements Squad {
     const { observations, observationSize } = this;
     let row = 0;
     for (const [{ seat, firstPlayer, venue }, states] of this.posts) {
-      const observer = venue.sights.through(camera);
+      const observer = venue.observers.through(camera);
       if (stateSize > 0) this.states.set(states, row * stateSize);
       for (let at = 0; at < seat.players; at++)
         observer.observe(firstPlayer + at, observations, row++ * observationSize);
@@ -136,7 +136,7 @@ class AgentSquad implements Squad {
   async act(): Promise<void> {
     const awaited = [];
     for (const [{ venue }, side] of this.sides) {
-      side.look(venue.sights);
+      side.look(venue.observers);
       const answer = side.ask();
       if (answer) awaited.push(answer);
     }

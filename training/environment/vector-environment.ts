@@ -3,7 +3,7 @@ import { parseCamera, type Camera, type CameraRequest } from '../../core/camera/
 import { deriveSeed } from '../../core/math/random.js';
 import { InputError } from '../../core/errors.js';
 import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
-import { Environment, pupilsIn, quantiserFor } from './environment.js';
+import { Environment, studentsIn, quantiserFor } from './environment.js';
 import { loadTeachers } from './panel.js';
 import { loadSquad, type Squad } from './squad.js';
 
@@ -20,9 +20,9 @@ export interface EnvironmentRequest extends TaskRequest {
   readonly opponents?: readonly string[];
   /** An AGENT that `advise` asks what it would do in the caller's place. */
   readonly teacher?: string;
-  /** Whether the caller only passes on that advice, as in an evaluation. */
+  /** Whether the caller only passes on that expertActions, as in an evaluation. */
   readonly teacherPlays?: boolean;
-  /** Where the caller passes on the advice only for the later rows: how many come before those. */
+  /** Where the caller passes on the expertActions only for the later rows: how many come before those. */
   readonly ownRows?: number;
   /** The AGENT that it asks instead in each of some of the task's situations. */
   readonly specialists?: Readonly<Record<string, string>>;
@@ -68,7 +68,7 @@ export class VectorEnvironment {
   /** The episodes that the last step ended. */
   finished: FinishedEpisode[] = [];
 
-  private readonly advice: Float32Array;
+  private readonly expertActions: Float32Array;
   private readonly environments: readonly Environment[];
   private readonly episodesBegun: number[];
   private seed = 0;
@@ -133,7 +133,7 @@ export class VectorEnvironment {
     this.seat = withCamera(open.seats[0], camera);
     const { observation, action } = this.seat;
     let rows = 0;
-    this.firstRows = [0, ...opponents.map((label) => (rows += pupilsIn(open.seats, label === SELF)))];
+    this.firstRows = [0, ...opponents.map((label) => (rows += studentsIn(open.seats, label === SELF)))];
     this.rows = rows;
     if (camera && rows * observation.size > MAX_IMAGE_NUMBERS) {
       throw new InputError(
@@ -142,7 +142,7 @@ export class VectorEnvironment {
     }
     this.observations = new Float32Array(rows * observation.size);
     this.finalObservations = new Float32Array(rows * observation.size);
-    this.advice = new Float32Array(rows * action.size);
+    this.expertActions = new Float32Array(rows * action.size);
     this.rewards = new Float32Array(rows);
     this.terminated = new Uint8Array(rows);
     this.truncated = new Uint8Array(rows);
@@ -150,12 +150,12 @@ export class VectorEnvironment {
     this.episodesBegun = opponents.map(() => 0);
     const quantise = quantiserFor(open);
     this.environments = opponents.map((label, index) => {
-      const advice = this.advice.subarray(this.firstRows[index] * action.size);
+      const expertActions = this.expertActions.subarray(this.firstRows[index] * action.size);
       const own = ownRows && ownRows - this.firstRows[index];
       return new Environment(
         open,
         { opponent: squads.get(label), teacher, teacherPlays, ownRows: own },
-        advice,
+        expertActions,
         quantise,
       );
     });
@@ -194,7 +194,7 @@ export class VectorEnvironment {
   async advise(): Promise<Float32Array> {
     if (!this.teacher) throw new InputError('This environment was opened without a teacher.');
     await this.teacher.act();
-    return this.advice;
+    return this.expertActions;
   }
 
   async close(): Promise<void> {
@@ -223,10 +223,10 @@ export class VectorEnvironment {
   }
 
   private observe(index: number, into: Float32Array): void {
-    const { sights, episode } = this.environments[index];
-    const observer = sights.through(this.camera);
+    const { observers, episode } = this.environments[index];
+    const observer = observers.through(this.camera);
     let row = this.firstRows[index];
-    for (const { player } of episode.pupils) observer.observe(player, into, row++ * this.seat.observation.size);
+    for (const { player } of episode.students) observer.observe(player, into, row++ * this.seat.observation.size);
   }
 
   private checkActions(actions: Float32Array): void {

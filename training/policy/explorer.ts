@@ -1,7 +1,7 @@
 // Where a policy's random tries are made: among its actions, or among the latents that lead to them.
 import { LATENT_SIZE } from '../../agents/levels/layouts.js';
 import { InputError } from '../../core/errors.js';
-import type { Workshop } from '../algorithms/algorithm.js';
+import type { TrainingContext } from '../algorithms/algorithm.js';
 import { tf, type ParameterSet } from '../engine/index.js';
 import { ENCODER } from './bottleneck.js';
 import { normalHead } from './heads.js';
@@ -14,7 +14,11 @@ export type Explorer = Pick<Policy, 'parameters' | 'sampleSize' | 'distribution'
 const FIRST_DEVIATION = 0.5;
 
 /** Only the encoder learns. One try moves the whole body as some expert would, so few are wasted. */
-export function latentExplorer({ policy, inherited, task }: Pick<Workshop, 'policy' | 'inherited' | 'task'>): Explorer {
+export function latentExplorer({
+  policy,
+  inherited,
+  task,
+}: Pick<TrainingContext, 'policy' | 'inherited' | 'task'>): Explorer {
   const { bottleneck, trunk, settings } = policy;
   if (!bottleneck) throw new InputError('Exploring the latent needs a policy with a "latent".');
   policy.normaliser.frozen = true;

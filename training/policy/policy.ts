@@ -52,7 +52,9 @@ export const policySettings = section({
 export type PolicySettings = z.output<typeof policySettings>;
 
 /** What an actor's function is given. Each tensor has a row for each player. */
-export interface Situation extends Tensors<'observations' | 'features' | 'inputs' | 'advice' | 'chance' | 'draws'> {
+export interface Situation extends Tensors<
+  'observations' | 'features' | 'inputs' | 'expertActions' | 'chance' | 'draws'
+> {
   readonly weights: Tensors;
   readonly distribution: Distribution;
   /** Drawn from `distribution`. */
@@ -154,15 +156,25 @@ export class Policy {
    */
   actor(parameters: ParameterSet, arrays: Arrays, decide: (situation: Situation) => Tensors): Actor {
     const { noiseSize } = this.head;
-    const extra = { noise: noiseSize + 1, advice: this.seat.action.size, ...this.stateInput };
-    return this.export((observations, { noise, advice, [STATE]: state }) => {
+    const extra = { noise: noiseSize + 1, expertActions: this.seat.action.size, ...this.stateInput };
+    return this.export((observations, { noise, expertActions, [STATE]: state }) => {
       const weights = constants(parameters, arrays);
       const { inputs, recorded, carried } = this.perceive(weights, observations, state);
       const { features } = recorded;
       const distribution = this.distribution(weights, inputs);
       const [draws, chance] = tf.split(noise, [noiseSize, 1], 1);
       const sample = distribution.sample(draws);
-      const decided = decide({ observations, features, inputs, advice, chance, draws, weights, distribution, sample });
+      const decided = decide({
+        observations,
+        features,
+        inputs,
+        expertActions,
+        chance,
+        draws,
+        weights,
+        distribution,
+        sample,
+      });
       return { ...recorded, ...carried, actions: this.toActions(sample, observations), ...decided };
     }, extra);
   }

@@ -4,7 +4,7 @@ import type { FinishedEpisode } from '../environment/vector-environment.js';
 export type Columns<Name extends string = string> = Readonly<Record<Name, Float32Array>>;
 
 /**
- * An ONNX graph from `observations`, `noise` and a teacher's `advice` to `actions`, and to whatever else is
+ * An ONNX graph from `observations`, `noise` and a teacher's `expertActions` to `actions`, and to whatever else is
  * recorded. It may carry a state from step to step, as a build's policy does.
  */
 export interface Actor {

@@ -82,13 +82,13 @@ async function play(cohort: Cohort, performer: Performer, shift: Shift, steps: r
   const { actor, buffers, firstPlayer } = shift;
   const { games, offset } = cohort;
   const { observations, rows, seat } = games;
-  const noAdvice = new Float32Array(rows * seat.action.size);
+  const noExpertActions = new Float32Array(rows * seat.action.size);
   const stateSize = actor.widths[NEXT_STATE] ?? 0;
   const state = (cohort.state ??= new Float32Array(rows * stateSize));
   const firstRowOf = (step: number): number => step * buffers.players + firstPlayer + offset;
-  const inputsAt = (step: number, advice: Float32Array): Columns => {
+  const inputsAt = (step: number, expertActions: Float32Array): Columns => {
     const noise = steps[step].noise.subarray(offset * actor.noiseSize, (offset + rows) * actor.noiseSize);
-    return { observations, noise, advice, [STATE]: state };
+    return { observations, noise, expertActions, [STATE]: state };
   };
   const record = (into: Columns, outputs: Columns, step: number): void => {
     for (const name in into) into[name].set(outputs[name], firstRowOf(step) * actor.widths[name]);
@@ -99,7 +99,7 @@ async function play(cohort: Cohort, performer: Performer, shift: Shift, steps: r
   });
 
   for (let step = 0; step < steps.length; step++) {
-    const outputs = await performance.act(inputsAt(step, hasTeacher ? await games.advise() : noAdvice));
+    const outputs = await performance.act(inputsAt(step, hasTeacher ? await games.advise() : noExpertActions));
     if (outputs.actions.includes(NaN)) return false;
 
     const firstRow = firstRowOf(step);
@@ -110,7 +110,7 @@ async function play(cohort: Cohort, performer: Performer, shift: Shift, steps: r
     if (stateSize > 0) state.set(outputs[NEXT_STATE]);
     steps[step].endings.push(...endEpisodes(games, state, firstRow));
   }
-  await performance.finish(inputsAt(steps.length - 1, noAdvice));
+  await performance.finish(inputsAt(steps.length - 1, noExpertActions));
   return true;
 }
 
@@ -154,7 +154,7 @@ async function recordEndings(
     observations: joined(endings.map(({ observation }) => observation)),
     [STATE]: joined(endings.map(({ state }) => state)),
     noise: new Float32Array(endings.length * actor.noiseSize).fill(0.5),
-    advice: new Float32Array(endings.length * actionSize),
+    expertActions: new Float32Array(endings.length * actionSize),
   });
   for (const [name, column] of Object.entries(buffers.next)) {
     const width = actor.widths[name];

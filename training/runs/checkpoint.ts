@@ -5,7 +5,7 @@ import { contentHash } from '../../agents/onnx/fit.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import { replaceFile } from '../../core/node/replace-file.js';
 import type { Stage } from '../curriculum/schema.js';
-import type { Verdict } from './gate.js';
+import type { GateResult } from './gate.js';
 import type { LeagueState } from './league.js';
 
 const FORMAT = 1;
@@ -19,7 +19,7 @@ export interface StageRecord {
   iterations: number;
   finished: boolean;
   /** The gate's latest verdict. */
-  gate?: Verdict;
+  gate?: GateResult;
 }
 
 /** All that a run needs to go on. */

@@ -3,14 +3,14 @@ import type { Gate } from '../curriculum/schema.js';
 import { evaluate } from '../environment/evaluate.js';
 import type { Matches } from './matches.js';
 
-export interface Verdict {
+export interface GateResult {
   /** `winRate`, `rating` or the name of a metric. */
   readonly measure: string;
   readonly value: number;
   readonly passed: boolean;
 }
 
-export interface Trial {
+export interface GateTest {
   readonly lesson: Lesson;
   readonly matches: Matches;
   readonly build: string;
@@ -20,7 +20,7 @@ export interface Trial {
 }
 
 /** Tests a build as it would really play, with no exploration. Of several opponents, the worst result counts. */
-export async function judge(gate: Gate, { lesson, matches, build, opponents, seed }: Trial): Promise<Verdict> {
+export async function judge(gate: Gate, { lesson, matches, build, opponents, seed }: GateTest): Promise<GateResult> {
   const {
     metric,
     winRate,

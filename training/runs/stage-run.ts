@@ -10,7 +10,7 @@ import { Opponents } from './opponents.js';
 import { Population, type Member } from './population.js';
 import { publisher, type Publish } from './publish.js';
 import type { Run } from './run.js';
-import { Tally } from './tally.js';
+import { MetricsWindow } from './metrics-window.js';
 
 type Parts = Trainer['parts'];
 
@@ -90,12 +90,12 @@ export class StageRun {
     const { steps: budget, checkpointEvery, reportEvery } = lesson.stage;
     const opponents = await this.opponents.deal();
     const agents = opponents.map(({ agent }) => agent);
-    let tally = new Tally();
+    let window = new MetricsWindow();
     let begun: Promise<void> | undefined;
     const collect = async (order: RolloutOrder): Promise<Rollout> => {
       await (begun ??= this.beginEpisodes(agents, factors));
       const rollout = await run.rollouts.collect(order, (record.iterations + 1) % checkpointEvery !== 0);
-      tally.addEpisodes(rollout.episodes, (label) => opponents[agents.indexOf(label)].name);
+      window.addEpisodes(rollout.episodes, (label) => opponents[agents.indexOf(label)].name);
       return rollout;
     };
 
@@ -109,12 +109,12 @@ export class StageRun {
         factors,
         collect,
       });
-      tally.addIteration(steps, metrics);
+      window.addIteration(steps, metrics);
       record.steps += steps;
       isOver = ++record.iterations % checkpointEvery === 0 || this.isSpent() || run.isStopped();
       if (!isOver && record.iterations % reportEvery !== 0) continue;
-      run.report(tally.summary());
-      tally = new Tally();
+      run.report(window.summary());
+      window = new MetricsWindow();
     }
   }
 

@@ -7,7 +7,7 @@ import { fillWithNoise } from '../../core/learned/simulation.js';
 import { MAX_SEED, type Random } from '../../core/math/random.js';
 import { InputError } from '../../core/errors.js';
 import { describedGame } from '../../server/match/learned-file.js';
-import type { Algorithm, Iteration, Trainer, Workshop } from '../algorithms/algorithm.js';
+import type { Algorithm, Iteration, Trainer, TrainingContext } from '../algorithms/algorithm.js';
 import { createLearner, type Arrays, type Engine, type Learner, type Program, type Shapes } from '../engine/index.js';
 import { mapValues, sizeOf } from '../engine/tf.js';
 import { meansOf } from '../environment/evaluate.js';
@@ -17,10 +17,10 @@ import { PALETTE } from './model/codes.js';
 import { exportGame } from './model/export.js';
 import { Generator } from './model/generator.js';
 import { Grid } from './model/grid.js';
-import { Objective } from './model/objective.js';
+import { WorldModelLoss } from './model/objective.js';
 import { fitPalette } from './model/palette.js';
 import { TAPS } from './model/shift.js';
-import type { Origin } from './recording/episode-file.js';
+import type { EpisodeOrigin } from './recording/episode-file.js';
 import { Footage, type Sequences } from './recording/footage.js';
 import { record, requirePlainColour, SHORTEST_EPISODE } from './recording/record.js';
 import { dreamSettings, MODELS, type DreamSettings } from './settings.js';
@@ -49,7 +49,7 @@ const onFirstRun = (engine: Engine): Engine => ({
   },
 });
 
-function gridFor({ policy }: Workshop, { sizes, model }: DreamSettings): Grid {
+function gridFor({ policy }: TrainingContext, { sizes, model }: DreamSettings): Grid {
   const { camera } = policy.settings;
   if (!camera) throw new InputError('A game is learned from pictures, so the policy needs a "camera".');
   requirePlainColour(camera);
@@ -70,16 +70,16 @@ function gridFor({ policy }: Workshop, { sizes, model }: DreamSettings): Grid {
 
 export const learnGame: Algorithm<typeof dreamSettings> = {
   settings: dreamSettings,
-  async create(workshop, settings) {
+  async create(context, settings) {
     const { sequences, sizes, optimiser, maxGradientNorm } = settings;
-    const { action } = workshop.task.seats[0];
+    const { action } = context.task.seats[0];
     for (const label of [settings.player, settings.against ?? []].flat())
-      await resolveAgent(workshop.locate(label), workshop.task.seats[0]);
-    const generator = new Generator(gridFor(workshop, settings), action, settings);
-    const objective = new Objective(generator, settings);
+      await resolveAgent(context.locate(label), context.task.seats[0]);
+    const generator = new Generator(gridFor(context, settings), action, settings);
+    const objective = new WorldModelLoss(generator, settings);
     const steps = [sequences, objective.steps];
     const shapes = {
-      frames: [sequences, objective.steps + 1, frameSizeOf(workshop.policy.settings.camera!)],
+      frames: [sequences, objective.steps + 1, frameSizeOf(context.policy.settings.camera!)],
       actions: [...steps, action.size],
       rewards: steps,
       ends: steps,
@@ -87,14 +87,14 @@ export const learnGame: Algorithm<typeof dreamSettings> = {
       ...objective.noise,
       ...(MODELS[settings.model].code === 'tiles' && { [PALETTE]: [sizes.tiles, generator.grid.area * COLOURS] }),
     };
-    const learner = await createLearner<string, string>(onFirstRun(workshop.engine), {
+    const learner = await createLearner<string, string>(onFirstRun(context.engine), {
       parameters: objective.parameters,
-      seed: workshop.seed,
+      seed: context.seed,
       batch: shapes,
       loss: (weights, batch) => objective.loss(weights, batch),
       adam: { maxGradientNorm, muon: optimiser === 'muon', beta2: 0.99 },
     });
-    return new GameTrainer(workshop, settings, generator, objective, learner, shapes);
+    return new GameTrainer(context, settings, generator, objective, learner, shapes);
   },
 };
 
@@ -102,33 +102,33 @@ class GameTrainer implements Trainer {
   readonly parts: Trainer['parts'];
   private readonly groundwork: { state: Groundwork } = { state: { recorded: 0 } };
   private readonly batch: Arrays;
-  private readonly origin: Origin;
+  private readonly origin: EpisodeOrigin;
   private footage?: Footage;
 
   constructor(
-    private readonly workshop: Workshop,
+    private readonly context: TrainingContext,
     private readonly settings: DreamSettings,
     private readonly generator: Generator,
-    private readonly objective: Objective,
+    private readonly objective: WorldModelLoss,
     private readonly learner: Learner,
     shapes: Shapes,
   ) {
-    const camera = workshop.policy.settings.camera!;
-    this.origin = { ...fitOf(workshop.task.seats[0], camera), camera };
+    const camera = context.policy.settings.camera!;
+    this.origin = { ...fitOf(context.task.seats[0], camera), camera };
     this.parts = { learner, groundwork: this.groundwork };
     this.batch = mapValues(shapes, (shape) => new Float32Array(sizeOf(shape)));
-    if (settings.recordings) this.footage = this.open([settings.recordings].flat().map(workshop.locate));
+    if (settings.recordings) this.footage = this.open([settings.recordings].flat().map(context.locate));
   }
 
   /** The policy passes through untouched. */
   weights(): Arrays {
-    return this.workshop.inherited;
+    return this.context.inherited;
   }
 
   models(): Record<string, Uint8Array> {
     const { openings, palette } = this.groundwork.state;
     if (!openings) return {};
-    const { task } = this.workshop;
+    const { task } = this.context;
     const weights = { ...this.learner.weights, ...(palette && { [PALETTE]: palette }) };
     const network = exportGame(this.generator, this.settings.sizes, task.seats[0].action.size, weights);
     return { game: describedGame(network, task, this.origin.camera, openings) };
@@ -149,7 +149,7 @@ class GameTrainer implements Trainer {
   }
 
   private open(folders: readonly string[]): Footage {
-    return new Footage(folders, this.origin, this.workshop.task.seats[0].action.size, this.objective.steps);
+    return new Footage(folders, this.origin, this.context.task.seats[0].action.size, this.objective.steps);
   }
 
   private async recordMore(out: string, { random, request }: Iteration): ReturnType<Trainer['iterate']> {
@@ -159,8 +159,8 @@ class GameTrainer implements Trainer {
     const { player: agent, against, randomShare } = settings;
     await record({
       ...request,
-      agent: this.workshop.locate(agent),
-      against: against && this.workshop.locate(against),
+      agent: this.context.locate(agent),
+      against: against && this.context.locate(against),
       randomShare,
       out,
       first,

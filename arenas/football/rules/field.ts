@@ -17,7 +17,7 @@ export interface Onlooker {
 }
 
 /** The physics of a match, without its rules. */
-export interface Field {
+export interface PitchPhysics {
   readonly players: readonly Figure[];
   readonly ball: Ball;
   step(actions: Float32Array, onlooker: Onlooker): void;
@@ -28,7 +28,7 @@ export interface Field {
   dispose(): void;
 }
 
-export class RapierField implements Field {
+export class RapierPhysics implements PitchPhysics {
   readonly players: readonly Humanoid[];
   readonly ball: Ball;
   private readonly turf: Turf;

@@ -15,7 +15,7 @@ type Counted = 'touch' | 'pass' | 'shot' | 'fall' | 'getUp';
 const STAT_OF = { touch: 'touches', pass: 'passes', shot: 'shots', fall: 'falls', getUp: 'getUps' } as const;
 
 /** Keeps the score, the stats and the events. A tick is one physics step. */
-export class Scorer {
+export class FootballScorer {
   readonly events: GameEvent[] = [];
   readonly state;
 

@@ -15,12 +15,12 @@ import { Vec3 } from '../../../core/math/vec3.js';
 import { POSE_SIZE } from '../../../core/scene.js';
 import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
 import type { Ball } from './ball.js';
-import { RapierField, type Field, type Onlooker } from './field.js';
+import { RapierPhysics, type PitchPhysics, type Onlooker } from './field.js';
 import { observePlay } from './observation.js';
 import type { FootballOptions } from './options.js';
 import { pitchOf, type Pitch } from './pitch.js';
 import { Footing, helpedUpPose, kickOffPose } from './referee.js';
-import { Scorer } from './scorer.js';
+import { FootballScorer } from './scorer.js';
 
 const ZERO = new Vec3();
 const tenths = (value: number): number => Math.round(10 * value) / 10;
@@ -37,9 +37,9 @@ export class FootballSimulation implements Simulation {
   readonly teams: readonly number[];
   readonly players: readonly Figure[];
   readonly ball: Ball;
-  private readonly field: Field;
+  private readonly field: PitchPhysics;
   private readonly kickOffHelpsUp: boolean;
-  private readonly scorer: Scorer;
+  private readonly scorer: FootballScorer;
   private readonly footings: readonly Footing[];
   private readonly state = { step: 0, kickOffs: 0 };
   /** Where each player was before this step. */
@@ -48,19 +48,15 @@ export class FootballSimulation implements Simulation {
 
   constructor(
     private readonly setup: Setup<FootballOptions>,
-    {
-      teams = [setup.options.players, setup.options.players],
-      kickOffHelpsUp = false,
-      rig = MATCH_RIG,
-    }: Variant = {},
+    { teams = [setup.options.players, setup.options.players], kickOffHelpsUp = false, rig = MATCH_RIG }: Variant = {},
   ) {
     this.teams = teams;
     this.kickOffHelpsUp = kickOffHelpsUp;
     this.pitch = pitchOf(setup.options);
-    this.field = new RapierField(setup.options, teams[0] + teams[1], rig);
+    this.field = new RapierPhysics(setup.options, teams[0] + teams[1], rig);
     this.players = this.field.players;
     this.ball = this.field.ball;
-    this.scorer = new Scorer(teams, this.pitch, setup.sharedShots);
+    this.scorer = new FootballScorer(teams, this.pitch, setup.sharedShots);
     this.footings = this.players.map(() => new Footing());
     this.origins = this.players.map(() => new Vec3());
     this.kickOff();

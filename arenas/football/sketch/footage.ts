@@ -5,7 +5,7 @@ import { storeLevel, type Play } from '../rules/observation.js';
 import type { Pitch } from '../rules/pitch.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import { OUTCOME } from './network.js';
-import { Runner, STUMBLE_STEPS } from './runner.js';
+import { PointPlayer, STUMBLE_STEPS } from './runner.js';
 import { sense, SENSES, wayOf } from './senses.js';
 
 /** `striker` and `isKickOff` tell of the step that led to the frame, and `orders` of the one that follows it. */
@@ -46,7 +46,7 @@ export function examplesIn(matches: readonly (readonly Float32Array[])[], pitch:
   for (const frames of matches) {
     const kickOffs = [...frames.keys()].filter((step) => step === 0 || frames[step][FRAME.isKickOff]);
     const length = playersIn(frames[0]);
-    const runners = Array.from({ length }, (_, player) => new Runner(pitch, Number(2 * player >= length)));
+    const runners = Array.from({ length }, (_, player) => new PointPlayer(pitch, Number(2 * player >= length)));
     kickOffs.forEach(
       (step, index) => (rows = follow(frames.slice(step, kickOffs[index + 1]), runners, examples, rows)),
     );
@@ -60,7 +60,7 @@ export function examplesIn(matches: readonly (readonly Float32Array[])[], pitch:
 /** Leads runners through the frames from one kick-off to the next. Returns how many rows the examples then have. */
 function follow(
   frames: readonly Float32Array[],
-  runners: Runner[],
+  runners: PointPlayer[],
   { senses, outcomes }: Examples,
   rows: number,
 ): number {

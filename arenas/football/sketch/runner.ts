@@ -10,7 +10,7 @@ export const STUMBLE_STEPS = 3;
 const LONG_AGO = 50;
 
 /** A footballer as a point that faces some way, with what it has lately done. A step is one order. */
-export class Runner {
+export class PointPlayer {
   readonly place = new Vec3();
   readonly facing = new Vec3();
   /** Over the last step, and over the one before. */

@@ -5,7 +5,7 @@ import { DRILLS } from '../skills/names.js';
 import { clamp } from '../../../core/math/scalar.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import { SCALE, STEERING } from '../tasks/drills/ground.js';
-import type { Runner } from './runner.js';
+import type { PointPlayer } from './runner.js';
 
 /** First come vectors over the ground, as x and z, and then numbers that a mirror leaves as they are. */
 export const SENSES = { vectors: 20, size: 62 };
@@ -29,11 +29,11 @@ const nearestOn = (place: Vec3, velocity: Vec3, seconds: number): Vec3 =>
   vector.copy(place).add(velocity, clamp(-place.dot(velocity) / (velocity.dot(velocity) || 1), 0, seconds));
 
 /** The way that a runner is to send the ball. One that only follows knocks it the way that it faces. */
-export const wayOf = ({ drill, facing, target }: Runner, ball: SketchedBall, into: Vec3): Vec3 =>
+export const wayOf = ({ drill, facing, target }: PointPlayer, ball: SketchedBall, into: Vec3): Vec3 =>
   DRILLS[drill] === 'follow' ? into.copy(facing) : levelGap(ball.position, target, into).normalise();
 
 /** With the ball, it is the point that the real encoders are shown. */
-function whereToHead({ drill, place, target }: Runner): Vec3 {
+function whereToHead({ drill, place, target }: PointPlayer): Vec3 {
   if (DRILLS[drill] === 'follow') return levelGap(place, target, wanted);
   const across = vector.set(way.z, 0, -way.x);
   const cosine = toBall.dot(way) / (toBall.length() || 1);
@@ -62,8 +62,8 @@ const row = {
 
 /** Call it once a step, after the orders, since it also brings the runner's memories up to date. */
 export function sense(
-  runner: Runner,
-  all: readonly Runner[],
+  runner: PointPlayer,
+  all: readonly PointPlayer[],
   ball: SketchedBall,
   into: Float32Array,
   at: number,
@@ -77,7 +77,7 @@ export function sense(
   senseOthers(runner, all);
 }
 
-function senseItself(runner: Runner): void {
+function senseItself(runner: PointPlayer): void {
   const { facing, velocity, wish, upsets, since, drill, isDown } = runner;
   whereToHead(runner).scale(1 / Math.hypot(wanted.x, wanted.z, SCALE.near));
   const swerve = gap.copy(wanted).subtract(wish);
@@ -100,7 +100,7 @@ function senseItself(runner: Runner): void {
   row.number(!isDown && Math.exp(-since.footing / WHILE));
 }
 
-function senseTheBall({ facing, velocity, aim, drill, since, target }: Runner, ball: SketchedBall): void {
+function senseTheBall({ facing, velocity, aim, drill, since, target }: PointPlayer, ball: SketchedBall): void {
   const plays = DRILLS[drill] !== 'follow';
   const heed = plays ? 1 : bell(toBall, PERSONAL_SPACE);
   aim.add(gap.copy(way).scale(Number(plays)).subtract(aim), FADING);
@@ -123,7 +123,7 @@ function senseTheBall({ facing, velocity, aim, drill, since, target }: Runner, b
   row.number(plays && bell(levelGap(ball.position, target, gap), SCALE.far));
 }
 
-function senseOthers(runner: Runner, all: readonly Runner[]): void {
+function senseOthers(runner: PointPlayer, all: readonly PointPlayer[]): void {
   const { place, facing, velocity, upsets } = runner;
   let [nearest, nearness, crowding] = [runner, 0, 0];
   const crowd = wanted.scale(0);

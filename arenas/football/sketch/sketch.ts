@@ -9,7 +9,7 @@ import { Ball, BALL_RADIUS } from '../rules/ball.js';
 import { OBSERVED, observePlay, type Play } from '../rules/observation.js';
 import { pitchOf, type Pitch } from '../rules/pitch.js';
 import { kickOffPose } from '../rules/referee.js';
-import { Scorer } from '../rules/scorer.js';
+import { FootballScorer } from '../rules/scorer.js';
 import { hashNumbers } from '../../../core/math/hash.js';
 import { Quat } from '../../../core/math/quat.js';
 import { Random } from '../../../core/math/random.js';
@@ -18,7 +18,7 @@ import { LooseBall } from './loose-ball.js';
 import type { TeamGame, TeamOptions } from '../tasks/team/game.js';
 import { loadFate } from './load-sketch.js';
 import { NOISE_SIZE, OUTCOME } from './network.js';
-import { Runner } from './runner.js';
+import { PointPlayer } from './runner.js';
 import { sense, SENSES, wayOf } from './senses.js';
 
 /** Keeps a draw within seven scales of its mean. */
@@ -49,10 +49,10 @@ export class Sketch implements TeamGame {
   /** There are no latents here. */
   readonly divergences: Float32Array;
   private readonly physics = new LooseBall();
-  private readonly scorer: Scorer;
+  private readonly scorer: FootballScorer;
   private readonly random: Random;
   private readonly options: TeamOptions;
-  private readonly runners: readonly Runner[];
+  private readonly runners: readonly PointPlayer[];
   private readonly inputs: Record<'senses' | 'noise', Float32Array>;
   private readonly lastStep: number;
   private steps = 0;
@@ -63,7 +63,10 @@ export class Sketch implements TeamGame {
     this.random = new Random(seed);
     this.pitch = pitchOf(options);
     this.teams = [options.players, options.players];
-    this.runners = Array.from({ length }, (_, player) => new Runner(this.pitch, Number(player >= options.players)));
+    this.runners = Array.from(
+      { length },
+      (_, player) => new PointPlayer(this.pitch, Number(player >= options.players)),
+    );
     this.players = this.runners.map(() => ({
       pose: new Float64Array(POSE.angles),
       motion: new Float64Array(MOTION.spin),
@@ -71,7 +74,7 @@ export class Sketch implements TeamGame {
     this.inputs = { senses: new Float32Array(length * SENSES.size), noise: new Float32Array(length * NOISE_SIZE) };
     this.divergences = new Float32Array(this.players.length).fill(NaN);
     this.ball = new Ball(this.physics, this.pitch);
-    this.scorer = new Scorer(this.teams, this.pitch);
+    this.scorer = new FootballScorer(this.teams, this.pitch);
     this.lastStep = stepsIn(options.seconds);
     this.kickOff();
   }

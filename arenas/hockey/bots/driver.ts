@@ -11,7 +11,7 @@ const MODEL = KART_MODELS[WEIGHT];
 const STALLED = { speed: 1, steps: 6, backOutSteps: 7 };
 
 /** Gets one kart to where its team wants it. Points are in the team's frame. */
-export class Driver {
+export class KartDriver {
   x = 0;
   z = 0;
   headingX = 0;

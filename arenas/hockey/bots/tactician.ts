@@ -1,7 +1,7 @@
 import { distanceToBoards, RINK } from '../rules/rink.js';
 import { clamp, length2 } from '../../../core/math/scalar.js';
 import type { Agent, AgentFactory, Seat } from '../../../agents/agent.js';
-import { Driver, WEIGHT } from './driver.js';
+import { KartDriver, WEIGHT } from './driver.js';
 import { PuckForecast } from './puck-forecast.js';
 import { TUNING } from './tuning.js';
 
@@ -10,7 +10,7 @@ const INTERCEPT_REFINEMENTS = 3;
 /** The kart best placed to shoot intercepts the puck. The others wait between it and their own goal. */
 class Tactician implements Agent {
   readonly loadout: readonly string[];
-  private readonly drivers: Driver[];
+  private readonly drivers: KartDriver[];
   private readonly puck = new PuckForecast();
   private striker = 0;
   /** The way to push the puck, as a unit vector. */
@@ -19,7 +19,7 @@ class Tactician implements Agent {
 
   constructor({ players, observation, action }: Seat) {
     this.loadout = Array<string>(players).fill(WEIGHT);
-    this.drivers = Array.from({ length: players }, (_, at) => new Driver(at * observation.size, at * action.size));
+    this.drivers = Array.from({ length: players }, (_, at) => new KartDriver(at * observation.size, at * action.size));
   }
 
   act(seen: Float32Array, actions: Float32Array): void {
@@ -47,7 +47,7 @@ class Tactician implements Agent {
   }
 
   /** Leaves the forecast where this driver can meet the puck, aims the shot from there, and returns the time. */
-  private planInterception(driver: Driver, seen: Float32Array): number {
+  private planInterception(driver: KartDriver, seen: Float32Array): number {
     const { puck } = this;
     let seconds = 0;
     puck.lookAhead(seen, 0);
@@ -76,13 +76,13 @@ class Tactician implements Agent {
   }
 
   /** 0 when the driver is straight behind the shot, up to 2 when it is straight in front. */
-  private offLine({ x, z }: Driver): number {
+  private offLine({ x, z }: KartDriver): number {
     const dx = this.puck.x - x;
     const dz = this.puck.z - z;
     return 1 - (dx * this.shotX + dz * this.shotZ) / (length2(dx, dz) + 1e-6);
   }
 
-  private strike(driver: Driver, seen: Float32Array, actions: Float32Array): void {
+  private strike(driver: KartDriver, seen: Float32Array, actions: Float32Array): void {
     this.planInterception(driver, seen);
     const { puck, shotX, shotZ } = this;
     const offLine = this.offLine(driver);
@@ -101,7 +101,7 @@ class Tactician implements Agent {
     driver.driveTo(x, z, speedLimit, actions);
   }
 
-  private cover(driver: Driver, rank: number, seen: Float32Array, actions: Float32Array): void {
+  private cover(driver: KartDriver, rank: number, seen: Float32Array, actions: Float32Array): void {
     const { puck } = this;
     puck.lookAhead(seen, TUNING.coverLead);
     const x = puck.x * TUNING.coverWidth;

@@ -6,7 +6,7 @@ import { deriveSeed } from '../../../core/math/random.js';
 import { length2 } from '../../../core/math/scalar.js';
 import { POSE_SIZE, type SceneBody } from '../../../core/scene.js';
 import { GIFT_BOXES, PUCK, WALLS } from './rink.js';
-import type { Scorer } from './scorer.js';
+import type { HockeyScorer } from './scorer.js';
 import type { HockeySimulation } from './simulation.js';
 
 const THROWN = ['bubblegum', 'cake', 'bowling'] as const;
@@ -39,7 +39,7 @@ export class Items {
 
   constructor(
     private readonly game: HockeySimulation,
-    private readonly scorer: Scorer,
+    private readonly scorer: HockeyScorer,
     private readonly seed: number,
   ) {
     const { karts } = game;

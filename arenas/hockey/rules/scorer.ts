@@ -7,7 +7,7 @@ const SECONDS_BETWEEN_TOUCHES = 0.5;
 const NOBODY = -1;
 
 /** Keeps the score, the stats and the events. */
-export class Scorer {
+export class HockeyScorer {
   readonly events: GameEvent[] = [];
   readonly state;
 

@@ -12,7 +12,7 @@ import { Items } from './items.js';
 import { observe } from './observation.js';
 import { maxSteps, STEP_SECONDS, type HockeyOptions } from './options.js';
 import { attackSign, FACE_OFF_Z, NITRO_CAN, PUCK, RINK, STARTS, WALLS } from './rink.js';
-import { Scorer } from './scorer.js';
+import { HockeyScorer } from './scorer.js';
 
 const PHYSICS_STEPS = 3;
 const PHYSICS_SECONDS = STEP_SECONDS / PHYSICS_STEPS;
@@ -36,7 +36,7 @@ export class HockeySimulation implements Simulation {
   readonly puck: PlanarBody;
   readonly items?: Items;
   private readonly world = new PlanarWorld(WALLS);
-  private readonly scorer: Scorer;
+  private readonly scorer: HockeyScorer;
   private readonly state = { step: 0, faceOffs: 0, canReturns: 0, restingX: 0, restingZ: 0, restingSince: 0 };
   /** The steps left of each kart's rescue. */
   private readonly rescues: number[];
@@ -49,7 +49,7 @@ export class HockeySimulation implements Simulation {
     );
     this.puck = this.world.add({ radius: PUCK.radius }, PUCK);
     this.rescues = this.karts.map(() => 0);
-    this.scorer = new Scorer(options.players, setup.sharedShots);
+    this.scorer = new HockeyScorer(options.players, setup.sharedShots);
     if (options.items) this.items = new Items(this, this.scorer, setup.seed);
     this.faceOff();
   }

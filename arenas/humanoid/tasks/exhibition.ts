@@ -1,7 +1,7 @@
 // An arena in which a build follows motions beside its ghost, and the only player is the person who shoves it.
 import { z } from 'zod';
 import { loadPolicy } from '../../../agents/onnx/load-policy.js';
-import type { Policy } from '../../../agents/onnx/policy.js';
+import type { Inference } from '../../../agents/onnx/policy.js';
 import type { Arena, GameEvent, Setup, Simulation } from '../../../core/arena.js';
 import { isDown } from '../../../core/bodies/humanoid/footing.js';
 import { headingOf } from '../../../core/bodies/humanoid/heading.js';
@@ -46,7 +46,7 @@ class Exhibition implements Simulation {
   private readonly observation = new Float32Array(PRACTICE_LAYOUTS.observation.size);
   private readonly targets = new Float32Array(PRACTICE_LAYOUTS.action.size);
   private practice: Tracking;
-  private policy?: Policy;
+  private policy?: Inference;
 
   constructor(private readonly setup: Setup<Options>) {
     this.practice = this.nextEpisode();

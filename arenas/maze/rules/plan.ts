@@ -34,7 +34,7 @@ const CLASSIC = [
 const LOOPS = 0.15;
 const LAYOUT_STREAM = 1;
 
-export class Plan {
+export class MazePlan {
   /** The cells that are not walls. */
   readonly corridors: readonly number[];
 
@@ -59,14 +59,14 @@ export const rowOf = (cell: number): number => Math.floor(cell / SIDE);
 export const columnOf = (cell: number): number => cell % SIDE;
 const isInside = (row: number, column: number): boolean => row >= 0 && row < SIDE && column >= 0 && column < SIDE;
 
-const CLASSIC_PLAN = new Plan([...CLASSIC.join('')].map((mark) => mark === '.'));
+const CLASSIC_PLAN = new MazePlan([...CLASSIC.join('')].map((mark) => mark === '.'));
 
 /** Only a random maze reads the seed, which lets cameras prepare the classic one once. */
-export const planOf = (setup: Setup<MazeOptions>): Plan =>
+export const planOf = (setup: Setup<MazeOptions>): MazePlan =>
   setup.options.variant === 'classic' ? CLASSIC_PLAN : dig(new Random(deriveSeed(setup.seed, LAYOUT_STREAM)));
 
 /** Rooms are the cells of even row and column. A depth-first search joins them all. */
-function dig(random: Random): Plan {
+function dig(random: Random): MazePlan {
   const open = Array<boolean>(CELLS).fill(false);
   const visit = (row: number, column: number): void => {
     open[row * SIDE + column] = true;
@@ -81,5 +81,5 @@ function dig(random: Random): Plan {
     }
   };
   visit(2 * random.below(SIDE / 2), 2 * random.below(SIDE / 2));
-  return new Plan(open);
+  return new MazePlan(open);
 }

@@ -4,7 +4,7 @@ import { STICK } from '../../../core/controls.js';
 import type { Control, Scene, SceneBody, Shape } from '../../../core/scene.js';
 import { square } from '../../../core/scenery.js';
 import { WINDOW, type MazeOptions } from './options.js';
-import { DOWN, LEFT, planOf, RIGHT, SIDE, UP, type Plan } from './plan.js';
+import { DOWN, LEFT, planOf, RIGHT, SIDE, UP, type MazePlan } from './plan.js';
 
 export const WALL_COLOUR = '#2f5fe0';
 const [FLOOR_COLOUR, PLAYER_COLOUR] = ['#0b1220', '#ffc933'];
@@ -54,7 +54,7 @@ const CONTROLS = [
 ];
 
 /** One block for each run of walls along a row. */
-function wallsOf(plan: Plan): Shape[] {
+function wallsOf(plan: MazePlan): Shape[] {
   const blocks: Shape[] = [];
   for (let row = -BORDER; row < SIDE + BORDER; row++) {
     for (let first = -BORDER, end = first; end <= SIDE + BORDER; end++) {

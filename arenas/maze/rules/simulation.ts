@@ -5,7 +5,7 @@ import { hashNumbers, scramble } from '../../../core/math/hash.js';
 import { deriveSeed } from '../../../core/math/random.js';
 import { POSE_SIZE } from '../../../core/scene.js';
 import { maxSteps, type MazeOptions } from './options.js';
-import { CELLS, columnOf, DIRECTIONS, opposite, planOf, rowOf, type Plan } from './plan.js';
+import { CELLS, columnOf, DIRECTIONS, opposite, planOf, rowOf, type MazePlan } from './plan.js';
 import { GHOSTS, metresOf } from './scene.js';
 
 /** Places in the state. Each ghost then has a cell and a heading, and each cell a 1 while it holds food. */
@@ -35,7 +35,7 @@ const distance = (a: number, b: number): number => Math.abs(rowOf(a) - rowOf(b))
 
 export class Maze implements Simulation {
   readonly score = [0];
-  readonly plan: Plan;
+  readonly plan: MazePlan;
   events = NOTHING;
   private readonly state: Int32Array;
   private readonly ghosts: Int32Array;

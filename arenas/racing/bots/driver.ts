@@ -21,7 +21,7 @@ const CREEP = 2.5;
 const LEAST_SPEED = 3;
 
 /** One car of `pursuit`. */
-export class Driver {
+export class RaceDriver {
   private readonly section = new Section();
   private readonly traffic = new Traffic();
   /** How far its lane is to the left of the racing line. It starts wherever the car does. */

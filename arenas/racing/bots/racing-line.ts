@@ -2,13 +2,13 @@ import { Section, type Circuit } from '../rules/circuit/circuit.js';
 import { clamp, length2 } from '../../../core/math/scalar.js';
 
 /** Points round one lap. */
-export interface Path {
+export interface RacingPath {
   readonly x: Float64Array;
   readonly z: Float64Array;
 }
 
 /** Its points are on cuts across the circuit, `spacing` metres of centre line apart. */
-export interface RacingLine extends Path {
+export interface RacingLine extends RacingPath {
   readonly spacing: number;
   /** To the left of the centre line. */
   readonly offsets: Float64Array;
@@ -22,7 +22,7 @@ const SWEEPS = 60;
 const DAMPING = 0.87;
 
 /** Of the circle through three points of a path, in 1/m and positive to the left. */
-export function curvatureAt({ x, z }: Path, before: number, point: number, after: number): number {
+export function curvatureAt({ x, z }: RacingPath, before: number, point: number, after: number): number {
   const [inX, inZ] = [x[point] - x[before], z[point] - z[before]];
   const [outX, outZ] = [x[after] - x[point], z[after] - z[point]];
   const [spanX, spanZ] = [inX + outX, inZ + outZ];
@@ -30,7 +30,7 @@ export function curvatureAt({ x, z }: Path, before: number, point: number, after
   return (2 * (inZ * outX - inX * outZ)) / Math.sqrt(sides);
 }
 
-export const distanceOn = ({ x, z }: Path, from: number, to: number): number =>
+export const distanceOn = ({ x, z }: RacingPath, from: number, to: number): number =>
   length2(x[to] - x[from], z[to] - z[from]);
 
 /**

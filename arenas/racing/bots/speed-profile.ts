@@ -1,5 +1,5 @@
 import { dragAt, driveAt, GRAVITY } from '../rules/car-model.js';
-import { curvatureAt, distanceOn, type Path } from './racing-line.js';
+import { curvatureAt, distanceOn, type RacingPath } from './racing-line.js';
 
 /** Faster than any car goes, in m/s. */
 const UNBOUNDED = 120;
@@ -27,7 +27,11 @@ export interface SpeedProfile {
 }
 
 /** How fast a point mass with the car's engine and drag can follow a path. */
-export function speedProfileOf(path: Path, grip: Grip, slopeAt: (point: number) => number = () => 0): SpeedProfile {
+export function speedProfileOf(
+  path: RacingPath,
+  grip: Grip,
+  slopeAt: (point: number) => number = () => 0,
+): SpeedProfile {
   const count = path.x.length;
   const next = (point: number): number => (point + 1) % count;
   const curvatures = path.x.map((_, point) => curvatureAt(path, (point + count - 1) % count, point, next(point)));

@@ -11,7 +11,7 @@ export interface Reading {
 }
 
 /** `pace` is the speed that spaces the course points, and `drift` is the share of it that is sideways. */
-export type Motion = Tensors<'speed' | 'pace' | 'drift'>;
+export type CarMotion = Tensors<'speed' | 'pace' | 'drift'>;
 
 /** The course points that are kept: close together near the car, and further apart beyond. */
 export const KEPT = [0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 21, 24, 27, 30, 33, 36, 40, 44, 48, 53, 59];

@@ -3,7 +3,17 @@ import { GRIP_LIMIT } from '../rules/car-model.js';
 import { COURSE, OBSERVED, OTHER_CAR } from '../rules/observation.js';
 import type { Tensor } from '../../../training/engine/index.js';
 import type { FeatureSet } from '../../../training/tasks/task.js';
-import { KEPT, lengthOf, picker, pointsOf, shapeOf, squeezed, type Motion, type Ops, type Reading } from './course.js';
+import {
+  KEPT,
+  lengthOf,
+  picker,
+  pointsOf,
+  shapeOf,
+  squeezed,
+  type CarMotion,
+  type Ops,
+  type Reading,
+} from './course.js';
 import { notesOf } from './notes.js';
 
 /** The course points at which the edges are looked at. */
@@ -19,7 +29,7 @@ const NEAR = { edge: 1, across: 2, along: 6 };
 const OVERREACH = [1.1, 1];
 const CARS = { carsAhead: 2, carsBehind: 1 } as const;
 
-type BendReader = (ops: Ops, observations: Tensor, motion: Motion, centreTurns: Tensor) => Reading;
+type BendReader = (ops: Ops, observations: Tensor, motion: CarMotion, centreTurns: Tensor) => Reading;
 
 /** Reads the bends from the centre line. */
 export const roadbook: FeatureSet = (ops, { action }) => driving(ops, action, centreBendsOf);
@@ -85,7 +95,7 @@ const driving = (ops: Ops, action: ActionLayout, bendsOf: BendReader): ReturnTyp
   },
 });
 
-function centreBendsOf(ops: Ops, _: Tensor, { pace }: Motion, turns: Tensor): Reading {
+function centreBendsOf(ops: Ops, _: Tensor, { pace }: CarMotion, turns: Tensor): Reading {
   const spans = KEPT.slice(2).map((point, at) => 2 / ((point - KEPT[at]) * COURSE.seconds * GRIP_LIMIT));
   return { lateral: [squeezed(ops, ops.mul(ops.mul(turns, spans), pace), 0.5)], level: [] };
 }

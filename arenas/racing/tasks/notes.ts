@@ -2,8 +2,8 @@ import { CAR, GRIP_LIMIT } from '../rules/car-model.js';
 import { COURSE, OBSERVED, OTHER_CAR } from '../rules/observation.js';
 import type { Tensor } from '../../../training/engine/index.js';
 import { columnsOf } from '../../../training/tasks/columns.js';
-import { KEPT, neighboursOf, picker, shapeOf, squeezed, type Motion, type Ops, type Reading } from './course.js';
-import { straightestPath, type Path } from './straightest-path.js';
+import { KEPT, neighboursOf, picker, shapeOf, squeezed, type CarMotion, type Ops, type Reading } from './course.js';
+import { straightestPath, type StraightestPath } from './straightest-path.js';
 
 /** The kept points, by their place among those, at which the path's offset is looked at. */
 const WAYPOINTS = [3, 6, 10, 14];
@@ -14,7 +14,7 @@ const CARS_AHEAD = 2;
 const NEAR = 2;
 
 /** The bends of the straightest path on, how the car's speed suits them, and the cars that are in its way. */
-export function notesOf(ops: Ops, observations: Tensor, { speed, pace, drift }: Motion): Reading {
+export function notesOf(ops: Ops, observations: Tensor, { speed, pace, drift }: CarMotion): Reading {
   const pick = picker(ops, observations);
   const path = straightestPath(ops, observations, pace, ops.add(pick(OBSERVED.heading), drift));
   // From a metre behind the car, so that the first bend is the one to steer now.
@@ -50,7 +50,7 @@ function hasteOf(ops: Ops, demand: Tensor, lengths: Tensor, speed: Tensor): Tens
 }
 
 /** For each car ahead: how far it is to the left of the path, and how hard a car would have to brake to stay behind it. */
-function obstaclesOf(ops: Ops, observations: Tensor, { offsets }: Path, pace: Tensor): Reading {
+function obstaclesOf(ops: Ops, observations: Tensor, { offsets }: StraightestPath, pace: Tensor): Reading {
   const [from, to] = neighboursOf(ops, offsets);
   const gaps = KEPT.slice(1).map((point, at) => point - KEPT[at]);
   const cars = Array.from({ length: CARS_AHEAD }, (_, row) => {

@@ -11,7 +11,7 @@ const MARGIN = 0.5;
 /** So few rounds find the bends well. Where it makes little odds, the path still leans to the centre line, its start. */
 const ADMM = { rounds: 14, penalty: 0.002, relaxation: 1.8 };
 
-export interface Path {
+export interface StraightestPath {
   /** The x and the z of each kept point. */
   readonly points: Tensor[];
   /** How far each lies to the left of the centre line. */
@@ -19,7 +19,7 @@ export interface Path {
 }
 
 /** `pace` is the speed that spaces the points, and `bearing` is that of the car's motion against the course. */
-export function straightestPath(ops: Ops, observations: Tensor, pace: Tensor, bearing: Tensor): Path {
+export function straightestPath(ops: Ops, observations: Tensor, pace: Tensor, bearing: Tensor): StraightestPath {
   const [left, centre, right] = [OBSERVED.leftLine, OBSERVED.centreLine, OBSERVED.rightLine].map((line) =>
     pointsOf(ops, observations, line, KEPT),
   );

@@ -155,7 +155,11 @@ export class Humanoid implements Figure {
     }
     for (const { body, carrier, position, rotation } of this.rig.welds) {
       lever.load(frames, carrier * POSE_SIZE);
-      vector.copy(position).rotate(rotations[carrier]).add(lever).store(frames, body * POSE_SIZE);
+      vector
+        .copy(position)
+        .rotate(rotations[carrier])
+        .add(lever)
+        .store(frames, body * POSE_SIZE);
       frame.product(rotations[carrier], rotation).store(frames, body * POSE_SIZE + POSE.rotation);
     }
   }

@@ -25,7 +25,9 @@ export const GROUP = { scenery: 1, ball: 2, leftLeg: 4, rightLeg: 8, everything:
 export const SCENERY = { friction: 1, restitution: 0, belongsTo: GROUP.scenery, hits: GROUP.everything };
 const HUMANOID_BITS = Array.from({ length: 12 }, (_, bit) => 16 << bit);
 /** Two bits each. No pair holds another, so each humanoid hits all the others. */
-const HUMANOID_GROUPS = HUMANOID_BITS.flatMap((one, index) => HUMANOID_BITS.slice(0, index).map((other) => one | other));
+const HUMANOID_GROUPS = HUMANOID_BITS.flatMap((one, index) =>
+  HUMANOID_BITS.slice(0, index).map((other) => one | other),
+);
 const LEGS = GROUP.leftLeg | GROUP.rightLeg;
 
 export interface Hinge extends Joint {

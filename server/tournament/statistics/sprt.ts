@@ -14,7 +14,7 @@ export interface Hypotheses {
   readonly beta: number;
 }
 
-export type Verdict = 'stronger' | 'not-stronger' | 'undecided';
+export type SprtDecision = 'stronger' | 'not-stronger' | 'undecided';
 
 const SCORES = [0, 0.25, 0.5, 0.75, 1];
 /** Stands in for a count of zero, so that every outcome stays possible. */
@@ -74,7 +74,7 @@ export const boundsOf = ({ alpha, beta }: Hypotheses): [lower: number, upper: nu
   Math.log((1 - beta) / alpha),
 ];
 
-export function verdictAt(llr: number, hypotheses: Hypotheses): Verdict {
+export function verdictAt(llr: number, hypotheses: Hypotheses): SprtDecision {
   const [lower, upper] = boundsOf(hypotheses);
   return llr >= upper ? 'stronger' : llr <= lower ? 'not-stronger' : 'undecided';
 }

@@ -1,5 +1,5 @@
 import { ModelMessage } from '../../../agents/onnx/format.js';
-import type { Shape, Shapes } from '../tf.js';
+import type { TensorShape, Shapes } from '../tf.js';
 import { BATCH, ELEMENT, inOrder, op, spansBatch, type Attribute, type Constant, type Value } from './graph.js';
 
 const IR_VERSION = 8;
@@ -9,7 +9,7 @@ const ATTRIBUTE_TYPE = { float: 1, integer: 2, integers: 7 };
 /** What one call of a function recorded. */
 export interface Trace {
   readonly inputs: Shapes;
-  readonly outputs: Readonly<Record<string, { readonly value: Value; readonly shape: Shape }>>;
+  readonly outputs: Readonly<Record<string, { readonly value: Value; readonly shape: TensorShape }>>;
 }
 
 /** A trace as an ONNX file. With `anyBatch`, each axis of length BATCH takes any length. */
@@ -49,7 +49,7 @@ export function encode({ inputs, outputs }: Trace, anyBatch: boolean): Uint8Arra
 const fixesBatch = ({ shape, values }: Constant): boolean =>
   shape.some(spansBatch) || (values instanceof BigInt64Array && values.some((value) => spansBatch(Number(value))));
 
-function describePort(name: string, shape: Shape, anyBatch: boolean): object {
+function describePort(name: string, shape: TensorShape, anyBatch: boolean): object {
   const free = (length: number): object => ({ dimParam: length === BATCH ? 'batch' : `batch*${length / BATCH}` });
   const dim = shape.map((length) => (anyBatch && spansBatch(length) ? free(length) : { dimValue: length }));
   return { name, type: { tensorType: { elemType: ELEMENT.float32, shape: { dim } } } };

@@ -1,4 +1,4 @@
-import { sizeOf, type Shape } from '../tf.js';
+import { sizeOf, type TensorShape } from '../tf.js';
 
 /** Stands for the length of a batch in an exported function. It is a prime, so it shows in any product of lengths. */
 export const BATCH = 10007;
@@ -20,7 +20,7 @@ interface Input {
 export interface Constant {
   readonly kind: 'constant';
   readonly element: Element;
-  readonly shape: Shape;
+  readonly shape: TensorShape;
   readonly values: Float32Array | Int32Array | Uint8Array | BigInt64Array;
 }
 
@@ -42,7 +42,7 @@ export const op = (type: string, operands: readonly Value[], attributes: Operati
   attributes,
 });
 
-export const floats = (values: readonly number[], shape: Shape = [values.length]): Value => ({
+export const floats = (values: readonly number[], shape: TensorShape = [values.length]): Value => ({
   kind: 'constant',
   element: 'float32',
   shape,
@@ -51,7 +51,7 @@ export const floats = (values: readonly number[], shape: Shape = [values.length]
 
 export const float = (value: number): Value => floats([value], []);
 
-export const integers = (values: readonly number[], shape: Shape = [values.length]): Value => ({
+export const integers = (values: readonly number[], shape: TensorShape = [values.length]): Value => ({
   kind: 'constant',
   element: 'int64',
   shape,
@@ -60,7 +60,7 @@ export const integers = (values: readonly number[], shape: Shape = [values.lengt
 
 export const cast = (value: Value, element: Element): Value => op('Cast', [value], { to: ELEMENT[element] });
 
-export function reshape(value: Value, from: Shape, to: Shape): Value {
+export function reshape(value: Value, from: TensorShape, to: TensorShape): Value {
   if (from.length === to.length && from.every((length, axis) => length === to[axis])) return value;
   const batchAxis = sizeOf(to) > 0 ? to.findIndex(spansBatch) : -1;
   return op('Reshape', [value, integers(to.map((length, axis) => (axis === batchAxis ? -1 : length)))]);

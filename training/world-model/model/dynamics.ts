@@ -13,7 +13,7 @@ import {
 import type { Sizes } from '../settings.js';
 import type { Code } from './codes.js';
 import { byStep, cut, flat, fromSteps, highest, type Grid } from './grid.js';
-import type { Memory } from './memory.js';
+import type { BackgroundMemory } from './memory.js';
 import { onAxes, scrolled, TAPS, type Axes } from './shift.js';
 
 /** Memory is no use until the kernel and its gate are all but certain, and this gets them there in few updates. */
@@ -72,7 +72,7 @@ export class Dynamics {
     sizes: Sizes,
     code: Code,
     actionSize: number,
-    private readonly memory?: Memory,
+    private readonly memory?: BackgroundMemory,
   ) {
     this.layers = layersOf(grid, sizes, code, actionSize, memory?.depth ?? 0);
     this.parameters = parametersOf([...Object.values(this.layers), memory]);

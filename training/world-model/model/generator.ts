@@ -5,7 +5,7 @@ import { MODELS, type DreamSettings } from '../settings.js';
 import { CODES, type Code } from './codes.js';
 import { Dynamics, type Foresight } from './dynamics.js';
 import { cut, matrix, times, type Grid } from './grid.js';
-import { Memory } from './memory.js';
+import { BackgroundMemory } from './memory.js';
 import { layer, type Layer } from './renderer.js';
 
 /** A discrete action with more values than this counts as a quantity. */
@@ -27,7 +27,7 @@ export type Thought = Pick<Foresight, 'hidden' | 'advice' | 'read'>;
 export class Generator {
   readonly parameters: ParameterSet;
   readonly code: Code;
-  readonly memory?: Memory;
+  readonly memory?: BackgroundMemory;
   readonly dynamics: Dynamics;
   /** The width of what `featuresOf` gives. */
   readonly actionSize: number;
@@ -44,7 +44,7 @@ export class Generator {
     this.ranges = rangesOf(action);
     this.actionSize = this.ranges.reduce((size, range) => size + (choicesOf(range)?.length ?? 1), 0);
     const code = (this.code = CODES[kind.code](grid, sizes));
-    const memory = (this.memory = kind.hasMemory ? new Memory(grid, sizes, code.size) : undefined);
+    const memory = (this.memory = kind.hasMemory ? new BackgroundMemory(grid, sizes, code.size) : undefined);
     this.dynamics = new Dynamics(grid, sizes, code, this.actionSize, memory);
 
     const [width, colours] = [sizes.renderer, grid.area * COLOURS];

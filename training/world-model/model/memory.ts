@@ -5,7 +5,7 @@ import type { Sizes } from '../settings.js';
 import { matrix, type Grid } from './grid.js';
 import { banded, mixColumns, mixRows, onAxes, TAPS, type Axes } from './shift.js';
 
-export class Memory {
+export class BackgroundMemory {
   readonly parameters: ParameterSet;
   readonly side: number;
   readonly depth: number;

@@ -25,7 +25,7 @@ const hinge = (scores: Tensor, sign: number): Tensor => tf.relu(tf.sub(1, tf.mul
  * The generator follows `unroll` real frames of every sequence. Pixels cost the most, so it draws only the first
  * `drawn` sequences. From their ends it then runs free for `freeRun` steps, and that is what the discriminators judge.
  */
-export class Objective {
+export class WorldModelLoss {
   readonly parameters: ParameterSet;
   /** The steps in a sequence, which has one more frame. */
   readonly steps: number;

@@ -14,14 +14,14 @@ export const EXTENSION = '.episode';
 export const MAX_EPISODE_BYTES = 2 ** 28;
 
 /** What all the episodes that a model learns from must share. */
-export interface Origin {
+export interface EpisodeOrigin {
   readonly arena: string;
   readonly camera: Camera;
   /** The hash of the observation's and the action's layouts. */
   readonly layout: string;
 }
 
-export interface Episode extends Origin {
+export interface RecordedEpisode extends EpisodeOrigin {
   /** One more than there are steps. */
   readonly frames: Uint8Array;
   readonly actions: Float32Array;
@@ -44,7 +44,7 @@ const stored = z.object({
   terminated: z.boolean(),
 });
 
-export function writeEpisode(file: string, { camera, frames, actions, rewards, ...rest }: Episode): void {
+export function writeEpisode(file: string, { camera, frames, actions, rewards, ...rest }: RecordedEpisode): void {
   const arrays = { frames: deflateRawSync(frames, { level: 1 }), actions: bytesOf(actions), rewards: bytesOf(rewards) };
   replaceFile(file, pack({ format: FORMAT, ...rest, camera: JSON.stringify(camera), ...arrays }), { flush: false });
 }
@@ -62,9 +62,9 @@ function reading<Result>(file: string, read: () => Result): Result {
 }
 
 /** All but the frames, which are the slow part. */
-export const skimEpisode = (file: string): Omit<Episode, 'frames'> => reading(file, () => parse(file));
+export const skimEpisode = (file: string): Omit<RecordedEpisode, 'frames'> => reading(file, () => parse(file));
 
-export function readEpisode(file: string): Episode {
+export function readEpisode(file: string): RecordedEpisode {
   return reading(file, () => {
     const episode = parse(file);
     const length = (episode.rewards.length + 1) * frameSizeOf(episode.camera);
@@ -74,7 +74,7 @@ export function readEpisode(file: string): Episode {
   });
 }
 
-function parse(file: string): Episode {
+function parse(file: string): RecordedEpisode {
   if (statSync(file).size > MAX_EPISODE_BYTES) throw new Error('it is larger than any episode');
   return stored.parse(unpack(readFileSync(file)));
 }

@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { frameSizeOf } from '../../../core/camera/fields.js';
 import type { Random } from '../../../core/math/random.js';
 import { InputError } from '../../../core/errors.js';
-import { EXTENSION, readEpisode, skimEpisode, type Episode, type Origin } from './episode-file.js';
+import { EXTENSION, readEpisode, skimEpisode, type RecordedEpisode, type EpisodeOrigin } from './episode-file.js';
 
 /** For each sequence: its frames, and for each step between them the action, the reward, and two flags. */
 export type Sequences = Readonly<Record<'frames' | 'actions' | 'rewards' | 'ends' | 'played', Float32Array>>;
@@ -19,8 +19,8 @@ export function episodesIn(folder: string): string[] {
 }
 
 /** Why an episode does not go with the others, if it does not. */
-function mismatch({ arena, camera, layout }: Origin, wanted: Origin): string | undefined {
-  const sizeOf = ({ width, height }: Origin['camera']): string => `${width} x ${height}`;
+function mismatch({ arena, camera, layout }: EpisodeOrigin, wanted: EpisodeOrigin): string | undefined {
+  const sizeOf = ({ width, height }: EpisodeOrigin['camera']): string => `${width} x ${height}`;
   if (arena !== wanted.arena) return `is of ${arena}, not ${wanted.arena}`;
   if (sizeOf(camera) !== sizeOf(wanted.camera)) return `has frames of ${sizeOf(camera)}, not ${sizeOf(wanted.camera)}`;
   const key = (Object.keys({ ...camera, ...wanted.camera }) as (keyof typeof camera)[]).find(
@@ -37,7 +37,7 @@ export class Footage {
   /** It refuses at once any episode that is not from `origin`, or has fewer than `steps`. */
   constructor(
     folders: readonly string[],
-    origin: Origin,
+    origin: EpisodeOrigin,
     private readonly actionSize: number,
     private readonly steps: number,
   ) {
@@ -57,11 +57,11 @@ export class Footage {
     }
   }
 
-  draw(random: Random): Episode {
+  draw(random: Random): RecordedEpisode {
     return readEpisode(this.files[random.below(this.files.length)]);
   }
 
-  frameOf({ frames }: Episode, step: number): Uint8Array {
+  frameOf({ frames }: RecordedEpisode, step: number): Uint8Array {
     return frames.subarray(step * this.frameSize, (step + 1) * this.frameSize);
   }
 
@@ -69,7 +69,7 @@ export class Footage {
    * Fills one sequence with a stretch of an episode. Unless it `mustFit`, it may run past the end, where `played` is 0.
    * Otherwise games would end only in a sequence's last step, and a model could learn to count to that.
    */
-  fill(into: Sequences, row: number, episode: Episode, mustFit: boolean, random: Random): void {
+  fill(into: Sequences, row: number, episode: RecordedEpisode, mustFit: boolean, random: Random): void {
     const { steps, frameSize, actionSize } = this;
     const { length } = episode.rewards;
     const first = random.below(mustFit ? length - steps + 1 : length);

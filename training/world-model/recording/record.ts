@@ -9,7 +9,7 @@ import { InputError } from '../../../core/errors.js';
 import { makeFolder } from '../../../core/node/make-folder.js';
 import { VectorEnvironment } from '../../environment/vector-environment.js';
 import { openTask, type TaskRequest } from '../../tasks/open-task.js';
-import { EXTENSION, MAX_EPISODE_BYTES, writeEpisode, type Origin } from './episode-file.js';
+import { EXTENSION, MAX_EPISODE_BYTES, writeEpisode, type EpisodeOrigin } from './episode-file.js';
 
 /** As in the paper. */
 export const SHORTEST_EPISODE = 18;
@@ -90,7 +90,7 @@ class Take {
 
   constructor(
     private readonly games: VectorEnvironment,
-    private readonly origin: Origin,
+    private readonly origin: EpisodeOrigin,
     maxSteps: number,
     private readonly randomShare: number,
     seed: number,

@@ -4,11 +4,11 @@ import { Random } from '../../../../core/math/random.js';
 import { Circuit } from './circuit.js';
 import { generatePlan } from './generate.js';
 import { planOf } from './outline.js';
-import type { Plan } from './plan.js';
+import type { CircuitPlan } from './plan.js';
 import { SHIPPED } from './shipped.js';
 
 /** A shipped circuit, the number of a generated one, or a file. */
-export type Track = keyof typeof SHIPPED | number | Asset<Plan>;
+export type Track = keyof typeof SHIPPED | number | Asset<CircuitPlan>;
 
 /** `track=random` draws from the generated circuits with numbers below this. */
 export const RANDOM_CIRCUITS = 1_000_000;
@@ -27,7 +27,7 @@ export function circuitOf(track: Track): Circuit {
   return built.get(key)!;
 }
 
-function planFor(track: Track): Plan {
+function planFor(track: Track): CircuitPlan {
   if (typeof track === 'object') return track.content;
   return typeof track === 'number' ? generatePlan(track) : planOf(SHIPPED[track], new Random(0));
 }

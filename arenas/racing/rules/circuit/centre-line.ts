@@ -1,5 +1,5 @@
 import { length2 } from '../../../../core/math/scalar.js';
-import { distanceBetween, type Plan } from './plan.js';
+import { distanceBetween, type CircuitPlan } from './plan.js';
 
 /** About how far apart a circuit's nodes are, in metres. */
 const NODE_SPACING = 2;
@@ -9,7 +9,7 @@ const FINE_SPACING = 1;
 /** Evenly spaced nodes, in the arena's frame: centred on the origin, with north as -z and the lowest node at y = 0. */
 export type CentreLine = Record<'x' | 'y' | 'z' | 'left' | 'right', Float64Array> & { readonly length: number };
 
-export function centreLineOf(plan: Plan): CentreLine {
+export function centreLineOf(plan: CircuitPlan): CentreLine {
   const fine = splineThrough(plan);
   const gaps = fine.map((point, at) => {
     const next = fine[(at + 1) % fine.length];
@@ -41,7 +41,7 @@ export function centreLineOf(plan: Plan): CentreLine {
 }
 
 /** Points along a closed Catmull-Rom spline. Widths go straight from one waypoint to the next, so as to stay above 0. */
-function splineThrough(plan: Plan): number[][] {
+function splineThrough(plan: CircuitPlan): number[][] {
   return plan.flatMap((from, index) => {
     const [before, to, after] = [-1, 1, 2].map((step) => plan.at((index + step) % plan.length)!);
     const [arriving, chord, leaving] = [

@@ -1,6 +1,6 @@
 import { clamp, length2 } from '../../../../core/math/scalar.js';
 import { centreLineOf, type CentreLine } from './centre-line.js';
-import type { Plan } from './plan.js';
+import type { CircuitPlan } from './plan.js';
 import { barriersOf, raiseBridges, zonesOf } from './works.js';
 
 /** Near the middle of a bend a small move is a long way round. This bounds how long. */
@@ -41,7 +41,7 @@ export class Circuit implements CentreLine {
   readonly overpass: Float64Array;
   readonly zones: Uint8Array;
 
-  constructor(plan: Plan) {
+  constructor(plan: CircuitPlan) {
     const line = centreLineOf(plan);
     raiseBridges(line);
     ({ x: this.x, y: this.y, z: this.z, left: this.left, right: this.right, length: this.length } = line);

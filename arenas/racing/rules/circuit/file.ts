@@ -1,6 +1,6 @@
 import { readNumberTable } from '../../../../core/number-table.js';
 import { InputError } from '../../../../core/errors.js';
-import { distanceBetween, faultIn, MAX_WAYPOINTS, type Plan, type Waypoint } from './plan.js';
+import { distanceBetween, faultIn, MAX_WAYPOINTS, type CircuitPlan, type Waypoint } from './plan.js';
 
 /** In the order of a waypoint, which is also that of a file with no header. */
 const COLUMNS = [
@@ -15,7 +15,7 @@ const COLUMNS = [
 const SAME_PLACE = 0.01;
 
 /** Reads a CSV file in the form of the TUMFTM racetrack database, with an optional column of heights. */
-export function readCircuit(bytes: Uint8Array): Plan {
+export function readCircuit(bytes: Uint8Array): CircuitPlan {
   const rows = readNumberTable(bytes, COLUMNS, MAX_WAYPOINTS).map(({ row, values }) => ({
     row,
     point: values as unknown as Waypoint,

@@ -1,7 +1,7 @@
 import { Random } from '../../../../core/math/random.js';
 import { length2 } from '../../../../core/math/scalar.js';
 import { planOf, type Corner } from './outline.js';
-import { distanceBetween, type Plan } from './plan.js';
+import { distanceBetween, type CircuitPlan } from './plan.js';
 
 /** The ground, in metres, that has `corners` on it. A circuit with more has more ground in proportion. */
 const GROUND = { length: 1600, breadth: 850, corners: 16 };
@@ -20,7 +20,7 @@ const HILLS = { chance: 0.4, steepest: 0.09 };
 const MOST_WANDER = 2;
 
 /** A circuit of straights, sweeps, hairpins and chicanes. The same number always gives the same one. */
-export function generatePlan(number: number): Plan {
+export function generatePlan(number: number): CircuitPlan {
   const random = new Random(number);
   for (;;) {
     const plan = draw(random);
@@ -28,7 +28,7 @@ export function generatePlan(number: number): Plan {
   }
 }
 
-function draw(random: Random): Plan {
+function draw(random: Random): CircuitPlan {
   let tour: Corner[];
   do tour = untangled(scatter(random));
   while (!hasRoom(tour));
@@ -49,7 +49,7 @@ function draw(random: Random): Plan {
   return planOf(outline, random);
 }
 
-const isSmooth = (plan: Plan): boolean =>
+const isSmooth = (plan: CircuitPlan): boolean =>
   plan.every((point, at) => {
     const [before, after] = [plan.at(at - 1)!, plan[(at + 1) % plan.length]];
     const kink = length2(before[0] - 2 * point[0] + after[0], before[1] - 2 * point[1] + after[1]);

@@ -2,7 +2,7 @@
 import type { Random } from '../../../../core/math/random.js';
 import { length2, wrapAngle } from '../../../../core/math/scalar.js';
 import { atan2, cos, sin } from '../../../../core/math/trig.js';
-import type { Plan } from './plan.js';
+import type { CircuitPlan } from './plan.js';
 
 /** In metres. The radius shrinks where the straights on either side are too short for it. */
 export type Corner = readonly [x: number, y: number, radius: number];
@@ -27,7 +27,7 @@ const WIDTH_SWING = 0.35;
 const WAVELENGTHS = { width: [50, 700], hills: [400, 2000], wander: [70, 400] } as const;
 const WAVES = 4;
 
-export function planOf({ corners, width, hills, wander }: Outline, random: Random): Plan {
+export function planOf({ corners, width, hills, wander }: Outline, random: Random): CircuitPlan {
   let points = evenlyAlong(arcsOf(corners));
   for (let pass = 0; pass < EASING_PASSES; pass++) points = eased(points);
   const waves = (name: keyof typeof WAVELENGTHS): Wave => wavesOver(points.length, WAVELENGTHS[name], random);

@@ -5,7 +5,7 @@ import { length2 } from '../../../../core/math/scalar.js';
 export type Waypoint = readonly [x: number, y: number, right: number, left: number, height: number];
 
 /** A circuit as it is drawn: points along one lap of its centre line, of which the first is the start. */
-export type Plan = readonly Waypoint[];
+export type CircuitPlan = readonly Waypoint[];
 
 export const MAX_WAYPOINTS = 20_000;
 const MIN_WAYPOINTS = 4;
@@ -20,7 +20,10 @@ export const distanceBetween = (a: Waypoint, b: Waypoint): number => length2(b[0
 const metres = (length: number): string => `${Number(length.toFixed(1))} m`;
 
 /** Why a plan cannot be raced on, if it cannot. `nameOf` says what to call a waypoint. */
-export function faultIn(plan: Plan, nameOf = (index: number): string => `point ${index + 1}`): string | undefined {
+export function faultIn(
+  plan: CircuitPlan,
+  nameOf = (index: number): string => `point ${index + 1}`,
+): string | undefined {
   if (plan.length < MIN_WAYPOINTS) return `it has ${plan.length} points, and a circuit needs ${MIN_WAYPOINTS}`;
   const gaps = plan.map((point, index) => distanceBetween(point, plan[(index + 1) % plan.length]));
   const last = plan.length - 1;
@@ -52,7 +55,7 @@ function faultAt(before: Waypoint, point: Waypoint, after: Waypoint): string | u
 
 const number = z.number();
 
-export const planSchema: z.ZodType<Plan> = z
+export const planSchema: z.ZodType<CircuitPlan> = z
   .array(z.tuple([number, number, number, number, number]))
   .max(MAX_WAYPOINTS, { abort: true })
   .superRefine((plan, context) => {

@@ -70,11 +70,11 @@ export const PARTS = {
 /** The torso, and then the hip and the leg of each of `LEGS`. Joint i joins body i + 1 to its parent. */
 export const BODIES = ['torso' as const, ...LEGS.flatMap(() => ['hip', 'leg'] as const)];
 
-export interface Hinge extends JointSpec {
+export interface SpiderHinge extends JointSpec {
   readonly parent: number;
 }
 
-const hinge = (parent: number, axis: 0 | 1, parentAnchor: Vec3, parentFrame: Quat): Hinge => ({
+const hinge = (parent: number, axis: 0 | 1, parentAnchor: Vec3, parentFrame: Quat): SpiderHinge => ({
   parent,
   parentAnchor,
   parentFrame,

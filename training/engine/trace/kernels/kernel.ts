@@ -1,4 +1,4 @@
-import type { Shape, tf } from '../../tf.js';
+import type { TensorShape, tf } from '../../tf.js';
 import { cast, type Value } from '../graph.js';
 
 export type Dtype = 'float32' | 'int32' | 'bool';
@@ -13,7 +13,7 @@ export interface Traced {
 /** Says in ONNX operators what a tfjs kernel computes. The inputs and attributes are those of tfjs's kernel_names. */
 export type Kernel<Attributes = never> = (inputs: Record<string, Traced>, attributes: Attributes) => Traced | Traced[];
 
-export const traced = (dataId: Value, shape: Shape, dtype: tf.DataType = 'float32'): Traced => ({
+export const traced = (dataId: Value, shape: TensorShape, dtype: tf.DataType = 'float32'): Traced => ({
   dataId,
   shape: [...shape],
   dtype: dtype as Dtype,

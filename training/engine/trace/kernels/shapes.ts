@@ -1,8 +1,8 @@
-import { sizeOf, tf, type Shape } from '../../tf.js';
+import { sizeOf, tf, type TensorShape } from '../../tf.js';
 import { cast, float, floats, integers, op, reshape } from '../graph.js';
 import { axisOf, traced, valueAs, type Dtype, type Kernel, type Traced } from './kernel.js';
 
-const reshaped = (x: Traced, shape: Shape): Traced => traced(reshape(x.dataId, x.shape, shape), shape, x.dtype);
+const reshaped = (x: Traced, shape: TensorShape): Traced => traced(reshape(x.dataId, x.shape, shape), shape, x.dtype);
 
 const expanded = (x: Traced, axis: number): Traced =>
   reshaped(x, x.shape.toSpliced(axisOf(axis, x.shape.length + 1), 0, 1));
@@ -21,7 +21,7 @@ function concat(parts: readonly Traced[], anyAxis: number): Traced {
 }
 
 /** It names only the axes that it cuts, which leaves a batch free. */
-export function slice(x: Traced, begin: Shape, size: Shape): Traced {
+export function slice(x: Traced, begin: TensorShape, size: TensorShape): Traced {
   const axes = [...size.keys()].filter((axis) => size[axis] !== x.shape[axis]);
   if (axes.length === 0) return reshaped(x, size);
   const starts = integers(axes.map((axis) => begin[axis]));

@@ -1,6 +1,6 @@
 import { Quaternion, Vector3, type Object3D } from 'three';
 import type { POSE_SIZE } from '../../core/scene.js';
-import type { Frame, MatchView } from '../../server/wire.js';
+import type { Frame, MatchDescription } from '../../server/wire.js';
 
 const FLOATS_PER_POSE: typeof POSE_SIZE = 7;
 /** Nothing travels this many camera distances in a second, unless the referee puts it there. */
@@ -24,7 +24,12 @@ const rotation = new Quaternion();
  * `bodies` stand for the scene's, from its `first` on. When any is teleported, all of them hold still until the next
  * frame rather than slide there.
  */
-export function placeBodies(bodies: readonly Object3D[], { from, to, share }: Blend, view: MatchView, first = 0): void {
+export function placeBodies(
+  bodies: readonly Object3D[],
+  { from, to, share }: Blend,
+  view: MatchDescription,
+  first = 0,
+): void {
   const [before, after] = [floatsOf(from), floatsOf(to)];
   const seconds = (to.step - from.step) * view.stepSeconds;
   const longestMove = view.scene.camera.distance * Math.min(1, TELEPORT_SPEED * seconds);

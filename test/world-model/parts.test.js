@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import { Random } from '../../dist/index.js';
 import { CODES } from '../../dist/training/world-model/model/codes.js';
 import { Grid } from '../../dist/training/world-model/model/grid.js';
-import { Memory } from '../../dist/training/world-model/model/memory.js';
+import { BackgroundMemory } from '../../dist/training/world-model/model/memory.js';
 import { fitPalette } from '../../dist/training/world-model/model/palette.js';
 import { scrolled, shiftSurprise } from '../../dist/training/world-model/model/shift.js';
 import { withGradients } from '../../dist/training/engine/gradients.js';
@@ -48,7 +48,7 @@ test('only the kernel that explains a pair of maps costs nothing', async () => {
 });
 
 test('memory gives back what was written, shifted as attention has moved, and also round its edge', async () => {
-  const memory = new Memory(new Grid(3, 2, 1), { memorySide: 5, memoryDepth: 1 }, 1);
+  const memory = new BackgroundMemory(new Grid(3, 2, 1), { memorySide: 5, memoryDepth: 1 }, 1);
   const readAfter = (...kernels) =>
     valuesOf(() => {
       const start = memory.settled(tf.zeros([1, 5]));
@@ -94,7 +94,7 @@ test('a 3-D convolution sums over time, height and width', async () => {
 
 test('gradients through an LSTM, a kernel and the memory are those that finite differences give', async () => {
   const cell = lstm('l', 2, 3);
-  const memory = new Memory(new Grid(2, 2, 1), { memorySide: 4, memoryDepth: 1 }, 1);
+  const memory = new BackgroundMemory(new Grid(2, 2, 1), { memorySide: 4, memoryDepth: 1 }, 1);
   const shapes = { ...shapesOf(cell.parameters), input: [1, 2], map: [1, 4, 4, 1] };
   const loss = (all) => {
     let state = { hidden: tf.zeros([1, 3]), cell: tf.zeros([1, 3]) };

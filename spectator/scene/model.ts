@@ -14,7 +14,7 @@ const SOLID_FINISHES: readonly Finish[] = ['matte', 'gloss', 'metal', 'glow'];
 const finishOf = (shape: Shape): Finish => shape.finish ?? 'matte';
 
 /** A scene as three.js objects: one mesh for each finish of the fixtures, and of each body. */
-export class Model extends Group {
+export class SceneMeshes extends Group {
   readonly bodies: readonly Object3D[];
   private readonly finishes: Finishes;
   private readonly reflection?: Material;

@@ -1,8 +1,8 @@
 import { Color, Fog, Scene as World, WebGLRenderer, type Object3D } from 'three';
-import type { MatchView } from '../../server/wire.js';
+import type { MatchDescription } from '../../server/wire.js';
 import { Director } from './director.js';
 import { Lighting, surroundings } from './lighting.js';
-import { Model } from './model.js';
+import { SceneMeshes } from './model.js';
 import { placeBodies, type Blend } from './poses.js';
 
 const MAX_PIXEL_RATIO = 2;
@@ -10,7 +10,7 @@ const MAX_PIXEL_RATIO = 2;
 const SHADOW_REACH = 1.2;
 
 /** Draws a scene on a canvas. */
-export class Stage {
+export class SceneView {
   readonly director: Director;
   readonly focus: Object3D;
   /** In the order of their numbers. */
@@ -20,14 +20,14 @@ export class Stage {
   private readonly world = new World();
   private readonly lighting = new Lighting();
   private readonly fog: Fog;
-  private readonly model: Model;
+  private readonly model: SceneMeshes;
 
   constructor(
-    private readonly view: MatchView,
+    private readonly view: MatchDescription,
     onChange: () => void,
   ) {
     const { scene } = view;
-    this.model = new Model(scene, surroundings(scene.sky));
+    this.model = new SceneMeshes(scene, surroundings(scene.sky));
     this.focus = this.model.bodies[scene.camera.focus];
     const players: Object3D[] = [];
     scene.bodies.forEach(({ player }, index) => {

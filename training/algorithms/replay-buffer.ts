@@ -13,7 +13,7 @@ interface MemoryState<Name extends string> {
 }
 
 /** The latest rows of experience. Once it is full, each new row replaces the oldest. */
-export class Memory<Name extends string> {
+export class ReplayBuffer<Name extends string> {
   readonly columns: Columns<Name>;
   private added = 0;
 
@@ -67,19 +67,19 @@ export class Memory<Name extends string> {
 export class StratifiedMemory<Name extends string> {
   /** The strata lie end to end in these. */
   readonly columns: Columns<Name>;
-  private readonly strata: readonly { memory: Memory<Name>; weight: number; firstRow: number }[];
+  private readonly strata: readonly { memory: ReplayBuffer<Name>; weight: number; firstRow: number }[];
 
   constructor(capacity: number, widths: Readonly<Record<Name, number>>, weights: readonly number[]) {
     const total = weights.reduce((sum, weight) => sum + weight);
     const sizes = weights.map((weight) => Math.ceil((capacity * weight) / total));
     const rows = sizes.reduce((sum, size) => sum + size);
-    this.columns = new Memory(rows, widths).columns;
+    this.columns = new ReplayBuffer(rows, widths).columns;
     let end = 0;
     this.strata = sizes.map((size, index) => {
       const firstRow = (end += size) - size;
       const part = (name: Name, width: number): Float32Array =>
         this.columns[name].subarray(firstRow * width, (firstRow + size) * width);
-      return { memory: new Memory(size, widths, part), weight: weights[index], firstRow };
+      return { memory: new ReplayBuffer(size, widths, part), weight: weights[index], firstRow };
     });
   }
 

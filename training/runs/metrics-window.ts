@@ -7,7 +7,7 @@ const within = (group: string, numbers: Numbers): Numbers =>
   Object.fromEntries(Object.entries(numbers).map(([name, value]) => [`${group}/${name}`, value]));
 
 /** Gathers the iterations between two reports. */
-export class Tally {
+export class MetricsWindow {
   private readonly records: Numbers[] = [];
   private readonly started = performance.now();
   private episodes = 0;
