@@ -49,8 +49,8 @@ export class Episode {
     return outOfTime || game.finished ? 'truncated' : undefined;
   }
 
-  get footage(): readonly Float32Array[] | undefined {
-    return this.open.task.footage?.(this.game);
+  get trajectory(): readonly Float32Array[] | undefined {
+    return this.open.task.trajectory?.(this.game);
   }
 
   metrics(): Record<string, number> {

@@ -35,7 +35,7 @@ export interface FinishedEpisode {
   readonly environment: number;
   readonly opponent: string;
   readonly metrics: Readonly<Record<string, number>>;
-  readonly footage?: readonly Float32Array[];
+  readonly trajectory?: readonly Float32Array[];
 }
 
 /** One for each environment. */
@@ -209,9 +209,9 @@ export class VectorEnvironment {
     this.observe(index, ending ? this.finalObservations : this.observations);
     if (!ending) return false;
     this[ending].fill(1, firstRows[index], firstRows[index + 1]);
-    const { footage } = episode;
+    const { trajectory } = episode;
     const opponent = this.opponents[index];
-    this.finished.push({ environment: index, opponent, metrics: episode.metrics(), ...(footage && { footage }) });
+    this.finished.push({ environment: index, opponent, metrics: episode.metrics(), ...(trajectory && { trajectory }) });
     return true;
   }
 

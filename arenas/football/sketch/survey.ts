@@ -61,7 +61,7 @@ export const survey: Algorithm<typeof settings> = {
 
     const iterate: Trainer['iterate'] = async ({ collect, progress, random }) => {
       const { episodes, rewards } = await collect({ actor, horizon: task.maxSteps });
-      matches.state = [...matches.state, ...episodes.map(({ footage }) => footage!)];
+      matches.state = [...matches.state, ...episodes.map(({ trajectory }) => trajectory!)];
       const { senses, outcomes } = examplesIn(matches.state, pitchOf(options));
       const reports = [];
       for (let update = 0; update < updates; update++) {

@@ -1,3 +1,4 @@
+import { LATENT_LIMIT, LATENT_SIZE } from '../../../agents/levels/layouts.js';
 import { standingPose } from '../../../core/bodies/humanoid/poses.js';
 import { JOINTS, POSE } from '../../../core/bodies/humanoid/skeleton.js';
 import { layOut, type Field, type Placed } from '../../../core/layout.js';
@@ -86,7 +87,12 @@ const corrections: FeatureSet = (ops) => {
 
 /** What a decoder sees and decides, whichever encoder drives it. Having no pose to lean on, it pulls on each joint. */
 export const decoderFeatures = (ops: typeof tf): Required<Pick<ReturnType<FeatureSet>, 'body' | 'decisions'>> => ({
-  body: { size: PROPRIOCEPTION_SIZE, of: (proprioception) => picked(ops, proprioception, WHOLE.body.map(plain)) },
+  body: {
+    size: PROPRIOCEPTION_SIZE,
+    of: (proprioception) => picked(ops, proprioception, WHOLE.body.map(plain)),
+    latent: { size: LATENT_SIZE, limit: LATENT_LIMIT },
+    decoderOf: PRACTICE_LAYOUTS,
+  },
   decisions: offsets(ops, FOLLOWING, PULL, (observations) => anglesIn(ops, observations, FIELDS.jointAngles)),
 });
 

@@ -109,6 +109,7 @@ export const footworkWith =
       blinded: (observations) => tf.mul(observations, withoutTarget),
       body,
       encoders: DRILLS,
+      ...(more && { widens: { features: 'footwork', layouts: DRILL_LAYOUTS } }),
       decisions: {
         layout: decisions.layout,
         toActions: (decided, observations) => decisions.toActions(decided, leftFooted(observations)),

@@ -34,7 +34,7 @@ export const team = defineTask<TeamGame>({
   defaults: { starts: { kickOff: 1 }, rewards: { goal: 1, reach: 0.005, ballAdvance: 0.02 } },
   terminated: () => false,
   metrics,
-  footage: ({ footage }) => footage,
+  trajectory: ({ footage }) => footage,
   files: { drills: hashOfBuild, sketch: hashOfBuild },
   whyUnfit: ({ physics }, { features, camera }) =>
     physics === 'sketch' && features === undefined && (!camera || camera.keep.length > 0)
