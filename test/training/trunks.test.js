@@ -85,15 +85,15 @@ test('a replay gives the same images and actions a step at a time as all at once
   const replays = scratch.write('chaser.replay', (await playMatch(spec)).replay);
   const [seat] = (await openTask({ task: 'hockey' })).seats;
   const watch = async (stepwise) => {
-    const all = { firsts: 0, observations: [], advice: [] };
+    const all = { firsts: 0, observations: [], expertActions: [] };
     for await (const part of demonstrationsIn([replays], { seat, camera: parseCamera(camera), stepwise })) {
       all.firsts += part.isFirst;
-      for (const name of ['observations', 'advice']) all[name].push(...part[name]);
+      for (const name of ['observations', 'expertActions']) all[name].push(...part[name]);
     }
     return all;
   };
   const whole = await watch(false);
-  expect([whole.firsts, whole.observations.length, whole.advice[0]]).toEqual([1, 30 * 4 * 24, 1]);
+  expect([whole.firsts, whole.observations.length, whole.expertActions[0]]).toEqual([1, 30 * 4 * 24, 1]);
   expect(await watch(true)).toEqual(whole);
   const algorithm = { name: 'clone-replays', replays, minibatch: 16 };
   const stage = { task: 'hockey/touch', algorithm, steps: 512, policy: { camera, frames: 2, convolutions } };
