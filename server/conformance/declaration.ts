@@ -39,7 +39,8 @@ export function checkDeclaration(arena: Arena, setup: Setup): void {
   }
 
   const { teams, stepSeconds, maxSteps, observation, action } = arena.rules(setup.options);
-  insist(teams?.length > 0 && teams.every((size) => isCount(size)), 'each of the teams needs one player or more');
+  const areSides = isCount(teams?.[0]) && teams.every((size) => size === 0 || isCount(size));
+  insist(areSides, 'each of the teams needs a whole number of players, and the first needs one or more');
   insist(stepSeconds > 0 && Number.isFinite(stepSeconds), 'stepSeconds must be a number above 0');
   insist(isCount(maxSteps), 'maxSteps must be a whole number above 0');
   checkFields('observation', observation);

@@ -4,6 +4,9 @@ import type { Observer, CameraObservers } from '../../core/camera/observers.js';
 import { describeUnknown, isInputError, messageOf } from '../../core/errors.js';
 import { startupClock, stepClock, type ThinkingClock, type TimeControl } from './time-control.js';
 
+/** A side with no players has nothing to decide, so its bot is never started. */
+const NOBODY: Agent = { act() {} };
+
 /** One agent in one match. Whatever the agent does wrong ends up in `fault`; nothing here throws or rejects. */
 export class Side {
   fault?: Forfeit;
@@ -27,7 +30,7 @@ export class Side {
 
   async start(createAgent: AgentFactory, timeControl: TimeControl, realTime: boolean): Promise<void> {
     try {
-      this.agent = createAgent(this.seat);
+      this.agent = this.seat.players > 0 ? createAgent(this.seat) : NOBODY;
       this.clock = startupClock(this.agent, timeControl);
       await this.waitFor(this.agent.start?.() ?? Promise.resolve(), () => this.takeLoadout());
       this.observations = new Float32Array(

@@ -48,7 +48,7 @@ describe('examples', () => {
       const orders = Float32Array.of(2, side * 0.3, 9, 0, side * 2, 0);
       return frameOf(play, orders, step === 2 ? 0 : NOBODY, step === kickOffAt);
     });
-    return examplesIn([frames], pitch);
+    return examplesIn([frames], pitch, 1);
   }
 
   test('tell how a player sped up, struck the ball, and stumbled before it fell', () => {
@@ -66,7 +66,7 @@ describe('examples', () => {
     const ball = { position: { x: 9, z: 12 }, velocity: { x: 0, z: 0 } };
     const play = { ball, players: Array(2).fill({ pose: [9, 1, 12, 0, 0, 0, 1] }), hasFallen: () => false };
     const frame = frameOf(play, Float32Array.of(2, 20, 20, 0, -9, -12), NOBODY, false);
-    const { senses } = examplesIn([[frame, frame]], pitch);
+    const { senses } = examplesIn([[frame, frame]], pitch, 1);
     expect(senses.filter(Number.isFinite)).toHaveLength(2 * SENSES.size);
   });
 

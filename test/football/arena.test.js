@@ -81,7 +81,7 @@ describe('options', () => {
     game.dispose();
   });
 
-  test.each([{ players: 4 }, { width: 2 }, { control: 'velocity' }, { standUpAfter: -1 }])(
+  test.each([{ players: 12 }, { width: 2 }, { control: 'velocity' }, { standUpAfter: -1 }])(
     '%j is refused',
     async (options) => {
       const planning = planMatch({ arena: 'football', agents: ['idle', 'idle'], options });

@@ -13,7 +13,7 @@ export const largestDifference = (a, b) => Math.max(...Array.from(a, (value, i) 
 export const positionOf = (frames, body) => new Vec3().load(frames, body * POSE_SIZE);
 
 export const newGame = (options = {}, teams = undefined, seed = 1) =>
-  new FootballSimulation({ options: football.options.parse(options), seed }, { teams });
+  new FootballSimulation({ options: football.options.parse({ players: teams, ...options }), seed });
 
 export const randomAngles = (random) => JOINTS.map(({ min, max }) => random.between(min, max));
 

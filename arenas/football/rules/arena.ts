@@ -3,7 +3,7 @@ import { JOINT_TARGETS, JOINT_TORQUES } from '../../../core/bodies/humanoid/prop
 import { CONTROL_SECONDS, stepsIn } from '../../../core/bodies/humanoid/rig.js';
 import { STEERED } from './controls.js';
 import { observationFields } from './observation.js';
-import { footballOptions, type FootballOptions } from './options.js';
+import { footballOptions, teamsOf, type FootballOptions } from './options.js';
 import { pitchOf } from './pitch.js';
 import { footballScene } from './scene.js';
 import { FootballSimulation } from './simulation.js';
@@ -13,14 +13,14 @@ export const football: Arena<FootballOptions, FootballSimulation> = {
   about: 'Football between humanoids with 56 motors each',
   options: footballOptions,
   rules: ({ players, seconds, control }) => ({
-    teams: [players, players],
+    teams: teamsOf({ players }),
     stepSeconds: CONTROL_SECONDS,
     maxSteps: stepsIn(seconds),
-    observation: observationFields(players - 1, players),
+    observation: observationFields(teamsOf({ players })),
     action: [control === 'torque' ? JOINT_TORQUES : JOINT_TARGETS],
   }),
   scene: ({ options }) => ({
-    ...footballScene(pitchOf(options), [options.players, options.players]),
+    ...footballScene(pitchOf(options), teamsOf(options)),
     ...(options.control === 'position' && STEERED),
   }),
   create: (setup) => new FootballSimulation(setup),

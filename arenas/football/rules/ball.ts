@@ -111,7 +111,7 @@ export class Ball {
     const { x, y, z } = this.position;
     const line = Math.sign(z) * this.pitch.halfLength;
     const share = z === previous.z ? 1 : clamp((line - previous.z) / (z - previous.z), 0, 1);
-    return isInGoalMouth(previous.x + share * (x - previous.x), previous.y + share * (y - previous.y));
+    return isInGoalMouth(this.pitch, previous.x + share * (x - previous.x), previous.y + share * (y - previous.y));
   }
 
   private write(): void {

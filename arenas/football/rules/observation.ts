@@ -35,11 +35,16 @@ const OWN_FIELDS = [
 
 export const OTHER_PLAYER = ['x', 'y', 'z', 'vx', 'vz', 'headingX', 'headingZ', 'fallen'];
 
+/** In metres: how far behind the observer's own goal a player that a side does not have seems to lie. */
+const ABSENT_BEHIND = 20;
+
 /** Offsets of the fields that do not depend on the number of players. */
 export const OBSERVED = offsetsOf(OWN_FIELDS);
 export const OTHERS_OFFSET = layOut(OWN_FIELDS).size;
 
-export function observationFields(teammates: number, opponents: number): Field[] {
+/** Both sides have one layout, with room for as many players as the larger has. */
+export function observationFields(teams: readonly number[]): Field[] {
+  const most = Math.max(...teams);
   const players = (name: string, count: number): Field => ({
     name,
     about: "Each one's root, velocity over the ground and heading, in player order, in the player's frame",
@@ -47,7 +52,7 @@ export function observationFields(teammates: number, opponents: number): Field[]
     shape: [count, OTHER_PLAYER.length],
     labels: OTHER_PLAYER,
   });
-  return [...OWN_FIELDS, players('teammates', teammates), players('opponents', opponents)];
+  return [...OWN_FIELDS, players('teammates', most - 1), players('opponents', most)];
 }
 
 const origin = new Vec3();
@@ -99,14 +104,28 @@ export function observePlay(game: Play, player: number, into: Float32Array, at: 
   into[at + OBSERVED.score + 1] = score[1 - team];
   into[at + OBSERVED.secondsLeft] = game.secondsLeft;
 
+  const { teams } = game;
+  const most = Math.max(teams[0], teams[1]);
   let next = at + OTHERS_OFFSET;
-  for (let turn = 0; turn < players.length; turn++) {
-    const other = (team * game.teams[0] + turn) % players.length;
-    if (other === player) continue;
-    observeOther(game, other, into, next);
+  for (let turn = 0; turn < 2 * most; turn++) {
+    const side = turn < most ? team : 1 - team;
+    const place = turn % most;
+    const other = side * teams[0] + place;
+    if (place >= teams[side]) observeAbsent(-sign * (halfLength + ABSENT_BEHIND), into, next);
+    else if (other !== player) observeOther(game, other, into, next);
+    else continue;
     next += OTHER_PLAYER.length;
   }
 }
+
+function observeAbsent(z: number, into: Float32Array, at: number): void {
+  into.fill(0, at, at + OTHER_PLAYER.length);
+  seenByPlayer(vector.set(0, 0, z)).store(into, at);
+  into[at + 7] = 1;
+}
+
+/** Whether the row at `at` is of a player that the side does not have. Any other has a heading. */
+export const isAbsent = (seen: Float32Array, at: number): boolean => seen[at + 5] === 0 && seen[at + 6] === 0;
 
 function observeOther(game: Play, other: number, into: Float32Array, at: number): void {
   const { pose, motion } = game.players[other];

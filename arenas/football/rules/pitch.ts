@@ -3,34 +3,38 @@ import { SCENERY } from '../../../core/bodies/humanoid/rig.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import type { Capsule } from '../../../core/physics/spatial-parts.js';
 import type { SpatialWorld } from '../../../core/physics/spatial-world.js';
+import { SMALLEST } from './options.js';
 
 export interface Pitch {
   readonly halfWidth: number;
   readonly halfLength: number;
+  /** The mouth, inside the posts and under the bar. */
+  readonly goal: { readonly halfWidth: number; readonly height: number };
 }
 
-/** The mouth, inside the posts and under the bar. */
-export const GOAL = { halfWidth: 2.5, height: 2, postRadius: 0.05 } as const;
+const POST_RADIUS = 0.05;
 /** The grass beyond the lines, which ends at a fence. */
 export const RUN_OFF = 3;
 /** Too thick to be pushed through and too high to be thrown over. */
 const FENCE = { thickness: 10, height: 100 };
 
-export const pitchOf = ({ width, length }: { width: number; length: number }): Pitch => ({
-  halfWidth: width / 2,
-  halfLength: length / 2,
-});
+/** Sizes that are not given are those of two a side. The versions before football-v3 have no options for the goals. */
+export function pitchOf(sizes: Partial<typeof SMALLEST>): Pitch {
+  const { width, length, goalWidth, goalHeight } = { ...SMALLEST, ...sizes };
+  return { halfWidth: width / 2, halfLength: length / 2, goal: { halfWidth: goalWidth / 2, height: goalHeight } };
+}
 
 /** The sign of z at the goal that a team attacks. */
 export const attackSign = (team: number): number => (team === 0 ? 1 : -1);
 
-export const isInGoalMouth = (x: number, y: number): boolean => Math.abs(x) < GOAL.halfWidth && y < GOAL.height;
+export const isInGoalMouth = ({ goal }: Pitch, x: number, y: number): boolean =>
+  Math.abs(x) < goal.halfWidth && y < goal.height;
 
 /** The posts and the bar of the goal on the line at `z`. */
-export function goalFrame(z: number): Capsule[] {
-  const radius = GOAL.postRadius;
-  const x = GOAL.halfWidth + radius;
-  const y = GOAL.height + radius;
+export function goalFrame({ goal }: Pitch, z: number): Capsule[] {
+  const radius = POST_RADIUS;
+  const x = goal.halfWidth + radius;
+  const y = goal.height + radius;
   const post = (side: number): Capsule => ({
     radius,
     centre: new Vec3(side * x, y / 2, z),
@@ -39,12 +43,13 @@ export function goalFrame(z: number): Capsule[] {
   return [post(-1), post(1), { radius, centre: new Vec3(0, y, z), reach: new Vec3(x, 0, 0) }];
 }
 
-export function buildPitch(world: SpatialWorld, { halfWidth, halfLength }: Pitch): void {
+export function buildPitch(world: SpatialWorld, pitch: Pitch): void {
+  const { halfWidth, halfLength } = pitch;
   const { thickness, height } = FENCE;
   const x = halfWidth + RUN_OFF + thickness / 2;
   const z = halfLength + RUN_OFF + thickness / 2;
   for (const side of [-1, 1]) {
-    for (const pole of goalFrame(side * halfLength)) world.addPole(pole, SCENERY);
+    for (const pole of goalFrame(pitch, side * halfLength)) world.addPole(pole, SCENERY);
     world.addBlock(new Vec3(side * x, 0, 0), new Vec3(thickness, 2 * height, 2 * z), SCENERY);
     world.addBlock(new Vec3(0, 0, side * z), new Vec3(2 * x, 2 * height, thickness), SCENERY);
   }

@@ -9,6 +9,7 @@ import { clamp, length2 } from '../../../core/math/scalar.js';
 import { atan2, cos, sin } from '../../../core/math/trig.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import { POSE_SIZE } from '../../../core/scene.js';
+import type { Place } from './formations.js';
 import { attackSign, type Pitch } from './pitch.js';
 
 const STEPS_TO_GET_UP = stepsIn(1);
@@ -39,18 +40,10 @@ export class Footing {
   }
 }
 
-/** For teams of one, two and three: each player's x and z, as shares of the way to a touchline and to its own goal. */
-// prettier-ignore
-const FORMATIONS = [
-  [[0, 0.3]],
-  [[0.2, 0.3], [-0.25, 0.55]],
-  [[0.3, 0.3], [-0.3, 0.3], [0, 0.7]],
-];
 const SCATTER = { metres: 0.4, radians: 0.3 };
 
-export function kickOffPose(pitch: Pitch, team: number, size: number, place: number, random: Random): Float64Array {
+export function kickOffPose(pitch: Pitch, team: number, [across, back]: Place, random: Random): Float64Array {
   const scatter = (most: number): number => random.between(-most, most);
-  const [across, back] = FORMATIONS[size - 1][place];
   const x = attackSign(team) * across * pitch.halfWidth + scatter(SCATTER.metres);
   const z = -attackSign(team) * back * pitch.halfLength + scatter(SCATTER.metres);
   return standingPose(x, z, atan2(-x, -z) + scatter(SCATTER.radians));

@@ -3,7 +3,7 @@ import { Vec3 } from '../../../core/math/vec3.js';
 import type { GroundPoint, Scene, SceneBody, Shape } from '../../../core/scene.js';
 import { arc, capsuleShape, stands, TEAM_COLOURS, turned } from '../../../core/scenery.js';
 import { BALL_RADIUS } from './ball.js';
-import { attackSign, GOAL, goalFrame, RUN_OFF, type Pitch } from './pitch.js';
+import { attackSign, goalFrame, RUN_OFF, type Pitch } from './pitch.js';
 
 const [RED, BLUE] = TEAM_COLOURS;
 const WHITE = '#f5f7fa';
@@ -36,20 +36,21 @@ function stripes({ halfWidth, halfLength }: Pitch): Shape[] {
 }
 
 /** The half that a team defends. */
-function half({ halfWidth, halfLength }: Pitch, team: number): Shape[] {
+function half(pitch: Pitch, team: number): Shape[] {
+  const { halfWidth, halfLength, goal } = pitch;
   const sign = -attackSign(team);
   const lines = bay(halfWidth, 0, halfLength);
   const fence = bay(halfWidth + RUN_OFF, 0, halfLength + RUN_OFF);
-  const net = turned(bay(GOAL.halfWidth, halfLength, halfLength + NET_DEPTH), sign);
+  const net = turned(bay(goal.halfWidth, halfLength, halfLength + NET_DEPTH), sign);
   const boxDepth = halfLength / 3;
   return [
     grass(turned([...fence, ...lines.toReversed()], sign), GRASS.beyond),
     line(turned(lines, sign)),
-    line(turned(bay(GOAL.halfWidth + halfWidth / 4, halfLength, halfLength - boxDepth), sign)),
+    line(turned(bay(goal.halfWidth + halfWidth / 4, halfLength, halfLength - boxDepth), sign)),
     line(arc(0, sign * (halfLength - 0.75 * boxDepth), 0.05)),
-    ...goalFrame(sign * halfLength).map((pole) => capsuleShape(pole, WHITE)),
-    { type: 'wall', path: net, height: GOAL.height, colour: WHITE, finish: 'net' },
-    { type: 'floor', outline: net, position: [0, GOAL.height, 0], colour: WHITE, finish: 'net' },
+    ...goalFrame(pitch, sign * halfLength).map((pole) => capsuleShape(pole, WHITE)),
+    { type: 'wall', path: net, height: goal.height, colour: WHITE, finish: 'net' },
+    { type: 'floor', outline: net, position: [0, goal.height, 0], colour: WHITE, finish: 'net' },
     { type: 'wall', path: turned(fence, sign), height: 0.9, colour: KITS[team].shirt },
   ];
 }

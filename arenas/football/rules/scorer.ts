@@ -2,7 +2,7 @@ import type { GameEvent } from '../../../core/arena.js';
 import { SOLVER } from '../../../core/bodies/humanoid/rig.js';
 import { length2 } from '../../../core/math/scalar.js';
 import type { Ball } from './ball.js';
-import { attackSign, GOAL, type Pitch } from './pitch.js';
+import { attackSign, type Pitch } from './pitch.js';
 
 /** Contacts of one player that are less than half a second apart are one touch. */
 const TICKS_BETWEEN_TOUCHES = Math.round(0.5 / SOLVER.stepSeconds);
@@ -98,7 +98,9 @@ export class FootballScorer {
   private isShot({ position, velocity }: Pick<Ball, 'position' | 'velocity'>, team: number): boolean {
     const seconds = (attackSign(team) * this.pitch.halfLength - position.z) / velocity.z;
     const onTarget =
-      seconds >= 0 && seconds <= SHOT.seconds && Math.abs(position.x + velocity.x * seconds) < GOAL.halfWidth;
+      seconds >= 0 &&
+      seconds <= SHOT.seconds &&
+      Math.abs(position.x + velocity.x * seconds) < this.pitch.goal.halfWidth;
     return onTarget && length2(velocity.x, velocity.z) >= SHOT.speed;
   }
 }

@@ -16,8 +16,9 @@ import { POSE_SIZE } from '../../../core/scene.js';
 import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
 import type { Ball } from './ball.js';
 import { RapierPhysics, type PitchPhysics, type Onlooker } from './field.js';
+import { FORMATIONS, type Formations, type Place } from './formations.js';
 import { observePlay } from './observation.js';
-import type { FootballOptions } from './options.js';
+import { teamsOf, type FootballOptions } from './options.js';
 import { pitchOf, type Pitch } from './pitch.js';
 import { Footing, helpedUpPose, kickOffPose } from './referee.js';
 import { FootballScorer } from './scorer.js';
@@ -26,8 +27,7 @@ const ZERO = new Vec3();
 const tenths = (value: number): number => Math.round(10 * value) / 10;
 
 interface Variant {
-  /** A drill may ask for uneven ones, such as one player against none. */
-  readonly teams?: readonly number[];
+  readonly formations?: Formations;
   readonly kickOffHelpsUp?: boolean;
   readonly rig?: Rig;
 }
@@ -38,6 +38,7 @@ export class FootballSimulation implements Simulation {
   readonly players: readonly Figure[];
   readonly ball: Ball;
   private readonly field: PitchPhysics;
+  private readonly places: readonly Place[];
   private readonly kickOffHelpsUp: boolean;
   private readonly scorer: FootballScorer;
   private readonly footings: readonly Footing[];
@@ -48,9 +49,10 @@ export class FootballSimulation implements Simulation {
 
   constructor(
     private readonly setup: Setup<FootballOptions>,
-    { teams = [setup.options.players, setup.options.players], kickOffHelpsUp = false, rig = MATCH_RIG }: Variant = {},
+    { formations = FORMATIONS, kickOffHelpsUp = false, rig = MATCH_RIG }: Variant = {},
   ) {
-    this.teams = teams;
+    const teams = (this.teams = teamsOf(setup.options));
+    this.places = teams.flatMap((size) => formations[size]);
     this.kickOffHelpsUp = kickOffHelpsUp;
     this.pitch = pitchOf(setup.options);
     this.field = new RapierPhysics(setup.options, teams[0] + teams[1], rig);
@@ -195,8 +197,7 @@ export class FootballSimulation implements Simulation {
   private kickOff(): void {
     const random = new Random(deriveSeed(this.setup.seed, this.state.kickOffs++));
     this.players.forEach((humanoid, player) => {
-      const team = this.teamOf(player);
-      const pose = kickOffPose(this.pitch, team, this.teams[team], player - team * this.teams[0], random);
+      const pose = kickOffPose(this.pitch, this.teamOf(player), this.places[player], random);
       if (this.kickOffHelpsUp || !this.hasFallen(player)) return this.placePlayer(player, pose);
       // A fallen player goes to its place as it is, and has still to get up.
       humanoid.setPose(humanoid.pose.with(0, pose[0]).with(2, pose[2]), humanoid.motion.slice());

@@ -39,14 +39,14 @@ export function frameOf(play: Play, orders: Float32Array, striker: number, isKic
 export type Examples = Record<'senses' | 'outcomes', Float32Array>;
 
 /** One for each player in each step that ends in no kick-off. */
-export function examplesIn(matches: readonly (readonly Float32Array[])[], pitch: Pitch): Examples {
+export function examplesIn(matches: readonly (readonly Float32Array[])[], pitch: Pitch, firstSide: number): Examples {
   const most = matches.flat().reduce((sum, frame) => sum + playersIn(frame), 0);
   const examples = { senses: new Float32Array(most * SENSES.size), outcomes: new Float32Array(most * OUTCOME.size) };
   let rows = 0;
   for (const frames of matches) {
     const kickOffs = [...frames.keys()].filter((step) => step === 0 || frames[step][FRAME.isKickOff]);
     const length = playersIn(frames[0]);
-    const runners = Array.from({ length }, (_, player) => new PointPlayer(pitch, Number(2 * player >= length)));
+    const runners = Array.from({ length }, (_, player) => new PointPlayer(pitch, Number(player >= firstSide)));
     kickOffs.forEach(
       (step, index) => (rows = follow(frames.slice(step, kickOffs[index + 1]), runners, examples, rows)),
     );

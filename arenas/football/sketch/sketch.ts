@@ -7,6 +7,8 @@ import { CONTROL_SECONDS, PHYSICS_STEPS, stepsIn } from '../../../core/bodies/hu
 import { POSE } from '../../../core/bodies/humanoid/skeleton.js';
 import { Ball, BALL_RADIUS } from '../rules/ball.js';
 import { OBSERVED, observePlay, type Play } from '../rules/observation.js';
+import { FORMATIONS } from '../rules/formations.js';
+import { teamsOf } from '../rules/options.js';
 import { pitchOf, type Pitch } from '../rules/pitch.js';
 import { kickOffPose } from '../rules/referee.js';
 import { FootballScorer } from '../rules/scorer.js';
@@ -58,15 +60,12 @@ export class Sketch implements TeamGame {
   private steps = 0;
 
   constructor({ options, seed }: Setup<TeamOptions>) {
-    const length = 2 * options.players;
+    this.teams = teamsOf(options);
+    const length = this.teams[0] + this.teams[1];
     this.options = options;
     this.random = new Random(seed);
     this.pitch = pitchOf(options);
-    this.teams = [options.players, options.players];
-    this.runners = Array.from(
-      { length },
-      (_, player) => new PointPlayer(this.pitch, Number(player >= options.players)),
-    );
+    this.runners = Array.from({ length }, (_, player) => new PointPlayer(this.pitch, Number(player >= this.teams[0])));
     this.players = this.runners.map(() => ({
       pose: new Float64Array(POSE.angles),
       motion: new Float64Array(MOTION.spin),
@@ -211,7 +210,12 @@ export class Sketch implements TeamGame {
   private kickOff(): void {
     this.runners.forEach((runner, player) => {
       const team = this.teamOf(player);
-      const pose = kickOffPose(this.pitch, team, this.teams[team], player - team * this.teams[0], this.random);
+      const pose = kickOffPose(
+        this.pitch,
+        team,
+        FORMATIONS[this.teams[team]][player - team * this.teams[0]],
+        this.random,
+      );
       this.players[player].pose.set(pose.subarray(0, POSE.angles));
       runner.kickOff(vector.set(pose[0], 0, pose[2]), headingOf(pose, facing));
       this.show(player);

@@ -1,5 +1,6 @@
 // The algorithm that leaves the policy as it is. It watches it play real matches, and fits a sketch to those.
 import { z } from 'zod';
+import { teamsOf } from '../rules/options.js';
 import { pitchOf } from '../rules/pitch.js';
 import { InputError } from '../../../core/errors.js';
 import type { Algorithm, Trainer } from '../../../training/algorithms/algorithm.js';
@@ -62,7 +63,7 @@ export const survey: Algorithm<typeof settings> = {
     const iterate: Trainer['iterate'] = async ({ collect, progress, random }) => {
       const { episodes, rewards } = await collect({ actor, horizon: task.maxSteps });
       matches.state = [...matches.state, ...episodes.map(({ trajectory }) => trajectory!)];
-      const { senses, outcomes } = examplesIn(matches.state, pitchOf(options));
+      const { senses, outcomes } = examplesIn(matches.state, pitchOf(options), teamsOf(options)[0]);
       const reports = [];
       for (let update = 0; update < updates; update++) {
         const rows = new Uint32Array(MINIBATCH).map(() => random.below(outcomes.length / OUTCOME.size));

@@ -44,7 +44,7 @@ export function drillController(
     if (!(drift.length() <= FASTEST_TARGET) || DRILLS[drill] === 'kick') drift.set(0, 0, 0);
     lastTarget.copy(vector);
     viewDrill(seen, drill, vector, drift, view);
-    if (layouts.arena === SCRIMMAGE_ID) viewScrimmage(seen, drill, Number(options.players) - 1, view);
+    if (layouts.arena === SCRIMMAGE_ID) viewScrimmage(seen, drill, view);
   }
 
   /** To a tenth of a metre, which keeps replays small. */

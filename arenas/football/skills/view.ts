@@ -2,7 +2,7 @@
 import { STANDING_FROM } from '../../../core/bodies/humanoid/footing.js';
 import { asFaced } from '../../../core/bodies/humanoid/heading.js';
 import { DRILL_AT, NEIGHBOUR_SIZE, SCRIMMAGE_AT } from './layout.js';
-import { OBSERVED, OTHER_PLAYER, OTHERS_OFFSET, storeLevel } from '../rules/observation.js';
+import { isAbsent, OBSERVED, OTHER_PLAYER, OTHERS_OFFSET, storeLevel } from '../rules/observation.js';
 import { length2 } from '../../../core/math/scalar.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import { PROPRIOCEPTION_SIZE } from '../../humanoid/rules/layout.js';
@@ -31,10 +31,11 @@ export function viewDrill(seen: Float32Array, drill: number, target: Vec3, drift
 }
 
 /** Adds what a scrimmage shows. Encoders that trained there have learned to take over as soon as the body stands. */
-export function viewScrimmage(seen: Float32Array, drill: number, teammates: number, view: Float32Array): void {
+export function viewScrimmage(seen: Float32Array, drill: number, view: Float32Array): void {
   const head = seen[OBSERVED.height] + forward.load(seen, OBSERVED.up).dot(vector.load(seen, HEAD));
   if (head > STANDING_FROM) view[DRILL_AT.drill + drill] = 1;
-  const opponentsAt = OTHERS_OFFSET + teammates * OTHER_SIZE;
+  // There is one row more for opponents than for team-mates.
+  const opponentsAt = (OTHERS_OFFSET + seen.length - OTHER_SIZE) / 2;
   view.set(seen.subarray(OBSERVED.goal, OBSERVED.edges), SCRIMMAGE_AT.goal);
   showNearest(seen, OTHERS_OFFSET, seen.length, fromPlayer, view, SCRIMMAGE_AT.neighbours);
   showNearest(seen, opponentsAt, seen.length, fromBall, view, SCRIMMAGE_AT.neighbours + NEIGHBOUR_SIZE);
@@ -48,9 +49,11 @@ const fromBall: Gap = (seen, at) =>
   length2(seen[at] - seen[OBSERVED.ball], seen[at + 2] - seen[OBSERVED.ball + 2]) + LYING_DOWN * seen[at + FALLEN];
 
 function showNearest(seen: Float32Array, first: number, end: number, gap: Gap, view: Float32Array, to: number): void {
-  if (first === end) return void (view[to + 1] = ABSENT);
-  let nearest = first;
-  for (let at = first + OTHER_SIZE; at < end; at += OTHER_SIZE) if (gap(seen, at) < gap(seen, nearest)) nearest = at;
+  let nearest: number | undefined;
+  for (let at = first; at < end; at += OTHER_SIZE) {
+    if (!isAbsent(seen, at) && (nearest === undefined || gap(seen, at) < gap(seen, nearest))) nearest = at;
+  }
+  if (nearest === undefined) return void (view[to + 1] = ABSENT);
   // All but its height.
   for (let index = 0; index < NEIGHBOUR_SIZE; index++) view[to + index] = seen[nearest + index + Math.sign(index)];
 }

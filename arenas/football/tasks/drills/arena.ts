@@ -28,8 +28,14 @@ function sceneOf(pitch: Pitch): Scene {
 
 /** One footballer and a ball, with no referee. It attacks +z. */
 function trainingPitch({ halfWidth, halfLength }: Pitch, rig: Rig): FootballSimulation {
-  const options = { ...FOOTBALL, width: 2 * halfWidth, length: 2 * halfLength, standUpAfter: 0 };
-  return new FootballSimulation({ options, seed: 0 }, { teams: [1, 0], rig });
+  const options = {
+    ...FOOTBALL,
+    players: [1, 0] as const,
+    width: 2 * halfWidth,
+    length: 2 * halfLength,
+    standUpAfter: 0,
+  };
+  return new FootballSimulation({ options, seed: 0 }, { rig });
 }
 
 /** The training pitch, set out for one drill. */

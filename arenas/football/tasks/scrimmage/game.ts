@@ -6,8 +6,9 @@ import { stepsIn } from '../../../../core/bodies/humanoid/rig.js';
 import { SCRIMMAGE_LAYOUTS, SCRIMMAGE_OBSERVATION } from '../../skills/layout.js';
 import { DRILLS } from '../../skills/names.js';
 import { football } from '../../rules/arena.js';
-import { OTHER_PLAYER, OTHERS_OFFSET } from '../../rules/observation.js';
+import { observationFields } from '../../rules/observation.js';
 import { FootballSimulation } from '../../rules/simulation.js';
+import { layOut } from '../../../../core/layout.js';
 import { Vec3 } from '../../../../core/math/vec3.js';
 import { physics, rigFor } from '../../../humanoid/tasks/physics.js';
 import { drivenOptions } from '../team/game.js';
@@ -27,7 +28,7 @@ export class Scrimmage extends FootballSimulation {
   gain = 0;
   private readonly stepsSinceTouch = this.players.map(() => Infinity);
   private readonly goal = new Vec3(0, 0, this.pitch.halfLength);
-  private readonly seen = new Float32Array(OTHERS_OFFSET + (this.players.length - 1) * OTHER_PLAYER.length);
+  private readonly seen = new Float32Array(layOut(observationFields(this.teams)).size);
 
   constructor(setup: Setup<Options>) {
     super(setup, { rig: rigFor(setup.options) });
@@ -54,7 +55,7 @@ export class Scrimmage extends FootballSimulation {
     const view = into.subarray(at, at + SCRIMMAGE_LAYOUTS.observation.size);
     super.observe(player, this.seen, 0);
     viewDrill(this.seen, SHOOT, this.goal, STILL, view);
-    viewScrimmage(this.seen, SHOOT, this.teams[0] - 1, view);
+    viewScrimmage(this.seen, SHOOT, view);
   }
 }
 

@@ -1,6 +1,6 @@
 // A guess at how much likelier the first team is to score next than the second, from the ball alone.
 import { BALL_RADIUS, type Ball } from '../../rules/ball.js';
-import { GOAL, type Pitch } from '../../rules/pitch.js';
+import { type Pitch } from '../../rules/pitch.js';
 import { clamp } from '../../../../core/math/scalar.js';
 import { ROLL } from '../drills/rolling.js';
 
@@ -13,17 +13,19 @@ const REBOUND = 0.5;
 /** Of a hollow ball that skids: the share of its rolling speed that comes of its spin. */
 const SPIN_SHARE = 0.4;
 
-const viewOfGoal = (x: number, gap: number): number =>
-  (Math.atan2(GOAL.halfWidth - x, gap) + Math.atan2(GOAL.halfWidth + x, gap)) / Math.PI;
+const viewOfGoal = ({ goal }: Pitch, x: number, gap: number): number =>
+  (Math.atan2(goal.halfWidth - x, gap) + Math.atan2(goal.halfWidth + x, gap)) / Math.PI;
 
 function rebounded(place: number, line: number): number {
   const within = clamp(place, -line, line);
   return clamp(within - REBOUND * (place - within), -line, line);
 }
 
-function atRest(x: number, z: number, { halfLength }: Pitch): number {
+function atRest(x: number, z: number, pitch: Pitch): number {
+  const { halfLength } = pitch;
   return (
-    (WORTH.upfield * z) / halfLength + WORTH.view * (viewOfGoal(x, halfLength - z) - viewOfGoal(x, halfLength + z))
+    (WORTH.upfield * z) / halfLength +
+    WORTH.view * (viewOfGoal(pitch, x, halfLength - z) - viewOfGoal(pitch, x, halfLength + z))
   );
 }
 
@@ -36,7 +38,7 @@ export function prospectOf({ position, velocity, spin }: Ball, pitch: Pitch): nu
   if (Math.abs(z) <= pitch.halfLength || rollZ * z <= 0) return resting;
 
   const share = Math.max(0, (Math.sign(z) * pitch.halfLength - position.z) / rollZ);
-  const wide = Math.abs(position.x + share * rollX) - GOAL.halfWidth;
+  const wide = Math.abs(position.x + share * rollX) - pitch.goal.halfWidth;
   const scoring = Math.max(ON_TARGET.least, 1 + ON_TARGET.lostASecond * ROLL * Math.log(1 - share));
   return resting + (Math.sign(z) * scoring - resting) / (1 + Math.exp(wide / ON_TARGET.doubtMetres));
 }

@@ -1,3 +1,4 @@
+import { FORMATIONS } from '../../rules/formations.js';
 import { kickOffPose } from '../../rules/referee.js';
 import { defineTask, type Start } from '../../../../training/tasks/task.js';
 import { kickOff, looseBall } from '../team/starts.js';
@@ -8,7 +9,9 @@ import { rewards } from './rewards.js';
 
 /** Each side's first player stands where it would at a kick-off of two a side, so that a duel can practise those. */
 const faceOff: Start<Scrimmage> = (game, random) => {
-  for (const team of [0, 1]) game.placePlayer(team * game.teams[0], kickOffPose(game.pitch, team, 2, 0, random));
+  game.teams.forEach((size, team) => {
+    if (size > 0) game.placePlayer(team * game.teams[0], kickOffPose(game.pitch, team, FORMATIONS[2][0], random));
+  });
 };
 
 export const scrimmage = defineTask<Scrimmage>({

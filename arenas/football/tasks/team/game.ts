@@ -9,7 +9,7 @@ import type { FootballSimulation } from '../../rules/simulation.js';
 import { Sketch } from '../../sketch/sketch.js';
 import { OrderedMatch } from './ordered-match.js';
 
-export const drivenOptions = footballOptions.extend({
+export const drivenOptions = footballOptions.safeExtend({
   control: z.literal('position').default('position').describe('The drills give joint angles'),
 });
 

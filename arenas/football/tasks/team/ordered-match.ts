@@ -11,9 +11,6 @@ import type { TaskSetup } from '../../../../training/tasks/task.js';
 import type { TeamGame, TeamOptions } from './game.js';
 import { loadLayer } from './layer.js';
 
-const halfOf = (all: Float32Array, team: number): Float32Array =>
-  all.subarray((team * all.length) / 2, ((team + 1) * all.length) / 2);
-
 /** A real match, in which each side's drills carry out its players' orders. */
 export class OrderedMatch implements TeamGame {
   readonly play: FootballSimulation;
@@ -33,7 +30,7 @@ export class OrderedMatch implements TeamGame {
   constructor(private readonly setup: TaskSetup<TeamOptions>) {
     const { options } = setup;
     const rules = football.rules(options);
-    const [players, observation] = [2 * options.players, layOut(rules.observation)];
+    const [players, observation] = [rules.teams[0] + rules.teams[1], layOut(rules.observation)];
     this.play = football.create(setup);
     this.divergences = new Float32Array(players).fill(NaN);
     this.codec = new ActionCodec(layOut(rules.action), players);
@@ -59,7 +56,7 @@ export class OrderedMatch implements TeamGame {
     const size = observations.length / play.players.length;
     const isKickOff = this.events.some(({ type }) => type === 'goal');
     this.footage.push(frameOf(play, orders, this.striker, isKickOff));
-    this.controllers ??= [await this.loadController(0), await this.loadController(1)];
+    this.controllers ??= await Promise.all(play.teams.filter(Boolean).map((_, team) => this.loadController(team)));
     const { x, z } = play.lastContact;
     this.events.length = 0;
     for (let step = 0; step < STEPS_PER_ORDER && !play.finished; step++) {
@@ -67,7 +64,7 @@ export class OrderedMatch implements TeamGame {
       play.players.forEach((_, player) => play.observe(player, observations, player * size));
       await Promise.all(
         this.controllers.map((control, team) =>
-          control(halfOf(observations, team), halfOf(orders, team), halfOf(joints, team)),
+          control(this.shareOf(observations, team), this.shareOf(orders, team), this.shareOf(joints, team)),
         ),
       );
       codec.encode(joints, codes);
@@ -86,16 +83,22 @@ export class OrderedMatch implements TeamGame {
   restore = (snapshot: Uint8Array): void => this.play.restore(snapshot);
   dispose = (): void => this.play.dispose();
 
+  /** A side's part of an array that holds as many numbers for each player. */
+  private shareOf(all: Float32Array, team: number): Float32Array {
+    const split = (all.length / this.play.players.length) * this.play.teams[0];
+    return team === 0 ? all.subarray(0, split) : all.subarray(split);
+  }
+
   private async loadController(team: number): Promise<Controller> {
     const { options, sides } = this.setup;
     const { layouts, policy, priors } = await loadLayer(options, sides?.[team]);
-    const { players } = options;
-    const seat = { players, observation: layOut(football.rules(options).observation), options };
+    const { teams } = this.play;
+    const seat = { players: teams[team], observation: layOut(football.rules(options).observation), options };
     return drillController(seat, {
       layouts,
       policy: async (views, actions) => {
         if (priors && this.isNewOrder)
-          this.divergences.set((await priors.run({ observations: views })).divergence, team * players);
+          this.divergences.set((await priors.run({ observations: views })).divergence, team * teams[0]);
         await policy(views, actions);
       },
     });
