@@ -7,7 +7,7 @@ import { HostedAgent } from './hosts/hosted-agent.js';
 import { JournalledProcess } from './journalled-process.js';
 import type { AgentSpec } from './resolve.js';
 import { SandboxedProcess } from './sandbox/sandboxed-process.js';
-import { scriptedBots } from './scripted/registry.js';
+import { loadScripted } from './scripted/game-bots.js';
 
 /** Makes a resolved agent ready to be seated, on this thread. */
 export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<AgentFactory> {
@@ -23,7 +23,7 @@ export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<Agent
   };
   switch (spec.kind) {
     case 'scripted':
-      return (await scriptedBots(arenaId))[spec.name];
+      return loadScripted(arenaId, spec.name);
     case 'javascript':
       return hosted(process.execPath, packageFile('dist/agents/hosts/javascript-host.js'), spec.path);
     case 'python':

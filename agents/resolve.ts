@@ -9,7 +9,7 @@ import { checkFit } from './onnx/fit.js';
 import './onnx/telemetry.js';
 import { shippedBuilds } from './onnx/shipped.js';
 import type { Sandbox } from './sandbox/sandboxed.js';
-import { scriptedBots, scriptedHash } from './scripted/registry.js';
+import { scriptedBots, scriptedHash } from './scripted/game-bots.js';
 import { ARCHIVE, entryOf, findProgram, MANIFEST, sourceAt, type AgentSource, type SourceAtPath } from './sources.js';
 
 export type AgentSpec = AgentSource &
@@ -33,9 +33,8 @@ export type AgentSpec = AgentSource &
   };
 
 /** The names that need no file. */
-export async function builtInAgents(arenaId: string): Promise<string[]> {
-  return Object.keys({ ...(await scriptedBots(arenaId)), ...shippedBuilds(arenaId) });
-}
+export const builtInAgents = (arenaId: string): string[] =>
+  Object.keys({ ...scriptedBots(arenaId), ...shippedBuilds(arenaId) });
 
 /** Runs a network once, so that one which cannot play is refused before any match. */
 export async function tryOut(spec: AgentSpec, seat: Seat): Promise<AgentSpec> {
@@ -56,7 +55,7 @@ export const resolveAgent = async (label: string, seat: Seat): Promise<AgentSpec
 
 /** The same, unvetted. */
 export async function findAgent(label: string, seat: Seat): Promise<AgentSpec> {
-  const builtIn = await builtInAgents(seat.arena);
+  const builtIn = builtInAgents(seat.arena);
   const builds = shippedBuilds(seat.arena);
   if (Object.hasOwn(builds, label)) return onnxAgent(label, builds[label], seat);
   if (builtIn.includes(label)) return { kind: 'scripted', name: label, label, hash: scriptedHash(seat.arena, label) };

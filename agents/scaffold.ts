@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { gameOf } from '../core/registry.js';
+import { gameOf } from './games/registry.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { makeFolder } from '../core/node/make-folder.js';
 import { packageFile } from '../core/node/package-file.js';

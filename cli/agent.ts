@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { arenaIds, gameOf } from '../core/registry.js';
+import { arenaIds, gameOf } from '../agents/games/registry.js';
 import { describeLog } from './describe-results.js';
 import { addSandboxFlag } from './executor.js';
 import { addTimeFlags, conditionsOf, setFlag, type ConditionFlags } from './flags.js';
@@ -49,7 +49,7 @@ async function list(arena: string | undefined, _flags: unknown, command: Command
   const { loadArena } = await import('../server/match/load-arena.js');
   const { builtInAgents } = await import('../agents/resolve.js');
   const ids = arena === undefined ? arenaIds : [(await loadArena(arena)).id];
-  const arenas = await Promise.all(ids.map(async (id) => ({ arena: id, agents: await builtInAgents(id) })));
+  const arenas = ids.map((id) => ({ arena: id, agents: builtInAgents(id) }));
   report(command, { arenas }, () =>
     table(
       arenas.map((entry) => [entry.arena, entry.agents.join(', ')]),

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ActionField, Field, Layout } from '../core/layout.js';
-import { arenaIds } from '../core/registry.js';
+import { arenaIds } from '../agents/games/registry.js';
 import { seedFlag, setFlag, wholeNumber } from './flags.js';
 import { EXIT_CHECK_FAILED, report, table } from './output.js';
 

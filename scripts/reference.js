@@ -4,11 +4,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { format, resolveConfig } from 'prettier';
-import { arenaIds, gameOf } from '../dist/core/registry.js';
+import { arenaIds, gameOf } from '../dist/agents/games/registry.js';
 import { COMMANDS } from '../dist/cli/commands.js';
 import { parseCurriculum } from '../dist/training/curriculum/parse.js';
 import { readSource, shippedCurricula } from '../dist/training/curriculum/source.js';
-import { TASKS } from '../dist/training/tasks/registry.js';
+import { loadTask, shippedTasks } from '../dist/training/tasks/open-task.js';
 
 const PAGE = fileURLToPath(new URL('../docs/reference.md', import.meta.url));
 const TOUCHLINE = fileURLToPath(new URL('../bin/touchline.js', import.meta.url));
@@ -36,8 +36,8 @@ const arenas = () => ['## Arenas', ...latestIds.flatMap((id) => [`### ${id}`, fe
 
 async function tasks() {
   const lines = ['## Tasks'];
-  for (const [name, load] of Object.entries(TASKS)) {
-    const { about, starts, rewards, features } = await load();
+  for (const name of shippedTasks()) {
+    const { about, starts, rewards, features } = await loadTask(name);
     const parts = Object.entries({ Starts: starts, Rewards: rewards, Features: features }).filter(([, named]) => named);
     lines.push(
       `### ${name}`,

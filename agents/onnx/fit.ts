@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Camera } from '../../core/camera/settings.js';
 import type { ActionField } from '../../core/layout.js';
-import { playAlike } from '../../core/registry.js';
+import { playAlike } from '../games/registry.js';
 import { InputError } from '../../core/errors.js';
 import { withCamera, type Seat } from '../agent.js';
 import { DRILL, levelsFor, ORDER_LAYOUT } from '../levels/layouts.js';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { gameOf } from '../../core/registry.js';
+import { gameOf } from '../games/registry.js';
 import { packageFile } from '../../core/node/package-file.js';
 
 /** The folders of the builds that ship for an arena's game, by name. */

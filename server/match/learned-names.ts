@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { gameOf } from '../../core/registry.js';
+import { gameOf } from '../../agents/games/registry.js';
 import { packageFile } from '../../core/node/package-file.js';
 
 /** The learned games that ship, by id. Each is `builds/GAME/ID.onnx`, beside the builds that play it. */

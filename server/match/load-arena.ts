@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Arena } from '../../core/arena.js';
-import { shippedArena } from '../../core/registry.js';
+import { shippedArena } from '../../agents/games/registry.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import { importUserModule } from '../../core/node/user-module.js';
 import { isLearned, isLearnedPath, learnedIds } from './learned-names.js';

@@ -4,7 +4,7 @@ import { readBuild } from '../../agents/onnx/build.js';
 import { contentHash } from '../../agents/onnx/fit.js';
 import { fixedSize, loadModel, type Model } from '../../agents/onnx/model.js';
 import { learnedArena, type Dream } from '../../core/learned/arena.js';
-import { arenaIds, gameOf, shippedArena } from '../../core/registry.js';
+import { arenaIds, gameOf, shippedArena } from '../../agents/games/registry.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import { packageFile } from '../../core/node/package-file.js';
 import { likenessIn } from './learned-file.js';

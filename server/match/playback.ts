@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { Arena, Rules, Setup, Simulation } from '../../core/arena.js';
 import { layOut } from '../../core/layout.js';
-import { arenaIds } from '../../core/registry.js';
+import { arenaIds } from '../../agents/games/registry.js';
 import { InputError, messageOf, unknownName } from '../../core/errors.js';
 import { parseOptions } from '../../core/options.js';
 import { learnedIds } from './learned-names.js';

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { seatsFor, type Seat } from '../../agents/agent.js';
 import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import type { Arena, Options } from '../../core/arena.js';
-import { arenaIds } from '../../core/registry.js';
+import { arenaIds } from '../../agents/games/registry.js';
 import { InputError } from '../../core/errors.js';
 import { parseOptions } from '../../core/options.js';
 import { withAssets } from './assets.js';

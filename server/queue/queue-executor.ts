@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { arenaIds } from '../../core/registry.js';
+import { arenaIds } from '../../agents/games/registry.js';
 import { InputError, isInputError } from '../../core/errors.js';
 import { unpack } from '../../core/message-pack.js';
 import type { Executor } from '../match/executor.js';

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { bundledAgent } from '../../agents/bundles/pack.js';
 import type { Seat } from '../../agents/agent.js';
 import { builtInAgents, findAgent, type AgentSpec } from '../../agents/resolve.js';
-import { arenaIds } from '../../core/registry.js';
+import { arenaIds } from '../../agents/games/registry.js';
 import { InputError, isInputError, messageOf, unknownName } from '../../core/errors.js';
 import { pack } from '../../core/message-pack.js';
 import type { PlayedMatch } from '../match/play.js';
@@ -29,7 +29,7 @@ import {
   type JobOutcome,
 } from './protocol.js';
 import { RedisLink, type Notify } from './redis.js';
-import { proveArenas } from './signatures.js';
+import { proveArenas } from './known-matches.js';
 
 /** A match whose worker has been silent for this long goes to another. */
 const RECLAIM_AFTER_MS = 5000;
@@ -158,7 +158,7 @@ async function builtInAgent(
   { builtIn, label, hash }: Extract<Entrant, { builtIn: string }>,
   seat: Seat,
 ): Promise<AgentSpec> {
-  const names = await builtInAgents(seat.arena);
+  const names = builtInAgents(seat.arena);
   // Any other name would be taken for a path or a command.
   if (!names.includes(builtIn)) throw unknownName('built-in bot', builtIn, names);
   const agent = await findAgent(builtIn, seat);

@@ -1,17 +1,30 @@
-import { build } from 'esbuild';
+import { fileURLToPath } from 'node:url';
+import { build, type Plugin } from 'esbuild';
+import type { GameVersion } from '../../agents/games/game.js';
+import { gameOf, inArenas, shippedVersions } from '../../agents/games/registry.js';
 import { packageFile } from '../../core/node/package-file.js';
 import { isArenaModule } from '../match/load-arena.js';
 
+/** Leaves out each module that a manifest imports on demand, unless this version's loader names it. */
+const onlyVersion = (manifest: string, { load }: GameVersion): Plugin => ({
+  name: 'only-version',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /./ }, ({ importer, kind, path }) =>
+      importer === manifest && kind === 'dynamic-import' && !String(load).includes(path) ? { external: true } : null,
+    ),
+});
+
 /** An arena and its physics as one plain script, since a page that is opened as a file can load no modules. */
 export async function arenaScript(source: string): Promise<string> {
-  const arena = isArenaModule(source)
-    ? `import arena from ${JSON.stringify(source)};`
-    : `import { shippedArena } from './core/registry.js'; const arena = await shippedArena(${JSON.stringify(source)});`;
+  const version = shippedVersions.get(source);
+  const file = isArenaModule(source) ? source : fileURLToPath(inArenas(`${gameOf(source)}/index`));
+  const arena = `import game from ${JSON.stringify(file)}; const arena = ${version ? `await game.versions[${JSON.stringify(source)}].load()` : 'game'};`;
   const contents = `import { resimulate } from './server/report/resimulate.js'; ${arena} exported = (body) => resimulate(arena, body);`;
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: packageFile('dist') },
     alias: { touchline: packageFile('dist/core/index.js') },
     define: { 'import.meta.url': '""' },
+    plugins: version && [onlyVersion(file, version)],
     bundle: true,
     minify: true,
     format: 'esm',

@@ -1,5 +1,5 @@
 import { builtInAgents, remoteAgent, resolveAgent, type AgentSpec } from '../../agents/resolve.js';
-import { arenaIds, gameOf } from '../../core/registry.js';
+import { arenaIds, gameOf } from '../../agents/games/registry.js';
 import { unknownName } from '../../core/errors.js';
 import { learnedIds } from '../match/learned-names.js';
 import { loadArena } from '../match/load-arena.js';
@@ -51,7 +51,7 @@ export class Catalogue {
     const { id } = venue.arena;
     requireOnePerSide(venue, request.agents);
 
-    const offered = await this.agentsFor(venue.seats[0].arena);
+    const offered = this.agentsFor(venue.seats[0].arena);
     const admissions = request.agents.map((label) => (label === GUEST_SEAT || label === OPEN_SEAT ? label : 'invited'));
     const agents = request.agents.map(async (label, team) => {
       if (admissions[team] !== 'invited') return { ...remoteAgent(`remote:${label}`), label };
@@ -67,14 +67,14 @@ export class Catalogue {
     for (const [id, source] of this.sources) {
       const { arena, conditions, seats } = await openVenue({ arena: source });
       const playable = arena.scene({ options: conditions.options, seed: 0 }).controls !== undefined;
-      const agents = await this.agentsFor(seats[0].arena);
+      const agents = this.agentsFor(seats[0].arena);
       listed.push({ id, about: arena.about, sides: seats.length, agents, playable });
     }
     return listed;
   }
 
-  private async agentsFor(id: string): Promise<string[]> {
+  private agentsFor(id: string): string[] {
     const own = (this.offer.agents ?? []).filter(({ arena = id }) => arena === id).map(({ label }) => label);
-    return [...new Set([...own, ...(await builtInAgents(id))])];
+    return [...new Set([...own, ...builtInAgents(id)])];
   }
 }

@@ -54,7 +54,7 @@ export class League {
 
   /** A ladder is a round robin of the latest builds and the built-in bots, in which only new pairings need playing. */
   async updateLadder(arena: string): Promise<void> {
-    const builtIn = await builtInAgents(arena);
+    const builtIn = builtInAgents(arena);
     const names = this.parts.records.builds().flatMap((build) => (build.arena === arena ? build.name : []));
     await this.enter({ arena, agents: [...names, ...builtIn], games: LADDER_GAMES }, LADDER + arena);
   }
@@ -143,7 +143,7 @@ export class League {
     const venue = await this.parts.server.catalogue.venue(entry);
     const [seat] = venue.seats;
     const builds = new Map(entry.builds.map((build) => [build.name, build]));
-    const builtIn = await builtInAgents(entry.arena);
+    const builtIn = builtInAgents(entry.arena);
     const resolve = (name: string): Promise<AgentSpec> => {
       if (builds.has(name)) return this.parts.submissions.agentOf(builds.get(name)!, seat);
       if (builtIn.includes(name)) return resolveAgent(name, seat);

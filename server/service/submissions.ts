@@ -28,8 +28,7 @@ export class Submissions {
   /** `receive` is called once the submission has a place. A bot is accepted if it gets through one match. */
   async submit(venue: Venue, name: string, receive: () => Promise<Upload>): Promise<BuildRecord> {
     requireSoundName(name);
-    if ((await builtInAgents(venue.arena.id)).includes(name))
-      throw new InputError(`"${name}" is a built-in bot's name.`);
+    if (builtInAgents(venue.arena.id).includes(name)) throw new InputError(`"${name}" is a built-in bot's name.`);
     if (this.underWay.has(name)) throw new Refusal(429, `The last submission of "${name}" is still being checked.`);
     if (this.underWay.size >= MAX_AT_ONCE)
       throw new Refusal(503, 'The server is busy with other submissions. Try again.');

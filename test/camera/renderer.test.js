@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import * as three from 'three';
 import { hashNumbers, parseCamera, Photographer, Random } from '../../dist/core/index.js';
-import { arenaIds, shippedArena } from '../../dist/core/registry.js';
+import { arenaIds, shippedArena } from '../../dist/agents/games/registry.js';
 
 const GREY = { colour: '#808080', finish: 'glow' };
 const STANDING = [0, 0, 0, 0, 0, 0, 1];

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { hockey } from '../../dist/arenas/hockey/rules/arena.js';
-import { arenaIds } from '../../dist/core/registry.js';
+import { arenaIds } from '../../dist/agents/games/registry.js';
 import { checkArena } from '../../dist/server/conformance/check-arena.js';
 import { checkLeaks } from '../../dist/server/conformance/leaks.js';
 import { checkFiniteValues, checkLayouts } from '../../dist/server/conformance/outputs.js';

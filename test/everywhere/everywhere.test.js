@@ -18,7 +18,7 @@ import { planTournament } from '../../dist/server/tournament/plan.js';
 import { Tournament } from '../../dist/server/tournament/tournament.js';
 import { evaluate } from '../../dist/training/environment/evaluate.js';
 import { loadTask } from '../../dist/training/tasks/open-task.js';
-import { TASKS } from '../../dist/training/tasks/registry.js';
+import { shippedGames } from '../../dist/agents/games/registry.js';
 import { hasSandbox } from '../sandbox/support.js';
 import { scratchFolder, testNeeding, UNOPTIMISED } from '../support/cli.js';
 import { eventually, hasPython } from '../support/matches.js';
@@ -86,8 +86,9 @@ async function modelMatch(bot, side, seed) {
 
 /** The name of a task like the bot's own, which reports the state that its game ends in. */
 function taskFor({ arena, task = arena }) {
-  TASKS[`${task}-state`] = async () => ({ ...(await loadTask(task)), metrics: (game) => ({ state: stateOf(game) }) });
-  return `${task}-state`;
+  const { tasks } = shippedGames.get('maze');
+  tasks[`${task}-state`] = async () => ({ ...(await loadTask(task)), metrics: (game) => ({ state: stateOf(game) }) });
+  return `maze/${task}-state`;
 }
 
 const outcomeOf = ({ result: { seed, hash, teams } }, side = LEARNER) => ({ side, seed, hash, teams });

@@ -8,7 +8,7 @@ import { unpack } from '../../dist/core/message-pack.js';
 import { playMatch } from '../../dist/index.js';
 import { keys, PREFIX, QUEUE, VERSION } from '../../dist/server/queue/protocol.js';
 import { QueueExecutor } from '../../dist/server/queue/queue-executor.js';
-import { proveArenas } from '../../dist/server/queue/signatures.js';
+import { proveArenas } from '../../dist/server/queue/known-matches.js';
 import { planTournament } from '../../dist/server/tournament/plan.js';
 import { Tournament } from '../../dist/server/tournament/tournament.js';
 import { against, botThat, hasSandbox, refusal } from '../sandbox/support.js';

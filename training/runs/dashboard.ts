@@ -38,7 +38,7 @@ export function serveRun(server: MatchServer, folder: string): (lesson: Lesson) 
 
 /** Against the stage's built-in opponents in turn, or else against itself. */
 async function filmLesson({ request, stage, task }: Lesson, agent: string, seed: number): Promise<Uint8Array> {
-  const opponents = (await builtInAgents(task.arena.id)).filter((name) => name in stage.opponents);
+  const opponents = builtInAgents(task.arena.id).filter((name) => name in stage.opponents);
   const options = { ...request.options, ...task.task.crowd?.(stage.environments) };
   return pack(await film({ ...request, options, agent, against: opponents[seed % opponents.length], seed }, 'learner'));
 }

@@ -1,7 +1,7 @@
 import { readBuild } from '../../agents/onnx/build.js';
 import { fitOf } from '../../agents/onnx/fit.js';
 import { Random } from '../../core/math/random.js';
-import { playAlike } from '../../core/registry.js';
+import { playAlike } from '../../agents/games/registry.js';
 import { dealOpponents, type Lesson } from '../curriculum/lesson.js';
 import { LEAGUE } from '../curriculum/schema.js';
 import { drawRivals, enrol } from './league.js';

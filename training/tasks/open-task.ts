@@ -2,13 +2,12 @@ import { dirname, parse, resolve } from 'node:path';
 import { seatsFor, type Seat } from '../../agents/agent.js';
 import { describeError } from '../../agents/hosts/describe-error.js';
 import type { Arena, Options, Simulation } from '../../core/arena.js';
-import { arenaIds, gameOf } from '../../core/registry.js';
+import { arenaIds, gameOf, shippedGames } from '../../agents/games/registry.js';
 import { InputError, unknownName } from '../../core/errors.js';
 import { parseOptions } from '../../core/options.js';
 import { withAssets } from '../../server/match/assets.js';
 import { isLearned, learnedIds } from '../../server/match/learned-names.js';
 import { loadArena } from '../../server/match/load-arena.js';
-import { TASKS } from './registry.js';
 import type { Start, StepReward, Task, Weights } from './task.js';
 import { defaultExport, isModule } from './user-export.js';
 import { wholeMatch } from './whole-match.js';
@@ -80,9 +79,13 @@ export async function loadTask(name: string): Promise<Task> {
   if (isLearned(name)) return (await import('./learned.js')).learnedTask(name);
   const arenas = [...new Set(arenaIds.map(gameOf)), ...arenaIds];
   if (arenas.includes(name)) return wholeMatch(name);
-  if (!Object.hasOwn(TASKS, name)) throw unknownName('task', name, [...Object.keys(TASKS), ...arenas, ...learnedIds]);
-  return TASKS[name]();
+  const [game, task] = name.split(/\/(.*)/);
+  if (!shippedTasks().includes(name)) throw unknownName('task', name, [...shippedTasks(), ...arenas, ...learnedIds]);
+  return (await shippedGames.get(game)!.tasks![task]()) as Task;
 }
+
+export const shippedTasks = (): string[] =>
+  [...shippedGames].flatMap(([game, { tasks = {} }]) => Object.keys(tasks).map((task) => `${game}/${task}`));
 
 async function userTask(file: string): Promise<Task> {
   const task = (await defaultExport('task', file)) as Task;

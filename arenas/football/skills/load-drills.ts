@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { encoderLayouts } from './layout.js';
-import { playAlike } from '../../../core/registry.js';
+import { playAlike } from '../../../agents/games/registry.js';
 import { InputError } from '../../../core/errors.js';
 import type { Seat } from '../../../agents/agent.js';
 import { loadPolicy } from '../../../agents/onnx/load-policy.js';

@@ -1,0 +1,36 @@
+// A game's manifest. Each part is behind a function, so that nothing loads until it is asked for.
+import type { Arena } from '../../core/arena.js';
+import type { AgentFactory } from '../agent.js';
+import type { CreateAgent } from '../bot.js';
+
+export type Lazy<Part> = () => Part | Promise<Part>;
+
+export interface GameVersion {
+  readonly load: Lazy<Arena>;
+  /** One line for listings, which load no arena. */
+  readonly about?: string;
+  /** The hash of five seconds of `random` bots with seed 0. A worker must reproduce it before it takes any match. */
+  readonly knownMatch?: string;
+  /** An earlier version that differs only in its refereeing or its solver, so that builds for either play both. */
+  readonly playsAs?: string;
+}
+
+/** A bot that plays on the match's own thread. A `flat` one reads and writes flat arrays, which is faster. */
+export type GameBot = (
+  | { readonly load: Lazy<CreateAgent>; readonly level?: string; readonly flat?: false }
+  | { readonly load: Lazy<AgentFactory>; readonly flat: true }
+) & {
+  /** Goes up whenever its play changes, which keeps its new results apart from the stored ones. */
+  readonly revision?: number;
+};
+
+export interface Game {
+  /** By id, oldest first. None is ever removed, since stored replays need it. */
+  readonly versions: Readonly<Record<string, GameVersion>>;
+  readonly bots?: Readonly<Record<string, GameBot>>;
+  /** Each gives a `Task`, whose name is then `GAME/NAME`. */
+  readonly tasks?: Readonly<Record<string, Lazy<object>>>;
+}
+
+/** Returns the manifest as it is. TypeScript then checks it. */
+export const defineGame = (game: Game): Game => game;

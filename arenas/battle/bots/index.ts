@@ -1,1 +1,0 @@
-export { hunter } from './hunter.js';

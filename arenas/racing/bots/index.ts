@@ -1,2 +1,0 @@
-export { pursuit } from './pursuit.js';
-export { tourist } from './tourist.js';

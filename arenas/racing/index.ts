@@ -1,0 +1,19 @@
+import type { Game } from '../../agents/games/game.js';
+
+export default {
+  versions: {
+    'racing-v1': {
+      about: 'Time trials and team races between GT cars, after Gran Turismo Sophy',
+      knownMatch: 'a0b38ae1d96bd909',
+      load: async () => (await import('./rules/arena.js')).racing,
+    },
+  },
+  bots: {
+    pursuit: { flat: true, load: async () => (await import('./bots/pursuit.js')).pursuit },
+    tourist: { flat: true, load: async () => (await import('./bots/tourist.js')).tourist },
+  },
+  tasks: {
+    'time-trial': async () => (await import('./tasks/tasks.js')).timeTrial,
+    race: async () => (await import('./tasks/tasks.js')).race,
+  },
+} satisfies Game;
