@@ -13,8 +13,26 @@ export const SERVER_GONE = 'The server does not answer. Is Touchline still runni
 
 export const messagePack = new Packr({ useRecords: false });
 
-async function call(path: string, request: RequestInit): Promise<Response> {
-  const response = await fetch(`api/${path}`, request).catch((cause: unknown) => {
+const TOKEN_KEY = 'touchline.token';
+
+/** Storage, unlike a cookie, belongs to one port. */
+export function credentials(): Record<string, string> {
+  const token = localStorage.getItem(TOKEN_KEY);
+  return token ? { authorization: `Bearer ${token}` } : {};
+}
+
+/** Takes the token out of the address, if that has one, and keeps what the server gives for it. */
+export async function signIn(): Promise<void> {
+  const { search, pathname } = location;
+  if (!new URLSearchParams(search).has('token')) return;
+  const { token } = await (await call(`sign-in${search}`)).json();
+  if (token) localStorage.setItem(TOKEN_KEY, token);
+  history.replaceState(null, '', pathname + location.hash);
+}
+
+async function call(path: string, request: RequestInit = {}): Promise<Response> {
+  const headers = { ...credentials(), ...request.headers };
+  const response = await fetch(`api/${path}`, { ...request, headers }).catch((cause: unknown) => {
     throw new Error(SERVER_GONE, { cause });
   });
   if (!response.ok) throw new Error((await response.json()).error);
@@ -27,6 +45,9 @@ export async function fetchRecording(id: string, signal: AbortSignal): Promise<R
   const response = await call(`recordings/${encodeURIComponent(id)}`, { signal });
   return messagePack.unpack(new Uint8Array(await response.arrayBuffer()));
 }
+
+export const fetchReplay = async (id: string): Promise<Blob> =>
+  (await call(`recordings/${encodeURIComponent(id)}/replay`)).blob();
 
 export async function openMatch(match: NewMatch): Promise<OpenedMatch> {
   const headers = { 'content-type': 'application/json' };

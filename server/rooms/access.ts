@@ -1,7 +1,6 @@
 // Who may talk to a server.
 import { randomBytes } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { parseCookie } from 'cookie';
 import type { RequestHandler, Response } from 'express';
 import { rateLimit } from 'express-rate-limit';
 
@@ -29,7 +28,7 @@ export const newToken = (): string => randomBytes(24).toString('hex');
 export interface AccessRules {
   readonly identify: (token: string) => Caller | undefined;
   /** What the owner's browser keeps in place of the token in its link. */
-  readonly ownerToken: string;
+  readonly browserToken: string;
   /** Lets anybody watch and read without a token. */
   readonly isPublic?: boolean;
   /** Where pages are served from, which a proxy may hide. */
@@ -46,7 +45,7 @@ export class Refusal extends Error {
   }
 }
 
-/** A browser may send its cookie along with the requests of another page, such as one from another port of this host. */
+/** Another page in the same browser must not reach a server that needs no token. */
 export function refusalOfStranger({ headers }: IncomingMessage, { publicUrl }: AccessRules): Refusal | undefined {
   // The browser's own word holds behind a proxy too, where Host may be changed.
   if (headers.origin === undefined || headers['sec-fetch-site'] === 'same-origin') return undefined;
@@ -74,29 +73,25 @@ export function gate(policy: AccessRules, pages: RequestHandler): RequestHandler
     handler: (_request, _response, next) => next(new Refusal(429, 'Too many requests. Wait ten seconds.')),
     validate: false,
   });
-  return [identify, limit, keepTokenOfLink(policy), pages, admit];
+  return [identify, limit, pages, admit, signIn(policy)];
 }
 
-/** All the ports of a host share their cookies, so each server needs a name of its own for one. */
-const cookieOf = ({ publicUrl }: AccessRules): string => `touchline${publicUrl.port}`;
-
+/** A token never travels in a cookie, which a browser would send to every port of the host. */
 function callerOf({ headers }: IncomingMessage, policy: AccessRules): Caller | undefined {
-  const bearer = /^Bearer (.+)/i.exec(headers.authorization ?? '')?.[1];
-  const token = bearer ?? parseCookie(headers.cookie ?? '')[cookieOf(policy)];
+  const token = /^Bearer (.+)/i.exec(headers.authorization ?? '')?.[1];
   return (token && policy.identify(token)) || (policy.isPublic ? ONLOOKER : undefined);
 }
 
-/** A browser gets its token once, from a link, and keeps it where scripts cannot read it. */
-function keepTokenOfLink(policy: AccessRules): RequestHandler {
-  return ({ path, query: { token }, secure }, response, next) => {
-    if (path !== '/' || typeof token !== 'string') return next();
+/** Tells a page which token to keep, if any, for the one in its link. */
+function signIn(policy: AccessRules): RequestHandler {
+  return ({ path, query: { token } }, response, next) => {
+    if (path !== '/api/sign-in' || typeof token !== 'string') return next();
     const caller = policy.identify(token);
-    const kept = caller === OWNER ? policy.ownerToken : token;
     // Neither a stale link nor one for watching may sign anybody out.
     const isSignedIn = (response.locals.caller ?? ONLOOKER) !== ONLOOKER;
-    if (caller && !(caller === ONLOOKER && isSignedIn))
-      response.cookie(cookieOf(policy), kept, { httpOnly: true, sameSite: 'strict', secure });
-    response.redirect('./');
+    const keeps = caller && !(caller === ONLOOKER && isSignedIn);
+    response.set('cache-control', 'no-store');
+    response.json(keeps ? { token: caller === OWNER ? policy.browserToken : token } : {});
   };
 }
 

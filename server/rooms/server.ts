@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import express, { Router } from 'express';
@@ -31,9 +32,12 @@ import { labelOf, Shelf, type Shelved } from './shelf.js';
 const MAX_MATCHES = 256;
 const MAX_MATCHES_OF_AN_ENTRANT = 8;
 const FAREWELL_MS = 100;
+const NO_RECORDING =
+  'There is no such recording. A match leaves none if it was cancelled, or was still waiting or under way when the server stopped.';
 
-export interface ServeOptions
-  extends Address, Offer, Partial<Pick<AccessRules, 'identify' | 'isPublic' | 'ownerToken'>> {
+export interface ServeOptions extends Address, Offer, Partial<Pick<AccessRules, 'identify' | 'isPublic'>> {
+  /** An administrator's token that lasts from one start to the next. */
+  readonly ownerToken?: string;
   readonly workers?: number;
   /** Where clients reach this server, if through a proxy or by another name. */
   readonly publicUrl?: string;
@@ -191,7 +195,7 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     const shelved = this.recordings.get(id);
     if (shelved) return shelved;
     const replay = await this.rooms.sharedReplay(id);
-    if (!replay) throw new Refusal(404, 'There is no such recording, or no longer.');
+    if (!replay) throw new Refusal(404, NO_RECORDING);
     return this.recorder.ofBytes(replay);
   }
 
@@ -239,9 +243,13 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     const { options, url } = this;
     const { http } = this.listening;
     const { ownerToken = this.token, isPublic } = options;
-    this.passes.set(ownerToken, OWNER);
-    const identify: AccessRules['identify'] = (token) => this.passes.get(token) ?? options.identify?.(token);
-    const policy: AccessRules = { identify, ownerToken, isPublic, publicUrl: new URL(url) };
+    // A browser shows what it keeps to the port's next holder. So only its first half outlasts the server, and that can only watch.
+    const lasting = createHash('sha256').update(ownerToken).digest('hex');
+    const browserToken = `${lasting}.${newToken()}`;
+    const passes = this.passes.set(ownerToken, OWNER).set(browserToken, OWNER).set(lasting, ONLOOKER);
+    const identify: AccessRules['identify'] = (token) =>
+      passes.get(token) ?? passes.get(token.split('.')[0]) ?? options.identify?.(token);
+    const policy: AccessRules = { identify, browserToken, isPublic, publicUrl: new URL(url) };
     const app = express().disable('x-powered-by').set('trust proxy', 'loopback');
     const isShared = options.redis !== undefined;
     let ready!: () => void;

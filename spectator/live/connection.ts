@@ -1,6 +1,6 @@
 import { Client, CloseCode, ErrorCode, MatchMakeError, type Room } from '@colyseus/sdk';
 import type { ClientMessages, JoinOptions, ServerMessages } from '../../server/wire.js';
-import { messagePack, SERVER_GONE } from '../api.js';
+import { credentials, messagePack, SERVER_GONE } from '../api.js';
 import { delay } from '../delay.js';
 import { keepToken, tokenFor } from './tokens.js';
 
@@ -43,7 +43,8 @@ export class Connection {
 
   /** Resolves with the code that the connection closed with. */
   private async visit(options: JoinOptions): Promise<number> {
-    const room = await new Client(location.origin).joinById(encodeURIComponent(this.roomId), options);
+    const client = new Client(location.origin, { headers: credentials() });
+    const room = await client.joinById(encodeURIComponent(this.roomId), options);
     // The seat is taken back by its token instead, which also survives a reload.
     room.reconnection.enabled = false;
     if (this.signal.aborted) return room.leave();

@@ -1,10 +1,13 @@
 import type { MatchResult } from '../../server/wire.js';
+import { fetchReplay } from '../api.js';
 import { element } from '../dom.js';
 
 /** A player has the replay already, and can save it even once the server has stopped. */
 export function saveLink(id: string, { arena, seed }: MatchResult, replay?: Uint8Array): HTMLElement {
-  const href = replay
-    ? URL.createObjectURL(new Blob([Uint8Array.from(replay)]))
-    : `api/recordings/${encodeURIComponent(id)}/replay`;
-  return element('a', { href, className: 'button', download: `${arena}-${seed}.replay` }, 'Save the replay');
+  const save = async (): Promise<void> => {
+    const href = URL.createObjectURL(replay ? new Blob([Uint8Array.from(replay)]) : await fetchReplay(id));
+    element('a', { href, download: `${arena}-${seed}.replay` }).click();
+  };
+  const onclick = (): unknown => save().catch(({ message }: Error) => alert(message));
+  return element('button', { className: 'button', onclick }, 'Save the replay');
 }

@@ -23,8 +23,11 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-const cookieFrom = async (link, headers) =>
-  (await fetch(link, { headers, redirect: 'manual' })).headers.get('set-cookie')?.split(';')[0];
+/** The headers that a page sends once it has followed a link. */
+async function signIn(link, headers) {
+  const { token } = await (await fetch(new URL(`api/sign-in${new URL(link).search}`, link), { headers })).json();
+  return token && { authorization: `Bearer ${token}` };
+}
 
 async function statusesAt(url, headers) {
   const post = {
@@ -48,7 +51,7 @@ test('a proxy that adds no header makes nobody an administrator', async () => {
     expect(await statusesAt(url)).toEqual([401, 401]);
     expect((await fetch(`${url}/api/tournaments`, { method: 'POST' })).status).toBe(401);
     expect((await fetch(`${url}/api/builds/hockey/ann/a.js`, { method: 'PUT', body: '' })).status).toBe(401);
-    const browser = { cookie: await cookieFrom(server.link.replace(server.url, url)), origin: url };
+    const browser = { ...(await signIn(server.link.replace(server.url, url))), origin: url };
     expect(await statusesAt(url, { ...browser, 'sec-fetch-site': 'same-origin' })).toEqual([200, 201]);
     expect(await statusesAt(url, { ...browser, 'sec-fetch-site': 'same-site' })).toEqual([403, 403]);
     expect((await fetch(`${url}/icon.svg`, { headers: { origin: url } })).status).toBe(200);
@@ -61,8 +64,8 @@ test("the owner's commands need no token, and another user's need the link", asy
   const own = await touchline(['connect', server.url.replace('127.0.0.1', 'localhost'), ...PLAY]);
   expect(own.code).toBe(0);
   const toWatch = /Watch at (\S+)/.exec(own.stderr)[1].replace('localhost', '127.0.0.1');
-  expect(await statusesAt(server.url, { cookie: await cookieFrom(toWatch) })).toEqual([200, 401]);
-  expect(await cookieFrom(toWatch, { cookie: await cookieFrom(server.link) })).toBeUndefined();
+  expect(await statusesAt(server.url, await signIn(toWatch))).toEqual([200, 401]);
+  expect(await signIn(toWatch, await signIn(server.link))).toBeUndefined();
 
   const other = await touchline(['connect', server.url, ...PLAY], ANOTHER_USER);
   expect([other.code, other.stderr]).toEqual([2, expect.stringMatching(/needs a valid token/)]);
@@ -76,12 +79,13 @@ test("a data folder's token has its own role, even in the owner's hands", async 
   await expect(new ServerClient(server.url, token).open(MATCH)).rejects.toThrow(/token of an entrant/);
 });
 
-test("after a crash the old link is void, and the owner's browser and commands carry on", async () => {
-  const [{ link }, cookie, client] = [server, await cookieFrom(server.link), new ServerClient(server.url)];
+test("after a crash the old link is void, the owner's commands carry on, and what the browser kept can only watch", async () => {
+  const [{ link }, browser, client] = [server, await signIn(server.link), new ServerClient(server.url)];
   await server.stop('SIGKILL');
   server = await serve(...flags);
-  expect(await cookieFrom(link)).toBeUndefined();
-  expect(await statusesAt(server.url, { cookie })).toEqual([200, 201]);
+  expect(await signIn(link)).toBeUndefined();
+  expect(await statusesAt(server.url, browser)).toEqual([200, 401]);
+  expect(await statusesAt(server.url, await signIn(server.link, browser))).toEqual([200, 201]);
   expect((await client.lobby()).hasLadder).toBe(true);
 });
 
@@ -106,10 +110,9 @@ test.each([
   const folder = scratch.path(`${args[0]}/touchline/servers`);
   try {
     const link = new URL((await eventually(() => /Watch at (\S+)/.exec(printed)))[1]);
-    const cookie = await cookieFrom(link);
+    const browser = await signIn(link);
     expect(await statusesAt(link.origin)).toEqual([401, 401]);
-    expect(await statusesAt(link.origin, { cookie })).toEqual([200, 201]);
-    expect(cookie.split('=')[0]).not.toBe((await cookieFrom(server.link)).split('=')[0]);
+    expect(await statusesAt(link.origin, browser)).toEqual([200, 201]);
     const file = `${folder}/${readdirSync(folder)[0]}`;
     expect(readFileSync(file, 'utf8')).toContain(link.searchParams.get('token'));
     expect([folder, file].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);

@@ -50,11 +50,8 @@ test('each request needs a token of its role', async () => {
 });
 
 test('a link gives a browser its token, which no log shows', async () => {
-  const { headers } = await server.call(`/?token=${tokens.ann}`, { redirect: 'manual' });
-  expect(headers.get('set-cookie')).toMatch(/HttpOnly; SameSite=Strict/);
-  expect(
-    await statusOf('/api/lobby', { token: null, headers: { cookie: headers.get('set-cookie').split(';')[0] } }),
-  ).toBe(200);
+  expect((await server.call(`/?token=${tokens.ann}`, { token: null })).headers.has('set-cookie')).toBe(false);
+  expect((await server.call(`/api/sign-in?token=${tokens.ann}`, { token: null })).body).toEqual({ token: tokens.ann });
   expect(JSON.stringify(server.logs())).not.toContain(tokens.ann);
 });
 

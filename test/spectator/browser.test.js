@@ -176,7 +176,7 @@ browserTest('a person who has driven saves the replay, also after a reload and f
   const page = await open(server.linkTo(`#/seat/${roomId}`));
   const save = async () => {
     const saving = page.waitForEvent('download');
-    await page.getByRole('link', { name: 'Save the replay' }).click();
+    await page.getByRole('button', { name: 'Save the replay' }).click();
     return readReplay(await (await saving).path());
   };
   const replay = await save();
