@@ -10,6 +10,11 @@ openings:
   - puck: [1, 0]
   - puck: [-1, 0]
 options: { players: 2, seconds: 120, goals: 3 }
-timeControl: { step: 0, bank: 12, cameraBank: 60 }
+timeControl:
+  step: 0
+  bank: 12
+  cameraBank: 60
+  # The course tells an image agent of its own karts, and of nothing else.
+  cameraKeeps: [position, heading, velocity, spin, wheel, nitro, skid, boost, rescue, item, stun]
 fullMarks: 1
 sandbox: true

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import CoroutineType
 from typing import Any, NoReturn
 
-from .loading import InvalidBot, load_bot
+from .loading import InvalidBot, Prepared, load_bot
 from .observation import numbers_in, observation_type
 
 DESCRIPTOR = 3
@@ -71,8 +71,10 @@ def _seed_libraries(seed: int) -> None:
         sys.modules["torch"].manual_seed(seed)
 
 
-def _play(channel: Channel, create_agent: Callable[[Any], Any], choice: dict[str, Any]) -> None:
+def _play(channel: Channel, prepare: Callable[[Any], Prepared]) -> None:
     seat = channel.read_seat()
+    _seed_libraries(seat.seed)
+    create_agent, choice = prepare(seat)
     camera = choice.get("camera")
     if camera is not None:
         channel.answer({"seatWith": camera})
@@ -81,7 +83,6 @@ def _play(channel: Channel, create_agent: Callable[[Any], Any], choice: dict[str
     observation = observation_type(seat.observation)
     size = seat.observation.size
     starts = range(0, seat.players * size, size)
-    _seed_libraries(seat.seed)
 
     bot = create_agent(seat)
     act = getattr(bot, "act", bot)
@@ -131,11 +132,11 @@ def main(path: str, matches: str = "many") -> NoReturn:
     channel = Channel()
     try:
         before = _not_copied_by_a_fork()
-        create_agent, choice = load_bot(Path(path))
+        prepare = load_bot(Path(path))
         reusable = matches == "many" and before is not None and _not_copied_by_a_fork() == before
         if reusable:
             _fork_for_each_match()
-        _play(channel, create_agent, choice)
+        _play(channel, prepare)
     except InvalidBot as error:
         channel.answer({"error": str(error), "status": "invalid"})
     except BaseException as error:

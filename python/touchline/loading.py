@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .supertuxkart import TeamAdapter
+from .supertuxkart import OWN_FIELDS, TeamAdapter
 from .supertuxkart_camera import CAMERA
 
 
@@ -20,15 +20,21 @@ class InvalidBot(Exception):
     """The code ran, but does not keep to the contract."""
 
 
-def load_bot(path: Path) -> tuple[Callable[[Any], Any], dict[str, Any]]:
-    """The bot's `create_agent`, or one that adapts its SuperTuxKart `Team`, and its choice of level and camera."""
+Prepared = tuple[Callable[[Any], Any], dict[str, Any]]
+
+
+def load_bot(path: Path) -> Callable[[Any], Prepared]:
+    """Imports a bot. The result takes a seat, and gives the bot's `create_agent` and its choice of level and camera."""
     for module in _candidates(path):
         if hasattr(module, "create_agent"):
-            return module.create_agent, {**_level_choice(module), **_camera_choice(module)}
+            return partial(_prepare_module, module)
         if hasattr(module, "Team"):
-            sees = getattr(module.Team, "agent_type", None) == "image"
-            return partial(_adapt_team, module.Team), {"camera": CAMERA} if sees else {}
+            return partial(_prepare_team, module.Team)
     raise InvalidBot(f"{path} must define create_agent(seat), or a SuperTuxKart class Team.")
+
+
+def _prepare_module(module: ModuleType, _seat: Any) -> Prepared:
+    return module.create_agent, {**_level_choice(module), **_camera_choice(module)}
 
 
 def _level_choice(module: ModuleType) -> dict[str, Any]:
@@ -47,15 +53,19 @@ def _camera_choice(module: ModuleType) -> dict[str, Any]:
     return {"camera": camera} if isinstance(camera, dict) else {}
 
 
-def _adapt_team(team_class: type, seat: Any) -> TeamAdapter:
+def _prepare_team(team_class: type, seat: Any) -> Prepared:
+    """The team is made before its camera is chosen, since it may set its `agent_type` in `__init__`."""
     if not seat.arena.startswith("hockey-"):
         raise InvalidBot(f"A SuperTuxKart Team plays hockey, not {seat.arena}.")
-    if getattr(team_class, "agent_type", "state") not in ("state", "image"):
-        raise InvalidBot(f"Team.agent_type is {team_class.agent_type!r}, not 'state' or 'image'.")
     # The course's teams were written when `torch.load` took whole models by default. Their code is already running.
     if "TORCH_FORCE_WEIGHTS_ONLY_LOAD" not in os.environ:
         os.environ.setdefault("TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD", "1")
-    return TeamAdapter(team_class(), seat)
+    team = team_class()
+    kind = getattr(team, "agent_type", "state")
+    if kind not in ("state", "image"):
+        raise InvalidBot(f"Team.agent_type is {kind!r}, not 'state' or 'image'.")
+    keep = [field.name for field in seat.observation.fields if field.name in OWN_FIELDS]
+    return partial(TeamAdapter, team), {"camera": {**CAMERA, "keep": keep}} if kind == "image" else {}
 
 
 def _candidates(path: Path) -> Iterator[ModuleType]:

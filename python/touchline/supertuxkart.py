@@ -16,6 +16,8 @@ WEIGHTS = {
 }
 DEFAULT_KART = "tux"
 BUTTONS = {"brake", "nitro", "drift", "rescue", "fire"}
+# All that an image agent observes beside its pictures.
+OWN_FIELDS = ("position", "heading", "velocity", "item")
 
 KART_SIZE = (1.1, 0.7, 1.6)
 KART_HEIGHT = 0.3

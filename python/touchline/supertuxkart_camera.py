@@ -19,7 +19,6 @@ CAMERA = {
     "pitch": PITCH,
     "fieldOfView": FIELD_OF_VIEW,
     "range": FAR,
-    "keep": "all",
 }
 
 

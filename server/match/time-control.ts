@@ -7,8 +7,9 @@ export interface TimeControl {
   readonly step: number;
   /** Pays for whatever steps take beyond that, over the whole match. */
   readonly bank: number;
-  /** The least bank of a bot that plays from a camera. */
+  /** The least bank of a bot that plays from a camera, and keeps no fields but `cameraKeeps`. */
   readonly cameraBank?: number;
+  readonly cameraKeeps?: readonly string[];
 }
 
 export const DEFAULT_TIME_CONTROL: TimeControl = { startup: 15, step: 0.1, bank: 10 };
@@ -78,8 +79,10 @@ export const startupClock = (agent: Agent, { startup }: TimeControl): ThinkingCl
 
 /** In real time a late answer only misses its step, so nothing accumulates and the bank limits one silence. */
 export function stepClock(agent: Agent, control: TimeControl, realTime: boolean): ThinkingClock {
-  const { step, cameraBank = 0 } = control;
-  const bank = Math.max(control.bank, agent.camera ? cameraBank : 0);
+  const { step, cameraBank = 0, cameraKeeps = [] } = control;
+  const keep = agent.camera?.keep ?? 'all';
+  const needsPicture = keep !== 'all' && keep.every((name) => cameraKeeps.includes(name.split('.')[0]));
+  const bank = Math.max(control.bank, needsPicture ? cameraBank : 0);
   return realTime
     ? new ThinkingClock(agent, step + bank, 0, `for one step (${step + bank} s)`)
     : new ThinkingClock(agent, step, bank, `to think (${step} s a step, and a bank of ${bank} s)`);

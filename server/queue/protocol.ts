@@ -56,6 +56,7 @@ export const matchSchema = z.object({
     step: z.number().min(0),
     bank: z.number().min(0),
     cameraBank: z.number().min(0).optional(),
+    cameraKeeps: z.array(z.string()).readonly().optional(),
   }),
   seed: z.int().min(0),
   agents: z.array(entrantSchema),

@@ -36,7 +36,13 @@ export const tournamentKeys = {
 
 const schema = mapping({
   ...tournamentKeys,
-  timeControl: mapping({ startup: seconds, step: seconds, bank: seconds, cameraBank: seconds }).partial(),
+  timeControl: mapping({
+    startup: seconds,
+    step: seconds,
+    bank: seconds,
+    cameraBank: seconds,
+    cameraKeeps: z.array(z.string()),
+  }).partial(),
   out: z.string(),
   sandbox: z.boolean(),
 }).partial();

@@ -8,6 +8,7 @@ import { withMetadata } from '../../dist/agents/onnx/format.js';
 import { loadArena, MatchServer, parseCamera, planMatch, playMatch, VectorEnvironment } from '../../dist/index.js';
 import { BATCH, exportOnnx, tf } from '../../dist/training/engine/index.js';
 import { testWith } from '../python/support.js';
+import { combine } from '../../dist/server/tournament/file.js';
 import { scratchFolder, touchline } from '../support/cli.js';
 import { play } from '../support/matches.js';
 
@@ -82,6 +83,26 @@ numpyTest('so does a Python bot, also behind other fields, and its bad camera fo
   const [team] = (await resultOf(pythonBot('large', { width: 4000 }))).teams;
   expect(team).toMatchObject({ status: 'invalid', message: expect.stringMatching(/at most 512 pixels/) });
 });
+
+numpyTest(
+  'a SuperTuxKart team that becomes an image agent in __init__ gets pictures, and the longer bank',
+  async () => {
+    const team = scratch.write(
+      'late_image_agent.py',
+      `import time
+class Team:
+  def __init__(self): self.agent_type = 'image'
+  def new_match(self, team, num_players): return ['tux']
+  def act(self, player_state, player_image):
+    print(player_image[0].shape)
+    time.sleep(0.05)`,
+    );
+    const { timeControl: course } = combine({ preset: 'course', agents: ['idle'] });
+    const request = { arena: 'hockey', agents: [team, 'idle'], options: { seconds: 0.1, items: true } };
+    const { result } = await playMatch(await planMatch({ ...request, timeControl: { ...course, bank: 0 } }));
+    expect(result.teams[0]).toMatchObject({ status: 'ok', log: '(300, 400, 3)\n' });
+  },
+);
 
 numpyTest("a SuperTuxKart image agent's matrices say where in its frames the puck is", async () => {
   const team = scratch.write(

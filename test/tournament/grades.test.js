@@ -52,6 +52,11 @@ test('a walkover is worth three goals, and nothing to a challenger that forfeits
   expect(withFirst(['crashed', 'crashed'])).toEqual({ grade: 0, goalsPerGame: 0, walkovers: 0 });
 });
 
+test('one forfeit loses the share of that opponent, and of no other', () => {
+  const games = [1, 2, 3, 4].flatMap((opponent) => eightGames(opponent, 16));
+  expect(gradeOf(games.with(0, game(1, 2, 0, ['timeout', 'ok']))).grade).toBe(75);
+});
+
 test("each of the preset's opponents scores against a team that stands still", async () => {
   for (const { label } of plan.entrants.slice(1)) {
     const { result } = await play([label, 'idle'], { seconds: 120 });
@@ -61,7 +66,10 @@ test("each of the preset's opponents scores against a team that stands still", a
 
 test.each([
   [undefined, 12],
-  [{ width: 400, height: 300 }, 60],
+  [{ keep: [] }, 60],
+  [{ keep: ['heading', 'velocity.z'] }, 60],
+  [{ keep: ['heading', 'puck'] }, 12],
+  [{ keep: 'all' }, 12],
 ])('under the preset a bot with the camera %j may think for %d s', (camera, seconds) => {
   let used = 0;
   const clock = stepClock({ camera, cpuSeconds: () => used }, plan.conditions.timeControl, false);
