@@ -42,7 +42,7 @@ export function addRecord(program: Command): void {
 }
 
 async function film(task: string, agent: string, { set, ...flags }: RecordFlags, command: Command): Promise<void> {
-  const { episodesIn } = await import('../training/world-model/recording/footage.js');
+  const { episodesIn } = await import('../training/world-model/recording/dataset.js');
   const { record } = await import('../training/world-model/recording/record.js');
   const { out, episodes } = flags;
   if (existsSync(out) && episodesIn(out).length > 0) throw new InputError(`${out} already holds a recording.`);

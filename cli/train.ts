@@ -41,12 +41,17 @@ async function runCurriculum(curriculum: string, flags: TrainFlags, command: Com
   const { howToResume } = await import('./hints.js');
   const { out = newRunFolder('train') } = flags;
   const server = flags.watch ? await startServer(flags) : undefined;
-  const onLesson = server && (await import('../training/runs/dashboard.js')).serveRun(server, out);
+  const onResolvedStage = server && (await import('../training/runs/dashboard.js')).serveRun(server, out);
   if (server) notify(`Watch at ${linkTo(server, PAGE)}`);
   const { stop, ...listeners } = await showTraining();
-  const result = await train(curriculum, { ...flags, ...listeners, out, signal, onLesson, onNotice: notify }).finally(
-    stop,
-  );
+  const result = await train(curriculum, {
+    ...flags,
+    ...listeners,
+    out,
+    signal,
+    onResolvedStage,
+    onNotice: notify,
+  }).finally(stop);
 
   if (result.status === 'stopped') notify(`Stopped. ${howToResume(out)}`);
   if (result.message !== undefined) {

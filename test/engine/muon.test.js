@@ -5,12 +5,12 @@ import { engine } from './support.js';
 const zeros = (...shape) => ({ shape, initial: filled(0) });
 
 /** The first step from zero, on a loss with these slopes. */
-async function firstStep(slopes, parameters, spec, throttle) {
+async function firstStep(slopes, parameters, spec, rateScale) {
   const loss = (weights) => ({
     loss: Object.entries(slopes).reduce((sum, [name, slope]) => tf.add(sum, tf.sum(tf.mul(weights[name], slope))), 0),
   });
   const learner = await createLearner(engine, { parameters, seed: 0, batch: {}, loss, ...spec });
-  await learner.step({}, 1, throttle);
+  await learner.step({}, 1, rateScale);
   await learner.dispose();
   return learner.weights;
 }
@@ -59,9 +59,9 @@ test("Muon's step has the published quintic's singular values", async () => {
   expect([...matrix]).toEqual([stepFor(0.96), 0, 0, stepFor(0.28)].map((weight) => expect.closeTo(weight, 4)));
 });
 
-test('under Muon a vector steps as under Adam, and a throttle scales only those that it is for', async () => {
+test('under Muon a vector steps as under Adam, and a rate scale reaches only those that it is for', async () => {
   const parameters = { free: zeros(2), held: zeros(2) };
-  const spec = { adam: { muon: true }, isThrottled: (name) => name === 'held' };
+  const spec = { adam: { muon: true }, isRateScaled: (name) => name === 'held' };
   const { free, held } = await firstStep({ free: [3, -1], held: [3, -1] }, parameters, spec, 0.25);
   expect([...free, ...held]).toEqual([-1, 1, -0.25, 0.25].map((weight) => expect.closeTo(weight, 4)));
 });

@@ -3,7 +3,7 @@ import { cpSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { loadArena, loadClipSet, measureClip, readReplay, verifyReplay } from '../../dist/index.js';
 import { readEpisode } from '../../dist/training/world-model/recording/episode-file.js';
-import { episodesIn } from '../../dist/training/world-model/recording/footage.js';
+import { episodesIn } from '../../dist/training/world-model/recording/dataset.js';
 import { writeRunReport } from '../../dist/training/runs/report.js';
 import { sandboxTest } from '../sandbox/support.js';
 import { serve } from '../service/support.js';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { shuffle } from '../../dist/mocap/repertoire/shuffle.js';
-import { planLessons } from '../../dist/training/curriculum/plan.js';
+import { resolveStages } from '../../dist/training/curriculum/resolve.js';
 import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
 import { readSource } from '../../dist/training/curriculum/source.js';
 import { engine } from '../engine/support.js';
@@ -26,6 +26,6 @@ test.each([
 test('an option that is set for a whole curriculum goes to the stages that have it', async () => {
   const { stages, ...rest } = parseCurriculum(readSource('football-motor'), { clips });
   const two = stages.filter(({ name }) => ['rise', 'follow'].includes(name));
-  const lessons = await planLessons({ ...rest, stages: two }, engine);
-  expect(lessons.map(({ task }) => task.options.clips)).toEqual([undefined, clips]);
+  const resolvedStages = await resolveStages({ ...rest, stages: two }, engine);
+  expect(resolvedStages.map(({ task }) => task.options.clips)).toEqual([undefined, clips]);
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { Throttle } from '../../dist/training/algorithms/throttle.js';
+import { AdaptiveRate } from '../../dist/training/algorithms/adaptive-rate.js';
 import { Rollouts } from '../../dist/training/rollouts/rollouts.js';
 import { scratchFolder } from '../support/cli.js';
 import { HOMING, homing, library, openTask, Policy, policySettings } from './support.js';
@@ -64,9 +64,9 @@ describe('from a teacher', () => {
   });
 });
 
-test.each([0.001, 0.05])('a throttle settles where the divergence is %d', (target) => {
-  const throttle = new Throttle();
-  const divergence = () => 0.1 * throttle.state ** 2;
-  for (let iteration = 0; iteration < 40; iteration++) throttle.follow(divergence(), target);
+test.each([0.001, 0.05])('an adaptive rate settles where the KL divergence is %d', (target) => {
+  const rate = new AdaptiveRate();
+  const divergence = () => 0.1 * rate.state ** 2;
+  for (let iteration = 0; iteration < 40; iteration++) rate.follow(divergence(), target);
   expect(divergence() / target).toBeCloseTo(1, 3);
 });

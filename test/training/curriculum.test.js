@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { train } from '../../dist/index.js';
 import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
-import { planLessons } from '../../dist/training/curriculum/plan.js';
+import { resolveStages } from '../../dist/training/curriculum/resolve.js';
 import { readSource } from '../../dist/training/curriculum/source.js';
 import { loadEngine } from '../../dist/training/engine/index.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
@@ -26,8 +26,8 @@ test.each(readdirSync(fromRoot('curricula')).filter((file) => file.startsWith('h
   '%s is sound',
   async (file) => {
     const source = readSource(file.replace('.yaml', ''));
-    const lessons = await planLessons(parseCurriculum(source), await loadEngine());
-    expect(lessons.length).toBeGreaterThan(0);
+    const resolvedStages = await resolveStages(parseCurriculum(source), await loadEngine());
+    expect(resolvedStages.length).toBeGreaterThan(0);
   },
 );
 

@@ -3,7 +3,7 @@ import { Random } from '../../dist/core/math/random.js';
 import { scratchFolder } from '../support/cli.js';
 import { curveIn, HOMING, homing, library } from './support.js';
 
-const { StratifiedMemory } = await import('../../dist/training/algorithms/replay-buffer.js');
+const { StratifiedBuffer } = await import('../../dist/training/algorithms/replay-buffer.js');
 const { quantileLoss } = await import('../../dist/training/algorithms/quantile-critic.js');
 const { nStepReturnsOf } = await import('../../dist/training/algorithms/returns.js');
 const { withGradients } = await import('../../dist/training/engine/gradients.js');
@@ -70,7 +70,7 @@ test('an n-step return stops at the end of an episode, and only termination drop
 });
 
 test('a rare scenario keeps its place in the memory, and its share of every draw', () => {
-  const memory = new StratifiedMemory(100, { kind: 1 }, [3, 1, 4]);
+  const memory = new StratifiedBuffer(100, { kind: 1 }, [3, 1, 4]);
   const kinds = new Uint8Array(1000).fill(1, 0, 2);
   memory.add({ kind: Float32Array.from(kinds) }, kinds);
   const drawn = [...memory.draw(40, new Random(1))].map((row) => memory.columns.kind[row]);

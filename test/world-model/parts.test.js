@@ -4,7 +4,7 @@ import { CODES } from '../../dist/training/world-model/model/codes.js';
 import { Grid } from '../../dist/training/world-model/model/grid.js';
 import { BackgroundMemory } from '../../dist/training/world-model/model/memory.js';
 import { fitPalette } from '../../dist/training/world-model/model/palette.js';
-import { scrolled, shiftSurprise } from '../../dist/training/world-model/model/shift.js';
+import { scrolled, shiftLoss } from '../../dist/training/world-model/model/shift.js';
 import { withGradients } from '../../dist/training/engine/gradients.js';
 import { convolution3d, lstm, shapesOf, tf } from '../../dist/training/engine/index.js';
 import { engine, largestDifference, randomArrays, runOnce } from '../engine/support.js';
@@ -42,7 +42,7 @@ test('scrolling forward brings the next cell to each place, and zeros from beyon
 
 test('only the kernel that explains a pair of maps costs nothing', async () => {
   const view = (top) => tf.slice(counting(5, 4), [0, top, 0, 0], [1, 4, 4, 1]);
-  const costOf = async (kernel) => (await valuesOf(() => shiftSurprise([kernel(), NONE()], view(0), view(1))))[0];
+  const costOf = async (kernel) => (await valuesOf(() => shiftLoss([kernel(), NONE()], view(0), view(1))))[0];
   expect(await costOf(FORWARD)).toBeCloseTo(0);
   expect(Math.min(await costOf(NONE), await costOf(BACK))).toBeGreaterThan(1);
 });

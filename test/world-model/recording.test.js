@@ -4,7 +4,7 @@ import { maze } from '../../dist/arenas/maze/rules/arena.js';
 import { pack, unpack } from '../../dist/core/message-pack.js';
 import { deriveSeed, Random } from '../../dist/index.js';
 import { readEpisode, skimEpisode } from '../../dist/training/world-model/recording/episode-file.js';
-import { episodesIn, Footage } from '../../dist/training/world-model/recording/footage.js';
+import { episodesIn, EpisodeDataset } from '../../dist/training/world-model/recording/dataset.js';
 import { record } from '../../dist/training/world-model/recording/record.js';
 import { scratchFolder, touchline } from '../support/cli.js';
 
@@ -19,7 +19,7 @@ async function recorded(name, request) {
   return scratch.path(name);
 }
 
-const footageOf = (folders, steps = 10) => new Footage(folders, skimEpisode(file), 1, steps);
+const datasetOf = (folders, steps = 10) => new EpisodeDataset(folders, skimEpisode(file), 1, steps);
 
 beforeAll(
   async () => ([file] = episodesIn(await recorded('maze', { options: { ...MAZE.options, variant: 'random' } }))),
@@ -49,7 +49,7 @@ test('a sequence may run past the end of its episode, and says where that was', 
   const [frames, actions, rewards, ends, played] = [11 * FRAME, 10, 10, 10, 10].map((size) =>
     new Float32Array(size).fill(7),
   );
-  footageOf([scratch.path('maze')]).fill({ frames, actions, rewards, ends, played }, 0, episode, false, {
+  datasetOf([scratch.path('maze')]).fill({ frames, actions, rewards, ends, played }, 0, episode, false, {
     below: () => 17,
   });
   expect([played.join(''), ends.join('')]).toEqual(['1110000000', '0010000000']);
@@ -63,27 +63,27 @@ test.each([
   ['view', { camera: { ...CAMERA, view: 'overhead' } }, /a camera whose view is overhead, not above/],
 ])('recordings of another %s are refused, with the cause', async (name, request, message) => {
   const other = await recorded(name, request);
-  expect(() => footageOf([scratch.path('maze'), other])).toThrow(message);
+  expect(() => datasetOf([scratch.path('maze'), other])).toThrow(message);
 });
 
 test('a folder that is missing or empty, and an episode that is short or damaged, are refused', () => {
   const stored = unpack(readFileSync(file));
   const holding = (name, bytes) => (scratch.write(`${name}/0.episode`, bytes), [scratch.path(name)]);
   mkdirSync(scratch.path('empty'));
-  expect(() => footageOf([scratch.path('none')])).toThrow(/There is no recording at/);
-  expect(() => footageOf([scratch.path('empty')])).toThrow(/has no .episode files/);
-  expect(() => footageOf([scratch.path('maze')], 21)).toThrow(/has 20 steps, and a sequence needs 21/);
-  expect(() => footageOf(holding('cut', readFileSync(file).subarray(0, 300)))).toThrow(/Cannot read the episode/);
-  expect(() => footageOf(holding('new', pack({ ...stored, format: 2 })))).toThrow(/reads format 1/);
-  const garbled = footageOf(holding('garbled', pack({ ...stored, frames: stored.frames.subarray(0, 50) })));
+  expect(() => datasetOf([scratch.path('none')])).toThrow(/There is no recording at/);
+  expect(() => datasetOf([scratch.path('empty')])).toThrow(/has no .episode files/);
+  expect(() => datasetOf([scratch.path('maze')], 21)).toThrow(/has 20 steps, and a sequence needs 21/);
+  expect(() => datasetOf(holding('cut', readFileSync(file).subarray(0, 300)))).toThrow(/Cannot read the episode/);
+  expect(() => datasetOf(holding('new', pack({ ...stored, format: 2 })))).toThrow(/reads format 1/);
+  const garbled = datasetOf(holding('garbled', pack({ ...stored, frames: stored.frames.subarray(0, 50) })));
   expect(() => garbled.draw(new Random(0))).toThrow(/Cannot read the episode/);
 });
 
 test('frames are read from the disk when they are drawn', async () => {
   const folder = await recorded('replaced', { seed: 5 });
-  const footage = footageOf([folder]);
+  const dataset = datasetOf([folder]);
   copyFileSync(file, episodesIn(folder)[0]);
-  expect(footage.draw(new Random(0)).actions).toEqual(readEpisode(file).actions);
+  expect(dataset.draw(new Random(0)).actions).toEqual(readEpisode(file).actions);
 });
 
 test.each([

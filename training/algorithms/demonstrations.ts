@@ -12,7 +12,7 @@ const REPLAY_FILE = /\.replay$/;
 const NUMBERS_AT_ONCE = 2 ** 20;
 
 /** Whom a replay is shown to, and how. */
-export interface Audience {
+export interface ReplayView {
   readonly seat: Seat;
   readonly camera?: Camera;
   /** Only the sides that this agent played. */
@@ -30,20 +30,20 @@ export interface Demonstration {
   readonly expertActions: Float32Array;
 }
 
-/** The replays that an audience can learn from, and a note on each file that it cannot. */
-export interface Survey {
+/** The replays that a policy can learn from, and a note on each file that it cannot. */
+export interface UsableReplays {
   readonly files: readonly string[];
   readonly notes: readonly string[];
 }
 
 /** Reads replay files, and folders of them at any depth, without playing any. */
-export async function surveyReplays(paths: readonly string[], audience: Audience): Promise<Survey> {
-  const { agent } = audience;
+export async function findReplays(paths: readonly string[], view: ReplayView): Promise<UsableReplays> {
+  const { agent } = view;
   const [files, notes]: string[][] = [[], []];
   const agents = new Set<string>();
   for (const file of paths.flatMap(replaysAt)) {
     try {
-      const playback = await openFor(audience, file);
+      const playback = await openFor(view, file);
       if (playback.replay.steps === 0) continue;
       for (const team of playback.replay.result.teams) agents.add(team.agent);
       if (playersIn(playback, agent).length > 0) files.push(file);
@@ -59,15 +59,15 @@ export async function surveyReplays(paths: readonly string[], audience: Audience
   return { files, notes };
 }
 
-/** From the files of a survey. */
-export async function* demonstrationsIn(files: readonly string[], audience: Audience): AsyncGenerator<Demonstration> {
+/** From the files that `findReplays` gave. */
+export async function* demonstrationsIn(files: readonly string[], view: ReplayView): AsyncGenerator<Demonstration> {
   for (const file of files) {
-    const playback = await openFor(audience, file);
-    yield* watch(playback, playersIn(playback, audience.agent), audience);
+    const playback = await openFor(view, file);
+    yield* watch(playback, playersIn(playback, view.agent), view);
   }
 }
 
-async function openFor({ seat, camera }: Audience, file: string): Promise<Playback> {
+async function openFor({ seat, camera }: ReplayView, file: string): Promise<Playback> {
   const replay = await readReplay(file);
   const { arena } = replay.result;
   if (arena !== seat.arena) throw new InputError(`${file} is a replay of ${arena}, not of ${seat.arena}.`);
@@ -89,14 +89,10 @@ export function replaysAt(path: string): string[] {
   return names.sort().map((name) => join(path, name));
 }
 
-async function* watch(
-  playback: Playback,
-  players: readonly number[],
-  audience: Audience,
-): AsyncGenerator<Demonstration> {
+async function* watch(playback: Playback, players: readonly number[], view: ReplayView): AsyncGenerator<Demonstration> {
   const { arena, setup, replay } = playback;
-  const { observation, action } = withCamera(audience.seat, audience.camera);
-  const stepsAtOnce = audience.stepwise ? 1 : Math.ceil(NUMBERS_AT_ONCE / (players.length * observation.size));
+  const { observation, action } = withCamera(view.seat, view.camera);
+  const stepsAtOnce = view.stepwise ? 1 : Math.ceil(NUMBERS_AT_ONCE / (players.length * observation.size));
   const observations = new Float32Array(stepsAtOnce * players.length * observation.size);
   const expertActions = new Float32Array(stepsAtOnce * players.length * action.size);
   let observers: CameraObservers | undefined;
@@ -117,7 +113,7 @@ async function* watch(
       yield { isFirst: recorder.steps <= stepsAtOnce, rows, observations: seen, expertActions: done };
       rows = 0;
     }
-    const observer = (observers ??= new CameraObservers(arena, setup, simulation)).through(audience.camera);
+    const observer = (observers ??= new CameraObservers(arena, setup, simulation)).through(view.camera);
     players.forEach((player, index) => observer.observe(player, observations, (rows + index) * observation.size));
   }
 }

@@ -8,11 +8,11 @@ import { tf } from '../engine/index.js';
 import { schedule, section, share } from '../settings.js';
 import type { Algorithm } from './algorithm.js';
 import { Fitter } from './fitter.js';
-import { learnFromTeacher, memoryFor, taught } from './imitation.js';
+import { learnFromTeacher, bufferFor, teacherSettings } from './imitation.js';
 
 const settings = section({
   name: z.literal('distil'),
-  ...taught,
+  ...teacherSettings,
   teacherShare: schedule(share).default([0.5, 0]),
   priorWeight: z.number().min(0).default(0.004),
 });
@@ -27,12 +27,12 @@ export const distil: Algorithm<typeof settings> = {
       parameters: policy.parameters,
       columns: { label: [policy.sampleSize], noise: [LATENT_SIZE] },
       loss(weights, { inputs, label, noise }) {
-        const { mean, logDeviation } = bottleneck.encode(weights, inputs);
-        const deviation = tf.exp(logDeviation);
-        const decoded = bottleneck.through(weights, inputs, tf.add(mean, tf.mul(deviation, noise)));
+        const { mean, logStd } = bottleneck.encode(weights, inputs);
+        const std = tf.exp(logStd);
+        const decoded = bottleneck.through(weights, inputs, tf.add(mean, tf.mul(std, noise)));
         const error = tf.mean(tf.sum(tf.square(tf.sub(decoded, label)), 1));
         // Appendix B: the divergence of a normal from the standard one.
-        const nats = tf.sub(tf.mul(tf.add(tf.square(mean), tf.square(deviation)), 0.5), tf.add(logDeviation, 0.5));
+        const nats = tf.sub(tf.mul(tf.add(tf.square(mean), tf.square(std)), 0.5), tf.add(logStd, 0.5));
         const divergence = tf.mean(tf.sum(nats, 1));
         return { loss: tf.add(error, tf.mul(divergence, settings.priorWeight)), error, divergence };
       },
@@ -41,7 +41,7 @@ export const distil: Algorithm<typeof settings> = {
     // Drawing normals for every update would cost more than the update, so each iteration reads one table from a new place.
     const needed = settings.memory * LATENT_SIZE;
     const normals = normalsOf(2 * needed, new Random(context.seed));
-    const memory = memoryFor(context, settings);
+    const memory = bufferFor(context, settings);
     return learnFromTeacher(context, settings, settings.teacherShare, {
       fitter,
       memory,

@@ -37,7 +37,7 @@ const WIDE_ROW = 64;
 
 export interface Objective<Name extends string> {
   readonly parameters: ParameterSet;
-  readonly isThrottled?: (parameter: string) => boolean;
+  readonly isRateScaled?: (parameter: string) => boolean;
   /** The shape of one row of each column that the loss reads, other than `features`. */
   readonly columns: Readonly<Record<Name, readonly number[]>>;
   /** `inputs` are what the policy's trunk gives, and `entropyWeight` is the setting `entropy` at this point of the stage. */
@@ -49,7 +49,7 @@ export class Fitter<Name extends string> {
   static async create<Name extends string>(
     context: TrainingContext,
     settings: Descent,
-    { parameters, isThrottled, columns, loss }: Objective<Name>,
+    { parameters, isRateScaled, columns, loss }: Objective<Name>,
   ): Promise<Fitter<Name>> {
     const { engine, policy, seed, inherited, isFrozen } = context;
     const { minibatch, maxGradientNorm } = settings;
@@ -60,9 +60,9 @@ export class Fitter<Name extends string> {
     const shapes = Object.fromEntries(rowShapes.map(([name, shape]) => [name, [minibatch, ...shape]]));
     const learner = await createLearner<string, string>(engine, {
       parameters,
-      isThrottled,
+      isRateScaled,
       seed,
-      adam: { maxGradientNorm, muon: settings.optimiser === 'muon', decay: settings.decay ?? 0 },
+      adam: { maxGradientNorm, muon: settings.optimiser === 'muon', weightDecay: settings.decay ?? 0 },
       batch: { ...shapes, mean: perFeature, scale: perFeature, entropyWeight: [] },
       loss(all, { features, memory, mean, scale, ...batch }) {
         const weights = Object.fromEntries(
@@ -92,7 +92,7 @@ export class Fitter<Name extends string> {
     data: Columns<Name | 'features'>,
     chosen: Uint32Array,
     { progress, factors = {} }: Iteration,
-    throttle = 1,
+    rateScale = 1,
   ): Promise<Record<string, number>> {
     const { learner, batch, settings } = this;
     const { minibatch } = settings;
@@ -105,9 +105,9 @@ export class Fitter<Name extends string> {
     const reports = [];
     for (let first = 0; first + minibatch <= rows.length; first += minibatch) {
       for (const name in batch) gather(data[name as Name], rows.subarray(first, first + minibatch), batch[name]);
-      reports.push(requireFinite(await learner.step(inputs, learningRate, throttle)));
+      reports.push(requireFinite(await learner.step(inputs, learningRate, rateScale)));
     }
-    return { ...meansOf(reports), learningRate: throttle * learningRate };
+    return { ...meansOf(reports), learningRate: rateScale * learningRate };
   }
 
   /** A trainer that has this fitter, and `others`, to remember. */

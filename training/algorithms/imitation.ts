@@ -9,14 +9,14 @@ import type { Actor, Columns } from '../rollouts/rollout.js';
 import { oneOrMore, schedule, scheduled, section, share, type Schedule } from '../settings.js';
 import type { Algorithm, Trainer, TrainingContext } from './algorithm.js';
 import { reinforcement } from './critic.js';
-import { demonstrationsIn, surveyReplays, type Demonstration } from './demonstrations.js';
+import { demonstrationsIn, findReplays, type Demonstration } from './demonstrations.js';
 import { descent, Fitter, refuseRecurrent } from './fitter.js';
 import { capacity, ReplayBuffer } from './replay-buffer.js';
 
 const UPDATES_PER_ITERATION = 32;
 
 const common = { ...descent, memory: capacity.default(200_000) };
-export const taught = {
+export const teacherSettings = {
   ...common,
   teacher: z.string().min(1),
   specialists: z.record(z.string(), z.string().min(1)).optional(),
@@ -24,10 +24,10 @@ export const taught = {
   reuse: z.int().min(1).max(100).default(4),
 };
 
-const cloneSettings = section({ name: z.literal('clone'), ...taught });
+const cloneSettings = section({ name: z.literal('clone'), ...teacherSettings });
 const daggerSettings = section({
   name: z.literal('dagger'),
-  ...taught,
+  ...teacherSettings,
   teacherShare: schedule(share).default([0.5, 0]),
 });
 const replaySettings = section({
@@ -54,14 +54,14 @@ export const cloneReplays: Algorithm<typeof replaySettings> = {
     const { policy, task, locate } = context;
     refuseRecurrent(context, settings.name);
     const { camera, frames = 1 } = policy.settings;
-    const audience = { seat: task.seats[0], camera, agent: settings.of, stepwise: frames > 1 };
-    const { files, notes } = await surveyReplays([settings.replays].flat().map(locate), audience);
+    const view = { seat: task.seats[0], camera, agent: settings.of, stepwise: frames > 1 };
+    const { files, notes } = await findReplays([settings.replays].flat().map(locate), view);
     const { fitter, memory } = await imitator(context, settings);
 
     const steps = UPDATES_PER_ITERATION * settings.minibatch;
     const iterate: Trainer['iterate'] = async (iteration) => {
       // Images take long to draw, so checking a curriculum plays no replay.
-      if (memory.size === 0) await memorise(demonstrationsIn(files, audience), labeller(context, fitter, 1), memory);
+      if (memory.size === 0) await fillBuffer(demonstrationsIn(files, view), labeller(context, fitter, 1), memory);
       if (iteration.progress === 0) policy.normaliser.update(memory.state.columns.features);
       return { steps, metrics: await fitter.fit(memory.columns, memory.draw(steps, iteration.random), iteration) };
     };
@@ -70,7 +70,7 @@ export const cloneReplays: Algorithm<typeof replaySettings> = {
 };
 
 /** Reads no further replay once the memory is full. */
-async function memorise(
+async function fillBuffer(
   demonstrations: AsyncIterable<Demonstration>,
   actor: Actor,
   memory: ReplayBuffer<'features' | 'label'>,
@@ -97,7 +97,7 @@ interface Imitator<Name extends string> {
 
 export function learnFromTeacher<Name extends string>(
   context: TrainingContext,
-  settings: z.output<z.ZodObject<typeof taught>>,
+  settings: z.output<z.ZodObject<typeof teacherSettings>>,
   teacherShare: Schedule,
   { fitter, memory, columnsFor }: Imitator<Name>,
 ): Trainer {
@@ -127,16 +127,16 @@ async function imitator(
     columns: { label: [policy.sampleSize] },
     loss(weights, { inputs, label, entropyWeight }) {
       const distribution = policy.distribution(weights, inputs);
-      const surprise = tf.neg(tf.mean(distribution.logProbability(label)));
+      const negativeLogLikelihood = tf.neg(tf.mean(distribution.logProbability(label)));
       const entropy = distribution.entropy();
-      return { loss: tf.sub(surprise, tf.mul(entropy, entropyWeight)), entropy };
+      return { loss: tf.sub(negativeLogLikelihood, tf.mul(entropy, entropyWeight)), entropy };
     },
   });
-  const memory = memoryFor(context, settings);
+  const memory = bufferFor(context, settings);
   return { fitter, memory, columnsFor: () => memory.columns };
 }
 
-export function memoryFor(
+export function bufferFor(
   { policy, players }: TrainingContext,
   settings: { memory: number },
 ): ReplayBuffer<'features' | 'label'> {

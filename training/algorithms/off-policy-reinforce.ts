@@ -41,9 +41,9 @@ export const offPolicyReinforce: Algorithm<typeof settings> = {
         // The cap trades a little bias for a bounded variance (Ionides, 2008).
         const importance = tf.minimum(tf.exp(tf.sub(stopGradient(now), before)), maxImportance);
         const error = tf.sub(target, networks.value(weights, inputs));
-        const surprise = stopGradient(error);
-        const { mean, variance } = tf.moments(surprise);
-        const advantage = tf.div(tf.sub(surprise, mean), tf.sqrt(tf.add(variance, MIN_VARIANCE)));
+        const residual = stopGradient(error);
+        const { mean, variance } = tf.moments(residual);
+        const advantage = tf.div(tf.sub(residual, mean), tf.sqrt(tf.add(variance, MIN_VARIANCE)));
         const policyLoss = tf.neg(tf.mean(tf.mul(tf.mul(importance, advantage), now)));
         const valueLoss = tf.mean(tf.mul(importance, tf.square(error)));
         return {

@@ -8,7 +8,7 @@ import type { Algorithm, Trainer } from './algorithm.js';
 import { combinedLoss, reinforcement, withCritic } from './critic.js';
 import { descent, Fitter, shuffledRows } from './fitter.js';
 import { advantagesOf, explainedVariance, standardised } from './returns.js';
-import { Throttle } from './throttle.js';
+import { AdaptiveRate } from './adaptive-rate.js';
 
 const settings = section({
   name: z.literal('ppo'),
@@ -32,7 +32,7 @@ export const ppo: Algorithm<typeof settings> = {
 
     const fitter = await Fitter.create(context, chosen, {
       parameters: networks.parameters,
-      isThrottled: (name) => divergence !== undefined && name in policy.parameters,
+      isRateScaled: (name) => divergence !== undefined && name in policy.parameters,
       columns: { sample: [policy.sampleSize], logProbability: [], advantage: [], target: [] },
       loss(weights, { inputs, sample, logProbability, advantage, target, entropyWeight }) {
         const distribution = policy.distribution(weights, inputs);
@@ -50,7 +50,7 @@ export const ppo: Algorithm<typeof settings> = {
       },
     });
 
-    const throttle = new Throttle();
+    const rate = new AdaptiveRate();
     const iterate: Trainer['iterate'] = async (iteration) => {
       const actor = networks.actor(fitter.learner.weights);
       const rollout = await iteration.collect({ actor, horizon, overlap, next: ['value'] });
@@ -60,10 +60,10 @@ export const ppo: Algorithm<typeof settings> = {
       const { advantage, target } = advantagesOf(rollout, gamma, lambda);
       const data = { ...columns, advantage: standardised(advantage), target };
       const rows = shuffledRows(target.length, epochs, iteration.random);
-      const metrics = await fitter.fit(data, rows, iteration, divergence ? throttle.state : 1);
-      if (divergence) throttle.follow(metrics.divergence, scheduled(divergence, iteration.progress));
+      const metrics = await fitter.fit(data, rows, iteration, divergence ? rate.state : 1);
+      if (divergence) rate.follow(metrics.divergence, scheduled(divergence, iteration.progress));
       return { steps: target.length, metrics: { ...metrics, explainedVariance: explainedVariance(advantage, target) } };
     };
-    return fitter.trainer(iterate, divergence ? { throttle } : {});
+    return fitter.trainer(iterate, divergence ? { throttle: rate } : {});
   },
 };

@@ -20,8 +20,8 @@ const settings = section({
 });
 
 const OUTPUT_GAIN = 0.1;
-/** An encoder's latent counts as a normal of this deviation, which is about what it explored with. */
-const ENCODER_DEVIATION = 0.5;
+/** An encoder's latent counts as a normal of this standard deviation, which is about what it explored with. */
+const ENCODER_STD = 0.5;
 
 export const priors: Algorithm<typeof settings> = {
   settings,
@@ -43,7 +43,7 @@ export const priors: Algorithm<typeof settings> = {
     /** In nats, for each row: from the normal about an encoder's latent to its prior. */
     function divergenceOf(weights: Tensors, blindInputs: Tensor, latent: Tensor): Tensor {
       const [mean, logRatio] = tf.split(chosenOutput(networks, weights, blindInputs), 2, 1);
-      const spread = tf.add(tf.square(tf.div(tf.sub(latent, mean), ENCODER_DEVIATION)), 1);
+      const spread = tf.add(tf.square(tf.div(tf.sub(latent, mean), ENCODER_STD)), 1);
       return tf.sum(tf.add(logRatio, tf.mul(tf.sub(tf.mul(spread, tf.exp(tf.mul(logRatio, -2))), 1), 0.5)), 1);
     }
 

@@ -11,7 +11,7 @@ import { count, layers, schedule, scheduled, section, share } from '../settings.
 import type { Algorithm, Iteration, Trainer, TrainingContext } from './algorithm.js';
 import { reinforcement } from './critic.js';
 import { descent, Fitter, gather } from './fitter.js';
-import { capacity, ReplayBuffer, StratifiedMemory } from './replay-buffer.js';
+import { capacity, ReplayBuffer, StratifiedBuffer } from './replay-buffer.js';
 import { quantileCritic, quantileLoss, type QuantileCritic } from './quantile-critic.js';
 import { nStepReturnsOf } from './returns.js';
 import { SoftTargets } from './soft-targets.js';
@@ -61,7 +61,7 @@ export const qrSac: Algorithm<typeof settings> = {
     );
     const fitter = await Fitter.create<Read>(context, chosen, {
       parameters: Object.assign({}, policy.parameters, ...critics.map(({ parameters }) => parameters)),
-      isThrottled: (name) => chosen.policyRate !== undefined && name in policy.parameters,
+      isRateScaled: (name) => chosen.policyRate !== undefined && name in policy.parameters,
       columns: { sample: [policy.sampleSize], target: [chosen.quantiles], noise: [2 * policy.sampleSize], acting: [] },
       loss: (weights, batch) => lossOf(policy, critics, chosen.huber, weights, batch),
     });
@@ -78,15 +78,15 @@ function lossOf(
   weights: Tensors,
   { inputs, sample, target, noise, acting, entropyWeight }: Tensors<Read | 'inputs' | 'entropyWeight'>,
 ): Tensors<'loss'> & Tensors {
-  const surveys = critics.map((critic) => critic.survey(weights, inputs));
-  const estimates = critics.map((critic, index) => critic.quantiles(weights, surveys[index], sample));
+  const encodings = critics.map((critic) => critic.encode(weights, inputs));
+  const estimates = critics.map((critic, index) => critic.quantiles(weights, encodings[index], sample));
   const criticLoss = tf.add(quantileLoss(estimates[0], target, huber), quantileLoss(estimates[1], target, huber));
 
   const fixed = Object.fromEntries(Object.entries(weights).map(([name, value]) => [name, stopGradient(value)]));
   const distribution = policy.distribution(weights, inputs);
   const tried = distribution.sample(noise);
   const [first, second] = critics.map((critic, index) =>
-    tf.mean(critic.quantiles(fixed, stopGradient(surveys[index]), tried), 1),
+    tf.mean(critic.quantiles(fixed, stopGradient(encodings[index]), tried), 1),
   );
   const value = tf.minimum(first, second);
   const logProbability = distribution.logProbability(tried);
@@ -101,7 +101,7 @@ function lossOf(
 
 class SoftActorCritic implements Trainer {
   readonly parts: Trainer['parts'];
-  private readonly memory: StratifiedMemory<Remembered>;
+  private readonly memory: StratifiedBuffer<Remembered>;
   /** One block's rows of each of the memory's columns. */
   private readonly block: Columns<Remembered>;
 
@@ -114,7 +114,7 @@ class SoftActorCritic implements Trainer {
     const { featureSize, sampleSize } = context.policy;
     const widths = { features: featureSize, sample: sampleSize, next: featureSize, reward: 1, discount: 1 };
     const weights = context.task.starts.map(({ weight }) => weight);
-    this.memory = new StratifiedMemory(settings.memory, widths, weights.length > 0 ? weights : [1]);
+    this.memory = new StratifiedBuffer(settings.memory, widths, weights.length > 0 ? weights : [1]);
     this.block = new ReplayBuffer(BLOCK * settings.minibatch, widths).columns;
     this.parts = { learner: fitter.learner, memory: this.memory, targets };
   }

@@ -18,9 +18,9 @@ const ACTION_GAIN = 0.5;
 export interface QuantileCritic {
   readonly parameters: ParameterSet;
   /** The part of the first layer that no action changes, so that several actions can share it. */
-  survey(weights: Tensors, inputs: Tensor): Tensor;
+  encode(weights: Tensors, inputs: Tensor): Tensor;
   /** `[rows, quantiles]`, for a policy's `sample`. */
-  quantiles(weights: Tensors, surveyed: Tensor, sample: Tensor): Tensor;
+  quantiles(weights: Tensors, encoded: Tensor, sample: Tensor): Tensor;
 }
 
 export function quantileCritic(name: string, policy: Policy, hidden: readonly number[], count: number): QuantileCritic {
@@ -34,9 +34,9 @@ export function quantileCritic(name: string, policy: Policy, hidden: readonly nu
       [action]: { shape: [policy.sampleSize, hidden[0]], initial: scaledUniform(ACTION_GAIN) },
       ...rest.parameters,
     },
-    survey: first.apply,
-    quantiles: (weights, surveyed, sample) =>
-      rest.apply(weights, tf[activation](tf.add(surveyed, tf.matMul(tf.tanh(sample), weights[action])))),
+    encode: first.apply,
+    quantiles: (weights, encoded, sample) =>
+      rest.apply(weights, tf[activation](tf.add(encoded, tf.matMul(tf.tanh(sample), weights[action])))),
   };
 }
 

@@ -4,10 +4,13 @@ import { count } from '../settings.js';
 
 const MAX_CAPACITY = 4_000_000;
 
-/** How many steps a memory holds. */
-export const capacity = count.refine((steps) => steps <= MAX_CAPACITY, `A memory holds at most ${MAX_CAPACITY} steps`);
+/** How many steps a replay buffer holds. */
+export const capacity = count.refine(
+  (steps) => steps <= MAX_CAPACITY,
+  `A replay buffer holds at most ${MAX_CAPACITY} steps`,
+);
 
-interface MemoryState<Name extends string> {
+interface BufferState<Name extends string> {
   readonly added: number;
   readonly columns: Columns<Name>;
 }
@@ -29,12 +32,12 @@ export class ReplayBuffer<Name extends string> {
     return Math.min(this.added, this.capacity);
   }
 
-  get state(): MemoryState<Name> {
+  get state(): BufferState<Name> {
     const columns = this.eachColumn((name, width) => this.columns[name].subarray(0, this.size * width));
     return { added: this.added, columns };
   }
 
-  set state({ added, columns }: MemoryState<Name>) {
+  set state({ added, columns }: BufferState<Name>) {
     this.added = added;
     for (const name in columns) this.columns[name].set(columns[name]);
   }
@@ -61,13 +64,13 @@ export class ReplayBuffer<Name extends string> {
 }
 
 /**
- * A memory for each kind of episode, with a fixed share of the room and of every draw. So a kind whose episodes are
+ * A replay buffer for each kind of episode, with a fixed share of the room and of every draw. So a kind whose episodes are
  * short or rare is learned from as much as it was meant to be (Wurman et al., 2022).
  */
-export class StratifiedMemory<Name extends string> {
+export class StratifiedBuffer<Name extends string> {
   /** The strata lie end to end in these. */
   readonly columns: Columns<Name>;
-  private readonly strata: readonly { memory: ReplayBuffer<Name>; weight: number; firstRow: number }[];
+  private readonly strata: readonly { buffer: ReplayBuffer<Name>; weight: number; firstRow: number }[];
 
   constructor(capacity: number, widths: Readonly<Record<Name, number>>, weights: readonly number[]) {
     const total = weights.reduce((sum, weight) => sum + weight);
@@ -79,39 +82,39 @@ export class StratifiedMemory<Name extends string> {
       const firstRow = (end += size) - size;
       const part = (name: Name, width: number): Float32Array =>
         this.columns[name].subarray(firstRow * width, (firstRow + size) * width);
-      return { memory: new ReplayBuffer(size, widths, part), weight: weights[index], firstRow };
+      return { buffer: new ReplayBuffer(size, widths, part), weight: weights[index], firstRow };
     });
   }
 
   get size(): number {
-    return this.strata.reduce((sum, { memory }) => sum + memory.size, 0);
+    return this.strata.reduce((sum, { buffer }) => sum + buffer.size, 0);
   }
 
-  get state(): MemoryState<Name>[] {
-    return this.strata.map(({ memory }) => memory.state);
+  get state(): BufferState<Name>[] {
+    return this.strata.map(({ buffer }) => buffer.state);
   }
 
-  set state(states: MemoryState<Name>[]) {
-    this.strata.forEach(({ memory }, index) => (memory.state = states[index]));
+  set state(states: BufferState<Name>[]) {
+    this.strata.forEach(({ buffer }, index) => (buffer.state = states[index]));
   }
 
   /** Adds every row, each to the stratum that `strata` gives for it. */
   add(source: Columns<Name>, strata: Uint8Array): void {
     const rows = this.strata.map((): number[] => []);
     strata.forEach((stratum, row) => rows[stratum].push(row));
-    this.strata.forEach(({ memory }, stratum) => memory.add(source, rows[stratum]));
+    this.strata.forEach(({ buffer }, stratum) => buffer.add(source, rows[stratum]));
   }
 
   /** Rows of `columns`. A stratum that is still empty leaves its share to the others. */
   draw(count: number, random: Random): Uint32Array {
-    const filled = this.strata.filter(({ memory }) => memory.size > 0);
+    const filled = this.strata.filter(({ buffer }) => buffer.size > 0);
     const total = filled.reduce((sum, { weight }) => sum + weight, 0);
     const rows = new Uint32Array(count);
     // The random start gives a share of less than one row its chance.
     let [at, end] = [0, random.next()];
-    for (const { memory, weight, firstRow } of filled) {
+    for (const { buffer, weight, firstRow } of filled) {
       end += (count * weight) / total;
-      while (at < Math.min(count, Math.floor(end))) rows[at++] = firstRow + random.below(memory.size);
+      while (at < Math.min(count, Math.floor(end))) rows[at++] = firstRow + random.below(buffer.size);
     }
     return rows;
   }

@@ -12,9 +12,9 @@ export function advantagesOf(
 ): { advantage: Float32Array; target: Float32Array } {
   const advantage = new Float32Array(rewards.length);
   for (let row = rewards.length - 1; row >= 0; row--) {
-    const surprise = rewards[row] + (terminated[row] ? 0 : gamma * next.value[row]) - columns.value[row];
+    const tdError = rewards[row] + (terminated[row] ? 0 : gamma * next.value[row]) - columns.value[row];
     const goesOn = !terminated[row] && !truncated[row] && row + players < rewards.length;
-    advantage[row] = surprise + (goesOn ? gamma * lambda * advantage[row + players] : 0);
+    advantage[row] = tdError + (goesOn ? gamma * lambda * advantage[row + players] : 0);
   }
   return { advantage, target: advantage.map((value, row) => value + columns.value[row]) };
 }
@@ -70,7 +70,7 @@ function momentsOf(values: Float32Array): { mean: number; variance: number } {
 
 const TINY = 1e-12;
 
-/** With a mean of 0 and a deviation of 1, so that the size of rewards does not set the size of updates. */
+/** With a mean of 0 and a standard deviation of 1, so that the size of rewards does not set the size of updates. */
 export function standardised(values: Float32Array): Float32Array {
   const { mean, variance } = momentsOf(values);
   const scale = 1 / Math.sqrt(variance + TINY);

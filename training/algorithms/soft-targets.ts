@@ -68,7 +68,7 @@ function targetOf({ policy }: TrainingContext, critics: readonly QuantileCritic[
   const inputs = normalised(next, { mean, scale });
   const distribution = policy.distribution(given, inputs);
   const sample = distribution.sample(noise);
-  const [first, second] = critics.map((critic) => critic.quantiles(given, critic.survey(given, inputs), sample));
+  const [first, second] = critics.map((critic) => critic.quantiles(given, critic.encode(given, inputs), sample));
   const difference = tf.sub(first, second);
   const lower = tf.sub(first, tf.mul(tf.step(tf.mean(difference, 1, true)), difference));
   const bonus = tf.mul(tf.reshape(distribution.logProbability(sample), [-1, 1]), tf.neg(temperature));

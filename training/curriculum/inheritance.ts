@@ -10,27 +10,27 @@ import type { Arrays } from '../engine/index.js';
 import { widened } from '../policy/normaliser.js';
 import { Policy, policySettings } from '../policy/policy.js';
 import { describeTrainable, readTrainable } from '../runs/trainable.js';
-import { checkLessonFit, type Draft } from './draft.js';
-import { covers, type Lesson } from './lesson.js';
+import { checkStageFit, type StageScope } from './stage-scope.js';
+import { covers, type ResolvedStage } from './resolved-stage.js';
 import { SCRATCH } from './schema.js';
 
-type Inheritance = Pick<Lesson, 'from' | 'policy'>;
+type Inheritance = Pick<ResolvedStage, 'from' | 'policy'>;
 
-export async function planInheritance(draft: Draft, seat: Layouts): Promise<Inheritance> {
-  const { from = draft.earlierNames.at(-1) ?? SCRATCH, policy, decoder, encoders } = draft.stage;
-  if (encoders !== undefined) return draft.at(['encoders'], () => onEncoders(draft, encoders));
-  if (decoder !== undefined) return draft.at(['decoder'], () => onDecoder(draft, decoder));
+export async function planInheritance(scope: StageScope, seat: Layouts): Promise<Inheritance> {
+  const { from = scope.earlierNames.at(-1) ?? SCRATCH, policy, decoder, encoders } = scope.stage;
+  if (encoders !== undefined) return scope.at(['encoders'], () => onEncoders(scope, encoders));
+  if (decoder !== undefined) return scope.at(['decoder'], () => onDecoder(scope, decoder));
   if (from === SCRATCH) return { policy: policy ?? policySettings.parse({}) };
-  const source = await draft.at(['from'], () => sourceOf(draft, from, seat));
+  const source = await scope.at(['from'], () => sourceOf(scope, from, seat));
   if (policy && !isDeepStrictEqual(policy, source.policy)) {
     const advice = `Leave it out to keep that one, or add "from: ${SCRATCH}".`;
-    draft.refuse(['policy'], `It differs from that of ${from}: ${JSON.stringify(source.policy)}. ${advice}`);
+    scope.refuse(['policy'], `It differs from that of ${from}: ${JSON.stringify(source.policy)}. ${advice}`);
   }
   return source;
 }
 
-/** For a lesson that has its stage builds. */
-export async function inheritedWeights({ request: { from }, stage, task, policy }: Lesson): Promise<Arrays> {
+/** For a stage that has its stage builds. */
+export async function inheritedWeights({ request: { from }, stage, task, policy }: ResolvedStage): Promise<Arrays> {
   const found = from === undefined ? {} : await readTrainable(from);
   if (stage.decoder === undefined && stage.encoders === undefined) return withCopies(found, stage.copy);
   return withCopies(
@@ -40,10 +40,10 @@ export async function inheritedWeights({ request: { from }, stage, task, policy 
 }
 
 /** The stage's own encoders, on the prior and decoder of a motor build. */
-function onDecoder(draft: Draft, name: string): Inheritance {
-  const { from, policy: own = policySettings.parse({}) } = draft.stage;
+function onDecoder(scope: StageScope, name: string): Inheritance {
+  const { from, policy: own = policySettings.parse({}) } = scope.stage;
   if (from !== undefined) throw new InputError('A stage has either "decoder" or "from".');
-  const source = sourceOf(draft, name, PRACTICE_LAYOUTS);
+  const source = sourceOf(scope, name, PRACTICE_LAYOUTS);
   const { hidden, activation, latent } = source.policy;
   if (!latent) throw new InputError(`${name} has no decoder.`);
   return {
@@ -53,25 +53,25 @@ function onDecoder(draft: Draft, name: string): Inheritance {
 }
 
 /** The policy of a build of drills, with features that go on where its own end. */
-function onEncoders(draft: Draft, name: string): Inheritance {
-  const { from, decoder, policy } = draft.stage;
+function onEncoders(scope: StageScope, name: string): Inheritance {
+  const { from, decoder, policy } = scope.stage;
   if ((from ?? decoder ?? policy) !== undefined)
     throw new InputError('A stage with "encoders" has no "from", "decoder" or "policy".');
-  const source = sourceOf(draft, name, DRILL_LAYOUTS);
+  const source = sourceOf(scope, name, DRILL_LAYOUTS);
   if (source.policy.features !== 'footwork') throw new InputError(`${name} does not have the features "footwork".`);
   return { ...source, policy: { ...source.policy, features: 'contest' } };
 }
 
-function sourceOf(draft: Draft, from: string, seat: Layouts): Inheritance {
-  const lesson = draft.findEarlier(from);
-  if (lesson) {
-    checkLessonFit(lesson, seat);
-    return { from: { stage: from }, policy: lesson.policy };
+function sourceOf(scope: StageScope, from: string, seat: Layouts): Inheritance {
+  const resolved = scope.findEarlier(from);
+  if (resolved) {
+    checkStageFit(resolved, seat);
+    return { from: { stage: from }, policy: resolved.policy };
   }
   const shipped = shippedBuilds(seat.arena);
-  const folder = Object.hasOwn(shipped, from) ? shipped[from] : draft.locate(from);
+  const folder = Object.hasOwn(shipped, from) ? shipped[from] : scope.locate(from);
   if (!isAbsolute(folder)) {
-    throw unknownName('earlier stage or build', from, [SCRATCH, ...draft.earlierNames, ...Object.keys(shipped)]);
+    throw unknownName('earlier stage or build', from, [SCRATCH, ...scope.earlierNames, ...Object.keys(shipped)]);
   }
   return { from: { folder }, policy: describeTrainable(folder, seat) };
 }

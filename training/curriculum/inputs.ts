@@ -6,14 +6,14 @@ import { findAgent } from '../../agents/resolve.js';
 import { hashFiles } from '../../core/node/hash-files.js';
 import { isLearnedPath } from '../../server/match/learned-names.js';
 import { replaysAt } from '../algorithms/demonstrations.js';
-import { episodesIn } from '../world-model/recording/footage.js';
+import { episodesIn } from '../world-model/recording/dataset.js';
 import { SELF } from '../environment/vector-environment.js';
 import { isModule } from '../tasks/user-export.js';
-import { stageNamedBy, type Lesson } from './lesson.js';
+import { stageNamedBy, type ResolvedStage } from './resolved-stage.js';
 import { LEAGUE, type Stage } from './schema.js';
 
 /** A hash of each input, by what messages call it. The run's own builds are left out, and so is the gate, which may change. */
-export async function inputsOf({ stage, request, task, from, locate }: Lesson): Promise<Record<string, string>> {
+export async function inputsOf({ stage, request, task, from, locate }: ResolvedStage): Promise<Record<string, string>> {
   const { algorithm, inside } = stage;
   const inputs: Record<string, string> = {};
   for (const label of agentsOf(stage).filter((name) => name !== SELF && name !== LEAGUE && !stageNamedBy(name)))

@@ -14,8 +14,8 @@ export interface LearnerSpec<Field extends string, Metric extends string> {
   /** Returns scalars: `loss`, which is minimised, and any others to report. */
   readonly loss: (weights: Tensors, batch: Tensors<Field>) => Tensors<Metric | 'loss'>;
   readonly adam?: AdamSettings;
-  /** The parameters whose learning rate a step's `throttle` scales. By default, none. */
-  readonly isThrottled?: (parameter: string) => boolean;
+  /** The parameters whose learning rate a step's `rateScale` scales. By default, none. */
+  readonly isRateScaled?: (parameter: string) => boolean;
 }
 
 /** All that a learner needs to go on. Each array holds the parameters end to end. */
@@ -94,12 +94,12 @@ export class Learner<Field extends string = string, Metric extends string = stri
   }
 
   /** One update. If its `loss` or `gradientNorm` is not finite, the state stays as it was. */
-  async step(batch: Arrays<Field>, learningRate: number, throttle = 1): Promise<Metrics<Metric>> {
+  async step(batch: Arrays<Field>, learningRate: number, rateScale = 1): Promise<Metrics<Metric>> {
     const { steps, ...before } = this.current;
     const outputs = await this.program.run({
       ...within('batch', batch),
       ...within('weight', this.glimpse()),
-      ...within('adam', { ...before, scalars: adamScalars(this.settings, steps + 1, learningRate, throttle) }),
+      ...within('adam', { ...before, scalars: adamScalars(this.settings, steps + 1, learningRate, rateScale) }),
     });
     const metrics = mapValues(takeFrom('metric', outputs), ([value]) => value);
     if (Number.isFinite(metrics.loss + metrics.gradientNorm)) {
@@ -123,7 +123,7 @@ function update(spec: LearnerSpec<string, never>, settings: Required<AdamSetting
     if (size !== 1) throw new Error(`A loss returns scalars, but its "${name}" is [${shape}].`);
   }
   const gradient = tf.concat(Object.values(gradients).map((part) => tf.reshape(part, [-1])));
-  const parts = Object.entries(gradients).map(([name, { shape }]) => ({ shape, throttled: spec.isThrottled?.(name) }));
+  const parts = Object.entries(gradients).map(([name, { shape }]) => ({ shape, isScaled: spec.isRateScaled?.(name) }));
   const { gradientNorm, ...after } = adamUpdate(settings, parts, gradient, takeFrom('adam', inputs));
   return { ...after, ...within('metric', { ...outputs, gradientNorm }) };
 }

@@ -37,15 +37,15 @@ function headFor(name: string, fields: readonly string[], layout: ActionLayout, 
   const slots = fields.flatMap((field) => {
     const { offset, size } = named('action', byName, field);
     return ranges.slice(offset, offset + size).map(({ min, max, discrete }, index) => {
-      const levels = settings.levels[field] ?? (discrete ? max - min + 1 : Infinity);
-      return { offset: offset + index, min, max, levels };
+      const bins = settings.levels[field] ?? (discrete ? max - min + 1 : Infinity);
+      return { offset: offset + index, min, max, bins };
     });
   });
   if (settings.squash) return squashedHead(slots, layout.size, settings.deviation);
-  const heads = [...new Set(slots.map(({ levels }) => levels))].map((levels) => {
-    const alike = slots.filter((slot) => slot.levels === levels);
-    return levels < Infinity
-      ? choiceHead(alike, layout.size, levels)
+  const heads = [...new Set(slots.map(({ bins }) => bins))].map((bins) => {
+    const alike = slots.filter((slot) => slot.bins === bins);
+    return bins < Infinity
+      ? choiceHead(alike, layout.size, bins)
       : normalHead(name, alike, layout.size, settings.deviation);
   });
   return jointHead(heads);

@@ -16,7 +16,7 @@ export const ENCODER = 'encoder';
 
 const OUTPUT_GAIN = 0.1;
 /** The encoder starts far surer than the prior. If its noise drowned it, the decoder would learn to ignore it. */
-const FIRST_LOG_DEVIATION = -2;
+const FIRST_LOG_STD = -2;
 
 interface Sizes {
   readonly inputs: number;
@@ -72,10 +72,10 @@ export class Bottleneck implements Network {
   }
 
   /** A normal distribution over latents, by one encoder or else the chosen one. Under the prior, they are standard normal. */
-  encode(weights: Tensors, inputs: Tensor, name?: string): Tensors<'mean' | 'logDeviation'> {
+  encode(weights: Tensors, inputs: Tensor, name?: string): Tensors<'mean' | 'logStd'> {
     const encoders = name === undefined ? Object.values(this.encoders) : [this.encoders[name]];
-    const [mean, logDeviation] = tf.split(chosenOutput(encoders, weights, inputs), 2, 1);
-    return { mean, logDeviation: tf.add(logDeviation, FIRST_LOG_DEVIATION) };
+    const [mean, logStd] = tf.split(chosenOutput(encoders, weights, inputs), 2, 1);
+    return { mean, logStd: tf.add(logStd, FIRST_LOG_STD) };
   }
 
   /** As if the named encoder had given the latent: it counts for nothing where that is not the chosen one. */
@@ -89,7 +89,7 @@ export class Bottleneck implements Network {
     return this.decode(weights, body, this.codeOf(weights, body, latent));
   }
 
-  /** The prior's mean for this state of the body, plus its deviation times the latent. */
+  /** The prior's mean for this state of the body, plus its standard deviation times the latent. */
   codeOf(weights: Tensors, body: Tensor, latent: Tensor): Tensor {
     const [mean, spread] = tf.split(this.prior.apply(weights, body), 2, 1);
     return tf.add(mean, tf.mul(tf.softplus(spread), tf.clipByValue(latent, -LATENT_LIMIT, LATENT_LIMIT)));

@@ -10,7 +10,7 @@ import type { Policy } from './policy.js';
 /** What reinforcement learning needs of a policy. */
 export type Explorer = Pick<Policy, 'parameters' | 'sampleSize' | 'distribution' | 'actor' | 'trunk' | 'settings'>;
 
-/** In deviations of the prior. */
+/** In standard deviations of the prior. */
 const FIRST_DEVIATION = 0.5;
 
 /** Only the encoder learns. One try moves the whole body as some expert would, so few are wasted. */

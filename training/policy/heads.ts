@@ -42,8 +42,8 @@ export interface Head {
 }
 
 const LOG_SQRT_TAU = Math.log(2 * Math.PI) / 2;
-/** The bounds of a squashed head's log deviation. */
-const LOG_DEVIATION = { min: -4, max: 1 };
+/** The bounds of a squashed head's log standard deviation. */
+const LOG_STD = { min: -4, max: 1 };
 /** A squashed sample reaches the end of a range only at infinity, so a teacher's action stops this short of it. */
 const FULLEST = 0.98;
 
@@ -71,22 +71,23 @@ function spanning(slots: readonly Slot[], actionSize: number): Pick<Head, 'toAct
   };
 }
 
-/** Independent normals, with each slot's range as -1 to 1. Their deviations are learned, but see no observation. */
-export function normalHead(name: string, slots: readonly Slot[], actionSize: number, deviation: number): Head {
+/** Independent normals, with each slot's range as -1 to 1. Their standard deviations are learned, but see no observation. */
+export function normalHead(name: string, slots: readonly Slot[], actionSize: number, std: number): Head {
   const size = slots.length;
+  // Builds store it under this name.
   const key = `${name}/logDeviation`;
   return {
     size,
     outputSize: size,
     noiseSize: 2 * size,
-    parameters: { [key]: { shape: [size], initial: filled(Math.log(deviation)) } },
-    distribution({ [key]: logDeviation }, mean) {
-      const logNormaliser = tf.add(tf.sum(logDeviation), size * LOG_SQRT_TAU);
+    parameters: { [key]: { shape: [size], initial: filled(Math.log(std)) } },
+    distribution({ [key]: logStd }, mean) {
+      const logNormaliser = tf.add(tf.sum(logStd), size * LOG_SQRT_TAU);
       return {
         mode: () => mean,
-        sample: (noise) => tf.add(mean, tf.mul(standardNormal(noise), tf.exp(logDeviation))),
+        sample: (noise) => tf.add(mean, tf.mul(standardNormal(noise), tf.exp(logStd))),
         logProbability(sample) {
-          const score = tf.mul(tf.sub(sample, mean), tf.exp(tf.neg(logDeviation)));
+          const score = tf.mul(tf.sub(sample, mean), tf.exp(tf.neg(logStd)));
           return tf.sub(tf.mul(tf.sum(tf.square(score), 1), -0.5), logNormaliser);
         },
         entropy: () => tf.add(logNormaliser, size / 2),
@@ -97,14 +98,14 @@ export function normalHead(name: string, slots: readonly Slot[], actionSize: num
 }
 
 /**
- * Normals whose deviations the network also decides, squashed into each slot's range by tanh (Haarnoja et al., 2018,
+ * Normals whose standard deviations the network also decides, squashed into each slot's range by tanh (Haarnoja et al., 2018,
  * appendix C). A sample is from before the squashing. So is the entropy, which has no closed form after it.
  */
-export function squashedHead(slots: readonly Slot[], actionSize: number, deviation: number): Head {
+export function squashedHead(slots: readonly Slot[], actionSize: number, std: number): Head {
   const size = slots.length;
   const span = spanning(slots, actionSize);
-  const [middle, half] = [(LOG_DEVIATION.max + LOG_DEVIATION.min) / 2, (LOG_DEVIATION.max - LOG_DEVIATION.min) / 2];
-  const bias = Math.atanh(clamp((Math.log(deviation) - middle) / half, -FULLEST, FULLEST));
+  const [middle, half] = [(LOG_STD.max + LOG_STD.min) / 2, (LOG_STD.max - LOG_STD.min) / 2];
+  const bias = Math.atanh(clamp((Math.log(std) - middle) / half, -FULLEST, FULLEST));
   return {
     size,
     outputSize: 2 * size,
@@ -112,18 +113,18 @@ export function squashedHead(slots: readonly Slot[], actionSize: number, deviati
     parameters: {},
     distribution(_, outputs) {
       const [mean, spread] = tf.split(outputs, 2, 1);
-      const logDeviation = tf.add(tf.mul(tf.tanh(tf.add(spread, bias)), half), middle);
+      const logStd = tf.add(tf.mul(tf.tanh(tf.add(spread, bias)), half), middle);
       return {
         mode: () => mean,
-        sample: (noise) => tf.add(mean, tf.mul(standardNormal(noise), tf.exp(logDeviation))),
+        sample: (noise) => tf.add(mean, tf.mul(standardNormal(noise), tf.exp(logStd))),
         logProbability(sample) {
-          const score = tf.mul(tf.sub(sample, mean), tf.exp(tf.neg(logDeviation)));
+          const score = tf.mul(tf.sub(sample, mean), tf.exp(tf.neg(logStd)));
           // The log of tanh's slope, in a form that stays finite far from zero.
           const logSlope = tf.mul(tf.sub(tf.sub(Math.LN2, sample), tf.softplus(tf.mul(sample, -2))), 2);
-          const surprise = tf.add(tf.add(tf.mul(tf.square(score), 0.5), logDeviation), logSlope);
-          return tf.sub(-size * LOG_SQRT_TAU, tf.sum(surprise, 1));
+          const negativeLogLikelihood = tf.add(tf.add(tf.mul(tf.square(score), 0.5), logStd), logSlope);
+          return tf.sub(-size * LOG_SQRT_TAU, tf.sum(negativeLogLikelihood, 1));
         },
-        entropy: () => tf.mul(tf.add(tf.mean(logDeviation), LOG_SQRT_TAU + 0.5), size),
+        entropy: () => tf.mul(tf.add(tf.mean(logStd), LOG_SQRT_TAU + 0.5), size),
       };
     },
     toActions: (sample) => span.toActions(tf.tanh(sample)),
@@ -134,22 +135,22 @@ export function squashedHead(slots: readonly Slot[], actionSize: number, deviati
   };
 }
 
-/** For each slot, a choice among `levels` evenly spaced values. A sample is one-hot, level after level. */
-export function choiceHead(slots: readonly Slot[], actionSize: number, levels: number): Head {
-  const size = levels * slots.length;
-  const everyLevel = [...Array(levels).keys()];
-  const columns = everyLevel.flatMap(() => slots);
+/** For each slot, a choice among `bins` evenly spaced values. A sample is one-hot, bin after bin. */
+export function choiceHead(slots: readonly Slot[], actionSize: number, bins: number): Head {
+  const size = bins * slots.length;
+  const everyBin = [...Array(bins).keys()];
+  const columns = everyBin.flatMap(() => slots);
   const valuesAt = (shift: number): number[] =>
-    everyLevel.flatMap((level) => slots.map(({ min, max }) => min + ((max - min) * (level + shift)) / (levels - 1)));
+    everyBin.flatMap((bin) => slots.map(({ min, max }) => min + ((max - min) * (bin + shift)) / (bins - 1)));
   const floors = valuesAt(-0.5).fill(-Infinity, 0, slots.length);
   const ceilings = valuesAt(0.5).fill(Infinity, -slots.length);
 
   // With the players on the last axis, every operation runs along long rows. Along short ones it is many times slower.
-  const byLevel = (rows: Tensor): Tensor => tf.reshape(tf.transpose(rows), [levels, -1]);
+  const byBin = (rows: Tensor): Tensor => tf.reshape(tf.transpose(rows), [bins, -1]);
   const byPlayer = (grid: Tensor): Tensor => tf.transpose(tf.reshape(grid, [size, -1]));
   function highest(scores: Tensor): Tensor {
-    const best = tf.cast(tf.argMax(byLevel(scores), 0), 'float32');
-    return byPlayer(tf.cast(tf.equal(best, tf.tensor(everyLevel, [levels, 1])), 'float32'));
+    const best = tf.cast(tf.argMax(byBin(scores), 0), 'float32');
+    return byPlayer(tf.cast(tf.equal(best, tf.tensor(everyBin, [bins, 1])), 'float32'));
   }
 
   return {
@@ -158,7 +159,7 @@ export function choiceHead(slots: readonly Slot[], actionSize: number, levels: n
     noiseSize: size,
     parameters: {},
     distribution(_, logits) {
-      const grid = byLevel(logits);
+      const grid = byBin(logits);
       const shifted = tf.sub(grid, tf.max(stopGradient(grid), 0, true));
       const logChances = byPlayer(tf.sub(shifted, tf.log(tf.sum(tf.exp(shifted), 0, true))));
       return {

@@ -2,7 +2,7 @@ import { tf, type Arrays, type Tensor } from '../engine/index.js';
 
 /** A feature that has never varied would otherwise be divided by zero. */
 const MIN_VARIANCE = 1e-4;
-const MAX_DEVIATIONS = 5;
+const MAX_STDS = 5;
 /** Rows say much the same, so one in about seven is enough. It is irrational, to visit any number of players alike. */
 const STRIDE = (7 + 3 * Math.sqrt(5)) / 2;
 
@@ -61,7 +61,7 @@ export class Normaliser {
 }
 
 export function normalised(features: Tensor, { mean, scale }: Record<'mean' | 'scale', Tensor | Float32Array>): Tensor {
-  return tf.clipByValue(tf.mul(tf.sub(features, mean), scale), -MAX_DEVIATIONS, MAX_DEVIATIONS);
+  return tf.clipByValue(tf.mul(tf.sub(features, mean), scale), -MAX_STDS, MAX_STDS);
 }
 
 /** The statistics of a normaliser's first `kept` features, in one of `size` features that leaves the rest as they are. */

@@ -27,7 +27,7 @@ import { jointHead, type Distribution, type Head } from './heads.js';
 import { normalised, Normaliser } from './normaliser.js';
 import { Trunk, trunkSettings } from './trunk.js';
 
-const MAX_LEVELS = 256;
+const MAX_BINS = 256;
 /** So that every action starts about as likely as any other. */
 const OUTPUT_GAIN = 0.01;
 
@@ -43,7 +43,7 @@ export const policySettings = section({
   actions: z
     .union([fieldNames, z.array(fieldNames).min(1)], 'Expected a list of fields, or a list of such lists')
     .optional(),
-  levels: z.record(z.string(), z.int().min(2).max(MAX_LEVELS)).default({}),
+  levels: z.record(z.string(), z.int().min(2).max(MAX_BINS)).default({}),
   deviation: z.number().positive().default(0.5),
   squash: z.boolean().optional(),
   latent: bottleneckSettings.optional(),

@@ -54,10 +54,10 @@ export class Rollouts {
     const players = this.shares.reduce((sum, share) => sum + share);
     const buffers = (this.buffers[order.overlap ? this.orders++ % 2 : 0] ??= allocate(order, players));
     let end = 0;
-    const shifts = this.shares.map((share, thread) =>
+    const jobs = this.shares.map((share, thread) =>
       this.call(thread, 'collect', { actor: order.actor, buffers, firstPlayer: (end += share) - share }),
     );
-    const episodes = await Promise.all(shifts);
+    const episodes = await Promise.all(jobs);
     if (episodes.includes(undefined)) throw new Divergence("The policy's actions turned NaN");
     return { ...buffers, episodes: episodes.flatMap((some) => some!) };
   }

@@ -3,13 +3,13 @@ import type { Model } from '../../agents/onnx/model.js';
 import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
 import { Random } from '../../core/math/random.js';
 import { VectorEnvironment, type EnvironmentRequest, type FinishedEpisode } from '../environment/vector-environment.js';
-import { deferringPerformer, promptPerformer, type Performer } from './performer.js';
+import { deferredRunner, immediateRunner, type ActorRunner } from './actor-runner.js';
 import type { Actor, Columns, RolloutBuffers } from './rollout.js';
 
 /** Keeps noise clear of 0 and 1 once it is rounded to 32 bits, so that its logarithms are finite. */
 const NOISE_MARGIN = 1e-7;
 
-export interface Shift {
+export interface RolloutJob {
   readonly actor: Actor;
   readonly buffers: RolloutBuffers;
   /** Where this thread's players start in each step's rows. */
@@ -56,18 +56,18 @@ export async function close(): Promise<void> {
 }
 
 /** Fills this thread's rows of the buffers. Returns nothing if the actor gave NaN for an action. */
-export async function collect(shift: Shift): Promise<FinishedEpisode[] | undefined> {
-  const steps = Array.from({ length: shift.buffers.horizon }, (): Step => {
-    return { noise: drawNoise(players * shift.actor.noiseSize), episodes: [], endings: [] };
+export async function collect(job: RolloutJob): Promise<FinishedEpisode[] | undefined> {
+  const steps = Array.from({ length: job.buffers.horizon }, (): Step => {
+    return { noise: drawNoise(players * job.actor.noiseSize), episodes: [], endings: [] };
   });
-  const performer = await (cohorts.length > 1 ? deferringPerformer : promptPerformer)(shift.actor);
+  const runner = await (cohorts.length > 1 ? deferredRunner : immediateRunner)(job.actor);
   try {
-    for (const cohort of cohorts) if (!(await play(cohort, performer, shift, steps))) return undefined;
+    for (const cohort of cohorts) if (!(await play(cohort, runner, job, steps))) return undefined;
     const endings = steps.flatMap((step) => step.endings);
-    if (endings.length > 0) await recordEndings(performer.whole, shift, endings, cohorts[0].games.seat.action.size);
+    if (endings.length > 0) await recordEndings(runner.whole, job, endings, cohorts[0].games.seat.action.size);
     return steps.flatMap((step) => step.episodes);
   } finally {
-    await performer.dispose();
+    await runner.dispose();
   }
 }
 
@@ -78,8 +78,8 @@ function drawNoise(length: number): Float32Array {
 }
 
 /** Returns whether every action was a number. */
-async function play(cohort: Cohort, performer: Performer, shift: Shift, steps: readonly Step[]): Promise<boolean> {
-  const { actor, buffers, firstPlayer } = shift;
+async function play(cohort: Cohort, runner: ActorRunner, job: RolloutJob, steps: readonly Step[]): Promise<boolean> {
+  const { actor, buffers, firstPlayer } = job;
   const { games, offset } = cohort;
   const { observations, rows, seat } = games;
   const noExpertActions = new Float32Array(rows * seat.action.size);
@@ -93,13 +93,13 @@ async function play(cohort: Cohort, performer: Performer, shift: Shift, steps: r
   const record = (into: Columns, outputs: Columns, step: number): void => {
     for (const name in into) into[name].set(outputs[name], firstRowOf(step) * actor.widths[name]);
   };
-  const performance = performer.begin(rows, steps.length + 1, (outputs, step) => {
+  const acting = runner.begin(rows, steps.length + 1, (outputs, step) => {
     if (step < steps.length) record(buffers.columns, outputs, step);
     if (step > 0) record(buffers.next, outputs, step - 1);
   });
 
   for (let step = 0; step < steps.length; step++) {
-    const outputs = await performance.act(inputsAt(step, hasTeacher ? await games.advise() : noExpertActions));
+    const outputs = await acting.act(inputsAt(step, hasTeacher ? await games.advise() : noExpertActions));
     if (outputs.actions.includes(NaN)) return false;
 
     const firstRow = firstRowOf(step);
@@ -110,7 +110,7 @@ async function play(cohort: Cohort, performer: Performer, shift: Shift, steps: r
     if (stateSize > 0) state.set(outputs[NEXT_STATE]);
     steps[step].endings.push(...endEpisodes(games, state, firstRow));
   }
-  await performance.finish(inputsAt(steps.length - 1, noExpertActions));
+  await acting.finish(inputsAt(steps.length - 1, noExpertActions));
   return true;
 }
 
@@ -145,11 +145,11 @@ function joined(rows: readonly Float32Array[]): Float32Array {
 /** Replaces the `next` of each episode's last step, which so far describes the start of another episode. */
 async function recordEndings(
   model: Model,
-  shift: Shift,
+  job: RolloutJob,
   endings: readonly Ending[],
   actionSize: number,
 ): Promise<void> {
-  const { actor, buffers } = shift;
+  const { actor, buffers } = job;
   const outputs = await model.run({
     observations: joined(endings.map(({ observation }) => observation)),
     [STATE]: joined(endings.map(({ state }) => state)),

@@ -35,7 +35,7 @@ export interface Checkpoint {
   league: LeagueState;
   /** The state of each of the trainer's parts, and of the normaliser, while a stage is in progress. */
   parts?: Readonly<Record<string, unknown>>;
-  /** Time spent training, over every sitting. */
+  /** Time spent training, over every resume. */
   seconds: number;
   /** The length of the metrics file. What lies beyond it was lost with the steps that it describes. */
   metricsBytes: number;

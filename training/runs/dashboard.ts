@@ -6,14 +6,14 @@ import { pack } from '../../core/message-pack.js';
 import { Refusal, requireRole } from '../../server/rooms/access.js';
 import type { MatchServer } from '../../server/rooms/server.js';
 import type { TrainingUpdate } from '../../server/wire.js';
-import type { Lesson } from '../curriculum/lesson.js';
+import type { ResolvedStage } from '../curriculum/resolved-stage.js';
 import { film } from '../environment/film.js';
 import { AGENT_FOLDER, METRICS_FILE, reportsIn } from './folder.js';
 
-/** Serves a run's curves, and episodes of its latest build. Tell what it returns of each lesson as that begins. */
-export function serveRun(server: MatchServer, folder: string): (lesson: Lesson) => void {
+/** Serves a run's curves, and episodes of its latest build. Tell what it returns of each stage as that begins. */
+export function serveRun(server: MatchServer, folder: string): (resolved: ResolvedStage) => void {
   const [agent, metrics] = [AGENT_FOLDER, METRICS_FILE].map((name) => resolve(folder, name));
-  let current: Lesson | undefined;
+  let current: ResolvedStage | undefined;
   let filming: Promise<Uint8Array> | undefined;
   let seed = 0;
 
@@ -30,14 +30,14 @@ export function serveRun(server: MatchServer, folder: string): (lesson: Lesson) 
     requireRole(response, 'spectator');
     if (!current || !existsSync(join(agent, 'agent.json'))) throw new Refusal(404, 'There is no build to show yet.');
     // However many people watch, the learner gives up its thread for one episode at a time.
-    filming ??= filmLesson(current, agent, seed++).finally(() => (filming = undefined));
+    filming ??= showStage(current, agent, seed++).finally(() => (filming = undefined));
     response.type('application/vnd.msgpack').end(await filming);
   });
-  return (lesson) => (current = lesson);
+  return (resolved) => (current = resolved);
 }
 
 /** Against the stage's built-in opponents in turn, or else against itself. */
-async function filmLesson({ request, stage, task }: Lesson, agent: string, seed: number): Promise<Uint8Array> {
+async function showStage({ request, stage, task }: ResolvedStage, agent: string, seed: number): Promise<Uint8Array> {
   const opponents = builtInAgents(task.arena.id).filter((name) => name in stage.opponents);
   const options = { ...request.options, ...task.task.crowd?.(stage.environments) };
   return pack(await film({ ...request, options, agent, against: opponents[seed % opponents.length], seed }, 'learner'));

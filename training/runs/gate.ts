@@ -1,4 +1,4 @@
-import type { Lesson } from '../curriculum/lesson.js';
+import type { ResolvedStage } from '../curriculum/resolved-stage.js';
 import type { Gate } from '../curriculum/schema.js';
 import { evaluate } from '../environment/evaluate.js';
 import type { Matches } from './matches.js';
@@ -11,7 +11,7 @@ export interface GateResult {
 }
 
 export interface GateTest {
-  readonly lesson: Lesson;
+  readonly resolved: ResolvedStage;
   readonly matches: Matches;
   readonly build: string;
   /** The gate's `against`, as AGENTs. */
@@ -20,7 +20,7 @@ export interface GateTest {
 }
 
 /** Tests a build as it would really play, with no exploration. Of several opponents, the worst result counts. */
-export async function judge(gate: Gate, { lesson, matches, build, opponents, seed }: GateTest): Promise<GateResult> {
+export async function judge(gate: Gate, { resolved, matches, build, opponents, seed }: GateTest): Promise<GateResult> {
   const {
     metric,
     winRate,
@@ -33,10 +33,10 @@ export async function judge(gate: Gate, { lesson, matches, build, opponents, see
   const values = [];
   for (const against of opponents) {
     if (metric !== undefined) {
-      const { metrics } = await evaluate({ ...lesson.request, agent: build, against, episodes, seed });
+      const { metrics } = await evaluate({ ...resolved.request, agent: build, against, episodes, seed });
       values.push(metrics[metric] ?? NaN);
     } else {
-      const [own, other] = await matches.duel(lesson, [build, against], games, seed);
+      const [own, other] = await matches.duel(resolved, [build, against], games, seed);
       values.push(winRate === undefined ? own.rating - other.rating : own.won / own.played);
     }
   }

@@ -8,13 +8,13 @@ import { planTournament } from '../../server/tournament/plan.js';
 import { playFixtures } from '../../server/tournament/play-fixtures.js';
 import { tabulate, type Outcome, type Table } from '../../server/tournament/standings.js';
 import { watchingInputs } from '../../server/tournament/watch-inputs.js';
-import type { Lesson } from '../curriculum/lesson.js';
+import type { ResolvedStage } from '../curriculum/resolved-stage.js';
 import { VectorEnvironment } from '../environment/vector-environment.js';
 
 /** The metric by which a task with an arena of its own says who won: 1, a half or 0. */
 export const POINTS = 'points';
 
-/** Real matches of a lesson's arena, through the loop that tournaments use. */
+/** Real matches of a stage's arena, through the loop that tournaments use. */
 export class Matches {
   private readonly pool: MatchPool;
 
@@ -23,9 +23,14 @@ export class Matches {
   }
 
   /** Plays `games` between two AGENTs, and returns the first one's standing and then the second's. */
-  async duel(lesson: Lesson, agents: [string, string], games: number, seed: number): Promise<Table['standings']> {
-    const arena = lesson.task.task.arena as string;
-    const plan = await planTournament({ arena, options: matchOptions(lesson), agents, games, seed });
+  async duel(
+    resolved: ResolvedStage,
+    agents: [string, string],
+    games: number,
+    seed: number,
+  ): Promise<Table['standings']> {
+    const arena = resolved.task.task.arena as string;
+    const plan = await planTournament({ arena, options: matchOptions(resolved), agents, games, seed });
     const outcomes: Outcome[] = [];
     const inputs = plan.entrants.map((agent) => new Inputs(agent));
     await watchingInputs(inputs, this.pool, (executor) =>
@@ -41,11 +46,11 @@ export class Matches {
   }
 
   /** What each of two AGENTs takes from `games`. A task with an arena of its own plays episodes in their place. */
-  async points(lesson: Lesson, agents: [string, string], games: number, seed: number): Promise<number[]> {
-    if (typeof lesson.task.task.arena === 'string') {
-      return (await this.duel(lesson, agents, games, seed)).map(({ won, drawn }) => won + drawn / 2);
+  async points(resolved: ResolvedStage, agents: [string, string], games: number, seed: number): Promise<number[]> {
+    if (typeof resolved.task.task.arena === 'string') {
+      return (await this.duel(resolved, agents, games, seed)).map(({ won, drawn }) => won + drawn / 2);
     }
-    const { task, options } = lesson.request;
+    const { task, options } = resolved.request;
     const [teacher, rival] = agents;
     const vector = await VectorEnvironment.open({
       task,
@@ -78,7 +83,7 @@ export class Matches {
 }
 
 /** A match is played by the arena's defaults, other than the stage's own options and those that shape the layouts. */
-function matchOptions({ stage, task: { arena, options } }: Lesson): Options {
+function matchOptions({ stage, task: { arena, options } }: ResolvedStage): Options {
   const defaults = arena.options.parse({}) as Options;
   const layoutsUnder = (chosen: Options): unknown[] => [arena.rules(chosen).observation, arena.rules(chosen).action];
   const shapesLayouts = (name: string): boolean =>

@@ -2,7 +2,7 @@ import { readBuild } from '../../agents/onnx/build.js';
 import { fitOf } from '../../agents/onnx/fit.js';
 import { Random } from '../../core/math/random.js';
 import { playAlike } from '../../agents/games/registry.js';
-import { dealOpponents, type Lesson } from '../curriculum/lesson.js';
+import { dealOpponents, type ResolvedStage } from '../curriculum/resolved-stage.js';
 import { LEAGUE } from '../curriculum/schema.js';
 import { drawRivals, enrol } from './league.js';
 import type { Publish } from './publish.js';
@@ -12,36 +12,36 @@ import type { Run } from './run.js';
 export class Opponents {
   constructor(
     private readonly run: Run,
-    private readonly lesson: Lesson,
+    private readonly resolved: ResolvedStage,
     private readonly publish: Publish,
   ) {
-    const { population, opponents } = lesson.stage;
+    const { population, opponents } = resolved.stage;
     if (population || LEAGUE in opponents) run.state.league = run.state.league.filter(({ name }) => this.fits(name));
   }
 
   /** For the coming round: what the curriculum calls each environment's opponent, and which AGENT that is. */
   async deal(): Promise<{ name: string; agent: string }[]> {
-    const { run, lesson } = this;
-    const names = dealOpponents(lesson.stage);
+    const { run, resolved } = this;
+    const names = dealOpponents(resolved.stage);
     const rivals = names.includes(LEAGUE) ? await this.rivals() : [];
     return names.map((name, at) => ({
       name,
-      agent: name === LEAGUE ? rivals[at % rivals.length] : run.agentOf(lesson, name),
+      agent: name === LEAGUE ? rivals[at % rivals.length] : run.agentOf(resolved, name),
     }));
   }
 
   /** Returns the name under which the present self is in it. */
   async joinLeague(): Promise<string> {
-    const { run, lesson } = this;
+    const { run, resolved } = this;
     const { folder, state, matches } = run;
-    const { league: settings } = lesson.stage;
+    const { league: settings } = resolved.stage;
     const name = String(run.steps());
     if (state.league.some((member) => member.name === name)) return name;
     const build = folder.leagueBuild(name);
     this.publish(build, { isTrainable: false });
     const seed = run.seedFor('league');
     const { rating } = await enrol(state.league, name, settings, new Random(seed), (rival) =>
-      matches.points(lesson, [build, folder.leagueBuild(rival)], settings.games, seed),
+      matches.points(resolved, [build, folder.leagueBuild(rival)], settings.games, seed),
     );
     run.report({ 'league/rating': rating, 'league/members': state.league.length });
     return name;
@@ -50,14 +50,14 @@ export class Opponents {
   /** A past self from a stage with another arena or layout cannot play this one. */
   private fits(name: string): boolean {
     const build = readBuild(this.run.folder.leagueBuild(name));
-    const { arena, layout } = fitOf(this.lesson.task.seats[0], build.camera);
+    const { arena, layout } = fitOf(this.resolved.task.seats[0], build.camera);
     return playAlike(build.arena, arena) && build.layout === layout;
   }
 
   /** Some of the league's members. A population's join it after their rounds, and not before. */
   private async rivals(): Promise<string[]> {
-    const { run, lesson } = this;
-    const { population, league: settings } = lesson.stage;
+    const { run, resolved } = this;
+    const { population, league: settings } = resolved.stage;
     if (!population || run.state.league.length === 0) await this.joinLeague();
     const drawn = drawRivals(run.state.league, settings.rivals, new Random(run.seedFor('rivals')));
     return drawn.map(({ name }) => run.folder.leagueBuild(name));

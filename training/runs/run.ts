@@ -1,5 +1,5 @@
 import { deriveSeed } from '../../core/math/random.js';
-import { stageNamedBy, type Lesson } from '../curriculum/lesson.js';
+import { stageNamedBy, type ResolvedStage } from '../curriculum/resolved-stage.js';
 import type { Engine } from '../engine/index.js';
 import { Rollouts } from '../rollouts/rollouts.js';
 import type { Checkpoint } from './checkpoint.js';
@@ -11,7 +11,7 @@ const SIGNIFICANT_DIGITS = 6;
 const STREAM = { weights: 0, episodes: 1, learning: 2, rivals: 3, league: 4, gate: 5, population: 6 };
 
 /** One call of `train`. A run that is resumed has several. */
-export interface Sitting {
+export interface RunSettings {
   readonly name: string;
   readonly engine: Engine;
   readonly workers: number;
@@ -29,19 +29,19 @@ export class Run {
   private readonly started: number;
 
   constructor(
-    private readonly sitting: Sitting,
+    private readonly settings: RunSettings,
     readonly folder: RunFolder,
     readonly state: Checkpoint,
   ) {
-    this.name = sitting.name;
-    this.engine = sitting.engine;
-    this.rollouts = new Rollouts(sitting.workers);
-    this.matches = new Matches(sitting.workers);
+    this.name = settings.name;
+    this.engine = settings.engine;
+    this.rollouts = new Rollouts(settings.workers);
+    this.matches = new Matches(settings.workers);
     this.started = performance.now() - 1000 * state.seconds;
   }
 
   isStopped(): boolean {
-    return this.sitting.isStopped();
+    return this.settings.isStopped();
   }
 
   steps(): number {
@@ -55,8 +55,8 @@ export class Run {
     return deriveSeed(seed, records.length, STREAM[stream], ...iteration);
   }
 
-  /** The AGENT that a lesson means by a label, which may be an earlier stage's. */
-  agentOf({ locate }: Lesson, label: string): string {
+  /** The AGENT that a stage means by a label, which may be an earlier stage's. */
+  agentOf({ locate }: ResolvedStage, label: string): string {
     const stage = stageNamedBy(label);
     return stage === undefined ? locate(label) : this.folder.stageBuild(stage);
   }
@@ -74,7 +74,7 @@ export class Run {
     const metrics = Object.fromEntries(rounded);
     const report = { stage: name, steps: this.steps(), stageSteps: steps, seconds: this.seconds(), metrics };
     this.folder.log(report);
-    this.sitting.onReport?.(report);
+    this.settings.onReport?.(report);
   }
 
   save(parts: Checkpoint['parts']): void {

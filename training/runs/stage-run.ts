@@ -1,7 +1,7 @@
 import { Random } from '../../core/math/random.js';
 import type { Trainer } from '../algorithms/algorithm.js';
 import { inheritedWeights } from '../curriculum/inheritance.js';
-import { setUp, withStageBuilds, type Classroom, type Lesson } from '../curriculum/lesson.js';
+import { setUp, withStageBuilds, type Training, type ResolvedStage } from '../curriculum/resolved-stage.js';
 import { mapValues } from '../engine/tf.js';
 import type { Rollout, RolloutOrder } from '../rollouts/rollout.js';
 import type { StageRecord } from './checkpoint.js';
@@ -29,46 +29,46 @@ export class StageRun {
   private readonly opponents: Opponents;
   private readonly population?: Population;
 
-  static async open(run: Run, planned: Lesson, record: StageRecord): Promise<StageRun> {
+  static async open(run: Run, planned: ResolvedStage, record: StageRecord): Promise<StageRun> {
     const folderOf = (stage: string): string => run.folder.stageBuild(stage);
-    const lesson = await withStageBuilds(planned, folderOf);
-    const classroom = await setUp(lesson, run.engine, run.seedFor('weights'), await inheritedWeights(lesson));
+    const resolved = await withStageBuilds(planned, folderOf);
+    const training = await setUp(resolved, run.engine, run.seedFor('weights'), await inheritedWeights(resolved));
     // A stage that has begun keeps the layers that it has trained on, which its latest build holds.
-    const from = run.state.parts ? run.folder.agent : lesson.request.from;
-    const layered = { ...lesson, request: { ...lesson.request, from }, task: { ...lesson.task, from } };
-    const stageRun = new StageRun(run, layered, record, classroom);
+    const from = run.state.parts ? run.folder.agent : resolved.request.from;
+    const layered = { ...resolved, request: { ...resolved.request, from }, task: { ...resolved.task, from } };
+    const stageRun = new StageRun(run, layered, record, training);
     if (run.state.parts) restore(stageRun.parts(), run.state.parts);
     return stageRun;
   }
 
   private constructor(
     private readonly run: Run,
-    private readonly lesson: Lesson,
+    private readonly resolved: ResolvedStage,
     private readonly record: StageRecord,
-    private readonly classroom: Classroom,
+    private readonly training: Training,
   ) {
-    this.publish = publisher(run, lesson, classroom);
-    this.opponents = new Opponents(run, lesson, this.publish);
-    const { population } = lesson.stage;
+    this.publish = publisher(run, resolved, training);
+    this.opponents = new Opponents(run, resolved, this.publish);
+    const { population } = resolved.stage;
     const random = new Random(run.seedFor('population'));
     this.population = population && new Population(population, statesOf(this.learnerParts()), random);
   }
 
   /** Trains until the stage is finished, its budget is spent or the run is stopped. */
   async train(): Promise<void> {
-    const { run, record, lesson } = this;
+    const { run, record, resolved } = this;
     this.publish(run.folder.agent);
     do {
       if (!this.isSpent()) await (this.population ? this.playTurn(this.population) : this.playRound());
       this.publish(run.folder.agent);
-      if (!run.isStopped()) await this.examine();
-      if (record.finished) this.publish(run.folder.stageBuild(lesson.stage.name));
+      if (!run.isStopped()) await this.tryGate();
+      if (record.finished) this.publish(run.folder.stageBuild(resolved.stage.name));
       run.save(record.finished ? undefined : statesOf(this.parts()));
     } while (!record.finished && !this.isSpent() && !run.isStopped());
   }
 
   close(): Promise<void> {
-    return this.classroom.trainer.dispose();
+    return this.training.trainer.dispose();
   }
 
   /** One member's round. It leaves the best member on the trainer, to be published. */
@@ -86,8 +86,8 @@ export class StageRun {
   }
 
   private async playRound(factors: Member['factors'] = {}): Promise<void> {
-    const { run, record, lesson } = this;
-    const { steps: budget, checkpointEvery, reportEvery } = lesson.stage;
+    const { run, record, resolved } = this;
+    const { steps: budget, checkpointEvery, reportEvery } = resolved.stage;
     const opponents = await this.opponents.deal();
     const agents = opponents.map(({ agent }) => agent);
     let window = new MetricsWindow();
@@ -101,11 +101,11 @@ export class StageRun {
 
     for (let isOver = false; !isOver;) {
       const random = new Random(run.seedFor('learning'));
-      const { steps, metrics } = await this.classroom.trainer.iterate({
+      const { steps, metrics } = await this.training.trainer.iterate({
         progress: record.steps / budget,
         random,
-        request: lesson.request,
-        folder: run.folder.stageBuild(lesson.stage.name),
+        request: resolved.request,
+        folder: run.folder.stageBuild(resolved.stage.name),
         factors,
         collect,
       });
@@ -119,15 +119,15 @@ export class StageRun {
   }
 
   private beginEpisodes(opponents: readonly string[], factors: Member['factors']): Promise<void> {
-    const { run, lesson } = this;
-    const agentOf = (label: string): string => run.agentOf(lesson, label);
-    const { teacher, specialists = {} } = this.classroom.trainer;
-    const { inside } = lesson.stage;
-    const { rewards = lesson.task.task.defaults.rewards } = lesson.request;
-    const own = { ...lesson.request, rewards: mapValues(rewards, (weight, name) => weight * (factors[name] ?? 1)) };
+    const { run, resolved } = this;
+    const agentOf = (label: string): string => run.agentOf(resolved, label);
+    const { teacher, specialists = {} } = this.training.trainer;
+    const { inside } = resolved.stage;
+    const { rewards = resolved.task.task.defaults.rewards } = resolved.request;
+    const own = { ...resolved.request, rewards: mapValues(rewards, (weight, name) => weight * (factors[name] ?? 1)) };
     const request = {
       ...(inside === undefined ? own : { task: agentOf(inside) }),
-      camera: lesson.policy.camera,
+      camera: resolved.policy.camera,
       teacher: teacher && agentOf(teacher),
       specialists: mapValues(specialists, agentOf),
       seed: run.seedFor('episodes'),
@@ -135,19 +135,19 @@ export class StageRun {
     return run.rollouts.begin(request, opponents);
   }
 
-  private async examine(): Promise<void> {
-    const { run, record, lesson } = this;
-    const { gate, minSteps = 0 } = lesson.stage;
+  private async tryGate(): Promise<void> {
+    const { run, record, resolved } = this;
+    const { gate, minSteps = 0 } = resolved.stage;
     if (!gate) return void (record.finished = this.isSpent());
-    const opponents = [gate.against].flat().map((label) => run.agentOf(lesson, label));
-    const trial = { lesson, matches: run.matches, build: run.folder.agent, opponents, seed: run.seedFor('gate') };
+    const opponents = [gate.against].flat().map((label) => run.agentOf(resolved, label));
+    const trial = { resolved, matches: run.matches, build: run.folder.agent, opponents, seed: run.seedFor('gate') };
     record.gate = await judge(gate, trial);
     record.finished = record.gate.passed && record.steps >= minSteps;
     run.report({ [`gate/${record.gate.measure}`]: record.gate.value });
   }
 
   private learnerParts(): Parts {
-    const { policy, trainer } = this.classroom;
+    const { policy, trainer } = this.training;
     return { ...trainer.parts, normaliser: policy.normaliser };
   }
 
@@ -157,6 +157,6 @@ export class StageRun {
   }
 
   private isSpent(): boolean {
-    return this.record.steps >= this.lesson.stage.steps;
+    return this.record.steps >= this.resolved.stage.steps;
   }
 }

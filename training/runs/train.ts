@@ -2,9 +2,9 @@ import { InputError, messageOf } from '../../core/errors.js';
 import { ALL_CORES } from '../../server/match/pool.js';
 import { differencesOf } from '../curriculum/differences.js';
 import { inputsOf } from '../curriculum/inputs.js';
-import { codeOf, type Lesson } from '../curriculum/lesson.js';
+import { codeOf, type ResolvedStage } from '../curriculum/resolved-stage.js';
 import { parseCurriculum } from '../curriculum/parse.js';
-import { planLessons } from '../curriculum/plan.js';
+import { resolveStages } from '../curriculum/resolve.js';
 import type { Curriculum } from '../curriculum/schema.js';
 import { readSource } from '../curriculum/source.js';
 import { loadEngine } from '../engine/index.js';
@@ -12,7 +12,7 @@ import { Divergence } from '../rollouts/rollout.js';
 import { notesOn } from '../tasks/open-task.js';
 import type { Checkpoint, StageRecord } from './checkpoint.js';
 import { RunFolder, type Report } from './folder.js';
-import { Run, totalSteps, type Sitting } from './run.js';
+import { Run, totalSteps, type RunSettings } from './run.js';
 import { StageRun } from './stage-run.js';
 
 export interface TrainOptions {
@@ -29,8 +29,8 @@ export interface TrainOptions {
   readonly workers?: number;
   readonly engine?: string;
   readonly onStage?: (stage: { name: string; steps: number; budget: number }) => void;
-  /** Called for finished stages too, so a resumed run always has a latest lesson. */
-  readonly onLesson?: (lesson: Lesson) => void;
+  /** Called for finished stages too, so a resumed run always has a latest one. */
+  readonly onResolvedStage?: (resolved: ResolvedStage) => void;
   readonly onReport?: (report: Report) => void;
   readonly onNotice?: (text: string) => void;
 }
@@ -58,22 +58,26 @@ export async function train(curriculum: string | Curriculum, options: TrainOptio
   const source = readSource(curriculum);
   const parsed = parseCurriculum(source, options.set);
   const engine = await loadEngine(options.engine);
-  const lessons = await planLessons(parsed, engine);
+  const resolvedStages = await resolveStages(parsed, engine);
   try {
-    return await sit({ name: parsed.name, engine, workers, isStopped, onReport }, lessons, options);
+    return await runIn({ name: parsed.name, engine, workers, isStopped, onReport }, resolvedStages, options);
   } catch (error) {
     if (!(error as NodeJS.ErrnoException).syscall) throw error;
     throw new InputError(`Cannot write the run in ${out}: ${messageOf(error)}. Any checkpoint there is whole.`);
   }
 }
 
-async function sit(sitting: Sitting, lessons: readonly Lesson[], options: TrainOptions): Promise<TrainResult> {
-  const notes = [...new Set(lessons.flatMap(({ task, notes = [] }) => [...notesOn(task), ...notes]))];
+async function runIn(
+  settings: RunSettings,
+  resolvedStages: readonly ResolvedStage[],
+  options: TrainOptions,
+): Promise<TrainResult> {
+  const notes = [...new Set(resolvedStages.flatMap(({ task, notes = [] }) => [...notesOn(task), ...notes]))];
   for (const note of notes) options.onNotice?.(note);
   const folder = new RunFolder(options.out);
   try {
-    const run = new Run(sitting, folder, await startingPoint(folder, lessons, options));
-    const ending = await teach(run, lessons, options).finally(() => run.close());
+    const run = new Run(settings, folder, await startingPoint(folder, resolvedStages, options));
+    const ending = await trainStages(run, resolvedStages, options).finally(() => run.close());
     // After a divergence, the checkpoint is all that is left.
     const saved = folder.load()!;
     return {
@@ -91,10 +95,10 @@ async function sit(sitting: Sitting, lessons: readonly Lesson[], options: TrainO
 
 async function startingPoint(
   folder: RunFolder,
-  lessons: readonly Lesson[],
+  resolvedStages: readonly ResolvedStage[],
   { out, seed = 0, onNotice }: TrainOptions,
 ): Promise<Checkpoint> {
-  const [stages, code] = [lessons.map(({ stage }) => stage), lessons.map(codeOf)];
+  const [stages, code] = [resolvedStages.map(({ stage }) => stage), resolvedStages.map(codeOf)];
   const saved = folder.load();
   if (!saved) {
     const fresh = { seed, stages, code, records: [], league: [], seconds: 0, metricsBytes: 0 };
@@ -104,7 +108,7 @@ async function startingPoint(
   const finished = saved.records.filter((record) => record.finished).length;
   const differences = differencesOf(saved.stages, stages, finished, finished < saved.records.length);
   if (saved.seed !== seed) differences.push({ text: `the seed was ${saved.seed}, and is now ${seed}`, blocks: true });
-  const inputs = await Promise.all(lessons.slice(0, saved.records.length).map(inputsOf));
+  const inputs = await Promise.all(resolvedStages.slice(0, saved.records.length).map(inputsOf));
   for (const [index, { name }] of saved.records.entries()) {
     const changed = Object.entries(saved.inputs?.[index] ?? {})
       .filter(([input, hash]) => (inputs[index]?.[input] ?? hash) !== hash)
@@ -122,16 +126,20 @@ async function startingPoint(
   return { ...saved, stages, code, inputs };
 }
 
-async function teach(run: Run, lessons: readonly Lesson[], { onStage, onLesson }: TrainOptions): Promise<Ending> {
+async function trainStages(
+  run: Run,
+  resolvedStages: readonly ResolvedStage[],
+  { onStage, onResolvedStage }: TrainOptions,
+): Promise<Ending> {
   const { records } = run.state;
-  for (const [index, lesson] of lessons.entries()) {
-    const { name, steps: budget } = lesson.stage;
-    onLesson?.(lesson);
+  for (const [index, resolved] of resolvedStages.entries()) {
+    const { name, steps: budget } = resolved.stage;
+    onResolvedStage?.(resolved);
     if (records[index]?.finished) continue;
     const record = (records[index] ??= { name, steps: 0, iterations: 0, finished: false });
-    (run.state.inputs ??= [])[index] ??= await inputsOf(lesson);
+    (run.state.inputs ??= [])[index] ??= await inputsOf(resolved);
     onStage?.({ name, steps: record.steps, budget });
-    const stageRun = await StageRun.open(run, lesson, record);
+    const stageRun = await StageRun.open(run, resolved, record);
     try {
       await stageRun.train();
     } catch (error) {
@@ -140,7 +148,7 @@ async function teach(run: Run, lessons: readonly Lesson[], { onStage, onLesson }
     } finally {
       await stageRun.close();
     }
-    if (run.isStopped() && !(record.finished && lesson === lessons.at(-1))) return { status: 'stopped' };
+    if (run.isStopped() && !(record.finished && resolved === resolvedStages.at(-1))) return { status: 'stopped' };
     if (record.finished) continue;
     const { measure, value } = record.gate!;
     const advice = `To train on, resume with a larger --set ${name}.steps`;

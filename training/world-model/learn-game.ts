@@ -21,9 +21,9 @@ import { WorldModelLoss } from './model/objective.js';
 import { fitPalette } from './model/palette.js';
 import { TAPS } from './model/shift.js';
 import type { EpisodeOrigin } from './recording/episode-file.js';
-import { Footage, type Sequences } from './recording/footage.js';
+import { EpisodeDataset, type Sequences } from './recording/dataset.js';
 import { record, requirePlainColour, SHORTEST_EPISODE } from './recording/record.js';
-import { dreamSettings, MODELS, type DreamSettings } from './settings.js';
+import { worldModelSettings, MODELS, type WorldModelSettings } from './settings.js';
 
 const EPISODES_PER_ITERATION = 50;
 /** Each episode that an iteration reads serves so many sequences. */
@@ -32,7 +32,7 @@ const [UPDATES_PER_ITERATION, SEQUENCES_PER_EPISODE] = [10, 2];
 const [OPENINGS, PATCHES_PER_OPENING] = [128, 100];
 
 /** What is done before the first update. */
-interface Groundwork {
+interface Preparation {
   readonly recorded: number;
   readonly openings?: Uint8Array;
   readonly palette?: Float32Array;
@@ -49,7 +49,7 @@ const onFirstRun = (engine: Engine): Engine => ({
   },
 });
 
-function gridFor({ policy }: TrainingContext, { sizes, model }: DreamSettings): Grid {
+function gridFor({ policy }: TrainingContext, { sizes, model }: WorldModelSettings): Grid {
   const { camera } = policy.settings;
   if (!camera) throw new InputError('A game is learned from pictures, so the policy needs a "camera".');
   requirePlainColour(camera);
@@ -68,8 +68,8 @@ function gridFor({ policy }: TrainingContext, { sizes, model }: DreamSettings): 
   return grid;
 }
 
-export const learnGame: Algorithm<typeof dreamSettings> = {
-  settings: dreamSettings,
+export const learnGame: Algorithm<typeof worldModelSettings> = {
+  settings: worldModelSettings,
   async create(context, settings) {
     const { sequences, sizes, optimiser, maxGradientNorm } = settings;
     const { action } = context.task.seats[0];
@@ -100,14 +100,14 @@ export const learnGame: Algorithm<typeof dreamSettings> = {
 
 class GameTrainer implements Trainer {
   readonly parts: Trainer['parts'];
-  private readonly groundwork: { state: Groundwork } = { state: { recorded: 0 } };
+  private readonly preparation: { state: Preparation } = { state: { recorded: 0 } };
   private readonly batch: Arrays;
   private readonly origin: EpisodeOrigin;
-  private footage?: Footage;
+  private dataset?: EpisodeDataset;
 
   constructor(
     private readonly context: TrainingContext,
-    private readonly settings: DreamSettings,
+    private readonly settings: WorldModelSettings,
     private readonly generator: Generator,
     private readonly objective: WorldModelLoss,
     private readonly learner: Learner,
@@ -115,9 +115,9 @@ class GameTrainer implements Trainer {
   ) {
     const camera = context.policy.settings.camera!;
     this.origin = { ...fitOf(context.task.seats[0], camera), camera };
-    this.parts = { learner, groundwork: this.groundwork };
+    this.parts = { learner, groundwork: this.preparation };
     this.batch = mapValues(shapes, (shape) => new Float32Array(sizeOf(shape)));
-    if (settings.recordings) this.footage = this.open([settings.recordings].flat().map(context.locate));
+    if (settings.recordings) this.dataset = this.open([settings.recordings].flat().map(context.locate));
   }
 
   /** The policy passes through untouched. */
@@ -126,7 +126,7 @@ class GameTrainer implements Trainer {
   }
 
   models(): Record<string, Uint8Array> {
-    const { openings, palette } = this.groundwork.state;
+    const { openings, palette } = this.preparation.state;
     if (!openings) return {};
     const { task } = this.context;
     const weights = { ...this.learner.weights, ...(palette && { [PALETTE]: palette }) };
@@ -135,26 +135,26 @@ class GameTrainer implements Trainer {
   }
 
   async iterate(iteration: Iteration): ReturnType<Trainer['iterate']> {
-    const { groundwork, settings } = this;
+    const { preparation, settings } = this;
     const own = join(iteration.folder, 'recording');
-    if (!settings.recordings && groundwork.state.recorded < settings.episodes) return this.recordMore(own, iteration);
-    const footage = (this.footage ??= this.open([own]));
-    if (!groundwork.state.openings)
-      groundwork.state = { ...groundwork.state, ...this.survey(footage, iteration.random) };
-    return this.learn(footage, iteration);
+    if (!settings.recordings && preparation.state.recorded < settings.episodes) return this.recordMore(own, iteration);
+    const dataset = (this.dataset ??= this.open([own]));
+    if (!preparation.state.openings)
+      preparation.state = { ...preparation.state, ...this.prepare(dataset, iteration.random) };
+    return this.learn(dataset, iteration);
   }
 
   dispose(): Promise<void> {
     return this.learner.dispose();
   }
 
-  private open(folders: readonly string[]): Footage {
-    return new Footage(folders, this.origin, this.context.task.seats[0].action.size, this.objective.steps);
+  private open(folders: readonly string[]): EpisodeDataset {
+    return new EpisodeDataset(folders, this.origin, this.context.task.seats[0].action.size, this.objective.steps);
   }
 
   private async recordMore(out: string, { random, request }: Iteration): ReturnType<Trainer['iterate']> {
-    const { groundwork, settings, objective } = this;
-    const first = groundwork.state.recorded;
+    const { preparation, settings, objective } = this;
+    const first = preparation.state.recorded;
     const episodes = Math.min(EPISODES_PER_ITERATION, settings.episodes - first);
     const { player: agent, against, randomShare } = settings;
     await record({
@@ -169,36 +169,36 @@ class GameTrainer implements Trainer {
       seed: random.below(MAX_SEED),
       shortest: Math.max(SHORTEST_EPISODE, objective.steps),
     });
-    groundwork.state = { recorded: first + episodes };
+    preparation.state = { recorded: first + episodes };
     return { steps: 0, metrics: { recorded: first + episodes } };
   }
 
-  private survey(footage: Footage, random: Random): Pick<Groundwork, 'openings' | 'palette'> {
+  private prepare(dataset: EpisodeDataset, random: Random): Pick<Preparation, 'openings' | 'palette'> {
     const { grid } = this.generator;
     const patches: Float32Array[] = [];
     const firstFrames = Array.from({ length: OPENINGS }, () => {
-      const episode = footage.draw(random);
+      const episode = dataset.draw(random);
       for (let count = 0; count < PATCHES_PER_OPENING; count++) {
-        const frame = footage.frameOf(episode, random.below(episode.rewards.length + 1));
+        const frame = dataset.frameOf(episode, random.below(episode.rewards.length + 1));
         patches.push(grid.patchAt(frame, random.below(grid.cells)));
       }
-      return Uint8Array.from(footage.frameOf(episode, 0));
+      return Uint8Array.from(dataset.frameOf(episode, 0));
     });
     const palette = PALETTE in this.batch ? fitPalette(patches, this.settings.sizes.tiles, random) : undefined;
     return { openings: new Uint8Array(Buffer.concat(firstFrames)), palette };
   }
 
-  private async learn(footage: Footage, { random, progress }: Iteration): ReturnType<Trainer['iterate']> {
+  private async learn(dataset: EpisodeDataset, { random, progress }: Iteration): ReturnType<Trainer['iterate']> {
     const { batch, settings } = this;
     const { sequences, drawn, unroll } = settings;
     const learningRate = scheduled(settings.learningRate, progress);
-    batch[PALETTE]?.set(this.groundwork.state.palette!);
+    batch[PALETTE]?.set(this.preparation.state.palette!);
     const reports = [];
-    let episodes: ReturnType<Footage['draw']>[] = [];
+    let episodes: ReturnType<EpisodeDataset['draw']>[] = [];
     for (let update = 0; update < UPDATES_PER_ITERATION; update++) {
       if (update % SEQUENCES_PER_EPISODE === 0)
-        episodes = Array.from({ length: sequences }, () => footage.draw(random));
-      episodes.forEach((episode, row) => footage.fill(batch as Sequences, row, episode, row < drawn, random));
+        episodes = Array.from({ length: sequences }, () => dataset.draw(random));
+      episodes.forEach((episode, row) => dataset.fill(batch as Sequences, row, episode, row < drawn, random));
       for (const name in this.objective.noise) fillWithNoise(batch[name], random);
       reports.push(requireFinite(await this.learner.step(batch, learningRate)));
     }

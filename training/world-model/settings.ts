@@ -38,7 +38,7 @@ export const MODELS = {
   'action-lstm': { code: 'pixels', hasMemory: false, isAdversarial: false },
 } as const;
 
-export const dreamSettings = section({
+export const worldModelSettings = section({
   name: z.literal('learn-game'),
   model: z.enum(Object.keys(MODELS) as (keyof typeof MODELS)[]).default('gamegan'),
   recordings: oneOrMore.optional(),
@@ -57,5 +57,5 @@ export const dreamSettings = section({
   maxGradientNorm: z.number().positive().default(1),
 }).refine(({ drawn, sequences }) => drawn <= sequences, { path: ['drawn'], error: 'It is more than "sequences"' });
 
-export type DreamSettings = z.output<typeof dreamSettings>;
-export type Sizes = DreamSettings['sizes'];
+export type WorldModelSettings = z.output<typeof worldModelSettings>;
+export type Sizes = WorldModelSettings['sizes'];

@@ -45,7 +45,7 @@ export const survey: Algorithm<typeof settings> = {
     const learner = await createLearner(engine, {
       parameters,
       seed,
-      adam: { muon: true, decay, maxGradientNorm: 5 },
+      adam: { muon: true, weightDecay: decay, maxGradientNorm: 5 },
       batch: { senses: [MINIBATCH, SENSES.size], outcomes: [MINIBATCH, OUTCOME.size] },
       loss: (weights, { senses, outcomes }) =>
         sketchLoss(weights, {

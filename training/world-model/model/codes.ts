@@ -14,7 +14,7 @@ export interface Code {
   /** Without noise it gives the likeliest code. `penalty` is for each patch. */
   encode(weights: Tensors, patches: Tensor, noise?: Tensor): { code: Tensor; penalty?: Tensor };
   /** The loss of each patch. */
-  surprise(prediction: Tensor, code: Tensor): Tensor;
+  loss(prediction: Tensor, code: Tensor): Tensor;
   draw(prediction: Tensor, noise: Tensor): Tensor;
 }
 
@@ -56,7 +56,7 @@ function tiles(_: Grid, { tiles: size }: Sizes): Code {
       const nearness = tf.sub(times(patches, tf.transpose(palette)), tf.mul(tf.sum(tf.square(palette), 1), 0.5));
       return { code: highest(nearness) };
     },
-    surprise: (logits, code) => tf.neg(tf.log(tf.add(tf.sum(tf.mul(tf.softmax(logits), code), -1), 1e-9))),
+    loss: (logits, code) => tf.neg(tf.log(tf.add(tf.sum(tf.mul(tf.softmax(logits), code), -1), 1e-9))),
     draw: choose,
   };
 }
@@ -66,11 +66,11 @@ const COMPONENTS = 4;
 const DIVERGENCE_WEIGHT = 0.002;
 /** So that a latent's likelihood weighs about as much as a tile's. */
 const LIKELIHOOD_WEIGHT = 0.25;
-const LEAST_DEVIATION = 0.03;
+const LEAST_STD = 0.03;
 
 /** A logistic of this scale is within 1% of the standard normal's distribution function. */
 const nearlyNormal = (uniform: Tensor): Tensor => tf.div(tf.log(tf.div(uniform, tf.sub(1, uniform))), 1.702);
-const deviationOf = (spread: Tensor): Tensor => tf.add(tf.softplus(spread), LEAST_DEVIATION);
+const stdOf = (spread: Tensor): Tensor => tf.add(tf.softplus(spread), LEAST_STD);
 
 /** A variational autoencoder's latent, predicted as a mixture of normals (Ha and Schmidhuber, 2018). */
 function latent({ area }: Grid, { latent: size, detail }: Sizes): Code {
@@ -88,24 +88,24 @@ function latent({ area }: Grid, { latent: size, detail }: Sizes): Code {
     encode(weights, patches, noise) {
       const [mean, spread] = tf.split(encoder.apply(weights, patches), 2, -1);
       if (!noise) return { code: mean };
-      const deviation = deviationOf(spread);
-      const nats = tf.sub(tf.mul(tf.add(tf.square(mean), tf.square(deviation)), 0.5), tf.add(tf.log(deviation), 0.5));
-      const code = tf.add(mean, tf.mul(deviation, nearlyNormal(noise)));
+      const std = stdOf(spread);
+      const nats = tf.sub(tf.mul(tf.add(tf.square(mean), tf.square(std)), 0.5), tf.add(tf.log(std), 0.5));
+      const code = tf.add(mean, tf.mul(std, nearlyNormal(noise)));
       return { code, penalty: tf.mul(tf.sum(nats, -1), DIVERGENCE_WEIGHT) };
     },
-    surprise(prediction, code) {
+    loss(prediction, code) {
       const [logits, means, spreads] = mixture(prediction);
-      const deviations = deviationOf(spreads);
-      const scores = tf.div(tf.sub(times(code, tf.transpose(ofAxis())), means), deviations);
-      const costs = times(tf.add(tf.mul(tf.square(scores), 0.5), tf.log(deviations)), ofComponent());
+      const stds = stdOf(spreads);
+      const scores = tf.div(tf.sub(times(code, tf.transpose(ofAxis())), means), stds);
+      const costs = times(tf.add(tf.mul(tf.square(scores), 0.5), tf.log(stds)), ofComponent());
       return tf.mul(tf.sub(tf.logSumExp(logits, -1), tf.logSumExp(tf.sub(logits, costs), -1)), LIKELIHOOD_WEIGHT);
     },
     draw(prediction, noise) {
       const [logits, means, spreads] = mixture(prediction);
       const [choice, offset] = tf.split(noise, [1, size], -1);
       const isChosen = times(choose(logits, choice), tf.transpose(ofComponent()));
-      const [mean, deviation] = [means, deviationOf(spreads)].map((each) => times(tf.mul(each, isChosen), ofAxis()));
-      return tf.add(mean, tf.mul(deviation, nearlyNormal(offset)));
+      const [mean, std] = [means, stdOf(spreads)].map((each) => times(tf.mul(each, isChosen), ofAxis()));
+      return tf.add(mean, tf.mul(std, nearlyNormal(offset)));
     },
   };
 }
@@ -119,7 +119,7 @@ function pixels({ area }: Grid): Code {
     encodingNoise: 0,
     drawingNoise: 0,
     encode: (_, patches) => ({ code: patches }),
-    surprise: (prediction, patches) => tf.mean(tf.square(tf.sub(prediction, patches)), -1),
+    loss: (prediction, patches) => tf.mean(tf.square(tf.sub(prediction, patches)), -1),
     draw: (prediction) => prediction,
   };
 }

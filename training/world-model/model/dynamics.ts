@@ -19,13 +19,13 @@ import { onAxes, scrolled, TAPS, type Axes } from './shift.js';
 /** Memory is no use until the kernel and its gate are all but certain, and this gets them there in few updates. */
 const SHARPNESS = 8;
 /** What the LSTM tells each patch, and what it is told of the last read, as shares of `detail`. */
-const [ADVICE_SHARE, RECALL_SHARE] = [1 / 8, 1 / 2];
+const [CONTEXT_SHARE, RECALL_SHARE] = [1 / 8, 1 / 2];
 const SMALL_GAIN = 0.01;
 
 /** Each has a row for every step of one sequence, and then for every step of the next. */
 export type Steps = Tensors<'codes' | 'actions' | 'noise'>;
 
-export interface Foresight extends Tensors<'prediction' | 'reward' | 'endLogit' | 'hidden' | 'advice'> {
+export interface Prediction extends Tensors<'prediction' | 'reward' | 'endLogit' | 'hidden' | 'context'> {
   /** What goes on to the step after the last. */
   readonly state: Tensors;
   /** How the view moved in each step. */
@@ -43,7 +43,7 @@ interface Moment extends Tensors<'hidden'> {
 
 function layersOf({ cells }: Grid, sizes: Sizes, code: Code, actionSize: number, depth: number) {
   const { encoding, summary, hidden, noise, detail } = sizes;
-  const [advice, recall] = [ADVICE_SHARE, RECALL_SHARE].map((share) => Math.ceil(share * detail));
+  const [context, recall] = [CONTEXT_SHARE, RECALL_SHARE].map((share) => Math.ceil(share * detail));
   return {
     encoder: dense('game/encoding', code.size, encoding, 2),
     summary: dense('game/summary', cells * encoding, summary),
@@ -52,8 +52,9 @@ function layersOf({ cells }: Grid, sizes: Sizes, code: Code, actionSize: number,
     recall: depth > 0 ? dense('game/recall', cells * depth, recall) : undefined,
     kernel: dense('game/kernel', actionSize, 2 * TAPS, SMALL_GAIN),
     gate: dense('game/gate', hidden, actionSize, SMALL_GAIN),
-    advice: dense('game/advice', hidden, cells * advice),
-    near: dense('game/near', TAPS * TAPS * encoding + advice + depth, detail, Math.SQRT2),
+    // Checkpoints and builds store it under this name.
+    context: dense('game/advice', hidden, cells * context),
+    near: dense('game/near', TAPS * TAPS * encoding + context + depth, detail, Math.SQRT2),
     detail: dense('game/detail', detail, detail, Math.SQRT2),
     prediction: dense('game/prediction', detail, code.predictionSize),
     outcome: dense('game/outcome', cells * detail, 2, SMALL_GAIN),
@@ -64,7 +65,7 @@ export class Dynamics {
   readonly parameters: ParameterSet;
   /** Without the first axis. A game starts with zeros. */
   readonly stateShapes: Shapes;
-  readonly adviceSize: number;
+  readonly contextSize: number;
   private readonly layers: ReturnType<typeof layersOf>;
 
   constructor(
@@ -76,7 +77,7 @@ export class Dynamics {
   ) {
     this.layers = layersOf(grid, sizes, code, actionSize, memory?.depth ?? 0);
     this.parameters = parametersOf([...Object.values(this.layers), memory]);
-    this.adviceSize = Math.ceil(ADVICE_SHARE * sizes.detail);
+    this.contextSize = Math.ceil(CONTEXT_SHARE * sizes.detail);
     this.stateShapes = {
       hidden: [sizes.hidden],
       cell: [sizes.hidden],
@@ -85,7 +86,7 @@ export class Dynamics {
   }
 
   /** With `isExact`, attention moves by whole cells, and so stays as sharp after a thousand steps as after one. */
-  foresee(weights: Tensors, before: Tensors, given: Steps, steps: number, isExact = false): Foresight {
+  foresee(weights: Tensors, before: Tensors, given: Steps, steps: number, isExact = false): Prediction {
     const { layers, grid } = this;
     const encoding = layers.encoder.apply(weights, given.codes);
     const { moments, state } = this.recur(weights, before, given, encoding, steps, isExact);
@@ -93,9 +94,9 @@ export class Dynamics {
     const hidden = all((moment) => moment.hidden);
     const read = this.memory && all((moment) => moment.read!);
 
-    const advice = tf.reshape(layers.advice.apply(weights, hidden), [-1, grid.rows, grid.columns, this.adviceSize]);
+    const context = tf.reshape(layers.context.apply(weights, hidden), [-1, grid.rows, grid.columns, this.contextSize]);
     const kernels = onAxes((axis) => all((moment) => moment.kernels[axis]));
-    const known = tf.concat([...neighbours(scrolled(encoding, kernels)), advice, ...(read ? [read] : [])], 3);
+    const known = tf.concat([...neighbours(scrolled(encoding, kernels)), context, ...(read ? [read] : [])], 3);
     const detail = tf.relu(layers.detail.apply(weights, tf.relu(layers.near.apply(weights, known))));
     const [reward, endLogit] = tf.unstack(layers.outcome.apply(weights, flat(detail)), 1);
     const attention = this.memory && onAxes((axis) => all((moment) => moment.attention![axis]));
@@ -104,7 +105,7 @@ export class Dynamics {
       reward,
       endLogit,
       hidden,
-      advice,
+      context,
       state,
       kernels,
       attention,

@@ -26,18 +26,18 @@ export function exportGame(generator: Generator, sizes: Sizes, actionSize: numbe
     const before = Object.fromEntries(parts.map(([name, shape], at) => [name, tf.reshape(pieces[at], [-1, ...shape])]));
     const codes = code.encode(weights, grid.patchesOf(lastFrame)).code;
     const given = { codes, actions: generator.featuresOf(action), noise: cut(noise, 1, 0, sizes.noise) };
-    const foresight = dynamics.foresee(weights, before, given, 1, true);
+    const predicted = dynamics.foresee(weights, before, given, 1, true);
     const onPatches = (): Tensor =>
       tf.reshape(cut(noise, 1, sizes.noise, -1), [-1, grid.rows, grid.columns, code.drawingNoise]);
-    const drawn = code.drawingNoise > 0 ? code.draw(foresight.prediction, onPatches()) : foresight.prediction;
-    const { mask, ...pictures } = generator.draw(weights, foresight, drawn);
+    const drawn = code.drawingNoise > 0 ? code.draw(predicted.prediction, onPatches()) : predicted.prediction;
+    const { mask, ...pictures } = generator.draw(weights, predicted, drawn);
     return {
       ...mapValues(pictures as Tensors, (patches) => grid.pictureOf(patches)),
       ...(mask && { mask: grid.pictureOf(tf.sub(tf.mul(mask, 2), 1)) }),
-      reward: foresight.reward,
-      end: tf.sigmoid(foresight.endLogit),
+      reward: predicted.reward,
+      end: tf.sigmoid(predicted.endLogit),
       nextState: tf.concat(
-        parts.map(([name]) => flat(foresight.state[name])),
+        parts.map(([name]) => flat(predicted.state[name])),
         1,
       ),
     };

@@ -1,9 +1,9 @@
 import { COLOURS } from '../../../core/camera/fields.js';
 import { rangesOf, type ActionLayout, type Range } from '../../../core/layout.js';
 import { parametersOf, stopGradient, tf, type ParameterSet, type Tensor, type Tensors } from '../../engine/index.js';
-import { MODELS, type DreamSettings } from '../settings.js';
+import { MODELS, type WorldModelSettings } from '../settings.js';
 import { CODES, type Code } from './codes.js';
-import { Dynamics, type Foresight } from './dynamics.js';
+import { Dynamics, type Prediction } from './dynamics.js';
 import { cut, matrix, times, type Grid } from './grid.js';
 import { BackgroundMemory } from './memory.js';
 import { layer, type Layer } from './renderer.js';
@@ -21,7 +21,7 @@ const bounded = (colours: Tensor): Tensor => tf.mul(tf.tanh(colours), 1.05);
 export type Drawing = Tensors<'frame'> & Partial<Tensors<'still' | 'moving' | 'mask'>>;
 
 /** What drawing a frame needs, beside its codes. */
-export type Thought = Pick<Foresight, 'hidden' | 'advice' | 'read'>;
+export type RenderInputs = Pick<Prediction, 'hidden' | 'context' | 'read'>;
 
 /** The network that is the game. The baselines are this with parts left out or exchanged. */
 export class Generator {
@@ -38,7 +38,7 @@ export class Generator {
   constructor(
     readonly grid: Grid,
     action: ActionLayout,
-    { model, sizes }: Pick<DreamSettings, 'model' | 'sizes'>,
+    { model, sizes }: Pick<WorldModelSettings, 'model' | 'sizes'>,
   ) {
     const kind = MODELS[model];
     this.ranges = rangesOf(action);
@@ -48,7 +48,7 @@ export class Generator {
     this.dynamics = new Dynamics(grid, sizes, code, this.actionSize, memory);
 
     const [width, colours] = [sizes.renderer, grid.area * COLOURS];
-    const content = code.size + this.dynamics.adviceSize;
+    const content = code.size + this.dynamics.contextSize;
     const outputs = colours + (memory ? grid.area : 0);
     if (kind.code !== 'pixels') this.moving = layer('game/moving', { content, context: sizes.hidden, width, outputs });
     this.still =
@@ -67,10 +67,10 @@ export class Generator {
   }
 
   /** The moving layer comes from the hidden state and the codes, and the still one from the memory once it holds them. */
-  draw(weights: Tensors, { hidden, advice, read }: Thought, codes: Tensor): Drawing {
+  draw(weights: Tensors, { hidden, context, read }: RenderInputs, codes: Tensor): Drawing {
     const { memory, grid } = this;
     if (!this.moving) return { frame: codes };
-    const painted = this.moving.draw(weights, tf.concat([codes, advice], 3), hidden);
+    const painted = this.moving.draw(weights, tf.concat([codes, context], 3), hidden);
     if (!memory) return { frame: bounded(painted) };
     const still = this.drawStill(weights, tf.add(read!, memory.change(weights, read!, codes)));
     const [colours, logits] = tf.split(painted, [grid.area * COLOURS, grid.area], 3);

@@ -9,13 +9,13 @@ import {
   type Tensor,
   type Tensors,
 } from '../../engine/index.js';
-import { MODELS, type DreamSettings } from '../settings.js';
+import { MODELS, type WorldModelSettings } from '../settings.js';
 import { PALETTE } from './codes.js';
 import { Discriminators, type Verdicts } from './discriminators.js';
-import type { Foresight } from './dynamics.js';
-import type { Generator, Thought } from './generator.js';
+import type { Prediction } from './dynamics.js';
+import type { Generator, RenderInputs } from './generator.js';
 import { byStep, cut, flat, fromSteps, inRows, inSequences, sumOf } from './grid.js';
-import { onAxes, shiftSurprise } from './shift.js';
+import { onAxes, shiftLoss } from './shift.js';
 
 const meanSquare = (a: Tensor, b: Tensor): Tensor => tf.mean(tf.square(tf.sub(a, b)));
 /** The hinge loss of scores that should be above 1, or with a `sign` of -1 below -1. */
@@ -35,7 +35,7 @@ export class WorldModelLoss {
 
   constructor(
     private readonly generator: Generator,
-    private readonly settings: DreamSettings,
+    private readonly settings: WorldModelSettings,
   ) {
     const { model, sizes, losses, sequences, unroll, drawn, freeRun } = settings;
     const { grid, code } = generator;
@@ -72,42 +72,42 @@ export class WorldModelLoss {
       noise: followed('noise'),
     };
     const start = mapValues(generator.dynamics.stateShapes, (shape) => tf.zeros([sequences, ...shape]));
-    const foresight = generator.dynamics.foresee(weights, start, given, unroll);
+    const predicted = generator.dynamics.foresee(weights, start, given, unroll);
 
     const isPlayed = followed('played');
     const overPlayed = (each: Tensor): Tensor => tf.div(tf.sum(tf.mul(each, isPlayed)), tf.sum(isPlayed));
-    const { prediction, reward, endLogit } = foresight;
+    const { prediction, reward, endLogit } = predicted;
     const [codes, frames] = [code, patches].map((rows) => from(1, cut(rows, 0, 0, drawn * (unroll + 1))));
 
     const terms: Tensors = {
-      prediction: overPlayed(tf.mean(flat(generator.code.surprise(prediction, from(1, fixed))), 1)),
-      shift: overPlayed(shiftSurprise(foresight.kernels, from(0, clean), from(1, clean))),
+      prediction: overPlayed(tf.mean(flat(generator.code.loss(prediction, from(1, fixed))), 1)),
+      shift: overPlayed(shiftLoss(predicted.kernels, from(0, clean), from(1, clean))),
       reward: overPlayed(tf.square(tf.sub(reward, followed('rewards')))),
       end: overPlayed(tf.softplus(tf.mul(endLogit, tf.sub(1, tf.mul(followed('ends'), 2))))),
       ...(penalty && { prior: tf.mean(penalty) }),
-      ...this.onPixels(weights, batch, foresight, codes, frames),
+      ...this.onPixels(weights, batch, predicted, codes, frames),
     };
     const scales: Readonly<Record<string, number>> = { ...losses, discriminator: losses.adversarial };
     return { ...terms, loss: sumOf(Object.entries(terms).map(([name, term]) => tf.mul(term, scales[name] ?? 1))) };
   }
 
   /** The terms of the sequences that are drawn, whose true next `codes` and `frames` these are. */
-  private onPixels(weights: Tensors, batch: Tensors, foresight: Foresight, codes: Tensor, frames: Tensor): Tensors {
+  private onPixels(weights: Tensors, batch: Tensors, predicted: Prediction, codes: Tensor, frames: Tensor): Tensors {
     const { unroll, drawn } = this.settings;
     const ofDrawn = (rows: Tensor): Tensor => cut(rows, 0, 0, drawn * unroll);
-    const { hidden, advice, read } = foresight;
-    const thought = { hidden: ofDrawn(hidden), advice: ofDrawn(advice), read: read && ofDrawn(read) };
-    const { frame, still, moving, mask } = this.generator.draw(weights, thought, codes);
-    const state = mapValues(foresight.state, (rows) => cut(rows, 0, 0, drawn));
+    const { hidden, context, read } = predicted;
+    const renderInputs = { hidden: ofDrawn(hidden), context: ofDrawn(context), read: read && ofDrawn(read) };
+    const { frame, still, moving, mask } = this.generator.draw(weights, renderInputs, codes);
+    const state = mapValues(predicted.state, (rows) => cut(rows, 0, 0, drawn));
     const lastCode = byStep(codes, unroll).at(-1)!;
     return {
       reconstruction: meanSquare(frame, frames),
       ...(still && {
         mask: tf.mean(mask!),
         layers: tf.add(meanSquare(still, frames), meanSquare(moving!, frames)),
-        cycle: meanSquare(still, this.revisited(weights, foresight, state, lastCode)),
+        cycle: meanSquare(still, this.revisited(weights, predicted, state, lastCode)),
       }),
-      ...(this.discriminators && this.contest(weights, batch, state, lastCode)),
+      ...(this.discriminators && this.adversarialLosses(weights, batch, state, lastCode)),
     };
   }
 
@@ -115,7 +115,7 @@ export class WorldModelLoss {
    * For the cycle loss (section 3.4.2): the still layer at each place that a sequence passed, drawn from the memory as it
    * ended up. What changed in between costs, and so is left to the moving layer.
    */
-  private revisited(weights: Tensors, { attention }: Foresight, state: Tensors, lastCode: Tensor): Tensor {
+  private revisited(weights: Tensors, { attention }: Prediction, state: Tensors, lastCode: Tensor): Tensor {
     const { unroll, drawn } = this.settings;
     const memory = this.generator.memory!;
     const here = memory.window([state.row, state.column]);
@@ -125,7 +125,7 @@ export class WorldModelLoss {
     return this.generator.drawStill(weights, memory.read(tf.reshape(maps, [-1, ...map.shape.slice(1)]), places));
   }
 
-  private contest(weights: Tensors, batch: Tensors, state: Tensors, lastCode: Tensor): Tensors {
+  private adversarialLosses(weights: Tensors, batch: Tensors, state: Tensors, lastCode: Tensor): Tensors {
     const { generator, settings } = this;
     const { unroll, drawn, freeRun } = settings;
     const later = (name: string, count: number): Tensor => inRows(cut(cut(batch[name], 0, 0, drawn), 1, unroll, count));
@@ -161,13 +161,13 @@ export class WorldModelLoss {
     const { generator } = this;
     const { actions, noise, drawingNoise } = mapValues(inputs, (rows) => byStep(rows, this.settings.freeRun));
     const steps = actions.map((action, step) => {
-      const foresight = generator.dynamics.foresee(weights, state, { codes, actions: action, noise: noise[step] }, 1);
-      state = foresight.state;
-      codes = generator.code.draw(foresight.prediction, drawingNoise[step]);
-      return { ...foresight, codes };
+      const predicted = generator.dynamics.foresee(weights, state, { codes, actions: action, noise: noise[step] }, 1);
+      state = predicted.state;
+      codes = generator.code.draw(predicted.prediction, drawingNoise[step]);
+      return { ...predicted, codes };
     });
-    const all = (name: keyof Thought | 'codes'): Tensor => fromSteps(steps.map((step) => step[name]!));
-    const thought = { hidden: all('hidden'), advice: all('advice'), read: generator.memory && all('read') };
-    return generator.draw(weights, thought, all('codes')).frame;
+    const all = (name: keyof RenderInputs | 'codes'): Tensor => fromSteps(steps.map((step) => step[name]!));
+    const renderInputs = { hidden: all('hidden'), context: all('context'), read: generator.memory && all('read') };
+    return generator.draw(weights, renderInputs, all('codes')).frame;
   }
 }

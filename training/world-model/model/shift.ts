@@ -52,7 +52,7 @@ const DOUBT = 0.2;
  * For each pair of maps, the negative log of what the kernels give to the shift that best lays one over the other.
  * Without it, later layers make up for a wrong kernel: the frames come out right, and the memory drifts.
  */
-export function shiftSurprise([vertical, horizontal]: Axes, before: Tensor, after: Tensor): Tensor {
+export function shiftLoss([vertical, horizontal]: Axes, before: Tensor, after: Tensor): Tensor {
   const inner = (maps: Tensor, tap: number): Tensor =>
     cut(cut(maps, 1, Math.floor(tap / TAPS), maps.shape[1]! - 2), 2, tap % TAPS, maps.shape[2]! - 2);
   const middle = inner(after, TAPS + 1);

@@ -13,26 +13,26 @@ const WAITING_ROWS = 1024;
 type Recorder = (outputs: Columns, step: number) => void;
 
 /** One cohort's steps through one rollout. */
-interface Performance {
+interface RunnerSteps {
   /** Gives at least the `actions` and any next state. */
   act(inputs: Columns): Promise<Columns>;
   /** Takes one more step, which is only recorded. By its end all the others have been. */
   finish(inputs: Columns): Promise<unknown>;
 }
 
-export interface Performer {
+export interface ActorRunner {
   readonly whole: Model;
   /** For `steps` in all, with `rows` in each. */
-  begin(rows: number, steps: number, record: Recorder): Performance;
+  begin(rows: number, steps: number, record: Recorder): RunnerSteps;
   dispose(): Promise<void>;
 }
 
 /** Runs the whole actor at each step. */
-export async function promptPerformer({ bytes }: Actor): Promise<Performer> {
+export async function immediateRunner({ bytes }: Actor): Promise<ActorRunner> {
   const whole = await loadModel(bytes);
-  const begin: Performer['begin'] = (_rows, _steps, record) => {
+  const begin: ActorRunner['begin'] = (_rows, _steps, record) => {
     let step = 0;
-    const act: Performance['act'] = async (inputs) => {
+    const act: RunnerSteps['act'] = async (inputs) => {
       const outputs = await whole.run(inputs);
       record(outputs, step++);
       return outputs;
@@ -43,20 +43,20 @@ export async function promptPerformer({ bytes }: Actor): Promise<Performer> {
 }
 
 /** Keeps each step's inputs, and runs only the part of the actor that the games wait for. */
-export async function deferringPerformer({ bytes }: Actor): Promise<Performer> {
+export async function deferredRunner({ bytes }: Actor): Promise<ActorRunner> {
   // Optimising them would take longer than it saves in one rollout.
   const whole = await loadModel(bytes, { optimise: false });
   const acting = await loadModel(withOnlyOutputs(bytes, ['actions', NEXT_STATE]), { optimise: false });
-  const begin: Performer['begin'] = (rows, steps, record) => {
-    const backlog = new Backlog(whole, Math.min(steps, Math.ceil(WAITING_ROWS / rows)), record);
+  const begin: ActorRunner['begin'] = (rows, steps, record) => {
+    const pending = new PendingSteps(whole, Math.min(steps, Math.ceil(WAITING_ROWS / rows)), record);
     return {
       act(inputs) {
-        backlog.add(inputs);
-        return backlog.isFull ? backlog.clear().then(() => acting.run(inputs)) : acting.run(inputs);
+        pending.add(inputs);
+        return pending.isFull ? pending.clear().then(() => acting.run(inputs)) : acting.run(inputs);
       },
       finish(inputs) {
-        backlog.add(inputs);
-        return backlog.clear();
+        pending.add(inputs);
+        return pending.clear();
       },
     };
   };
@@ -64,7 +64,7 @@ export async function deferringPerformer({ bytes }: Actor): Promise<Performer> {
 }
 
 /** The inputs of steps that are yet to be recorded. */
-class Backlog {
+class PendingSteps {
   private readonly inputs: Record<string, Float32Array> = {};
   private waiting = 0;
   private recorded = 0;

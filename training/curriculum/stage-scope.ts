@@ -1,16 +1,16 @@
 import { checkFit, fitOf, type Layouts } from '../../agents/onnx/fit.js';
 import { isInputError, unknownName } from '../../core/errors.js';
 import type { KeyPath } from '../../core/node/yaml-file.js';
-import { locate, type Lesson } from './lesson.js';
+import { locate, type ResolvedStage } from './resolved-stage.js';
 import type { Origin, ParsedCurriculum } from './parse.js';
 import type { Stage } from './schema.js';
 
-/** A stage that is being planned. It knows the lessons before it, and blames a mistake on the key that has it. */
-export class Draft {
+/** A stage that is being planned. It knows the stages before it, and blames a mistake on the key that has it. */
+export class StageScope {
   constructor(
     private readonly curriculum: ParsedCurriculum,
     readonly stage: Stage,
-    readonly earlier: readonly Lesson[],
+    readonly earlier: readonly ResolvedStage[],
     readonly folderOf: Origin['folderOf'],
   ) {}
 
@@ -20,14 +20,14 @@ export class Draft {
     return this.earlier.map(({ stage }) => stage.name);
   }
 
-  findEarlier(name: string | undefined): Lesson | undefined {
+  findEarlier(name: string | undefined): ResolvedStage | undefined {
     return this.earlier.find(({ stage }) => stage.name === name);
   }
 
-  requireEarlier(name: string): Lesson {
-    const lesson = this.findEarlier(name);
-    if (!lesson) throw unknownName('earlier stage', name, this.earlierNames);
-    return lesson;
+  requireEarlier(name: string): ResolvedStage {
+    const resolved = this.findEarlier(name);
+    if (!resolved) throw unknownName('earlier stage', name, this.earlierNames);
+    return resolved;
   }
 
   /** Bad input in the attempt is a mistake at `path`. */
@@ -45,7 +45,7 @@ export class Draft {
   }
 }
 
-/** Refuses a seat that the build of a lesson will not fit. */
-export function checkLessonFit({ stage, task, policy }: Lesson, seat: Layouts): void {
+/** Refuses a seat that the build of a stage will not fit. */
+export function checkStageFit({ stage, task, policy }: ResolvedStage, seat: Layouts): void {
   checkFit(`The stage ${stage.name}`, fitOf(task.seats[0], policy.camera), seat);
 }

@@ -1,4 +1,4 @@
-// From a curriculum's stages to lessons, in which every name is resolved and has been tried.
+// Resolves every name in a curriculum's stages, and tries each stage out.
 import type { Arena, Options } from '../../core/arena.js';
 import type { KeyPath } from '../../core/node/yaml-file.js';
 import { withAssets } from '../../server/match/assets.js';
@@ -7,20 +7,20 @@ import type { Engine } from '../engine/index.js';
 import { arenaOf, loadTask, openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
 import type { Task } from '../tasks/task.js';
 import { isModule } from '../tasks/user-export.js';
-import { Draft } from './draft.js';
+import { StageScope } from './stage-scope.js';
 import { planInheritance } from './inheritance.js';
-import { locate, stageOptionsOf, type Lesson } from './lesson.js';
+import { locate, stageOptionsOf, type ResolvedStage } from './resolved-stage.js';
 import type { Origin, ParsedCurriculum } from './parse.js';
-import { rehearse } from './rehearsal.js';
+import { dryRun } from './dry-run.js';
 import type { Stage } from './schema.js';
 
-export async function planLessons(curriculum: ParsedCurriculum, engine: Engine): Promise<Lesson[]> {
-  const lessons: Lesson[] = [];
+export async function resolveStages(curriculum: ParsedCurriculum, engine: Engine): Promise<ResolvedStage[]> {
+  const resolvedStages: ResolvedStage[] = [];
   for (const [index, stage] of (await withOwnOptions(curriculum)).entries()) {
     const { folderOf } = curriculum.originOf(curriculum.stages[index]);
-    lessons.push(await planLesson(new Draft(curriculum, stage, lessons, folderOf), engine));
+    resolvedStages.push(await resolveStage(new StageScope(curriculum, stage, resolvedStages, folderOf), engine));
   }
-  return lessons;
+  return resolvedStages;
 }
 
 /** The name of a task or a reward may hold a slash too, so only that of a module or a learned game is a path. */
@@ -49,29 +49,29 @@ async function withOwnOptions({ stages, originOf }: ParsedCurriculum): Promise<r
   });
 }
 
-async function planLesson(draft: Draft, engine: Engine): Promise<Lesson> {
-  const { stage } = draft;
-  if (draft.findEarlier(stage.name)) draft.refuse(['name'], `An earlier stage is also called "${stage.name}".`);
-  if ((stage.minSteps ?? 0) > stage.steps) draft.refuse(['minSteps'], `It is more than the ${stage.steps} of "steps".`);
-  const request = await taskRequest(draft);
+async function resolveStage(scope: StageScope, engine: Engine): Promise<ResolvedStage> {
+  const { stage } = scope;
+  if (scope.findEarlier(stage.name)) scope.refuse(['name'], `An earlier stage is also called "${stage.name}".`);
+  if ((stage.minSteps ?? 0) > stage.steps) scope.refuse(['minSteps'], `It is more than the ${stage.steps} of "steps".`);
+  const request = await taskRequest(scope);
   const task = await openTask(request);
-  const lesson = { stage, request, task, locate: draft.locate, ...(await planInheritance(draft, task.seats[0])) };
-  return { ...lesson, notes: await rehearse(draft, lesson, engine) };
+  const resolved = { stage, request, task, locate: scope.locate, ...(await planInheritance(scope, task.seats[0])) };
+  return { ...resolved, notes: await dryRun(scope, resolved, engine) };
 }
 
 /** Adds one setting at a time, so that the first to fail is the one to blame. */
-async function taskRequest(draft: Draft): Promise<TaskRequest> {
-  const { stage, folderOf } = draft;
+async function taskRequest(scope: StageScope): Promise<TaskRequest> {
+  const { stage, folderOf } = scope;
   const found = (name: string): string => locateFile(folderOf, name);
   const { starts, loadout } = stage;
   const task = found(stage.task);
-  const loaded = await draft.at(['task'], () => loadTask(task));
-  const arena = await draft.at(['task'], () => arenaOf(loaded));
-  const options = await draft.at(['options'], () => readyOptions(draft, loaded, arena));
+  const loaded = await scope.at(['task'], () => loadTask(task));
+  const arena = await scope.at(['task'], () => arenaOf(loaded));
+  const options = await scope.at(['options'], () => readyOptions(scope, loaded, arena));
   const rewards =
     stage.rewards && Object.fromEntries(Object.entries(stage.rewards).map(([name, weight]) => [found(name), weight]));
   const tryOut = (path: KeyPath, request: Partial<TaskRequest>): Promise<OpenTask> =>
-    draft.at(path, () => openTask({ task, options, ...request }));
+    scope.at(path, () => openTask({ task, options, ...request }));
 
   await tryOut(['options'], {});
   await tryOut(['loadout'], { loadout });
@@ -81,16 +81,16 @@ async function taskRequest(draft: Draft): Promise<TaskRequest> {
 }
 
 /** Those that name no earlier stage's build, with their files found. */
-async function readyOptions(draft: Draft, { files = {} }: Task, arena: Arena): Promise<Options> {
-  const ready = { ...draft.stage.options };
-  for (const [option, name] of stageOptionsOf(draft.stage)) {
-    draft.requireEarlier(name);
+async function readyOptions(scope: StageScope, { files = {} }: Task, arena: Arena): Promise<Options> {
+  const ready = { ...scope.stage.options };
+  for (const [option, name] of stageOptionsOf(scope.stage)) {
+    scope.requireEarlier(name);
     if (option in arena.options.shape) delete ready[option];
   }
   for (const [option, value] of Object.entries(ready)) {
     if (typeof value !== 'string') continue;
-    if (Object.hasOwn(files, option)) ready[option] = draft.locate(value);
-    else Object.assign(ready, await withAssets(arena, { [option]: value }, draft.folderOf(value)));
+    if (Object.hasOwn(files, option)) ready[option] = scope.locate(value);
+    else Object.assign(ready, await withAssets(arena, { [option]: value }, scope.folderOf(value)));
   }
   return ready;
 }

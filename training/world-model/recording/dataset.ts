@@ -30,7 +30,7 @@ function mismatch({ arena, camera, layout }: EpisodeOrigin, wanted: EpisodeOrigi
   return layout === wanted.layout ? undefined : 'has actions of another layout';
 }
 
-export class Footage {
+export class EpisodeDataset {
   private readonly files: readonly string[];
   private readonly frameSize: number;
 

@@ -12,7 +12,7 @@ import { isModule } from '../tasks/user-export.js';
 import { STAGE_PREFIX, type Stage } from './schema.js';
 
 /** A stage, with all that it takes from the file's folder and from earlier stages filled in. */
-export interface Lesson {
+export interface ResolvedStage {
   readonly stage: Stage;
   readonly request: TaskRequest;
   readonly task: OpenTask;
@@ -34,7 +34,7 @@ export const stageNamedBy = (label: unknown): string | undefined =>
   typeof label === 'string' && label.startsWith(STAGE_PREFIX) ? label.slice(STAGE_PREFIX.length) : undefined;
 
 /** A hash of the user's own task and rewards, with the code that they import. */
-export function codeOf({ request: { task, rewards = {} } }: Lesson): string {
+export function codeOf({ request: { task, rewards = {} } }: ResolvedStage): string {
   const modules = [task, ...Object.keys(rewards).sort()].filter(isModule);
   return fingerprint('', modules, (file) => SOURCE.test(file)).hash;
 }
@@ -46,13 +46,16 @@ export const stageOptionsOf = ({ options }: Stage): [option: string, stage: stri
     return stage === undefined ? [] : [[option, stage]];
   });
 
-/** A lesson is planned without those options or its `from`, since their builds may be yet to be trained. */
-export async function withStageBuilds(lesson: Lesson, folderOf: (stage: string) => string): Promise<Lesson> {
-  const builds = stageOptionsOf(lesson.stage).map(([option, stage]) => [option, folderOf(stage)]);
-  const options = { ...lesson.request.options, ...Object.fromEntries(builds) };
-  const from = lesson.from && ('stage' in lesson.from ? folderOf(lesson.from.stage) : lesson.from.folder);
-  const request = { ...lesson.request, options, from };
-  return { ...lesson, request, task: await openTask(request) };
+/** A stage is planned without those options or its `from`, since their builds may be yet to be trained. */
+export async function withStageBuilds(
+  resolved: ResolvedStage,
+  folderOf: (stage: string) => string,
+): Promise<ResolvedStage> {
+  const builds = stageOptionsOf(resolved.stage).map(([option, stage]) => [option, folderOf(stage)]);
+  const options = { ...resolved.request.options, ...Object.fromEntries(builds) };
+  const from = resolved.from && ('stage' in resolved.from ? folderOf(resolved.from.stage) : resolved.from.folder);
+  const request = { ...resolved.request, options, from };
+  return { ...resolved, request, task: await openTask(request) };
 }
 
 /** Whether `part` names a parameter, or the layer or block that it belongs to. */
@@ -71,26 +74,26 @@ export function dealOpponents({ opponents, environments }: Stage): string[] {
 }
 
 /** How many players learn, over all the environments. */
-export const learnersIn = ({ stage, task }: Lesson): number =>
+export const learnersIn = ({ stage, task }: ResolvedStage): number =>
   dealOpponents(stage).reduce((sum, name) => sum + studentsIn(task.seats, name === SELF), 0);
 
-/** What learns a lesson, and what teaches it. */
-export interface Classroom {
+/** The policy of a stage, and its algorithm at work. */
+export interface Training {
   readonly policy: Policy;
   readonly trainer: Trainer;
 }
 
-export async function setUp(lesson: Lesson, engine: Engine, seed: number, given: Arrays): Promise<Classroom> {
-  const { stage, task } = lesson;
+export async function setUp(resolved: ResolvedStage, engine: Engine, seed: number, given: Arrays): Promise<Training> {
+  const { stage, task } = resolved;
   const frozen = [stage.freeze ?? []].flat();
   const isFrozen = (parameter: string): boolean => frozen.some((part) => covers(part, parameter));
-  const policy = new Policy(task, lesson.policy, given);
+  const policy = new Policy(task, resolved.policy, given);
   const inherited = { ...initialWeights(policy.parameters, seed), ...given };
   // A frozen layer whose inputs were scaled afresh would no longer do what it did.
   policy.normaliser.frozen = [NORMALISER, ...Object.keys(policy.parameters)].some(isFrozen);
 
   const algorithm = ALGORITHMS.find(({ settings }) => settings.shape.name.value === stage.algorithm.name) as Algorithm;
-  const players = learnersIn(lesson);
+  const players = learnersIn(resolved);
   const context = {
     engine,
     task,
@@ -99,7 +102,7 @@ export async function setUp(lesson: Lesson, engine: Engine, seed: number, given:
     seed,
     inherited,
     isFrozen,
-    locate: lesson.locate,
+    locate: resolved.locate,
   };
   return { policy, trainer: await algorithm.create(context, stage.algorithm) };
 }

@@ -1,4 +1,4 @@
-// Tries out all that a lesson names, so that a mistake in the last stage shows before the first has trained.
+// Tries out all that a stage names, so that a mistake in the last stage shows before the first has trained.
 import { isDeepStrictEqual } from 'node:util';
 import { checkFit, fitOf } from '../../agents/onnx/fit.js';
 import { resolveAgent } from '../../agents/resolve.js';
@@ -15,136 +15,145 @@ import { Policy } from '../policy/policy.js';
 import { POINTS } from '../runs/matches.js';
 import { named, openTask, type OpenTask } from '../tasks/open-task.js';
 import { isModule } from '../tasks/user-export.js';
-import { checkLessonFit, type Draft } from './draft.js';
-import { covers, dealOpponents, learnersIn, setUp, stageNamedBy, type Lesson } from './lesson.js';
+import { checkStageFit, type StageScope } from './stage-scope.js';
+import { covers, dealOpponents, learnersIn, setUp, stageNamedBy, type ResolvedStage } from './resolved-stage.js';
 import { LEAGUE } from './schema.js';
 
 /** Returns the notes of its algorithm. */
-export async function rehearse(draft: Draft, lesson: Lesson, engine: Engine): Promise<Lesson['notes']> {
-  const { task, policy } = lesson;
-  const { inside } = lesson.stage;
-  await draft.at(['policy'], () => new Policy(task, policy));
+export async function dryRun(
+  scope: StageScope,
+  resolved: ResolvedStage,
+  engine: Engine,
+): Promise<ResolvedStage['notes']> {
+  const { task, policy } = resolved;
+  const { inside } = resolved.stage;
+  await scope.at(['policy'], () => new Policy(task, policy));
   const unfit = task.task.whyUnfit?.(task.options, policy);
-  if (unfit !== undefined) draft.refuse(['policy'], unfit);
-  await tryTask(draft, lesson);
-  if (inside !== undefined) await draft.at(['inside'], () => tryDream(draft, lesson, inside));
-  await draft.at(['options'], () => task.task.stack?.(task.options));
-  await tryOpponents(draft, lesson);
-  await tryPopulation(draft, lesson);
-  const notes = await tryAlgorithm(draft, lesson, engine);
-  await tryGate(draft, lesson);
+  if (unfit !== undefined) scope.refuse(['policy'], unfit);
+  await tryTask(scope, resolved);
+  if (inside !== undefined) await scope.at(['inside'], () => tryLearnedGame(scope, resolved, inside));
+  await scope.at(['options'], () => task.task.stack?.(task.options));
+  await tryOpponents(scope, resolved);
+  await tryPopulation(scope, resolved);
+  const notes = await tryAlgorithm(scope, resolved, engine);
+  await tryGate(scope, resolved);
   return notes;
 }
 
 /** The user's own rewards go one at a time, so that the one which fails is blamed. */
-async function tryTask(draft: Draft, { request, stage }: Lesson): Promise<void> {
+async function tryTask(scope: StageScope, { request, stage }: ResolvedStage): Promise<void> {
   const stepWith = (rewards: EnvironmentRequest['rewards']) => () =>
     tryStep({ ...request, rewards, opponents: [SELF] });
   const shipped = request.rewards && Object.entries(request.rewards).filter(([name]) => !isModule(name));
-  await draft.at(['task'], stepWith(shipped && Object.fromEntries(shipped)));
+  await scope.at(['task'], stepWith(shipped && Object.fromEntries(shipped)));
   for (const file of Object.keys(stage.rewards ?? {}).filter(isModule))
-    await draft.at(['rewards', file], stepWith({ [draft.locate(file)]: 1 }));
+    await scope.at(['rewards', file], stepWith({ [scope.locate(file)]: 1 }));
 }
 
-async function tryDream(draft: Draft, { task, policy }: Lesson, label: string): Promise<void> {
+async function tryLearnedGame(scope: StageScope, { task, policy }: ResolvedStage, label: string): Promise<void> {
   if (task.seats[0].players > 1) throw new InputError('A learned game has one player, and this side has more.');
   if (!policy.camera) throw new InputError('A learned game is a picture, so the policy needs a "camera".');
   const stage = stageNamedBy(label);
   if (stage === undefined) {
-    const source = draft.locate(label);
+    const source = scope.locate(label);
     if (!isLearned(source)) throw new InputError(`${label} is not a learned game.`);
     checkFit(label, fitOf((await openTask({ task: source })).seats[0], policy.camera), task.seats[0]);
     return tryStep({ task: source, camera: policy.camera });
   }
-  const teacher = draft.findEarlier(stage);
+  const teacher = scope.findEarlier(stage);
   if (teacher?.stage.algorithm.name !== 'learn-game')
     throw new InputError(`${label} is not an earlier stage of learn-game.`);
   if (!isDeepStrictEqual(teacher.policy.camera, policy.camera)) throw new InputError(`${label} has another camera.`);
   checkFit(label, fitOf(teacher.task.seats[0], policy.camera), task.seats[0]);
 }
 
-async function tryOpponents(draft: Draft, lesson: Lesson): Promise<void> {
-  const { stage } = draft;
+async function tryOpponents(scope: StageScope, resolved: ResolvedStage): Promise<void> {
+  const { stage } = scope;
   const dealt = dealOpponents(stage);
   for (const [label, weight] of Object.entries(stage.opponents)) {
     const path = ['opponents', label];
     const games = dealt.filter((name) => name === label).length;
-    if (weight > 0 && games === 0) draft.refuse(path, `Its share comes to none of the ${dealt.length} environments.`);
-    if (label === LEAGUE) await requireLeague(draft, path, lesson.task);
-    else if (label !== SELF) await draft.at(path, () => tryAgent(draft, lesson, label, games));
+    if (weight > 0 && games === 0) scope.refuse(path, `Its share comes to none of the ${dealt.length} environments.`);
+    if (label === LEAGUE) await requireLeague(scope, path, resolved.task);
+    else if (label !== SELF) await scope.at(path, () => tryAgent(scope, resolved, label, games));
   }
 }
 
-async function tryPopulation(draft: Draft, { stage, task }: Lesson): Promise<void> {
+async function tryPopulation(scope: StageScope, { stage, task }: ResolvedStage): Promise<void> {
   const { population, league, algorithm, rewards = task.task.defaults.rewards } = stage;
   if (!population) return;
-  await requireLeague(draft, ['population'], task);
-  if ('memory' in algorithm) draft.refuse(['population'], `Its members cannot share the memory of ${algorithm.name}.`);
+  await requireLeague(scope, ['population'], task);
+  if ('memory' in algorithm) scope.refuse(['population'], `Its members cannot share the memory of ${algorithm.name}.`);
   if (population.size > league.size)
-    draft.refuse(['population', 'size'], `It is more than the league's ${league.size}.`);
+    scope.refuse(['population', 'size'], `It is more than the league's ${league.size}.`);
   const known = [...PERTURBABLE, ...Object.keys(rewards).filter((name) => !isModule(name))];
   const unknown = population.perturb.find((name) => !known.includes(name));
   if (unknown !== undefined)
-    draft.refuse(['population', 'perturb'], describeUnknown('setting or reward', unknown, known));
+    scope.refuse(['population', 'perturb'], describeUnknown('setting or reward', unknown, known));
 }
 
 /** `sides` is how many it would play at once. */
-async function tryAgent(draft: Draft, { request, task }: Lesson, label: string, sides = 1): Promise<void> {
+async function tryAgent(scope: StageScope, { request, task }: ResolvedStage, label: string, sides = 1): Promise<void> {
   const stage = stageNamedBy(label);
-  if (stage !== undefined) return checkLessonFit(draft.requireEarlier(stage), task.seats[0]);
-  const agent = draft.locate(label);
+  if (stage !== undefined) return checkStageFit(scope.requireEarlier(stage), task.seats[0]);
+  const agent = scope.locate(label);
   checkProcesses(await resolveAgent(agent, task.seats[0]), sides);
   return tryStep({ ...request, opponents: [agent] });
 }
 
-async function tryAlgorithm(draft: Draft, lesson: Lesson, engine: Engine): Promise<Lesson['notes']> {
-  const { trainer } = await draft.at(['algorithm'], () => setUp(lesson, engine, 0, {}));
+async function tryAlgorithm(
+  scope: StageScope,
+  resolved: ResolvedStage,
+  engine: Engine,
+): Promise<ResolvedStage['notes']> {
+  const { trainer } = await scope.at(['algorithm'], () => setUp(resolved, engine, 0, {}));
   const parameters = [NORMALISER, ...Object.keys(trainer.weights())];
   await trainer.dispose();
   const { teacher, specialists = {} } = trainer;
-  const sides = learnersIn(lesson) / lesson.task.seats[0].players;
-  if (teacher !== undefined) await draft.at(['algorithm', 'teacher'], () => tryAgent(draft, lesson, teacher, sides));
+  const sides = learnersIn(resolved) / resolved.task.seats[0].players;
+  if (teacher !== undefined) await scope.at(['algorithm', 'teacher'], () => tryAgent(scope, resolved, teacher, sides));
   for (const [situation, label] of Object.entries(specialists)) {
-    await draft.at(['algorithm', 'specialists', situation], () => {
-      named('situation', lesson.task.task.situations, situation);
-      return tryAgent(draft, lesson, label, sides);
+    await scope.at(['algorithm', 'specialists', situation], () => {
+      named('situation', resolved.task.task.situations, situation);
+      return tryAgent(scope, resolved, label, sides);
     });
   }
-  checkParts(draft, lesson, parameters);
+  checkParts(scope, resolved, parameters);
   return trainer.notes;
 }
 
 /** Those that it freezes or copies. */
-function checkParts(draft: Draft, { stage, from }: Lesson, parameters: readonly string[]): void {
+function checkParts(scope: StageScope, { stage, from }: ResolvedStage, parameters: readonly string[]): void {
   const { freeze = [], copy = {} } = stage;
   const listed = { freeze: [freeze].flat(), copy: Object.entries(copy).flat() };
   const parts = new Set(parameters.flatMap((name) => [name.split('/')[0], name.split('/', 2).join('/')]));
   for (const [key, names] of Object.entries(listed)) {
     for (const part of names) {
-      if (!from) draft.refuse([key], `A stage that starts from scratch has nothing to ${key}.`);
+      if (!from) scope.refuse([key], `A stage that starts from scratch has nothing to ${key}.`);
       if (!parameters.some((name) => covers(part, name)))
-        draft.refuse([key], describeUnknown('part', part, [...parts]));
+        scope.refuse([key], describeUnknown('part', part, [...parts]));
     }
   }
 }
 
-async function tryGate(draft: Draft, lesson: Lesson): Promise<void> {
-  const { gate } = draft.stage;
+async function tryGate(scope: StageScope, resolved: ResolvedStage): Promise<void> {
+  const { gate } = scope.stage;
   if (!gate) return;
-  for (const label of [gate.against].flat()) await draft.at(['gate', 'against'], () => tryAgent(draft, lesson, label));
+  for (const label of [gate.against].flat())
+    await scope.at(['gate', 'against'], () => tryAgent(scope, resolved, label));
   const { metric } = gate;
-  if (metric === undefined) return requireMatches(draft, ['gate'], lesson.task);
-  const metrics = await metricsOf(lesson.task);
-  await draft.at(['gate', 'metric'], () => named('metric', metrics, metric));
+  if (metric === undefined) return requireMatches(scope, ['gate'], resolved.task);
+  const metrics = await metricsOf(resolved.task);
+  await scope.at(['gate', 'metric'], () => named('metric', metrics, metric));
 }
 
-async function requireLeague(draft: Draft, path: KeyPath, task: OpenTask): Promise<void> {
-  if (task.seats.length !== 2 || !(POINTS in (await metricsOf(task)))) requireMatches(draft, path, task);
+async function requireLeague(scope: StageScope, path: KeyPath, task: OpenTask): Promise<void> {
+  if (task.seats.length !== 2 || !(POINTS in (await metricsOf(task)))) requireMatches(scope, path, task);
 }
 
-function requireMatches(draft: Draft, path: KeyPath, { task, seats }: OpenTask): void {
+function requireMatches(scope: StageScope, path: KeyPath, { task, seats }: OpenTask): void {
   if (typeof task.arena === 'string' && seats.length === 2) return;
-  draft.refuse(path, 'It plays matches, which need a task on an ARENA with two sides.');
+  scope.refuse(path, 'It plays matches, which need a task on an ARENA with two sides.');
 }
 
 async function metricsOf(task: OpenTask): Promise<Record<string, number>> {
