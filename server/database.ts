@@ -1,17 +1,23 @@
-import { accessSync, constants, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { accessSync, constants, existsSync, readFileSync, statfsSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import Database from 'libsql';
-import { InputError, isInputError } from '../core/errors.js';
+import { InputError, isInputError, messageOf } from '../core/errors.js';
+import { temporaryFolder, type TemporaryFolder } from '../core/node/temporary-folder.js';
 
 type Value = string | number | null;
+
+/** Why a database in this folder failed. SQLite says only "disk I/O error" when it has no room for the files beside it. */
+export const reasonOf = (error: unknown, folder: string): string =>
+  messageOf(error) === 'disk I/O error' && statfsSync(folder).bavail === 0
+    ? 'no space left on device'
+    : messageOf(error);
 
 /** A versioned SQLite file, which several processes may have open. A write that has returned survives `kill -9`. */
 export class SqliteFile {
   private readonly database: Database.Database;
   private readonly statements = new Map<string, Database.Statement>();
 
-  private copyFolder?: string;
+  private copyFolder?: TemporaryFolder;
 
   /** `schema` must do no harm when it is run again. */
   constructor(file: string, version: number, schema: string) {
@@ -35,17 +41,17 @@ export class SqliteFile {
     } catch (error) {
       if (isInputError(error)) throw error;
     }
-    const folder = mkdtempSync(join(tmpdir(), 'touchline-'));
+    const folder = temporaryFolder('touchline-');
     try {
       // After a kill, the latest writes are only in the write-ahead log.
       for (const part of [file, `${file}-wal`].filter(existsSync))
-        writeFileSync(join(folder, basename(part)), readFileSync(part));
-      const copy = open(join(folder, basename(file)));
+        writeFileSync(join(folder.path, basename(part)), readFileSync(part));
+      const copy = open(join(folder.path, basename(file)));
       copy.database.exec('PRAGMA query_only = ON');
       copy.copyFolder = folder;
       return copy;
     } catch (error) {
-      rmSync(folder, { recursive: true });
+      folder.remove();
       throw error;
     }
   }
@@ -75,7 +81,7 @@ export class SqliteFile {
       // There is no room to merge the write-ahead log. It stays, and whoever opens the file next reads it.
     }
     this.database.close();
-    if (this.copyFolder) rmSync(this.copyFolder, { recursive: true, force: true });
+    this.copyFolder?.remove();
   }
 
   /** Of two processes that create a file at once, SQLite refuses one without waiting. The mode is then set anyway. */

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { chmod, mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { chmod, mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, posix } from 'node:path';
 import { InputError, messageOf } from '../../core/errors.js';
+import { temporaryFolder, type TemporaryFolder } from '../../core/node/temporary-folder.js';
 import { isFile, NOT_THE_BOT, stampOf } from '../fingerprint.js';
 import { BOT_EXTENSIONS, ENTRY_FILES, entryOf, extensionOf, sourceAt, type SourceAtPath } from '../sources.js';
 import { MODES, readTar, readTarGz, readZip, type Files } from './archive.js';
@@ -22,17 +22,18 @@ const READERS = { '.zip': readZip, '.tar.gz': readTarGz, '.tgz': readTarGz, '.ta
 /** Makes `folder`, whole or not at all. */
 export async function extract(upload: Upload, folder: string): Promise<void> {
   if (existsSync(folder)) throw new InputError(`Cannot unpack ${upload.name}: ${folder} exists already.`);
-  let draft: string | undefined;
+  let draft: TemporaryFolder | undefined;
   try {
     const files = await filesOf(upload);
     await mkdir(dirname(folder), { recursive: true });
-    draft = await mkdtemp(`${folder}.partial-`);
-    await writeAll(files, draft);
-    await rename(draft, folder);
+    draft = temporaryFolder(`${basename(folder)}.partial-`, dirname(folder));
+    await writeAll(files, draft.path);
+    await rename(draft.path, folder);
   } catch (error) {
-    if (draft) await rm(draft, { recursive: true, force: true });
     const reason = messageOf(error).replace(/\.$/, '');
-    throw new InputError(`Cannot unpack ${upload.name}: ${draft ? reason.replaceAll(draft, '.') : reason}.`);
+    throw new InputError(`Cannot unpack ${upload.name}: ${draft ? reason.replaceAll(draft.path, '.') : reason}.`);
+  } finally {
+    draft?.remove();
   }
 }
 
@@ -62,7 +63,7 @@ async function writeAll(files: Files, root: string): Promise<void> {
 
 /** Each archive's temporary folder, by its path and stamp. */
 const extracted = new Map<string, Promise<string>>();
-let scratch: string | undefined;
+let scratch: TemporaryFolder | undefined;
 
 /** Gives a folder with an archive's files, which goes when this process ends. */
 export function extractTemporarily(archive: string): Promise<string> {
@@ -76,9 +77,8 @@ async function extractInScratch(archive: string): Promise<string> {
   const bytes = await readFile(archive).catch((error: unknown) => {
     throw new InputError(`Cannot read ${archive}: ${messageOf(error)}`);
   });
-  if (!scratch) process.once('exit', () => rmSync(scratch!, { recursive: true, force: true }));
-  scratch ??= mkdtempSync(join(tmpdir(), 'touchline-archives-'));
-  const folder = join(scratch, randomUUID());
+  if (!scratch) process.once('exit', (scratch = temporaryFolder('touchline-archives-')).remove);
+  const folder = join(scratch.path, randomUUID());
   await extract({ name: basename(archive), bytes }, folder);
   return folder;
 }

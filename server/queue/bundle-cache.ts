@@ -1,10 +1,9 @@
-import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Redis } from 'ioredis';
 import { bundleHash } from '../../agents/bundles/pack.js';
 import { extract } from '../../agents/bundles/extract.js';
+import { temporaryFolder } from '../../core/node/temporary-folder.js';
 import { MEBIBYTE } from '../../core/sizes.js';
 import { keys } from './protocol.js';
 
@@ -22,7 +21,7 @@ interface Cached {
 
 /** The bots that a worker has fetched, unpacked in a temporary folder. */
 export class BundleCache {
-  private readonly root = mkdtempSync(join(tmpdir(), 'touchline-worker-'));
+  private readonly root = temporaryFolder('touchline-worker-');
   /** By hash, with the least recently used first. */
   private readonly entries = new Map<string, Cached>();
   private foldersMade = 0;
@@ -44,12 +43,16 @@ export class BundleCache {
     }
   }
 
-  close(): Promise<void> {
-    return rm(this.root, { recursive: true, force: true });
+  async close(): Promise<void> {
+    this.root.remove();
   }
 
   private take(hash: string): Cached {
-    const entry = this.entries.get(hash) ?? { folder: join(this.root, String(this.foldersMade++)), bytes: 0, users: 0 };
+    const entry = this.entries.get(hash) ?? {
+      folder: join(this.root.path, String(this.foldersMade++)),
+      bytes: 0,
+      users: 0,
+    };
     this.entries.delete(hash);
     this.entries.set(hash, entry);
     entry.users++;

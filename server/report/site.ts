@@ -1,19 +1,10 @@
 // What the reports of tournaments and of training runs share: a static site that opens from disk or any web server.
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, systemFailureOf } from '../../core/errors.js';
 import { makeFolder } from '../../core/node/make-folder.js';
 import { packageFile } from '../../core/node/package-file.js';
+import { temporaryFolder, type TemporaryFolder } from '../../core/node/temporary-folder.js';
 
 const PARTS = 'parts';
 const DRAFT = '.partial-';
@@ -28,11 +19,12 @@ export function writePart(folder: string, name: string, data: unknown): void {
 
 /** `fill` adds files to a draft of the site. An earlier report is replaced only once the draft is complete. */
 export function writeSite(folder: string, index: unknown, fill?: (draft: string) => void): void {
-  let draft: string | undefined;
+  let temporary: TemporaryFolder | undefined;
   try {
     requireReportOrNothing(folder);
     makeFolder(folder);
-    draft = mkdtempSync(join(folder, DRAFT));
+    temporary = temporaryFolder(DRAFT, folder);
+    const draft = temporary.path;
     mkdirSync(join(draft, PARTS));
     writePart(draft, 'index', index);
     cpSync(packageFile('dist/report'), draft, { recursive: true });
@@ -46,7 +38,7 @@ export function writeSite(folder: string, index: unknown, fill?: (draft: string)
       `Cannot write the report in ${folder}: ${failure.reason}. "report --out" takes another folder.`,
     );
   } finally {
-    if (draft) rmSync(draft, { recursive: true, force: true });
+    temporary?.remove();
   }
 }
 

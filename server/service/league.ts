@@ -63,9 +63,21 @@ export class League {
   start(): void {
     const { records } = this.parts;
     for (const record of records.tournaments()) {
-      if (record.id.startsWith(LADDER)) records.putTournament({ ...record, state: 'queued', error: null });
+      if (record.id.startsWith(LADDER) || this.holdsFalseForfeits(record))
+        records.putTournament({ ...record, state: 'queued', error: null });
     }
     this.resume();
+  }
+
+  /** The first release had every submitted network forfeit as changed. A submitted build never changes. */
+  private holdsFalseForfeits({ id }: TournamentRecord): boolean {
+    try {
+      const teams = this.read(id, (_, tournament) => tournament?.played().flatMap(({ result }) => result.teams) ?? []);
+      return teams.some(({ message }) => message?.endsWith('changed after it was entered. Enter a copy of it.'));
+    } catch {
+      // One damaged folder must not keep the server down. Its own page says what is wrong with it.
+      return false;
+    }
   }
 
   private resume(): void {

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, messageOf } from '../../core/errors.js';
+import { InputError } from '../../core/errors.js';
 import { makeFolder } from '../../core/node/make-folder.js';
 import { replaceFile } from '../../core/node/replace-file.js';
-import { SqliteFile } from '../database.js';
+import { reasonOf, SqliteFile } from '../database.js';
 import { newToken, type Caller } from '../rooms/access.js';
 import type { BuildListing, TournamentListing } from '../wire.js';
 
@@ -125,7 +125,8 @@ export class Records {
   }
 
   private write(query: string, ...values: (string | number | null)[]): void {
-    this.open().all(query, ...values);
+    const file = this.open();
+    this.explained(() => file.all(query, ...values));
   }
 
   private open(): SqliteFile {
@@ -137,7 +138,7 @@ export class Records {
       makeFolder(this.folder);
       return work();
     } catch (error) {
-      throw new InputError(`Cannot keep the server's data in ${this.folder}: ${messageOf(error)}`);
+      throw new InputError(`Cannot keep the server's data in ${this.folder}: ${reasonOf(error, this.folder)}`);
     }
   }
 }

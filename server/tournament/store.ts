@@ -4,10 +4,10 @@ import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Digests, Inputs } from '../../agents/inputs.js';
 import type { AgentSpec } from '../../agents/resolve.js';
-import { InputError, isInputError, messageOf } from '../../core/errors.js';
+import { InputError, isInputError } from '../../core/errors.js';
 import { makeFolder } from '../../core/node/make-folder.js';
 import { replaceFile } from '../../core/node/replace-file.js';
-import { SqliteFile } from '../database.js';
+import { reasonOf, SqliteFile } from '../database.js';
 import { briefly } from '../match/assets.js';
 import type { PlayedMatch } from '../match/play.js';
 import type { MatchResult } from '../match/result.js';
@@ -169,6 +169,8 @@ function explained<Value>(folder: string, work: () => Value): Value {
   try {
     return work();
   } catch (error) {
-    throw isInputError(error) ? error : new InputError(`Cannot use the results in ${folder}: ${messageOf(error)}`);
+    throw isInputError(error)
+      ? error
+      : new InputError(`Cannot use the results in ${folder}: ${reasonOf(error, folder)}`);
   }
 }

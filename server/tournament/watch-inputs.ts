@@ -1,9 +1,9 @@
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Digests, Inputs } from '../../agents/inputs.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import type { JournalEntry } from '../../core/node/journal.js';
+import { temporaryFolder } from '../../core/node/temporary-folder.js';
 import type { Executor } from '../match/executor.js';
 
 export type Player = Pick<Executor, 'capacity' | 'play'>;
@@ -41,10 +41,10 @@ export async function watchingInputs<Result>(
   work: (executor: Player) => Promise<Result>,
   onNews?: (entrant: number, news: Digests) => void,
 ): Promise<Result> {
-  const folder = mkdtempSync(join(tmpdir(), 'touchline-journals-'));
+  const folder = temporaryFolder('touchline-journals-');
   const watched = new Map(
     entrants.map((inputs, entrant) => {
-      const journal = keepsJournal(inputs.agent) ? new Journal(join(folder, String(entrant))) : undefined;
+      const journal = keepsJournal(inputs.agent) ? new Journal(join(folder.path, String(entrant))) : undefined;
       return [inputs.agent, { inputs, entrant, journal, agent: { ...inputs.agent, journal: journal?.path } }];
     }),
   );
@@ -70,6 +70,6 @@ export async function watchingInputs<Result>(
   } finally {
     isOver = true;
     for (const { journal } of watched.values()) journal?.close();
-    rmSync(folder, { recursive: true, force: true });
+    folder.remove();
   }
 }

@@ -1,11 +1,12 @@
 // Root may write anywhere, so bubblewrap makes the folders that are read-only or small.
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from '@jest/globals';
 import { systemFailureOf } from '../../dist/core/errors.js';
 import { SqliteFile } from '../../dist/server/database.js';
 import { sandboxTest } from '../sandbox/support.js';
 import { COMMAND, fromRoot, scratchFolder, UNOPTIMISED } from '../support/cli.js';
+import { eventually } from '../support/matches.js';
 
 const scratch = scratchFolder();
 const READ_ONLY = ['--ro-bind', scratch.path('results'), scratch.path('results')];
@@ -40,6 +41,22 @@ sandboxTest('on a full disk, a report fails with one line and the earlier one st
 sandboxTest('a new bot that does not fit leaves no empty file in the way', () => {
   const { stdout, stderr } = shell(SMALL, `${FILL}; touchline agent new small/mine.js; ls small`);
   expect([stdout, stderr]).toEqual(['filler\n', expect.stringMatching(/^touchline: .*no space left on device/)]);
+});
+
+sandboxTest('the token commands say that the disk is full', () => {
+  const token = (words) => `touchline token ${words} --data small/data`;
+  const script = [`${token('new ann')} >/dev/null`, FILL, ...['new ben', 'revoke ann', 'list'].map(token)];
+  expect(shell(SMALL, script.join('; ')).stderr).toMatch(/^(touchline: .*small.data: no space left on device\n){3}$/);
+});
+
+test('a process that is killed leaves no temporary folder', async () => {
+  const script = `import('${fromRoot('dist/core/node/temporary-folder.js')}').then(({ temporaryFolder }) => {
+    fs.writeFileSync(temporaryFolder('killed-', process.argv[1]).path + '/file', '');
+    process.kill(process.pid, 'SIGKILL');
+  })`;
+  mkdirSync(scratch.path('tmp'));
+  expect(spawnSync(process.execPath, ['-e', script, scratch.path('tmp')]).signal).toBe('SIGKILL');
+  await eventually(() => readdirSync(scratch.path('tmp')).length === 0);
 });
 
 for (const [command, message] of [

@@ -1,5 +1,6 @@
 import { cpSync } from 'node:fs';
 import { afterAll, beforeAll, expect } from '@jest/globals';
+import { Records } from '../../dist/server/service/records.js';
 import { sandboxTest } from '../sandbox/support.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
 import { eventually } from '../support/matches.js';
@@ -20,6 +21,11 @@ async function forfeitsIn(id) {
 // An earlier release wrote this data. In its ladder, the lone network "ann" forfeited both games.
 beforeAll(async () => {
   cpSync(fromRoot('test/fixtures/server-v1-forfeits'), scratch.path('data'), { recursive: true });
+  // The same matches, as a finished tournament that is no ladder.
+  cpSync(scratch.path('data/tournaments/ladder-hockey-v1'), scratch.path('data/tournaments/cup'), { recursive: true });
+  const records = new Records(scratch.path('data'));
+  records.putTournament({ ...records.tournaments()[0], id: 'cup', state: 'finished' });
+  records.close();
   const port = String(await freePort());
   server = await serve('--data', scratch.path('data'), '--port', port, '--public-url', `http://127.0.0.1:${port}`);
 });
@@ -27,6 +33,10 @@ afterAll(() => server.stop());
 
 sandboxTest('a ladder heals as its server starts', async () => {
   expect(await forfeitsIn('ladder-hockey-v1')).toEqual({ ann: '0 of 2', idle: '0 of 2' });
+});
+
+sandboxTest('so does a finished tournament', async () => {
+  expect(await forfeitsIn('cup')).toEqual({ ann: '0 of 2', idle: '0 of 2' });
 });
 
 sandboxTest('a submitted build plays, beside the shipped one that it is a copy of', async () => {
