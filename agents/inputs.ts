@@ -14,13 +14,20 @@ import { filesAt, isWithin } from './sandbox/belongings.js';
 export type Digests = Record<string, string | null>;
 
 const NOBODYS = ['/proc', '/sys', '/dev', ...['dist', 'python', 'builds', 'node_modules'].map(packageFile)];
+/** Stands among a bot's inputs for those that cannot be known. */
+export const UNKNOWN = '*';
 const TEXT = /\.(log|txt|[ct]sv|jsonl)$/;
 const QUOTED_EXTENSION = /\.\w+(?=["'`])/g;
+
+/** The name of a Python package's `dist-info` holds its version. */
+const isListed = (name: string): boolean => counts(name) || /\.(dist|egg)-info$/.test(name);
 
 /** The files that one entrant's results depend on, from the moment that this is made. */
 export class Inputs {
   /** Those that it may read without a journal's showing it. */
   readonly presumed: readonly string[];
+  /** Whether it has shown that it may read files unseen, as a program or a native library does. */
+  isOpaque: boolean;
   private readonly folder: string;
   private readonly since = Date.now();
   private readonly stamps: Map<string, string>;
@@ -36,7 +43,12 @@ export class Inputs {
     const presumed = unseenInputs(agent, hashed).filter(
       (file) => !agent.stamps?.[file] && !file.endsWith('.log') && !(out && isWithin(out, file)),
     );
-    this.presumed = presumed.map((file) => relative(this.folder, file));
+    this.isOpaque = agent.kind === 'command' && !agent.sandbox && !agent.bundled;
+    this.presumed = [
+      ...presumed.map((file) => relative(this.folder, file)),
+      ...(agent.sandbox?.packages ?? []),
+      ...(this.isOpaque ? [UNKNOWN] : []),
+    ];
     this.stamps = new Map([
       ...Object.entries(agent.stamps ?? {}),
       ...presumed.map((file) => [file, stampOf(file)] as const),
@@ -49,7 +61,7 @@ export class Inputs {
   digestOf(name: string): string {
     const path = resolve(this.folder, name);
     try {
-      const content = isFile(path) ? readFileSync(path) : readdirSync(path).filter(counts).sort().join('/');
+      const content = isFile(path) ? readFileSync(path) : readdirSync(path).filter(isListed).sort().join('/');
       return createHash('sha256').update(content).digest('hex').slice(0, 16);
     } catch {
       return 'unreadable';
@@ -61,7 +73,8 @@ export class Inputs {
     const news: Digests = {};
     const { read, write } = this.used;
     for (const [use, path] of entries) {
-      if (this.used[use].has(path) || NOBODYS.some((folder) => isWithin(folder, path))) continue;
+      if (use === 'run') [this.isOpaque, news[UNKNOWN]] = [true, this.digestOf(UNKNOWN)];
+      if (use === 'run' || this.used[use].has(path) || NOBODYS.some((folder) => isWithin(folder, path))) continue;
       this.used[use].add(path);
       const name = relative(this.folder, path);
       if (write.has(path)) news[name] = null;

@@ -31,6 +31,7 @@ type FileKeys = 'preset' | 'format' | 'against' | 'games' | 'rounds' | 'seed' | 
 interface TournamentFlags extends Pick<TournamentSettings, FileKeys>, ConditionFlags, ExecutorFlags, Address {
   watch?: boolean;
   report?: boolean;
+  reuse?: boolean;
 }
 
 export function addTournament(program: Command): void {
@@ -47,6 +48,10 @@ export function addTournament(program: Command): void {
     .addOption(seedFlag().default(undefined))
     .addOption(setFlag())
     .option('--out <dir>', 'where results and replays go; give it again to resume (default: a new folder in runs/)')
+    .option(
+      '--reuse',
+      'on resuming, keep the results of programs and of bots with native code: their files are unchanged',
+    )
     .option('--report', 'then write a static site, CSV and JSON into the folder "report" there')
     .option('--watch', 'serve standings, replays and live matches to a browser')
     .action(holdTournament);
@@ -98,12 +103,15 @@ async function holdTournament(
   const { arenaId: arena, format, notEntered } = plan;
   for (const { agent, reason } of notEntered) notify(`Not entered: ${agent}. ${reason}`);
   const signal = interruption();
-  const tournament = Tournament.create(plan, out);
+  const tournament = Tournament.create(plan, out, flags);
   const server = flags.watch || remoteNames(plan.entrants).length > 0 ? await serverFor(plan, flags) : undefined;
   const table = await run(tournament, flags, signal, server);
   if (signal.aborted) {
     const { howToResume } = await import('./hints.js');
     notify(`Stopped after ${table.matches} of ${tournament.scheduled} matches. ${howToResume(out)}`);
+    const opaque = tournament.inputs.flatMap(({ isOpaque, agent }) => (isOpaque ? agent.label : []));
+    if (opaque.length > 0)
+      notify(`Add --reuse to keep the matches of ${opaque.join(', ')}, if none of their files has changed.`);
   } else {
     const absent = notEntered.length > 0 ? `\n\nNot entered: ${notEntered.map(({ agent }) => agent).join(', ')}` : '';
     report(

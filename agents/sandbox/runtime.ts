@@ -34,10 +34,11 @@ export interface PythonRuntime {
   /** Where `pip install --user` puts packages. */
   readonly userBase: string;
   readonly paths: readonly string[];
+  readonly packages: readonly string[];
 }
 
 const DESCRIBE_PYTHON =
-  'import json, site, sys; print(json.dumps([sys.executable, sys.prefix, sys.base_prefix, site.getuserbase(), site.getusersitepackages()]))';
+  'import json, site, sys; print(json.dumps([sys.executable, sys.prefix, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), *site.getsitepackages()]))';
 
 const pythons = new Map<string, Promise<PythonRuntime>>();
 
@@ -52,7 +53,7 @@ async function askPython(interpreter: string): Promise<PythonRuntime> {
   const { stdout } = await promisify(execFile)(interpreter, ['-I', '-c', DESCRIBE_PYTHON]).catch((error: unknown) => {
     throw new InputError(`Cannot ask ${interpreter} where it is installed: ${messageOf(error)}`);
   });
-  const [executable, prefix, basePrefix, userBase, userPackages]: string[] = JSON.parse(stdout);
-  const paths = [...installedAt(prefix), ...installedAt(basePrefix), executable, userPackages].filter(existsSync);
-  return { executable, programs: dirname(executable), userBase, paths };
+  const [executable, prefix, basePrefix, userBase, ...packages]: string[] = JSON.parse(stdout);
+  const paths = [...installedAt(prefix), ...installedAt(basePrefix), executable, packages[0]].filter(existsSync);
+  return { executable, programs: dirname(executable), userBase, paths, packages };
 }

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import which from 'which';
 import { InputError, messageOf } from '../../core/errors.js';
 import type { Seat } from '../agent.js';
@@ -18,6 +18,8 @@ export interface Sandbox extends Belongings {
   readonly bubblewrap: string;
   /** The bot's files and its runtime, which it can read at the same paths as outside. */
   readonly visible: readonly string[];
+  /** The folders and files that show which versions of packages are installed for it. */
+  readonly packages: readonly string[];
   readonly searchPath: string;
   readonly pythonUserBase?: string;
 }
@@ -63,12 +65,15 @@ function sandboxFor({ folder, paths, withheld }: Belongings, python?: PythonRunt
   const secret = isRoot && paths.find((path) => !(statSync(path).mode & READABLE_BY_ALL));
   if (secret)
     throw new InputError(`Under root a sandboxed bot runs as nobody, who cannot read ${secret}. Use chmod a+rX.`);
+  const runtime = commonRuntime();
+  const locks = runtime.flatMap((path) => (path.endsWith('/node_modules') ? join(path, '.package-lock.json') : []));
   return {
     bubblewrap: findBubblewrap()!,
     folder,
     paths,
     withheld,
-    visible: outermost([...commonRuntime(), ...(python?.paths ?? []), ...paths]),
+    visible: outermost([...runtime, ...(python?.paths ?? []), ...paths]),
+    packages: python?.packages ?? locks,
     searchPath: [...(python ? [python.programs] : []), dirname(process.execPath), ...SYSTEM_PROGRAMS].join(':'),
     pythonUserBase: python?.userBase,
   };

@@ -1,17 +1,20 @@
 // A bot's process notes the files that it opens, so that its results can be tied to them. python/touchline/journal.py mirrors this.
+import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import workerThreads from 'node:worker_threads';
 
 /** Names the file that gets a line of JSON for each `Entry`. Without it nothing is noted. */
 export const JOURNAL_VARIABLE = 'TOUCHLINE_JOURNAL';
 
-type Use = 'read' | 'write';
+/** `run` is of native code, a thread or another program, whose own reading goes unseen. */
+type Use = 'read' | 'write' | 'run';
 export type JournalEntry = readonly [use: Use, path: string];
 
 const journal = process.env[JOURNAL_VARIABLE];
-const noted: Record<Use, Set<string>> = { read: new Set(), write: new Set() };
+const noted: Record<Use, Set<string>> = { read: new Set(), write: new Set(), run: new Set() };
 
 export const append = (file: string, entry: JournalEntry): void =>
   fs.appendFileSync(file, `${JSON.stringify(entry)}\n`);
@@ -42,19 +45,26 @@ const NOTES: Record<string, (first: unknown, second: unknown) => void> = {
   copyFile: (from, to) => (note('read', from), note('write', to)),
 };
 
+function watch(owner: object, key: string, noteCall: (first: unknown, second: unknown) => void): void {
+  const watched = new Proxy(Reflect.get(owner, key), {
+    apply: (call, self, args) => (noteCall(args[0], args[1]), Reflect.apply(call, self, args)),
+    construct: (type, args, subclass) => (noteCall(args[0], args[1]), Reflect.construct(type, args, subclass)),
+  });
+  Reflect.set(owner, key, watched);
+}
+
 /** Has every use of `node:fs` on this thread noted. Streams and `require` go through it too. */
 export function keepJournal(): void {
   if (!journal) return;
   for (const [name, noteCall] of Object.entries(NOTES)) {
-    const apply = (call: () => unknown, self: unknown, args: unknown[]): unknown => {
-      noteCall(args[0], args[1]);
-      return Reflect.apply(call, self, args);
-    };
-    const watch = (owner: object, key: string): boolean =>
-      Reflect.set(owner, key, new Proxy(Reflect.get(owner, key), { apply }));
-    watch(fs, name);
-    watch(fs, `${name}Sync`);
-    watch(fs.promises, name);
+    watch(fs, name, noteCall);
+    watch(fs, `${name}Sync`, noteCall);
+    watch(fs.promises, name, noteCall);
   }
+  const noteRun = (): void => note('run', '/');
+  for (const name of ['spawnSync', 'execSync', 'execFileSync']) watch(childProcess, name, noteRun);
+  watch(childProcess.ChildProcess.prototype, 'spawn', noteRun);
+  watch(workerThreads, 'Worker', noteRun);
+  watch(process, 'dlopen', noteRun);
   syncBuiltinESMExports();
 }

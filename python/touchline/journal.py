@@ -8,10 +8,11 @@ import re
 import sys
 from typing import Any
 
-# The standard library and installed packages are the machine's, and not the bot's.
-INSTALLED = re.compile(
-    rf"^{re.escape(os.path.dirname(os.__file__))}|[/\\](site|dist)-packages([/\\]|$)|python\d+\.zip$"
-)
+STANDARD = re.compile(rf"^{re.escape(os.path.dirname(os.__file__))}(?!.*(site|dist)-packages)|python\d+\.zip$")
+# NumPy's native code leaves the opening of files to Python.
+NUMPY = re.compile(r"numpy(\.|$)")
+# After these, files may be read where no audit hook sees it.
+UNSEEN = {"ctypes.dlopen", "os.exec", "os.posix_spawn", "os.spawn", "os.system", "sqlite3.connect", "subprocess.Popen"}
 # Python opens a module's cache in place of its source.
 CACHED = re.compile(r"__pycache__[/\\]([^./\\]+)\..*pyc$")
 
@@ -24,7 +25,7 @@ def keep_journal() -> None:
         if isinstance(file, int):
             return
         path = CACHED.sub(r"\1.py", os.path.abspath(os.fsdecode(file or ".")))
-        if ("write", path) in noted or (use, path) in noted or INSTALLED.search(path):
+        if ("write", path) in noted or (use, path) in noted or STANDARD.search(path):
             return
         noted.add((use, path))
         with open(journal, "a") as lines:
@@ -37,6 +38,11 @@ def keep_journal() -> None:
                 note("read", file)
             if flags & (os.O_WRONLY | os.O_RDWR):
                 note("write", file)
+        elif event in UNSEEN and args[0] is not None:
+            note("run", "/")
+        # Only the import of a native module names a file.
+        elif event == "import" and args[1] and not NUMPY.match(args[0]):
+            note("run", args[1])
         elif event == "os.rename":
             note("write", args[1])
         # An import lists every folder on the path, whatever it then takes from it.

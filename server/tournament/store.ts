@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Digests, Inputs } from '../../agents/inputs.js';
+import { UNKNOWN, type Digests, type Inputs } from '../../agents/inputs.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import { InputError, isInputError } from '../../core/errors.js';
 import { makeFolder } from '../../core/node/make-folder.js';
@@ -62,11 +62,16 @@ export class ResultStore {
   ) {}
 
   /** Creates the folder, or opens it if it holds a tournament with the same settings. The plan comes back with revisions. */
-  static create(folder: string, plan: TournamentPlan, inputs: readonly Inputs[]): [ResultStore, TournamentPlan] {
+  static create(
+    folder: string,
+    plan: TournamentPlan,
+    inputs: readonly Inputs[],
+    reuse = false,
+  ): [ResultStore, TournamentPlan] {
     return explained(folder, () => {
       makeFolder(join(folder, 'replays'));
       const store = new ResultStore(folder, openDatabase(join(folder, FILE)));
-      const entrants = inputs.map((own) => ({ ...own.agent, revision: store.revisionOf(own) }));
+      const entrants = inputs.map((own) => ({ ...own.agent, revision: store.revisionOf(own, reuse) }));
       const revised = { ...plan, entrants };
       store.database.atomically(() => store.adopt(revised));
       return [store, revised];
@@ -132,15 +137,18 @@ export class ResultStore {
     return join(this.folder, 'replays', basename(name));
   }
 
-  /** The revision whose inputs are all as they were, or else a new one. So putting a file back brings back its results. */
-  private revisionOf(inputs: Inputs): number {
+  /**
+   * The revision whose inputs are all as they were, or else a new one. So putting a file back brings back its results.
+   * Inputs that cannot be known count as changed, unless the user says to `reuse` the latest results.
+   */
+  private revisionOf(inputs: Inputs, reuse: boolean): number {
     const query = 'SELECT digests FROM inputs WHERE bot = ? ORDER BY revision';
     const revisions = this.database.all<{ digests: string }>(query, botOf(inputs.agent));
     const presumed = new Map(inputs.presumed.map((name) => [name, inputs.digestOf(name)]));
-    const found = revisions.findIndex(({ digests }) => {
+    const found = revisions[reuse ? 'findLastIndex' : 'findIndex'](({ digests }) => {
       const known = new Map(Object.entries(JSON.parse(digests)));
       const isAsItWas = (name: string): boolean => known.get(name) === (presumed.get(name) ?? inputs.digestOf(name));
-      return [...presumed.keys(), ...known.keys()].every(isAsItWas);
+      return (reuse || !known.has(UNKNOWN)) && [...presumed.keys(), ...known.keys()].every(isAsItWas);
     });
     if (found >= 0) return found;
     this.noteInputs({ ...inputs.agent, revision: revisions.length }, Object.fromEntries(presumed));

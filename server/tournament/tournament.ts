@@ -37,7 +37,7 @@ export class Tournament {
   private constructor(
     readonly plan: TournamentPlan,
     readonly store: ResultStore,
-    private readonly inputs: readonly Inputs[] = [],
+    readonly inputs: readonly Inputs[] = [],
     private readonly isOutdated: (result: MatchResult, labels: readonly string[]) => boolean = () => false,
   ) {
     this.stored = store.matches();
@@ -49,9 +49,9 @@ export class Tournament {
    * Starts a tournament in a folder, or takes up the one that is there. A match that an identical bot played under
    * another name is played again, since its replay and its logs carry that name.
    */
-  static create(plan: TournamentPlan, folder: string, { retryCrashes = true } = {}): Tournament {
+  static create(plan: TournamentPlan, folder: string, { retryCrashes = true, reuse = false } = {}): Tournament {
     const inputs = plan.entrants.map((agent) => new Inputs(agent, folder));
-    const [store, revised] = ResultStore.create(folder, plan, inputs);
+    const [store, revised] = ResultStore.create(folder, plan, inputs, reuse);
     return new Tournament(
       revised,
       store,
@@ -170,9 +170,10 @@ export class Tournament {
 
 /** Plays a tournament on this machine's cores, or what is left of the one in the folder `out`. */
 export async function runTournament(
-  request: TournamentRequest & RunOptions & { readonly out: string; readonly workers?: number },
+  request: TournamentRequest &
+    RunOptions & { readonly out: string; readonly workers?: number; readonly reuse?: boolean },
 ): Promise<Table> {
-  const tournament = Tournament.create(await planTournament(request), request.out);
+  const tournament = Tournament.create(await planTournament(request), request.out, request);
   const pool = new MatchPool(request.workers);
   try {
     return await tournament.run(pool, request);

@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import { tryOut, vetEveryAgent } from '../../dist/agents/resolve.js';
+import { Inputs } from '../../dist/agents/inputs.js';
+import { resolveAgent, tryOut, vetEveryAgent } from '../../dist/agents/resolve.js';
 import { sandboxed } from '../../dist/agents/sandbox/sandboxed.js';
 import { playMatch, readReplay } from '../../dist/index.js';
 import { planTournament } from '../../dist/server/tournament/plan.js';
@@ -69,14 +70,14 @@ const pythonWith = (prelude) =>
 
 describe('no result outlives, or mixes with, a change to', () => {
   let cases = 0;
-  /** `files` starts with the bot's code, and `input` is written as `contentOf` 1 or 2. */
+  /** `files` starts with the bot's code, and `input` is written as 1 or 2. */
   const holds =
-    (label, files, input, contentOf = String) =>
+    (label, files, input, options = {}) =>
     async () => {
       const name = `case${cases++}`;
-      const put = (version) => scratch.write(`${name}/${input}`, contentOf(version));
+      const put = (version) => scratch.write(`${name}/${input}`, String(version));
       const agent = label.replace('@', scratch.path(name));
-      const again = (options) => run(`${name}-out`, [agent], options);
+      const again = (more) => run(`${name}-out`, [agent], { ...options, ...more });
       for (const [file, content] of Object.entries(files)) scratch.write(`${name}/${file}`, content);
       put(1);
 
@@ -106,7 +107,10 @@ describe('no result outlives, or mixes with, a change to', () => {
       'node_modules/own/b.js',
     ),
   );
-  test("a file beside a command's program", holds('cmd:sh @/bot.sh', { 'bot.sh': SHELL_BOT }, 'gains.json'));
+  test(
+    "a file beside a command's program",
+    holds('cmd:sh @/bot.sh', { 'bot.sh': SHELL_BOT }, 'gains.json', { reuse: true }),
+  );
   pythonTest(
     'a file that Python opens',
     holds('@/bot.py', { 'bot.py': pythonWith('Path(__file__).with_suffix(".w").read_text()') }, 'bot.w'),
@@ -119,10 +123,58 @@ describe('no result outlives, or mixes with, a change to', () => {
     'a network that native code may load',
     holds('@/bot.py', { 'bot.py': pythonWith('path = f"models/{1}.pt"') }, 'models/1.pt'),
   );
+  pythonTest(
+    'an installed Python package',
+    holds(
+      '@/bot',
+      { 'bot/agent.py': pythonWith('import sys; sys.path.append(str(HERE.parent / "site-packages")); import own') },
+      'site-packages/own.py',
+    ),
+  );
   sandboxTest('any file that a sandbox shows', async () => {
     vetEveryAgent(sandboxed);
     await holds('@', { 'agent.js': botWith() }, 'brain')().finally(() => vetEveryAgent(tryOut));
   });
+});
+
+describe('a bot whose inputs cannot be known plays again, unless told to reuse', () => {
+  const freshOf =
+    (file, code, label = '@') =>
+    async () => {
+      const agent = label.replace('@', scratch.write(`opaque-${file}/${file}`, code));
+      const again = async (options) => run(`opaque-${file}-out`, [agent], options);
+      const runs = [await again(), await again(), await again({ reuse: true })];
+      expect(runs.map(({ fresh, forfeits }) => [fresh, forfeits])).toEqual([
+        [2, 0],
+        [2, 0],
+        [0, 0],
+      ]);
+    };
+  test('a program', freshOf('bot.sh', SHELL_BOT, 'cmd:sh @'));
+  test('a child process', freshOf('a.js', botWith("import { exec } from 'node:child_process'; exec('true');")));
+  test(
+    'a thread',
+    freshOf('b.js', botWith("import { Worker } from 'node:worker_threads'; new Worker('', { eval: true });")),
+  );
+  pythonTest('a native library', freshOf('c.py', pythonWith('import sqlite3; sqlite3.connect(":memory:")')));
+});
+
+test('TypeScript is no such bot', async () => {
+  const bot = scratch.write('typed/bot.ts', botWith('const steer: number = 1;', 'steer'));
+  expect([(await run('typed-out', [bot])).fresh, (await run('typed-out', [bot])).fresh]).toEqual([2, 0]);
+});
+
+sandboxTest('a sandboxed Python bot is new when a package is upgraded', async () => {
+  const bot = await sandboxed(
+    await resolveAgent(scratch.write('upgraded/bot.py', pythonWith('')), { arena: 'hockey-v1' }),
+  );
+  expect(bot.sandbox.packages).toContainEqual(expect.stringMatching(/(site|dist)-packages$/));
+  const inputs = new Inputs({ ...bot, sandbox: { ...bot.sandbox, packages: [scratch.path('installed')] } });
+  const digestsWith = (name) => (
+    scratch.write(`installed/${name}/RECORD`, ''),
+    inputs.presumed.map((input) => inputs.digestOf(input))
+  );
+  expect(digestsWith('own-1.dist-info')).not.toEqual(digestsWith('own-2.dist-info'));
 });
 
 pythonTest('a bot that takes the latest file of a folder is new when one is added', async () => {
