@@ -1,4 +1,9 @@
 import type { Game } from '../../agents/games/game.js';
+import type { Task } from '../../training/tasks/task.js';
+import type { Drill } from './tasks/drills/drill.js';
+
+const drillTask = async (drill: Drill): Promise<Task> =>
+  (await import('./tasks/drills/define-drill.js')).defineDrill(drill);
 
 export default {
   versions: {
@@ -22,10 +27,12 @@ export default {
   },
   bots: { playbook: { level: 'drill', load: async () => (await import('./bots/playbook.js')).default } },
   tasks: {
-    follow: async () => (await import('./tasks/drills/tasks.js')).follow,
-    dribble: async () => (await import('./tasks/drills/tasks.js')).dribble,
-    kick: async () => (await import('./tasks/drills/tasks.js')).kick,
-    shoot: async () => (await import('./tasks/drills/tasks.js')).shoot,
+    follow: async () => drillTask((await import('./tasks/drills/follow.js')).follow),
+    dribble: async () => drillTask((await import('./tasks/drills/dribble.js')).dribble),
+    kick: async () => drillTask((await import('./tasks/drills/kick.js')).kick),
+    shoot: async () => drillTask((await import('./tasks/drills/shoot.js')).shoot),
+    keep: async () => drillTask((await import('./tasks/drills/keep.js')).keep),
+    receive: async () => drillTask((await import('./tasks/drills/receive.js')).receive),
     scrimmage: async () => (await import('./tasks/scrimmage/scrimmage.js')).scrimmage,
     team: async () => (await import('./tasks/team/team.js')).team,
   },

@@ -11,7 +11,7 @@ const playerOf = ({ body }) => new Vec3().load(body.pose);
 const isWithin = (value, least, most) => value >= least - 1e-6 && value <= most + 1e-6;
 
 /** Sets the ball rolling, as a touch would. */
-const strike = ({ pitch, ball }, velocity) => pitch.ball.place(new Vec3().copy(ball.position), velocity);
+const strike = ({ ball }, velocity) => ball.place(new Vec3().copy(ball.position), velocity);
 
 describe('the rules of a start', () => {
   test.each([
@@ -36,7 +36,64 @@ describe('the rules of a start', () => {
   });
 });
 
+describe('a ball that nobody meets', () => {
+  /** The ball in each step of an episode whose player is taken away, after where that player stood. */
+  async function flight(name, seed) {
+    const episode = await drill(name, seed);
+    const { body, ball, play } = episode.game;
+    const [place, path] = [playerOf(episode.game), []];
+    body.setPose(standingPose(name === 'keep' ? 8 : 100, 10));
+    while (!episode.game.finished && play.score[1] === 0) {
+      path.push({ ...ball.position, speed: Math.hypot(ball.velocity.x, ball.velocity.z) });
+      episode.game.step(AT_EASE);
+    }
+    const { success } = episode.metrics();
+    await episode.end();
+    return { place, path, success, conceded: play.score[1] };
+  }
+
+  test('in keep goes in below 1 m, past a keeper who stood on the bisector', async () => {
+    const heights = [];
+    for (const seed of SEEDS) {
+      const { place, path, success, conceded } = await flight('keep', seed);
+      const [shot, last, before] = [path[0], path.at(-1), path.at(-2)];
+      const bearingOf = ({ x, z }) => Math.atan2(shot.x - x, shot.z - z);
+      const [goal, left, right] = [0, 2.5, -2.5].map((x) => ({ x, z: -12 }));
+      expect([conceded, success]).toEqual([1, 0]);
+      expect([isWithin(apart(shot, goal), 6, 10), isWithin(shot.speed, 8, 12)]).toEqual([true, true]);
+      expect(Math.abs(bearingOf(goal))).toBeLessThan((35 * Math.PI) / 180);
+      expect(bearingOf(place)).toBeCloseTo((bearingOf(left) + bearingOf(right)) / 2, 3);
+      expect((place.z + 12) / Math.cos(bearingOf(place))).toBeCloseTo(1.5, 3);
+      heights.push(last.y + ((last.y - before.y) * (-12 - last.z)) / (last.z - before.z));
+    }
+    expect([Math.min(...heights) < 0.15, isWithin(Math.max(...heights), 0.8, 1.02)]).toEqual([true, true]);
+  });
+
+  test('in receive comes from 5 to 10 m, and passes within 1.5 m at 2.5 to 5 m/s', async () => {
+    for (const seed of SEEDS) {
+      const { place, path, success } = await flight('receive', seed);
+      const [nearest] = path.toSorted((one, other) => apart(one, place) - apart(other, place));
+      expect([isWithin(apart(path[0], place), 5, 10), apart(nearest, place) < 1.51, success]).toEqual([true, true, 0]);
+      expect(isWithin(nearest.speed, 2.4, 5.1)).toBe(true);
+    }
+  });
+});
+
 describe('success', () => {
+  test.each([
+    ['keep', 'is parried clear', [0, 0, 6], 1],
+    ['keep', 'trickles in long after the touch', [0.3, 0, -1.2], 0],
+    ['receive', 'is stopped', [0, 0, 0], 1],
+    ['receive', 'runs away', [0, 0, 2], 0],
+  ])('in %s, a ball that %s', async (name, _, velocity, success) => {
+    const episode = await drill(name, 0);
+    const { play, place } = episode.game;
+    play.placeBall(new Vec3(place.x + 0.7, 0, place.z), new Vec3(...velocity));
+    play.scorer.state.stats[0].touches = 1;
+    episode.play();
+    expect(episode.metrics().success).toBe(success);
+  });
+
   test.each([
     [0.9, 1],
     [1.1, 0],
@@ -62,7 +119,7 @@ describe('success', () => {
     const { game } = episode;
     const bearing = Math.atan2(game.target.x, game.target.z) + wide;
     game.body.setPose(standingPose(30, 30));
-    game.pitch.scorer.state.stats[0].touches = touches;
+    game.play.scorer.state.stats[0].touches = touches;
     strike(game, new Vec3(Math.sin(bearing), 0, Math.cos(bearing)).scale(8));
     episode.play();
     expect(episode.metrics().success).toBe(success);
@@ -76,7 +133,7 @@ describe('success', () => {
   ])('in %s, a shot %d m from the middle of the goal', async (physics, wide, success) => {
     const episode = await episodeOf({ task: 'football/shoot', options: { physics, seconds: 2 } });
     episode.game.body.setPose(standingPose(0, -5));
-    episode.game.pitch.ball.place(new Vec3(wide, 0, 8), new Vec3(0, 0, 8));
+    episode.game.play.ball.place(new Vec3(wide, 0, 8), new Vec3(0, 0, 8));
     episode.play();
     expect(episode.metrics().success).toBe(success);
     await episode.end();
@@ -93,7 +150,7 @@ test("a ball that the stand-in kicks stops near where Rapier's does", async () =
         .with(POSE.angles + hip, -0.3)
         .with(POSE.angles + knee, 1.2),
     );
-    game.pitch.placeBall(new Vec3(0.13, 0, 0.33));
+    game.play.placeBall(new Vec3(0.13, 0, 0.33));
     for (let step = 1; step <= 75; step++) {
       const swung = Math.min(1, step / 6);
       game.step(AT_EASE.with(hip, -0.3 - 0.6 * swung).with(knee, 1.2 - 0.7 * swung));

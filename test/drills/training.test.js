@@ -1,4 +1,6 @@
 import { beforeAll, expect, test } from '@jest/globals';
+import { defineDrill } from '../../dist/arenas/football/library.js';
+import { kick } from '../../dist/arenas/football/tasks/drills/kick.js';
 import { readTrainable } from '../../dist/training/runs/trainable.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 import { library } from '../training/support.js';
@@ -15,7 +17,7 @@ const follow = {
   name: 'follow',
   task: 'football/follow',
   decoder: 'motor',
-  policy: { features: 'drill', latent: { encoder: [8] } },
+  policy: { features: 'footwork', latent: { encoder: [8] } },
 };
 const dribble = { name: 'dribble', task: 'football/dribble', copy: { dribble: 'follow' } };
 let motor, first, second;
@@ -39,6 +41,30 @@ test("a stage trains its own drill's encoder, from a copy of another, and leaves
   const moved = furthest(second['dribble/0/weight'], first['follow/0/weight']);
   expect([moved > 0, moved < 0.01]).toEqual([true, true]);
   for (const name of ['follow/0/weight', 'kick/0/weight']) expect(second[name]).toEqual(first[name]);
+});
+
+test('a new drill trains one more encoder beside the shipped ones, and plays in either physics', async () => {
+  const keep = { name: 'keep', task: 'football/keep', encoders: 'drills', copy: { keep: 'follow' } };
+  const stages = [{ ...keep, algorithm: { critic: [192, 128] } }];
+  await library.train({ name: 'keeper', defaults, stages }, { out: folder.path('keep'), workers: 1 });
+  const agent = folder.path('keep/agent');
+  const [shipped, own] = await Promise.all([fromRoot('builds/drill/drills'), agent].map(readTrainable));
+  const moved = furthest(shipped['follow/0/weight'], own['keep/0/weight']);
+  expect([moved > 0, moved < 0.01]).toEqual([true, true]);
+  expect(furthest(shipped['kick/0/weight'], own['kick/0/weight'])).toBe(0);
+  for (const physics of ['rapier', 'stand-in']) {
+    const { metrics } = await library.evaluate({ task: keep.task, agent, options: { physics }, episodes: 1 });
+    expect([0, 1]).toContain(metrics.success);
+  }
+});
+
+test.each([
+  [{ name: 'critic' }, /Another part of the policy.*name/s],
+  [{ heads: 'ball' }, /"target"\|"strike"\|"nudge".*heads/s],
+  [{ starts: {} }, /starts.rules/],
+  [{ succeded: () => true }, /succeded/],
+])('a drill with %j is refused', (change, message) => {
+  expect(() => defineDrill({ ...kick, ...change })).toThrow(message);
 });
 
 test.each([

@@ -18,7 +18,7 @@ type Inheritance = Pick<ResolvedStage, 'from' | 'policy'>;
 
 export async function planInheritance(scope: StageScope, seat: Layouts): Promise<Inheritance> {
   const { from = scope.earlierNames.at(-1) ?? SCRATCH, policy, decoder, encoders } = scope.stage;
-  if (encoders !== undefined) return scope.at(['encoders'], () => onEncoders(scope, encoders));
+  if (encoders !== undefined) return scope.at(['encoders'], () => onEncoders(scope, encoders, seat));
   if (decoder !== undefined) return scope.at(['decoder'], () => onDecoder(scope, decoder));
   if (from === SCRATCH) return { policy: policy ?? policySettings.parse({}) };
   const source = await scope.at(['from'], () => sourceOf(scope, from, seat));
@@ -53,12 +53,13 @@ function onDecoder(scope: StageScope, name: string): Inheritance {
 }
 
 /** The policy of a build of drills, with features that go on where its own end. */
-function onEncoders(scope: StageScope, name: string): Inheritance {
+function onEncoders(scope: StageScope, name: string, seat: Layouts): Inheritance {
   const { from, decoder, policy } = scope.stage;
   if ((from ?? decoder ?? policy) !== undefined)
     throw new InputError('A stage with "encoders" has no "from", "decoder" or "policy".');
   const source = sourceOf(scope, name, DRILL_LAYOUTS);
   if (source.policy.features !== 'footwork') throw new InputError(`${name} does not have the features "footwork".`);
+  if (seat.arena === DRILL_LAYOUTS.arena) return source;
   return { ...source, policy: { ...source.policy, features: 'contest' } };
 }
 

@@ -1,25 +1,32 @@
 // What a footballer sees in a drill, whether on the training pitch or in a match.
+import type { Layouts } from '../../../agents/onnx/fit.js';
 import { JOINT_TARGETS, PROPRIOCEPTION } from '../../../core/bodies/humanoid/proprioception.js';
 import { layOut, offsetsOf, PAIR, VECTOR, type Field } from '../../../core/layout.js';
 import { DRILL_ID, DRILLS, SCRIMMAGE_ID } from './names.js';
 
 /** Vectors are in the player's frame, as in football. */
-export const DRILL_OBSERVATION = [
-  ...PROPRIOCEPTION,
-  { name: 'ball', about: 'The ball', unit: 'm', ...VECTOR },
-  { name: 'ballVelocity', about: 'Its velocity over the ground', unit: 'm/s', ...VECTOR },
-  { name: 'target', about: 'Where the player or the ball should go', unit: 'm', ...PAIR },
-  { name: 'targetVelocity', about: 'Its mean velocity over the next few seconds', unit: 'm/s', ...PAIR },
-  { name: 'drill', about: '1 for the drill that is asked for', shape: [DRILLS.length], labels: DRILLS },
-] as const satisfies readonly Field[];
+const observationFor = (drills: readonly string[]) =>
+  [
+    ...PROPRIOCEPTION,
+    { name: 'ball', about: 'The ball', unit: 'm', ...VECTOR },
+    { name: 'ballVelocity', about: 'Its velocity over the ground', unit: 'm/s', ...VECTOR },
+    { name: 'target', about: 'Where the player or the ball should go', unit: 'm', ...PAIR },
+    { name: 'targetVelocity', about: 'Its mean velocity over the next few seconds', unit: 'm/s', ...PAIR },
+    { name: 'drill', about: '1 for the drill that is asked for', shape: [drills.length], labels: drills },
+  ] as const satisfies readonly Field[];
+
+const DRILL_OBSERVATION = observationFor(DRILLS);
 
 export const DRILL_AT = offsetsOf(DRILL_OBSERVATION);
 
-export const DRILL_LAYOUTS = {
+/** Those of a policy with an encoder for each of these drills. */
+export const drillLayouts = (drills: readonly string[]): Layouts => ({
   arena: DRILL_ID,
-  observation: layOut(DRILL_OBSERVATION),
+  observation: layOut(observationFor(drills)),
   action: layOut([JOINT_TARGETS]),
-};
+});
+
+export const DRILL_LAYOUTS = drillLayouts(DRILLS);
 
 const NEIGHBOUR = ['x', 'z', 'velocityX', 'velocityZ', 'headingX', 'headingZ', 'fallen'];
 export const NEIGHBOUR_SIZE = NEIGHBOUR.length;
@@ -43,5 +50,5 @@ export const SCRIMMAGE_AT = offsetsOf(SCRIMMAGE_OBSERVATION);
 export const SCRIMMAGE_LAYOUTS = { ...DRILL_LAYOUTS, arena: SCRIMMAGE_ID, observation: layOut(SCRIMMAGE_OBSERVATION) };
 
 /** Those of a build of encoders that was made for this arena. */
-export const encoderLayouts = (arena: string | undefined): typeof DRILL_LAYOUTS | typeof SCRIMMAGE_LAYOUTS =>
+export const encoderLayouts = (arena: string | undefined): Layouts =>
   arena === SCRIMMAGE_ID ? SCRIMMAGE_LAYOUTS : DRILL_LAYOUTS;

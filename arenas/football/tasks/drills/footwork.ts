@@ -1,12 +1,12 @@
 import type { Layouts } from '../../../../agents/onnx/fit.js';
 import { DRILL_AT, DRILL_LAYOUTS } from '../../skills/layout.js';
-import { DRILLS, FORESIGHT } from '../../skills/names.js';
 import { tf, type Tensor } from '../../../../training/engine/index.js';
 import { mirrorOf, picked } from '../../../humanoid/tasks/columns.js';
 import { decoderFeatures } from '../../../humanoid/tasks/features.js';
 import type { FeatureSet } from '../../../../training/tasks/task.js';
 import { alongTheWay, blend, columnsOf, dot, groundOf, LOUDNESS, SCALE, squashed, steering } from './ground.js';
-import { ENOUGH_PACE, ROLL } from './rolling.js';
+import type { Drill } from './drill.js';
+import { ENOUGH_PACE, NUDGE_AHEAD, ROLL } from './rolling.js';
 
 /** In metres. Feet that are level within this are not mirrored back and forth, nor is a body that is getting up. */
 const LEVEL = 0.005;
@@ -50,19 +50,20 @@ function ripples(fromFoot: Tensor, way: Tensor): Tensor {
   return tf.mul(tf.concat([tf.sin(phases), tf.cos(phases)], 1), tf.exp(tf.div(squared, -(WAVES.fade ** 2))));
 }
 
-function ofTheDrill(seen: Tensor): Bearings & { features: Tensor[]; chosen: Tensor } {
+function ofTheDrill(seen: Tensor, drills: readonly Drill[]): Bearings & { features: Tensor[]; chosen: Tensor } {
   const [ball, ballVelocity] = [DRILL_AT.ball, DRILL_AT.ballVelocity].map((at) => groundOf(seen, at));
   const [target, targetVelocity] = [DRILL_AT.target, DRILL_AT.targetVelocity].map((at) => columnsOf(seen, at, 2));
-  const chosen = columnsOf(seen, DRILL_AT.drill, DRILLS.length);
-  const [follows, dribbles] = (['follow', 'dribble'] as const).map((name) =>
-    columnsOf(chosen, DRILLS.indexOf(name), 1),
-  );
+  const chosen = columnsOf(seen, DRILL_AT.drill, drills.length);
+  const whether = (holds: (drill: Drill) => boolean): Tensor =>
+    tf.sum(tf.mul(chosen, drills.map(holds).map(Number)), 1, true);
+  const [follows, nudges] = ['target', 'nudge'].map((where) => whether(({ heads }) => heads === where));
+  const ignoresBall = whether(({ heedsBall }) => !heedsBall);
   const velocity = levelled(seen, DRILL_AT.velocity);
 
   const journey = tf.sub(target, ball);
-  const shortfall = tf.sub(tf.add(journey, tf.mul(targetVelocity, FORESIGHT.dribble)), tf.mul(ballVelocity, ROLL));
+  const shortfall = tf.sub(tf.add(journey, tf.mul(targetVelocity, NUDGE_AHEAD)), tf.mul(ballVelocity, ROLL));
   const strike = tf.sub(tf.mul(squashed(journey, SCALE.way), ENOUGH_PACE), ballVelocity);
-  const way = squashed(blend(dribbles, strike, shortfall), SCALE.way);
+  const way = squashed(blend(nudges, strike, shortfall), SCALE.way);
   const { point, drive } = steering(tf.add(ball, tf.mul(ballVelocity, LEAD)), way);
 
   const goal = blend(follows, point, target);
@@ -85,14 +86,22 @@ function ofTheDrill(seen: Tensor): Bearings & { features: Tensor[]; chosen: Tens
     columnsOf(seen, DRILL_AT.ball + 1, 1),
     ...fromFeet.map((place) => ripples(place, way)),
   ];
-  const ballLoudness = tf.mul(tf.sub(1, follows), LOUDNESS / 2);
+  const ballLoudness = tf.mul(tf.sub(1, ignoresBall), LOUDNESS / 2);
   const features = [tf.mul(tf.concat(heading, 1), LOUDNESS), tf.mul(tf.concat(ofBall, 1), ballLoudness), chosen];
   return { features, chosen, way, velocity };
 }
 
-/** With `more` features after its own, so that a network that was trained without them can go on with them. */
+/**
+ * The body as a decoder sees it, where to head, and the ball as each foot would meet it. Everything is mirrored to make
+ * the higher foot the left, so that each step and kick is learned once and not twice. Any `more` features come last, so
+ * that a network that was trained without them can go on with them.
+ */
 export const footworkWith =
-  ({ observation }: Layouts, more?: (seen: Tensor, bearings: Bearings) => Tensor): FeatureSet =>
+  (
+    { observation }: Layouts,
+    drills: readonly Drill[],
+    more?: (seen: Tensor, bearings: Bearings) => Tensor,
+  ): FeatureSet =>
   (ops) => {
     const { body, decisions } = decoderFeatures(ops);
     const observationMirror = mirrorOf(observation);
@@ -102,13 +111,13 @@ export const footworkWith =
     return {
       of(observations) {
         const seen = leftFooted(observations);
-        const { features, chosen, ...bearings } = ofTheDrill(seen);
+        const { features, chosen, ...bearings } = ofTheDrill(seen, drills);
         return tf.concat([body.of(seen), ...features, ...(more ? [more(seen, bearings), chosen] : [])], 1);
       },
       mirror: (actions, observations) => blend(isMirrored(observations), actions, picked(ops, actions, ACTION_MIRROR)),
       blinded: (observations) => tf.mul(observations, withoutTarget),
       body,
-      encoders: DRILLS,
+      encoders: drills.map(({ name }) => name),
       ...(more && { widens: { features: 'footwork', layouts: DRILL_LAYOUTS } }),
       decisions: {
         layout: decisions.layout,
@@ -117,9 +126,3 @@ export const footworkWith =
       },
     };
   };
-
-/**
- * The body as a decoder sees it, where to head, and the ball as each foot would meet it. Everything is mirrored to make
- * the higher foot the left, so that each step and kick is learned once and not twice.
- */
-export const footwork = footworkWith(DRILL_LAYOUTS);

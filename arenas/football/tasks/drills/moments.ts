@@ -3,7 +3,7 @@ import { isStanding } from '../../../../core/bodies/humanoid/footing.js';
 import type { Random } from '../../../../core/math/random.js';
 import { Vec3 } from '../../../../core/math/vec3.js';
 import { Retries, RETRY_STEPS } from '../../../../training/tasks/retries.js';
-import type { Drilling } from './options.js';
+import type { DrillGame } from './game.js';
 
 const STRIDES = { everySteps: 20, remembered: 2000 };
 
@@ -12,14 +12,14 @@ const strideBooks = new WeakMap<object, { count: number; strides: (readonly [Flo
 
 const copyOf = (vector: Vec3): Vec3 => new Vec3().copy(vector);
 
-const falls = new Retries(({ body, ball, target, targetVelocity, state }: Drilling) => ({
+const falls = new Retries(({ body, ball, target, targetVelocity, state }: DrillGame) => ({
   pose: body.pose.slice(),
   motion: body.motion.slice(),
   vectors: [ball.position, ball.velocity, target, targetVelocity].map(copyOf),
   legs: state.legs.map((leg) => ({ ...leg, step: leg.step - state.steps })),
 }));
 
-export function noteMoments(game: Drilling): void {
+export function noteMoments(game: DrillGame): void {
   const { body, options, state } = game;
   falls.watch(game, state.steps, state.hasFallen);
   if (state.steps % STRIDES.everySteps > 0 || state.hasFallen || !isStanding(body)) return;
@@ -29,7 +29,7 @@ export function noteMoments(game: Drilling): void {
 }
 
 /** Puts the body in mid-stride over a place. Returns false if none has been noted yet. */
-export function resumeAStride({ body, options }: Drilling, random: Random, { x, z }: Vec3): boolean {
+export function resumeAStride({ body, options }: DrillGame, random: Random, { x, z }: Vec3): boolean {
   const strides = strideBooks.get(options)?.strides;
   if (!strides) return false;
   const [pose, motion] = strides[random.below(strides.length)];
@@ -38,12 +38,12 @@ export function resumeAStride({ body, options }: Drilling, random: Random, { x, 
 }
 
 /** Returns false if it has not fallen yet. */
-export function retryAFall(game: Drilling, random: Random): boolean {
+export function retryAFall(game: DrillGame, random: Random): boolean {
   const moment = falls.draw(game, random);
   if (!moment) return false;
   const [ball, ballVelocity, target, targetVelocity] = moment.vectors;
   game.body.setPose(moment.pose, moment.motion);
-  game.pitch.placeBall(ball, ballVelocity);
+  game.play.placeBall(ball, ballVelocity);
   game.target.copy(target);
   game.targetVelocity.copy(targetVelocity);
   game.state.legs = moment.legs;

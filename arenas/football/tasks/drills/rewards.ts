@@ -1,13 +1,12 @@
 import { HEAD_HEIGHT, isDown, isStanding } from '../../../../core/bodies/humanoid/footing.js';
 import { headingOf } from '../../../../core/bodies/humanoid/heading.js';
 import { MOTION, STANDING_HEAD_HEIGHT } from '../../../../core/bodies/humanoid/poses.js';
-import type { Drill } from './drill.js';
-import { FORESIGHT } from '../../skills/names.js';
-import { clamp } from '../../../../core/math/scalar.js';
+import type { DrillGame } from './game.js';
+import { CONTROL_SECONDS } from '../../../../core/bodies/humanoid/rig.js';
 import { Vec3 } from '../../../../core/math/vec3.js';
 import { nearness } from '../../../humanoid/tasks/rewards.js';
 import type { Reward } from '../../../../training/tasks/task.js';
-import { ENOUGH_PACE, ROLL } from './rolling.js';
+import { ENOUGH_PACE, nearestOnPath, NUDGE_AHEAD, ROLL } from './rolling.js';
 import { BEHIND, towardsStance } from './stance.js';
 
 /** In m/s for each metre, and in m/s: how fast a gap to the target is best closed. */
@@ -20,81 +19,87 @@ function level(given: Vec3): Vec3 {
   return given;
 }
 
-const placeOf = ({ body }: Drill, into: Vec3): Vec3 => level(into.load(body.pose));
-const velocityOf = ({ body }: Drill, into: Vec3): Vec3 => level(into.load(body.motion, MOTION.velocity));
-const ballToTarget = ({ ball, target }: Drill, into: Vec3): Vec3 => level(into.copy(target).subtract(ball.position));
+const placeOf = ({ body }: DrillGame, into: Vec3): Vec3 => level(into.load(body.pose));
+const velocityOf = ({ body }: DrillGame, into: Vec3): Vec3 => level(into.load(body.motion, MOTION.velocity));
+const ballToTarget = ({ ball, target }: DrillGame, into: Vec3): Vec3 =>
+  level(into.copy(target).subtract(ball.position));
 
 /** The velocity that keeps up with the target and closes a gap to it, which `wanted` holds on entry. */
-function keepingUp(game: Drill, { gain, most }: { gain: number; most: number }): Vec3 {
+function keepingUp(game: DrillGame, { gain, most }: { gain: number; most: number }): Vec3 {
   wanted.scale(gain).add(game.foreseenVelocity(vector));
   return wanted.scale(Math.min(1, most / wanted.length()));
 }
 
-function pursuit(game: Drill): Vec3 {
+function pursuit(game: DrillGame): Vec3 {
   wanted.copy(game.target).subtract(placeOf(game, vector));
   return keepingUp(game, CLOSING.player);
 }
 
 /** 1 in each step that it is down. Give it a negative weight. */
-const down: Reward<Drill> = ({ body }) => Number(isDown(body));
+const down: Reward<DrillGame> = ({ body }) => Number(isDown(body));
 
 /** In each step that it is not standing: 1.5 flat on the ground, and less as its head rises. A cost too. */
-const low: Reward<Drill> = ({ body }) => (isStanding(body) ? 0 : 1.5 - body.frames[HEAD_HEIGHT] / STANDING_HEAD_HEIGHT);
+const low: Reward<DrillGame> = ({ body }) =>
+  isStanding(body) ? 0 : 1.5 - body.frames[HEAD_HEIGHT] / STANDING_HEAD_HEIGHT;
 
 /** 1 at the episode's first fall. */
-const fall: Reward<Drill> = { changeIn: ({ state }) => Number(state.hasFallen) };
+const fall: Reward<DrillGame> = { changeIn: ({ state }) => Number(state.hasFallen) };
 
-const atTarget: Reward<Drill> = (game) => nearness(game.playerDistance, 0.8);
+const atTarget: Reward<DrillGame> = (game) => nearness(game.playerDistance, 0.8);
 
 /** How near its velocity is to one that would catch the target. */
-const pace: Reward<Drill> = (game) => nearness(pursuit(game).subtract(velocityOf(game, vector)).length(), 1);
+const pace: Reward<DrillGame> = (game) => nearness(pursuit(game).subtract(velocityOf(game, vector)).length(), 1);
 
 /** How far it faces the way that it should run, from -1 to 1. It fades as it need not run. */
-const facing: Reward<Drill> = (game) => {
+const facing: Reward<DrillGame> = (game) => {
   const way = pursuit(game);
   return way.dot(headingOf(game.body.pose, vector)) / Math.max(1, way.length());
 };
 
-const playerCloser: Reward<Drill> = { changeIn: (game) => -game.playerDistance };
+const playerCloser: Reward<DrillGame> = { changeIn: (game) => -game.playerDistance };
 
-const ballAtTarget: Reward<Drill> = (game) => nearness(game.ballDistance, 1.5);
+/** Metres that it ran towards the target. Unlike `playerCloser`, it earns nothing by the target's own moves. */
+const toTarget: Reward<DrillGame> = (game) =>
+  CONTROL_SECONDS * line.copy(game.target).subtract(game.place).normalise().dot(velocityOf(game, vector));
+
+const firstTouch: Reward<DrillGame> = { changeIn: ({ touches }) => Math.min(1, touches) };
+
+const ballAtTarget: Reward<DrillGame> = (game) => nearness(game.ballDistance, 1.5);
 
 /** How near the ball's velocity is to one that would catch the target. */
-const ballPace: Reward<Drill> = (game) => {
+const ballPace: Reward<DrillGame> = (game) => {
   ballToTarget(game, wanted);
   return nearness(level(keepingUp(game, CLOSING.ball).subtract(game.ball.velocity)).length(), 1);
 };
 
-const ballCloser: Reward<Drill> = { changeIn: (game) => (game.score[0] > 0 ? 0 : -game.ballDistance) };
+const ballCloser: Reward<DrillGame> = { changeIn: (game) => (game.score[0] > 0 ? 0 : -game.ballDistance) };
 
 /** From where the ball would come to rest to where the target will be. */
-function shortfall(game: Drill): Vec3 {
-  ballToTarget(game, line).add(game.foreseenVelocity(vector), FORESIGHT.dribble);
+function shortfall(game: DrillGame): Vec3 {
+  ballToTarget(game, line).add(game.foreseenVelocity(vector), NUDGE_AHEAD);
   return level(line.add(game.ball.velocity, -ROLL));
 }
 
 /** The way to strike the ball. */
-const wayOf = (game: Drill): Vec3 => (game.name === 'dribble' ? shortfall(game) : ballToTarget(game, line)).normalise();
+const wayOf = (game: DrillGame): Vec3 =>
+  (game.drill.heads === 'nudge' ? shortfall(game) : ballToTarget(game, line)).normalise();
 
 /** It is earned at the touch, and not as the ball rolls. */
-const weight: Reward<Drill> = { changeIn: (game) => -shortfall(game).length() };
+const weight: Reward<DrillGame> = { changeIn: (game) => -shortfall(game).length() };
 
 /** From the player to its place behind the ball, as the ball should go. */
-function toStance(game: Drill): number {
+function toStance(game: DrillGame): number {
   const way = wayOf(game);
   return level(placeOf(game, vector).subtract(game.ball.position).add(way, BEHIND)).length();
 }
 
-const behindBall: Reward<Drill> = (game) => nearness(toStance(game), 0.8);
+const behindBall: Reward<DrillGame> = (game) => nearness(toStance(game), 0.8);
 
 /** How far it faces the ball, from -1 to 1. */
-const watching: Reward<Drill> = (game) =>
-  level(line.copy(game.ball.position).subtract(placeOf(game, vector)))
-    .normalise()
-    .dot(headingOf(game.body.pose, vector));
+const watching: Reward<DrillGame> = ({ facingBall }) => facingBall;
 
 /** Its speed towards its place behind the ball, until the ball is on its way. */
-const approach: Reward<Drill> = (game) => {
+const approach: Reward<DrillGame> = (game) => {
   const way = wayOf(game);
   if (game.ball.velocity.dot(way) > CLOSING.ball.most) return 0;
   const gap = level(wanted.copy(game.ball.position).subtract(placeOf(game, vector)));
@@ -102,17 +107,12 @@ const approach: Reward<Drill> = (game) => {
 };
 
 /** How near to the target the ball would pass if it were left to roll. */
-function missOf(game: Drill): number {
-  const gap = ballToTarget(game, line);
-  const roll = level(vector.copy(game.ball.velocity)).scale(ROLL);
-  const along = clamp(gap.dot(roll) / (roll.dot(roll) || 1), 0, 1);
-  return gap.add(roll, -along).length();
-}
+const missOf = ({ ball, target }: DrillGame): number => nearestOnPath(ball, target, line).subtract(target).length();
 
-const onCourse: Reward<Drill> = (game) => nearness(missOf(game), 1.5);
+const onCourse: Reward<DrillGame> = (game) => nearness(missOf(game), 1.5);
 
 /** What a touch does for the nearest that the ball will come: in tenths of a metre from afar, and by 1 for a bull's eye. */
-const aim: Reward<Drill> = {
+const aim: Reward<DrillGame> = {
   changeIn(game) {
     const miss = Math.min(game.state.nearest, missOf(game));
     return nearness(miss, 1.2) - miss / 10;
@@ -120,7 +120,7 @@ const aim: Reward<Drill> = {
 };
 
 /** The ball's speed towards the target, up to all that a kick needs, as a share of that. */
-const power: Reward<Drill> = (game) =>
+const power: Reward<DrillGame> = (game) =>
   Math.min(1, game.ball.velocity.dot(ballToTarget(game, line).normalise()) / ENOUGH_PACE);
 
 export const rewards = {
@@ -131,6 +131,8 @@ export const rewards = {
   pace,
   facing,
   playerCloser,
+  toTarget,
+  firstTouch,
   ballAtTarget,
   ballPace,
   ballCloser,

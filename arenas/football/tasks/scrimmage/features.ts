@@ -2,6 +2,7 @@ import { DRILL_AT, NEIGHBOUR_SIZE, SCRIMMAGE_AT, SCRIMMAGE_LAYOUTS } from '../..
 import { tf, type Tensor } from '../../../../training/engine/index.js';
 import { footworkWith, type Bearings } from '../drills/footwork.js';
 import { alongTheWay, columnsOf, dot, groundOf, SCALE, squashed } from '../drills/ground.js';
+import { ORDERS } from '../drills/orders.js';
 
 /** In metres: how far from the player another is felt, and from the ball; a telling lead in a race; and a long way. */
 const SPAN = { elbow: 2, ball: 4, lead: 1.5, pitch: 8 };
@@ -58,4 +59,4 @@ function ofThePlay(seen: Tensor, { way, velocity }: Bearings): Tensor {
 }
 
 /** `footwork`, and then the pitch, whoever is in the way, and those who may reach the ball first. */
-export const contest = footworkWith(SCRIMMAGE_LAYOUTS, ofThePlay);
+export const contest = footworkWith(SCRIMMAGE_LAYOUTS, ORDERS, ofThePlay);

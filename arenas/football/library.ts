@@ -1,0 +1,6 @@
+// The entry point `touchline/football`. It is apart from `touchline`, since it loads physics and TensorFlow.js.
+export { defineDrill } from './tasks/drills/define-drill.js';
+export type { Drill } from './tasks/drills/drill.js';
+export type { DrillGame } from './tasks/drills/game.js';
+export { nearestOnPath } from './tasks/drills/rolling.js';
+export { anyWay, inPlay, stand, standFacing, standOff, wander, withShoves } from './tasks/drills/starts.js';

@@ -1,0 +1,25 @@
+about: A keeper on the shipped decoder, from a copy of the encoder `follow`
+
+stages:
+  - name: keep
+    task: football/keep
+    encoders: drills
+    copy: { keep: follow }
+    options: { physics: stand-in }
+    starts: { rules: 1, alongTheGround: 1 }
+    environments: 256
+    algorithm:
+      name: ppo
+      explore: latent
+      optimiser: muon
+      horizon: 32
+      minibatch: 2048
+      epochs: 3
+      critic: [192, 128]
+      gamma: 0.985
+      lambda: 0.9
+      learningRate: 0.002
+      divergence: [0.04, 0.01]
+      maxGradientNorm: 1
+    reportEvery: 10
+    steps: 5M
