@@ -70,6 +70,13 @@ export class Forfeit extends Error {
   }
 }
 
+/** The arena behind each seat, by the seat's observation layout. Seats are plain data, and so cannot hold it. */
+const origins = new WeakMap<Layout, { arena: Arena; options: Options }>();
+
+/** What `seatsFor` made a seat from, if it did so in this thread. */
+export const originOf = ({ observation }: Pick<Seat, 'observation'>): ReturnType<typeof origins.get> =>
+  origins.get(observation);
+
 /** A seat for each side of a match. */
 export function seatsFor(arena: Arena, options: Options, matchSeed: number): Seat[] {
   const { teams, stepSeconds, observation, action } = arena.rules(options);
@@ -82,6 +89,7 @@ export function seatsFor(arena: Arena, options: Options, matchSeed: number): Sea
     levels: levelsFor(layOut(observation), layOut(action)),
     loadouts: arena.loadouts ?? [],
   };
+  origins.set(common.observation, { arena, options });
   return teams.map((players, team) => ({ ...common, team, players, seed: deriveSeed(matchSeed, team) }));
 }
 

@@ -3,8 +3,9 @@ import type { Camera } from '../../core/camera/settings.js';
 import type { ActionField } from '../../core/layout.js';
 import { playAlike } from '../games/registry.js';
 import { InputError } from '../../core/errors.js';
-import { withCamera, type Seat } from '../agent.js';
+import { originOf, withCamera, type Seat } from '../agent.js';
 import { DRILL, levelsFor, ORDER_LAYOUT } from '../levels/layouts.js';
+import { changesThatFit } from './fitting-options.js';
 
 /** What a network must agree on with the game that it plays. Any seat is one. */
 export type Layouts = Pick<Seat, 'arena' | 'observation' | 'action'>;
@@ -53,14 +54,22 @@ export const layoutsFor = ({ camera, level }: Partial<Fit>, layouts: Layouts): L
 export function checkFit(subject: string, made: Partial<Fit>, layouts: Layouts): void {
   const { arena } = layouts;
   if (!playAlike(made.arena ?? arena, arena)) throw new InputError(`${subject} is for ${made.arena}, not ${arena}.`);
-  if (made.level === DRILL && !levelsFor(layouts.observation, layouts.action)[DRILL]) {
-    throw new InputError(`${subject} plays at the level "${DRILL}", which ${arena} does not have under these options.`);
-  }
+  const problem = misfitOf(made, layouts);
+  if (problem) throw new InputError(`${subject} ${problem}. ${remedyFor(made, layouts)}`);
+}
+
+function misfitOf(made: Partial<Fit>, layouts: Layouts): string | undefined {
+  if (made.level === DRILL && !levelsFor(layouts.observation, layouts.action)[DRILL])
+    return `plays at the level "${DRILL}", which ${layouts.arena} does not have under these options`;
   const { layout } = fitOf(layoutsFor(made, layouts));
-  if ((made.layout ?? layout) !== layout) {
-    throw new InputError(
-      `${subject} is for another layout of ${arena} (${made.layout}, not ${layout}). ` +
-        `Set the arena options${made.camera ? ' and the camera' : ''} that it was trained with.`,
-    );
-  }
+  return (made.layout ?? layout) === layout ? undefined : `is for another layout of ${layouts.arena}`;
+}
+
+function remedyFor(made: Partial<Fit>, layouts: Layouts): string {
+  const origin = originOf(layouts);
+  const fits = (seat: Seat): boolean => misfitOf(made, seat) === undefined;
+  const changes = origin && changesThatFit(origin.arena, origin.options, fits, (seat) => fitOf(seat).layout);
+  if (!changes) return `Set the arena options${made.camera ? ' and the camera' : ''} that it was trained with.`;
+  const settings = Object.entries(changes).map(([name, value]) => `${name}=${value}`);
+  return `Set the option${settings.length > 1 ? 's' : ''} ${settings.join(' and ')}.`;
 }
