@@ -42,12 +42,16 @@ export class RapierBuild {
   private readonly rawJoints = new WeakMap<JointSpec, RawJointParts>();
   private isClockStopped = false;
 
-  static async start(api: RapierApi): Promise<RapierBuild> {
+  static async start(api: RapierApi, { wakesInOrder = true } = {}): Promise<RapierBuild> {
     await api.init();
-    return new RapierBuild(api);
+    return new RapierBuild(api, wakesInOrder);
   }
 
-  private constructor(readonly api: RapierApi) {
+  private constructor(
+    readonly api: RapierApi,
+    /** Whether bodies that wake in the same step do so in an order that a snapshot keeps. The order moves results. */
+    readonly wakesInOrder: boolean,
+  ) {
     [this.gravity, this.vector, this.zero] = [GRAVITY, UP, ORIGIN].map(api.VectorOps.intoRaw);
     this.identity = api.RotationOps.intoRaw(new Quat());
     this.joints = api.JointData.spherical(UP, UP).intoRaw().constructor as never;

@@ -21,7 +21,7 @@ let liveWorlds = 0;
 
 /**
  * Bodies and joints are known by handles, which stay valid across `restore`.
- * Jointed bodies that have come to rest sleep until they are hit, pushed or driven.
+ * With `canSleep`, jointed bodies that have come to rest sleep until they are hit, pushed or driven.
  */
 export class SpatialWorld {
   private world: RAPIER.World;
@@ -37,6 +37,7 @@ export class SpatialWorld {
   constructor(
     private readonly rapier: RapierBuild,
     private readonly solver: SolverSettings,
+    private readonly canSleep = true,
   ) {
     this.world = rapier.newWorld();
     if (++liveWorlds >= CROWD.worlds) this.rapier.api.reserveMemory(CROWD.spareBytes);
@@ -66,7 +67,7 @@ export class SpatialWorld {
 
   addBody({ mass, centreOfMass, inertia, inertiaRotation, capsules, drag }: BodySpec, surface: Surface): number {
     const description = this.rapier.api.RigidBodyDesc.dynamic()
-      .setCanSleep(!drag)
+      .setCanSleep(this.canSleep && !drag)
       .setAdditionalMassProperties(mass, centreOfMass, inertia, inertiaRotation);
     if (drag) description.setCcdEnabled(true).setLinearDamping(drag.linear).setAngularDamping(drag.angular);
     const body = this.world.createRigidBody(description);

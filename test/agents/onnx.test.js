@@ -232,7 +232,9 @@ describe('in a match', () => {
 
   test('a build for other options is refused while the match is planned', async () => {
     const request = { arena: 'hockey', options: { players: 3 }, agents: [await hockeyBuild('pairs', 1), 'idle'] };
-    await expect(planMatch(request)).rejects.toMatchObject(refusal(/"pairs" .* another layout of hockey-v1/));
+    await expect(planMatch(request)).rejects.toMatchObject(
+      refusal(/"pairs" .* another layout of hockey-v1. Set the option players=2.$/),
+    );
   });
 
   test('a build that has changed since it was entered is not played under its old hash', async () => {

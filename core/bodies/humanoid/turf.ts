@@ -13,7 +13,7 @@ export class Turf {
   readonly humanoids: readonly Humanoid[];
 
   constructor(count = 1, rig: Rig = MATCH_RIG) {
-    this.world = new SpatialWorld(rig.rapier, rig.solver);
+    this.world = new SpatialWorld(rig.rapier, rig.solver, count === 1 || rig.rapier.wakesInOrder);
     this.world.addGround(SCENERY);
     this.humanoids = Array.from({ length: count }, (_, index) => new Humanoid(this.world, rig, index));
     this.humanoids.forEach((humanoid, index) => humanoid.setPose(standingPose(index * SPACING)));
