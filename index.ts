@@ -8,8 +8,12 @@ export { clipSeconds, frameCount, framePose, measureClip, poseAt, type Clip } fr
 export { clipsOfSplit, isHeldOut, loadClipSet, type ClipSet, type Split } from './mocap/clip-set.js';
 export { mirror, resample, retime, stitch, trim } from './mocap/edit.js';
 export { importFile, type ImportOptions } from './mocap/import-file.js';
-export type { Agent, AgentFactory, Seat, Status } from './agents/agent.js';
+export { seatsFor, type Agent, type AgentFactory, type Seat, type Status } from './agents/agent.js';
 export type { Action, Bot, CreateAgent, Observation } from './agents/bot.js';
+export { readBuild, writeBuild, type Build } from './agents/onnx/build.js';
+export { fitOf } from './agents/onnx/fit.js';
+export { loadPolicy } from './agents/onnx/load-policy.js';
+export { loadModel } from './agents/onnx/model.js';
 export { checkArena, type ArenaReport } from './server/conformance/check-arena.js';
 export { loadArena } from './server/match/load-arena.js';
 export { playMatch, type PlayedMatch, type PlayOptions } from './server/match/play.js';

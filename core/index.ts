@@ -8,4 +8,5 @@ export { assetOf, type Asset } from './asset.js';
 export type { ActionField, ActionLayout, Field, Layout } from './layout.js';
 export { hashNumbers } from './math/hash.js';
 export { deriveSeed, Random } from './math/random.js';
+export { Vec3 } from './math/vec3.js';
 export type { Scene, SceneBody, Shape } from './scene.js';

@@ -41,7 +41,7 @@ const schema = mapping({
     step: seconds,
     bank: seconds,
     cameraBank: seconds,
-    cameraKeeps: z.array(z.string()),
+    cameraKeeps: z.array(z.string()).readonly(),
   }).partial(),
   out: z.string(),
   sandbox: z.boolean(),
