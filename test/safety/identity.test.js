@@ -227,7 +227,7 @@ test("a built-in bot is new when its game's scripted code changes", () => {
   for (const part of ['package.json', 'dist']) cpSync(fromRoot(part), `${copy}/${part}`, { recursive: true });
   symlinkSync(fromRoot('node_modules'), `${copy}/node_modules`);
   appendFileSync(`${copy}/dist/arenas/hockey/bots/tuning.js`, 'void 0;');
-  const script = `import('${copy}/dist/agents/scripted/registry.js').then(({ scriptedHash }) =>
+  const script = `import('${copy}/dist/agents/scripted/game-bots.js').then(({ scriptedHash }) =>
     console.log(scriptedHash('hockey-v1', 'tactician'), scriptedHash('racing-v1', 'pursuit')))`;
   expect(String(execFileSync(process.execPath, ['-e', script]))).toMatch(
     /^built-in:tactician@\w{16} built-in:pursuit\n/,
