@@ -1,13 +1,22 @@
-import type { Arena, Options } from '../core/arena.js';
+import type { Options } from '../core/arena.js';
 import type { Camera } from '../core/camera/settings.js';
 import { layoutThrough } from '../core/camera/fields.js';
-import { layOut, type ActionLayout, type Layout } from '../core/layout.js';
-import { deriveSeed } from '../core/math/random.js';
+import type { ActionLayout, Layout } from '../core/layout.js';
 import { InputError } from '../core/errors.js';
-import { levelsFor } from './levels/layouts.js';
 
 /** The most that the observations of one side may hold in one step: 16 MiB. */
 const MAX_OBSERVED_NUMBERS = 2 ** 22;
+
+export interface LevelLayout extends ActionLayout {
+  /** The steps for which a network's action stands. */
+  readonly period: number;
+  /** The names under which a bot may give the paths of builds to carry out its actions. */
+  readonly layers: readonly string[];
+}
+
+/** What a level's controller runs: the path of a build, or the copy of its policy that a build above it holds. */
+export type Layer = string | Uint8Array;
+export type Layers = Readonly<Record<string, Layer>>;
 
 /** What an agent is told before a match. It is plain data. */
 export interface Seat {
@@ -23,7 +32,9 @@ export interface Seat {
   readonly observation: Layout;
   readonly action: ActionLayout;
   /** The action layout of each control level that a bot may choose in place of `action`. */
-  readonly levels: Readonly<Record<string, ActionLayout>>;
+  readonly levels: Readonly<Record<string, LevelLayout>>;
+  /** Set where `action` is already that of a level, as in a task at that level. */
+  readonly level?: string;
   readonly loadouts: readonly string[];
 }
 
@@ -36,8 +47,10 @@ export interface Agent {
   readonly loadout?: readonly string[];
   /** It then gets the observations of `withCamera(seat, camera)`. This too is read once `start` has finished. */
   readonly camera?: Camera;
-  /** The build that it names to carry out its orders. This too is read once `start` has finished. */
-  readonly drillsFolder?: string;
+  /** The level of what `act` writes, if the agent does not carry that out itself. Read after `start`. */
+  readonly level?: string;
+  /** Those that it brings to carry out its level's actions. Read after `start`. */
+  readonly layers?: Layers;
   /** True while a remote bot has no connection. Running out of time then counts as `disconnected`. */
   readonly absent?: boolean;
   start?(): Promise<void>;
@@ -68,29 +81,6 @@ export class Forfeit extends Error {
   ) {
     super(message);
   }
-}
-
-/** The arena behind each seat, by the seat's observation layout. Seats are plain data, and so cannot hold it. */
-const origins = new WeakMap<Layout, { arena: Arena; options: Options }>();
-
-/** What `seatsFor` made a seat from, if it did so in this thread. */
-export const originOf = ({ observation }: Pick<Seat, 'observation'>): ReturnType<typeof origins.get> =>
-  origins.get(observation);
-
-/** A seat for each side of a match. */
-export function seatsFor(arena: Arena, options: Options, matchSeed: number): Seat[] {
-  const { teams, stepSeconds, observation, action } = arena.rules(options);
-  const common = {
-    arena: arena.imitates ?? arena.id,
-    options,
-    stepSeconds,
-    observation: layOut(observation),
-    action: layOut(action),
-    levels: levelsFor(layOut(observation), layOut(action)),
-    loadouts: arena.loadouts ?? [],
-  };
-  origins.set(common.observation, { arena, options });
-  return teams.map((players, team) => ({ ...common, team, players, seed: deriveSeed(matchSeed, team) }));
 }
 
 /** The same seat, for an agent that observes with this camera. */

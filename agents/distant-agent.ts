@@ -2,13 +2,17 @@ import type { Camera } from '../core/camera/settings.js';
 import type { ActionLayout, Layout } from '../core/layout.js';
 import { Forfeit, type Agent, type Intent, type Seat } from './agent.js';
 import { chooseCamera } from './choose-camera.js';
-import { controllerFor, layoutAt, type Controller, type LevelChoice } from './levels/levels.js';
+import { layersNamedIn, layoutAt } from './levels/choice.js';
+import { controllerFor } from './levels/controller.js';
+import type { Controller } from './levels/level.js';
 import { readActions } from './read-actions.js';
 
 const MAX_MESSAGE_LENGTH = 2000;
 
 /** What a bot in another process or on another machine sends back. Nothing in it is trusted. */
-export interface Answer extends LevelChoice {
+export interface Answer {
+  /** Beside it may stand the path of a build for each of the level's layers. */
+  readonly level?: unknown;
   readonly loadout?: unknown;
   readonly camera?: unknown;
   readonly actions?: unknown;
@@ -21,11 +25,12 @@ export interface Answer extends LevelChoice {
 export abstract class DistantAgent implements Agent {
   loadout?: readonly string[];
   camera?: Camera;
+  level?: string;
+  layers: Readonly<Record<string, string>> = {};
   /** What the bot is sent, which its camera changes. */
   protected observation: Layout;
   private waiting?: { actions?: Float32Array; resolve(): void; reject(fault: unknown): void };
   private fault?: unknown;
-  private choice: LevelChoice = {};
   /** That of the bot's level. */
   private layout: ActionLayout;
   private controller?: Controller;
@@ -47,18 +52,12 @@ export abstract class DistantAgent implements Agent {
     return !this.waiting && !this.fault;
   }
 
-  get drillsFolder(): string | undefined {
-    return typeof this.choice.drills === 'string' ? this.choice.drills : undefined;
-  }
-
   async start(): Promise<void> {
     const answered = this.nextAnswer();
     this.sendSeat();
     await answered;
-    this.controller = await controllerFor({ ...this.seat, observation: this.observation }, this.choice);
-    if (this.controller && this.camera && this.camera.keep !== 'all') {
-      throw new Forfeit('invalid', 'A control level needs the body\'s own fields, so its camera needs "keep": "all".');
-    }
+    this.controller = await controllerFor(this.seat, this.level, this.layers, this.camera);
+    if (this.controller) this.level = undefined;
   }
 
   act(observations: Float32Array, actions: Float32Array): Promise<void> {
@@ -96,14 +95,15 @@ export abstract class DistantAgent implements Agent {
     this.waiting = undefined;
   }
 
-  private takeChoices({ loadout, camera, level, decoder, drills }: Answer): void {
-    if ((decoder || drills) && !this.trusted) {
-      throw new Forfeit('invalid', 'A remote or sandboxed bot cannot name a "decoder" or "drills".');
-    }
+  protected takeChoices(answer: Answer): void {
+    const { loadout, camera, level } = answer;
+    this.layers = layersNamedIn(answer, this.seat);
+    const [named] = Object.keys(this.layers);
+    if (named && !this.trusted) throw new Forfeit('invalid', `A remote or sandboxed bot cannot name a "${named}".`);
     this.loadout = (loadout ?? undefined) as string[] | undefined;
     ({ camera: this.camera, observation: this.observation } = chooseCamera(this.seat, camera));
     this.layout = layoutAt(this.seat, level);
-    this.choice = { level, decoder, drills };
+    this.level = (level ?? undefined) as string | undefined;
   }
 
   private nextAnswer(actions?: Float32Array): Promise<void> {

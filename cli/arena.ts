@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import type { ActionField, Field, Layout } from '../core/layout.js';
-import { arenaIds } from '../agents/games/registry.js';
 import { seedFlag, setFlag, wholeNumber } from './flags.js';
 import { EXIT_CHECK_FAILED, report, table } from './output.js';
 
@@ -45,10 +44,9 @@ async function check(source: string, { set, seed, steps }: CheckFlags, command: 
 async function list(_flags: unknown, command: Command): Promise<void> {
   const { learnedIds } = await import('../server/match/learned-names.js');
   const { loadArena } = await import('../server/match/load-arena.js');
-  const arenas = (await Promise.all([...arenaIds, ...learnedIds].map(loadArena))).map(({ id, about }) => ({
-    id,
-    about,
-  }));
+  const { shippedVersions } = await import('../agents/games/registry.js');
+  const arenas = [...shippedVersions].map(([id, { about = '' }]) => ({ id, about }));
+  for (const id of learnedIds) arenas.push({ id, about: (await loadArena(id)).about ?? '' });
   report(command, { arenas }, () =>
     table(
       arenas.map(({ id, about }) => [id, about]),
@@ -61,7 +59,11 @@ async function describe(source: string, flags: { set: Record<string, unknown> },
   const { briefly } = await import('../server/match/assets.js');
   const { openLocalVenue } = await import('../server/match/spec.js');
   const { arena, conditions, seats } = await openLocalVenue({ arena: source, options: flags.set });
-  const { stepSeconds, observation, action, loadouts } = seats[0];
+  const { stepSeconds, observation, action, levels, loadouts } = seats[0];
+  const { manifestOf } = await import('../agents/games/registry.js');
+  const { builtInAgents } = await import('../agents/resolve.js');
+  const [bots, tasks] = [builtInAgents(seats[0].arena), Object.keys(manifestOf(arena.id)?.tasks ?? {})];
+  const lists = Object.entries({ Loadouts: loadouts, Bots: bots, Tasks: tasks }).filter(([, names]) => names.length > 0);
   const teams = seats.map(({ players }) => players);
   const options = Object.entries(arena.options.shape).map(([name, { description }]) => ({
     name,
@@ -71,17 +73,18 @@ async function describe(source: string, flags: { set: Record<string, unknown> },
 
   report(
     command,
-    { id: arena.id, about: arena.about, teams, stepSeconds, loadouts, options, observation, action },
+    { id: arena.id, about: arena.about, teams, stepSeconds, loadouts, options, observation, action, levels, bots, tasks },
     () =>
       [
         `${arena.id}: ${arena.about}. ${teams.join(' v ')}, ${Number((1 / stepSeconds).toFixed(2))} steps a second.`,
-        ...(loadouts.length > 0 ? [`Loadouts: ${loadouts.join(', ')}`] : []),
+        lists.map(([kind, names]) => `${kind}: ${names.join(', ')}`).join('\n'),
         table(
           [['option', 'value', ''], ...options.map(({ name, value, about }) => [name, String(value ?? ''), about])],
           3,
         ),
         describeLayout('observation', 'unit', observation, ({ unit }) => unit ?? ''),
         describeLayout('action', 'range', action, describeRange),
+        ...Object.entries(levels).map(([name, level]) => describeLayout(`level ${name}`, 'range', level, describeRange)),
       ].join('\n\n'),
   );
 }

@@ -10,7 +10,10 @@ export type Options = Record<string, unknown>;
 export interface Arena<ArenaOptions extends Options = Options, Game extends Simulation = Simulation> {
   /** A name and a version, as in `hockey-v1`. */
   readonly id: string;
-  readonly about: string;
+  /** One line. A game's manifest may give it instead. */
+  readonly about?: string;
+  /** Set where its action is that of one of its game's control levels. */
+  readonly level?: string;
   /** The id of the arena that this one stands in for. Bots are told that id, so the same ones play both. */
   readonly imitates?: string;
   /** Where its observation is a picture of that arena: the camera that gives the same there. */

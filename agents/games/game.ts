@@ -2,8 +2,9 @@
 import type { Arena } from '../../core/arena.js';
 import type { AgentFactory } from '../agent.js';
 import type { CreateAgent } from '../bot.js';
+import type { Level } from '../levels/level.js';
 
-export type Lazy<Part> = () => Part | Promise<Part>;
+type Lazy<Part> = () => Part | Promise<Part>;
 
 export interface GameVersion {
   readonly load: Lazy<Arena>;
@@ -28,6 +29,7 @@ export interface Game {
   /** By id, oldest first. None is ever removed, since stored replays need it. */
   readonly versions: Readonly<Record<string, GameVersion>>;
   readonly bots?: Readonly<Record<string, GameBot>>;
+  readonly levels?: Readonly<Record<string, Level>>;
   /** Each gives a `Task`, whose name is then `GAME/NAME`. */
   readonly tasks?: Readonly<Record<string, Lazy<object>>>;
 }

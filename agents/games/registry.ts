@@ -1,7 +1,9 @@
 // Finds a game's manifest by name. Games are built on this layer, so it imports none of them.
+import { dirname, resolve } from 'node:path';
 import type { Arena } from '../../core/arena.js';
-import { unknownName } from '../../core/errors.js';
-import type { Game } from './game.js';
+import { InputError, unknownName } from '../../core/errors.js';
+import { packageFile } from '../../core/node/package-file.js';
+import type { Game, GameVersion } from './game.js';
 
 /** The URL of a module in `arenas/`. */
 export const inArenas = (path: string): string => new URL(`../../arenas/${path}.js`, import.meta.url).href;
@@ -18,8 +20,34 @@ export const arenaIds = [...shippedVersions.keys()];
 /** An id without its version. */
 export const gameOf = (id: string): string => id.replace(/-v\d+$/, '');
 
+/** The games of the user's that this thread has loaded, by the id of each version. */
+const ownGames = new Map<string, { readonly game: Game; readonly file: string }>();
+
+/** Results and builds name a game only by its id, so no two manifests may share one. */
+export function registerGame(game: Game, file: string): void {
+  for (const id of Object.keys(game.versions)) {
+    const owner = shippedGames.has(gameOf(id)) ? 'a shipped game' : (ownGames.get(id)?.file ?? file);
+    if (owner !== file) throw new InputError(`${file} needs another name for ${id}, which belongs to ${owner}.`);
+    ownGames.set(id, { game, file });
+  }
+}
+
 /** The manifest of an arena's game, if it has one. */
-export const manifestOf = (id: string): Game | undefined => shippedGames.get(gameOf(id));
+export const manifestOf = (id: string): Game | undefined => ownGames.get(id)?.game ?? shippedGames.get(gameOf(id));
+
+export const levelsOf = (id: string): NonNullable<Game['levels']> => manifestOf(id)?.levels ?? {};
+
+/** The path of each build that a level runs. A shipped game names them from `builds/`, and a user's from its manifest. */
+export function defaultLayers(id: string, level: string): Record<string, string> {
+  const folder = ownGames.has(id) ? dirname(ownGames.get(id)!.file) : packageFile('builds');
+  const layers = Object.entries(levelsOf(id)[level].layers ?? {});
+  return Object.fromEntries(layers.map(([name, path]) => [name, resolve(folder, path)]));
+}
+
+export async function loadVersion({ load, about }: GameVersion): Promise<Arena> {
+  const arena = await load();
+  return about === undefined ? arena : Object.assign(arena, { about });
+}
 
 const playedAs = (id: string): string => manifestOf(id)?.versions[id]?.playsAs ?? id;
 
@@ -31,5 +59,5 @@ export async function shippedArena(name: string, others: readonly string[] = [])
   const id = arenaIds.findLast((candidate) => candidate === name || gameOf(candidate) === name);
   const ids = [...arenaIds, ...others];
   if (id === undefined) throw unknownName('arena', name, [...new Set(ids.map(gameOf)), ...ids]);
-  return shippedVersions.get(id)!.load();
+  return loadVersion(shippedVersions.get(id)!);
 }

@@ -2,7 +2,7 @@
 import { readSync, writeSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { Forfeit, type Agent, type Seat } from '../agent.js';
-import { layoutAt, type LevelChoice } from '../levels/levels.js';
+import { layoutAt } from '../levels/choice.js';
 import { MARKER } from './answer-reader.js';
 import { HOST_DESCRIPTOR } from './bot-process.js';
 import { describeError } from './describe-error.js';
@@ -13,7 +13,7 @@ const RETIRE_ABOVE_BYTES = 256 * 1024 * 1024;
 const MAX_MATCHES = 200;
 
 /** An agent whose camera is still as its bot wrote it. */
-type Guest = Omit<Agent, 'camera'> & LevelChoice & { readonly camera?: unknown };
+type Guest = Omit<Agent, 'camera'> & { readonly camera?: unknown };
 
 /** Gives an agent that is ready to act. Matches count from 0. */
 type Seating = (seat: Seat, match: number) => Promise<Guest>;
@@ -52,11 +52,11 @@ function giveUp(error: unknown): never {
 }
 
 async function play(seat: Seat, agent: Guest): Promise<void> {
-  const { loadout, camera, level, decoder, drills } = agent;
+  const { loadout, camera, level, layers } = agent;
   const { size } = layoutAt(seat, level);
   const flat = new Float32Array(seat.players * size);
   const rows = Array.from({ length: seat.players }, (_, player) => flat.subarray(player * size, (player + 1) * size));
-  answer({ loadout, camera, level, decoder, drills });
+  answer({ ...layers, loadout, camera, level });
 
   for (let question = nextFrame(); question.kind === FRAME.observations; question = nextFrame()) {
     const { buffer, byteOffset, byteLength } = question.payload;

@@ -3,21 +3,22 @@ import { dirname, resolve } from 'node:path';
 import { Random } from '../../core/math/random.js';
 import { keepJournal } from '../../core/node/journal.js';
 import { importUserModule } from '../../core/node/user-module.js';
-import { Forfeit, type Seat } from '../agent.js';
+import { Forfeit, type Agent, type Seat } from '../agent.js';
 import { observationsIn, type Bot, type CreateAgent } from '../bot.js';
-import { layoutAt, type LevelChoice } from '../levels/levels.js';
+import { layersNamedIn, layoutAt } from '../levels/choice.js';
 import { readActions } from '../read-actions.js';
 import { host, seatWith } from './host.js';
 
 const file = process.argv[2];
 keepJournal();
 
-type Choices = LevelChoice & Pick<Seat, 'observation'> & { readonly camera?: unknown };
+type Choices = Pick<Agent, 'level' | 'layers'> & Pick<Seat, 'observation'> & { readonly camera?: unknown };
 
 async function createBot(seat: Seat, match: number): Promise<Choices & { bot: Bot }> {
   const random = new Random(seat.seed);
   Math.random = () => random.next();
-  const { default: createAgent, level, decoder, drills, camera } = await importUserModule(file, match);
+  const exports = await importUserModule(file, match);
+  const { default: createAgent, level, camera } = exports;
   if (typeof createAgent !== 'function') {
     throw new Forfeit('invalid', `${file} must "export default function createAgent(seat)".`);
   }
@@ -28,9 +29,9 @@ async function createBot(seat: Seat, match: number): Promise<Choices & { bot: Bo
   if (typeof bot?.act !== 'function') {
     throw new Forfeit('invalid', `createAgent in ${file} must return an object with a method "act".`);
   }
-  const besideTheBot = (path: unknown): unknown => (typeof path === 'string' ? resolve(dirname(file), path) : path);
-  const builds = { decoder: besideTheBot(decoder), drills: besideTheBot(drills) };
-  return { bot, camera, observation, level, ...builds };
+  const layers = layersNamedIn(exports, seat);
+  for (const name in layers) layers[name] = resolve(dirname(file), layers[name]);
+  return { bot, camera, observation, level: level as string | undefined, layers };
 }
 
 await host(file, async (seat, match) => {

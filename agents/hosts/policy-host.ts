@@ -1,4 +1,5 @@
 // The process that a sandboxed network runs in. Its arguments are the network's path and hash.
+import { layoutAt } from '../levels/choice.js';
 import { policyAgents } from '../onnx/load-policy.js';
 import { keepFinite } from '../read-actions.js';
 import { host } from './host.js';
@@ -11,9 +12,10 @@ await host(path, async (seat) => {
   return {
     loadout: agent.loadout,
     camera: agent.camera,
+    level: agent.level,
     async act(observations, actions) {
       await agent.act(observations, actions);
-      keepFinite(actions, seat.action);
+      keepFinite(actions, layoutAt(seat, agent.level));
     },
   };
 });

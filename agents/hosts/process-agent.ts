@@ -1,5 +1,6 @@
 import { Forfeit, type Seat } from '../agent.js';
-import { DistantAgent } from '../distant-agent.js';
+import { DistantAgent, type Answer } from '../distant-agent.js';
+import { JournalledProcess } from '../journalled-process.js';
 import { SandboxedProcess } from '../sandbox/sandboxed-process.js';
 import type { BotProcess } from './bot-process.js';
 import { BoundedLog } from './bounded-log.js';
@@ -28,6 +29,12 @@ export abstract class ProcessAgent extends DistantAgent {
 
   log(): string {
     return this.output.toString();
+  }
+
+  protected override takeChoices(answer: Answer): void {
+    super.takeChoices(answer);
+    if (this.process instanceof JournalledProcess)
+      Object.values(this.layers).forEach(this.process.noteBuild, this.process);
   }
 
   /** A process that died has usually just printed why. */

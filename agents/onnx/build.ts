@@ -5,7 +5,7 @@ import { cameraSettings, type Camera } from '../../core/camera/settings.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import { makeFolder } from '../../core/node/make-folder.js';
 import { replaceFile } from '../../core/node/replace-file.js';
-import { contentHash } from './fit.js';
+import { ACTIONS_LEVEL, contentHash } from './fit.js';
 import { inspectModel, withMetadata } from './format.js';
 import { descriptionIn, metadataOf } from './metadata.js';
 
@@ -13,9 +13,6 @@ const MANIFEST = 'agent.json';
 const FORMAT = 1;
 const ROLE = /^[a-z]+$/;
 const MODEL_FILE = /^[a-z]+-[0-9a-f]{16}\.onnx$/;
-
-/** The control level of a policy that gives the arena's own actions. */
-export const ACTIONS_LEVEL = 'actions';
 
 const manifestSchema = z.object({
   format: z.literal(FORMAT, `this version of Touchline reads format ${FORMAT}`),

@@ -3,12 +3,12 @@ import type { Camera } from '../../core/camera/settings.js';
 import type { ActionField } from '../../core/layout.js';
 import { playAlike } from '../games/registry.js';
 import { InputError } from '../../core/errors.js';
-import { originOf, withCamera, type Seat } from '../agent.js';
-import { DRILL, levelsFor, ORDER_LAYOUT } from '../levels/layouts.js';
+import { withCamera, type Seat } from '../agent.js';
+import { originOf } from '../seats.js';
 import { changesThatFit } from './fitting-options.js';
 
 /** What a network must agree on with the game that it plays. Any seat is one. */
-export type Layouts = Pick<Seat, 'arena' | 'observation' | 'action'>;
+export type Layouts = Pick<Seat, 'arena' | 'observation' | 'action'> & Partial<Pick<Seat, 'levels' | 'level'>>;
 
 /** What a network was made for: an arena's id, and the hash of its layouts under the options of the time. */
 export interface Fit {
@@ -19,6 +19,9 @@ export interface Fit {
   /** The control level that it answers at, which then decides the action's layout. */
   readonly level?: string;
 }
+
+/** The control level of a policy that gives the arena's own actions. */
+export const ACTIONS_LEVEL = 'actions';
 
 const HASH_DIGITS = 16;
 
@@ -45,9 +48,9 @@ export function fitOf(layouts: Layouts, camera?: Camera): Fit {
 }
 
 /** The layouts of a network that was made so. */
-export const layoutsFor = ({ camera, level }: Partial<Fit>, layouts: Layouts): Layouts => ({
+export const layoutsFor = ({ camera, level = '' }: Partial<Fit>, layouts: Layouts): Layouts => ({
   ...withCamera(layouts, camera),
-  action: level === DRILL ? ORDER_LAYOUT : layouts.action,
+  action: layouts.levels?.[level] ?? layouts.action,
 });
 
 /** Refuses a network that was made for something else. `subject` names it in the message. */
@@ -59,8 +62,9 @@ export function checkFit(subject: string, made: Partial<Fit>, layouts: Layouts):
 }
 
 function misfitOf(made: Partial<Fit>, layouts: Layouts): string | undefined {
-  if (made.level === DRILL && !levelsFor(layouts.observation, layouts.action)[DRILL])
-    return `plays at the level "${DRILL}", which ${layouts.arena} does not have under these options`;
+  const { level = ACTIONS_LEVEL } = made;
+  if (level !== ACTIONS_LEVEL && !Object.hasOwn(layouts.levels ?? {}, level))
+    return `plays at the level "${level}", which ${layouts.arena} does not have under these options`;
   const { layout } = fitOf(layoutsFor(made, layouts));
   return (made.layout ?? layout) === layout ? undefined : `is for another layout of ${layouts.arena}`;
 }

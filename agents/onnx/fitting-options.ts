@@ -1,7 +1,8 @@
 // A build holds only the hash of its layouts, so the options that it needs are found by trying values.
 import { z } from 'zod';
 import type { Arena, Options } from '../../core/arena.js';
-import { seatsFor, type Seat } from '../agent.js';
+import type { Seat } from '../agent.js';
+import { seatsFor } from '../seats.js';
 
 /** The search runs while somebody waits for an error, perhaps on a server. */
 const MOST = { valuesOfAnOption: 256, combinations: 2000 };

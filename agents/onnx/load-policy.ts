@@ -1,21 +1,18 @@
-import { ActionCodec } from '../../core/action-codec.js';
-import { encoderLayouts } from '../../arenas/football/skills/layout.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import type { Agent, AgentFactory, Seat } from '../agent.js';
-import { drillController, type Drills } from '../../arenas/football/skills/controller.js';
-import { ORDER_LAYOUT, STEPS_PER_ORDER, takesOrders } from '../levels/layouts.js';
-import type { Controller } from '../levels/levels.js';
+import { levelsOf } from '../games/registry.js';
+import { controllerFor, limiterFor } from '../levels/controller.js';
+import type { Controller } from '../levels/level.js';
 import { refuseNaN } from '../read-actions.js';
-import { checkFit, layoutsFor, type Fit, type Layouts } from './fit.js';
-import { inspectModel } from './format.js';
-import { descriptionIn } from './metadata.js';
+import { ACTIONS_LEVEL, checkFit, layoutsFor, type Fit, type Layouts } from './fit.js';
 import { loadModel, type Model } from './model.js';
 import { readPolicyFile, type PolicyFile } from './policy-file.js';
 import { policyOf, type FittedPolicy } from './policy.js';
 
-interface Loaded extends Pick<PolicyFile, 'subject' | 'hash' | 'fit' | 'loadout'> {
+interface Loaded extends Pick<PolicyFile, 'subject' | 'hash' | 'fit' | 'loadout' | 'layers'> {
   readonly model: Promise<Model>;
-  readonly drills?: () => Promise<Drills>;
+  /** Absent for a policy that gives the arena's own actions. */
+  readonly level?: string;
 }
 
 const PRECISIONS = '. ONNX Runtime lacks most operations in bfloat16, and some in float64: export policy.float().';
@@ -24,48 +21,28 @@ const PRECISIONS = '. ONNX Runtime lacks most operations in bfloat16, and some i
 const cache = new Map<string, Loaded>();
 
 function loadLatest(path: string): Loaded {
-  const { subject, hash, fit, loadout, bytes, externalData, drills } = readPolicyFile(path);
+  const { subject, hash, fit, loadout, bytes, externalData, layers } = readPolicyFile(path);
   if (cache.get(path)?.hash !== hash) {
-    const load = (network: Uint8Array): Promise<Model> =>
-      loadModel(network, { externalData }).catch((error) => {
-        const lacksKernel = /not find an implementation/.test(messageOf(error));
-        throw new InputError(`${subject} does not load: ${messageOf(error)}${lacksKernel ? PRECISIONS : ''}`);
-      });
-    const loadDrills = async (network: Uint8Array): Promise<Drills> => {
-      const layouts = encoderLayouts(descriptionIn(inspectModel(network).metadata).arena);
-      return { layouts, policy: (await policyOf(`The drills of ${path}`, await load(network), layouts)).policy };
-    };
-    let below: Promise<Drills> | undefined;
-    cache.set(path, {
-      subject,
-      hash,
-      fit,
-      loadout,
-      model: load(bytes),
-      drills: drills && (() => (below ??= loadDrills(drills))),
+    const model = loadModel(bytes, { externalData }).catch((error) => {
+      const lacksKernel = /not find an implementation/.test(messageOf(error));
+      throw new InputError(`${subject} does not load: ${messageOf(error)}${lacksKernel ? PRECISIONS : ''}`);
     });
+    const level = fit.level === ACTIONS_LEVEL ? undefined : fit.level;
+    cache.set(path, { subject, hash, fit, loadout, layers, level, model });
   }
   return cache.get(path)!;
 }
 
-async function fitted(loaded: Loaded, layouts: Layouts): Promise<FittedPolicy> {
-  const model = await loaded.model;
-  checkFit(loaded.subject, loaded.fit, layouts);
-  const own = layoutsFor(loaded.fit, layouts);
-  if (own.action.size !== layouts.action.size && !loaded.drills) {
-    throw new InputError(
-      `${loaded.subject} needs the layers below its level, "${loaded.fit.level}". Enter its whole build.`,
-    );
-  }
-  return policyOf(loaded.subject, model, own);
+async function fitted({ subject, fit, level, layers, model }: Loaded, layouts: Layouts): Promise<FittedPolicy> {
+  const session = await model;
+  checkFit(subject, fit, layouts);
+  const declared = level === undefined || layouts.level ? undefined : levelsOf(layouts.arena)[level];
+  if (declared?.holdsLayers && Object.keys(declared.layers ?? {}).some((name) => !layers[name]))
+    throw new InputError(`${subject} needs the layers below its level, "${level}". Enter its whole build.`);
+  return policyOf(subject, session, layoutsFor(fit, layouts));
 }
 
-/** Whether its answers are orders, in a seat that takes joint targets. */
-const needsDrills = ({ drills }: Loaded, { action }: Layouts): boolean => drills !== undefined && !takesOrders(action);
-
-export type LoadedPolicy = Pick<PolicyFile, 'hash' | 'loadout'> &
-  Pick<Fit, 'camera'> &
-  FittedPolicy & { readonly needsDrills: boolean };
+export type LoadedPolicy = Pick<Loaded, 'hash' | 'loadout' | 'level' | 'layers'> & Pick<Fit, 'camera'> & FittedPolicy;
 
 /** A build's loadout, for each player of a seat. */
 export const loadoutFor = ({ players }: Seat, loadout: string | undefined): string[] | undefined =>
@@ -74,14 +51,8 @@ export const loadoutFor = ({ players }: Seat, loadout: string | undefined): stri
 /** The policy of a build's folder or an .onnx file, with its hash. One that does not fit is refused. */
 export async function loadPolicy(path: string, layouts: Layouts): Promise<LoadedPolicy> {
   const loaded = loadLatest(path);
-  const { hash, loadout, fit } = loaded;
-  return {
-    ...(await fitted(loaded, layouts)),
-    hash,
-    loadout,
-    camera: fit.camera,
-    needsDrills: needsDrills(loaded, layouts),
-  };
+  const { hash, loadout, level, layers, fit } = loaded;
+  return { ...(await fitted(loaded, layouts)), hash, loadout, level, layers, camera: fit.camera };
 }
 
 /** Agents that play the policy with this hash, and never a later one under the same name. */
@@ -96,13 +67,16 @@ export async function policyAgents(path: string, hash: string): Promise<AgentFac
     return {
       loadout: loadoutFor(seat, loaded.loadout),
       camera: loaded.fit.camera,
+      get level() {
+        return controller ? undefined : loaded.level;
+      },
       async start() {
         const { policy, stateSize } = await fitted(loaded, seat);
         const states = new Float32Array(seat.players * stateSize);
         act = (observations, actions) => policy(observations, actions, states);
-        if (!needsDrills(loaded, seat)) return;
-        controller = drillController(seat, await loaded.drills!());
-        act = commanding(seat, act, controller);
+        if (loaded.level === undefined) return;
+        controller = await controllerFor(seat, loaded.level, loaded.layers, loaded.fit.camera);
+        act = onceAPeriod(seat, loaded.level, act, controller);
       },
       act: (observations, actions) => act(observations, actions),
       intents: () => controller?.intents?.(),
@@ -110,18 +84,17 @@ export async function policyAgents(path: string, hash: string): Promise<AgentFac
   };
 }
 
-/** New orders come on a slow clock, and are carried out in every step. They are clamped and rounded as in training. */
-function commanding({ players }: Seat, decide: Agent['act'], controller: Controller): Agent['act'] {
-  const orders = new Float32Array(players * ORDER_LAYOUT.size);
-  const [codec, codes] = [new ActionCodec(ORDER_LAYOUT, players), new Int16Array(orders.length)];
+/** A network at a level decides once in each period, as it did in training. That is carried out in every step. */
+function onceAPeriod(seat: Seat, level: string, decide: Agent['act'], controller?: Controller): Agent['act'] {
+  const layout = seat.levels[level];
+  const [given, limit] = [new Float32Array(seat.players * layout.size), limiterFor(layout)];
   let steps = 0;
   return async (observations, actions) => {
-    if (steps++ % STEPS_PER_ORDER === 0) {
-      await decide(observations, orders);
-      refuseNaN(orders, ORDER_LAYOUT);
-      codec.encode(orders, codes);
-      codec.decode(codes, orders);
+    if (steps++ % layout.period === 0) {
+      await decide(observations, given);
+      refuseNaN(given, layout);
+      limit(given);
     }
-    await controller(observations, orders, actions);
+    return controller ? controller(observations, given, actions) : actions.set(given);
   };
 }

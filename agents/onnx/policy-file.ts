@@ -1,9 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { InputError, messageOf } from '../../core/errors.js';
-import { DRILL } from '../levels/layouts.js';
-import { ACTIONS_LEVEL, readBuild } from './build.js';
-import { contentHash, type Fit } from './fit.js';
+import { readBuild, type Build } from './build.js';
+import { ACTIONS_LEVEL, contentHash, type Fit } from './fit.js';
 import { inspectModel } from './format.js';
 import { descriptionIn } from './metadata.js';
 import type { ModelOptions } from './model.js';
@@ -17,29 +16,32 @@ export interface PolicyFile extends Pick<ModelOptions, 'externalData'> {
   /** Empty for a file that has no metadata of ours. */
   readonly fit: Partial<Fit>;
   readonly loadout?: string;
-  /** For a policy at the level `drill`: the network that carries out its orders. */
-  readonly drills?: Uint8Array;
+  /** For a policy at a control level: the networks that carry out its actions, by name. */
+  readonly layers: Readonly<Record<string, Uint8Array>>;
 }
 
 /** Takes an .onnx file or a build's folder. */
-export function readPolicyFile(path: string): PolicyFile {
-  const file = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readBuildPolicy(path) : readOnnxFile(path);
-  const { level = ACTIONS_LEVEL } = file.fit;
-  if (level === ACTIONS_LEVEL || level === DRILL) return file;
-  throw new InputError(`${file.subject} has the control level "${level}", which is unknown.`);
-}
+export const readPolicyFile = (path: string): PolicyFile =>
+  statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readBuildPolicy(path) : readOnnxFile(path);
 
 function readBuildPolicy(folder: string): PolicyFile {
-  const { name, arena, layout, level, loadout, camera, below, models, hash } = readBuild(folder);
+  const build = readBuild(folder);
+  const { name, arena, layout, level, loadout, camera, models, hash } = build;
   const subject = `The build "${name}" (${folder})`;
   if (!models.policy) throw new InputError(`${subject} has no policy, so it cannot play.`);
-  const file = { subject, bytes: models.policy, hash, fit: { arena, layout, camera, level }, loadout };
-  if (level !== DRILL) return file;
-  const held = models.drills ? contentHash(models.drills) : 'none';
-  if (held !== below.drills) {
-    throw new InputError(`${subject} was trained on the layer "drills" ${below.drills}, but holds ${held}.`);
+  const layers = layersHeldBy(subject, build);
+  return { subject, bytes: models.policy, hash, fit: { arena, layout, camera, level }, loadout, layers };
+}
+
+/** Refuses a build whose layers are not those that it was trained on. */
+export function layersHeldBy(subject: string, { level, below, models }: Build): PolicyFile['layers'] {
+  const names = level === ACTIONS_LEVEL ? [] : Object.keys(below);
+  for (const name of names) {
+    const held = models[name] ? contentHash(models[name]) : 'none';
+    if (held !== below[name])
+      throw new InputError(`${subject} was trained on the layer "${name}" ${below[name]}, but holds ${held}.`);
   }
-  return { ...file, drills: models.drills };
+  return Object.fromEntries(names.map((name) => [name, models[name]]));
 }
 
 function readOnnxFile(path: string): PolicyFile {
@@ -48,8 +50,8 @@ function readOnnxFile(path: string): PolicyFile {
     const { metadata, externalPaths } = inspectModel(bytes);
     const externalData = externalPaths.map((name) => ({ path: name, data: readBeside(path, name) }));
     const hash = contentHash(bytes, ...externalData.map(({ data }) => data));
-    const { loadout, layers, ...fit } = descriptionIn(metadata);
-    return { subject: `The policy ${path}`, bytes, externalData, hash, fit, loadout, drills: layers?.drills };
+    const { loadout, layers = {}, ...fit } = descriptionIn(metadata);
+    return { subject: `The policy ${path}`, bytes, externalData, hash, fit, loadout, layers };
   } catch (error) {
     throw new InputError(`Cannot read ${path} as an ONNX model: ${messageOf(error)}`);
   }

@@ -3,7 +3,9 @@ import type { AgentFactory } from '../agent.js';
 import { observationsIn, type Bot, type CreateAgent } from '../bot.js';
 import type { GameBot } from '../games/game.js';
 import { manifestOf } from '../games/registry.js';
-import { controllerFor, layoutAt, type Controller } from '../levels/levels.js';
+import { layoutAt } from '../levels/choice.js';
+import { controllerFor } from '../levels/controller.js';
+import type { Controller } from '../levels/level.js';
 import { readActions } from '../read-actions.js';
 import { idle, random } from './basic.js';
 
@@ -38,7 +40,7 @@ const withNamedFields =
       },
       async start() {
         bot = await createBot({ ...seat, action });
-        controller = await controllerFor(seat, { level });
+        controller = await controllerFor(seat, level);
       },
       intents: () => controller?.intents?.(),
       async act(observations, actions) {

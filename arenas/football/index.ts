@@ -1,5 +1,7 @@
 import type { Game } from '../../agents/games/game.js';
 import type { Task } from '../../training/tasks/task.js';
+import { humanoidLevels } from '../humanoid/skills/levels.js';
+import { ORDER_LAYOUT, STEPS_PER_ORDER } from './skills/orders.js';
 import type { Drill } from './tasks/drills/drill.js';
 
 const drillTask = async (drill: Drill): Promise<Task> =>
@@ -26,6 +28,16 @@ export default {
     },
   },
   bots: { playbook: { level: 'drill', load: async () => (await import('./bots/playbook.js')).default } },
+  levels: {
+    ...humanoidLevels,
+    drill: {
+      action: ({ control }) => (control === 'torque' ? undefined : ORDER_LAYOUT.fields),
+      period: STEPS_PER_ORDER,
+      layers: { drills: 'drill/drills' },
+      holdsLayers: true,
+      load: async () => (await import('./skills/load-drills.js')).loadDrillController,
+    },
+  },
   tasks: {
     follow: async () => drillTask((await import('./tasks/drills/follow.js')).follow),
     dribble: async () => drillTask((await import('./tasks/drills/dribble.js')).dribble),

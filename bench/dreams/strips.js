@@ -3,7 +3,7 @@
 // real game, each GAME, and the still and moving layers of the first. After 25 frames they go on below.
 import { writeFileSync } from 'node:fs';
 import { loadAgent } from '../../dist/agents/load.js';
-import { seatsFor } from '../../dist/agents/agent.js';
+import { seatsFor } from '../../dist/agents/seats.js';
 import { resolveAgent } from '../../dist/agents/resolve.js';
 import { loadArena } from '../../dist/index.js';
 import { contactSheet } from './png.js';

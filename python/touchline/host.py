@@ -88,7 +88,9 @@ def _play(channel: Channel, prepare: Callable[[Any], Prepared]) -> None:
     act = getattr(bot, "act", bot)
     if not callable(act):
         raise InvalidBot('create_agent must return an object with a method "act", or a function.')
-    channel.answer({"loadout": getattr(bot, "loadout", None), "camera": camera, **(choice if seat.levels else {})})
+    layers = {name: choice.get("paths", {}).get(name) for level in seat.levels.values() for name in level.layers}
+    level = choice.get("level") if seat.levels else None
+    channel.answer({**layers, "loadout": getattr(bot, "loadout", None), "camera": camera, "level": level})
 
     while (question := channel.read())[0] == OBSERVATIONS:
         numbers = numbers_in(question[1], as_array=camera is not None)

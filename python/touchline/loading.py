@@ -38,13 +38,12 @@ def _prepare_module(module: ModuleType, _seat: Any) -> Prepared:
 
 
 def _level_choice(module: ModuleType) -> dict[str, Any]:
-    """Only text counts, since a bot may well have a network called `decoder`, or a number called `level`."""
+    """Only text counts, since a bot may well have a number called `level`, or a network of a layer's name."""
     level = getattr(module, "level", None)
     if not isinstance(level, str):
         return {}
-    named = {name: getattr(module, name, None) for name in ("decoder", "drills")}
-    paths = {name: path for name, path in named.items() if isinstance(path, (str, Path))}
-    return {"level": level} | {name: str(Path(module.__file__).parent / path) for name, path in paths.items()}
+    texts = {name: value for name, value in vars(module).items() if isinstance(value, (str, Path))}
+    return {"level": level, "paths": {name: str(Path(module.__file__).parent / path) for name, path in texts.items()}}
 
 
 def _camera_choice(module: ModuleType) -> dict[str, Any]:

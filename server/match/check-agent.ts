@@ -31,7 +31,7 @@ class Probe {
         await act(observations, actions);
         this.milliseconds += performance.now() - start;
         this.steps++;
-        // Under a drill the joint targets are the decoder's, and nothing that the bot's author can mend.
+        // A controller's actions are its own, and nothing that the bot's author can mend.
         if (agent.intents?.()) this.acted = true;
         else actions.forEach(note);
       };

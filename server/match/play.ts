@@ -1,5 +1,6 @@
 // The one match loop. The command, tournaments, rooms and training gates all come through playMatch.
-import { seatsFor, type AgentFactory } from '../../agents/agent.js';
+import type { AgentFactory } from '../../agents/agent.js';
+import { seatsFor } from '../../agents/seats.js';
 import { loadAgent } from '../../agents/load.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import { shareable } from '../../agents/shareable.js';

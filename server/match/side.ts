@@ -1,4 +1,12 @@
-import { Forfeit, withCamera, type Agent, type AgentFactory, type Intent, type Seat } from '../../agents/agent.js';
+import {
+  Forfeit,
+  withCamera,
+  type Agent,
+  type AgentFactory,
+  type Intent,
+  type Layers,
+  type Seat,
+} from '../../agents/agent.js';
 import { refuseNaN } from '../../agents/read-actions.js';
 import type { Observer, CameraObservers } from '../../core/camera/observers.js';
 import { describeUnknown, isInputError, messageOf } from '../../core/errors.js';
@@ -65,8 +73,8 @@ export class Side {
     }
   }
 
-  get drillsFolder(): string | undefined {
-    return this.agent.drillsFolder;
+  get layers(): Layers | undefined {
+    return this.agent.layers;
   }
 
   /** One for each player, with null for one whose agent does not say. */

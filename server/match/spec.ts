@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { seatsFor, type Seat } from '../../agents/agent.js';
+import type { Seat } from '../../agents/agent.js';
+import { seatsFor } from '../../agents/seats.js';
 import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import type { Arena, Options } from '../../core/arena.js';
 import { arenaIds } from '../../agents/games/registry.js';

@@ -68,7 +68,7 @@ export class Catalogue {
       const { arena, conditions, seats } = await openVenue({ arena: source });
       const playable = arena.scene({ options: conditions.options, seed: 0 }).controls !== undefined;
       const agents = this.agentsFor(seats[0].arena);
-      listed.push({ id, about: arena.about, sides: seats.length, agents, playable });
+      listed.push({ id, about: arena.about ?? '', sides: seats.length, agents, playable });
     }
     return listed;
   }

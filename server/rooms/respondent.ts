@@ -1,4 +1,5 @@
 import { Forfeit, type Agent, type Seat } from '../../agents/agent.js';
+import { layoutAt } from '../../agents/levels/choice.js';
 import { loadAgent } from '../../agents/load.js';
 import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import { shareable } from '../../agents/shareable.js';
@@ -56,12 +57,12 @@ export class Respondent {
     this.seat = seat;
     this.agent = createAgent(seat);
     await this.agent.start?.();
-    return { loadout: this.agent.loadout, camera: this.agent.camera };
+    return { loadout: this.agent.loadout, camera: this.agent.camera, level: this.agent.level };
   }
 
   private async act(observations: Float32Array): Promise<Partial<ClientMessages['answer']>> {
-    const { players, action } = this.seat;
-    const flat = new Float32Array(players * action.size);
+    const action = layoutAt(this.seat, this.agent!.level);
+    const flat = new Float32Array(this.seat.players * action.size);
     await this.agent!.act(observations, flat);
     const actions = [];
     for (let at = 0; at < flat.length; at += action.size) actions.push([...flat.subarray(at, at + action.size)]);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { fingerprint } from '../../agents/fingerprint.js';
-import { shippedDecoder, shippedDrills } from '../../agents/levels/shipped.js';
+import { defaultLayers } from '../../agents/games/registry.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import type { Options } from '../../core/arena.js';
 import { InputError, unknownName } from '../../core/errors.js';
@@ -121,7 +121,8 @@ export function planAmong(
 
 /** An arena of the user's may be edited under one id, and a release may ship other builds below the control levels. */
 function foundationOf({ conditions, seats }: Pick<Venue, 'conditions' | 'seats'>): string | undefined {
-  const builds = Object.keys(seats[0].levels).length > 0 ? [shippedDecoder(), shippedDrills()] : [];
+  const [{ arena, levels }] = seats;
+  const builds = Object.keys(levels).flatMap((level) => Object.values(defaultLayers(arena, level)));
   const files = [conditions.arena].filter(isArenaModule).concat(builds.map((build) => join(build, 'agent.json')));
   return files.length > 0 ? fingerprint('', files).hash : undefined;
 }

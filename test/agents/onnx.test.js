@@ -222,7 +222,7 @@ describe('in a match', () => {
       ...champion,
       models: { ...models, policy: steady(seat, [0, 0, 0]) },
     });
-    await expect(loadPolicy(folder, seat)).resolves.toMatchObject({ needsDrills: true });
+    await expect(loadPolicy(folder, seat)).resolves.toMatchObject({ level: 'drill' });
     await expect(loadPolicy(policyFileIn(folder), seat)).rejects.toMatchObject(refusal(/Enter its whole build/));
   });
 

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { seatsFor } from '../../dist/agents/agent.js';
+import { seatsFor } from '../../dist/agents/seats.js';
 import { writeBuild } from '../../dist/agents/onnx/build.js';
 import { fitOf } from '../../dist/agents/onnx/fit.js';
 import { withMetadata } from '../../dist/agents/onnx/format.js';

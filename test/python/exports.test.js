@@ -90,5 +90,5 @@ for settings in [{"teammate": "mate"}, {"teammate": "loadout.onnx"}, {"teammate"
 
 test('an export holds the very layer that it was trained on', async () => {
   await exportAll();
-  expect(drills.equals(readPolicyFile(scratch.path('team.onnx')).drills)).toBe(true);
+  expect(drills.equals(readPolicyFile(scratch.path('team.onnx')).layers.drills)).toBe(true);
 });

@@ -1,5 +1,5 @@
 import { afterEach } from '@jest/globals';
-import { seatsFor } from '../../dist/agents/agent.js';
+import { seatsFor } from '../../dist/agents/seats.js';
 import { pursuit } from '../../dist/arenas/racing/bots/pursuit.js';
 import { racing } from '../../dist/arenas/racing/rules/arena.js';
 import { OBSERVED } from '../../dist/arenas/racing/rules/observation.js';

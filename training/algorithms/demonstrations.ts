@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { seatsFor, withCamera, type Seat } from '../../agents/agent.js';
+import { withCamera, type Seat } from '../../agents/agent.js';
+import { seatsFor } from '../../agents/seats.js';
 import { checkFit, fitOf } from '../../agents/onnx/fit.js';
 import type { Camera } from '../../core/camera/settings.js';
 import { CameraObservers } from '../../core/camera/observers.js';

@@ -1,7 +1,7 @@
 // Drill priors (Liu et al., 2022). Each learns to foretell an encoder's latent without seeing the drill's target, so it
 // holds how that drill moves and not where to.
 import { z } from 'zod';
-import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/layouts.js';
+import { LATENT_LIMIT, LATENT_SIZE } from '../policy/latent.js';
 import { InputError } from '../../core/errors.js';
 import { constants, mlp, parametersOf, tf, type Arrays, type Tensor, type Tensors } from '../engine/index.js';
 import { chosenOutput } from '../policy/bottleneck.js';

@@ -1,4 +1,6 @@
-import { seatsFor, type Seat } from '../../agents/agent.js';
+import type { Seat } from '../../agents/agent.js';
+import { seatsFor } from '../../agents/seats.js';
+import { limiterFor } from '../../agents/levels/controller.js';
 import { loadoutFor } from '../../agents/onnx/load-policy.js';
 import { ActionCodec } from '../../core/action-codec.js';
 import type { Simulation } from '../../core/arena.js';
@@ -26,6 +28,7 @@ export const studentsIn = (seats: readonly Seat[], allSides: boolean): number =>
 
 /** Rounds all the players' actions in place, as a match does. One serves many games, and so stays in the cache. */
 export function quantiserFor({ seats }: OpenTask): (actions: Float32Array) => void {
+  if (seats[0].level) return limiterFor(seats[0].action);
   const codec = new ActionCodec(seats[0].action, studentsIn(seats, true));
   const codes = new Int16Array(codec.size);
   return (actions) => {
@@ -72,8 +75,8 @@ export class Environment {
         : this.seatOpponent(seat, firstPlayer));
       if (seat.loadouts.length > 0) loadouts.push(...(chosen ?? Array(seat.players).fill(seat.loadouts[0])));
       const seated = this.posts.find(({ post }) => post.seat === seat);
-      const build = isOurs && !this.cast.teacherPlays ? this.open.from : seated?.squad.buildAt?.(seated.post);
-      sides.push({ isOpponent: !isOurs, build });
+      const layers = isOurs && !this.cast.teacherPlays ? this.open.layers() : seated?.squad.layersAt?.(seated.post);
+      sides.push({ isOpponent: !isOurs, layers });
       firstPlayer += seat.players;
     }
     const setup: TaskSetup = { options, seed, loadouts, sides };

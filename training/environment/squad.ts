@@ -1,5 +1,5 @@
 // One AGENT, playing a side in each of many games at once.
-import { withCamera, type AgentFactory, type Seat } from '../../agents/agent.js';
+import { withCamera, type AgentFactory, type Layers, type Seat } from '../../agents/agent.js';
 import { loadAgent } from '../../agents/load.js';
 import { loadoutFor, loadPolicy, type LoadedPolicy } from '../../agents/onnx/load-policy.js';
 import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
@@ -24,8 +24,8 @@ export interface Squad {
   /** Takes a post for one episode, before its game exists. Returns the loadout that the agent chose, if any. */
   join(post: Post): Promise<readonly string[] | undefined>;
   leave(post: Post): Promise<void>;
-  /** For a post that it has joined: the path of its build, or of the drills that it names. */
-  buildAt?(post: Post): string | undefined;
+  /** Those that it brings to a post that it has joined. */
+  layersAt?(post: Post): Layers | undefined;
   /** Writes the actions of every post. */
   act(): Promise<void>;
 }
@@ -34,7 +34,7 @@ export async function loadSquad(label: string, seat: Seat): Promise<Squad> {
   const spec = await resolveAgent(label, seat);
   if (spec.kind === 'onnx') {
     const network = await loadPolicy(spec.path, seat);
-    if (!network.needsDrills) return new NetworkSquad(network, seat, spec.path);
+    if (network.level === seat.level || network.level === undefined) return new NetworkSquad(network, seat);
   }
   return new AgentSquad(spec, await loadAgent(spec, seat.arena));
 }
@@ -58,7 +58,6 @@ class NetworkSquad implements Squad {
   constructor(
     private readonly loaded: LoadedPolicy,
     private readonly seat: Seat,
-    private readonly path: string,
   ) {
     this.observationSize = withCamera(seat, loaded.camera).observation.size;
   }
@@ -68,8 +67,8 @@ class NetworkSquad implements Squad {
     return loadoutFor(post.seat, this.loaded.loadout);
   }
 
-  buildAt(): string {
-    return this.path;
+  layersAt(): Layers {
+    return this.loaded.layers;
   }
 
   async leave(post: Post): Promise<void> {
@@ -124,8 +123,8 @@ class AgentSquad implements Squad {
     return side.loadout;
   }
 
-  buildAt(post: Post): string | undefined {
-    return this.sides.get(post)!.drillsFolder;
+  layersAt(post: Post): Layers | undefined {
+    return this.sides.get(post)!.layers;
   }
 
   async leave(post: Post): Promise<void> {

@@ -1,7 +1,7 @@
 // A policy in three networks, after neural probabilistic motor primitives (Merel et al., 2019). The encoder sees
 // everything and gives a latent. The prior and the decoder see only the body, so any other encoder can drive them.
 import { z } from 'zod';
-import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/layouts.js';
+import { LATENT_LIMIT, LATENT_SIZE } from './latent.js';
 import { mlp, parametersOf, tf, type Activation, type Network, type Tensor, type Tensors } from '../engine/index.js';
 import { layers, section } from '../settings.js';
 

@@ -1,5 +1,5 @@
 // Where a policy's random tries are made: among its actions, or among the latents that lead to them.
-import { LATENT_SIZE } from '../../agents/levels/layouts.js';
+import { LATENT_SIZE } from './latent.js';
 import { InputError } from '../../core/errors.js';
 import type { TrainingContext } from '../algorithms/algorithm.js';
 import { tf, type ParameterSet } from '../engine/index.js';

@@ -1,4 +1,4 @@
-import { LATENT_LIMIT, LATENT_SIZE } from '../../agents/levels/layouts.js';
+import { LATENT_LIMIT, LATENT_SIZE } from './latent.js';
 import { BATCH, constants, exportOnnx, tf, type Arrays, type Tensor, type Tensors } from '../engine/index.js';
 import { normalised } from './normaliser.js';
 import type { Policy } from './policy.js';

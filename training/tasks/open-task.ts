@@ -1,5 +1,6 @@
 import { dirname, parse, resolve } from 'node:path';
-import { seatsFor, type Seat } from '../../agents/agent.js';
+import type { Layers, Seat } from '../../agents/agent.js';
+import { seatsFor } from '../../agents/seats.js';
 import { describeError } from '../../agents/hosts/describe-error.js';
 import type { Arena, Options, Simulation } from '../../core/arena.js';
 import { arenaIds, gameOf, shippedGames } from '../../agents/games/registry.js';
@@ -8,6 +9,7 @@ import { parseOptions } from '../../core/options.js';
 import { withAssets } from '../../server/match/assets.js';
 import { isLearned, learnedIds } from '../../server/match/learned-names.js';
 import { loadArena } from '../../server/match/load-arena.js';
+import { atLevel, layersFrom, stackOf } from './at-level.js';
 import type { Start, StepReward, Task, Weights } from './task.js';
 import { defaultExport, isModule } from './user-export.js';
 import { wholeMatch } from './whole-match.js';
@@ -46,11 +48,15 @@ export interface OpenTask {
   readonly starts: readonly { readonly weight: number; readonly arrange: Start<Simulation> }[];
   readonly loadout?: string;
   readonly from?: string;
+  /** Those that the learners bring. They are read when first asked for. */
+  layers(): Layers;
 }
 
 export async function openTask(request: TaskRequest): Promise<OpenTask> {
-  const task = await loadTask(request.task);
-  const arena = await arenaOf(task);
+  const loaded = await loadTask(request.task);
+  const arena = await arenaOf(loaded);
+  const task: Task = arena.level ? { stack: (given, from) => stackOf(arena, given, from), ...loaded } : loaded;
+  let layers: Layers | undefined;
   const given = await withAssets(arena, { ...task.defaults.options, ...request.options });
   const options = parseOptions(arena.options, given, request.task);
   const { rewards = task.defaults.rewards, starts = task.defaults.starts ?? {}, loadout } = request;
@@ -66,11 +72,14 @@ export async function openTask(request: TaskRequest): Promise<OpenTask> {
     starts: Object.entries(starts).map(([name, weight]) => ({ weight, arrange: named('start', task.starts, name) })),
     loadout,
     from: request.from,
+    layers: () => (layers ??= layersFrom(arena.level && request.from)),
   };
 }
 
-export const arenaOf = async ({ arena }: Task): Promise<Arena> =>
-  typeof arena === 'string' ? loadArena(arena) : arena;
+export async function arenaOf({ arena, level }: Task): Promise<Arena> {
+  const own = typeof arena === 'string' ? await loadArena(arena) : arena;
+  return level === undefined ? own : atLevel(own, level);
+}
 
 export const notesOn = ({ task, options }: OpenTask): string[] => task.notes?.(options) ?? [];
 

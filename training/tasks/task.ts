@@ -1,3 +1,4 @@
+import type { Layers } from '../../agents/agent.js';
 import type { NewBuild } from '../../agents/onnx/build.js';
 import type { Arena, Options, Setup, Simulation } from '../../core/arena.js';
 import type { Random } from '../../core/math/random.js';
@@ -17,7 +18,7 @@ export type Start<Game> = (game: Game, random: Random, team: number) => void;
 
 /** What a task's own arena is told. A build may hold layers below its policy, which must carry out its side's actions. */
 export interface TaskSetup<Given extends Options = Options> extends Setup<Given> {
-  readonly sides?: readonly { readonly isOpponent: boolean; readonly build?: string }[];
+  readonly sides?: readonly { readonly isOpponent: boolean; readonly layers?: Layers }[];
 }
 
 export type Weights = Readonly<Record<string, number>>;
@@ -28,6 +29,8 @@ export interface Task<Game extends Simulation = Simulation>
   readonly about: string;
   /** An ARENA, or an arena of the task's own where it needs more than the game has, such as a moving target. */
   readonly arena: string | Arena<Options, Game>;
+  /** A control level of the arena's game to learn at. The task's functions then find the arena's simulation in `play`. */
+  readonly level?: string;
   /** By default, the arena's own start. */
   readonly starts?: Readonly<Record<string, Start<Game>>>;
   readonly rewards: Readonly<Record<string, Reward<Game>>>;
@@ -50,7 +53,7 @@ export interface PolicyPart {
   readonly features?: Readonly<Record<string, FeatureSet>>;
   /** Of its features' `encoders`, the one that is in charge here. */
   readonly encoder?: string;
-  /** Where its actions are at a control level: that level, and the layers below it, which each build then holds. */
+  /** A build's level, and the networks that it holds beside its policy. A task at a `level` has those of the level. */
   stack?(options: Options, from?: string): Pick<NewBuild, 'level' | 'below' | 'models'>;
   /** Why a policy with these settings cannot learn the real game under these options, if it cannot. */
   whyUnfit?(options: Options, policy: PolicySettings): string | undefined;

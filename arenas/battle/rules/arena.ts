@@ -6,7 +6,6 @@ import { Battle } from './simulation.js';
 
 export const battle: Arena<BattleOptions, Battle> = {
   id: 'battle-v1',
-  about: "Hockey's karts in a walled yard, with bowling balls, gift boxes and health",
   options: battleOptions,
   sidesOption: 'teams',
   rules: (options) => ({

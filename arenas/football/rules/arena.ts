@@ -10,7 +10,6 @@ import { FootballSimulation } from './simulation.js';
 
 export const football: Arena<FootballOptions, FootballSimulation> = {
   id: 'football-v3',
-  about: 'Football between humanoids with 56 motors each',
   options: footballOptions,
   rules: ({ players, seconds, control }) => ({
     teams: teamsOf({ players }),

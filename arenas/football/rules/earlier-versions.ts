@@ -25,7 +25,6 @@ const options = z.object({
 export const footballV2: typeof football = {
   ...football,
   id: 'football-v2',
-  about: 'Football for up to three a side, in slower physics',
   // They lack only the goal's sizes, which `pitchOf` fills in.
   options: options as unknown as typeof football.options,
   create: (setup) => new FootballSimulation(setup, { rig, formations }),
@@ -35,6 +34,5 @@ export const footballV2: typeof football = {
 export const footballV1: typeof football = {
   ...footballV2,
   id: 'football-v1',
-  about: 'As football-v2, but a kick-off stands fallen players up',
   create: (setup) => new FootballSimulation(setup, { rig, formations, kickOffHelpsUp: true }),
 };

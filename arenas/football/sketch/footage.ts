@@ -1,5 +1,6 @@
 // A real match as the sketch would have it: a frame for each round of orders, and the examples that those give.
-import { ORDER_LAYOUT, ORDER_SECONDS } from '../../../agents/levels/layouts.js';
+import { ORDER_SECONDS } from '../skills/controller.js';
+import { ORDER_LAYOUT } from '../skills/orders.js';
 import { asFaced, headingOf } from '../../../core/bodies/humanoid/heading.js';
 import { storeLevel, type Play } from '../rules/observation.js';
 import type { Pitch } from '../rules/pitch.js';

@@ -1,4 +1,4 @@
-import { ORDER_SECONDS } from '../../../agents/levels/layouts.js';
+import { ORDER_SECONDS } from '../skills/controller.js';
 import { DRILLS } from '../skills/names.js';
 import { attackSign, type Pitch } from '../rules/pitch.js';
 import { clamp } from '../../../core/math/scalar.js';

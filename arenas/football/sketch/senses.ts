@@ -1,5 +1,5 @@
 // What the sketch's network is told of one player. It is the same for a real player and a sketched one.
-import { ORDER_SECONDS } from '../../../agents/levels/layouts.js';
+import { ORDER_SECONDS } from '../skills/controller.js';
 import { asFaced } from '../../../core/bodies/humanoid/heading.js';
 import { DRILLS } from '../skills/names.js';
 import { clamp } from '../../../core/math/scalar.js';

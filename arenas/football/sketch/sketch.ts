@@ -1,4 +1,5 @@
-import { ORDER_LAYOUT, ORDER_SECONDS, STEPS_PER_ORDER } from '../../../agents/levels/layouts.js';
+import { ORDER_SECONDS } from '../skills/controller.js';
+import { ORDER_LAYOUT, STEPS_PER_ORDER } from '../skills/orders.js';
 import type { GameEvent, Setup } from '../../../core/arena.js';
 import { asFaced, headingOf } from '../../../core/bodies/humanoid/heading.js';
 import { forwardKinematics, FRAMES_SIZE } from '../../../core/bodies/humanoid/kinematics.js';

@@ -3,11 +3,13 @@ import { DRILLS, SCRIMMAGE_ID } from './names.js';
 import { attackSign } from '../rules/pitch.js';
 import { clamp } from '../../../core/math/scalar.js';
 import { Vec3 } from '../../../core/math/vec3.js';
-import { Forfeit, type Intent, type Seat } from '../../../agents/agent.js';
+import type { Intent, Seat } from '../../../agents/agent.js';
 import type { Layouts } from '../../../agents/onnx/fit.js';
-import { ORDER_LAYOUT } from '../../../agents/levels/layouts.js';
-import type { Controller } from '../../../agents/levels/levels.js';
+import { ORDER_LAYOUT, STEPS_PER_ORDER } from './orders.js';
+import type { Controller } from '../../../agents/levels/level.js';
 import { viewDrill, viewScrimmage } from './view.js';
+
+export const ORDER_SECONDS = STEPS_PER_ORDER * CONTROL_SECONDS;
 
 /** In m/s. A target that moves faster has leapt to a new place, and says nothing of where it goes next. */
 const FASTEST_TARGET = 4;
@@ -33,8 +35,6 @@ export function drillController(
   const lastDrills = new Uint8Array(players);
 
   function translate(seen: Float32Array, [drill, x, z]: Float32Array, lastTarget: Vec3, view: Float32Array): void {
-    if (!(drill in DRILLS))
-      throw new Forfeit('invalid', `A drill's number is from 0 to ${DRILLS.length - 1}, not ${drill}.`);
     if (DRILLS[drill] === 'shoot') vector.set(0, 0, halfLength);
     else vector.set(clamp(x, -halfWidth, halfWidth), 0, clamp(z, -halfLength, halfLength));
     drift

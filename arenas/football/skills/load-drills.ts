@@ -1,21 +1,37 @@
 import { resolve } from 'node:path';
-import { encoderLayouts } from './layout.js';
-import { playAlike } from '../../../agents/games/registry.js';
-import { InputError } from '../../../core/errors.js';
-import type { Seat } from '../../../agents/agent.js';
+import type { Layer } from '../../../agents/agent.js';
+import type { CreateController } from '../../../agents/levels/level.js';
+import { checkFit, type Layouts } from '../../../agents/onnx/fit.js';
+import { inspectModel } from '../../../agents/onnx/format.js';
 import { loadPolicy } from '../../../agents/onnx/load-policy.js';
+import { descriptionIn } from '../../../agents/onnx/metadata.js';
+import { loadModel } from '../../../agents/onnx/model.js';
 import { readPolicyFile } from '../../../agents/onnx/policy-file.js';
-import { drillController } from './controller.js';
-import type { Controller } from '../../../agents/levels/levels.js';
-import { shippedDrills } from '../../../agents/levels/shipped.js';
+import { policyOf } from '../../../agents/onnx/policy.js';
+import { drillController, type Drills } from './controller.js';
+import { encoderLayouts } from './layout.js';
 
-const SAME_BODY = 'football-v1';
-
-/** By the build in a folder, or else the shipped one. */
-export async function loadDrillController(seat: Seat, folder?: unknown): Promise<Controller> {
-  if (folder !== undefined && typeof folder !== 'string') throw new InputError('"drills" must be the path of a build.');
-  if (!playAlike(seat.arena, SAME_BODY)) throw new InputError(`The drills cannot move the body of ${seat.arena}.`);
-  const path = resolve(folder ?? shippedDrills());
-  const layouts = encoderLayouts(readPolicyFile(path).fit.arena);
-  return drillController(seat, { layouts, policy: (await loadPolicy(path, layouts)).policy });
+/** The layouts of the encoders at a path. Any other network is refused. */
+export function drillLayoutsAt(path: string): Layouts {
+  const { fit } = readPolicyFile(path);
+  const layouts = encoderLayouts(fit.arena);
+  checkFit(`The layer "drills" (${path})`, fit, layouts);
+  return layouts;
 }
+
+/** The sessions of the copies that teams hold. */
+const held = new WeakMap<Uint8Array, Promise<Drills>>();
+
+async function loadCopy(network: Uint8Array): Promise<Drills> {
+  const layouts = encoderLayouts(descriptionIn(inspectModel(network).metadata).arena);
+  return { layouts, policy: (await policyOf('The layer "drills"', await loadModel(network), layouts)).policy };
+}
+
+export async function loadDrills(layer: Layer): Promise<Drills> {
+  if (typeof layer !== 'string') return held.get(layer) ?? held.set(layer, loadCopy(layer)).get(layer)!;
+  const layouts = drillLayoutsAt(resolve(layer));
+  return { layouts, policy: (await loadPolicy(resolve(layer), layouts)).policy };
+}
+
+export const loadDrillController: CreateController = async (seat, { drills }) =>
+  drillController(seat, await loadDrills(drills));

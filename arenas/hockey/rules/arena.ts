@@ -7,7 +7,6 @@ import { HockeySimulation } from './simulation.js';
 
 export const hockey: Arena<HockeyOptions, HockeySimulation> = {
   id: 'hockey-v1',
-  about: 'Ice hockey between karts, after SuperTuxKart',
   options: hockeyOptions,
   loadouts: Object.keys(KART_MODELS),
   rules: (options) => ({

@@ -17,7 +17,6 @@ const ACTION = [
 
 export const maze: Arena<MazeOptions, Maze> = {
   id: 'maze-v1',
-  about: 'Eat the food in a maze that is seen through a small window, and keep away from the ghosts',
   options: mazeOptions,
   rules: (options) => ({
     teams: [1],

@@ -7,7 +7,6 @@ import { Race } from './simulation.js';
 
 export const racing: Arena<RacingOptions, Race> = {
   id: 'racing-v1',
-  about: 'Time trials and team races between GT cars, after Gran Turismo Sophy',
   options: racingOptions,
   // Loaded on demand, since a report's page has the arena too and reads no file.
   assets: { track: async (bytes) => (await import('./circuit/file.js')).readCircuit(bytes) },

@@ -7,7 +7,6 @@ import { Terrain } from './simulation.js';
 
 export const terrain: Arena<TerrainOptions, Terrain> = {
   id: 'terrain-v1',
-  about: 'Four-legged spiders run in a given direction, over hills and boulders or up stairs',
   options: terrainOptions,
   sidesOption: 'teams',
   rules: (options) => ({

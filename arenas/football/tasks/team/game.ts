@@ -1,12 +1,12 @@
 // Football as a team's policy plays it: each step is one round of orders.
 import { z } from 'zod';
-import { ORDER_LAYOUT, ORDER_SECONDS, STEPS_PER_ORDER } from '../../../../agents/levels/layouts.js';
 import type { Arena, Simulation } from '../../../../core/arena.js';
 import { football } from '../../rules/arena.js';
 import type { Play } from '../../rules/observation.js';
 import { footballOptions } from '../../rules/options.js';
 import type { FootballSimulation } from '../../rules/simulation.js';
 import { Sketch } from '../../sketch/sketch.js';
+import { atLevel } from '../../../../training/tasks/at-level.js';
 import { OrderedMatch } from './ordered-match.js';
 
 export const drivenOptions = footballOptions.safeExtend({
@@ -39,14 +39,7 @@ export interface TeamGame extends Simulation {
 }
 
 export const teamArena: Arena<TeamOptions, TeamGame> = {
-  id: football.id,
-  about: 'Football at the level drill',
+  ...atLevel(football, 'drill'),
   options: teamOptions,
-  rules(options) {
-    const rules = football.rules(options);
-    const maxSteps = Math.ceil(rules.maxSteps / STEPS_PER_ORDER);
-    return { ...rules, stepSeconds: ORDER_SECONDS, maxSteps, action: ORDER_LAYOUT.fields };
-  },
-  scene: football.scene,
   create: (setup) => (setup.options.physics === 'sketch' ? new Sketch(setup) : new OrderedMatch(setup)),
 };

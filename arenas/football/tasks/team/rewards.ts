@@ -1,5 +1,5 @@
 // Shaping goes by velocities, so that the jump to a kick-off earns nothing.
-import { ORDER_SECONDS } from '../../../../agents/levels/layouts.js';
+import { ORDER_SECONDS } from '../../skills/controller.js';
 import type { Simulation } from '../../../../core/arena.js';
 import { MOTION } from '../../../../core/bodies/humanoid/poses.js';
 import { attackSign } from '../../rules/pitch.js';

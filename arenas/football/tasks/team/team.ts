@@ -1,12 +1,11 @@
-import { DRILL } from '../../../../agents/levels/layouts.js';
 import { readBuild } from '../../../../agents/onnx/build.js';
-import { contentHash } from '../../../../agents/onnx/fit.js';
+import { drillLayoutsAt } from '../../skills/load-drills.js';
+import { stackOf } from '../../../../training/tasks/at-level.js';
 import { sketchIn } from '../../sketch/load-sketch.js';
 import { defineTask } from '../../../../training/tasks/task.js';
 import { resultMetrics } from '../../../../training/tasks/whole-match.js';
 import { tactics } from './features.js';
 import { teamArena, teamOptions, type TeamGame } from './game.js';
-import { readLayer } from './layer.js';
 import { rewards } from './rewards.js';
 import { kickOff, looseBall } from './starts.js';
 
@@ -42,9 +41,9 @@ export const team = defineTask<TeamGame>({
       : undefined,
   stack(given, from) {
     const options = teamOptions.parse(given);
-    const { policy } = readLayer(options, { isOpponent: false, build: from }).models;
+    if (options.drills !== undefined) drillLayoutsAt(options.drills);
+    const stack = stackOf(teamArena, options, from);
     const hasSketch = options.physics === 'sketch' || options.sketch !== undefined;
-    const models = { drills: policy, ...(hasSketch && { sketch: sketchIn(options) }) };
-    return { level: DRILL, below: { drills: contentHash(policy) }, models };
+    return hasSketch ? { ...stack, models: { ...stack.models, sketch: sketchIn(options) } } : stack;
   },
 });

@@ -1,0 +1,22 @@
+// The action of the level `drill`. The manifest imports this file, so it imports no physics.
+import { layOut, PAIR, type ActionField } from '../../../core/layout.js';
+import { DRILLS } from './names.js';
+
+/** In metres. No pitch reaches further. */
+const FURTHEST = 60;
+
+/** A network gives new orders once in so many steps. */
+export const STEPS_PER_ORDER = 6;
+
+export const ORDER_LAYOUT = layOut<ActionField>([
+  { name: 'drill', about: 'What to do', min: 0, max: DRILLS.length - 1, discrete: true, choices: DRILLS },
+  {
+    name: 'target',
+    about: "Where the player or the ball should go, in the team's frame",
+    unit: 'm',
+    ...PAIR,
+    min: -FURTHEST,
+    max: FURTHEST,
+    neededUnless: { drill: 'shoot' },
+  },
+]);
