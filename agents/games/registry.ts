@@ -1,17 +1,16 @@
 // Finds a game's manifest by name. Games are built on this layer, so it imports none of them.
 import { dirname, resolve } from 'node:path';
+import * as games from '#games';
 import type { Arena } from '../../core/arena.js';
 import { InputError, unknownName } from '../../core/errors.js';
 import { packageFile } from '../../core/node/package-file.js';
 import type { Game, GameVersion } from './game.js';
 
-/** The URL of a module in `arenas/`. */
-export const inArenas = (path: string): string => new URL(`../../arenas/${path}.js`, import.meta.url).href;
+const { default: first, ...byName } = games;
 
-const defaultIn = async <Value>(path: string): Promise<Value> => (await import(inArenas(path))).default;
-
-export const shippedGames = new Map<string, Game>();
-for (const name of await defaultIn<string[]>('index')) shippedGames.set(name, await defaultIn(`${name}/index`));
+export const shippedGames = new Map(
+  Object.entries<Game>(byName).sort(([, one], [, other]) => Number(other === first) - Number(one === first)),
+);
 
 export const shippedVersions = new Map([...shippedGames.values()].flatMap(({ versions }) => Object.entries(versions)));
 

@@ -1,7 +1,6 @@
-import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import type { GameVersion } from '../../agents/games/game.js';
-import { gameOf, inArenas, shippedVersions } from '../../agents/games/registry.js';
+import { gameOf, shippedVersions } from '../../agents/games/registry.js';
 import { packageFile } from '../../core/node/package-file.js';
 import { isArenaModule } from '../match/load-arena.js';
 
@@ -17,7 +16,7 @@ const onlyVersion = (manifest: string, { load }: GameVersion): Plugin => ({
 /** An arena and its physics as one plain script, since a page that is opened as a file can load no modules. */
 export async function arenaScript(source: string): Promise<string> {
   const version = shippedVersions.get(source);
-  const file = isArenaModule(source) ? source : fileURLToPath(inArenas(`${gameOf(source)}/index`));
+  const file = isArenaModule(source) ? source : packageFile(`dist/arenas/${gameOf(source)}/index.js`);
   const arena = `import game from ${JSON.stringify(file)}; const arena = ${version ? `await game.versions[${JSON.stringify(source)}].load()` : 'game'};`;
   const contents = `import { resimulate } from './server/report/resimulate.js'; ${arena} exported = (body) => resimulate(arena, body);`;
   const { outputFiles } = await build({

@@ -178,7 +178,11 @@ describe('a build', () => {
     ['broken JSON', editManifest((text) => text.slice(0, 20)), /agent.json is not JSON/],
     ['no arena', editManifest((text) => text.replace('"arena"', '"venue"')), /bad "arena" in agent.json/],
     ['a network elsewhere', editManifest((text) => text.replace('policy-', '../policy-')), /bad "models.policy"/],
-    ['an unknown level', editManifest((text) => text.replace('"actions"', '"moods"')), /control level "moods"/],
+    [
+      'an unknown level',
+      editManifest((text) => text.replace('"actions"', '"moods"')),
+      /plays at the level "moods", which toy-v1 does not have/,
+    ],
     ['a missing network', (folder) => rmSync(policyFileIn(folder)), /no such file.*policy-/],
     ['a damaged network', (folder) => writeFileSync(policyFileIn(folder), 'x'), /policy-\w+.onnx is damaged/],
   ])('with %s is refused', async (name, damage, message) => {
