@@ -8,7 +8,10 @@ export { clipSeconds, frameCount, framePose, measureClip, poseAt, type Clip } fr
 export { clipsOfSplit, isHeldOut, loadClipSet, type ClipSet, type Split } from './mocap/clip-set.js';
 export { mirror, resample, retime, stitch, trim } from './mocap/edit.js';
 export { importFile, type ImportOptions } from './mocap/import-file.js';
-export { seatsFor, type Agent, type AgentFactory, type Seat, type Status } from './agents/agent.js';
+export type { Agent, AgentFactory, Seat, Status } from './agents/agent.js';
+export { defineGame, type Game } from './agents/games/game.js';
+export type { Controller, Level } from './agents/levels/level.js';
+export { seatsFor } from './agents/seats.js';
 export type { Action, Bot, CreateAgent, Observation } from './agents/bot.js';
 export { readBuild, writeBuild, type Build } from './agents/onnx/build.js';
 export { fitOf } from './agents/onnx/fit.js';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { z } from 'zod';
-import { seatsFor } from '../../dist/agents/agent.js';
+import { seatsFor } from '../../dist/agents/seats.js';
 import { checkFit, fitOf } from '../../dist/agents/onnx/fit.js';
 import { planMatch } from '../../dist/index.js';
 
