@@ -9,7 +9,11 @@ import { globSync } from 'tinyglobby';
 // npx runs `prepare` when it first links the checkout, which would pull dist/ from under a running server.
 if (process.env.npm_command === 'exec' && existsSync('dist')) process.exit();
 
-const sources = globSync(['index.ts', '{core,mocap,agents,server,training,arenas,cli}/**/*.ts', '!**/*.d.ts']);
+const sources = globSync([
+  '{index,browser}.ts',
+  '{core,mocap,agents,server,training,arenas,cli}/**/*.ts',
+  '!**/*.d.ts',
+]);
 
 /** Points the imports of zod at dist/zod.js. */
 const withBundledZod = {

@@ -4,7 +4,7 @@ import type { AgentFactory } from '../agent.js';
 import type { CreateAgent } from '../bot.js';
 import type { Level } from '../levels/level.js';
 
-type Lazy<Part> = () => Part | Promise<Part>;
+export type Lazy<Part> = () => Part | Promise<Part>;
 
 export interface GameVersion {
   readonly load: Lazy<Arena>;

@@ -2,9 +2,9 @@
 import { dirname, resolve } from 'node:path';
 import * as games from '#games';
 import type { Arena } from '../../core/arena.js';
-import { InputError, unknownName } from '../../core/errors.js';
+import { InputError, messageOf, unknownName } from '../../core/errors.js';
 import { packageFile } from '../../core/node/package-file.js';
-import type { Game, GameVersion } from './game.js';
+import type { Game, GameVersion, Lazy } from './game.js';
 
 const { default: first, ...byName } = games;
 
@@ -43,8 +43,19 @@ export function defaultLayers(id: string, level: string): Record<string, string>
   return Object.fromEntries(layers.map(([name, path]) => [name, resolve(folder, path)]));
 }
 
-export async function loadVersion({ load, about }: GameVersion): Promise<Arena> {
-  const arena = await load();
+/** `what` names the part in messages. */
+export async function loadPart<Part>(what: string, type: 'function' | 'object', load: Lazy<Part>): Promise<Part> {
+  try {
+    const part = await load();
+    if (part && typeof part === type) return part;
+    throw new Error(`its manifest must give ${type === 'object' ? 'an' : 'a'} ${type} for it.`);
+  } catch (error) {
+    throw new InputError(`${what} does not load: ${messageOf(error)}`);
+  }
+}
+
+export async function loadVersion(id: string, { load, about }: GameVersion): Promise<Arena> {
+  const arena = await loadPart(`The arena ${id}`, 'object', load);
   return about === undefined ? arena : Object.assign(arena, { about });
 }
 
@@ -58,5 +69,5 @@ export async function shippedArena(name: string, others: readonly string[] = [])
   const id = arenaIds.findLast((candidate) => candidate === name || gameOf(candidate) === name);
   const ids = [...arenaIds, ...others];
   if (id === undefined) throw unknownName('arena', name, [...new Set(ids.map(gameOf)), ...ids]);
-  return loadVersion(shippedVersions.get(id)!);
+  return loadVersion(id, shippedVersions.get(id)!);
 }

@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../../core/errors.js';
 import { rangesOf, type ActionLayout } from '../../core/layout.js';
 import { clamp } from '../../core/math/scalar.js';
 import { Forfeit, withCamera, type Layers, type Seat } from '../agent.js';
-import { defaultLayers, levelsOf } from '../games/registry.js';
+import { defaultLayers, levelsOf, loadPart } from '../games/registry.js';
 import type { Controller } from './level.js';
 
 /**
@@ -43,7 +43,7 @@ export async function controllerFor(
       const runs = own.map((layer) => `the layer "${layer}"`).join(' and ') || 'no layer';
       throw new InputError(`The level "${name}" runs ${runs}, so leave "${stranger}" out.`);
     }
-    const create = await level.load();
+    const create = await loadPart(`The level "${name}"`, 'function', level.load);
     const control = await create(withCamera(seat, camera), { ...defaultLayers(seat.arena, name), ...layers });
     return withinRange(control, seat.levels[name]);
   } catch (error) {

@@ -21,5 +21,5 @@ export interface Level {
   /** Whether a build that is trained at this level keeps a copy of each layer's policy, and always plays on that. */
   readonly holdsLayers?: boolean;
   /** Absent for a level that only names the arena's own actions. */
-  load?(): CreateController | Promise<CreateController>;
+  readonly load?: () => CreateController | Promise<CreateController>;
 }

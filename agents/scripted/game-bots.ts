@@ -2,7 +2,7 @@
 import type { AgentFactory } from '../agent.js';
 import { observationsIn, type Bot, type CreateAgent } from '../bot.js';
 import type { GameBot } from '../games/game.js';
-import { manifestOf } from '../games/registry.js';
+import { loadPart, manifestOf } from '../games/registry.js';
 import { layoutAt } from '../levels/choice.js';
 import { controllerFor } from '../levels/controller.js';
 import type { Controller } from '../levels/level.js';
@@ -23,7 +23,9 @@ export function scriptedHash(arenaId: string, name: string): string {
 
 export async function loadScripted(arenaId: string, name: string): Promise<AgentFactory> {
   const bot = scriptedBots(arenaId)[name];
-  return bot.flat ? bot.load() : withNamedFields(await bot.load(), bot.level);
+  const what = `The bot ${name}`;
+  if (bot.flat) return loadPart(what, 'function', bot.load);
+  return withNamedFields(await loadPart(what, 'function', bot.load), bot.level);
 }
 
 /** Seats a bot that is written as one in a file of its own is. */

@@ -11,7 +11,7 @@ import { contactSheet } from './png.js';
 const [FRAMES, FRAMES_IN_A_ROW, LEAST_SIDE] = [50, 25, 60];
 
 const [out, label, seed, ...sources] = process.argv.slice(2);
-const arenas = await Promise.all(sources.map(loadArena));
+const arenas = await Promise.all(sources.map((source) => loadArena(source)));
 const games = arenas.map((arena) => arena.create({ options: arena.options.parse({}), seed: Number(seed) }));
 const [seat] = seatsFor(arenas[0], arenas[0].options.parse({}), Number(seed));
 const agent = (await loadAgent(await resolveAgent(label, seat), seat.arena))(seat);

@@ -40,7 +40,7 @@ export async function openPlayback(replay: Replay, arenaSource?: string): Promis
   if (arenaSource === undefined && ![...arenaIds, ...learnedIds].includes(id)) {
     throw new InputError(`The replay is of ${id}, which Touchline does not ship. Name its module with --arena.`);
   }
-  const arena = await loadArena(arenaSource ?? id);
+  const arena = await loadArena(arenaSource ?? id, id);
   if (arena.id !== id) throw new InputError(`The replay is of ${id}, not of ${arena.id}.`);
 
   const options = parseOptions(arena.options, replay.options, id);

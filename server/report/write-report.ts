@@ -32,7 +32,7 @@ export async function writeReport(tournament: Tournament, folder: string, { logs
   }));
   const about = { arena: plan.arenaId, format: plan.format, scheduled, notEntered, ...table };
   const omissions: string[] = [];
-  const script = await arenaScript(plan.conditions.arena).catch((error: unknown) => {
+  const script = await arenaScript(plan.conditions.arena, plan.arenaId).catch((error: unknown) => {
     omissions.push(`Replays will not play, as the arena cannot run in a browser: ${messageOf(error)}`);
   });
 

@@ -8,7 +8,7 @@ import { isLearnedPath } from '../../server/match/learned-names.js';
 import { replaysAt } from '../algorithms/demonstrations.js';
 import { episodesIn } from '../world-model/recording/dataset.js';
 import { SELF } from '../environment/vector-environment.js';
-import { isModule } from '../tasks/user-export.js';
+import { fileOfTask, isModule } from '../tasks/user-export.js';
 import { stageNamedBy, type ResolvedStage } from './resolved-stage.js';
 import { LEAGUE, type Stage } from './schema.js';
 
@@ -21,7 +21,7 @@ export async function inputsOf({ stage, request, task, from, locate }: ResolvedS
   if (from && 'folder' in from) inputs['the build that it starts from'] = readBuild(from.folder).hash;
 
   const isFile = (name: string): boolean => isModule(name) || isLearnedPath(name);
-  const games = [request.task, ...(inside === undefined ? [] : [locate(inside)])];
+  const games = [fileOfTask(request.task), ...(inside === undefined ? [] : [locate(inside)])];
   const own = [...games, ...Object.keys(request.rewards ?? {}).sort()].filter(isFile);
   if (own.length > 0) inputs['a file of the task or the rewards'] = fingerprint('', own).hash;
 

@@ -6,7 +6,7 @@ import { isLearnedPath } from '../../server/match/learned-names.js';
 import type { Engine } from '../engine/index.js';
 import { arenaOf, loadTask, openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
 import type { Task } from '../tasks/task.js';
-import { isModule } from '../tasks/user-export.js';
+import { fileOfTask, isModule } from '../tasks/user-export.js';
 import { StageScope } from './stage-scope.js';
 import { planInheritance } from './inheritance.js';
 import { locate, stageOptionsOf, type ResolvedStage } from './resolved-stage.js';
@@ -26,7 +26,7 @@ export async function resolveStages(curriculum: ParsedCurriculum, engine: Engine
 /** The name of a task or a reward may hold a slash too, so only that of a module or a learned game is a path. */
 function locateFile(folderOf: Origin['folderOf'], name: string): string {
   const path = locate(folderOf(name), name);
-  return isModule(name) || isLearnedPath(path) ? path : name;
+  return isModule(fileOfTask(name)) || isLearnedPath(path) ? path : name;
 }
 
 /** An option that was set for several stages goes only to those that have it. If none has, the first will refuse it. */

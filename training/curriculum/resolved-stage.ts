@@ -8,7 +8,7 @@ import { SELF } from '../environment/vector-environment.js';
 import { NORMALISER } from '../policy/normaliser.js';
 import { Policy, type PolicySettings } from '../policy/policy.js';
 import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
-import { isModule } from '../tasks/user-export.js';
+import { fileOfTask, isModule } from '../tasks/user-export.js';
 import { STAGE_PREFIX, type Stage } from './schema.js';
 
 /** A stage, with all that it takes from the file's folder and from earlier stages filled in. */
@@ -35,7 +35,7 @@ export const stageNamedBy = (label: unknown): string | undefined =>
 
 /** A hash of the user's own task and rewards, with the code that they import. */
 export function codeOf({ request: { task, rewards = {} } }: ResolvedStage): string {
-  const modules = [task, ...Object.keys(rewards).sort()].filter(isModule);
+  const modules = [fileOfTask(task), ...Object.keys(rewards).sort()].filter(isModule);
   return fingerprint('', modules, (file) => SOURCE.test(file)).hash;
 }
 

@@ -3,15 +3,15 @@ import type { Layers, Seat } from '../../agents/agent.js';
 import { seatsFor } from '../../agents/seats.js';
 import { describeError } from '../../agents/hosts/describe-error.js';
 import type { Arena, Options, Simulation } from '../../core/arena.js';
-import { arenaIds, gameOf, shippedGames } from '../../agents/games/registry.js';
+import { arenaIds, gameOf, loadPart, shippedGames } from '../../agents/games/registry.js';
 import { InputError, unknownName } from '../../core/errors.js';
 import { parseOptions } from '../../core/options.js';
 import { withAssets } from '../../server/match/assets.js';
 import { isLearned, learnedIds } from '../../server/match/learned-names.js';
-import { loadArena } from '../../server/match/load-arena.js';
+import { importGame, loadArena } from '../../server/match/load-arena.js';
 import { atLevel, layersFrom, stackOf } from './at-level.js';
 import type { Start, StepReward, Task, Weights } from './task.js';
-import { defaultExport, isModule } from './user-export.js';
+import { defaultExport, fileOfTask, isModule } from './user-export.js';
 import { wholeMatch } from './whole-match.js';
 
 /** A task and its settings, as plain data. Whatever is left out is the task's default. */
@@ -84,7 +84,7 @@ export async function arenaOf({ arena, level }: Task): Promise<Arena> {
 export const notesOn = ({ task, options }: OpenTask): string[] => task.notes?.(options) ?? [];
 
 export async function loadTask(name: string): Promise<Task> {
-  if (isModule(name)) return userTask(name);
+  if (isModule(fileOfTask(name))) return userTask(name);
   if (isLearned(name)) return (await import('./learned.js')).learnedTask(name);
   const arenas = [...new Set(arenaIds.map(gameOf)), ...arenaIds];
   if (arenas.includes(name)) return wholeMatch(name);
@@ -96,15 +96,25 @@ export async function loadTask(name: string): Promise<Task> {
 export const shippedTasks = (): string[] =>
   [...shippedGames].flatMap(([game, { tasks = {} }]) => Object.keys(tasks).map((task) => `${game}/${task}`));
 
-async function userTask(file: string): Promise<Task> {
-  const task = (await defaultExport('task', file)) as Task;
-  if ('create' in task) return wholeMatch(resolve(file));
+async function inManifest(file: string, name: string): Promise<Task> {
+  const load = named(`task of ${file}`, (await importGame(file)).game?.tasks, name);
+  return { arena: resolve(file), ...(await loadPart(`The task ${name}`, 'object', load)) } as Task;
+}
+
+async function userTask(name: string): Promise<Task> {
+  const file = fileOfTask(name);
+  const task = (await (file === name
+    ? defaultExport('task', file)
+    : inManifest(file, name.slice(file.length + 1)))) as Task;
+  if ('create' in task || 'versions' in task) return wholeMatch(resolve(file));
   const missing = (['arena', 'rewards', 'defaults', 'terminated', 'metrics'] as const).filter((key) => !task[key]);
   if (missing.length > 0)
-    throw new InputError(`${file} must export a task by default; it lacks ${missing.join(', ')}.`);
+    throw new InputError(
+      `${name} must ${file === name ? 'export a task by default' : 'be a task'}; it lacks ${missing.join(', ')}.`,
+    );
   const { arena, cohort = 1 } = task;
   if (!Number.isInteger(cohort) || cohort < 1)
-    throw new InputError(`The cohort of ${file} must be a whole number from 1, not ${cohort}.`);
+    throw new InputError(`The cohort of ${name} must be a whole number from 1, not ${cohort}.`);
   return typeof arena === 'string' && isModule(arena) ? { ...task, arena: resolve(dirname(file), arena) } : task;
 }
 

@@ -5,6 +5,9 @@ import { importUserModule } from '../../core/node/user-module.js';
 
 export const isModule = (name: string): boolean => /\.m?[jt]s$/.test(name);
 
+/** The module of a user's task. That of `./game.js/NAME` is the manifest `./game.js`. */
+export const fileOfTask = (name: string): string => name.replace(/(?<=\.m?[jt]s)[/\\][\w-]+$/, '');
+
 /** The default export of a user's module. `kind` says what it should be, in messages. */
 export async function defaultExport(kind: string, file: string): Promise<object> {
   const path = resolve(file);
