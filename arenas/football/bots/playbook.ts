@@ -17,8 +17,12 @@ const HANDOVER = 1;
 const LYING_DOWN = 4;
 /** The same for each metre, up to two, that it has overrun the ball. It has to come back round. */
 const OVERRUN = 1.5;
-/** The supporter stands this share of the way from its goal to the ball: near enough to pounce on a loose one. */
+/** The nearest supporter stands this share of the way from its goal to the ball: near enough to pounce on a loose one. */
 const COVER = 0.7;
+/** From three a side the last player keeps goal, this many metres from the middle of it. */
+const OFF_THE_LINE = 1.5;
+/** The rest keep their first shape, drawn this share of the way to the ball and this share of a half further up. */
+const SHAPE = { drawn: 0.4, pushedUp: 0.2 };
 
 const distance = ([x, z]: Place, [toX, toZ]: Place): number => Math.sqrt((toX - x) * (toX - x) + (toZ - z) * (toZ - z));
 const between = ([x, z]: Place, [toX, toZ]: Place, share: number): Place => [
@@ -45,6 +49,7 @@ export default function createAgent({ options }: Seat): Bot {
   const goal: Place = [0, Number(options.length) / 2];
   const ownGoal: Place = [0, -goal[1]];
   let attacker = 0;
+  let homes: Place[] | undefined;
 
   /** The drills find their own way to the ball, and a player whose drill keeps changing trips, so it has no run-up. */
   function attack(me: Observation, mates: Observation[]): Action {
@@ -62,7 +67,21 @@ export default function createAgent({ options }: Seat): Bot {
     return { drill: 'shoot' };
   }
 
-  const support = (me: Observation): Action => ({ drill: 'follow', target: between(ownGoal, me.ballPosition, COVER) });
+  /** Where each player would stand if it did not attack. */
+  function places(players: Observation[]): Place[] {
+    const ball: Place = players[0].ballPosition;
+    const cover = between(ownGoal, ball, COVER);
+    const keeper = players.length > 2 ? players.length - 1 : undefined;
+    const gaps = players.map(({ position }, player) =>
+      player === attacker || player === keeper ? Infinity : distance(position, cover),
+    );
+    homes ??= players.map(({ position: [x, z] }) => [x, z + SHAPE.pushedUp * goal[1]]);
+    return homes.map((home, player) => {
+      if (player === keeper)
+        return between(ownGoal, ball, OFF_THE_LINE / Math.max(distance(ownGoal, ball), OFF_THE_LINE));
+      return player === gaps.indexOf(Math.min(...gaps)) ? cover : between(home, ball, SHAPE.drawn);
+    });
+  }
 
   return {
     act(players) {
@@ -71,7 +90,9 @@ export default function createAgent({ options }: Seat): Bot {
       if (gaps[nearest] < gaps[attacker] - HANDOVER) attacker = nearest;
       const lead = players[attacker];
       const mates = players.filter((player) => player !== lead);
-      return players.map((me) => (me === lead ? attack(me, mates) : support(me)));
+      return places(players).map((target, player) =>
+        player === attacker ? attack(lead, mates) : { drill: 'follow', target },
+      );
     },
   };
 }
