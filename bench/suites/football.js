@@ -80,6 +80,20 @@ export default async function* () {
   const peer = { name: "MuJoCo's bare physics", value: theirs };
   yield { name: '2v2 match of random bots, with its replay', value: ours, unit: 'x real time', peer };
 
+  const elevens = await planMatch({
+    ...request,
+    options: { seconds: MATCH_SECONDS, players: 11 },
+    agents: ['random', 'random'],
+  });
+  const playerSeconds = (match) => async () => 2 * match.options.players * (await playMatch(match)).result.seconds;
+  const [large, small] = await rates([playerSeconds(elevens), playerSeconds(spec)]);
+  yield {
+    name: '11v11 match of random bots, for each player',
+    value: large,
+    unit: 'player-seconds/s',
+    peer: { name: '2v2', value: small },
+  };
+
   const stacks = await planMatch({ ...request, agents: ['champion', 'playbook'] });
   const [stacked] = await rates([async () => (await playMatch(stacks)).result.seconds]);
   yield { name: '2v2 champion v playbook, through their whole stacks', value: stacked, unit: 'x real time' };

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { fingerprint } from '../../agents/fingerprint.js';
 import { defaultLayers } from '../../agents/games/registry.js';
 import type { AgentSpec } from '../../agents/resolve.js';
@@ -7,7 +8,13 @@ import { InputError, unknownName } from '../../core/errors.js';
 import { parseOptions } from '../../core/options.js';
 import { withAssets } from '../match/assets.js';
 import { isArenaModule } from '../match/load-arena.js';
-import { openLocalVenue, type Conditions, type MatchRequest, type Venue } from '../match/spec.js';
+import {
+  openLocalVenue,
+  type Conditions,
+  type ConditionsRequest,
+  type MatchRequest,
+  type Venue,
+} from '../match/spec.js';
 import { resolveEntrants, type Refused } from './entrants.js';
 import { FORMATS, type FormatName } from './formats/registry.js';
 import { mostSwissRounds } from './formats/swiss.js';
@@ -66,18 +73,28 @@ export async function planTournament(request: TournamentRequest): Promise<Tourna
   return { ...planAmong(venue, agents, opponents, { ...request, openings }), notEntered };
 }
 
+/** Checks an opening, and adds the defaults that follow from it, as the size of a pitch does from `players`. */
+function completed(opening: Options, { arena, conditions }: Venue, given: Options = {}): Options {
+  const chosen = Object.fromEntries(Object.entries(conditions.options).filter(([name]) => name in given));
+  const parsed = parseOptions(arena.options, { ...chosen, ...opening }, arena.id);
+  const overlaid = { ...conditions.options, ...opening };
+  const changed = Object.entries(parsed).filter(([name, value]) => !isDeepStrictEqual(value, overlaid[name]));
+  return { ...opening, ...Object.fromEntries(changed) };
+}
+
 /** For bots that are already resolved. */
 export function planAmong(
-  { arena, conditions, seats }: Venue,
+  venue: Venue,
   agents: readonly AgentSpec[],
   opponents: readonly AgentSpec[],
-  regulations: Regulations,
+  regulations: Regulations & Pick<ConditionsRequest, 'options'>,
 ): TournamentPlan {
+  const { arena, conditions, seats } = venue;
   const entrants = [...agents, ...opponents];
   const { format = opponents.length > 0 ? 'gauntlet' : 'round-robin', games = DEFAULT_GAMES, seed = 0 } = regulations;
-  const { rounds = Math.ceil(Math.log2(entrants.length)), openings = [], fullMarks } = regulations;
+  const { rounds = Math.ceil(Math.log2(entrants.length)), fullMarks } = regulations;
   if (!isFormat(format)) throw unknownName('format', format, Object.keys(FORMATS));
-  for (const opening of openings) parseOptions(arena.options, { ...conditions.options, ...opening }, arena.id);
+  const openings = (regulations.openings ?? []).map((opening) => completed(opening, venue, regulations.options));
 
   const challengers = opponents.length > 0 ? agents.length : 1;
   const plan = {

@@ -8,13 +8,34 @@ type Choice = readonly [label: string, value: string];
 const YOU: Choice = ['You (keyboard or gamepad)', 'guest'];
 const ANYONE: Choice = ['Open seat', 'open'];
 
-const field = (label: string, select: HTMLSelectElement): HTMLElement => element('label', {}, label, select);
+const field = (label: string, control: HTMLElement): HTMLElement => element('label', {}, label, control);
+
+/** Reads text such as `players=2,1 control=torque`. A value is JSON, a list of such with commas between, or else text. */
+function optionsIn(text: string): Record<string, unknown> {
+  const settings = text
+    .trim()
+    .split(/[\s,]+(?=\w+\s*=)/)
+    .filter(Boolean);
+  return Object.fromEntries(
+    settings.map((setting) => {
+      const [, name, value] = /^(\w+)\s*=\s*(.+)$/.exec(setting) ?? [];
+      if (name === undefined) throw new Error(`Write "${setting}" as name=value.`);
+      try {
+        const values = JSON.parse(`[${value}]`);
+        return [name, values.length === 1 ? values[0] : values];
+      } catch {
+        return [name, value];
+      }
+    }),
+  );
+}
 
 /** Starts a real-time match, and goes to it. */
 export class MatchForm {
   readonly element: HTMLElement;
   private readonly arena = element('select', { onchange: () => this.showSides() });
   private readonly about = element('p', 'muted');
+  private readonly options = element('input', { placeholder: 'players=2 seconds=60', spellcheck: false });
   private readonly sideFields = element('div', 'sides');
   private readonly sides: HTMLSelectElement[] = [];
   private readonly refusal = element('p', { className: 'fault', role: 'alert' });
@@ -22,7 +43,14 @@ export class MatchForm {
   private arenas: Lobby['arenas'] = [];
 
   constructor() {
-    const parts = [field('Arena', this.arena), this.about, this.sideFields, this.submit, this.refusal];
+    const parts = [
+      field('Arena', this.arena),
+      this.about,
+      this.sideFields,
+      field('Options', this.options),
+      this.submit,
+      this.refusal,
+    ];
     const form = element('form', 'panel-body', ...parts);
     form.onsubmit = (event) => {
       event.preventDefault();
@@ -59,7 +87,8 @@ export class MatchForm {
         throw new Error('You can play one side only. Leave an open seat for a friend.');
       }
       const seed = Math.floor(Math.random() * 2 ** 31);
-      const { roomId, tokens } = await openMatch({ arena: this.arena.value, agents, seed, realTime: true });
+      const options = optionsIn(this.options.value);
+      const { roomId, tokens } = await openMatch({ arena: this.arena.value, agents, seed, options, realTime: true });
       for (const token of tokens) if (token) keepToken(roomId, token);
       location.hash = `#/match/${encodeURIComponent(roomId)}`;
     } catch (error) {

@@ -22,6 +22,24 @@ browserTest('a replay shows what each player is trying to do, until it is told n
   expect(await page.locator('.intents').isHidden()).toBe(true);
 });
 
+browserTest('the lobby takes options, and a person plays alone against three', async () => {
+  const page = await open(server.linkTo());
+  await page.getByLabel('Arena').selectOption('football-v3');
+  const start = async (options) => {
+    await page.getByLabel('Options').fill(options);
+    await page.getByRole('button', { name: 'Start match' }).click();
+  };
+  await page.getByLabel('Side 2').selectOption('champion');
+  await start('players');
+  await page.getByText('Write "players" as name=value.').waitFor();
+  await start('players=1,3');
+  await page.getByText('Set the option players=2.').waitFor();
+  await page.getByLabel('Side 2').selectOption('idle');
+  await start('players = [1, 3], control=position seconds=5');
+  await page.waitForSelector('.key-help');
+  expect(await page.locator('.marker.player').allTextContents()).toEqual(['1', '1', '2', '3']);
+});
+
 browserTest("a person steers a footballer across the screen, and is not shown the opponents' intent", async () => {
   const page = await open(server.linkTo());
   await page.getByLabel('Arena').selectOption('football-v3');

@@ -15,6 +15,8 @@ const SKINS = ['#d9a066', '#8d5a3b', '#f0c29b'];
 const GRASS = { light: '#3f9b45', dark: '#358a3c', beyond: '#2c7534' };
 const STRIPES = 12;
 const NET_DEPTH = 1.2;
+/** The ground of up to three a side. Each player more adds a tier to the stands and a metre to the camera's distance. */
+const SMALL_GROUND = { side: 3, tiers: 6, cameraDistance: 10 };
 
 const line = (path: readonly GroundPoint[], width = 0.1): Shape => ({ type: 'marking', path, width, colour: WHITE });
 
@@ -36,7 +38,7 @@ function stripes({ halfWidth, halfLength }: Pitch): Shape[] {
 }
 
 /** The half that a team defends. */
-function half(pitch: Pitch, team: number): Shape[] {
+function half(pitch: Pitch, team: number, hasGoalArea: boolean): Shape[] {
   const { halfWidth, halfLength, goal } = pitch;
   const sign = -attackSign(team);
   const lines = bay(halfWidth, 0, halfLength);
@@ -47,6 +49,9 @@ function half(pitch: Pitch, team: number): Shape[] {
     grass(turned([...fence, ...lines.toReversed()], sign), GRASS.beyond),
     line(turned(lines, sign)),
     line(turned(bay(goal.halfWidth + halfWidth / 4, halfLength, halfLength - boxDepth), sign)),
+    ...(hasGoalArea
+      ? [line(turned(bay(goal.halfWidth + halfWidth / 12, halfLength, halfLength - boxDepth / 3), sign))]
+      : []),
     line(arc(0, sign * (halfLength - 0.75 * boxDepth), 0.05)),
     ...goalFrame(pitch, sign * halfLength).map((pole) => capsuleShape(pole, WHITE)),
     { type: 'wall', path: net, height: goal.height, colour: WHITE, finish: 'net' },
@@ -78,7 +83,8 @@ export function footballScene(pitch: Pitch, teams: readonly number[]): Scene {
       Array.from({ length: size }, (_, place) => ({ ...KITS[team], skin: SKINS[(team + place) % SKINS.length] })),
     )
     .flatMap((kit, player) => humanoidBodies(`player ${player}`, kit, player));
-  const apron = 2 * (RUN_OFF + 12);
+  const growth = Math.max(0, Math.max(...teams) - SMALL_GROUND.side);
+  const apron = 2 * (RUN_OFF + 12 + growth);
   return {
     sky: '#9cc7ee',
     fixtures: [
@@ -89,18 +95,22 @@ export function footballScene(pitch: Pitch, teams: readonly number[]): Scene {
         colour: '#3a4150',
       },
       ...stripes(pitch),
-      ...half(pitch, 0),
-      ...half(pitch, 1),
+      ...half(pitch, 0, growth > 0),
+      ...half(pitch, 1, growth > 0),
       line([
         [-halfWidth, 0],
         [halfWidth, 0],
       ]),
       line(arc(0, 0, halfWidth / 4)),
       line(arc(0, 0, 0.05)),
-      ...stands(halfWidth + RUN_OFF + 2, halfLength + RUN_OFF + 2, 1),
+      ...stands(halfWidth + RUN_OFF + 2, halfLength + RUN_OFF + 2, 1, SMALL_GROUND.tiers + growth),
     ],
     bodies: [...players, ball()],
     teamColours: KITS.map(({ shirt }) => shirt),
-    camera: { area: [2 * halfWidth, 2 * (halfLength + NET_DEPTH)], focus: players.length, distance: 10 },
+    camera: {
+      area: [2 * halfWidth, 2 * (halfLength + NET_DEPTH)],
+      focus: players.length,
+      distance: SMALL_GROUND.cameraDistance + growth,
+    },
   };
 }
