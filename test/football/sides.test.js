@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { seatsFor } from '../../dist/agents/agent.js';
+import { seatsFor } from '../../dist/agents/seats.js';
 import { fitOf } from '../../dist/agents/onnx/fit.js';
 import createPlaybook from '../../dist/arenas/football/bots/playbook.js';
 import { football } from '../../dist/arenas/football/rules/arena.js';
