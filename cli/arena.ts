@@ -5,7 +5,7 @@ import { EXIT_CHECK_FAILED, report, table } from './output.js';
 
 export function addArena(program: Command): void {
   const group = program.command('arena').description('list, describe and check the games');
-  group.command('list').description('list the shipped arenas').action(list);
+  group.command('list').description('list the shipped arenas and scenarios').action(list);
   group
     .command('describe')
     .description('show its options, observations and actions')
@@ -47,12 +47,14 @@ async function list(_flags: unknown, command: Command): Promise<void> {
   const { shippedVersions } = await import('../agents/games/registry.js');
   const arenas = [...shippedVersions].map(([id, { about = '' }]) => ({ id, about }));
   for (const id of learnedIds) arenas.push({ id, about: (await loadArena(id)).about ?? '' });
-  report(command, { arenas }, () =>
+  const { openScenario, shippedScenarios } = await import('../server/match/scenario-file.js');
+  const scenarios = [...shippedScenarios().keys()].map((id) => ({ id, about: openScenario(id).about ?? '' }));
+  const listed = (entries: typeof arenas): string =>
     table(
-      arenas.map(({ id, about }) => [id, about]),
+      entries.map(({ id, about }) => [id, about]),
       2,
-    ),
-  );
+    );
+  report(command, { arenas, scenarios }, () => `${listed(arenas)}\n\nScenarios:\n${listed(scenarios)}`);
 }
 
 async function describe(source: string, flags: { set: Record<string, unknown> }, command: Command): Promise<void> {
@@ -63,7 +65,9 @@ async function describe(source: string, flags: { set: Record<string, unknown> },
   const { manifestOf } = await import('../agents/games/registry.js');
   const { builtInAgents } = await import('../agents/resolve.js');
   const [bots, tasks] = [builtInAgents(seats[0].arena), Object.keys(manifestOf(arena.id)?.tasks ?? {})];
-  const lists = Object.entries({ Loadouts: loadouts, Bots: bots, Tasks: tasks }).filter(([, names]) => names.length > 0);
+  const lists = Object.entries({ Loadouts: loadouts, Bots: bots, Tasks: tasks }).filter(
+    ([, names]) => names.length > 0,
+  );
   const teams = seats.map(({ players }) => players);
   const options = Object.entries(arena.options.shape).map(([name, { description }]) => ({
     name,
@@ -73,7 +77,19 @@ async function describe(source: string, flags: { set: Record<string, unknown> },
 
   report(
     command,
-    { id: arena.id, about: arena.about, teams, stepSeconds, loadouts, options, observation, action, levels, bots, tasks },
+    {
+      id: arena.id,
+      about: arena.about,
+      teams,
+      stepSeconds,
+      loadouts,
+      options,
+      observation,
+      action,
+      levels,
+      bots,
+      tasks,
+    },
     () =>
       [
         `${arena.id}: ${arena.about}. ${teams.join(' v ')}, ${Number((1 / stepSeconds).toFixed(2))} steps a second.`,
@@ -84,7 +100,9 @@ async function describe(source: string, flags: { set: Record<string, unknown> },
         ),
         describeLayout('observation', 'unit', observation, ({ unit }) => unit ?? ''),
         describeLayout('action', 'range', action, describeRange),
-        ...Object.entries(levels).map(([name, level]) => describeLayout(`level ${name}`, 'range', level, describeRange)),
+        ...Object.entries(levels).map(([name, level]) =>
+          describeLayout(`level ${name}`, 'range', level, describeRange),
+        ),
       ].join('\n\n'),
   );
 }

@@ -1,9 +1,19 @@
 import type { Command } from 'commander';
-import { repeated, seedFlag, setFlag, wholeNumber } from './flags.js';
+import type { Address } from '../server/rooms/listen.js';
+import type { EvaluationRequest } from '../training/environment/evaluate.js';
+import type { FilmedEpisode } from '../training/environment/film.js';
+import { addAddressFlags, optionsOf, repeated, scenarioFlag, seedFlag, setFlag, wholeNumber } from './flags.js';
+import { recordingPage, serveUntilInterrupted, startServer } from './hosting.js';
+import { replaySaver } from './match.js';
 import { notify, report, table } from './output.js';
 import { showProgress } from './progress.js';
 
-interface EvalFlags {
+const MAX_WATCHED = 100;
+
+interface EvalFlags extends Address {
+  scenario?: string;
+  replay?: string;
+  watch?: boolean;
   episodes?: number;
   against?: string;
   start?: string[];
@@ -12,27 +22,55 @@ interface EvalFlags {
 }
 
 export function addEval(program: Command): void {
-  program
+  const command = program
     .command('eval')
     .description('measure any agent on a training task')
-    .argument('<task>', 'a shipped task, a module that exports one, or an arena for whole matches')
+    .argument('<task>', 'a shipped task, a module that exports one, a scenario, or an arena for whole matches')
     .argument('<agent>')
     .option('--episodes <n>', 'how many to play (default: 100)', wholeNumber(1, 1_000_000))
     .option('--against <agent>', 'who plays the other side (default: idle)')
-    .option('--start <name>', "one of the task's start states; repeat to mix them", repeated)
+    .option('--start <name>', "one of the task's start states, or a scenario; repeat to mix them", repeated)
     .addOption(seedFlag())
     .addOption(setFlag('set an option of the task; repeat for more'))
+    .addOption(scenarioFlag())
+    .option('--replay <file>', 'save the replay of the first episode')
+    .option('--watch', 'then show the episodes in a browser')
     .action(measure);
+  addAddressFlags(command);
 }
 
 async function measure(task: string, agent: string, flags: EvalFlags, command: Command): Promise<void> {
   const { evaluate, DEFAULT_EPISODES } = await import('../training/environment/evaluate.js');
-  const { episodes = DEFAULT_EPISODES, against, seed, set: options } = flags;
+  const { episodes = DEFAULT_EPISODES, against, seed } = flags;
+  const saveReplay = await replaySaver(flags.replay);
   const starts = flags.start && Object.fromEntries(flags.start.map((name) => [name, 1]));
   const progress = await showProgress('episodes', 0, episodes);
-  const request = { task, agent, against, episodes, seed, options, starts };
+  const request = { task, agent, against, episodes, seed, options: optionsOf(flags), starts };
   const evaluation = await evaluate(request, progress.advance).finally(progress.stop);
   evaluation.notes.forEach(notify);
   const rows = Object.entries(evaluation.metrics).map(([name, mean]) => [name, mean.toFixed(3)]);
   report(command, { task, agent, ...evaluation }, () => table([[task, `mean of ${episodes}`], ...rows]));
+  if (flags.replay !== undefined) saveReplay(await filmEpisode(request, 0));
+  if (flags.watch) await watch(request, Math.min(episodes, MAX_WATCHED), flags);
+}
+
+async function filmEpisode(request: EvaluationRequest, index: number): Promise<FilmedEpisode> {
+  const { episodeIn } = await import('../training/environment/evaluate.js');
+  const { film } = await import('../training/environment/film.js');
+  return film(episodeIn(request, index));
+}
+
+/** Each episode is played again when somebody opens it. */
+async function watch(request: EvaluationRequest, episodes: number, address: Address): Promise<void> {
+  const { pack } = await import('../core/message-pack.js');
+  const server = await startServer(address);
+  // The list shows the latest first.
+  for (let index = episodes - 1; index >= 0; index--) {
+    server.recordings.add({
+      title: `${request.task}, episode ${index + 1}`,
+      load: async () => pack((await filmEpisode(request, index)).recording),
+      replay: async () => (await filmEpisode(request, index)).replay,
+    });
+  }
+  await serveUntilInterrupted(server, recordingPage(server.recordings.listing()[0].id));
 }

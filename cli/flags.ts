@@ -34,6 +34,16 @@ function settingValue(text: string): unknown {
 export const setFlag = (about = 'set an option of the arena; repeat for more'): Option =>
   new Option('--set <key=value>', about).argParser(addSetting).default({}, 'none');
 
+export const scenarioFlag = (): Option =>
+  new Option(
+    '--scenario <file|name>',
+    'start from a scenario, and end as it says; "arena list" names the shipped ones',
+  );
+
+/** The options of `--set` and `--scenario`. */
+export const optionsOf = ({ set, scenario }: Pick<ConditionFlags, 'set' | 'scenario'>): Record<string, unknown> =>
+  scenario === undefined ? set : { ...set, scenario };
+
 export const seedFlag = (): Option =>
   new Option('--seed <n>', 'the seed that everything random derives from')
     .argParser(wholeNumber(0, 0xffffffff))
@@ -53,6 +63,7 @@ export const newRunFolder = (kind: string): string =>
 
 export interface ConditionFlags {
   set: Record<string, unknown>;
+  scenario?: string;
   startupLimit?: number;
   stepLimit?: number;
   bank?: number;
@@ -72,7 +83,7 @@ export function timeControlOf({ startupLimit, stepLimit, bank }: Omit<ConditionF
 
 export const conditionsOf = (arena: string, flags: ConditionFlags): ConditionsRequest => ({
   arena,
-  options: flags.set,
+  options: optionsOf(flags),
   timeControl: timeControlOf(flags),
 });
 

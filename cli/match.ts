@@ -8,7 +8,15 @@ import type { MatchSpec } from '../server/match/spec.js';
 import type { Address } from '../server/rooms/listen.js';
 import { describeMatch } from './describe-results.js';
 import { addSandboxFlag, executorFor, redisFlag, type ExecutorFlags } from './executor.js';
-import { addAddressFlags, addTimeFlags, conditionsOf, seedFlag, setFlag, type ConditionFlags } from './flags.js';
+import {
+  addAddressFlags,
+  addTimeFlags,
+  conditionsOf,
+  scenarioFlag,
+  seedFlag,
+  setFlag,
+  type ConditionFlags,
+} from './flags.js';
 import { awaitRemoteBots, recordingPage, remoteNames, serveUntilInterrupted, startServer } from './hosting.js';
 import { report } from './output.js';
 
@@ -27,6 +35,7 @@ export function addMatch(program: Command): void {
     .argument('<agent...>', 'for each side: a built-in name, a file, a folder, cmd:PROGRAM or remote:NAME')
     .addOption(seedFlag())
     .addOption(setFlag())
+    .addOption(scenarioFlag())
     .option('--replay <file>', 'save the replay')
     .option('--real-time', 'keep to the wall clock instead of waiting for the bots')
     .option('--watch', 'then show the match in a browser')
@@ -59,7 +68,7 @@ async function playWithoutRoom(spec: MatchSpec, flags: MatchFlags): Promise<Play
 }
 
 /** Checks the place now, so that a long match is not played for nothing. */
-export async function replaySaver(file: string | undefined): Promise<(played: PlayedMatch) => void> {
+export async function replaySaver(file: string | undefined): Promise<(played: Pick<PlayedMatch, 'replay'>) => void> {
   if (file === undefined) return () => {};
   const { MAGIC } = await import('../server/match/replay.js');
   const orRefuse = (write: () => void): void => {

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { Command } from 'commander';
+import type { EpisodeArena } from '../server/match/playback.js';
 import type { Address } from '../server/rooms/listen.js';
 import { addAddressFlags } from './flags.js';
 import { linkTo, recordingPage, serveUntilInterrupted, startServer } from './hosting.js';
@@ -9,6 +10,10 @@ interface ReplayFlags extends Address {
   arena?: string;
 }
 
+/** Training's code is slow to load, and a match's replay needs none of it. */
+const episodeArena: EpisodeArena = async (replay, source) =>
+  (await import('../training/environment/episode-replay.js')).episodeArena(replay, source);
+
 export function addReplay(program: Command): void {
   const group = program.command('replay').description('verify, view or export a replay');
   const add = (name: string, about: string): Command =>
@@ -16,7 +21,7 @@ export function addReplay(program: Command): void {
       .command(name)
       .description(about)
       .argument('<file>')
-      .option('--arena <module>', 'the arena, if it is one of your own');
+      .option('--arena <module>', 'the arena or task, if it is one of your own');
 
   add('verify', 'simulate it again, and compare').action(verify);
   addAddressFlags(add('view', 'show it in a browser')).action(view);
@@ -25,7 +30,7 @@ export function addReplay(program: Command): void {
 
 async function verify(file: string, { arena }: ReplayFlags, command: Command): Promise<void> {
   const { readReplay, verifyReplay } = await import('../server/match/playback.js');
-  const verdict = await verifyReplay(await readReplay(file), arena);
+  const verdict = await verifyReplay(await readReplay(file), arena, episodeArena);
   report(command, verdict, () =>
     verdict.ok ? `ok, hash ${verdict.hash}` : `${file} does not verify: ${verdict.problem}.`,
   );
@@ -37,7 +42,7 @@ async function view(file: string, flags: ReplayFlags, command: Command): Promise
   const { recordingOf } = await import('../server/match/recording.js');
   const { labelOf } = await import('../server/rooms/shelf.js');
   const { pack } = await import('../core/message-pack.js');
-  const playback = await openVerifying(file, flags.arena);
+  const playback = await openVerifying(file, flags.arena, episodeArena);
   const recording = pack(await recordingOf(playback));
   const { result } = playback.replay;
 
@@ -52,7 +57,7 @@ async function view(file: string, flags: ReplayFlags, command: Command): Promise
 async function exportTo(file: string, out: string, { arena }: ReplayFlags, command: Command): Promise<void> {
   const { openVerifying } = await import('../server/match/playback.js');
   const { exportReplay } = await import('../server/match/export.js');
-  const playback = await openVerifying(file, arena);
+  const playback = await openVerifying(file, arena, episodeArena);
   await exportReplay(playback, out);
   const { result, steps } = playback.replay;
   report(command, { ok: true, hash: result.hash, steps, out }, () => `Wrote ${steps} steps to ${out}`);

@@ -15,6 +15,7 @@ import {
   conditionsOf,
   newRunFolder,
   repeated,
+  scenarioFlag,
   seedFlag,
   setFlag,
   wholeNumber,
@@ -47,6 +48,7 @@ export function addTournament(program: Command): void {
     .option('--preset <name>', 'start from shipped settings: course')
     .addOption(seedFlag().default(undefined))
     .addOption(setFlag())
+    .addOption(scenarioFlag())
     .option('--out <dir>', 'where results and replays go; give it again to resume (default: a new folder in runs/)')
     .option(
       '--reuse',
@@ -71,6 +73,7 @@ async function readSettings(
 ): Promise<{ plan: TournamentPlan; out: string }> {
   const { combine, readTournamentFile } = await import('../server/tournament/file.js');
   const { planTournament } = await import('../server/tournament/plan.js');
+  const { isScenarioPath } = await import('../server/match/scenario-file.js');
   const { preset, format, against, games, rounds, seed, out, sandbox } = flags;
   const { arena, ...conditions } = conditionsOf(first, flags);
   const fromFlags = { preset, format, against, games, rounds, seed, out, sandbox, ...conditions };
@@ -79,6 +82,7 @@ async function readSettings(
   if (/\.ya?ml$/i.test(first)) {
     if (agents.length > 0 || against)
       throw new InputError(`With a file, the bots are named in it: add them to ${first}.`);
+    if (flags.scenario && isScenarioPath(flags.scenario)) fromFlags.options!.scenario = resolve(flags.scenario);
     layers = [{ out: resolve(newFolder()) }, readTournamentFile(first), { ...fromFlags, out: out && resolve(out) }];
     // The file's paths, those inside cmd: too, are relative to the file.
     process.chdir(dirname(first));

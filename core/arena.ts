@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { AssetReader } from './asset.js';
 import type { Camera } from './camera/settings.js';
 import type { ActionField, Field } from './layout.js';
+import type { Staging } from './scenario/staging.js';
 import type { Scene } from './scene.js';
 
 export type Options = Record<string, unknown>;
@@ -26,6 +27,8 @@ export interface Arena<ArenaOptions extends Options = Options, Game extends Simu
   readonly assets?: Readonly<Record<string, AssetReader>>;
   /** The option that says how many sides there are, if one does. A match sets it to its number of bots. */
   readonly sidesOption?: string;
+  /** Set by `withScenarios`. */
+  readonly staging?: Staging;
   rules(options: ArenaOptions): Rules;
   scene(setup: Setup<ArenaOptions>): Scene;
   create(setup: Setup<ArenaOptions>): Game;

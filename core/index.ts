@@ -9,4 +9,6 @@ export type { ActionField, ActionLayout, Field, Layout } from './layout.js';
 export { hashNumbers } from './math/hash.js';
 export { deriveSeed, Random } from './math/random.js';
 export { Vec3 } from './math/vec3.js';
+export { startScenario, withScenarios, type ScenarioJudge } from './scenario/scenario.js';
+export type { Placement, Staging } from './scenario/staging.js';
 export type { Scene, SceneBody, Shape } from './scene.js';

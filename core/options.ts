@@ -1,5 +1,5 @@
-import type { z } from 'zod';
-import { InputError, unknownName } from './errors.js';
+import { z } from 'zod';
+import { describeUnknown, InputError, unknownName } from './errors.js';
 
 /** An option may hold a whole file. */
 const MAX_SHOWN = 200;
@@ -20,4 +20,12 @@ export function parseOptions<Schema extends z.ZodObject>(
   const name = String(path[0] ?? '');
   const setting = name in given ? ` ${name}=${JSON.stringify(given[name])?.slice(0, MAX_SHOWN)}` : name && ` ${name}`;
   throw new InputError(`Bad ${owner} option${setting}: ${message}.`);
+}
+
+/** An object that refuses an unknown key, and says which one may have been meant. */
+export function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys' ? describeUnknown('key', issue.keys[0], Object.keys(shape)) : undefined,
+  });
 }

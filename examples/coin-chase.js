@@ -1,7 +1,7 @@
 // A whole game in one file: two runners race for a coin, which moves on whenever one of them takes it.
 //   touchline arena check coin-chase.js
 //   touchline match coin-chase.js random idle
-import { deriveSeed, hashNumbers, Random, z } from 'touchline';
+import { deriveSeed, hashNumbers, Random, startScenario, withScenarios, z } from 'touchline';
 
 const STEP_SECONDS = 0.1;
 const HALF_SIZE = 4;
@@ -11,6 +11,19 @@ const COLOURS = ['#e5383b', '#2f7bf5'];
 
 const stepsIn = (seconds) => Math.ceil(seconds / STEP_SECONDS);
 const withinField = (value) => Math.max(-HALF_SIZE, Math.min(HALF_SIZE, value));
+
+// This is optional. It lets a scenario's file place the runners and the coin, and end the match.
+const staging = {
+  ground: 'the field',
+  clearance: (x, z) => HALF_SIZE - Math.max(Math.abs(x), Math.abs(z)),
+  player: { radius: 0.5, topSpeed: 0 },
+  ball: { name: 'coin', radius: 0.3, topSpeed: 0 },
+  place({ state }, runners, coin) {
+    state.runners = runners.map(({ x, z }) => [x, z]);
+    state.coin = [coin.x, coin.z];
+  },
+  endings: { coin: ({ score }) => score[0] > 0, beaten: ({ score }) => score[1] > 0 },
+};
 
 class CoinChase {
   events = [];
@@ -28,6 +41,7 @@ class CoinChase {
       ],
     };
     this.dropCoin();
+    this.scenario = startScenario(staging, this, { options, seed });
   }
 
   get score() {
@@ -35,7 +49,7 @@ class CoinChase {
   }
 
   get finished() {
-    return this.state.step >= this.lastStep;
+    return this.state.step >= this.lastStep || !!this.scenario?.isOver();
   }
 
   dropCoin() {
@@ -70,7 +84,7 @@ class CoinChase {
   }
 
   stats(team) {
-    return { coins: this.score[team] };
+    return { coins: this.score[team], ...this.scenario?.stats(team) };
   }
 
   hash() {
@@ -91,7 +105,7 @@ class CoinChase {
 const pair = { shape: [2], labels: ['x', 'z'] };
 const ball = (radius, colour) => [{ type: 'sphere', radius, colour }];
 
-export default {
+const arena = {
   id: 'coin-chase-v1',
   about: 'Two runners race for a coin',
   options: z.object({ seconds: z.number().min(1).max(3600).default(30).describe('Length of the match') }),
@@ -119,3 +133,5 @@ export default {
   }),
   create: (setup) => new CoinChase(setup),
 };
+
+export default withScenarios(arena, staging);

@@ -6,6 +6,7 @@ import { Command } from 'commander';
 import { format, resolveConfig } from 'prettier';
 import { arenaIds, gameOf } from '../dist/agents/games/registry.js';
 import { COMMANDS } from '../dist/cli/commands.js';
+import { openScenario, shippedScenarios } from '../dist/server/match/scenario-file.js';
 import { parseCurriculum } from '../dist/training/curriculum/parse.js';
 import { readSource, shippedCurricula } from '../dist/training/curriculum/source.js';
 import { loadTask, shippedTasks } from '../dist/training/tasks/open-task.js';
@@ -48,6 +49,11 @@ async function tasks() {
   return lines;
 }
 
+const scenarios = () => [
+  '## Scenarios',
+  [...shippedScenarios().keys()].map((name) => `- \`${name}\`: ${openScenario(name).about}.`).join('\n'),
+];
+
 function curriculum(name) {
   const { about, stages } = parseCurriculum(readSource(name));
   const steps = stages.reduce((sum, stage) => sum + stage.steps, 0).toLocaleString('en');
@@ -64,6 +70,7 @@ const sections = [
   ...commands(),
   ...arenas(),
   ...(await tasks()),
+  ...scenarios(),
   '## Curricula',
   ...shippedCurricula().flatMap(curriculum),
 ];

@@ -48,4 +48,5 @@ export default {
     scrimmage: async () => (await import('./tasks/scrimmage/scrimmage.js')).scrimmage,
     team: async () => (await import('./tasks/team/team.js')).team,
   },
+  scenarioTasks: ['football', 'football/team'],
 } satisfies Game;

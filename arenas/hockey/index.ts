@@ -19,4 +19,5 @@ export default {
     match: async () => (await import('./tasks/tasks.js')).match,
     keeper: async () => (await import('./tasks/keeper.js')).keeper,
   },
+  scenarioTasks: ['hockey/match'],
 } satisfies Game;

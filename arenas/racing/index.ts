@@ -16,4 +16,5 @@ export default {
     'time-trial': async () => (await import('./tasks/tasks.js')).timeTrial,
     race: async () => (await import('./tasks/tasks.js')).race,
   },
+  scenarioTasks: ['racing/race'],
 } satisfies Game;

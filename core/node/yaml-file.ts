@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document } from 'yaml';
+import type { z } from 'zod';
 import { InputError, messageOf } from '../errors.js';
 import { textOf } from './text.js';
 
@@ -8,6 +9,8 @@ const MAX_BYTES = 256 * 1024;
 export type KeyPath = readonly PropertyKey[];
 
 export interface YamlFile {
+  /** How messages name it. */
+  readonly label: string;
   readonly data: unknown;
   /** The line of a key, or of the nearest one around it, and how many steps of the path were found. */
   find(path: KeyPath): { readonly line?: number; readonly depth: number };
@@ -27,12 +30,37 @@ export function readYamlFile(file: string, label = file): YamlFile {
   const [problem] = [...document.errors, ...document.warnings];
   if (problem) throw new InputError(`${label}:${lineAt(problem.pos[0])}: ${problem.message}`);
   return {
+    label,
     data: dataOf(document, label),
     find(path) {
       const { offset, depth } = descend(document, path);
       return { line: lineAt(offset), depth };
     },
   };
+}
+
+export const refusalAt = ({ label, find }: YamlFile, path: KeyPath, message: string): InputError =>
+  new InputError([`${label}:${find(path).line}`, path.join('.'), message].filter(Boolean).join(': '));
+
+/** A misspelt key is reported first, since the missing key that it stands for is a lesser clue. */
+export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Schema): z.output<Schema> {
+  const parsed = schema.safeParse(withoutNulls(file.data ?? {}));
+  if (parsed.success) return parsed.data;
+  const { issues } = parsed.error;
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  throw refusalAt(
+    file,
+    issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]] : issue.path,
+    issue.message,
+  );
+}
+
+/** A key with nothing after it is as good as left out. */
+function withoutNulls(data: unknown): unknown {
+  if (typeof data !== 'object' || data === null) return data;
+  if (Array.isArray(data)) return data.map(withoutNulls);
+  const entries = Object.entries(data).filter(([, value]) => value !== null);
+  return Object.fromEntries(entries.map(([key, value]) => [key, withoutNulls(value)]));
 }
 
 function dataOf(document: Document, label: string): unknown {

@@ -4,14 +4,35 @@ import { contentHash } from '../../agents/onnx/fit.js';
 import type { Arena, Options } from '../../core/arena.js';
 import type { Asset, AssetReader } from '../../core/asset.js';
 import { InputError, messageOf } from '../../core/errors.js';
+import { refusalAt } from '../../core/node/yaml-file.js';
+import { openScenario, scenarioOptions, type ScenarioFile } from './scenario-file.js';
 
 export const MAX_ASSET_BYTES = 4 * 1024 * 1024;
 
 /**
- * Puts an asset in place of each option that names a file, relative to `folder`. Call it only with what the machine's own
- * user gave: options from the network must never reach it.
+ * Puts an asset in place of each option that names a file, relative to `folder`, and adds the options that a scenario
+ * implies. Call it only with what the machine's own user gave: options from the network must never reach it.
  */
-export async function withAssets(arena: Arena, options: Options = {}, folder = '.'): Promise<Options> {
+export async function withAssets(
+  arena: Arena,
+  given: Options = {},
+  folder = '.',
+  defaults: Options = {},
+): Promise<Options> {
+  const read = await readAssets(arena, { ...defaults, ...given }, folder);
+  if (!arena.staging || typeof read.scenario !== 'string') return read;
+  const file = openScenario(read.scenario, folder);
+  const chosen = Object.fromEntries(Object.keys(given).map((name) => [name, read[name]]));
+  return scenarioOptions(file, arena, { own: await optionsOf(file, arena), defaults: read, given: chosen });
+}
+
+/** The options that a scenario's file sets by name, with their own files read. */
+export const optionsOf = (file: ScenarioFile, arena: Arena): Promise<Options> =>
+  readAssets(arena, file.options, file.folder).catch((error: Error) => {
+    throw refusalAt(file, ['options'], error.message);
+  });
+
+async function readAssets(arena: Arena, options: Options, folder: string): Promise<Options> {
   const read = { ...options };
   for (const [name, reader] of Object.entries(arena.assets ?? {})) {
     const value = options[name];

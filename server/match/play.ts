@@ -10,7 +10,7 @@ import { loadArena } from './load-arena.js';
 import { STEPS_PER_INTENT, type IntentLog } from './frames.js';
 import { lockstep, realTime, type Pace } from './pace.js';
 import { encodeReplay, type Replay } from './replay.js';
-import { resultSeenBy, winnerOf, type MatchResult } from './result.js';
+import { resultSeenBy, type MatchResult } from './result.js';
 import { Side } from './side.js';
 import type { MatchSpec } from './spec.js';
 import { ReplayRecorder } from './recorder.js';
@@ -90,29 +90,12 @@ async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: Pl
       hash: spec.agents[team].hash,
       status: fault?.status ?? ('ok' as const),
       ...(fault && { message: `${spec.agents[team].label}: ${shareable(fault.message, spec.agents[team])}` }),
-      stats: simulation.stats(team),
     }));
-    const score = [...simulation.score];
-    const seconds = Number((recorder.steps * rules.stepSeconds).toFixed(6));
-    const result = {
-      arena: arena.id,
-      seed: spec.seed,
-      score,
-      winner: winnerOf(score, teams),
-      seconds,
-      hash: recorder.hash(),
-      teams,
-    };
-    const { codes, steps, checkpoints } = recorder;
-    const actions = new Uint8Array(codes.buffer, 0, codes.byteLength);
+    const { result, ...replay } = recorder.replayOf(arena.id, setup, teams);
     return {
       result,
       replay: encodeReplay({
-        options: setup.options,
-        loadouts: setup.loadouts,
-        steps,
-        actions,
-        checkpoints,
+        ...replay,
         ...(intents.length > 0 && { intents }),
         result: resultSeenBy(result) as Replay['result'],
       }),

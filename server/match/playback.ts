@@ -34,13 +34,28 @@ export interface Playback {
   readonly checkEnd?: (end: PlaybackStep) => void;
 }
 
-/** A replay never names code to run, so one of a user's own arena needs that module given as `arenaSource`. */
-export async function openPlayback(replay: Replay, arenaSource?: string): Promise<Playback> {
-  const { arena: id, seed } = replay.result;
-  if (arenaSource === undefined && ![...arenaIds, ...learnedIds].includes(id)) {
+/** Gives the arena of a task's episode. Tasks are built on this layer, so whoever plays such replays supplies it. */
+export type EpisodeArena = (replay: Replay, source?: string) => Promise<Arena>;
+
+const matchesOnly: EpisodeArena = ({ episode }) => {
+  throw new InputError(`The replay is of an episode of ${episode!.task}, and a match is needed here.`);
+};
+
+/** A replay never names code to run, so one of a user's own arena needs that module given as `source`. */
+async function matchArena({ result: { arena: id } }: Replay, source?: string): Promise<Arena> {
+  if (source === undefined && ![...arenaIds, ...learnedIds].includes(id)) {
     throw new InputError(`The replay is of ${id}, which Touchline does not ship. Name its module with --arena.`);
   }
-  const arena = await loadArena(arenaSource ?? id, id);
+  return loadArena(source ?? id, id);
+}
+
+export async function openPlayback(
+  replay: Replay,
+  arenaSource?: string,
+  episodeArena = matchesOnly,
+): Promise<Playback> {
+  const { arena: id, seed } = replay.result;
+  const arena = await (replay.episode ? episodeArena : matchArena)(replay, arenaSource);
   if (arena.id !== id) throw new InputError(`The replay is of ${id}, not of ${arena.id}.`);
 
   const options = parseOptions(arena.options, replay.options, id);
@@ -93,8 +108,12 @@ export interface Verification {
 }
 
 /** Simulates a replay again, and compares hashes, score and stats with those that it claims. */
-export async function verifyReplay(replay: Replay, arenaSource?: string): Promise<Verification> {
-  const playback = await openPlayback(replay, arenaSource);
+export async function verifyReplay(
+  replay: Replay,
+  arenaSource?: string,
+  episodeArena?: EpisodeArena,
+): Promise<Verification> {
+  const playback = await openPlayback(replay, arenaSource, episodeArena);
   let verdict!: Verification;
   for await (const moment of moments(playback)) {
     if (moment.recorder.steps < replay.steps) continue;
@@ -119,8 +138,12 @@ function findProblem({ replay, rules }: Playback, { simulation, recorder }: Play
  * For showing and exporting, where a replay that does not verify would pass off another match as its own. Its `moments`
  * then throw in place of the last one, so it need be simulated only once.
  */
-export async function openVerifying(file: string, arenaSource?: string): Promise<Playback> {
-  const playback = await openPlayback(await readReplay(file), arenaSource);
+export async function openVerifying(
+  file: string,
+  arenaSource?: string,
+  episodeArena?: EpisodeArena,
+): Promise<Playback> {
+  const playback = await openPlayback(await readReplay(file), arenaSource, episodeArena);
   const checkEnd = (end: PlaybackStep): void => {
     const problem = findProblem(playback, end);
     if (problem) throw new InputError(`${file} does not verify: ${problem}.`);

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { ActionCodec } from '../../core/action-codec.js';
-import type { Rules, Simulation } from '../../core/arena.js';
+import type { Rules, Setup, Simulation } from '../../core/arena.js';
 import { layOut } from '../../core/layout.js';
+import type { Replay } from './replay.js';
+import { winnerOf, type TeamResult } from './result.js';
 
 /** A state hash is kept this often, so that a replay which parts from its match can say when. */
 export const STEPS_PER_CHECKPOINT = 100;
@@ -16,7 +18,7 @@ export class ReplayRecorder {
 
   constructor(
     private readonly simulation: Simulation,
-    rules: Rules,
+    private readonly rules: Rules,
     recorded?: Int16Array,
   ) {
     const players = rules.teams.reduce((sum, count) => sum + count);
@@ -49,6 +51,21 @@ export class ReplayRecorder {
     if (this.steps % STEPS_PER_CHECKPOINT === 0) this.checkpoints.push(this.simulation.hash());
     this.codec.decode(this.buffer, this.applied, this.steps++ * this.codec.size);
     return this.simulation.step(this.applied);
+  }
+
+  /** The game so far, with its result. */
+  replayOf(
+    arena: string,
+    { options, seed, loadouts = [] }: Setup,
+    sides: readonly Omit<TeamResult, 'stats'>[],
+  ): Replay {
+    const { simulation, codes, steps, checkpoints } = this;
+    const teams = sides.map((side, team) => ({ ...side, stats: simulation.stats(team) }));
+    const score = [...simulation.score];
+    const seconds = Number((steps * this.rules.stepSeconds).toFixed(6));
+    const result = { arena, seed, score, winner: winnerOf(score, teams), seconds, hash: this.hash(), teams };
+    const actions = new Uint8Array(codes.buffer, 0, codes.byteLength);
+    return { options, loadouts: [...loadouts], steps, actions, checkpoints, result };
   }
 
   /** Names the whole course of the match so far. */

@@ -7,7 +7,9 @@ import { pack, unpack } from '../../core/message-pack.js';
 
 export const MAGIC = 'TLRP';
 /** Version 1 has the same layout, but its stats count shots in another way. */
-const VERSION = 2;
+const MATCH_VERSION = 2;
+/** Version 3 adds `episode`. A match is still written as version 2, which earlier releases read. */
+const VERSION = 3;
 const CHECKSUM_AT = MAGIC.length + 2;
 const BODY_AT = CHECKSUM_AT + 32;
 export const MAX_REPLAY_BYTES = 256 * 1024 * 1024;
@@ -17,7 +19,8 @@ const team = z.object({
   hash: z.string(),
   status: z.enum(['ok', 'crashed', 'timeout', 'invalid', 'disconnected']),
   message: z.string().optional(),
-  stats: z.record(z.string(), z.number()),
+  /** In a task's episode, one that does not apply is NaN. */
+  stats: z.record(z.string(), z.number().or(z.nan())),
 });
 
 const schema = z.object({
@@ -29,6 +32,19 @@ const schema = z.object({
   checkpoints: z.array(z.string()),
   /** For spectators only. Nothing verifies them. */
   intents: z.array(z.array(z.tuple([z.string(), z.number(), z.number()]).readonly().nullable()).readonly()).optional(),
+  /** For an episode of a task: what its game began with, beside the options and the seed. */
+  episode: z
+    .object({
+      task: z.string(),
+      starts: z.array(z.object({ weight: z.number(), name: z.string().optional(), scenario: z.unknown().optional() })),
+      sides: z.array(
+        z.object({
+          isOpponent: z.boolean(),
+          layers: z.record(z.string(), z.object({ path: z.string(), isHeld: z.boolean() })),
+        }),
+      ),
+    })
+    .optional(),
   result: z.object({
     arena: z.string(),
     seed: z.int().min(0),
@@ -44,8 +60,8 @@ export type Replay = z.output<typeof schema> & { readonly version?: number };
 
 const checksum = (body: Uint8Array): Buffer => createHash('sha256').update(body).digest();
 
-export function encodeReplay({ version = VERSION, ...replay }: Replay): Buffer {
-  const body = deflateRawSync(pack(replay), { level: 1 });
+export function encodeReplay({ episode, version = episode ? VERSION : MATCH_VERSION, ...replay }: Replay): Buffer {
+  const body = deflateRawSync(pack(episode ? { ...replay, episode } : replay), { level: 1 });
   const header = Buffer.alloc(CHECKSUM_AT, MAGIC);
   header.writeUInt16LE(version, MAGIC.length);
   return Buffer.concat([header, checksum(body), body]);

@@ -25,7 +25,7 @@ export interface MatchResult {
 }
 
 export function winnerOf(score: readonly number[], teams: readonly { status: Status }[]): number | null {
-  const standing = score.map((points, team) => (teams[team].status === 'ok' ? points : -Infinity));
+  const standing = teams.map(({ status }, team) => (status === 'ok' ? score[team] : -Infinity));
   const best = Math.max(...standing);
   const first = standing.indexOf(best);
   return best > -Infinity && first === standing.lastIndexOf(best) ? first : null;

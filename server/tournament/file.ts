@@ -3,17 +3,11 @@ import { readdirSync } from 'node:fs';
 import { parse } from 'node:path';
 import { z } from 'zod';
 import { MAX_SEED } from '../../core/math/random.js';
-import { describeUnknown, InputError, unknownName } from '../../core/errors.js';
+import { InputError, unknownName } from '../../core/errors.js';
 import { packageFile } from '../../core/node/package-file.js';
-import { readYamlFile } from '../../core/node/yaml-file.js';
+import { parseYaml, readYamlFile } from '../../core/node/yaml-file.js';
+import { mapping } from '../../core/options.js';
 import type { TournamentRequest } from './plan.js';
-
-function mapping<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === 'unrecognized_keys' ? describeUnknown('key', issue.keys[0], Object.keys(shape)) : undefined,
-  });
-}
 
 const options = z.record(z.string(), z.unknown());
 const names = z.preprocess((value) => [value].flat(), z.array(z.string()));
@@ -49,15 +43,7 @@ const schema = mapping({
 
 export type TournamentSettings = z.output<typeof schema>;
 
-export function readTournamentFile(file: string): TournamentSettings {
-  const { data, find } = readYamlFile(file);
-  // A key with nothing after it is as good as left out.
-  const parsed = schema.safeParse(JSON.parse(JSON.stringify(data ?? {}, (_, value) => value ?? undefined)));
-  if (parsed.success) return parsed.data;
-  const [issue] = parsed.error.issues;
-  const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]] : issue.path;
-  throw new InputError([`${file}:${find(path).line}`, path.join('.'), issue.message].filter(Boolean).join(': '));
-}
+export const readTournamentFile = (file: string): TournamentSettings => parseYaml(readYamlFile(file), schema);
 
 function readPreset(name: string): TournamentSettings {
   const presets = readdirSync(packageFile('presets')).map((file) => parse(file).name);

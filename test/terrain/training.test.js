@@ -31,7 +31,7 @@ test('each environment starts again when its own spider is at the top', async ()
 
 test("a film of a stage's crowd shows a spider for each environment, to the end", async () => {
   const options = { ...(await loadTask('terrain/run')).crowd(40), seconds: 0.5 };
-  const { view, frames } = await film({ task: 'terrain/run', agent: 'spider', options });
+  const { view, frames } = (await film({ task: 'terrain/run', agent: 'spider', options })).recording;
   expect(view.scene.bodies.filter(({ player }) => player !== undefined)).toHaveLength(40);
   expect(frames).toHaveLength(11);
 });

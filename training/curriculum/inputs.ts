@@ -30,6 +30,9 @@ export async function inputsOf({ stage, request, task, from, locate }: ResolvedS
     if (hashOf && typeof value === 'string') inputs[`what "${option}" names`] = hashOf(value);
     if (task.arena.assets?.[option]) inputs[`what "${option}" names`] = contentHash(JSON.stringify(value) ?? '');
   }
+  const scenarios = [task.arena.staging && task.options.scenario, ...task.starts.map(({ scenario }) => scenario)];
+  const hashes = scenarios.filter(Boolean).map((scenario) => contentHash(JSON.stringify(scenario)));
+  if (hashes.length > 0) inputs['a scenario'] = contentHash(hashes.sort().join());
   const hashAll = (paths: string | string[], filesAt: (path: string) => string[]): string =>
     hashFiles([paths].flat().map(locate).flatMap(filesAt));
   if ('replays' in algorithm) inputs['what "replays" names'] = hashAll(algorithm.replays, replaysAt);

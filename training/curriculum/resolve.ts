@@ -3,6 +3,7 @@ import type { Arena, Options } from '../../core/arena.js';
 import type { KeyPath } from '../../core/node/yaml-file.js';
 import { withAssets } from '../../server/match/assets.js';
 import { isLearnedPath } from '../../server/match/learned-names.js';
+import { isScenarioPath } from '../../server/match/scenario-file.js';
 import type { Engine } from '../engine/index.js';
 import { arenaOf, loadTask, openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
 import type { Task } from '../tasks/task.js';
@@ -23,17 +24,17 @@ export async function resolveStages(curriculum: ParsedCurriculum, engine: Engine
   return resolvedStages;
 }
 
-/** The name of a task or a reward may hold a slash too, so only that of a module or a learned game is a path. */
+/** The name of a task or a reward may hold a slash too, so only that of a module, scenario or learned game is a path. */
 function locateFile(folderOf: Origin['folderOf'], name: string): string {
   const path = locate(folderOf(name), name);
-  return isModule(fileOfTask(name)) || isLearnedPath(path) ? path : name;
+  return isModule(fileOfTask(name)) || isScenarioPath(name) || isLearnedPath(path) ? path : name;
 }
 
 /** An option that was set for several stages goes only to those that have it. If none has, the first will refuse it. */
 async function withOwnOptions({ stages, originOf }: ParsedCurriculum): Promise<readonly Stage[]> {
   const known = new Map<unknown, string[]>();
   for (const stage of stages.filter((each) => Object.keys(originOf(each).sharedOptions).length > 0)) {
-    const arena = loadTask(locateFile(originOf(stage).folderOf, stage.task)).then(arenaOf);
+    const arena = loadTask(locateFile(originOf(stage).folderOf, stage.task), stage.options).then(arenaOf);
     // A task that does not load is reported with its stage.
     known.set(stage.name, await arena.then(({ options }) => Object.keys(options.shape)).catch(() => []));
   }
@@ -63,20 +64,21 @@ async function resolveStage(scope: StageScope, engine: Engine): Promise<Resolved
 async function taskRequest(scope: StageScope): Promise<TaskRequest> {
   const { stage, folderOf } = scope;
   const found = (name: string): string => locateFile(folderOf, name);
-  const { starts, loadout } = stage;
+  const { loadout } = stage;
   const task = found(stage.task);
-  const loaded = await scope.at(['task'], () => loadTask(task));
+  const loaded = await scope.at(['task'], () => loadTask(task, stage.options));
   const arena = await scope.at(['task'], () => arenaOf(loaded));
   const options = await scope.at(['options'], () => readyOptions(scope, loaded, arena));
-  const rewards =
-    stage.rewards && Object.fromEntries(Object.entries(stage.rewards).map(([name, weight]) => [found(name), weight]));
+  const [rewards, starts] = [stage.rewards, stage.starts].map(
+    (weights) => weights && Object.fromEntries(Object.entries(weights).map(([name, weight]) => [found(name), weight])),
+  );
   const tryOut = (path: KeyPath, request: Partial<TaskRequest>): Promise<OpenTask> =>
     scope.at(path, () => openTask({ task, options, ...request }));
 
   await tryOut(['options'], {});
   await tryOut(['loadout'], { loadout });
   for (const name in stage.rewards) await tryOut(['rewards', name], { rewards: { [found(name)]: 1 } });
-  for (const name in starts) await tryOut(['starts', name], { starts: { [name]: 1 } });
+  for (const name in stage.starts) await tryOut(['starts', name], { starts: { [found(name)]: 1 } });
   return { task, options, rewards, starts, loadout };
 }
 
@@ -90,6 +92,8 @@ async function readyOptions(scope: StageScope, { files = {} }: Task, arena: Aren
   for (const [option, value] of Object.entries(ready)) {
     if (typeof value !== 'string') continue;
     if (Object.hasOwn(files, option)) ready[option] = scope.locate(value);
+    // A scenario is read with all the options, since they decide whether it fits.
+    else if (option === 'scenario') ready[option] = locateFile(scope.folderOf, value);
     else Object.assign(ready, await withAssets(arena, { [option]: value }, scope.folderOf(value)));
   }
   return ready;

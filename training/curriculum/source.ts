@@ -7,8 +7,6 @@ import type { Curriculum } from './schema.js';
 
 /** A curriculum as it was written, before any check. */
 export interface CurriculumSource extends YamlFile {
-  /** How messages name it. */
-  readonly label: string;
   /** For one that gives itself no name. */
   readonly name: string;
   /** What its paths are relative to. */
@@ -23,7 +21,6 @@ export function readSource(curriculum: string | Curriculum): CurriculumSource {
   const file = fileOf(curriculum);
   return {
     ...readYamlFile(file, curriculum),
-    label: curriculum,
     name:
       parse(file)
         .name.replace(/[^\w-]+/g, '-')

@@ -8,7 +8,7 @@ import { CameraObservers } from '../../core/camera/observers.js';
 import { Random } from '../../core/math/random.js';
 import type { OpenTask } from '../tasks/open-task.js';
 import type { TaskSetup } from '../tasks/task.js';
-import { Episode, type Student } from './episode.js';
+import { drawTeam, Episode, type Student } from './episode.js';
 import type { Post, Squad } from './squad.js';
 
 export interface Cast {
@@ -41,6 +41,7 @@ export function quantiserFor({ seats }: OpenTask): (actions: Float32Array) => vo
 export class Environment {
   episode!: Episode;
   game!: Simulation;
+  setup!: TaskSetup;
   observers!: CameraObservers;
   private posts: { readonly squad: Squad; readonly post: Post }[] = [];
   /** Every player's action. */
@@ -61,8 +62,11 @@ export class Environment {
     const { arena, options } = this.open;
     const random = new Random(seed);
     const seats = seatsFor(arena, options, seed);
-    const sidesAreAlike = seats.every(({ players }) => players === seats[0].players);
-    const team = sidesAreAlike ? random.below(seats.length) : 0;
+    const team = drawTeam(
+      seats.map(({ players }) => players),
+      options,
+      random,
+    );
 
     const students: Student[] = [];
     const loadouts: string[] = [];
@@ -79,23 +83,28 @@ export class Environment {
       sides.push({ isOpponent: !isOurs, layers });
       firstPlayer += seat.players;
     }
-    const setup: TaskSetup = { options, seed, loadouts, sides };
-    this.game = arena.create(setup);
-    this.observers = new CameraObservers(arena, setup, this.game);
+    this.setup = { options, seed, loadouts, sides };
+    this.game = arena.create(this.setup);
+    this.observers = new CameraObservers(arena, this.setup, this.game);
     this.playing = true;
     this.episode = new Episode(this.open, this.game, students, team, random);
   }
 
   /** Plays the caller's actions and those that the opponents have written, quantised as in a match. */
   step(given: Float32Array, firstRow: number): void | Promise<void> {
+    this.quantise(this.actionsWith(given, firstRow));
+    return this.game.step(this.actions);
+  }
+
+  /** Every player's action: the caller's, among those that the opponents have written. */
+  actionsWith(given: Float32Array, firstRow: number): Float32Array {
     const { actions } = this;
     const { students } = this.episode;
     const { size } = this.open.seats[0].action;
     const from = firstRow * size;
     const to = students[0].player * size;
     for (let i = 0; i < students.length * size; i++) actions[to + i] = given[from + i];
-    this.quantise(actions);
-    return this.game.step(actions);
+    return actions;
   }
 
   async end(): Promise<void> {

@@ -1,7 +1,8 @@
-import type { Simulation } from '../../core/arena.js';
+import type { Options, Simulation } from '../../core/arena.js';
 import type { Random } from '../../core/math/random.js';
 import { InputError } from '../../core/errors.js';
-import type { OpenTask } from '../tasks/open-task.js';
+import { scenarioIn } from '../../core/scenario/scenario.js';
+import type { OpenTask, WeightedStart } from '../tasks/open-task.js';
 
 /** A player that the caller controls. */
 export interface Student {
@@ -12,7 +13,7 @@ export interface Student {
 /** One game of a task, with the rewards that its students have earned. */
 export class Episode {
   /** Its place among the task's starts. */
-  readonly start: number = 0;
+  readonly start: number;
   private steps = 0;
   /** Each term's last measure for each student. */
   private readonly measures: Float64Array;
@@ -28,8 +29,7 @@ export class Episode {
     random: Random,
   ) {
     const { starts, terms } = open;
-    if (starts.length > 0) this.start = starts.indexOf(drawByWeight(starts, random));
-    starts[this.start]?.arrange(game, random, team);
+    this.start = beginWith(starts, game, random, team);
     this.totals = new Float64Array(terms.length);
     this.measures = Float64Array.from(
       students.flatMap(({ player, team }) =>
@@ -81,6 +81,23 @@ export class Episode {
     }
     return reward;
   }
+}
+
+/** The side that learns. It is the first where the sides differ, in their numbers or in their parts in a scenario. */
+export const drawTeam = (teams: readonly number[], options: Options, random: Random): number =>
+  !scenarioIn(options) && teams.every((players) => players === teams[0]) ? random.below(teams.length) : 0;
+
+/** Arranges the game with one of the starts, if there are any. Returns its place among them. */
+export function beginWith(
+  starts: readonly Pick<WeightedStart, 'weight' | 'arrange'>[],
+  game: Simulation,
+  random: Random,
+  team: number,
+): number {
+  if (starts.length === 0) return 0;
+  const start = drawByWeight(starts, random);
+  start.arrange(game, random, team);
+  return starts.indexOf(start);
 }
 
 export function drawByWeight<Choice extends { readonly weight: number }>(

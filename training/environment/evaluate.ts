@@ -1,5 +1,6 @@
+import { deriveSeed } from '../../core/math/random.js';
 import { notesOn, openTask, type TaskRequest } from '../tasks/open-task.js';
-import { VectorEnvironment } from './vector-environment.js';
+import { SELF, VectorEnvironment } from './vector-environment.js';
 
 export const DEFAULT_EPISODES = 100;
 
@@ -39,6 +40,16 @@ export async function evaluate(request: EvaluationRequest, onEpisode?: () => voi
   }
   return { episodes, metrics: meansOf(played), notes };
 }
+
+/** What `film` takes to play one of an evaluation's episodes again. They count from 0. */
+export const episodeIn = (
+  { against = 'idle', seed = 0, ...rest }: EvaluationRequest,
+  index: number,
+): EvaluationRequest => ({
+  ...rest,
+  against: against === SELF ? undefined : against,
+  seed: deriveSeed(seed, 0, index),
+});
 
 /** The mean of each number, over the records that have it. NaN counts as not having it. */
 export function meansOf(records: readonly Readonly<Record<string, number>>[]): Record<string, number> {

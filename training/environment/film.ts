@@ -1,38 +1,54 @@
+import { resolveAgent } from '../../agents/resolve.js';
 import { frameOf, viewOf } from '../../server/match/frames.js';
 import { lockstep } from '../../server/match/pace.js';
+import { ReplayRecorder } from '../../server/match/recorder.js';
+import { encodeReplay } from '../../server/match/replay.js';
 import type { Recording } from '../../server/wire.js';
 import { openTask } from '../tasks/open-task.js';
 import { Environment, studentsIn } from './environment.js';
+import { episodeOf } from './episode-replay.js';
 import type { EvaluationRequest } from './evaluate.js';
 import { loadSquad } from './squad.js';
 
-/** One episode of a task, for the spectator. With no `against`, the agent plays every side. */
+export interface FilmedEpisode {
+  /** For the spectator. */
+  readonly recording: Recording;
+  /** The bytes of a replay file. */
+  readonly replay: Uint8Array;
+}
+
+/** One episode of a task. With no `against`, the agent plays every side. */
 export async function film(
   { agent, against, seed = 0, ...request }: EvaluationRequest,
   name = agent,
-): Promise<Recording> {
+): Promise<FilmedEpisode> {
   const open = await openTask(request);
-  const [seat] = open.seats;
+  const { arena, options, seats } = open;
+  const [seat] = seats;
   const teacher = await loadSquad(agent, seat);
   const opponent = against === undefined ? undefined : await loadSquad(against, seat);
-  const rows = studentsIn(open.seats, !opponent);
+  const rows = studentsIn(seats, !opponent);
   const [expertActions, rewards] = [new Float32Array(rows * seat.action.size), new Float32Array(rows)];
   const environment = new Environment(open, { teacher, opponent, teacherPlays: true }, expertActions);
   try {
     await environment.begin(seed);
-    const { game, episode } = environment;
-    const names = open.seats.map(({ team }) =>
-      episode.students.some((student) => student.team === team) ? name : against!,
-    );
-    const view = viewOf(open.arena, { options: open.options, seed }, names.length > 1 ? names : []);
+    const { game, episode, setup } = environment;
+    const isAgents = seats.map(({ team }) => !opponent || episode.students.some((student) => student.team === team));
+    const names = isAgents.map((is) => (is ? name : against!));
+    const view = viewOf(arena, { options, seed }, names.length > 1 ? names : []);
     const frames = [frameOf(view, game, 0, [])];
+    const recorder = new ReplayRecorder(game, arena.rules(options));
     const pace = lockstep();
     do {
       await Promise.all([teacher.act(), opponent?.act(), pace([])]);
-      await environment.step(expertActions, 0);
+      await recorder.record(environment.actionsWith(expertActions, 0));
       frames.push(frameOf(view, game, frames.length, game.events));
     } while (!episode.settle(rewards, 0));
-    return { view, frames };
+
+    const specs = await Promise.all(isAgents.map((is) => resolveAgent(is ? agent : against!, seat)));
+    const teams = specs.map(({ hash }, team) => ({ agent: names[team], hash, status: 'ok' as const }));
+    const replay = recorder.replayOf(arena.id, setup, teams);
+    return { recording: { view, frames }, replay: encodeReplay({ ...replay, episode: episodeOf(open, setup, specs) }) };
   } finally {
     await environment.end();
   }

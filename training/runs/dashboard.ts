@@ -40,5 +40,6 @@ export function serveRun(server: MatchServer, folder: string): (resolved: Resolv
 async function showStage({ request, stage, task }: ResolvedStage, agent: string, seed: number): Promise<Uint8Array> {
   const opponents = builtInAgents(task.arena.id).filter((name) => name in stage.opponents);
   const options = { ...request.options, ...task.task.crowd?.(stage.environments) };
-  return pack(await film({ ...request, options, agent, against: opponents[seed % opponents.length], seed }, 'learner'));
+  const against = opponents[seed % opponents.length];
+  return pack((await film({ ...request, options, agent, against, seed }, 'learner')).recording);
 }

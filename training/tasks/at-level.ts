@@ -10,6 +10,7 @@ import { layersHeldBy, readPolicyFile } from '../../agents/onnx/policy-file.js';
 import { ActionCodec } from '../../core/action-codec.js';
 import type { Arena, GameEvent, Options, Simulation } from '../../core/arena.js';
 import { InputError, unknownName } from '../../core/errors.js';
+import { stagingIn } from '../../core/scenario/staging.js';
 import type { TaskSetup } from './task.js';
 
 export function atLevel<Given extends Options, Game extends Simulation>(
@@ -22,6 +23,7 @@ export function atLevel<Given extends Options, Game extends Simulation>(
   return {
     ...arena,
     level,
+    staging: arena.staging && stagingIn(arena.staging, (game) => (game as AtLevel).play),
     rules(options) {
       const rules = arena.rules(options);
       const action = levels[level].action(options, rules);

@@ -3,25 +3,28 @@ import type { Layers, Seat } from '../../agents/agent.js';
 import { seatsFor } from '../../agents/seats.js';
 import { describeError } from '../../agents/hosts/describe-error.js';
 import type { Arena, Options, Simulation } from '../../core/arena.js';
-import { arenaIds, gameOf, loadPart, shippedGames } from '../../agents/games/registry.js';
+import { arenaIds, gameOf, loadPart, manifestOf, shippedGames } from '../../agents/games/registry.js';
 import { InputError, unknownName } from '../../core/errors.js';
 import { parseOptions } from '../../core/options.js';
+import type { Scenario } from '../../core/scenario/schema.js';
 import { withAssets } from '../../server/match/assets.js';
 import { isLearned, learnedIds } from '../../server/match/learned-names.js';
 import { importGame, loadArena } from '../../server/match/load-arena.js';
 import { atLevel, layersFrom, stackOf } from './at-level.js';
+import { arenaOfScenario, isScenario, openScenario, shippedScenarios } from '../../server/match/scenario-file.js';
+import { readStart, startFrom, underScenario } from './scenarios.js';
 import type { Start, StepReward, Task, Weights } from './task.js';
 import { defaultExport, fileOfTask, isModule } from './user-export.js';
 import { wholeMatch } from './whole-match.js';
 
 /** A task and its settings, as plain data. Whatever is left out is the task's default. */
 export interface TaskRequest {
-  /** A shipped task, a module that exports one, or an ARENA for a whole match of it. */
+  /** A shipped task, a module that exports one, a scenario, or an ARENA for a whole match of it. */
   readonly task: string;
   readonly options?: Options;
   /** The weight of each term, by its name in the task or the path of a module that exports one. */
   readonly rewards?: Weights;
-  /** How often each start is drawn, relative to the others. */
+  /** How often each start is drawn, relative to the others. A scenario may be one. */
   readonly starts?: Weights;
   /** What the learning players play as. */
   readonly loadout?: string;
@@ -36,8 +39,18 @@ export interface Term {
   readonly isChange: boolean;
 }
 
+export interface WeightedStart {
+  readonly name: string;
+  readonly weight: number;
+  readonly arrange: Start<Simulation>;
+  /** Its content, where it is a scenario. */
+  readonly scenario?: Scenario;
+}
+
 /** A request, checked and with every name resolved. */
 export interface OpenTask {
+  /** Of the task, or of the one that plays a scenario. */
+  readonly name: string;
   readonly task: Task;
   readonly arena: Arena;
   readonly options: Options;
@@ -45,7 +58,7 @@ export interface OpenTask {
   readonly seats: readonly Seat[];
   readonly maxSteps: number;
   readonly terms: readonly Term[];
-  readonly starts: readonly { readonly weight: number; readonly arrange: Start<Simulation> }[];
+  readonly starts: readonly WeightedStart[];
   readonly loadout?: string;
   readonly from?: string;
   /** Those that the learners bring. They are read when first asked for. */
@@ -53,23 +66,34 @@ export interface OpenTask {
 }
 
 export async function openTask(request: TaskRequest): Promise<OpenTask> {
-  const loaded = await loadTask(request.task);
+  const name = await taskFor(request.task, request.options);
+  const isScenarioTask = name !== request.task;
+  const loaded = await loadTask(name);
   const arena = await arenaOf(loaded);
-  const task: Task = arena.level ? { stack: (given, from) => stackOf(arena, given, from), ...loaded } : loaded;
+  const defaults = { ...loaded.defaults.options, ...(isScenarioTask && { scenario: request.task }) };
+  const options = parseOptions(arena.options, await withAssets(arena, request.options, '.', defaults), request.task);
+  const task: Task = {
+    ...(arena.level && { stack: (given, from) => stackOf(arena, given, from) }),
+    ...(arena.staging && options.scenario ? underScenario(loaded, isScenarioTask) : loaded),
+  };
   let layers: Layers | undefined;
-  const given = await withAssets(arena, { ...task.defaults.options, ...request.options });
-  const options = parseOptions(arena.options, given, request.task);
   const { rewards = task.defaults.rewards, starts = task.defaults.starts ?? {}, loadout } = request;
+  const loadStart = async ([name, weight]: [string, number]): Promise<WeightedStart> => {
+    if (!isScenario(name)) return { name, weight, arrange: named('start', task.starts, name) };
+    const scenario = await readStart(name, arena, options);
+    return { name, weight, scenario, arrange: startFrom(arena, scenario) };
+  };
   const { loadouts = [] } = arena;
   if (loadout !== undefined && !loadouts.includes(loadout)) throw unknownName('loadout', loadout, loadouts);
   return {
+    name,
     task,
     arena,
     options,
     seats: seatsFor(arena, options, 0),
     maxSteps: arena.rules(options).maxSteps,
     terms: await Promise.all(Object.entries(rewards).map(([name, weight]) => loadTerm(task, name, weight))),
-    starts: Object.entries(starts).map(([name, weight]) => ({ weight, arrange: named('start', task.starts, name) })),
+    starts: await Promise.all(Object.entries(starts).map(loadStart)),
     loadout,
     from: request.from,
     layers: () => (layers ??= layersFrom(arena.level && request.from)),
@@ -83,15 +107,33 @@ export async function arenaOf({ arena, level }: Task): Promise<Arena> {
 
 export const notesOn = ({ task, options }: OpenTask): string[] => task.notes?.(options) ?? [];
 
-export async function loadTask(name: string): Promise<Task> {
+/** The name of the task that plays a scenario with these options. Any other name stays as it is. */
+async function taskFor(name: string, options: Options = {}): Promise<string> {
+  if (!isScenario(name)) return name;
+  const file = openScenario(name);
+  const { id } = await arenaOfScenario(file);
+  const candidates = (isModule(file.game) ? undefined : manifestOf(id)?.scenarioTasks) ?? [file.game];
+  for (const candidate of candidates) {
+    const { shape } = (await arenaOf(await loadTask(candidate))).options;
+    if (Object.keys(options).every((option) => option in shape)) return candidate;
+  }
+  return candidates.at(-1)!;
+}
+
+/** `options` matter only to a scenario, whose task they choose. */
+export async function loadTask(name: string, options?: Options): Promise<Task> {
+  if (isScenario(name)) return loadTask(await taskFor(name, options));
   if (isModule(fileOfTask(name))) return userTask(name);
   if (isLearned(name)) return (await import('./learned.js')).learnedTask(name);
-  const arenas = [...new Set(arenaIds.map(gameOf)), ...arenaIds];
+  const arenas = wholeMatchNames();
   if (arenas.includes(name)) return wholeMatch(name);
   const [game, task] = name.split(/\/(.*)/);
-  if (!shippedTasks().includes(name)) throw unknownName('task', name, [...shippedTasks(), ...arenas, ...learnedIds]);
+  if (!shippedTasks().includes(name))
+    throw unknownName('task', name, [...shippedTasks(), ...shippedScenarios().keys(), ...arenas, ...learnedIds]);
   return (await shippedGames.get(game)!.tasks![task]()) as Task;
 }
+
+export const wholeMatchNames = (): string[] => [...new Set(arenaIds.map(gameOf)), ...arenaIds];
 
 export const shippedTasks = (): string[] =>
   [...shippedGames].flatMap(([game, { tasks = {} }]) => Object.keys(tasks).map((task) => `${game}/${task}`));

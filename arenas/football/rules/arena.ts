@@ -1,14 +1,16 @@
 import type { Arena } from '../../../core/arena.js';
 import { JOINT_TARGETS, JOINT_TORQUES } from '../../../core/bodies/humanoid/proprioception.js';
 import { CONTROL_SECONDS, stepsIn } from '../../../core/bodies/humanoid/rig.js';
+import { withScenarios } from '../../../core/scenario/scenario.js';
 import { STEERED } from './controls.js';
 import { observationFields } from './observation.js';
 import { footballOptions, teamsOf, type FootballOptions } from './options.js';
 import { pitchOf } from './pitch.js';
 import { footballScene } from './scene.js';
 import { FootballSimulation } from './simulation.js';
+import { staging } from './staging.js';
 
-export const football: Arena<FootballOptions, FootballSimulation> = {
+const arena: Arena<FootballOptions, FootballSimulation> = {
   id: 'football-v3',
   options: footballOptions,
   rules: ({ players, seconds, control }) => ({
@@ -24,3 +26,5 @@ export const football: Arena<FootballOptions, FootballSimulation> = {
   }),
   create: (setup) => new FootballSimulation(setup),
 };
+
+export const football = withScenarios(arena, staging);

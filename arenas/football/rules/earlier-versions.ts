@@ -27,6 +27,7 @@ export const footballV2: typeof football = {
   id: 'football-v2',
   // They lack only the goal's sizes, which `pitchOf` fills in.
   options: options as unknown as typeof football.options,
+  staging: undefined,
   create: (setup) => new FootballSimulation(setup, { rig, formations }),
 };
 

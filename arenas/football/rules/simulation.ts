@@ -12,6 +12,7 @@ import { hashNumbers } from '../../../core/math/hash.js';
 import { deriveSeed, Random } from '../../../core/math/random.js';
 import { length2 } from '../../../core/math/scalar.js';
 import { Vec3 } from '../../../core/math/vec3.js';
+import { startScenario, type ScenarioJudge } from '../../../core/scenario/scenario.js';
 import { POSE_SIZE } from '../../../core/scene.js';
 import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
 import type { Ball } from './ball.js';
@@ -22,6 +23,7 @@ import { teamsOf, type FootballOptions } from './options.js';
 import { pitchOf, type Pitch } from './pitch.js';
 import { Footing, helpedUpPose, kickOffPose } from './referee.js';
 import { FootballScorer } from './scorer.js';
+import { staging } from './staging.js';
 
 const ZERO = new Vec3();
 const tenths = (value: number): number => Math.round(10 * value) / 10;
@@ -41,6 +43,7 @@ export class FootballSimulation implements Simulation {
   private readonly places: readonly Place[];
   private readonly kickOffHelpsUp: boolean;
   private readonly scorer: FootballScorer;
+  private readonly scenario?: ScenarioJudge;
   private readonly footings: readonly Footing[];
   private readonly state = { step: 0, kickOffs: 0 };
   /** Where each player was before this step. */
@@ -62,6 +65,7 @@ export class FootballSimulation implements Simulation {
     this.footings = this.players.map(() => new Footing());
     this.origins = this.players.map(() => new Vec3());
     this.kickOff();
+    this.scenario = startScenario(staging, this, setup);
   }
 
   get score(): readonly number[] {
@@ -82,7 +86,7 @@ export class FootballSimulation implements Simulation {
   }
 
   get finished(): boolean {
-    return this.secondsLeft <= 0;
+    return this.secondsLeft <= 0 || !!this.scenario?.isOver();
   }
 
   teamOf(player: number): number {
@@ -134,7 +138,12 @@ export class FootballSimulation implements Simulation {
 
   stats(team: number): Record<string, number> {
     const stats = this.scorer.state.stats[team];
-    return { ...stats, distance: tenths(stats.distance), possession: tenths(stats.possession) };
+    return {
+      ...stats,
+      distance: tenths(stats.distance),
+      possession: tenths(stats.possession),
+      ...this.scenario?.stats(team),
+    };
   }
 
   hash(): string {

@@ -17,6 +17,8 @@ import { hashNumbers } from '../../../core/math/hash.js';
 import { Quat } from '../../../core/math/quat.js';
 import { Random } from '../../../core/math/random.js';
 import { Vec3 } from '../../../core/math/vec3.js';
+import { startScenario, type ScenarioJudge } from '../../../core/scenario/scenario.js';
+import { staging } from '../rules/staging.js';
 import { LooseBall } from './loose-ball.js';
 import type { TeamGame, TeamOptions } from '../tasks/team/game.js';
 import { loadFate } from './load-sketch.js';
@@ -53,6 +55,7 @@ export class Sketch implements TeamGame {
   readonly divergences: Float32Array;
   private readonly physics = new LooseBall();
   private readonly scorer: FootballScorer;
+  private readonly scenario?: ScenarioJudge;
   private readonly random: Random;
   private readonly options: TeamOptions;
   private readonly runners: readonly PointPlayer[];
@@ -77,6 +80,7 @@ export class Sketch implements TeamGame {
     this.scorer = new FootballScorer(this.teams, this.pitch);
     this.lastStep = stepsIn(options.seconds);
     this.kickOff();
+    this.scenario = startScenario(staging, this, { options, seed });
   }
 
   get score(): readonly number[] {
@@ -100,12 +104,23 @@ export class Sketch implements TeamGame {
   }
 
   get finished(): boolean {
-    return this.steps >= this.lastStep;
+    return this.steps >= this.lastStep || !!this.scenario?.isOver();
   }
 
   teamOf = (player: number): number => this.scorer.teamOf(player);
   hasFallen = (player: number): boolean => this.runners[player].hasFallen;
-  stats = (team: number): Record<string, number> => ({ ...this.scorer.state.stats[team] });
+  stats = (team: number): Record<string, number> => ({
+    ...this.scorer.state.stats[team],
+    ...this.scenario?.stats(team),
+  });
+
+  placePlayer(player: number, pose: ArrayLike<number>, motion?: ArrayLike<number>): void {
+    const runner = this.runners[player];
+    this.players[player].pose.set(Array.from(pose).slice(0, POSE.angles));
+    runner.kickOff(vector.set(pose[0], 0, pose[2]), headingOf(pose, facing));
+    if (motion) runner.earlierVelocity.copy(runner.velocity.load(motion));
+    this.show(player);
+  }
 
   placeBall(position: Vec3, velocity = AT_REST): void {
     this.ball.place(position, velocity);
@@ -130,7 +145,7 @@ export class Sketch implements TeamGame {
     for (let player = 0; player < runners.length; player++) this.move(player, outcomes, player === striker);
     if (ball.scoringTeam === undefined) return;
     scorer.goal(ball.scoringTeam);
-    this.kickOff();
+    if (!this.scenario?.isOver()) this.kickOff();
   }
 
   /** Of the body's own fields, only `velocity` is filled in. */
@@ -209,7 +224,7 @@ export class Sketch implements TeamGame {
   }
 
   private kickOff(): void {
-    this.runners.forEach((runner, player) => {
+    this.runners.forEach((_, player) => {
       const team = this.teamOf(player);
       const pose = kickOffPose(
         this.pitch,
@@ -217,9 +232,7 @@ export class Sketch implements TeamGame {
         FORMATIONS[this.teams[team]][player - team * this.teams[0]],
         this.random,
       );
-      this.players[player].pose.set(pose.subarray(0, POSE.angles));
-      runner.kickOff(vector.set(pose[0], 0, pose[2]), headingOf(pose, facing));
-      this.show(player);
+      this.placePlayer(player, pose);
     });
     this.placeBall(AT_REST);
   }

@@ -4,6 +4,8 @@ import type { GroundPoint } from '../../../core/scene.js';
 
 export const RINK = { halfWidth: 45, halfLength: 64.5, cornerCut: 18, goalHalfWidth: 10.45, goalDepth: 6 };
 export const PUCK = { radius: 1.265, height: 0.74, mass: 20, friction: 0.5, restitution: 0.6, slowing: 1 };
+/** A puck pinched between a kart and the boards could otherwise leave at any speed. */
+export const PUCK_TOP_SPEED = 50;
 export const NITRO_CAN = { x: 31.71, z: 0.19 };
 // prettier-ignore
 export const GIFT_BOXES: readonly GroundPoint[] = [[-0.36, -23.67], [-0.36, 23.33], [-33.29, 0.19]];

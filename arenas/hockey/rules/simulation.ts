@@ -5,19 +5,19 @@ import { hashPlain } from '../../../core/math/hash.js';
 import { deriveSeed, Random } from '../../../core/math/random.js';
 import { length2 } from '../../../core/math/scalar.js';
 import { PlanarWorld, type PlanarBody } from '../../../core/physics/planar-world.js';
+import { startScenario, type ScenarioJudge } from '../../../core/scenario/scenario.js';
 import { POSE_SIZE } from '../../../core/scene.js';
 import { placeOrSink } from '../../../core/scenery.js';
 import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
 import { Items } from './items.js';
 import { observe } from './observation.js';
 import { maxSteps, STEP_SECONDS, type HockeyOptions } from './options.js';
-import { attackSign, FACE_OFF_Z, NITRO_CAN, PUCK, RINK, STARTS, WALLS } from './rink.js';
+import { attackSign, FACE_OFF_Z, NITRO_CAN, PUCK, PUCK_TOP_SPEED, RINK, STARTS, WALLS } from './rink.js';
 import { HockeyScorer } from './scorer.js';
+import { staging } from './staging.js';
 
 const PHYSICS_STEPS = 3;
 const PHYSICS_SECONDS = STEP_SECONDS / PHYSICS_STEPS;
-/** A puck pinched between a kart and the boards could otherwise leave at any speed. */
-const PUCK_TOP_SPEED = 50;
 
 /** In m/s. Less than this is rounding. */
 const LEAST_DEFLECTION = 1e-4;
@@ -37,6 +37,7 @@ export class HockeySimulation implements Simulation {
   readonly items?: Items;
   private readonly world = new PlanarWorld(WALLS);
   private readonly scorer: HockeyScorer;
+  private readonly scenario?: ScenarioJudge;
   private readonly state = { step: 0, faceOffs: 0, canReturns: 0, restingX: 0, restingZ: 0, restingSince: 0 };
   /** The steps left of each kart's rescue. */
   private readonly rescues: number[];
@@ -52,6 +53,7 @@ export class HockeySimulation implements Simulation {
     this.scorer = new HockeyScorer(options.players, setup.sharedShots);
     if (options.items) this.items = new Items(this, this.scorer, setup.seed);
     this.faceOff();
+    this.scenario = startScenario(staging, this, setup);
   }
 
   get score(): readonly number[] {
@@ -68,7 +70,12 @@ export class HockeySimulation implements Simulation {
 
   get finished(): boolean {
     const { goals } = this.setup.options;
-    return this.secondsLeft <= 0 || (goals > 0 && this.score[0] + this.score[1] >= goals);
+    return this.secondsLeft <= 0 || (goals > 0 && this.score[0] + this.score[1] >= goals) || !!this.scenario?.isOver();
+  }
+
+  /** The side that last touched the puck, if one has. */
+  get possessor(): number | undefined {
+    return this.scorer.puckWasTouched ? this.teamOf(this.scorer.state.lastPlayer) : undefined;
   }
 
   teamOf(player: number): number {
@@ -116,7 +123,12 @@ export class HockeySimulation implements Simulation {
 
   stats(team: number): Record<string, number> {
     const stats = this.scorer.state.stats[team];
-    return { ...stats, possession: Math.round(10 * stats.possession) / 10, ...this.items?.stats(team) };
+    return {
+      ...stats,
+      possession: Math.round(10 * stats.possession) / 10,
+      ...this.items?.stats(team),
+      ...this.scenario?.stats(team),
+    };
   }
 
   captions(): string[] | undefined {

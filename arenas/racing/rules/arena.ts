@@ -1,11 +1,13 @@
 import type { Arena } from '../../../core/arena.js';
+import { withScenarios } from '../../../core/scenario/scenario.js';
 import { CAR_ACTION } from './car-model.js';
 import { OBSERVATION } from './observation.js';
 import { maxSteps, racingOptions, STEP_SECONDS, type RacingOptions } from './options.js';
 import { racingScene } from './scene.js';
 import { Race } from './simulation.js';
+import { staging } from './staging.js';
 
-export const racing: Arena<RacingOptions, Race> = {
+const arena: Arena<RacingOptions, Race> = {
   id: 'racing-v1',
   options: racingOptions,
   // Loaded on demand, since a report's page has the arena too and reads no file.
@@ -21,3 +23,5 @@ export const racing: Arena<RacingOptions, Race> = {
   scene: racingScene,
   create: (setup) => new Race(setup),
 };
+
+export const racing = withScenarios(arena, staging);

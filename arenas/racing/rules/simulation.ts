@@ -4,6 +4,7 @@ import { Random } from '../../../core/math/random.js';
 import { clamp } from '../../../core/math/scalar.js';
 import { atan2, cos, sin } from '../../../core/math/trig.js';
 import { FencedWorld } from '../../../core/physics/fenced-world.js';
+import { startScenario, type ScenarioJudge } from '../../../core/scenario/scenario.js';
 import { POSE_SIZE } from '../../../core/scene.js';
 import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
 import { CAR_ACTION } from './car-model.js';
@@ -14,6 +15,7 @@ import { fenceIn, TOUCHING } from './contacts.js';
 import { Entry } from './entry.js';
 import { observe } from './observation.js';
 import { maxSteps, STEP_SECONDS, trackOf, type RacingOptions } from './options.js';
+import { staging } from './staging.js';
 import { Stewards } from './stewards.js';
 
 const PHYSICS_STEPS = 4;
@@ -34,6 +36,7 @@ export class Race implements Simulation {
   readonly score: number[];
   private readonly world: FencedWorld;
   private readonly stewards: Stewards;
+  private readonly scenario?: ScenarioJudge;
   private readonly state: { step: number; lastStep: number };
 
   constructor(readonly setup: Setup<RacingOptions>) {
@@ -49,6 +52,7 @@ export class Race implements Simulation {
     this.state = { step: 0, lastStep: maxSteps(setup.options) };
     this.score = Array(teams).fill(0);
     this.formGrid();
+    this.scenario = startScenario(staging, this, setup);
     this.awardPoints();
   }
 
@@ -57,7 +61,7 @@ export class Race implements Simulation {
   }
 
   get finished(): boolean {
-    return this.state.step >= this.state.lastStep;
+    return this.state.step >= this.state.lastStep || !!this.scenario?.isOver();
   }
 
   /** From 1. Cars that have finished go by their times, and the others by how far they have come. */
@@ -110,7 +114,7 @@ export class Race implements Simulation {
     for (const { stats } of this.entries.filter((entry) => entry.team === team)) {
       for (const [name, value] of Object.entries(stats)) totals[name] = (totals[name] ?? 0) + value;
     }
-    return { ...totals, flyingSeconds: Math.round(1000 * totals.flyingSeconds) / 1000 };
+    return { ...totals, flyingSeconds: Math.round(1000 * totals.flyingSeconds) / 1000, ...this.scenario?.stats(team) };
   }
 
   timing(): Timing[] {

@@ -1,10 +1,11 @@
 // Football as a team's policy plays it: each step is one round of orders.
 import { z } from 'zod';
 import type { Arena, Simulation } from '../../../../core/arena.js';
+import { withScenarios } from '../../../../core/scenario/scenario.js';
 import { football } from '../../rules/arena.js';
 import type { Play } from '../../rules/observation.js';
 import { footballOptions } from '../../rules/options.js';
-import type { FootballSimulation } from '../../rules/simulation.js';
+import type { StagedPlay } from '../../rules/staging.js';
 import { Sketch } from '../../sketch/sketch.js';
 import { atLevel } from '../../../../training/tasks/at-level.js';
 import { OrderedMatch } from './ordered-match.js';
@@ -29,7 +30,7 @@ export const teamOptions = drivenOptions.extend({
 export type TeamOptions = z.output<typeof teamOptions>;
 
 export interface TeamGame extends Simulation {
-  readonly play: Play & Pick<FootballSimulation, 'lastContact' | 'placeBall'>;
+  readonly play: Play & StagedPlay;
   /** Those played so far. */
   readonly seconds: number;
   /** For each player, in nats: how far the latent that its last order led to lay from that drill's prior. */
@@ -38,8 +39,10 @@ export interface TeamGame extends Simulation {
   readonly footage?: readonly Float32Array[];
 }
 
-export const teamArena: Arena<TeamOptions, TeamGame> = {
+const arena: Arena<TeamOptions, TeamGame> = {
   ...atLevel(football, 'drill'),
   options: teamOptions,
   create: (setup) => (setup.options.physics === 'sketch' ? new Sketch(setup) : new OrderedMatch(setup)),
 };
+
+export const teamArena = withScenarios(arena, arena.staging!);

@@ -1,0 +1,28 @@
+import { KART_MODELS, KART_OUTLINE } from '../../../core/bodies/kart-model.js';
+import { cos, sin } from '../../../core/math/trig.js';
+import type { Staging } from '../../../core/scenario/staging.js';
+import type { HockeyOptions } from './options.js';
+import { distanceToBoards, PUCK, PUCK_TOP_SPEED } from './rink.js';
+import type { HockeySimulation } from './simulation.js';
+
+/** In m/s. A puck that an opponent has only deflected, and that slides on towards their end this fast, is not lost. */
+const SLIDING_ON = 2;
+
+export const staging: Staging<HockeyOptions, HockeySimulation> = {
+  ground: 'the rink',
+  clearance: distanceToBoards,
+  player: { radius: KART_OUTLINE.halfWidth, reach: KART_OUTLINE.halfLength, topSpeed: KART_MODELS.heavy.topSpeed },
+  ball: { name: 'puck', radius: PUCK.radius, topSpeed: PUCK_TOP_SPEED },
+  hasEnds: true,
+  place(game, players, puck) {
+    players.forEach(({ x, z, heading, speed }, player) => game.karts[player].place(x, z, heading, speed));
+    const { x, z, heading, speed } = puck!;
+    game.placePuck(x, z, speed * sin(heading), speed * cos(heading));
+  },
+  endings: {
+    goal: ({ score }) => score[0] > 0,
+    conceded: ({ score }) => score[1] > 0,
+    touch: ({ possessor }) => possessor === 0,
+    turnover: ({ score, possessor, puck }) => score[0] === 0 && possessor === 1 && puck.vz < SLIDING_ON,
+  },
+};
