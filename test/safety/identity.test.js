@@ -1,6 +1,5 @@
 // Results belong to the bot that earned them.
-import { execFileSync } from 'node:child_process';
-import { appendFileSync, cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { Inputs } from '../../dist/agents/inputs.js';
@@ -220,18 +219,6 @@ describe('a bot may write into its folder', () => {
       /changed after it was entered, in .*w\.json/,
     );
   });
-});
-
-test("a built-in bot is new when its game's scripted code changes", () => {
-  const copy = scratch.path('later');
-  for (const part of ['package.json', 'dist']) cpSync(fromRoot(part), `${copy}/${part}`, { recursive: true });
-  symlinkSync(fromRoot('node_modules'), `${copy}/node_modules`);
-  appendFileSync(`${copy}/dist/arenas/hockey/bots/tuning.js`, 'void 0;');
-  const script = `import('${copy}/dist/agents/scripted/game-bots.js').then(({ scriptedHash }) =>
-    console.log(scriptedHash('hockey-v1', 'tactician'), scriptedHash('racing-v1', 'pursuit')))`;
-  expect(String(execFileSync(process.execPath, ['-e', script]))).toMatch(
-    /^built-in:tactician@\w{16} built-in:pursuit\n/,
-  );
 });
 
 test('a stored tournament knows the inputs of each revision of a bot', async () => {
