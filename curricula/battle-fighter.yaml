@@ -13,7 +13,7 @@ defaults:
     learningRate: 0.003
     # Without it the weights keep growing, and the policy soon stops exploring.
     decay: 0.15
-    divergence: 0.02
+    targetKl: 0.02
     entropy: 0.02
     maxGradientNorm: 1
   environments: 128
@@ -55,7 +55,7 @@ stages:
       gamma: 0.97
       lambda: 0.85
       learningRate: [0.002, 0.0002]
-      divergence: [0.02, 0.004]
+      targetKl: [0.02, 0.004]
       entropy: [0.03, 0.005]
     environments: 256
     steps: 3.5M

@@ -22,12 +22,12 @@ stages:
   # From a standstill it takes a bold latent to start a step, so the first noise is nearly as wide as the prior.
   - name: chase
     task: football/follow
-    decoder: motor
+    from: motor
     policy: { features: footwork, latent: { encoder: [256, 128], deviation: 0.9 } }
     starts: { rules: 5, orders: 1 }
     rewards: { down: -3, atTarget: 0.05, pace: 0.03, facing: 0.015, playerCloser: 0.3 }
     environments: 192
-    algorithm: { minibatch: 1536, gamma: 0.98, learningRate: 0.003, divergence: 0.04 }
+    algorithm: { minibatch: 1536, gamma: 0.98, learningRate: 0.003, targetKl: 0.04 }
     steps: 1200k
 
   # Kicks come before dribbling, since a run-up gives a touch every two seconds.
@@ -37,14 +37,14 @@ stages:
     starts: { rules: 1, runUp: 8 }
     rewards: { down: -2, approach: 0.006, aim: 2, power: 0.02, success: 1 }
     environments: 192
-    algorithm: { minibatch: 1536, gamma: 0.98, learningRate: 0.003, divergence: 0.04 }
+    algorithm: { minibatch: 1536, gamma: 0.98, learningRate: 0.003, targetKl: 0.04 }
     steps: 3680k
 
   - name: aim
     task: football/kick
     starts: { rules: 1, runUp: 3, retry: 0.3 }
     rewards: &aiming { down: -2, approach: 0.004, aim: 2, power: 0.01, success: 1.5 }
-    algorithm: { minibatch: 4096, lambda: 0.85, learningRate: 0.002, divergence: 0.015 }
+    algorithm: { minibatch: 4096, lambda: 0.85, learningRate: 0.002, targetKl: 0.015 }
     steps: 2500k
 
   - name: nudge
@@ -52,7 +52,7 @@ stages:
     copy: { dribble: kick }
     rewards: { down: -3, ballAtTarget: 0.04, weight: 0.4, behindBall: 0.015, approach: 0.004 }
     environments: 256
-    algorithm: { learningRate: 0.002, divergence: 0.03 }
+    algorithm: { learningRate: 0.002, targetKl: 0.03 }
     steps: 2500k
 
   - name: weave
@@ -60,14 +60,14 @@ stages:
     starts: { rules: 8, inPlay: 2, retry: 2 }
     rewards: { down: -3, ballAtTarget: 0.04, weight: 0.4, behindBall: 0.01, approach: 0.003 }
     environments: 384
-    algorithm: { minibatch: 3072, divergence: [0.03, 0.012] }
+    algorithm: { minibatch: 3072, targetKl: [0.03, 0.012] }
     steps: 6M
 
   - name: meet
     task: football/kick
     starts: { rules: 3, runUp: 3, inPlay: 1, retry: 0.5 }
     rewards: *aiming
-    algorithm: &gently { minibatch: 4096, lambda: 0.85, divergence: [0.018, 0.01] }
+    algorithm: &gently { minibatch: 4096, lambda: 0.85, targetKl: [0.018, 0.01] }
     steps: 4M
 
   - name: score
@@ -85,7 +85,7 @@ stages:
     starts: { rules: 3, orders: 2, retry: 4 }
     rewards: { down: -4, atTarget: 0.04, pace: 0.025, facing: 0.01, playerCloser: 0.25 }
     environments: 192
-    algorithm: { minibatch: 1536, gamma: 0.98, divergence: [0.025, 0.003] }
+    algorithm: { minibatch: 1536, gamma: 0.98, targetKl: [0.025, 0.003] }
     steps: 1500k
 
   # It now has time to fit its strides to the ball.
@@ -93,7 +93,7 @@ stages:
     task: football/kick
     starts: { rules: 2, runUp: 5, retry: 0.2 }
     rewards: &patient { down: -2, approach: 0.002, aim: 2, power: 0.005, success: 2 }
-    algorithm: { gamma: 0.993, learningRate: 0.0015, divergence: [0.035, 0.015] }
+    algorithm: { gamma: 0.993, learningRate: 0.0015, targetKl: [0.035, 0.015] }
     steps: 4M
 
   # A fall no longer ends the episode, so it also gets up and plays on.
@@ -103,14 +103,14 @@ stages:
     starts: { rules: 4, inPlay: 2, barged: 2, retry: 3 }
     rewards: { down: -0.08, ballAtTarget: 0.04, weight: 0.4, behindBall: 0.01, approach: 0.003 }
     environments: 192
-    algorithm: { horizon: 48, minibatch: 3072, learningRate: 0.0006, divergence: [0.016, 0.003] }
+    algorithm: { horizon: 48, minibatch: 3072, learningRate: 0.0006, targetKl: [0.016, 0.003] }
     steps: 1200k
 
   - name: drive
     task: football/kick
     starts: { rules: 2, runUp: 4, inPlay: 1, retry: 0.2 }
     rewards: *patient
-    algorithm: { gamma: 0.993, learningRate: 0.0008, divergence: [0.03, 0.012] }
+    algorithm: { gamma: 0.993, learningRate: 0.0008, targetKl: [0.03, 0.012] }
     steps: 3M
 
   - name: finish
@@ -119,7 +119,7 @@ stages:
     options: { physics: stand-in }
     starts: { rules: 3, inPlay: 3, barged: 2, retry: 1 }
     rewards: { down: -0.06, approach: 0.003, ballCloser: 0.15, onCourse: 0.004, success: 2 }
-    algorithm: { learningRate: 0.0008, divergence: [0.025, 0.01] }
+    algorithm: { learningRate: 0.0008, targetKl: [0.025, 0.01] }
     steps: 2500k
 
   - name: place
@@ -128,7 +128,7 @@ stages:
     starts: { rules: 2, runUp: 5, inPlay: 1, retry: 0.2 }
     rewards: *patient
     environments: 256
-    algorithm: { epochs: 4, gamma: 0.993, learningRate: 0.0005, divergence: [0.02, 0.004] }
+    algorithm: { epochs: 4, gamma: 0.993, learningRate: 0.0005, targetKl: [0.02, 0.004] }
     steps: 1500k
 
   - name: control
@@ -138,7 +138,7 @@ stages:
     rewards: { down: -4, ballAtTarget: 0.04, weight: 0.4, behindBall: 0.01, approach: 0.003 }
     environments: 128
     checkpointEvery: 200
-    algorithm: { horizon: 48, epochs: 4, learningRate: 0.0005, divergence: [0.016, 0.003] }
+    algorithm: { horizon: 48, epochs: 4, learningRate: 0.0005, targetKl: [0.016, 0.003] }
     steps: 1M
 
   # In a match it is barged, and sent after balls that it did not line up for.
@@ -147,7 +147,7 @@ stages:
     options: { physics: stand-in }
     starts: { rules: 2, runUp: 5, inPlay: 2, barged: 3, retry: 1 }
     rewards: &sturdy { fall: -1.5, low: -0.05, approach: 0.002, aim: 2, power: 0.005, success: 2 }
-    algorithm: { minibatch: 4096, divergence: [0.03, 0.015] }
+    algorithm: { minibatch: 4096, targetKl: [0.03, 0.015] }
     steps: 6M
 
   - name: recover
@@ -156,7 +156,7 @@ stages:
     starts: { rules: 3, runUp: 6, inPlay: 1.5, barged: 1.5, felled: 2.5, retry: 0.5 }
     rewards: *sturdy
     environments: 256
-    algorithm: { epochs: 4, gamma: 0.993, learningRate: 0.0005, divergence: [0.022, 0.004] }
+    algorithm: { epochs: 4, gamma: 0.993, learningRate: 0.0005, targetKl: [0.022, 0.004] }
     steps: 3M
 
   - name: strive
@@ -164,7 +164,7 @@ stages:
     copy: { shoot: kick }
     starts: { rules: 3, inPlay: 4, barged: 3, retry: 1 }
     rewards: &scoring { down: -2, approach: 0.003, ballCloser: 0.15, onCourse: 0.004, success: 2 }
-    algorithm: { learningRate: 0.0008, divergence: [0.025, 0.012] }
+    algorithm: { learningRate: 0.0008, targetKl: [0.025, 0.012] }
     steps: 2500k
 
   - name: convert
@@ -174,7 +174,7 @@ stages:
     rewards: *scoring
     environments: 192
     checkpointEvery: 200
-    algorithm: { epochs: 4, learningRate: 0.0005, divergence: [0.018, 0.003] }
+    algorithm: { epochs: 4, learningRate: 0.0005, targetKl: [0.018, 0.003] }
     steps: 1M
 
   - name: withstand
@@ -183,7 +183,7 @@ stages:
     starts: { rules: 3, orders: 2, barged: 3, retry: 4 }
     rewards: { down: -4, atTarget: 0.04, pace: 0.025, facing: 0.01, playerCloser: 0.25 }
     environments: 192
-    algorithm: { minibatch: 1536, gamma: 0.98, learningRate: 0.0007, divergence: [0.02, 0.003] }
+    algorithm: { minibatch: 1536, gamma: 0.98, learningRate: 0.0007, targetKl: [0.02, 0.003] }
     steps: 1500k
 
   # These come last, since any further training of an encoder drops the priors.

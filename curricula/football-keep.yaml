@@ -3,7 +3,7 @@ about: A keeper on the shipped decoder, from a copy of the encoder `follow`
 stages:
   - name: keep
     task: football/keep
-    encoders: drills
+    from: drills
     copy: { keep: follow }
     options: { physics: stand-in }
     starts: { rules: 1, alongTheGround: 1 }
@@ -19,7 +19,7 @@ stages:
       gamma: 0.985
       lambda: 0.9
       learningRate: 0.002
-      divergence: [0.04, 0.01]
+      targetKl: [0.04, 0.01]
       maxGradientNorm: 1
     reportEvery: 10
     steps: 5M

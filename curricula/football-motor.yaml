@@ -16,7 +16,7 @@ defaults:
     lambda: 0.85
     learningRate: 0.001
     maxGradientNorm: 1
-    divergence: 0.04
+    targetKl: 0.04
 
 stages:
   # The first expert gets up. A pull on its chest shows it the way, and then weakens.
@@ -74,7 +74,7 @@ stages:
     starts: { fall: 4, halfway: 4 }
     rewards: *rising
     environments: 128
-    algorithm: &unaided { minibatch: 1024, gamma: 0.985, lambda: 0.88, learningRate: 0.0015, divergence: 0.03 }
+    algorithm: &unaided { minibatch: 1024, gamma: 0.985, lambda: 0.88, learningRate: 0.0015, targetKl: 0.03 }
     steps: 635k
 
   - name: get-up
@@ -118,21 +118,21 @@ stages:
     starts: *roaming
     rewards: *balance
     algorithm:
-      { minibatch: 1024, epochs: 3, gamma: 0.975, lambda: 0.8, learningRate: 0.002, divergence: 0.05, entropy: 0.002 }
+      { minibatch: 1024, epochs: 3, gamma: 0.975, lambda: 0.8, learningRate: 0.002, targetKl: 0.05, entropy: 0.002 }
     steps: 1280k
 
   - name: steady
     options: *jostled
     starts: *roaming
     rewards: *balance
-    algorithm: { gamma: 0.975, lambda: 0.8, learningRate: 0.0012, divergence: 0.012 }
+    algorithm: { gamma: 0.975, lambda: 0.8, learningRate: 0.0012, targetKl: 0.012 }
     steps: 7820k
 
   - name: harder
     options: &harder { physics: stand-in, split: train, giveUp: true, speed: 4.8, jostle: 35 }
     starts: *roaming
     rewards: *balance
-    algorithm: { divergence: 0.016, entropy: 0.001 }
+    algorithm: { targetKl: 0.016, entropy: 0.001 }
     steps: 4090k
 
   # More of the captured clips, and of their kicks.
@@ -151,7 +151,7 @@ stages:
         slip: -0.012,
       }
     environments: 384
-    algorithm: { minibatch: 3072, divergence: 0.02, entropy: 0.001 }
+    algorithm: { minibatch: 3072, targetKl: 0.02, entropy: 0.001 }
     steps: 4660k
 
   # In football's own physics, and mostly from just before its own falls.
@@ -160,7 +160,7 @@ stages:
     starts: { roam: 8, excerpt: 5, kick: 1, halt: 1, shoved: 1, retry: 24 }
     rewards: *surefooted
     environments: 192
-    algorithm: { horizon: 48, minibatch: 3072, epochs: 3, learningRate: 0.0007, divergence: [0.016, 0.008] }
+    algorithm: { horizon: 48, minibatch: 3072, epochs: 3, learningRate: 0.0007, targetKl: [0.016, 0.008] }
     steps: 3830k
 
   # A first decoder, where steps are cheap.
@@ -222,15 +222,7 @@ stages:
     environments: 192
     checkpointEvery: 60
     algorithm:
-      {
-        explore: latent,
-        horizon: 48,
-        minibatch: 1536,
-        epochs: 3,
-        lambda: 0.88,
-        learningRate: 0.0015,
-        divergence: 0.015,
-      }
+      { explore: latent, horizon: 48, minibatch: 1536, epochs: 3, lambda: 0.88, learningRate: 0.0015, targetKl: 0.015 }
     steps: 1760k
 
   # Stepping out of a shove takes more tries than Rapier can afford.
@@ -239,7 +231,7 @@ stages:
     starts: { roam: 10, excerpt: 3, kick: 0.3, halt: 1, shoved: 2, stance: 6, retry: 30, lying: 1 }
     rewards: *loose
     environments: 384
-    algorithm: { explore: latent, minibatch: 3072, lambda: 0.88, learningRate: 0.0015, divergence: 0.02 }
+    algorithm: { explore: latent, minibatch: 3072, lambda: 0.88, learningRate: 0.0015, targetKl: 0.02 }
     steps: 4030k
 
   - name: polish
@@ -259,7 +251,7 @@ stages:
       }
     environments: 192
     checkpointEvery: 100
-    algorithm: { explore: latent, horizon: 48, minibatch: 3072, epochs: 3, lambda: 0.88, divergence: 0.012 }
+    algorithm: { explore: latent, horizon: 48, minibatch: 3072, epochs: 3, lambda: 0.88, targetKl: 0.012 }
     steps: 2845k
 
   # Ever smaller updates leave less noise in the weights.
@@ -277,6 +269,6 @@ stages:
         epochs: 3,
         lambda: 0.88,
         learningRate: 0.0005,
-        divergence: [0.006, 0.001],
+        targetKl: [0.006, 0.001],
       }
     steps: 1600k

@@ -3,7 +3,7 @@ about: A receiver on the shipped decoder, from a copy of the encoder `follow`
 stages:
   - name: receive
     task: football/receive
-    encoders: drills
+    from: drills
     copy: { receive: follow }
     options: { physics: stand-in }
     environments: 256
@@ -18,7 +18,7 @@ stages:
       gamma: 0.985
       lambda: 0.9
       learningRate: 0.002
-      divergence: [0.04, 0.01]
+      targetKl: [0.04, 0.01]
       maxGradientNorm: 1
     reportEvery: 10
     steps: 3M

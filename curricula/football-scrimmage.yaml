@@ -21,10 +21,10 @@ defaults:
 stages:
   # One a side has twice the touches for its steps. A fallen player is helped up at once, which saves more.
   - name: duel
-    encoders: drills
+    from: drills
     options: { physics: stand-in, players: 1, standUpAfter: 0.1 }
     rewards: { strike: 2, prospect: 1, reach: 0.06, fall: -0.8 }
-    algorithm: { divergence: [0.02, 0.0135] }
+    algorithm: { targetKl: [0.02, 0.0135] }
     checkpointEvery: 100
     steps: 16M
 
@@ -32,7 +32,7 @@ stages:
   - name: race
     options: { physics: stand-in, players: 1 }
     rewards: { strike: 2.5, prospect: 0.5, reach: 0.04, sprint: 0.2, fall: -0.5 }
-    algorithm: { divergence: [0.022, 0.015] }
+    algorithm: { targetKl: [0.022, 0.015] }
     steps: 20M
 
   # Touches are few and noisy, so from here on batches are larger and updates smaller. Long ones wear the kick away.
@@ -41,7 +41,7 @@ stages:
     starts: { faceOff: 3, looseBall: 1 }
     rewards: { strike: 2.2, prospect: 0.8, reach: 0.03, sprint: 0.08, fall: -0.8 }
     environments: 256
-    algorithm: { horizon: 128, minibatch: 8192, divergence: [0.012, 0.003], learningRate: 0.0007 }
+    algorithm: { horizon: 128, minibatch: 8192, targetKl: [0.012, 0.003], learningRate: 0.0007 }
     reportEvery: 3
     checkpointEvery: 30
     steps: 14M
@@ -51,7 +51,7 @@ stages:
     starts: { kickOff: 3, looseBall: 1 }
     rewards: { strike: 2, prospect: 1, reach: 0.03, sprint: 0.06, fall: -1, pass: 0.2 }
     environments: 96
-    algorithm: { horizon: 128, minibatch: 8192, epochs: 3, divergence: [0.005, 0.001], learningRate: 0.0003 }
+    algorithm: { horizon: 128, minibatch: 8192, epochs: 3, targetKl: [0.005, 0.001], learningRate: 0.0003 }
     reportEvery: 6
     checkpointEvery: 24
     steps: 7M

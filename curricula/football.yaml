@@ -2,7 +2,7 @@ about: Every stage from motion files to a team, each layer on the one before. Ge
 
 stages:
   - { include: football-motor }
-  - { include: football-drills, set: { chase.decoder: settle } }
+  - { include: football-drills, set: { chase.from: settle } }
   - { include: football-orders, set: { drills: 'stage:shoot-prior' } }
   - include: football-scrimmage
-    set: { duel.encoders: shoot-prior, review.from: embody, unite.options.sketch: 'stage:resurvey' }
+    set: { duel.from: shoot-prior, review.from: embody, unite.options.sketch: 'stage:resurvey' }

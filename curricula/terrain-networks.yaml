@@ -20,7 +20,7 @@ defaults:
     learningRate: 0.003
     maxGradientNorm: 1
     entropy: 0.002
-    divergence: 0.04
+    targetKl: 0.04
 
 stages:
   - name: one-layer

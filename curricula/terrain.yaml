@@ -17,7 +17,7 @@ defaults:
     learningRate: 0.003
     maxGradientNorm: 1
     entropy: 0.002
-    divergence: 0.04
+    targetKl: 0.04
 
 # A new world costs as much as seven steps in it, so episodes are as long as a match.
 stages:
@@ -36,5 +36,5 @@ stages:
 
   - name: everything
     options: { seconds: 30, hills: 1.3, boulders: 0.22, balls: 12, wind: 25 }
-    algorithm: { name: ppo, divergence: [0.04, 0.005] }
+    algorithm: { name: ppo, targetKl: [0.04, 0.005] }
     steps: 1600k

@@ -3,7 +3,7 @@ about: The skill of take-position.js, on the shipped decoder, from a copy of the
 stages:
   - name: position
     task: ./take-position.js
-    encoders: drills
+    from: drills
     copy: { position: follow }
     options: { physics: stand-in }
     environments: 256
@@ -18,7 +18,7 @@ stages:
       gamma: 0.985
       lambda: 0.9
       learningRate: 0.002
-      divergence: [0.04, 0.01]
+      targetKl: [0.04, 0.01]
       maxGradientNorm: 1
     reportEvery: 10
     steps: 3M

@@ -17,11 +17,15 @@ export const layers = z.array(z.int().min(1).max(4096)).max(16);
 const MULTIPLIERS: Readonly<Record<string, number>> = { k: 1e3, K: 1e3, M: 1e6, B: 1e9 };
 
 /** A whole number, which may be written as 2_000_000, 2e6 or 2M. */
-export const count = z.preprocess((value: number | string) => {
-  const [, digits, suffix] = /^(\d+(?:_\d{3})*(?:\.\d+)?) ?([kKMB]?)$/.exec(String(value)) ?? [];
-  if (typeof value !== 'string' || digits === undefined) return value;
-  return Math.round(Number(digits.replaceAll('_', '')) * (MULTIPLIERS[suffix] ?? 1));
-}, z.int('Expected a whole number, such as 2000000 or 2M').min(1));
+const countFrom = (least: number): z.ZodType<number, number | string> =>
+  z.preprocess((value: number | string) => {
+    const [, digits, suffix] = /^(\d+(?:_\d{3})*(?:\.\d+)?) ?([kKMB]?)$/.exec(String(value)) ?? [];
+    if (typeof value !== 'string' || digits === undefined) return value;
+    return Math.round(Number(digits.replaceAll('_', '')) * (MULTIPLIERS[suffix] ?? 1));
+  }, z.int('Expected a whole number, such as 2000000 or 2M').min(least));
+
+export const count = countFrom(1);
+export const countOrNone = countFrom(0).default(0);
 
 export type Schedule = number | [first: number, last: number];
 

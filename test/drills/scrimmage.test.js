@@ -125,8 +125,8 @@ describe('encoders that go on from the drills', () => {
   });
 
   test.each([
-    [{ from: 'scratch' }, /"encoders" has no "from"/],
-    [{ encoders: fromRoot('builds/humanoid/motor') }, /is for humanoid-v1, not drill-v1/],
+    [{ from: 'scratch' }, /either "encoders" or "from"/],
+    [{ encoders: fromRoot('builds/humanoid/motor') }, /is for humanoid-v1, not scrimmage-v1/],
   ])('are refused with %j', async (change, message) => {
     const curriculum = { name: 'bad', stages: [{ ...duel, ...change }] };
     await expect(library.train(curriculum, { out: folder.path('bad') })).rejects.toThrow(message);

@@ -194,9 +194,9 @@ test('football runs every stage from motion files to a team, each on the layer b
   const whole = stagesOf('football');
   expect(whole.map(({ name }) => name)).toEqual([...motor, ...drills, ...team].map(({ name }) => name));
   expect(new Set(whole.map(({ name }) => name)).size).toBe(whole.length);
-  expect(whole[motor.length].decoder).toBe(motor.at(-1).name);
-  const at = whole.findIndex(({ encoders }) => encoders);
-  expect(whole[at].encoders).toBe(drills.at(-1).name);
+  expect(whole[motor.length].from).toBe(motor.at(-1).name);
+  const at = whole.findIndex((stage) => stage.task === 'football/scrimmage');
+  expect(whole[at].from).toBe(drills.at(-1).name);
   const layersOf = (stages) => [
     ...new Set(stages.filter((stage) => stage.task === task).map(({ options }) => options.drills)),
   ];

@@ -15,7 +15,7 @@ const scratch = scratchFolder();
 cpSync(fromRoot('test/fixtures'), scratch.path(), { recursive: true });
 
 const rewrite = (change) => (file) => writeFileSync(file, change(readFileSync(file)));
-const laterMap = (key) => rewrite((bytes) => pack({ ...unpack(bytes), [key]: 2 }));
+const laterMap = (key, version = 2) => rewrite((bytes) => pack({ ...unpack(bytes), [key]: version }));
 const laterJson = rewrite((bytes) => Buffer.from(bytes.toString('latin1').replace(/("format": ?)1/g, '$12'), 'latin1'));
 const laterDatabase = (version) => (file) => {
   const database = new Database(file);
@@ -28,7 +28,7 @@ test.each([
   ['results-v1/results.sqlite', laterDatabase(3), () => Tournament.open(scratch.path('results-v1'))],
   ['server-v1/service.sqlite', laterDatabase(2), () => new Records(scratch.path('server-v1')).holders()],
   ['run-v1/run/agent/agent.json', laterJson, () => readBuild(scratch.path('run-v1/run/agent'))],
-  ['run-v1/run/checkpoint', laterMap('format'), readCheckpoint],
+  ['run-v1/run/checkpoint', laterMap('format', 3), readCheckpoint],
   ['run-v1/run/metrics.jsonl', laterJson, () => writeRunReport(scratch.path('run-v1/run'), scratch.path('out'))],
   ['clips-v1.tlclips', laterMap('version'), loadClipSet],
   ['recording-v1/000000.episode', laterMap('format'), readEpisode],

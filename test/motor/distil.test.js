@@ -38,7 +38,7 @@ const distil = {
 const tune = {
   name: 'tune',
   options: { clips, physics: 'stand-in' },
-  algorithm: { name: 'ppo', explore: 'latent', divergence: 0.02, horizon: 16, minibatch: 32, critic: [8] },
+  algorithm: { name: 'ppo', explore: 'latent', targetKl: 0.02, horizon: 16, minibatch: 32, critic: [8] },
   steps: 128,
 };
 const out = folder.path('run');

@@ -1,7 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { loadModel } from '../../dist/agents/onnx/model.js';
 import { initialWeights, loadEngine, tf } from '../../dist/training/engine/index.js';
-import { Policy, policySettings } from '../../dist/training/policy/policy.js';
+import { Policy } from '../../dist/training/policy/policy.js';
+import { policySettings } from '../../dist/training/policy/settings.js';
 import { openTask } from '../../dist/training/tasks/open-task.js';
 import { notesOf } from '../../dist/arenas/racing/tasks/notes.js';
 import { straightestPath } from '../../dist/arenas/racing/tasks/straightest-path.js';

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
 import { withCritic } from '../../dist/training/algorithms/critic.js';
 import { initialWeights } from '../../dist/training/engine/parameters.js';
-import { Policy, policySettings } from '../../dist/training/policy/policy.js';
+import { Policy } from '../../dist/training/policy/policy.js';
+import { policySettings } from '../../dist/training/policy/settings.js';
 import { Rollouts } from '../../dist/training/rollouts/rollouts.js';
 import { openTask } from '../../dist/training/tasks/open-task.js';
 

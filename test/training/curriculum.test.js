@@ -31,8 +31,11 @@ test.each(readdirSync(fromRoot('curricula')).filter((file) => file.startsWith('h
   },
 );
 
-test('stages take the defaults, and add to their algorithm', () => {
-  expect(stagesOf(CLEAN)).toMatchObject([
+const resolved = async (text, overrides) =>
+  resolveStages(parseCurriculum(readSource(scratch.write('a.yaml', text)), overrides), await loadEngine());
+
+test('stages take the defaults, and add to their algorithm', async () => {
+  expect((await resolved(CLEAN)).map(({ stage }) => stage)).toMatchObject([
     { task: 'hockey/score', steps: 2_000_000, algorithm: { epochs: 2, clip: 0.2 } },
     { task: 'hockey/score', steps: 1000, algorithm: { epochs: 2, clip: 0.1 } },
   ]);
@@ -46,12 +49,12 @@ test.each([
   expect(stagesOf(text)).toEqual(stagesOf(CLEAN));
 });
 
-test('--set reaches an option, a key of every stage, or a key of one', () => {
+test('--set reaches an option, a key of every stage, or a key of one', async () => {
   expect(stagesOf(CLEAN, { players: 1, environments: 8, 'second.algorithm.epochs': 5 })).toMatchObject([
     { options: { players: 1 }, environments: 8, algorithm: { epochs: 2 } },
     { options: { players: 1 }, environments: 8, algorithm: { epochs: 5 } },
   ]);
-  expect(() => stagesOf(CLEAN, { 'first.algorithm.gamma': 2 })).toThrow('--set first.algorithm.gamma: Too big');
+  await expect(resolved(CLEAN, { 'first.algorithm.gamma': 2 })).rejects.toThrow('--set first.algorithm.gamma: Too big');
   expect(() => stagesOf(CLEAN, { 'frist.steps': 2 })).toThrow('Did you mean "first"?');
 });
 
@@ -65,6 +68,13 @@ describe('a mistake is reported with its line and key before anything is written
     [CLEAN.replace('2M', '2,000'), ':6: stages[0].steps: Expected a whole number'],
     [CLEAN.replace('epochs: 2', 'epochs: 0'), ':3: defaults.algorithm.epochs: Too small'],
     [CLEAN.replace('ppo', 'pop'), ':3: defaults.algorithm.name: Unknown algorithm "pop"'],
+    [CLEAN.replace('name: ppo, ', ''), 'Name an algorithm: ppo, reinforce'],
+    [CLEAN.replace('ppo', 'survey'), ':3: defaults.algorithm.name: Unknown algorithm "survey"'],
+    [CLEAN.replace('ppo', './none.ts'), ':3: defaults.algorithm.name: There is no algorithm at'],
+    [CLEAN.replace('clip', 'clipp'), ':9: stages[1].algorithm.clipp: Unknown key "clipp". Did you mean "clip"?'],
+    [CLEAN.replace('clip', 'divergence'), ':9: stages[1].algorithm.divergence: This key is called "targetKl".'],
+    [added('decoder: motor'), ':10: stages[1].decoder: The features of this stage have no such part'],
+    [added('encoders: first'), ':10: stages[1].encoders: The features of this stage have no such part'],
     [CLEAN.replace('score', 'scor'), ':2: defaults.task: Unknown task "hockey/scor". Did you mean "hockey/score"?'],
     [CLEAN.replace('second', 'first'), ':7: stages[1].name: An earlier stage is also called "first".'],
     [added('rewards: { gaol: 1 }'), ':10: stages[1].rewards.gaol: Unknown reward "gaol"'],

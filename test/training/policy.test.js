@@ -4,7 +4,8 @@ import { loadArena, Random } from '../../dist/index.js';
 import { initialWeights, loadEngine } from '../../dist/training/engine/index.js';
 import { choiceHead, normalHead } from '../../dist/training/policy/heads.js';
 import { Normaliser } from '../../dist/training/policy/normaliser.js';
-import { Policy, policySettings } from '../../dist/training/policy/policy.js';
+import { Policy } from '../../dist/training/policy/policy.js';
+import { policySettings } from '../../dist/training/policy/settings.js';
 import { openTask } from '../../dist/training/tasks/open-task.js';
 
 const DRAWS = 20_000;

@@ -60,7 +60,7 @@ test.each([
   [{ population: { size: 17 } }, /population\.size/],
   [{ population: { size: 2, perturb: ['reech'] } }, /reech.*reach/s],
   [{ league: { size: 2 } }, /more than the league's 2/],
-  [{ algorithm: { name: 'dagger', teacher: 'playbook' } }, /cannot share the memory of dagger/],
+  [{ algorithm: { name: 'dagger', teacher: 'playbook' } }, /cannot share the replay buffer of dagger/],
   [{ task: 'football/follow', options: {}, policy: {}, opponents: 'idle' }, /two sides/],
 ])('%j is refused', (change, message) => expect(train('bad', {}, change)).rejects.toThrow(message));
 

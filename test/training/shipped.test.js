@@ -3,6 +3,7 @@ import { readBuild } from '../../dist/agents/onnx/build.js';
 import { evaluate } from '../../dist/index.js';
 import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
 import { readSource } from '../../dist/training/curriculum/source.js';
+import { policySettings } from '../../dist/training/policy/settings.js';
 import { fromRoot } from '../support/cli.js';
 
 test.each([
@@ -21,9 +22,9 @@ test.each([
 ])('%s has been through every stage of its curriculum', (name, curriculum) => {
   const { training } = readBuild(fromRoot(`builds/${name}`));
   const { stages } = parseCurriculum(readSource(curriculum));
-  const { policy, decoder } = stages.findLast((stage) => stage.policy);
+  const { policy, from } = stages.findLast((stage) => stage.policy);
   // A decoder brings its own layers.
-  if (!decoder) expect(training.policy).toEqual(policy);
+  if (from !== 'motor') expect(policySettings.parse(training.policy)).toEqual(policy);
   expect(training.stages).toMatchObject(stages.map(({ name, algorithm }) => ({ name, algorithm: algorithm.name })));
   stages.forEach(({ steps }, index) => expect(training.stages[index].steps / steps).toBeCloseTo(1.025, 1));
 });

@@ -8,7 +8,8 @@ import { fromRoot } from '../support/cli.js';
 jest.unstable_mockModule('node:module', () => ({ ...nodeModule, register() {} }));
 export const library = await import('../../dist/index.js');
 export const { openTask } = await import('../../dist/training/tasks/open-task.js');
-export const { Policy, policySettings } = await import('../../dist/training/policy/policy.js');
+export const { Policy } = await import('../../dist/training/policy/policy.js');
+export const { policySettings } = await import('../../dist/training/policy/settings.js');
 
 export const HOMING = fromRoot('test/fixtures/training/homing.js');
 

@@ -65,7 +65,9 @@ test('unrolling a rollout repeats what the actor computed, across the ends of ep
   const rollouts = new Rollouts(1);
   await rollouts.begin(request, ['idle']);
   await rollouts.collect({ actor, horizon: 8, next: ['features'] }, false);
-  const { columns, next } = await rollouts.collect({ actor, horizon: 8 }, false).finally(() => rollouts.close());
+  const { columns, next } = await rollouts
+    .collect({ actor, horizon: 8, next: ['features'] }, false)
+    .finally(() => rollouts.close());
   const stepsIn = ({ features }) => [...features].filter((_, at) => at % 2 === 1).join('');
   expect(stepsIn(columns)).toBe('2334000112233400');
   expect(stepsIn(next)).toBe('3445011223344501');
@@ -106,7 +108,7 @@ test.each([
   [[{ policy: { camera, convolutions: [{ filters: 1, size: 7 }] } }], /size of 7, but only 6 x 4/],
   [[{ policy: { recurrent: { unroll: 5 } } }], /multiples of the policy's "unroll"/],
   [[{ policy: { recurrent }, algorithm: 'off-policy-reinforce' }], /cannot train a recurrent policy/],
-  [[{ policy: { convolutions, squash: true }, algorithm: 'qr-sac' }], /cannot train a convolutional or recurrent/],
+  [[{ policy: { convolutions, squash: true }, algorithm: 'qr-sac' }], /cannot train a convolutional policy/],
   [[{ policy: { camera: {} }, algorithm: { name: 'dagger', teacher: 'idle' } }], /would pass 1 GiB. Lower "memory"/],
   [[{ task: 'hockey/touch', policy: { camera, features: 'bearings' } }], /either "features" or a "camera"/],
 ])('the stages %j are refused', async (stages, message) => {

@@ -1,24 +1,36 @@
 import type { z } from 'zod';
+import type { Camera } from '../../core/camera/settings.js';
 import type { Random } from '../../core/math/random.js';
 import type { Arrays, Engine } from '../engine/index.js';
 import type { Policy } from '../policy/policy.js';
-import type { Rollout, RolloutOrder } from '../rollouts/rollout.js';
+import type { Actor, Rollout, RolloutOrder } from '../rollouts/rollout.js';
 import type { OpenTask, TaskRequest } from '../tasks/open-task.js';
 
-/** What a stage gives its algorithm to work with. */
-export interface TrainingContext {
+interface StageContext {
   readonly engine: Engine;
   readonly task: OpenTask;
-  readonly policy: Policy;
-  /** How many players learn, over all the environments. */
+  /** How many players a rollout has, over all the environments. */
   readonly players: number;
   readonly seed: number;
+  /** Makes an AGENT or a path, as the curriculum wrote it, usable from any folder. */
+  locate(name: string): string;
+}
+
+/** What a stage gives an algorithm that trains its policy. */
+export interface TrainingContext extends StageContext {
+  readonly policy: Policy;
   /** The weights that the stage starts from, the policy's all among them. Any other parameter starts at random. */
   readonly inherited: Arrays;
   /** Whether the stage keeps a parameter as it is. */
   isFrozen(parameter: string): boolean;
-  /** Makes an AGENT or a path, as the curriculum wrote it, usable from any folder. */
-  locate(name: string): string;
+}
+
+/** What a stage gives an algorithm that fits a model. */
+export interface ModelContext extends StageContext {
+  /** That of the policy which passes through the stage, if any. */
+  readonly camera?: Camera;
+  /** Plays as that policy explores. With none, it is an untrained network. */
+  actor(): Actor;
 }
 
 export interface Iteration {
@@ -52,8 +64,33 @@ export interface Trainer {
   dispose(): Promise<void>;
 }
 
-export interface Algorithm<Settings extends z.ZodObject = z.ZodObject> {
-  /** Its `name` is a literal, by which a curriculum picks the algorithm. */
+export type ModelTrainer = Pick<Required<Trainer>, 'parts' | 'models' | 'iterate' | 'dispose'>;
+
+/** What every algorithm declares. */
+interface Traits<Settings extends z.ZodObject> {
+  /** The keys that a stage's `algorithm` may have beside `name`. */
   readonly settings: Settings;
+  /** The AGENTs that the settings name. A run is not resumed once one has changed. */
+  agents?(settings: z.output<Settings>): readonly string[];
+  /** The settings that name paths, each with the files that are read at one. The same holds for those. */
+  readonly files?: Readonly<Record<string, (path: string) => string[]>>;
+}
+
+export interface Algorithm<Settings extends z.ZodObject = z.ZodObject> extends Traits<Settings> {
+  readonly kind?: 'policy';
+  /** A population's members take turns on one trainer, so they cannot each have a replay buffer. */
+  readonly hasReplayBuffer?: boolean;
+  /** It does not keep a player's steps together, so it cannot train a recurrent policy. */
+  readonly isFeedForwardOnly?: boolean;
   create(context: TrainingContext, settings: z.output<Settings>): Promise<Trainer>;
 }
+
+/** One that trains no policy, but fits a model which the stage's build then holds. */
+export interface ModelAlgorithm<Settings extends z.ZodObject = z.ZodObject> extends Traits<Settings> {
+  readonly kind: 'model';
+  /** Where the model is a game that later stages may train `inside`: the camera that it is learned through. */
+  gameCamera?(settings: z.output<Settings>, ofPolicy?: Camera): Camera | undefined;
+  create(context: ModelContext, settings: z.output<Settings>): Promise<ModelTrainer>;
+}
+
+export type AnyAlgorithm = Algorithm | ModelAlgorithm;

@@ -1,51 +1,51 @@
 // DAgger through a policy's latent, as a variational autoencoder (Kingma and Welling, 2014): the student pays for its
 // squared error, and for each nat by which the encoder departs from the prior.
 import { z } from 'zod';
-import { LATENT_SIZE } from '../policy/latent.js';
 import { Random } from '../../core/math/random.js';
 import { InputError } from '../../core/errors.js';
 import { tf } from '../engine/index.js';
 import { schedule, section, share } from '../settings.js';
 import type { Algorithm } from './algorithm.js';
 import { Fitter } from './fitter.js';
-import { learnFromTeacher, bufferFor, teacherSettings } from './imitation.js';
+import { learnFromTeacher, bufferFor, teacherSettings, teacherTraits } from './imitation.js';
 
 const settings = section({
-  name: z.literal('distil'),
   ...teacherSettings,
   teacherShare: schedule(share).default([0.5, 0]),
   priorWeight: z.number().min(0).default(0.004),
 });
 
 export const distil: Algorithm<typeof settings> = {
+  ...teacherTraits,
   settings,
   async create(context, settings) {
     const { policy } = context;
     const { bottleneck } = policy;
     if (!bottleneck) throw new InputError('distil needs a policy with a "latent".');
+    const { size } = bottleneck.sizes.latent;
     const fitter = await Fitter.create(context, settings, {
       parameters: policy.parameters,
-      columns: { label: [policy.sampleSize], noise: [LATENT_SIZE] },
+      columns: { label: [policy.sampleSize], noise: [size] },
       loss(weights, { inputs, label, noise }) {
         const { mean, logStd } = bottleneck.encode(weights, inputs);
         const std = tf.exp(logStd);
         const decoded = bottleneck.through(weights, inputs, tf.add(mean, tf.mul(std, noise)));
         const error = tf.mean(tf.sum(tf.square(tf.sub(decoded, label)), 1));
-        // Appendix B: the divergence of a normal from the standard one.
+        // Appendix B: the KL divergence of a normal from the standard one.
         const nats = tf.sub(tf.mul(tf.add(tf.square(mean), tf.square(std)), 0.5), tf.add(logStd, 0.5));
-        const divergence = tf.mean(tf.sum(nats, 1));
-        return { loss: tf.add(error, tf.mul(divergence, settings.priorWeight)), error, divergence };
+        const kl = tf.mean(tf.sum(nats, 1));
+        return { loss: tf.add(error, tf.mul(kl, settings.priorWeight)), error, kl };
       },
     });
 
     // Drawing normals for every update would cost more than the update, so each iteration reads one table from a new place.
-    const needed = settings.memory * LATENT_SIZE;
+    const needed = settings.memory * size;
     const normals = normalsOf(2 * needed, new Random(context.seed));
-    const memory = bufferFor(context, settings);
+    const buffer = bufferFor(context, settings);
     return learnFromTeacher(context, settings, settings.teacherShare, {
       fitter,
-      memory,
-      columnsFor: (random) => ({ ...memory.columns, noise: normals.subarray(random.below(needed)) }),
+      buffer,
+      columnsFor: (random) => ({ ...buffer.columns, noise: normals.subarray(random.below(needed)) }),
     });
   },
 };

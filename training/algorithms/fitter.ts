@@ -19,8 +19,8 @@ import type { Iteration, Trainer, TrainingContext } from './algorithm.js';
 /** The settings of gradient descent, which every algorithm has. */
 export const descent = {
   learningRate: schedule(z.number().min(0)).default(3e-4),
-  optimiser: z.enum(['adam', 'muon']).optional(),
-  decay: z.number().min(0).optional(),
+  optimiser: z.enum(['adam', 'muon']).default('adam'),
+  decay: z.number().min(0).default(0),
   minibatch: z.int().min(1).max(65_536).default(512),
   maxGradientNorm: z.number().positive().default(0.5),
   entropy: schedule(z.number().min(0)).default(0),
@@ -29,7 +29,7 @@ export const descent = {
 /** Those that a population may perturb. */
 export const PERTURBABLE = ['learningRate', 'entropy'] as const;
 
-type Descent = z.output<z.ZodObject<typeof descent>> & { readonly horizon?: number; readonly memory?: number };
+type Descent = z.output<z.ZodObject<typeof descent>> & { readonly horizon?: number };
 
 const MAX_ROLLOUT_NUMBERS = 2 ** 28;
 /** From this many numbers on, a block copy repays the view that it needs. */
@@ -62,7 +62,7 @@ export class Fitter<Name extends string> {
       parameters,
       isRateScaled,
       seed,
-      adam: { maxGradientNorm, muon: settings.optimiser === 'muon', weightDecay: settings.decay ?? 0 },
+      adam: { maxGradientNorm, muon: settings.optimiser === 'muon', weightDecay: settings.decay },
       batch: { ...shapes, mean: perFeature, scale: perFeature, entropyWeight: [] },
       loss(all, { features, memory, mean, scale, ...batch }) {
         const weights = Object.fromEntries(
@@ -127,11 +127,8 @@ function layersThatFit(inherited: Arrays, fresh: Arrays): Arrays {
   return Object.fromEntries(shared.filter(([name]) => !misfits.includes(dirname(name))));
 }
 
-function checkSizes({ policy, players }: TrainingContext, { horizon, minibatch, memory = 0 }: Descent): void {
+function checkSizes({ policy, players }: TrainingContext, { horizon, minibatch }: Descent): void {
   const { featureSize, unroll } = policy;
-  if (policy.settings.camera && memory * featureSize > MAX_ROLLOUT_NUMBERS) {
-    throw new InputError(`A memory of ${memory} steps of these images would pass 1 GiB. Lower "memory".`);
-  }
   if (horizon === undefined) return;
   const steps = horizon * players;
   if (steps < minibatch)
@@ -144,11 +141,6 @@ function checkSizes({ policy, players }: TrainingContext, { horizon, minibatch, 
       `The horizon and the minibatch must be multiples of the policy's "unroll", which is ${unroll}.`,
     );
   }
-}
-
-/** For algorithms whose memory does not keep a player's steps together. */
-export function refuseRecurrent({ policy }: TrainingContext, algorithm: string): void {
-  if (policy.settings.recurrent) throw new InputError(`${algorithm} cannot train a recurrent policy. Try "frames".`);
 }
 
 /** Of `rows`, those that begin a sequence of `unroll` steps, each followed by the rest of its sequence. */

@@ -9,9 +9,9 @@ import type { Actor, Columns } from '../rollouts/rollout.js';
 import { oneOrMore, schedule, scheduled, section, share, type Schedule } from '../settings.js';
 import type { Algorithm, Trainer, TrainingContext } from './algorithm.js';
 import { reinforcement } from './critic.js';
-import { demonstrationsIn, findReplays, type Demonstration } from './demonstrations.js';
-import { descent, Fitter, refuseRecurrent } from './fitter.js';
-import { capacity, ReplayBuffer } from './replay-buffer.js';
+import { demonstrationsIn, findReplays, replaysAt, type Demonstration } from './demonstrations.js';
+import { descent, Fitter } from './fitter.js';
+import { capacity, checkImageCapacity, ReplayBuffer } from './replay-buffer.js';
 
 const UPDATES_PER_ITERATION = 32;
 
@@ -19,30 +19,35 @@ const common = { ...descent, memory: capacity.default(200_000) };
 export const teacherSettings = {
   ...common,
   teacher: z.string().min(1),
-  specialists: z.record(z.string(), z.string().min(1)).optional(),
+  specialists: z.record(z.string(), z.string().min(1)).default({}),
   horizon: reinforcement.horizon,
   reuse: z.int().min(1).max(100).default(4),
 };
 
-const cloneSettings = section({ name: z.literal('clone'), ...teacherSettings });
+const cloneSettings = section(teacherSettings);
 const daggerSettings = section({
-  name: z.literal('dagger'),
   ...teacherSettings,
   teacherShare: schedule(share).default([0.5, 0]),
 });
 const replaySettings = section({
-  name: z.literal('clone-replays'),
   ...common,
   replays: oneOrMore,
   of: z.string().optional(),
 });
 
+export const teacherTraits: Pick<Algorithm<typeof cloneSettings>, 'hasReplayBuffer' | 'agents'> = {
+  hasReplayBuffer: true,
+  agents: ({ teacher, specialists }) => [teacher, ...Object.values(specialists)],
+};
+
 export const clone: Algorithm<typeof cloneSettings> = {
+  ...teacherTraits,
   settings: cloneSettings,
   create: async (context, settings) => learnFromTeacher(context, settings, 1, await imitator(context, settings)),
 };
 
 export const dagger: Algorithm<typeof daggerSettings> = {
+  ...teacherTraits,
   settings: daggerSettings,
   create: async (context, settings) =>
     learnFromTeacher(context, settings, settings.teacherShare, await imitator(context, settings)),
@@ -50,71 +55,77 @@ export const dagger: Algorithm<typeof daggerSettings> = {
 
 export const cloneReplays: Algorithm<typeof replaySettings> = {
   settings: replaySettings,
+  hasReplayBuffer: true,
+  isFeedForwardOnly: true,
+  files: { replays: replaysAt },
   async create(context, settings) {
     const { policy, task, locate } = context;
-    refuseRecurrent(context, settings.name);
-    const { camera, frames = 1 } = policy.settings;
+    const { camera, frames } = policy.settings;
     const view = { seat: task.seats[0], camera, agent: settings.of, stepwise: frames > 1 };
     const { files, notes } = await findReplays([settings.replays].flat().map(locate), view);
-    const { fitter, memory } = await imitator(context, settings);
+    const { fitter, buffer } = await imitator(context, settings);
 
     const steps = UPDATES_PER_ITERATION * settings.minibatch;
     const iterate: Trainer['iterate'] = async (iteration) => {
       // Images take long to draw, so checking a curriculum plays no replay.
-      if (memory.size === 0) await fillBuffer(demonstrationsIn(files, view), labeller(context, fitter, 1), memory);
-      if (iteration.progress === 0) policy.normaliser.update(memory.state.columns.features);
-      return { steps, metrics: await fitter.fit(memory.columns, memory.draw(steps, iteration.random), iteration) };
+      if (buffer.size === 0) await fillBuffer(demonstrationsIn(files, view), labeller(context, fitter, 1), buffer);
+      if (iteration.progress === 0) policy.normaliser.update(buffer.state.columns.features);
+      return { steps, metrics: await fitter.fit(buffer.columns, buffer.draw(steps, iteration.random), iteration) };
     };
     return { ...fitter.trainer(iterate), notes };
   },
 };
 
-/** Reads no further replay once the memory is full. */
+/** Reads no further replay once the replay buffer is full. */
 async function fillBuffer(
   demonstrations: AsyncIterable<Demonstration>,
   actor: Actor,
-  memory: ReplayBuffer<'features' | 'label'>,
+  buffer: ReplayBuffer<'features' | 'label'>,
 ): Promise<void> {
   const model = await loadModel<'features' | 'label' | typeof NEXT_STATE>(actor.bytes);
   let state: Float32Array = new Float32Array();
   for await (const { observations, expertActions, rows, isFirst } of demonstrations) {
-    if (isFirst && memory.size === memory.capacity) break;
+    if (isFirst && buffer.size === buffer.capacity) break;
     if (isFirst) state = new Float32Array(rows * (actor.widths[NEXT_STATE] ?? 0));
     const noise = new Float32Array(rows * actor.noiseSize);
     const labelled = await model.run({ observations, expertActions, noise, [STATE]: state });
     state = labelled[NEXT_STATE];
-    memory.add(labelled, Array(rows).keys());
+    buffer.add(labelled, Array(rows).keys());
   }
   await model.dispose();
 }
 
-/** What learns from labels. `columnsFor` gives the memory's columns, and any others that the fitter reads. */
+/** What learns from labels. `columnsFor` gives the replay buffer's columns, and any others that the fitter reads. */
 interface Imitator<Name extends string> {
   readonly fitter: Fitter<Name>;
-  readonly memory: ReplayBuffer<'features' | 'label'>;
+  readonly buffer: ReplayBuffer<'features' | 'label'>;
   columnsFor(random: Random): Columns<Name | 'features'>;
 }
 
 export function learnFromTeacher<Name extends string>(
   context: TrainingContext,
-  settings: z.output<z.ZodObject<typeof teacherSettings>>,
+  settings: z.output<typeof cloneSettings>,
   teacherShare: Schedule,
-  { fitter, memory, columnsFor }: Imitator<Name>,
+  { fitter, buffer, columnsFor }: Imitator<Name>,
 ): Trainer {
-  const { horizon, reuse, teacher, specialists } = settings;
+  const { horizon, reuse: replayRatio, teacher, specialists } = settings;
   const iterate: Trainer['iterate'] = async (iteration) => {
     const actor = labeller(context, fitter, scheduled(teacherShare, iteration.progress));
     const rollout = await iteration.collect({ actor, horizon, overlap: true });
     const columns: Columns<'features' | 'label'> = rollout.columns;
     context.policy.normaliser.update(columns.features);
-    memory.add(columns, rollout.rewards.keys());
+    buffer.add(columns, rollout.rewards.keys());
     const steps = rollout.rewards.length;
     return {
       steps,
-      metrics: await fitter.fit(columnsFor(iteration.random), memory.draw(reuse * steps, iteration.random), iteration),
+      metrics: await fitter.fit(
+        columnsFor(iteration.random),
+        buffer.draw(replayRatio * steps, iteration.random),
+        iteration,
+      ),
     };
   };
-  return { ...fitter.trainer(iterate, { memory }), teacher: context.locate(teacher), specialists };
+  return { ...fitter.trainer(iterate, { replayBuffer: buffer }), teacher: context.locate(teacher), specialists };
 }
 
 async function imitator(
@@ -132,15 +143,16 @@ async function imitator(
       return { loss: tf.sub(negativeLogLikelihood, tf.mul(entropy, entropyWeight)), entropy };
     },
   });
-  const memory = bufferFor(context, settings);
-  return { fitter, memory, columnsFor: () => memory.columns };
+  const buffer = bufferFor(context, settings);
+  return { fitter, buffer, columnsFor: () => buffer.columns };
 }
 
 export function bufferFor(
   { policy, players }: TrainingContext,
   settings: { memory: number },
 ): ReplayBuffer<'features' | 'label'> {
-  // With room for whole sequences of every player, a memory keeps the layout of a rollout as it wraps round.
+  checkImageCapacity(policy, settings.memory);
+  // With room for whole sequences of every player, a replay buffer keeps the layout of a rollout as it wraps round.
   const block = policy.unroll > 1 ? policy.unroll * players : 1;
   return new ReplayBuffer(block * Math.ceil(settings.memory / block), { ...policy.recorded, label: policy.sampleSize });
 }

@@ -6,14 +6,13 @@ import type { Columns } from '../rollouts/rollout.js';
 import { section } from '../settings.js';
 import type { Algorithm } from './algorithm.js';
 import { combinedLoss, reinforcement, withCritic } from './critic.js';
-import { descent, Fitter, refuseRecurrent } from './fitter.js';
-import { capacity, ReplayBuffer } from './replay-buffer.js';
+import { descent, Fitter } from './fitter.js';
+import { capacity, checkImageCapacity, ReplayBuffer } from './replay-buffer.js';
 import { lookAheadOf } from './returns.js';
 
 const MIN_VARIANCE = 1e-8;
 
 const settings = section({
-  name: z.literal('off-policy-reinforce'),
   ...descent,
   ...reinforcement,
   horizon: reinforcement.horizon.unwrap().default(512),
@@ -26,10 +25,12 @@ const settings = section({
 
 export const offPolicyReinforce: Algorithm<typeof settings> = {
   settings,
+  hasReplayBuffer: true,
+  isFeedForwardOnly: true,
   async create(context, chosen) {
-    const { horizon, critic, valueWeight, lookAhead, reuse, maxImportance, overlap } = chosen;
+    const { horizon, critic, valueWeight, lookAhead, reuse: replayRatio, maxImportance, overlap } = chosen;
     const { policy } = context;
-    refuseRecurrent(context, chosen.name);
+    checkImageCapacity(policy, chosen.memory);
     const networks = withCritic(policy, critic);
 
     const fitter = await Fitter.create(context, chosen, {
@@ -54,7 +55,7 @@ export const offPolicyReinforce: Algorithm<typeof settings> = {
     });
 
     const widths = { features: policy.featureSize, sample: policy.sampleSize, logProbability: 1, target: 1 };
-    const memory = new ReplayBuffer(chosen.memory, widths);
+    const buffer = new ReplayBuffer(chosen.memory, widths);
     return fitter.trainer(
       async (iteration) => {
         const rollout = await iteration.collect({ actor: networks.actor(fitter.learner.weights), horizon, overlap });
@@ -62,15 +63,15 @@ export const offPolicyReinforce: Algorithm<typeof settings> = {
         policy.normaliser.update(columns.features);
 
         const { rows, sums } = lookAheadOf(rollout, lookAhead);
-        memory.add({ ...columns, target: sums }, rows);
+        buffer.add({ ...columns, target: sums }, rows);
         const steps = sums.length;
-        if (memory.size === 0) return { steps, metrics: {} };
+        if (buffer.size === 0) return { steps, metrics: {} };
         return {
           steps,
-          metrics: await fitter.fit(memory.columns, memory.draw(reuse * steps, iteration.random), iteration),
+          metrics: await fitter.fit(buffer.columns, buffer.draw(replayRatio * steps, iteration.random), iteration),
         };
       },
-      { memory },
+      { replayBuffer: buffer },
     );
   },
 };

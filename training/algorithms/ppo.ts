@@ -11,28 +11,28 @@ import { advantagesOf, explainedVariance, standardised } from './returns.js';
 import { AdaptiveRate } from './adaptive-rate.js';
 
 const settings = section({
-  name: z.literal('ppo'),
   ...descent,
   ...reinforcement,
   epochs: z.int().min(1).max(100).default(3),
   gamma: share.default(0.99),
   lambda: share.default(0.95),
   clip: z.number().positive().default(0.2),
-  divergence: schedule(z.number().positive()).optional(),
-  explore: z.enum(['actions', 'latent']).optional(),
+  targetKl: schedule(z.number().positive()).optional(),
+  divergence: z.never('This key is called "targetKl"').optional(),
+  explore: z.enum(['actions', 'latent']).default('actions'),
   overlap: z.boolean().default(false),
 });
 
 export const ppo: Algorithm<typeof settings> = {
   settings,
   async create(context, chosen) {
-    const { horizon, critic, valueWeight, epochs, gamma, lambda, clip, divergence, overlap } = chosen;
+    const { horizon, critic, valueWeight, epochs, gamma, lambda, clip, targetKl, overlap } = chosen;
     const policy = chosen.explore === 'latent' ? latentExplorer(context) : context.policy;
     const networks = withCritic(policy, critic);
 
     const fitter = await Fitter.create(context, chosen, {
       parameters: networks.parameters,
-      isRateScaled: (name) => divergence !== undefined && name in policy.parameters,
+      isRateScaled: (name) => targetKl !== undefined && name in policy.parameters,
       columns: { sample: [policy.sampleSize], logProbability: [], advantage: [], target: [] },
       loss(weights, { inputs, sample, logProbability, advantage, target, entropyWeight }) {
         const distribution = policy.distribution(weights, inputs);
@@ -44,7 +44,7 @@ export const ppo: Algorithm<typeof settings> = {
         const valueLoss = tf.mean(tf.square(tf.sub(networks.value(weights, inputs), target)));
         return {
           ...combinedLoss({ policyLoss, valueLoss, entropy: distribution.entropy() }, valueWeight, entropyWeight),
-          divergence: tf.mean(tf.sub(tf.sub(ratio, 1), logRatio)),
+          approxKl: tf.mean(tf.sub(tf.sub(ratio, 1), logRatio)),
           clipped: tf.mean(tf.step(tf.abs(tf.sub(ratio, clipped)))),
         };
       },
@@ -60,10 +60,10 @@ export const ppo: Algorithm<typeof settings> = {
       const { advantage, target } = advantagesOf(rollout, gamma, lambda);
       const data = { ...columns, advantage: standardised(advantage), target };
       const rows = shuffledRows(target.length, epochs, iteration.random);
-      const metrics = await fitter.fit(data, rows, iteration, divergence ? rate.state : 1);
-      if (divergence) rate.follow(metrics.divergence, scheduled(divergence, iteration.progress));
+      const metrics = await fitter.fit(data, rows, iteration, targetKl ? rate.state : 1);
+      if (targetKl) rate.follow(metrics.approxKl, scheduled(targetKl, iteration.progress));
       return { steps: target.length, metrics: { ...metrics, explainedVariance: explainedVariance(advantage, target) } };
     };
-    return fitter.trainer(iterate, divergence ? { throttle: rate } : {});
+    return fitter.trainer(iterate, targetKl ? { rateScale: rate } : {});
   },
 };

@@ -1,7 +1,6 @@
-// Drill priors (Liu et al., 2022). Each learns to foretell an encoder's latent without seeing the drill's target, so it
-// holds how that drill moves and not where to.
+// Skill priors (Liu et al., 2022). Each learns to predict an encoder's latent without seeing the skill's target, so it
+// holds how that skill moves and not where to.
 import { z } from 'zod';
-import { LATENT_LIMIT, LATENT_SIZE } from '../policy/latent.js';
 import { InputError } from '../../core/errors.js';
 import { constants, mlp, parametersOf, tf, type Arrays, type Tensor, type Tensors } from '../engine/index.js';
 import { chosenOutput } from '../policy/bottleneck.js';
@@ -12,7 +11,6 @@ import { reinforcement } from './critic.js';
 import { descent, Fitter, shuffledRows } from './fitter.js';
 
 const settings = section({
-  name: z.literal('priors'),
   ...descent,
   horizon: reinforcement.horizon,
   epochs: z.int().min(1).max(100).default(3),
@@ -30,18 +28,17 @@ export const priors: Algorithm<typeof settings> = {
     const { bottleneck, featureSize, features } = policy;
     const { blinded, encoders } = features;
     if (!bottleneck || !blinded || !encoders) {
-      throw new InputError('priors needs a policy with a "latent", and features such as "footwork".');
+      throw new InputError('priors needs a policy with a "latent", and features that have several encoders.');
     }
     policy.normaliser.frozen = true;
+    const { size } = bottleneck.sizes.latent;
     const options = { activation: policy.settings.activation, outputGain: OUTPUT_GAIN };
-    const networks = encoders.map((name) =>
-      mlp(`${name}Prior`, [featureSize, ...chosen.hidden, 2 * LATENT_SIZE], options),
-    );
+    const networks = encoders.map((name) => mlp(`${name}Prior`, [featureSize, ...chosen.hidden, 2 * size], options));
 
     const latentOf = (weights: Tensors, inputs: Tensor): Tensor =>
-      tf.clipByValue(bottleneck.encode(weights, inputs).mean, -LATENT_LIMIT, LATENT_LIMIT);
+      bottleneck.clip(bottleneck.encode(weights, inputs).mean);
     /** In nats, for each row: from the normal about an encoder's latent to its prior. */
-    function divergenceOf(weights: Tensors, blindInputs: Tensor, latent: Tensor): Tensor {
+    function klOf(weights: Tensors, blindInputs: Tensor, latent: Tensor): Tensor {
       const [mean, logRatio] = tf.split(chosenOutput(networks, weights, blindInputs), 2, 1);
       const spread = tf.add(tf.square(tf.div(tf.sub(latent, mean), ENCODER_STD)), 1);
       return tf.sum(tf.add(logRatio, tf.mul(tf.sub(tf.mul(spread, tf.exp(tf.mul(logRatio, -2))), 1), 0.5)), 1);
@@ -49,8 +46,8 @@ export const priors: Algorithm<typeof settings> = {
 
     const fitter = await Fitter.create(context, chosen, {
       parameters: parametersOf(networks),
-      columns: { label: [LATENT_SIZE] },
-      loss: (weights, { inputs, label }) => ({ loss: tf.mean(divergenceOf(weights, inputs, label)) }),
+      columns: { label: [size] },
+      loss: (weights, { inputs, label }) => ({ loss: tf.mean(klOf(weights, inputs, label)) }),
     });
     const actor = policy.actor(policy.parameters, inherited, ({ weights, observations, inputs, distribution }) => ({
       actions: policy.toActions(distribution.mode(), observations),
@@ -70,7 +67,7 @@ export const priors: Algorithm<typeof settings> = {
       policy.export((observations) => {
         const weights = constants(parameters, trainer.weights());
         const [seen, blind] = [observations, blinded(observations)].map((given) => policy.inputsOf(given));
-        return { divergence: divergenceOf(weights, blind, latentOf(weights, seen)) };
+        return { divergence: klOf(weights, blind, latentOf(weights, seen)) };
       }).bytes;
     // A later stage goes on with the noise and the critic that the encoders had come to.
     const weights = (): Arrays => ({ ...inherited, ...trainer.weights() });

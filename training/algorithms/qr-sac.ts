@@ -7,11 +7,11 @@ import { stopGradient, tf, type Tensors } from '../engine/index.js';
 import { meansOf } from '../environment/evaluate.js';
 import type { Policy } from '../policy/policy.js';
 import type { Columns, Rollout } from '../rollouts/rollout.js';
-import { count, layers, schedule, scheduled, section, share } from '../settings.js';
+import { countOrNone, layers, schedule, scheduled, section, share } from '../settings.js';
 import type { Algorithm, Iteration, Trainer, TrainingContext } from './algorithm.js';
 import { reinforcement } from './critic.js';
 import { descent, Fitter, gather } from './fitter.js';
-import { capacity, ReplayBuffer, StratifiedBuffer } from './replay-buffer.js';
+import { capacity, MAX_BUFFER_NUMBERS, ReplayBuffer, StratifiedBuffer } from './replay-buffer.js';
 import { quantileCritic, quantileLoss, type QuantileCritic } from './quantile-critic.js';
 import { nStepReturnsOf } from './returns.js';
 import { SoftTargets } from './soft-targets.js';
@@ -20,10 +20,8 @@ import { SoftTargets } from './soft-targets.js';
 const BLOCK = 4;
 /** Keeps noise clear of 0 and 1, so that its logarithms are finite. */
 const NOISE_MARGIN = 1e-7;
-const MAX_MEMORY_NUMBERS = 2 ** 28;
 
 const settings = section({
-  name: z.literal('qr-sac'),
   ...descent,
   entropy: schedule(z.number().min(0)).default(0.01),
   maxGradientNorm: descent.maxGradientNorm.unwrap().default(10),
@@ -36,32 +34,34 @@ const settings = section({
   targetRate: share.default(0.005),
   memory: capacity.default(200_000),
   reuse: z.int().min(1).max(1024).default(8),
-  warmUp: count.optional(),
-  policyRate: schedule(share).optional(),
+  warmUp: countOrNone,
+  policyRate: schedule(share).default(1),
   overlap: z.boolean().default(true),
 });
 
 type Settings = z.output<typeof settings>;
-type Remembered = 'features' | 'sample' | 'next' | 'reward' | 'discount';
+type Stored = 'features' | 'sample' | 'next' | 'reward' | 'discount';
 type Read = 'sample' | 'target' | 'noise' | 'acting';
 
 export const qrSac: Algorithm<typeof settings> = {
   settings,
+  hasReplayBuffer: true,
+  isFeedForwardOnly: true,
   async create(context, chosen) {
     const { policy } = context;
     if (!policy.settings.squash) throw new InputError('qr-sac needs a policy with "squash: true".');
-    if (policy.settings.convolutions || policy.settings.recurrent) {
-      throw new InputError('qr-sac cannot train a convolutional or recurrent policy. Try "frames".');
-    }
-    if (2 * chosen.memory * policy.featureSize > MAX_MEMORY_NUMBERS) {
-      throw new InputError(`A memory of ${chosen.memory} steps would pass 1 GiB. Lower it, or choose fewer features.`);
+    if (policy.settings.convolutions) throw new InputError('qr-sac cannot train a convolutional policy.');
+    if (2 * chosen.memory * policy.featureSize > MAX_BUFFER_NUMBERS) {
+      throw new InputError(
+        `A replay buffer of ${chosen.memory} steps would pass 1 GiB. Lower "memory", or choose fewer features.`,
+      );
     }
     const critics = ['first', 'second'].map((name) =>
       quantileCritic(`critic/${name}`, policy, chosen.critic, chosen.quantiles),
     );
     const fitter = await Fitter.create<Read>(context, chosen, {
       parameters: Object.assign({}, policy.parameters, ...critics.map(({ parameters }) => parameters)),
-      isRateScaled: (name) => chosen.policyRate !== undefined && name in policy.parameters,
+      isRateScaled: (name) => chosen.policyRate !== 1 && name in policy.parameters,
       columns: { sample: [policy.sampleSize], target: [chosen.quantiles], noise: [2 * policy.sampleSize], acting: [] },
       loss: (weights, batch) => lossOf(policy, critics, chosen.huber, weights, batch),
     });
@@ -101,9 +101,9 @@ function lossOf(
 
 class SoftActorCritic implements Trainer {
   readonly parts: Trainer['parts'];
-  private readonly memory: StratifiedBuffer<Remembered>;
-  /** One block's rows of each of the memory's columns. */
-  private readonly block: Columns<Remembered>;
+  private readonly buffer: StratifiedBuffer<Stored>;
+  /** One block's rows of each of the replay buffer's columns. */
+  private readonly block: Columns<Stored>;
 
   constructor(
     private readonly context: TrainingContext,
@@ -114,9 +114,9 @@ class SoftActorCritic implements Trainer {
     const { featureSize, sampleSize } = context.policy;
     const widths = { features: featureSize, sample: sampleSize, next: featureSize, reward: 1, discount: 1 };
     const weights = context.task.starts.map(({ weight }) => weight);
-    this.memory = new StratifiedBuffer(settings.memory, widths, weights.length > 0 ? weights : [1]);
+    this.buffer = new StratifiedBuffer(settings.memory, widths, weights.length > 0 ? weights : [1]);
     this.block = new ReplayBuffer(BLOCK * settings.minibatch, widths).columns;
-    this.parts = { learner: fitter.learner, memory: this.memory, targets };
+    this.parts = { learner: fitter.learner, replayBuffer: this.buffer, targets };
   }
 
   weights(): ReturnType<Trainer['weights']> {
@@ -125,15 +125,16 @@ class SoftActorCritic implements Trainer {
 
   async iterate(iteration: Iteration): ReturnType<Trainer['iterate']> {
     const { policy } = this.context;
-    const { horizon, overlap, reuse, minibatch } = this.settings;
+    const { horizon, overlap, reuse: replayRatio, minibatch } = this.settings;
     const actor = policy.actor(policy.parameters, this.weights(), ({ sample }) => ({ sample }));
     const rollout = await iteration.collect({ actor, horizon, overlap, next: ['features'] });
     policy.normaliser.update(rollout.columns.features);
-    this.remember(rollout);
+    this.store(rollout);
 
     const steps = rollout.rewards.length;
     const reports = [];
-    for (let drawn = 0; drawn < reuse * steps; drawn += BLOCK * minibatch) reports.push(await this.learn(iteration));
+    for (let drawn = 0; drawn < replayRatio * steps; drawn += BLOCK * minibatch)
+      reports.push(await this.learn(iteration));
     // The loss has the right gradient, but no meaning of its own.
     const { loss: _, ...metrics } = meansOf(reports);
     return { steps, metrics };
@@ -143,21 +144,21 @@ class SoftActorCritic implements Trainer {
     await Promise.all([this.fitter.learner.dispose(), this.targets.dispose()]);
   }
 
-  private remember(rollout: Rollout): void {
+  private store(rollout: Rollout): void {
     const { features, sample } = rollout.columns;
     const { reward, discount, lastRows } = nStepReturnsOf(rollout, this.settings.returnSteps, this.settings.gamma);
     const next = new Float32Array(features.length);
     gather(rollout.next.features, lastRows, next);
-    this.memory.add({ features, sample, next, reward, discount }, rollout.starts);
+    this.buffer.add({ features, sample, next, reward, discount }, rollout.starts);
   }
 
   private async learn(iteration: Iteration): Promise<Record<string, number>> {
-    const { memory, block, targets, fitter } = this;
-    const { minibatch, entropy, targetRate, reuse, warmUp = 0, policyRate = 1 } = this.settings;
+    const { buffer, block, targets, fitter } = this;
+    const { minibatch, entropy, targetRate, reuse: replayRatio, warmUp, policyRate } = this.settings;
     const { random, progress } = iteration;
     const rows = new Uint32Array(BLOCK * minibatch);
-    for (let first = 0; first < rows.length; first += minibatch) rows.set(memory.draw(minibatch, random), first);
-    for (const name in block) gather(memory.columns[name as Remembered], rows, block[name as Remembered]);
+    for (let first = 0; first < rows.length; first += minibatch) rows.set(buffer.draw(minibatch, random), first);
+    for (const name in block) gather(buffer.columns[name as Stored], rows, block[name as Stored]);
 
     const weights = fitter.learner.glimpse();
     targets.follow(weights, 1 - (1 - targetRate) ** BLOCK);
@@ -166,7 +167,7 @@ class SoftActorCritic implements Trainer {
       { ...block, noise: uniform(2 * block.sample.length, random), temperature },
       weights,
     );
-    const isWarm = fitter.learner.steps * minibatch >= warmUp * reuse;
+    const isWarm = fitter.learner.steps * minibatch >= warmUp * replayRatio;
     const acting = new Float32Array(rows.length).fill(Number(isWarm));
     const data = { ...block, target, acting, noise: uniform(2 * block.sample.length, random) };
     return fitter.fit(

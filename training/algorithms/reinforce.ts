@@ -9,7 +9,6 @@ import { descent, Fitter, shuffledRows } from './fitter.js';
 import { advantagesOf, explainedVariance, standardised } from './returns.js';
 
 const settings = section({
-  name: z.literal('reinforce'),
   ...descent,
   ...reinforcement,
   gamma: share.default(0.98),

@@ -1,14 +1,22 @@
 import type { Random } from '../../core/math/random.js';
+import { InputError } from '../../core/errors.js';
+import type { Policy } from '../policy/policy.js';
 import type { Columns } from '../rollouts/rollout.js';
 import { count } from '../settings.js';
 
 const MAX_CAPACITY = 4_000_000;
+export const MAX_BUFFER_NUMBERS = 2 ** 28;
 
 /** How many steps a replay buffer holds. */
 export const capacity = count.refine(
   (steps) => steps <= MAX_CAPACITY,
   `A replay buffer holds at most ${MAX_CAPACITY} steps`,
 );
+
+export function checkImageCapacity({ settings, featureSize }: Policy, steps: number): void {
+  if (settings.camera && steps * featureSize > MAX_BUFFER_NUMBERS)
+    throw new InputError(`A replay buffer of ${steps} steps of these images would pass 1 GiB. Lower "memory".`);
+}
 
 interface BufferState<Name extends string> {
   readonly added: number;

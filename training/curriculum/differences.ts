@@ -1,5 +1,6 @@
 import { isMapping } from './parse.js';
-import type { Stage } from './schema.js';
+import type { ResolvedStage } from './resolved-stage.js';
+import { stageSchema, type Stage } from './schema.js';
 
 /** What may change in the stage in progress without spoiling what it has learned. */
 const ADJUSTABLE = ['steps', 'minSteps', 'gate'];
@@ -13,27 +14,37 @@ export interface Difference {
 /** `finished` stages are behind the run, and the next one may be `begun`. */
 export function differencesOf(
   before: readonly Stage[],
-  now: readonly Stage[],
+  now: readonly ResolvedStage[],
   finished: number,
   begun: boolean,
 ): Difference[] {
   return Array.from({ length: Math.max(before.length, now.length) }).flatMap((_, index) => {
-    const [old, next] = [before.at(index), now.at(index)];
+    const [old, next] = [before.at(index), now.at(index)?.stage];
     const blocks = (key: string): boolean =>
       index < finished || (index === finished && begun && !ADJUSTABLE.includes(key));
     if (!old || !next)
       return { text: `the stage ${(old ?? next)!.name} was ${old ? 'removed' : 'added'}`, blocks: blocks('name') };
-    return changes(old, next).map(({ path, from, to }) => ({
+    return changes(old, next, parsedAgain(old, now[index])).map(({ path, from, to }) => ({
       text: `${[old.name, ...path].join('.')} was ${from}, and is now ${to}`,
       blocks: blocks(path[0]),
     }));
   });
 }
 
-function changes(old: unknown, next: unknown, path: string[] = []): { path: string[]; from: string; to: string }[] {
+/** A stored stage as today's schemas read it, so that a setting which has since got a default is no change. */
+function parsedAgain(stored: Stage, { algorithm }: ResolvedStage): unknown {
+  const { name: _, ...settings } = stored.algorithm;
+  return { ...stageSchema.safeParse(stored).data, algorithm: algorithm.settings.safeParse(settings).data };
+}
+
+type Change = { path: string[]; from: string; to: string };
+
+/** `defaults` stand in for whatever `old` lacks. */
+function changes(old: unknown, next: unknown, defaults: unknown, path: string[] = []): Change[] {
   if (isMapping(old) && isMapping(next)) {
-    return Object.keys({ ...old, ...next }).flatMap((key) => changes(old[key], next[key], [...path, key]));
+    const keys = Object.keys({ ...old, ...next });
+    return keys.flatMap((key) => changes(old[key], next[key], Object(defaults)[key], [...path, key]));
   }
-  const [from, to] = [old, next].map((value) => JSON.stringify(value) ?? 'not set');
+  const [from, to] = [old ?? defaults, next].map((value) => JSON.stringify(value) ?? 'not set');
   return from === to ? [] : [{ path, from, to }];
 }

@@ -15,7 +15,7 @@ import { Policy } from '../policy/policy.js';
 import { POINTS } from '../runs/matches.js';
 import { named, openTask, type OpenTask } from '../tasks/open-task.js';
 import { isModule } from '../tasks/user-export.js';
-import { checkStageFit, type StageScope } from './stage-scope.js';
+import type { StageScope } from './stage-scope.js';
 import { covers, dealOpponents, learnersIn, setUp, stageNamedBy, type ResolvedStage } from './resolved-stage.js';
 import { LEAGUE } from './schema.js';
 
@@ -60,11 +60,12 @@ async function tryLearnedGame(scope: StageScope, { task, policy }: ResolvedStage
     checkFit(label, fitOf((await openTask({ task: source })).seats[0], policy.camera), task.seats[0]);
     return tryStep({ task: source, camera: policy.camera });
   }
-  const teacher = scope.findEarlier(stage);
-  if (teacher?.stage.algorithm.name !== 'learn-game')
-    throw new InputError(`${label} is not an earlier stage of learn-game.`);
-  if (!isDeepStrictEqual(teacher.policy.camera, policy.camera)) throw new InputError(`${label} has another camera.`);
-  checkFit(label, fitOf(teacher.task.seats[0], policy.camera), task.seats[0]);
+  const source = scope.findEarlier(stage);
+  const camera =
+    source?.algorithm.kind === 'model' && source.algorithm.gameCamera?.(source.stage.algorithm, source.policy.camera);
+  if (!camera) throw new InputError(`${label} is not an earlier stage of learn-game.`);
+  if (!isDeepStrictEqual(camera, policy.camera)) throw new InputError(`${label} has another camera.`);
+  checkFit(label, fitOf(source.task.seats[0], camera), task.seats[0]);
 }
 
 async function tryOpponents(scope: StageScope, resolved: ResolvedStage): Promise<void> {
@@ -79,11 +80,13 @@ async function tryOpponents(scope: StageScope, resolved: ResolvedStage): Promise
   }
 }
 
-async function tryPopulation(scope: StageScope, { stage, task }: ResolvedStage): Promise<void> {
-  const { population, league, algorithm, rewards = task.task.defaults.rewards } = stage;
+async function tryPopulation(scope: StageScope, { stage, task, algorithm }: ResolvedStage): Promise<void> {
+  const { population, league, rewards = task.task.defaults.rewards } = stage;
   if (!population) return;
   await requireLeague(scope, ['population'], task);
-  if ('memory' in algorithm) scope.refuse(['population'], `Its members cannot share the memory of ${algorithm.name}.`);
+  const { name } = stage.algorithm;
+  if (algorithm.kind === 'model') scope.refuse(['population'], `${name} trains no policy.`);
+  if (algorithm.hasReplayBuffer) scope.refuse(['population'], `Its members cannot share the replay buffer of ${name}.`);
   if (population.size > league.size)
     scope.refuse(['population', 'size'], `It is more than the league's ${league.size}.`);
   const known = [...PERTURBABLE, ...Object.keys(rewards).filter((name) => !isModule(name))];
@@ -95,7 +98,9 @@ async function tryPopulation(scope: StageScope, { stage, task }: ResolvedStage):
 /** `sides` is how many it would play at once. */
 async function tryAgent(scope: StageScope, { request, task }: ResolvedStage, label: string, sides = 1): Promise<void> {
   const stage = stageNamedBy(label);
-  if (stage !== undefined) return checkStageFit(scope.requireEarlier(stage), task.seats[0]);
+  const earlier = stage === undefined ? undefined : scope.requireEarlier(stage);
+  if (earlier)
+    return checkFit(`The stage ${stage}`, fitOf(earlier.task.seats[0], earlier.policy.camera), task.seats[0]);
   const agent = scope.locate(label);
   checkProcesses(await resolveAgent(agent, task.seats[0]), sides);
   return tryStep({ ...request, opponents: [agent] });
@@ -106,7 +111,13 @@ async function tryAlgorithm(
   resolved: ResolvedStage,
   engine: Engine,
 ): Promise<ResolvedStage['notes']> {
+  const { algorithm, policy, stage } = resolved;
+  if (algorithm.kind !== 'model' && algorithm.isFeedForwardOnly && policy.recurrent)
+    scope.refuse(['algorithm'], `${stage.algorithm.name} cannot train a recurrent policy. Try "frames".`);
   const { trainer } = await scope.at(['algorithm'], () => setUp(resolved, engine, 0, {}));
+  const missing = (['parts', 'iterate', 'weights', 'dispose'] as const).filter((member) => !trainer?.[member]);
+  if (missing.length > 0)
+    scope.refuse(['algorithm'], `"create" must return a trainer; this lacks ${missing.join(', ')}.`);
   const parameters = [NORMALISER, ...Object.keys(trainer.weights())];
   await trainer.dispose();
   const { teacher, specialists = {} } = trainer;
@@ -124,7 +135,7 @@ async function tryAlgorithm(
 
 /** Those that it freezes or copies. */
 function checkParts(scope: StageScope, { stage, from }: ResolvedStage, parameters: readonly string[]): void {
-  const { freeze = [], copy = {} } = stage;
+  const { freeze = [], copy } = stage;
   const listed = { freeze: [freeze].flat(), copy: Object.entries(copy).flat() };
   const parts = new Set(parameters.flatMap((name) => [name.split('/')[0], name.split('/', 2).join('/')]));
   for (const [key, names] of Object.entries(listed)) {

@@ -1,23 +1,22 @@
 // What a stage reads beside its curriculum. A run that went on with any of it changed would be a mix of two runs.
-import { fingerprint } from '../../agents/fingerprint.js';
+import { fingerprint, NETWORK, SOURCE, stampOf } from '../../agents/fingerprint.js';
 import { readBuild } from '../../agents/onnx/build.js';
 import { contentHash } from '../../agents/onnx/fit.js';
-import { findAgent } from '../../agents/resolve.js';
+import { findAgent, type AgentSpec } from '../../agents/resolve.js';
+import { InputError } from '../../core/errors.js';
 import { hashFiles } from '../../core/node/hash-files.js';
 import { isLearnedPath } from '../../server/match/learned-names.js';
-import { replaysAt } from '../algorithms/demonstrations.js';
-import { episodesIn } from '../world-model/recording/dataset.js';
 import { SELF } from '../environment/vector-environment.js';
 import { fileOfTask, isModule } from '../tasks/user-export.js';
 import { stageNamedBy, type ResolvedStage } from './resolved-stage.js';
-import { LEAGUE, type Stage } from './schema.js';
+import { LEAGUE } from './schema.js';
 
 /** A hash of each input, by what messages call it. The run's own builds are left out, and so is the gate, which may change. */
-export async function inputsOf({ stage, request, task, from, locate }: ResolvedStage): Promise<Record<string, string>> {
-  const { algorithm, inside } = stage;
+export async function inputsOf(resolved: ResolvedStage): Promise<Record<string, string>> {
+  const { stage, algorithm, request, task, from, locate } = resolved;
+  const { inside } = stage;
   const inputs: Record<string, string> = {};
-  for (const label of agentsOf(stage).filter((name) => name !== SELF && name !== LEAGUE && !stageNamedBy(name)))
-    inputs[`the agent ${label}`] = (await findAgent(locate(label), task.seats[0])).hash;
+  for (const [label, { hash }] of await agentsOf(resolved)) inputs[`the agent ${label}`] = hash;
   if (from && 'folder' in from) inputs['the build that it starts from'] = readBuild(from.folder).hash;
 
   const isFile = (name: string): boolean => isModule(name) || isLearnedPath(name);
@@ -33,16 +32,34 @@ export async function inputsOf({ stage, request, task, from, locate }: ResolvedS
   const scenarios = [task.arena.staging && task.options.scenario, ...task.starts.map(({ scenario }) => scenario)];
   const hashes = scenarios.filter(Boolean).map((scenario) => contentHash(JSON.stringify(scenario)));
   if (hashes.length > 0) inputs['a scenario'] = contentHash(hashes.sort().join());
-  const hashAll = (paths: string | string[], filesAt: (path: string) => string[]): string =>
-    hashFiles([paths].flat().map(locate).flatMap(filesAt));
-  if ('replays' in algorithm) inputs['what "replays" names'] = hashAll(algorithm.replays, replaysAt);
-  if ('recordings' in algorithm && algorithm.recordings)
-    inputs['what "recordings" names'] = hashAll(algorithm.recordings, episodesIn);
+  const { name } = stage.algorithm;
+  if (isModule(name))
+    inputs[`the algorithm ${name}`] = fingerprint('', [locate(name)], (file) => SOURCE.test(file)).hash;
+  for (const [setting, filesAt] of Object.entries(algorithm.files ?? {})) {
+    const paths = [stage.algorithm[setting] ?? []].flat() as string[];
+    if (paths.length > 0) inputs[`what "${setting}" names`] = hashFiles(paths.map(locate).flatMap(filesAt));
+  }
   return inputs;
 }
 
-const agentsOf = ({ opponents, algorithm }: Stage): string[] => [
-  ...Object.keys(opponents),
-  ...('teacher' in algorithm ? [algorithm.teacher, ...Object.values(algorithm.specialists ?? {})] : []),
-  ...('player' in algorithm ? [algorithm.player, algorithm.against ?? []].flat() : []),
-];
+/** Returns a check that throws once the code or the network of one of a stage's agents is no longer what it is now. */
+export async function watchAgents(resolved: ResolvedStage): Promise<() => Promise<void>> {
+  const agents = await agentsOf(resolved);
+  // A bot may write data of its own as it plays, which its hash covers.
+  const isEdited = ([file, stamp]: [string, string]): boolean =>
+    (SOURCE.test(file) || NETWORK.test(file)) && stampOf(file) !== stamp;
+  return async () => {
+    for (const [name, { label, kind, stamps = {}, hash }] of agents) {
+      if (kind !== 'onnx' && !Object.entries(stamps).some(isEdited)) continue;
+      if ((await findAgent(label, resolved.task.seats[0])).hash === hash) continue;
+      throw new InputError(`The agent ${name} has changed since ${resolved.stage.name} began. Undo that, and resume.`);
+    }
+  };
+}
+
+/** By what the curriculum calls each. */
+function agentsOf({ stage, algorithm, task, locate }: ResolvedStage): Promise<[string, AgentSpec][]> {
+  const labels = [...Object.keys(stage.opponents), ...(algorithm.agents?.(stage.algorithm) ?? [])];
+  const outside = labels.filter((label) => label !== SELF && label !== LEAGUE && !stageNamedBy(label));
+  return Promise.all(outside.map(async (label) => [label, await findAgent(locate(label), task.seats[0])]));
+}

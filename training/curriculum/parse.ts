@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { z } from 'zod';
 import { InputError, isInputError, unknownName } from '../../core/errors.js';
 import type { KeyPath } from '../../core/node/yaml-file.js';
+import { FROM_KEYS, withFrom } from './from-keys.js';
 import { curriculumSchema, inclusionSchema, sectionWith, stageSchema, type Stage } from './schema.js';
 import { readSource, shippedCurricula, type CurriculumSource } from './source.js';
 
@@ -52,14 +53,15 @@ export function parseCurriculum(
     const stages = origins.map(({ written }) => written);
     for (const [key, value] of Object.entries(overrides)) {
       for (const path of targetsOf(key, stages)) {
-        assign(stages, path, structuredClone(value));
         const index = Number(path[0]);
+        if (FROM_KEYS.some((spelling) => spelling === path[1])) delete stages[index].from;
+        assign(stages, path, structuredClone(value));
         const shared = path[1] === 'options' && path[2] === key ? { [key]: stages.map(({ name }) => name) } : {};
         origins[index] = overriddenBy(origins[index], value, folder, shared);
         overridden.set(['stages', ...path].join('.'), key);
       }
     }
-    data.stages = stages;
+    data.stages = stages.map(withFrom);
   }
 
   const mistake: ParsedCurriculum['mistake'] = (path, message) => {
@@ -118,7 +120,7 @@ function withDefaults(stage: Mapping, defaults: Mapping): Mapping {
 function targetsOf(key: string, stages: readonly Mapping[]): KeyPath[] {
   const parts = key.split('.');
   const names = stages.map(({ name }) => String(name));
-  const stageKeys = Object.keys(stageSchema.shape);
+  const stageKeys = [...Object.keys(stageSchema.shape), ...FROM_KEYS];
   const complete = (path: string[]): string[] => (path.join() === 'algorithm' ? [...path, 'name'] : path);
   if (parts.length > 1 && names.includes(parts[0])) return [[names.indexOf(parts[0]), ...complete(parts.slice(1))]];
   if (stageKeys.includes(parts[0])) return stages.map((_, index) => [index, ...complete(parts)]);
@@ -134,7 +136,7 @@ function assign(target: object, [key, ...rest]: KeyPath, value: unknown): void {
 }
 
 /** A misspelt key comes first, since it explains the one that seems to be missing. */
-function firstProblem({ issues }: z.ZodError): [KeyPath, string] {
+export function firstProblem({ issues }: z.ZodError): [KeyPath, string] {
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   if (issue.code === 'unrecognized_keys') {
     const [key] = issue.keys;

@@ -1,26 +1,31 @@
 // Resolves every name in a curriculum's stages, and tries each stage out.
 import type { Arena, Options } from '../../core/arena.js';
+import { describeUnknown } from '../../core/errors.js';
 import type { KeyPath } from '../../core/node/yaml-file.js';
 import { withAssets } from '../../server/match/assets.js';
 import { isLearnedPath } from '../../server/match/learned-names.js';
 import { isScenarioPath } from '../../server/match/scenario-file.js';
+import { ALGORITHMS, loadAlgorithm } from '../algorithms/registry.js';
 import type { Engine } from '../engine/index.js';
 import { arenaOf, loadTask, openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
 import type { Task } from '../tasks/task.js';
 import { fileOfTask, isModule } from '../tasks/user-export.js';
 import { StageScope } from './stage-scope.js';
-import { planInheritance } from './inheritance.js';
+import { resolveSource } from './inheritance.js';
 import { locate, stageOptionsOf, type ResolvedStage } from './resolved-stage.js';
-import type { Origin, ParsedCurriculum } from './parse.js';
+import { firstProblem, type Origin, type ParsedCurriculum } from './parse.js';
 import { dryRun } from './dry-run.js';
 import type { Stage } from './schema.js';
 
 export async function resolveStages(curriculum: ParsedCurriculum, engine: Engine): Promise<ResolvedStage[]> {
   const resolvedStages: ResolvedStage[] = [];
-  for (const [index, stage] of (await withOwnOptions(curriculum)).entries()) {
-    const { folderOf } = curriculum.originOf(curriculum.stages[index]);
-    resolvedStages.push(await resolveStage(new StageScope(curriculum, stage, resolvedStages, folderOf), engine));
-  }
+  const stages = await withOwnOptions(curriculum);
+  const scopes = stages.map((stage, index) => new StageScope(curriculum, index, stage, resolvedStages));
+  // These come first, so that a misspelt setting shows before any stage is tried out.
+  const algorithms = [];
+  for (const scope of scopes) algorithms.push(await chooseAlgorithm(scope));
+  for (const [index, scope] of scopes.entries())
+    resolvedStages.push(await resolveStage(scope, algorithms[index], engine));
   return resolvedStages;
 }
 
@@ -50,20 +55,37 @@ async function withOwnOptions({ stages, originOf }: ParsedCurriculum): Promise<r
   });
 }
 
-async function resolveStage(scope: StageScope, engine: Engine): Promise<ResolvedStage> {
-  const { stage } = scope;
+type Choice = Pick<ResolvedStage, 'stage' | 'algorithm'>;
+
+/** Loads a stage's algorithm, and checks its settings. */
+async function chooseAlgorithm(scope: StageScope): Promise<Choice> {
+  const { stage, origin } = scope;
+  const { name, ...given } = stage.algorithm;
+  const task = Object.hasOwn(ALGORITHMS, name)
+    ? undefined
+    : await scope.at(['task'], () => loadTask(locateFile(origin.folderOf, stage.task), stage.options));
+  const algorithm = await scope.at(['algorithm', 'name'], () => loadAlgorithm(locateFile(origin.folderOf, name), task));
+  const keys = Object.keys(algorithm.settings.shape);
+  for (const key in given) if (!keys.includes(key)) scope.refuse(['algorithm', key], describeUnknown('key', key, keys));
+  const { data, error } = algorithm.settings.safeParse(given, { reportInput: true });
+  if (!error) return { stage: { ...stage, algorithm: { name, ...data } }, algorithm };
+  const [path, message] = firstProblem(error);
+  return scope.refuse(['algorithm', ...path], message);
+}
+
+async function resolveStage(scope: StageScope, { stage, algorithm }: Choice, engine: Engine): Promise<ResolvedStage> {
   if (scope.findEarlier(stage.name)) scope.refuse(['name'], `An earlier stage is also called "${stage.name}".`);
-  if ((stage.minSteps ?? 0) > stage.steps) scope.refuse(['minSteps'], `It is more than the ${stage.steps} of "steps".`);
+  if (stage.minSteps > stage.steps) scope.refuse(['minSteps'], `It is more than the ${stage.steps} of "steps".`);
   const request = await taskRequest(scope);
   const task = await openTask(request);
-  const resolved = { stage, request, task, locate: scope.locate, ...(await planInheritance(scope, task.seats[0])) };
+  const resolved = { stage, algorithm, request, task, locate: scope.locate, ...(await resolveSource(scope, task)) };
   return { ...resolved, notes: await dryRun(scope, resolved, engine) };
 }
 
 /** Adds one setting at a time, so that the first to fail is the one to blame. */
 async function taskRequest(scope: StageScope): Promise<TaskRequest> {
-  const { stage, folderOf } = scope;
-  const found = (name: string): string => locateFile(folderOf, name);
+  const { stage, origin } = scope;
+  const found = (name: string): string => locateFile(origin.folderOf, name);
   const { loadout } = stage;
   const task = found(stage.task);
   const loaded = await scope.at(['task'], () => loadTask(task, stage.options));
@@ -93,8 +115,8 @@ async function readyOptions(scope: StageScope, { files = {} }: Task, arena: Aren
     if (typeof value !== 'string') continue;
     if (Object.hasOwn(files, option)) ready[option] = scope.locate(value);
     // A scenario is read with all the options, since they decide whether it fits.
-    else if (option === 'scenario') ready[option] = locateFile(scope.folderOf, value);
-    else Object.assign(ready, await withAssets(arena, { [option]: value }, scope.folderOf(value)));
+    else if (option === 'scenario') ready[option] = locateFile(scope.origin.folderOf, value);
+    else Object.assign(ready, await withAssets(arena, { [option]: value }, scope.origin.folderOf(value)));
   }
   return ready;
 }

@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { fingerprint, SOURCE } from '../../agents/fingerprint.js';
-import type { Algorithm, Trainer } from '../algorithms/algorithm.js';
-import { ALGORITHMS } from '../algorithms/registry.js';
+import type { AnyAlgorithm, Trainer } from '../algorithms/algorithm.js';
 import { initialWeights, type Arrays, type Engine } from '../engine/index.js';
 import { studentsIn } from '../environment/environment.js';
 import { SELF } from '../environment/vector-environment.js';
 import { NORMALISER } from '../policy/normaliser.js';
-import { Policy, type PolicySettings } from '../policy/policy.js';
+import { Policy } from '../policy/policy.js';
+import type { PolicySettings } from '../policy/settings.js';
+import type { Actor } from '../rollouts/rollout.js';
 import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
 import { fileOfTask, isModule } from '../tasks/user-export.js';
 import { STAGE_PREFIX, type Stage } from './schema.js';
@@ -14,11 +15,15 @@ import { STAGE_PREFIX, type Stage } from './schema.js';
 /** A stage, with all that it takes from the file's folder and from earlier stages filled in. */
 export interface ResolvedStage {
   readonly stage: Stage;
+  readonly algorithm: AnyAlgorithm;
   readonly request: TaskRequest;
   readonly task: OpenTask;
   readonly policy: PolicySettings;
   /** Whose weights it starts with: an earlier stage's, a build's, or nobody's. */
-  readonly from?: { readonly stage: string } | { readonly folder: string };
+  readonly from?: ({ readonly stage: string } | { readonly folder: string }) & {
+    /** Fits those weights to a policy that differs from their own. */
+    adapt?(weights: Arrays, policy: Policy): Arrays;
+  };
   /** Makes an AGENT or a path, as the curriculum wrote it, usable from any folder. */
   locate(name: string): string;
   /** Those of its algorithm. */
@@ -46,7 +51,7 @@ export const stageOptionsOf = ({ options }: Stage): [option: string, stage: stri
     return stage === undefined ? [] : [[option, stage]];
   });
 
-/** A stage is planned without those options or its `from`, since their builds may be yet to be trained. */
+/** A stage is resolved without those options or its `from`, since their builds may be yet to be trained. */
 export async function withStageBuilds(
   resolved: ResolvedStage,
   folderOf: (stage: string) => string,
@@ -84,7 +89,7 @@ export interface Training {
 }
 
 export async function setUp(resolved: ResolvedStage, engine: Engine, seed: number, given: Arrays): Promise<Training> {
-  const { stage, task } = resolved;
+  const { stage, algorithm, task, locate } = resolved;
   const frozen = [stage.freeze ?? []].flat();
   const isFrozen = (parameter: string): boolean => frozen.some((part) => covers(part, parameter));
   const policy = new Policy(task, resolved.policy, given);
@@ -92,17 +97,12 @@ export async function setUp(resolved: ResolvedStage, engine: Engine, seed: numbe
   // A frozen layer whose inputs were scaled afresh would no longer do what it did.
   policy.normaliser.frozen = [NORMALISER, ...Object.keys(policy.parameters)].some(isFrozen);
 
-  const algorithm = ALGORITHMS.find(({ settings }) => settings.shape.name.value === stage.algorithm.name) as Algorithm;
-  const players = learnersIn(resolved);
-  const context = {
-    engine,
-    task,
-    policy,
-    players,
-    seed,
-    inherited,
-    isFrozen,
-    locate: resolved.locate,
-  };
-  return { policy, trainer: await algorithm.create(context, stage.algorithm) };
+  const context = { engine, task, players: learnersIn(resolved), seed, locate };
+  if (algorithm.kind !== 'model')
+    return { policy, trainer: await algorithm.create({ ...context, policy, inherited, isFrozen }, stage.algorithm) };
+
+  const actor = (): Actor => policy.actor(policy.parameters, inherited, () => ({}));
+  const trainer = await algorithm.create({ ...context, camera: resolved.policy.camera, actor }, stage.algorithm);
+  // The policy passes through as it is.
+  return { policy, trainer: Object.assign(trainer, { weights: () => inherited }) };
 }

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { describeUnknown } from '../../core/errors.js';
 import { PERTURBABLE } from '../algorithms/fitter.js';
 import { ALGORITHMS } from '../algorithms/registry.js';
 import { MAX_ENVIRONMENTS } from '../environment/vector-environment.js';
-import { policySettings } from '../policy/policy.js';
-import { count, oneOrMore, section } from '../settings.js';
+import { policySettings } from '../policy/settings.js';
+import { count, countOrNone, oneOrMore, section } from '../settings.js';
+import type { FromKey } from './from-keys.js';
 
 const MAX_STAGES = 100;
 const MAX_POPULATION = 16;
@@ -42,16 +42,9 @@ const mix = z.preprocess(
     .refine((weights) => Object.values(weights).some((weight) => weight > 0), 'Give at least one a weight above 0'),
 );
 
-type SettingsOf<List> = { [Index in keyof List]: List[Index] extends { settings: infer Settings } ? Settings : never };
-
-const algorithmNames = ALGORITHMS.map(({ settings }) => settings.shape.name.value);
-const algorithmSettings = ALGORITHMS.map(({ settings }) => settings) as unknown as SettingsOf<typeof ALGORITHMS>;
-const algorithm = z.discriminatedUnion('name', algorithmSettings, {
-  error: ({ input }) => {
-    const given = Object(input).name ?? '';
-    if (given === '') return `Name an algorithm: ${algorithmNames.join(', ')}`;
-    return describeUnknown('algorithm', String(given), algorithmNames);
-  },
+/** Its settings are checked once the algorithm is loaded, since a module or a task may bring it. */
+const algorithm = z.looseObject({
+  name: z.string('Expected the name of an algorithm, or the path of a module').default(''),
 });
 
 const gate = section({
@@ -98,14 +91,12 @@ export const stageSchema = section({
   loadout: z.string().optional(),
   policy: policySettings.optional(),
   from: z.string().optional(),
-  decoder: z.string().optional(),
-  encoders: z.string().optional(),
-  copy: z.record(z.string(), z.string()).optional(),
+  copy: z.record(z.string(), z.string()).default({}),
   freeze: oneOrMore.optional(),
   algorithm,
   environments: z.int().min(1).max(MAX_ENVIRONMENTS).default(64),
   steps: count,
-  minSteps: count.optional(),
+  minSteps: countOrNone,
   gate: gate.optional(),
   reportEvery: z.int().min(1).default(5),
   checkpointEvery: z.int().min(1).default(50),
@@ -113,7 +104,8 @@ export const stageSchema = section({
 
 /** The section of a stage that has this key, for one that was written a level too high. */
 export function sectionWith(key: string): string | undefined {
-  const sections = { policy: [policySettings], gate: [gate], algorithm: ALGORITHMS.map(({ settings }) => settings) };
+  const algorithm = Object.values(ALGORITHMS).map(({ settings }) => settings);
+  const sections = { policy: [policySettings], gate: [gate], algorithm };
   return Object.entries(sections).find(([, schemas]) => schemas.some(({ shape }) => Object.hasOwn(shape, key)))?.[0];
 }
 
@@ -135,8 +127,8 @@ export type LeagueSettings = z.output<typeof league>;
 
 type StageInput = z.input<typeof stageSchema>;
 type StageKeys = Partial<Omit<StageInput, 'algorithm'>> & {
-  readonly algorithm?: StageInput['algorithm']['name'] | Partial<StageInput['algorithm']>;
-};
+  readonly algorithm?: string | { readonly name?: string; readonly [setting: string]: unknown };
+} & Partial<Record<FromKey, string>>;
 
 /** A curriculum as a script writes it. It has the same keys as one in YAML. */
 export interface Curriculum {

@@ -1,20 +1,23 @@
-import { checkFit, fitOf, type Layouts } from '../../agents/onnx/fit.js';
 import { isInputError, unknownName } from '../../core/errors.js';
 import type { KeyPath } from '../../core/node/yaml-file.js';
 import { locate, type ResolvedStage } from './resolved-stage.js';
 import type { Origin, ParsedCurriculum } from './parse.js';
 import type { Stage } from './schema.js';
 
-/** A stage that is being planned. It knows the stages before it, and blames a mistake on the key that has it. */
+/** A stage that is being resolved. It knows the stages before it, and blames a mistake on the key that has it. */
 export class StageScope {
   constructor(
     private readonly curriculum: ParsedCurriculum,
+    private readonly index: number,
     readonly stage: Stage,
-    readonly earlier: readonly ResolvedStage[],
-    readonly folderOf: Origin['folderOf'],
+    private readonly earlier: readonly ResolvedStage[],
   ) {}
 
-  readonly locate = (name: string): string => locate(this.folderOf(name), name);
+  get origin(): Origin {
+    return this.curriculum.originOf(this.curriculum.stages[this.index]);
+  }
+
+  readonly locate = (name: string): string => locate(this.origin.folderOf(name), name);
 
   get earlierNames(): string[] {
     return this.earlier.map(({ stage }) => stage.name);
@@ -41,11 +44,6 @@ export class StageScope {
   }
 
   refuse(path: KeyPath, message: string): never {
-    throw this.curriculum.mistake(['stages', this.earlier.length, ...path], message);
+    throw this.curriculum.mistake(['stages', this.index, ...path], message);
   }
-}
-
-/** Refuses a seat that the build of a stage will not fit. */
-export function checkStageFit({ stage, task, policy }: ResolvedStage, seat: Layouts): void {
-  checkFit(`The stage ${stage.name}`, fitOf(task.seats[0], policy.camera), seat);
 }

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.js';
 import { fieldsByName } from '../tasks/columns.js';
 import { named } from '../tasks/open-task.js';
 import { choiceHead, jointHead, normalHead, squashedHead, type Head } from './heads.js';
-import type { PolicySettings } from './policy.js';
+import type { PolicySettings } from './settings.js';
 
 /** `byDefault` are the fields to learn if the settings list none. A block's parameters go by its name. */
 export function blocksOf(

@@ -1,14 +1,13 @@
 // A policy in three networks, after neural probabilistic motor primitives (Merel et al., 2019). The encoder sees
 // everything and gives a latent. The prior and the decoder see only the body, so any other encoder can drive them.
 import { z } from 'zod';
-import { LATENT_LIMIT, LATENT_SIZE } from './latent.js';
 import { mlp, parametersOf, tf, type Activation, type Network, type Tensor, type Tensors } from '../engine/index.js';
 import { layers, section } from '../settings.js';
 
 export const bottleneckSettings = section({
   encoder: layers.default([256, 128]),
   prior: layers.default([128]),
-  deviation: z.number().positive().optional(),
+  deviation: z.number().positive().default(0.5),
 });
 
 /** The name of a policy's only encoder. */
@@ -20,6 +19,7 @@ const FIRST_LOG_STD = -2;
 
 interface Sizes {
   readonly inputs: number;
+  readonly latent: { readonly size: number; readonly limit: number };
   /** How many of the first inputs describe the body. */
   readonly body: number;
   /** The decoder's hidden layers, and then its output. */
@@ -47,23 +47,23 @@ export class Bottleneck implements Network {
   private readonly decoder: Network;
 
   constructor(
-    private readonly sizes: Sizes,
+    readonly sizes: Sizes,
     { encoder, prior }: z.output<typeof bottleneckSettings>,
     activation: Activation,
   ) {
     const options = { activation, outputGain: OUTPUT_GAIN };
     const { encoders: names = [ENCODER] } = sizes;
     this.encoders = Object.fromEntries(
-      names.map((name) => [name, mlp(name, [sizes.inputs, ...encoder, 2 * LATENT_SIZE], options)]),
+      names.map((name) => [name, mlp(name, [sizes.inputs, ...encoder, 2 * sizes.latent.size], options)]),
     );
-    this.prior = mlp('prior', [sizes.body, ...prior, 2 * LATENT_SIZE], options);
-    this.decoder = mlp('decoder', [sizes.body + LATENT_SIZE, ...sizes.decoder], options);
+    this.prior = mlp('prior', [sizes.body, ...prior, 2 * sizes.latent.size], options);
+    this.decoder = mlp('decoder', [sizes.body + sizes.latent.size, ...sizes.decoder], options);
     const networks = [...Object.values(this.encoders), this.prior, this.decoder];
     this.parameters = parametersOf(networks);
   }
 
-  get bodySize(): number {
-    return this.sizes.body;
+  clip(latent: Tensor): Tensor {
+    return tf.clipByValue(latent, -this.sizes.latent.limit, this.sizes.latent.limit);
   }
 
   /** Through the likeliest latent. */
@@ -92,7 +92,7 @@ export class Bottleneck implements Network {
   /** The prior's mean for this state of the body, plus its standard deviation times the latent. */
   codeOf(weights: Tensors, body: Tensor, latent: Tensor): Tensor {
     const [mean, spread] = tf.split(this.prior.apply(weights, body), 2, 1);
-    return tf.add(mean, tf.mul(tf.softplus(spread), tf.clipByValue(latent, -LATENT_LIMIT, LATENT_LIMIT)));
+    return tf.add(mean, tf.mul(tf.softplus(spread), this.clip(latent)));
   }
 
   decode(weights: Tensors, body: Tensor, code: Tensor): Tensor {

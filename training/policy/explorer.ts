@@ -1,5 +1,4 @@
 // Where a policy's random tries are made: among its actions, or among the latents that lead to them.
-import { LATENT_SIZE } from './latent.js';
 import { InputError } from '../../core/errors.js';
 import type { TrainingContext } from '../algorithms/algorithm.js';
 import { tf, type ParameterSet } from '../engine/index.js';
@@ -10,9 +9,6 @@ import type { Policy } from './policy.js';
 /** What reinforcement learning needs of a policy. */
 export type Explorer = Pick<Policy, 'parameters' | 'sampleSize' | 'distribution' | 'actor' | 'trunk' | 'settings'>;
 
-/** In standard deviations of the prior. */
-const FIRST_DEVIATION = 0.5;
-
 /** Only the encoder learns. One try moves the whole body as some expert would, so few are wasted. */
 export function latentExplorer({
   policy,
@@ -22,8 +18,9 @@ export function latentExplorer({
   const { bottleneck, trunk, settings } = policy;
   if (!bottleneck) throw new InputError('Exploring the latent needs a policy with a "latent".');
   policy.normaliser.frozen = true;
-  const controls = Array.from({ length: LATENT_SIZE }, (_, offset) => ({ offset, min: -1, max: 1 }));
-  const head = normalHead('latent', controls, LATENT_SIZE, settings.latent!.deviation ?? FIRST_DEVIATION);
+  const { size } = bottleneck.sizes.latent;
+  const controls = Array.from({ length: size }, (_, offset) => ({ offset, min: -1, max: 1 }));
+  const head = normalHead('latent', controls, size, settings.latent!.deviation);
   const { encoder = ENCODER } = task.task;
   const parameters: ParameterSet = { ...bottleneck.encoders[encoder].parameters, ...head.parameters };
   const distribution: Explorer['distribution'] = (weights, inputs) =>
@@ -38,5 +35,5 @@ export function latentExplorer({
       const actions = policy.toActions(bottleneck.through(weights, inputs, latent), observations);
       return { actions, ...decide({ ...situation, distribution: latents, sample }) };
     });
-  return { parameters, sampleSize: LATENT_SIZE, distribution, actor, trunk, settings };
+  return { parameters, sampleSize: size, distribution, actor, trunk, settings };
 }

@@ -1,7 +1,5 @@
-import { z } from 'zod';
 import { withCamera, type Seat } from '../../agents/agent.js';
 import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
-import { cameraSettings } from '../../core/camera/settings.js';
 import { InputError } from '../../core/errors.js';
 import {
   BATCH,
@@ -18,38 +16,18 @@ import {
   type Tensors,
 } from '../engine/index.js';
 import type { Actor } from '../rollouts/rollout.js';
-import { layers, section } from '../settings.js';
 import { named, type OpenTask } from '../tasks/open-task.js';
-import type { FeatureSet } from '../tasks/task.js';
 import { blocksOf } from './blocks.js';
-import { Bottleneck, bottleneckSettings } from './bottleneck.js';
+import { Bottleneck } from './bottleneck.js';
+import type { Features } from './features.js';
 import { jointHead, type Distribution, type Head } from './heads.js';
 import { normalised, Normaliser } from './normaliser.js';
-import { Trunk, trunkSettings } from './trunk.js';
+import type { PolicySettings } from './settings.js';
+import { Trunk } from './trunk.js';
 
-const MAX_BINS = 256;
 /** So that every action starts about as likely as any other. */
 const OUTPUT_GAIN = 0.01;
-
-const fieldNames = z.array(z.string()).min(1);
-
-export const policySettings = section({
-  camera: cameraSettings.optional(),
-  features: z.string().optional(),
-  noiseFloor: z.number().positive().optional(),
-  ...trunkSettings,
-  hidden: layers.default([64, 64]),
-  activation: z.enum(['tanh', 'relu', 'elu']).default('tanh'),
-  actions: z
-    .union([fieldNames, z.array(fieldNames).min(1)], 'Expected a list of fields, or a list of such lists')
-    .optional(),
-  levels: z.record(z.string(), z.int().min(2).max(MAX_BINS)).default({}),
-  deviation: z.number().positive().default(0.5),
-  squash: z.boolean().optional(),
-  latent: bottleneckSettings.optional(),
-});
-
-export type PolicySettings = z.output<typeof policySettings>;
+const DEFAULT_LATENT = { size: 16, limit: 4 };
 
 /** What an actor's function is given. Each tensor has a row for each player. */
 export interface Situation extends Tensors<
@@ -83,7 +61,7 @@ export class Policy {
   /** The one block of a policy with a latent. */
   readonly bottleneck?: Bottleneck;
   readonly head: Head;
-  readonly features: ReturnType<FeatureSet>;
+  readonly features: Features;
   private readonly seat: Seat;
   /** How many of the features are from earlier steps. */
   private readonly historySize: number;
@@ -94,7 +72,7 @@ export class Policy {
     readonly settings: PolicySettings,
     inherited: Arrays = {},
   ) {
-    const { camera, features, frames = 1, recurrent, hidden, activation } = settings;
+    const { camera, features, frames, recurrent, hidden, activation } = settings;
     if (camera && features)
       throw new InputError('A policy has either "features" or a "camera", which may "keep" fields.');
     this.seat = withCamera(seat, camera);
@@ -222,10 +200,10 @@ export class Policy {
       throw new InputError('A policy with a latent has no "frames", "convolutions" or "recurrent".');
     }
     const { body, encoders } = this.features;
-    if (!body) throw new InputError('A latent needs features that tell the body from the rest, such as "motion".');
+    if (!body) throw new InputError('A latent needs features that tell the body from the rest.');
     const { widths } = this.export((all) => ({ body: body.of(tf.slice(all, [0, 0], [-1, body.size])) }));
     const sizes = { inputs: this.featureSize, body: widths.body, decoder: [...hidden, this.head.outputSize], encoders };
-    return new Bottleneck(sizes, latent, activation);
+    return new Bottleneck({ ...sizes, latent: body.latent ?? DEFAULT_LATENT }, latent, activation);
   }
 
   private mirror(actions: Tensor, observations: Tensor): Tensor {

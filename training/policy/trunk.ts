@@ -18,7 +18,7 @@ import { section } from '../settings.js';
 const reach = z.int().min(1).max(32);
 
 export const trunkSettings = {
-  frames: z.int().min(1).max(16).optional(),
+  frames: z.int().min(1).max(16).default(1),
   convolutions: z
     .array(section({ filters: z.int().min(1).max(512), size: reach, stride: reach.default(1) }))
     .min(1)
@@ -43,7 +43,7 @@ export class Trunk {
 
   /** `frameSize` is the number of features in one step. */
   constructor(settings: Settings, frameSize: number, observation: Layout) {
-    const { frames = 1, convolutions, recurrent } = settings;
+    const { frames, convolutions, recurrent } = settings;
     const image = observation.fields.find((field) => field.image);
     // Without an image, the features are one row of pixels.
     this.eye = convolutions && eyeOf(settings, image?.offset ?? 0, image?.shape ?? [1, frameSize, 1]);
@@ -80,7 +80,7 @@ function eyeOf(
   others: number,
   [height, width, depth]: readonly number[],
 ): Network & { size: number } {
-  const { frames = 1, convolutions = [], activation } = settings;
+  const { frames, convolutions = [], activation } = settings;
   let shape = [height, width, frames * depth];
   const layers = convolutions.map(({ filters, size, stride }, index) => {
     if (size > Math.max(shape[0], shape[1])) {

@@ -12,6 +12,8 @@ export class Rollouts {
   private shares: number[] = [];
   /** At most two: one to learn from while the other fills. */
   private buffers: RolloutBuffers[] = [];
+  /** What those were allocated for. */
+  private shape = '';
   private orders = 0;
   private ahead?: Promise<Rollout>;
 
@@ -52,6 +54,8 @@ export class Rollouts {
 
   private async start(order: RolloutOrder): Promise<Rollout> {
     const players = this.shares.reduce((sum, share) => sum + share);
+    const shape = JSON.stringify([order.horizon, order.actor.widths, order.next]);
+    if (shape !== this.shape) [this.shape, this.buffers] = [shape, []];
     const buffers = (this.buffers[order.overlap ? this.orders++ % 2 : 0] ??= allocate(order, players));
     let end = 0;
     const jobs = this.shares.map((share, thread) =>

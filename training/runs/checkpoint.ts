@@ -4,11 +4,12 @@ import { Packr } from 'msgpackr';
 import { contentHash } from '../../agents/onnx/fit.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import { replaceFile } from '../../core/node/replace-file.js';
+import { withFrom } from '../curriculum/from-keys.js';
 import type { Stage } from '../curriculum/schema.js';
 import type { GateResult } from './gate.js';
 import type { LeagueState } from './league.js';
 
-const FORMAT = 1;
+const FORMAT = 2;
 
 // `moreTypes` keeps typed arrays as they are.
 const packr = new Packr({ moreTypes: true, useRecords: false, variableMapSize: true });
@@ -50,10 +51,30 @@ export function readCheckpoint(file: string): Checkpoint | undefined {
   if (!existsSync(file)) return undefined;
   try {
     const { format, checksum, body } = packr.unpack(readFileSync(file));
-    if (format !== FORMAT) throw new Error(`it has format ${format}, and this version of Touchline reads ${FORMAT}`);
+    if (format !== 1 && format !== FORMAT)
+      throw new Error(`it has format ${format}, and this version of Touchline reads up to ${FORMAT}`);
     if (checksum !== contentHash(body)) throw new Error('it is damaged');
-    return packr.unpack(body);
+    return format === 1 ? fromFormat1(packr.unpack(body)) : packr.unpack(body);
   } catch (error) {
     throw new InputError(`Cannot resume from ${file}: ${messageOf(error).slice(0, 200)}.`);
   }
+}
+
+/** For three parts of trainers, by the names that format 1 gave them. */
+const NEW_NAMES: Readonly<Record<string, string>> = {
+  throttle: 'rateScale',
+  memory: 'replayBuffer',
+  groundwork: 'preparation',
+};
+
+function fromFormat1({ stages, parts, ...rest }: Checkpoint): Checkpoint {
+  const renamed = (record: object): Record<string, unknown> =>
+    Object.fromEntries(Object.entries(record).map(([key, value]) => [NEW_NAMES[key] ?? key, value]));
+  for (const stage of stages) {
+    const { divergence, ...settings } = stage.algorithm;
+    if (divergence !== undefined) stage.algorithm = { ...settings, targetKl: divergence };
+  }
+  const { members = [] } = Object(parts?.population);
+  for (const member of members) member.parts = renamed(member.parts);
+  return { ...rest, stages: stages.map(withFrom) as Stage[], parts: parts && renamed(parts) };
 }

@@ -1,7 +1,7 @@
 import { writeBuild } from '../../agents/onnx/build.js';
 import { fitOf } from '../../agents/onnx/fit.js';
 import type { Training, ResolvedStage } from '../curriculum/resolved-stage.js';
-import { motorParts } from '../policy/motor-parts.js';
+import { latentParts } from '../policy/latent-parts.js';
 import { Divergence } from '../rollouts/rollout.js';
 import type { Run } from './run.js';
 import { trainableModel } from './trainable.js';
@@ -25,7 +25,7 @@ export const publisher =
       training: { ...run.history(), policy: resolved.policy },
       models: {
         policy: policy.player(weights),
-        ...motorParts(policy, weights),
+        ...latentParts(policy, weights),
         ...trainer.models?.(),
         ...stack?.models,
         ...(isTrainable && { trainable: trainableModel(weights) }),

@@ -1,6 +1,8 @@
+import { InputError } from '../../core/errors.js';
 import { Random } from '../../core/math/random.js';
 import type { Trainer } from '../algorithms/algorithm.js';
 import { inheritedWeights } from '../curriculum/inheritance.js';
+import { watchAgents } from '../curriculum/inputs.js';
 import { setUp, withStageBuilds, type Training, type ResolvedStage } from '../curriculum/resolved-stage.js';
 import { mapValues } from '../engine/tf.js';
 import type { Rollout, RolloutOrder } from '../rollouts/rollout.js';
@@ -57,9 +59,11 @@ export class StageRun {
   /** Trains until the stage is finished, its budget is spent or the run is stopped. */
   async train(): Promise<void> {
     const { run, record, resolved } = this;
+    const checkAgents = await watchAgents(resolved);
     this.publish(run.folder.agent);
     do {
       if (!this.isSpent()) await (this.population ? this.playTurn(this.population) : this.playRound());
+      await checkAgents();
       this.publish(run.folder.agent);
       if (!run.isStopped()) await this.tryGate();
       if (record.finished) this.publish(run.folder.stageBuild(resolved.stage.name));
@@ -109,6 +113,10 @@ export class StageRun {
         factors,
         collect,
       });
+      if (!Number.isInteger(steps) || steps < 0)
+        throw new InputError(
+          `${resolved.stage.algorithm.name} must return a count of steps from "iterate", not ${steps}.`,
+        );
       window.addIteration(steps, metrics);
       record.steps += steps;
       isOver = ++record.iterations % checkpointEvery === 0 || this.isSpent() || run.isStopped();
@@ -124,7 +132,13 @@ export class StageRun {
     const { teacher, specialists = {} } = this.training.trainer;
     const { inside } = resolved.stage;
     const { rewards = resolved.task.task.defaults.rewards } = resolved.request;
-    const own = { ...resolved.request, rewards: mapValues(rewards, (weight, name) => weight * (factors[name] ?? 1)) };
+    // Left unnamed, the loadout would be the teacher's, and not the one that the build plays as.
+    const loadout = resolved.request.loadout ?? resolved.task.seats[0].loadouts[0];
+    const own = {
+      ...resolved.request,
+      loadout,
+      rewards: mapValues(rewards, (weight, name) => weight * (factors[name] ?? 1)),
+    };
     const request = {
       ...(inside === undefined ? own : { task: agentOf(inside) }),
       camera: resolved.policy.camera,
@@ -137,7 +151,7 @@ export class StageRun {
 
   private async tryGate(): Promise<void> {
     const { run, record, resolved } = this;
-    const { gate, minSteps = 0 } = resolved.stage;
+    const { gate, minSteps } = resolved.stage;
     if (!gate) return void (record.finished = this.isSpent());
     const opponents = [gate.against].flat().map((label) => run.agentOf(resolved, label));
     const trial = { resolved, matches: run.matches, build: run.folder.agent, opponents, seed: run.seedFor('gate') };

@@ -106,7 +106,7 @@ async function startingPoint(
     return fresh;
   }
   const finished = saved.records.filter((record) => record.finished).length;
-  const differences = differencesOf(saved.stages, stages, finished, finished < saved.records.length);
+  const differences = differencesOf(saved.stages, resolvedStages, finished, finished < saved.records.length);
   if (saved.seed !== seed) differences.push({ text: `the seed was ${saved.seed}, and is now ${seed}`, blocks: true });
   const inputs = await Promise.all(resolvedStages.slice(0, saved.records.length).map(inputsOf));
   for (const [index, { name }] of saved.records.entries()) {

@@ -1,23 +1,22 @@
 // A build that a run writes holds a second ONNX graph beside its policy. That one has no input, and gives every
 // parameter by name, the critic's too, so that training can go on from the build.
 import { readBuild } from '../../agents/onnx/build.js';
-import { checkFit, type Layouts } from '../../agents/onnx/fit.js';
+import type { Fit } from '../../agents/onnx/fit.js';
 import { loadModel } from '../../agents/onnx/model.js';
 import { InputError } from '../../core/errors.js';
 import { exportOnnx, tf, type Arrays } from '../engine/index.js';
-import { policySettings, type PolicySettings } from '../policy/policy.js';
+import { policySettings, type PolicySettings } from '../policy/settings.js';
 
 export const trainableModel = (weights: Arrays): Uint8Array =>
   exportOnnx({}, () => Object.fromEntries(Object.entries(weights).map(([name, values]) => [name, tf.tensor(values)])));
 
-/** The settings of a build's policy. A build that cannot be trained on in this seat is refused. */
-export function describeTrainable(folder: string, seat: Layouts): PolicySettings {
+/** What a build was made for, and the settings of its policy. One that cannot be trained on is refused. */
+export function describeTrainable(folder: string): { subject: string; fit: Fit; policy: PolicySettings } {
   const build = readBuild(folder);
   const subject = `The build "${build.name}" (${folder})`;
-  checkFit(subject, build, seat);
   const policy = policySettings.safeParse(build.training.policy);
   if (!build.models.trainable || !policy.success) throw new InputError(`${subject} has no weights to train on from.`);
-  return policy.data;
+  return { subject, fit: build, policy: policy.data };
 }
 
 export async function readTrainable(folder: string): Promise<Arrays> {

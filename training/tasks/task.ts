@@ -3,7 +3,7 @@ import type { NewBuild } from '../../agents/onnx/build.js';
 import type { Arena, Options, Setup, Simulation } from '../../core/arena.js';
 import type { Random } from '../../core/math/random.js';
 import type { FeatureSet } from '../policy/features.js';
-import type { PolicySettings } from '../policy/policy.js';
+import type { PolicySettings } from '../policy/settings.js';
 
 export type { FeatureSet };
 
@@ -25,7 +25,7 @@ export type Weights = Readonly<Record<string, number>>;
 
 /** What turns a game into something to learn from. It holds no state: whatever an episode must remember is in its game. */
 export interface Task<Game extends Simulation = Simulation>
-  extends PolicyPart, EpisodePart<Game>, FilesPart, BatchPart {
+  extends PolicyPart, EpisodePart<Game>, FilesPart, BatchPart, AlgorithmPart {
   readonly about: string;
   /** An ARENA, or an arena of the task's own where it needs more than the game has, such as a moving target. */
   readonly arena: string | Arena<Options, Game>;
@@ -86,6 +86,12 @@ export interface BatchPart {
    * memory, a few stay in the processor's cache, which repays the smaller batches of inference.
    */
   readonly cohort?: number;
+}
+
+/** For a task that brings algorithms which serve no other. */
+export interface AlgorithmPart {
+  /** By name. Each loads what a user's module would export, only when a stage names it. */
+  readonly algorithms?: Readonly<Record<string, () => Promise<object>>>;
 }
 
 /** Checks a task against its own kind of game, and then forgets which that is. */

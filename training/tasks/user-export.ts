@@ -15,6 +15,6 @@ export async function defaultExport(kind: string, file: string): Promise<object>
   const module = await importUserModule(path).catch((error: unknown) => {
     throw new InputError(`The ${kind} ${path} does not load: ${messageOf(error)}`);
   });
-  if (Object(module.default) !== module.default) throw new InputError(`${path} must export a ${kind} by default.`);
+  if (Object(module.default) !== module.default) throw new InputError(`${path} must export its ${kind} by default.`);
   return module.default as object;
 }

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { fitOf } from '../../agents/onnx/fit.js';
 import { resolveAgent } from '../../agents/resolve.js';
 import { COLOURS, frameSizeOf } from '../../core/camera/fields.js';
+import type { Camera } from '../../core/camera/settings.js';
 import { fillWithNoise } from '../../core/learned/simulation.js';
 import { MAX_SEED, type Random } from '../../core/math/random.js';
 import { InputError } from '../../core/errors.js';
 import { describedGame } from '../../server/match/learned-file.js';
-import type { Algorithm, Iteration, Trainer, TrainingContext } from '../algorithms/algorithm.js';
+import type { Iteration, ModelAlgorithm, ModelContext, ModelTrainer } from '../algorithms/algorithm.js';
 import { createLearner, type Arrays, type Engine, type Learner, type Program, type Shapes } from '../engine/index.js';
 import { mapValues, sizeOf } from '../engine/tf.js';
 import { meansOf } from '../environment/evaluate.js';
@@ -21,7 +22,7 @@ import { WorldModelLoss } from './model/objective.js';
 import { fitPalette } from './model/palette.js';
 import { TAPS } from './model/shift.js';
 import type { EpisodeOrigin } from './recording/episode-file.js';
-import { EpisodeDataset, type Sequences } from './recording/dataset.js';
+import { EpisodeDataset, episodesIn, type Sequences } from './recording/dataset.js';
 import { record, requirePlainColour, SHORTEST_EPISODE } from './recording/record.js';
 import { worldModelSettings, MODELS, type WorldModelSettings } from './settings.js';
 
@@ -49,9 +50,7 @@ const onFirstRun = (engine: Engine): Engine => ({
   },
 });
 
-function gridFor({ policy }: TrainingContext, { sizes, model }: WorldModelSettings): Grid {
-  const { camera } = policy.settings;
-  if (!camera) throw new InputError('A game is learned from pictures, so the policy needs a "camera".');
+function gridFor(camera: Camera, { sizes, model }: WorldModelSettings): Grid {
   requirePlainColour(camera);
   const { width, height } = camera;
   const grid = new Grid(width, height, sizes.patch);
@@ -68,18 +67,25 @@ function gridFor({ policy }: TrainingContext, { sizes, model }: WorldModelSettin
   return grid;
 }
 
-export const learnGame: Algorithm<typeof worldModelSettings> = {
+const gameCamera = ({ camera }: WorldModelSettings, ofPolicy?: Camera): Camera | undefined => camera ?? ofPolicy;
+
+export const learnGame: ModelAlgorithm<typeof worldModelSettings> = {
+  kind: 'model',
   settings: worldModelSettings,
+  agents: ({ player, against }) => [player, against ?? []].flat(),
+  files: { recordings: episodesIn },
+  gameCamera,
   async create(context, settings) {
     const { sequences, sizes, optimiser, maxGradientNorm } = settings;
     const { action } = context.task.seats[0];
-    for (const label of [settings.player, settings.against ?? []].flat())
-      await resolveAgent(context.locate(label), context.task.seats[0]);
-    const generator = new Generator(gridFor(context, settings), action, settings);
+    const camera = gameCamera(settings, context.camera);
+    if (!camera) throw new InputError('A game is learned from pictures, so it needs a "camera".');
+    for (const label of learnGame.agents!(settings)) await resolveAgent(context.locate(label), context.task.seats[0]);
+    const generator = new Generator(gridFor(camera, settings), action, settings);
     const objective = new WorldModelLoss(generator, settings);
     const steps = [sequences, objective.steps];
     const shapes = {
-      frames: [sequences, objective.steps + 1, frameSizeOf(context.policy.settings.camera!)],
+      frames: [sequences, objective.steps + 1, frameSizeOf(camera)],
       actions: [...steps, action.size],
       rewards: steps,
       ends: steps,
@@ -94,35 +100,30 @@ export const learnGame: Algorithm<typeof worldModelSettings> = {
       loss: (weights, batch) => objective.loss(weights, batch),
       adam: { maxGradientNorm, muon: optimiser === 'muon', beta2: 0.99 },
     });
-    return new GameTrainer(context, settings, generator, objective, learner, shapes);
+    return new GameTrainer({ ...context, camera }, settings, generator, objective, learner, shapes);
   },
 };
 
-class GameTrainer implements Trainer {
-  readonly parts: Trainer['parts'];
+class GameTrainer implements ModelTrainer {
+  readonly parts: ModelTrainer['parts'];
   private readonly preparation: { state: Preparation } = { state: { recorded: 0 } };
   private readonly batch: Arrays;
   private readonly origin: EpisodeOrigin;
   private dataset?: EpisodeDataset;
 
   constructor(
-    private readonly context: TrainingContext,
+    private readonly context: Required<ModelContext>,
     private readonly settings: WorldModelSettings,
     private readonly generator: Generator,
     private readonly objective: WorldModelLoss,
     private readonly learner: Learner,
     shapes: Shapes,
   ) {
-    const camera = context.policy.settings.camera!;
+    const { camera } = context;
     this.origin = { ...fitOf(context.task.seats[0], camera), camera };
-    this.parts = { learner, groundwork: this.preparation };
+    this.parts = { learner, preparation: this.preparation };
     this.batch = mapValues(shapes, (shape) => new Float32Array(sizeOf(shape)));
     if (settings.recordings) this.dataset = this.open([settings.recordings].flat().map(context.locate));
-  }
-
-  /** The policy passes through untouched. */
-  weights(): Arrays {
-    return this.context.inherited;
   }
 
   models(): Record<string, Uint8Array> {
@@ -134,7 +135,7 @@ class GameTrainer implements Trainer {
     return { game: describedGame(network, task, this.origin.camera, openings) };
   }
 
-  async iterate(iteration: Iteration): ReturnType<Trainer['iterate']> {
+  async iterate(iteration: Iteration): ReturnType<ModelTrainer['iterate']> {
     const { preparation, settings } = this;
     const own = join(iteration.folder, 'recording');
     if (!settings.recordings && preparation.state.recorded < settings.episodes) return this.recordMore(own, iteration);
@@ -152,7 +153,7 @@ class GameTrainer implements Trainer {
     return new EpisodeDataset(folders, this.origin, this.context.task.seats[0].action.size, this.objective.steps);
   }
 
-  private async recordMore(out: string, { random, request }: Iteration): ReturnType<Trainer['iterate']> {
+  private async recordMore(out: string, { random, request }: Iteration): ReturnType<ModelTrainer['iterate']> {
     const { preparation, settings, objective } = this;
     const first = preparation.state.recorded;
     const episodes = Math.min(EPISODES_PER_ITERATION, settings.episodes - first);
@@ -188,7 +189,7 @@ class GameTrainer implements Trainer {
     return { openings: new Uint8Array(Buffer.concat(firstFrames)), palette };
   }
 
-  private async learn(dataset: EpisodeDataset, { random, progress }: Iteration): ReturnType<Trainer['iterate']> {
+  private async learn(dataset: EpisodeDataset, { random, progress }: Iteration): ReturnType<ModelTrainer['iterate']> {
     const { batch, settings } = this;
     const { sequences, drawn, unroll } = settings;
     const learningRate = scheduled(settings.learningRate, progress);

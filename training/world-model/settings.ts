@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { cameraSettings } from '../../core/camera/settings.js';
 import { count, oneOrMore, schedule, section, share } from '../settings.js';
 
 const width = (byDefault: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(4096).default(byDefault);
@@ -39,8 +40,8 @@ export const MODELS = {
 } as const;
 
 export const worldModelSettings = section({
-  name: z.literal('learn-game'),
   model: z.enum(Object.keys(MODELS) as (keyof typeof MODELS)[]).default('gamegan'),
+  camera: cameraSettings.optional(),
   recordings: oneOrMore.optional(),
   player: z.string().min(1).default('random'),
   against: z.string().min(1).optional(),

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { teamsOf } from '../rules/options.js';
 import { pitchOf } from '../rules/pitch.js';
 import { InputError } from '../../../core/errors.js';
-import type { Algorithm, Trainer } from '../../../training/algorithms/algorithm.js';
+import type { ModelAlgorithm, ModelTrainer } from '../../../training/algorithms/algorithm.js';
 import { gather } from '../../../training/algorithms/fitter.js';
 import { createLearner, tf, type Tensor } from '../../../training/engine/index.js';
 import { meansOf } from '../../../training/environment/evaluate.js';
@@ -15,7 +15,6 @@ import { exportSketch, OUTCOME, parameters, sketchLoss } from './network.js';
 import { SENSES } from './senses.js';
 
 const settings = section({
-  name: z.literal('survey'),
   updates: z.int().min(1).max(100_000).default(600),
   learningRate: schedule(z.number().min(0)).default([0.01, 0.0005]),
   decay: z.number().min(0).default(0.1),
@@ -35,9 +34,10 @@ function halfMirrored(rows: Tensor, sideways: readonly number[]): Tensor {
   return tf.concat([straight, tf.mul(other, signs)]);
 }
 
-export const survey: Algorithm<typeof settings> = {
+export const survey: ModelAlgorithm<typeof settings> = {
+  kind: 'model',
   settings,
-  async create({ engine, task, policy, inherited, seed }, { updates, learningRate, decay }) {
+  async create({ engine, task, actor: actorOf, seed }, { updates, learningRate, decay }) {
     if (task.arena !== teamArena || task.options.physics !== 'rapier') {
       throw new InputError('survey needs the task football/team, with the physics "rapier".');
     }
@@ -57,10 +57,10 @@ export const survey: Algorithm<typeof settings> = {
       senses: new Float32Array(MINIBATCH * SENSES.size),
       outcomes: new Float32Array(MINIBATCH * OUTCOME.size),
     };
-    const actor = policy.actor(policy.parameters, inherited, () => ({}));
+    const actor = actorOf();
     const matches = { state: [] as (readonly Float32Array[])[] };
 
-    const iterate: Trainer['iterate'] = async ({ collect, progress, random }) => {
+    const iterate: ModelTrainer['iterate'] = async ({ collect, progress, random }) => {
       const { episodes, rewards } = await collect({ actor, horizon: task.maxSteps });
       matches.state = [...matches.state, ...episodes.map(({ trajectory }) => trajectory!)];
       const { senses, outcomes } = examplesIn(matches.state, pitchOf(options), teamsOf(options)[0]);
@@ -78,7 +78,6 @@ export const survey: Algorithm<typeof settings> = {
     return {
       iterate,
       parts: { learner, matches },
-      weights: () => inherited,
       models: () => ({ sketch: exportSketch(learner.weights) }),
       dispose: () => learner.dispose(),
     };

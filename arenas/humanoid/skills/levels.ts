@@ -1,6 +1,9 @@
 // The control levels of any game of humanoids. They need position control.
 import type { Level } from '../../../agents/levels/level.js';
-import { LATENT_LIMIT, LATENT_SIZE } from '../../../training/policy/latent.js';
+
+/** A latent is in standard deviations of its prior, and no further out than this. */
+export const LATENT_LIMIT = 4;
+export const LATENT_SIZE = 16;
 
 const LATENT = {
   name: 'latent',

@@ -1,4 +1,4 @@
-import { LATENT_LIMIT, LATENT_SIZE } from '../../../training/policy/latent.js';
+import { LATENT_LIMIT, LATENT_SIZE } from '../skills/levels.js';
 import { standingPose } from '../../../core/bodies/humanoid/poses.js';
 import { JOINTS, POSE } from '../../../core/bodies/humanoid/skeleton.js';
 import { layOut, type Field, type Placed } from '../../../core/layout.js';

@@ -118,7 +118,7 @@ export const footworkWith =
       blinded: (observations) => tf.mul(observations, withoutTarget),
       body,
       encoders: drills.map(({ name }) => name),
-      ...(more && { widens: { features: 'footwork', layouts: DRILL_LAYOUTS } }),
+      widens: { features: 'footwork', layouts: DRILL_LAYOUTS },
       decisions: {
         layout: decisions.layout,
         toActions: (decided, observations) => decisions.toActions(decided, leftFooted(observations)),

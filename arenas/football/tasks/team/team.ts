@@ -33,6 +33,7 @@ export const team = defineTask<TeamGame>({
   defaults: { starts: { kickOff: 1 }, rewards: { goal: 1, reach: 0.005, ballAdvance: 0.02 } },
   terminated: () => false,
   metrics,
+  algorithms: { survey: async () => (await import('../../sketch/survey.js')).survey },
   trajectory: ({ footage }) => footage,
   files: { drills: hashOfBuild, sketch: hashOfBuild },
   whyUnfit: ({ physics }, { features, camera }) =>

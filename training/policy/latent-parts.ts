@@ -1,10 +1,9 @@
-import { LATENT_LIMIT, LATENT_SIZE } from './latent.js';
-import { BATCH, constants, exportOnnx, tf, type Arrays, type Tensor, type Tensors } from '../engine/index.js';
+import { BATCH, constants, exportOnnx, type Arrays, type Tensor, type Tensors } from '../engine/index.js';
 import { normalised } from './normaliser.js';
 import type { Policy } from './policy.js';
 
 /** For a policy with a latent and one encoder: the three ONNX files that together do what its player does. */
-export function motorParts(policy: Policy, arrays: Arrays): Record<string, Uint8Array> {
+export function latentParts(policy: Policy, arrays: Arrays): Record<string, Uint8Array> {
   const { bottleneck, features, normaliser } = policy;
   if (!bottleneck || features.encoders) return {};
   const weights = (): Tensors => constants(policy.parameters, arrays);
@@ -12,10 +11,10 @@ export function motorParts(policy: Policy, arrays: Arrays): Record<string, Uint8
     const { mean, scale } = normaliser.statistics;
     return normalised(seen, { mean: mean.slice(0, seen.shape[1]), scale: scale.slice(0, seen.shape[1]) });
   };
-  const [body, latent] = [features.body!.size, LATENT_SIZE].map((size) => [BATCH, size]);
+  const [body, latent] = [features.body!.size, bottleneck.sizes.latent.size].map((size) => [BATCH, size]);
   const encoder = policy.export((observations) => {
     const { mean } = bottleneck.encode(weights(), inputsOf(features.of(observations)));
-    return { latent: tf.clipByValue(mean, -LATENT_LIMIT, LATENT_LIMIT) };
+    return { latent: bottleneck.clip(mean) };
   });
   return {
     encoder: encoder.bytes,
