@@ -50,6 +50,7 @@ describe('options', () => {
   test.each([
     ...[0, 2.5, 'two', [2], [0, 1], [1, 12], [1, 1, 1]].map((players) => [{ players }, 'give 1 to 11']),
     [{ players: 11, length: 12, width: 8 }, 'need a pitch of 352 square metres'],
+    [{ players: 11, seconds: 3600 }, 'lasts at most 3000 s'],
     [{ goalWidth: 18 }, 'narrower than the pitch'],
   ])('%j is refused', async (options, message) => {
     await expect(planMatch({ arena: 'football', agents: ['idle', 'idle'], options })).rejects.toThrow(message);

@@ -3,6 +3,8 @@ import { z } from 'zod';
 const MOST_PLAYERS = 11;
 /** In square metres. With less, the referee might find no free spot on which to stand a player up. */
 const LEAST_ROOM = 16;
+/** Players times seconds. The replay of a longer match would be too large to read. */
+const MOST_PLAYER_SECONDS = 66_000;
 
 /** The pitch and goals for one and two a side, in metres. */
 export const SMALLEST = { length: 24, width: 18, goalWidth: 5, goalHeight: 2 };
@@ -65,11 +67,13 @@ function withSizes<Some extends FootballOptions>(options: Some): Some {
 
 /** Parsing fills in every size, so bots and replays hold them all. */
 export const footballOptions = given.overwrite(withSizes).superRefine((options, context) => {
-  const { length, width, goalWidth } = options;
+  const { length, width, goalWidth, seconds } = options;
   const [first, second] = teamsOf(options);
   const room = LEAST_ROOM * (first + second);
   const refuse = (name: string, message: string): void => context.addIssue({ code: 'custom', path: [name], message });
   if (goalWidth >= width) refuse('goalWidth', `a goal must be narrower than the pitch, which is ${width} m wide`);
+  const longest = Math.floor(MOST_PLAYER_SECONDS / (first + second));
+  if (seconds > longest) refuse('seconds', `a match of ${first + second} players lasts at most ${longest} s`);
   if (length * width < room)
     refuse('players', `they need a pitch of ${room} square metres, and this one is ${length} by ${width} m`);
 });
