@@ -8,7 +8,7 @@ const MOST_PLAYER_SECONDS = 66_000;
 
 /** The pitch and goals for one and two a side, in metres. */
 export const SMALLEST = { length: 24, width: 18, goalWidth: 5, goalHeight: 2 };
-/** For eleven: a real goal, and a real pitch at two thirds of its size, since the players run at two thirds of the speed. */
+/** For eleven: a real goal, and a real pitch at two thirds of its size, since these players run slower than people. */
 const LARGEST = { length: 68, width: 44, goalWidth: 7.32, goalHeight: 2.44 };
 /** The default of a size, until the number of players is known. */
 const UNSET = 0;
