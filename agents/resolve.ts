@@ -8,7 +8,7 @@ import { fingerprint, isFile, type Fingerprint } from './fingerprint.js';
 import { checkFit } from './onnx/fit.js';
 import './onnx/telemetry.js';
 import { shippedBuilds } from './onnx/shipped.js';
-import type { Sandbox } from './sandbox/sandboxed.js';
+import type { Sandbox } from './sandbox/sandbox.js';
 import { scriptedBots, scriptedHash } from './scripted/game-bots.js';
 import { ARCHIVE, entryOf, findProgram, MANIFEST, sourceAt, type AgentSource, type SourceAtPath } from './sources.js';
 

@@ -7,8 +7,23 @@ import { InputError, messageOf } from '../core/errors.js';
 import { makeFolder } from '../core/node/make-folder.js';
 import { bytesOf, floatsOf, pack, unpack } from '../core/message-pack.js';
 import { replaceFile } from '../core/node/replace-file.js';
-import type { ClipSet } from './clip-set.js';
 import { formatOf, readBytes } from './formats/read.js';
+import type { RefusedFile } from './find-files.js';
+import type { Clip } from './clip.js';
+
+export interface ImportedClip extends Clip {
+  readonly file: string;
+  /** As `mocap inspect` gives it, in metres. */
+  readonly retargetError: number;
+  readonly notes: readonly string[];
+}
+
+export interface ClipSet {
+  readonly clips: readonly ImportedClip[];
+  readonly refused: readonly RefusedFile[];
+  /** BVH files that were left out because the same take is there as an AMC file. */
+  readonly duplicates: readonly string[];
+}
 
 const VERSION = 1;
 const MAX_BYTES = 2e9;

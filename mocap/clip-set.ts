@@ -8,20 +8,7 @@ import { findMotionFiles, type FoundFile, type RefusedFile } from './find-files.
 import { ASSUMED_FPS } from './formats/amc.js';
 import { formatOf, isNamedAfter, skeletonsIn } from './formats/read.js';
 import { importFile, type ImportOptions } from './import-file.js';
-
-export interface ImportedClip extends Clip {
-  readonly file: string;
-  /** As `mocap inspect` gives it, in metres. */
-  readonly retargetError: number;
-  readonly notes: readonly string[];
-}
-
-export interface ClipSet {
-  readonly clips: readonly ImportedClip[];
-  readonly refused: readonly RefusedFile[];
-  /** BVH files that were left out because the same take is there as an AMC file. */
-  readonly duplicates: readonly string[];
-}
+import type { ImportedClip, ClipSet } from './clip-file.js';
 
 export type Split = 'train' | 'held-out' | 'all';
 

@@ -5,6 +5,7 @@ import { InputError } from '../../core/errors.js';
 import { isFile, NOT_THE_BOT, SOURCE, withFilesMentioned } from '../fingerprint.js';
 import type { AgentSpec } from '../resolve.js';
 import { ARCHIVE, ENTRY_FILES, extensionOf } from '../sources.js';
+import type { Belongings } from './sandbox.js';
 
 /** Each is a mount of its own, and many mounts are slow. */
 const MAX_BELONGINGS = 256;
@@ -14,15 +15,6 @@ const COMPANION = /\.([cm]?[jt]s|py|json|ya?ml|onnx|data|pt|pth|th|np[yz]|pkl|sa
 const mayBePrivate = (path: string): boolean =>
   /\.(json|ya?ml)$/i.test(path) && !/weight|param|coef|model|policy/i.test(basename(path));
 const DEFINES_BOT = /createAgent|create_agent|class\s+Team\b|@touchline /;
-
-export interface Belongings {
-  /** All of them lie in it. */
-  readonly folder: string;
-  /** Files, and folders that belong to the bot whole. */
-  readonly paths: readonly string[];
-  /** Files that a single-file bot names but does not get, from its folder. */
-  readonly withheld?: readonly string[];
-}
 
 /** By their names alone. A folder is within itself. */
 export const isWithin = (folder: string, path: string): boolean => relative(folder, path).split(sep)[0] !== '..';

@@ -4,7 +4,7 @@ import which from 'which';
 import { MEBIBYTE } from '../../core/sizes.js';
 import { HANDOVER_DESCRIPTOR } from '../hosts/bot-process.js';
 import { LIMITS } from './limits.js';
-import type { Sandbox } from './sandboxed.js';
+import type { Sandbox } from './sandbox.js';
 
 const NOBODY = 65534;
 /** The kernel's limits stand behind those that we watch, far enough that passing ours is seen and can be named. */

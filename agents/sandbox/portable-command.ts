@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import type { AgentSpec } from '../resolve.js';
-import { belongingsOf, folderOf, isWithin, type Belongings } from './belongings.js';
+import { belongingsOf, folderOf, isWithin } from './belongings.js';
+import type { Belongings } from './sandbox.js';
 import { SYSTEM_PROGRAMS } from './runtime.js';
 
 /** A sandbox has these on its path, wherever this machine keeps them. */

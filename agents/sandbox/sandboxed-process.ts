@@ -6,7 +6,7 @@ import { footprintOf } from '../hosts/usage.js';
 import { inBubblewrap } from './bubblewrap.js';
 import { inheritedDescriptors } from './descriptors.js';
 import { LIMIT_NAMES, limitBehind, LIMITS, type Limit } from './limits.js';
-import type { Sandbox } from './sandboxed.js';
+import type { Sandbox } from './sandbox.js';
 import { systemCallFilter } from './system-calls.js';
 
 const MEASURE_EVERY_MS = 50;

@@ -6,23 +6,14 @@ import type { Seat } from '../agent.js';
 import { isShipped } from '../onnx/shipped.js';
 import { findAgent, type AgentSpec } from '../resolve.js';
 import { findPython } from '../sources.js';
-import { belongingsOf, type Belongings } from './belongings.js';
+import { belongingsOf } from './belongings.js';
+import type { Belongings } from './sandbox.js';
 import { findBubblewrap, isRoot } from './bubblewrap.js';
 import { portableCommand } from './portable-command.js';
 import { commonRuntime, pythonRuntime, SYSTEM_PROGRAMS, type PythonRuntime } from './runtime.js';
 import { SandboxedProcess } from './sandboxed-process.js';
 import { canFilterSystemCalls } from './system-calls.js';
-
-/** All that is needed to start a bot's sandbox on this machine. It is plain data. */
-export interface Sandbox extends Belongings {
-  readonly bubblewrap: string;
-  /** The bot's files and its runtime, which it can read at the same paths as outside. */
-  readonly visible: readonly string[];
-  /** The folders and files that show which versions of packages are installed for it. */
-  readonly packages: readonly string[];
-  readonly searchPath: string;
-  readonly pythonUserBase?: string;
-}
+import type { Sandbox } from './sandbox.js';
 
 const READABLE_BY_ALL = 0o004;
 

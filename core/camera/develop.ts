@@ -1,5 +1,5 @@
 // From a raster's samples to an image's numbers.
-import { CHANNELS } from './fields.js';
+import { CHANNELS } from './channels.js';
 import type { Raster } from './raster.js';
 import type { Camera } from './settings.js';
 

@@ -1,14 +1,7 @@
 import { unknownName } from '../errors.js';
 import { layOut, type Field, type Layout, type Placed } from '../layout.js';
 import type { Camera } from './settings.js';
-
-/** The numbers that each channel adds to a pixel. */
-export const CHANNELS = {
-  colour: ['red', 'green', 'blue'],
-  grey: ['grey'],
-  depth: ['depth'],
-  ids: ['id'],
-} as const;
+import { CHANNELS } from './channels.js';
 
 export const COLOURS = CHANNELS.colour.length;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../errors.js';
 import { parseOptions } from '../options.js';
-import { CHANNELS } from './fields.js';
+import { CHANNELS } from './channels.js';
 
 const MAX_SIDE = 512;
 const MAX_SAMPLES = MAX_SIDE * MAX_SIDE;

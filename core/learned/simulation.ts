@@ -4,7 +4,7 @@ import { frameSizeOf } from '../camera/fields.js';
 import type { Camera } from '../camera/settings.js';
 import { hashNumbers } from '../math/hash.js';
 import { deriveSeed, Random } from '../math/random.js';
-import type { Dream, StepOutputs } from './arena.js';
+import type { Dream, StepOutputs } from './dream.js';
 import { Twin } from './twin.js';
 
 /** Places in the tally. */

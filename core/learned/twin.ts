@@ -1,7 +1,7 @@
 import type { Simulation } from '../arena.js';
 import { Photographer } from '../camera/photographer.js';
 import { layOut } from '../layout.js';
-import type { Dream } from './arena.js';
+import type { Dream } from './dream.js';
 
 /** The real game, kept beside a learned one for comparison. Its first player gets the same actions, and any others none. */
 export class Twin {

@@ -1,4 +1,4 @@
-import type { Quat } from './quat.js';
+type Rotation = Readonly<Record<'x' | 'y' | 'z' | 'w', number>>;
 
 /** A flat run of numbers that can be written to. */
 export type Numbers = Float32Array | Float64Array | number[];
@@ -63,12 +63,12 @@ export class Vec3 {
     return this.scale(1 / (this.length() || 1));
   }
 
-  rotate(by: Quat): this {
+  rotate(by: Rotation): this {
     return this.turn(by.x, by.y, by.z, by.w);
   }
 
   /** Undoes `rotate`: from the world's axes into those of the frame `by`. */
-  unrotate(by: Quat): this {
+  unrotate(by: Rotation): this {
     return this.turn(by.x, by.y, by.z, -by.w);
   }
 

@@ -5,7 +5,7 @@ import { inspectModel, withMetadata } from '../../agents/onnx/format.js';
 import type { Arena, Options } from '../../core/arena.js';
 import { COLOURS } from '../../core/camera/fields.js';
 import { cameraSettings, type Camera } from '../../core/camera/settings.js';
-import type { Likeness } from '../../core/learned/arena.js';
+import type { Likeness } from '../../core/learned/dream.js';
 
 const KEY = 'touchline.game';
 const FORMAT = 1;

@@ -1,8 +1,22 @@
 import { createHash } from 'node:crypto';
 import type { AgentSpec } from '../../agents/resolve.js';
+import type { Options } from '../../core/arena.js';
 import { deriveSeed } from '../../core/math/random.js';
-import type { MatchSpec } from '../match/spec.js';
-import type { TournamentPlan } from './plan.js';
+import type { Conditions, MatchSpec } from '../match/spec.js';
+
+/** The part of a tournament's plan that decides its fixtures. */
+export interface DrawPlan {
+  readonly conditions: Conditions;
+  /** A hash of the files that decide matches but belong to no entrant, if there are any. */
+  readonly foundation?: string;
+  readonly games: number;
+  readonly rounds: number;
+  readonly seed: number;
+  readonly openings: readonly Options[];
+  readonly entrants: readonly AgentSpec[];
+  /** How many of the entrants, from the first, challenge the rest in a gauntlet. */
+  readonly challengers: number;
+}
 
 export interface Fixture {
   /** The same in every run, whoever else is entered and in whatever order. */
@@ -31,7 +45,7 @@ export class Draw {
   /** Identical bots get the same seeds, so that the results of one do not depend on whether the other is entered. */
   private readonly contents: readonly string[];
 
-  constructor(readonly plan: TournamentPlan) {
+  constructor(readonly plan: DrawPlan) {
     this.ids = numbered(plan.entrants.map(botOf));
     this.contents = plan.entrants.map(({ hash }) => `${hash}#0`);
   }
@@ -62,7 +76,7 @@ export class Draw {
   }
 }
 
-export function specOf({ conditions, openings, entrants }: TournamentPlan, fixture: Omit<Fixture, 'key'>): MatchSpec {
+export function specOf({ conditions, openings, entrants }: DrawPlan, fixture: Omit<Fixture, 'key'>): MatchSpec {
   const options = { ...conditions.options, ...openings[fixture.pair % openings.length] };
   return { ...conditions, options, seed: fixture.seed, agents: fixture.entrants.map((entrant) => entrants[entrant]) };
 }

@@ -15,6 +15,7 @@ import {
   type MatchRequest,
   type Venue,
 } from '../match/spec.js';
+import type { DrawPlan } from './draw.js';
 import { resolveEntrants, type Refused } from './entrants.js';
 import { FORMATS, type FormatName } from './formats/registry.js';
 import { mostSwissRounds } from './formats/swiss.js';
@@ -44,20 +45,10 @@ export interface TournamentRequest extends MatchRequest, Regulations {
 }
 
 /** It is plain data, and is stored with the results. */
-export interface TournamentPlan {
+export interface TournamentPlan extends DrawPlan {
   readonly arenaId: string;
-  readonly conditions: Conditions;
-  /** A hash of the files that decide matches but belong to no entrant, if there are any. */
-  readonly foundation?: string;
   readonly format: FormatName;
-  readonly games: number;
-  readonly rounds: number;
-  readonly seed: number;
-  readonly openings: readonly Options[];
   readonly fullMarks?: number;
-  readonly entrants: readonly AgentSpec[];
-  /** How many of the entrants, from the first, challenge the rest in a gauntlet. */
-  readonly challengers: number;
   readonly notEntered: readonly Refused[];
 }
 

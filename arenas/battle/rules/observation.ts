@@ -1,9 +1,20 @@
 import type { Kart } from '../../../core/bodies/kart.js';
 import { putSeenBy, putSighting } from '../../../core/bodies/kart-senses.js';
-import type { Pickup } from '../../../core/bodies/pickups.js';
+import type { Missiles } from '../../../core/bodies/missiles.js';
+import type { Pickup, Pickups } from '../../../core/bodies/pickups.js';
 import type { PlanarBody } from '../../../core/physics/planar-world.js';
+import type { Fighter } from './fighter.js';
 import { OBSERVED } from './layout.js';
-import type { Battle } from './simulation.js';
+
+interface Battle {
+  readonly karts: readonly Kart[];
+  readonly fighters: readonly Fighter[];
+  readonly opponents: readonly (readonly PlanarBody[])[];
+  readonly missiles: Missiles;
+  readonly kits: Pickups;
+  readonly boxes: Pickups;
+  teamOf(player: number): number;
+}
 
 function nearestTo<Thing extends Pickup | PlanarBody>(kart: Kart, things: readonly Thing[]): Thing | undefined {
   let [nearest, least] = [-1, Infinity];

@@ -1,3 +1,5 @@
+import type { Kart } from '../../../core/bodies/kart.js';
+import type { PlanarBody } from '../../../core/physics/planar-world.js';
 import { Missiles, MISSILES, missileBodies, type Missile } from '../../../core/bodies/missiles.js';
 import { CONTROL, KART_ACTION } from '../../../core/bodies/kart-model.js';
 import { GIFT_BOX, Pickups } from '../../../core/bodies/pickups.js';
@@ -7,7 +9,13 @@ import { length2 } from '../../../core/math/scalar.js';
 import { POSE_SIZE, type SceneBody } from '../../../core/scene.js';
 import { GIFT_BOXES, PUCK, WALLS } from './rink.js';
 import type { HockeyScorer } from './scorer.js';
-import type { HockeySimulation } from './simulation.js';
+
+/** What moves on the ice. */
+export interface Ice {
+  readonly karts: readonly Kart[];
+  readonly puck: PlanarBody;
+  rescueLeft(player: number): number;
+}
 
 const THROWN = ['bubblegum', 'cake', 'bowling'] as const;
 /** In SuperTuxKart's order. A box holds any one of them. */
@@ -38,7 +46,7 @@ export class Items {
   private readonly counts = { gifts: [0, 0], hits: [0, 0] };
 
   constructor(
-    private readonly game: HockeySimulation,
+    private readonly game: Ice,
     private readonly scorer: HockeyScorer,
     private readonly seed: number,
   ) {

@@ -2,10 +2,16 @@
 import { layOut, offsetsOf, PAIR, type Field } from '../../../core/layout.js';
 import type { Kart } from '../../../core/bodies/kart.js';
 import { putSeenBy, putSighting, sighting } from '../../../core/bodies/kart-senses.js';
-import { ITEMS, type Items } from './items.js';
+import { ITEMS, type Ice, type Items } from './items.js';
 import type { HockeyOptions } from './options.js';
 import { attackSign, GIFT_BOXES, NITRO_CAN, RINK } from './rink.js';
-import type { HockeySimulation } from './simulation.js';
+
+interface Observed extends Ice {
+  readonly items?: Items;
+  readonly score: readonly number[];
+  readonly secondsLeft: number;
+  teamOf(player: number): number;
+}
 
 const OWN_FIELDS = [
   { name: 'position', about: "The kart, in the team's frame", unit: 'm', ...PAIR },
@@ -61,7 +67,7 @@ export function observationFields({ players, items }: HockeyOptions): Field[] {
   return [...OWN_FIELDS, karts('teammates', players - 1), karts('opponents', players), ...(items ? ITEM_FIELDS : [])];
 }
 
-export function observe(game: HockeySimulation, player: number, into: Float32Array, at: number): void {
+export function observe(game: Observed, player: number, into: Float32Array, at: number): void {
   const { karts, puck, score } = game;
   const kart = karts[player];
   const { body, state } = kart;

@@ -1,10 +1,18 @@
 // How far the body is from its reference, in the world's axes.
+import type { Figure } from '../../../core/bodies/humanoid/figure.js';
 import { MOTION } from '../../../core/bodies/humanoid/poses.js';
 import { BODIES, bodyIndex, POSE } from '../../../core/bodies/humanoid/skeleton.js';
 import { Quat } from '../../../core/math/quat.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import { POSE_SIZE } from '../../../core/scene.js';
-import type { Practice } from './practice.js';
+import type { Reference } from './reference.js';
+
+/** A body, so many steps into the motion that it follows. */
+export interface Tracking {
+  readonly body: Figure;
+  readonly reference: Reference;
+  readonly steps: number;
+}
 
 export const FEET = ['lfoot', 'rfoot'].map(bodyIndex);
 
@@ -17,24 +25,24 @@ const inverse = new Quat();
 export const fromRoot = (frames: ArrayLike<number>, body: number, into: Vec3): Vec3 =>
   into.load(frames, body * POSE_SIZE).subtract(root.load(frames));
 
-export const positionGap = ({ body, reference, steps }: Practice, into: Vec3): Vec3 =>
+export const positionGap = ({ body, reference, steps }: Tracking, into: Vec3): Vec3 =>
   into.load(reference.poses, reference.offsetOf(steps)).subtract(other.load(body.pose));
 
-export const velocityGap = ({ body, reference, steps }: Practice, into: Vec3): Vec3 =>
+export const velocityGap = ({ body, reference, steps }: Tracking, into: Vec3): Vec3 =>
   reference.velocityAt(steps, into).subtract(other.load(body.motion, MOTION.velocity));
 
 /** The rotation that would turn the body's root as the reference's is, so many steps ahead. */
-export function rotationGap({ body, reference, steps }: Practice, ahead: number, into: Vec3): Vec3 {
+export function rotationGap({ body, reference, steps }: Tracking, ahead: number, into: Vec3): Vec3 {
   rotation.load(reference.poses, reference.offsetOf(steps + ahead) + POSE.rotation);
   return rotation.multiply(inverse.load(body.pose, POSE.rotation).invert()).toRotationVector(into);
 }
 
 /** Of one part, with the two roots put together. */
-export const partGap = ({ body, reference, steps }: Practice, part: number, into: Vec3): Vec3 =>
+export const partGap = ({ body, reference, steps }: Tracking, part: number, into: Vec3): Vec3 =>
   fromRoot(reference.framesAt(steps), part, into).subtract(fromRoot(body.frames, part, other));
 
 /** The mean body position error, relative to the root. */
-export function bodyError(game: Practice): number {
+export function bodyError(game: Tracking): number {
   let sum = 0;
   for (let part = 0; part < BODIES.length; part++) sum += partGap(game, part, gap).length();
   return sum / BODIES.length;

@@ -5,8 +5,7 @@ import { BODIES, bodyIndex } from '../../../core/bodies/humanoid/skeleton.js';
 import { length2 } from '../../../core/math/scalar.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import { POSE_SIZE } from '../../../core/scene.js';
-import { bodyError, positionGap } from './gaps.js';
-import type { Practice } from './practice.js';
+import { bodyError, positionGap, type Tracking } from './gaps.js';
 
 const TOES = ['ltoes', 'rtoes'].map(bodyIndex);
 /** Jerk is a third difference, so it needs this many earlier positions. */
@@ -36,7 +35,7 @@ export class Gauges {
   readonly history = new Float64Array(HISTORY * FRAMES_SIZE);
 
   /** Call it at the start, and after each step. */
-  read(game: Practice): void {
+  read(game: Tracking): void {
     const { state } = this;
     if (game.steps > 0) this.measureStep(game);
     if (game.steps >= HISTORY) this.measureJerk(game);
@@ -44,7 +43,7 @@ export class Gauges {
     this.history.copyWithin(FRAMES_SIZE, 0).set(game.body.frames);
   }
 
-  private measureStep(game: Practice): void {
+  private measureStep(game: Tracking): void {
     const { state } = this;
     const { sums } = state;
     sums.error += state.error = bodyError(game);
@@ -60,7 +59,7 @@ export class Gauges {
     sums.slip += state.slip;
   }
 
-  private measureJerk({ body }: Practice): void {
+  private measureJerk({ body }: Tracking): void {
     const { state } = this;
     const { history } = this;
     let sum = 0;
@@ -74,7 +73,7 @@ export class Gauges {
   }
 
   /** Over the ground, in the last step. */
-  private travelOf({ body }: Practice, part: number): number {
+  private travelOf({ body }: Tracking, part: number): number {
     vector.load(body.frames, part * POSE_SIZE).subtract(past.load(this.history, part * POSE_SIZE));
     return length2(vector.x, vector.z);
   }

@@ -3,9 +3,8 @@ import { observeBody } from '../../../core/bodies/humanoid/proprioception.js';
 import { JOINTS, POSE } from '../../../core/bodies/humanoid/skeleton.js';
 import { offsetsOf } from '../../../core/layout.js';
 import { Vec3 } from '../../../core/math/vec3.js';
-import { FEET, fromRoot, partGap, positionGap, rotationGap, velocityGap } from './gaps.js';
+import { FEET, fromRoot, partGap, positionGap, rotationGap, velocityGap, type Tracking } from './gaps.js';
 import { PRACTICE_OBSERVATION, PREVIEW_STEPS } from './layout.js';
-import type { Practice } from './practice.js';
 
 const AT = offsetsOf(PRACTICE_OBSERVATION);
 /** A target holds for a step, which is half a step's lag, and a motor's damping adds three quarters of one. */
@@ -20,7 +19,7 @@ function put(given: Vec3, into: Float32Array, at: number): number {
   return at + 3;
 }
 
-export function observe(game: Practice, into: Float32Array, offset: number): void {
+export function observe(game: Tracking, into: Float32Array, offset: number): void {
   const { body, reference, steps } = game;
   observeBody(body, into, offset);
   headingOf(body.pose, forward);

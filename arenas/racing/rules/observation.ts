@@ -3,9 +3,17 @@ import { offsetsOf, VECTOR, type Field } from '../../../core/layout.js';
 import { atan2 } from '../../../core/math/trig.js';
 import { CAR } from './car-model.js';
 import { TYRES, type Car } from './car.js';
-import { Section } from './circuit/circuit.js';
+import { Section, type Circuit } from './circuit/circuit.js';
 import type { Entry } from './entry.js';
-import type { Race } from './simulation.js';
+import type { RacingOptions } from './options.js';
+
+interface Race {
+  readonly circuit: Circuit;
+  readonly entries: readonly Entry[];
+  readonly setup: { readonly options: RacingOptions };
+  readonly track: unknown;
+  positionOf(entry: Entry): number;
+}
 
 /** The points of each line are `seconds` apart at the car's speed, or at `leastSpeed` if that is more. */
 export const COURSE = { points: 60, seconds: 0.1, leastSpeed: 15 };

@@ -5,7 +5,7 @@ import { MAX_SEED } from '../../../core/math/random.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import type { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import type { Shape } from '../../../core/scene.js';
-import { SIDE, topOfSphere, type Ground } from './ground.js';
+import { SIDE, topOfSphere } from './surface.js';
 
 const RADIUS = 0.25;
 const CELLS = 40;
@@ -31,7 +31,7 @@ export class Boulders {
   constructor(
     private readonly tallest: number,
     private readonly seed: number,
-    private readonly soilAt: Ground['heightAt'],
+    private readonly soilAt: (x: number, z: number) => number,
   ) {}
 
   centreOf(column: number, row: number, into: Vec3): Vec3 {

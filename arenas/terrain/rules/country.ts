@@ -5,7 +5,8 @@ import type { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import type { GroundPoint, Shape, Vector3 } from '../../../core/scene.js';
 import { arc } from '../../../core/scenery.js';
 import { Boulders } from './boulders.js';
-import { SIDE, topOfSphere, type Ground } from './ground.js';
+import { type Ground } from './ground.js';
+import { SIDE, topOfSphere } from './surface.js';
 import type { TerrainOptions } from './options.js';
 
 /** One stands in each square of a grid. `lowest` is a share of the highest, and `rings` are what it is drawn with. */

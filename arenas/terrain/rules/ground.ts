@@ -5,9 +5,6 @@ import type { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import type { GroundPoint, Shape } from '../../../core/scene.js';
 import type { Boulders } from './boulders.js';
 
-/** In metres. Every ground is a square about the origin. */
-export const SIDE = 24;
-
 /** What spiders run on, and where it sends them. It never changes, so a game's spiders share one. */
 export interface Ground {
   heightAt(x: number, z: number): number;
@@ -20,10 +17,4 @@ export interface Ground {
   drawDirection(from: Vec3, random: Random, into: Vec3): void;
   /** Whether a spider has reached the top, if there is one. */
   isClimbedBy(spider: Spider): boolean;
-}
-
-/** The height of a sphere's upper half, or -Infinity beside it. Its centre is `y` high, and `x` and `z` away. */
-export function topOfSphere(radius: number, x: number, y: number, z: number): number {
-  const squared = radius * radius - x * x - z * z;
-  return squared > 0 ? y + Math.sqrt(squared) : -Infinity;
 }

@@ -7,7 +7,8 @@ import { deterministicRapier } from '../../../core/physics/rapier-deterministic.
 import { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import { POSE_SIZE } from '../../../core/scene.js';
 import { NearbyBoulders } from './boulders.js';
-import { SIDE, type Ground } from './ground.js';
+import { type Ground } from './ground.js';
+import { SIDE } from './surface.js';
 import { Thrower, Wind } from './hazards.js';
 import type { TerrainOptions } from './options.js';
 

@@ -2,7 +2,7 @@ import type { Setup } from '../../../core/arena.js';
 import { BODIES, SHAPES } from './spider/anatomy.js';
 import type { Scene, SceneBody, Shape } from '../../../core/scene.js';
 import { capsuleShape } from '../../../core/scenery.js';
-import { SIDE } from './ground.js';
+import { SIDE } from './surface.js';
 import { BALL_RADIUS } from './hazards.js';
 import type { TerrainOptions } from './options.js';
 import { groundOf } from './simulation.js';

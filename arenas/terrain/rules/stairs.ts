@@ -5,7 +5,8 @@ import { clamp } from '../../../core/math/scalar.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import type { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import type { GroundPoint, Shape } from '../../../core/scene.js';
-import { SIDE, type Ground } from './ground.js';
+import { type Ground } from './ground.js';
+import { SIDE } from './surface.js';
 
 /** The first riser stands at z = 0, and the tenth tread is a landing that runs to the edge. */
 export const FLIGHT = { steps: 10, rise: STANDING_HEIGHT / 5, tread: 0.4 };

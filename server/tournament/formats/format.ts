@@ -1,5 +1,4 @@
-import type { Draw, Fixture } from '../draw.js';
-import type { TournamentPlan } from '../plan.js';
+import type { Draw, DrawPlan, Fixture } from '../draw.js';
 import type { Marks, Outcome } from '../standings.js';
 
 /** Yields the fixtures of a round, and is given their outcomes, in the same order. */
@@ -7,7 +6,7 @@ export type Rounds<Return = void> = Generator<readonly Fixture[], Return, readon
 
 export interface Format {
   /** How many times two entrants meet, in all. Each meeting is `games` games. */
-  meetings(plan: TournamentPlan): number;
+  meetings(plan: DrawPlan): number;
   /** A format that ranks by more than rating keeps each entrant's `marks` up to date. */
   rounds(draw: Draw, marks: (Marks | undefined)[]): Rounds;
 }

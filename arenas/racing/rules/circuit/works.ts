@@ -2,8 +2,10 @@
 import { clamp } from '../../../../core/math/scalar.js';
 import { cos } from '../../../../core/math/trig.js';
 import type { CentreLine } from './centre-line.js';
-import type { Circuit } from './circuit.js';
 import { eachNeighbour } from './neighbours.js';
+
+type MeasuredLine = CentreLine &
+  Readonly<Record<'forwardX' | 'forwardZ' | 'curvature', Float64Array> & { spacing: number }>;
 
 /** Whatever is this many metres above something else passes over it. */
 export const HEADROOM = 2.5;
@@ -36,7 +38,7 @@ export function raiseBridges(line: CentreLine): void {
 }
 
 /** How far each barrier is from the centre line, and which nodes have another stretch beneath them. */
-export function barriersOf(circuit: Circuit): Record<'leftBarrier' | 'rightBarrier' | 'overpass', Float64Array> {
+export function barriersOf(circuit: MeasuredLine): Record<'leftBarrier' | 'rightBarrier' | 'overpass', Float64Array> {
   const { x, y, z, forwardX, forwardZ, curvature, left, right, spacing } = circuit;
   const roomInside = (side: number): Float64Array =>
     curvature.map((bend) => (side * bend > 0 ? INSIDE_SHARE / Math.abs(bend) : Infinity));
@@ -73,7 +75,7 @@ function taper(values: Float64Array, step: number): void {
 }
 
 /** 1 for each node in a tight bend or in the braking for one, where a lunge does the most harm. */
-export function zonesOf({ curvature, spacing }: Circuit): Uint8Array {
+export function zonesOf({ curvature, spacing }: MeasuredLine): Uint8Array {
   const zones = new Uint8Array(curvature.length);
   for (let at = 2 * zones.length - 1, toBend = Infinity; at >= 0; at--) {
     toBend = Math.abs(curvature[at % zones.length]) * ZONE.radius > 1 ? 0 : toBend + spacing;
