@@ -16,22 +16,29 @@ export const messagePack = new Packr({ useRecords: false });
 const TOKEN_KEY = 'touchline.token';
 
 /** Storage, unlike a cookie, belongs to one port. */
-export function credentials(): Record<string, string> {
+function keptToken(): Record<string, string> {
   const token = localStorage.getItem(TOKEN_KEY);
   return token ? { authorization: `Bearer ${token}` } : {};
 }
 
 /** Takes the token out of the address, if that has one, and keeps what the server gives for it. */
-export async function signIn(): Promise<void> {
+async function signIn(): Promise<void> {
   const { search, pathname } = location;
   if (!new URLSearchParams(search).has('token')) return;
-  const { token } = await (await call(`sign-in${search}`)).json();
+  const response = await fetch(`api/sign-in${search}`, { headers: keptToken() });
+  if (!response.ok) return;
+  const { token } = await response.json();
   if (token) localStorage.setItem(TOKEN_KEY, token);
   history.replaceState(null, '', pathname + location.hash);
 }
 
+// If the server is gone, the page's own request will say so.
+const signedIn = signIn().catch(() => {});
+
+export const credentials = (): Promise<Record<string, string>> => signedIn.then(keptToken);
+
 async function call(path: string, request: RequestInit = {}): Promise<Response> {
-  const headers = { ...credentials(), ...request.headers };
+  const headers = { ...(await credentials()), ...request.headers };
   const response = await fetch(`api/${path}`, { ...request, headers }).catch((cause: unknown) => {
     throw new Error(SERVER_GONE, { cause });
   });

@@ -43,7 +43,7 @@ export class Connection {
 
   /** Resolves with the code that the connection closed with. */
   private async visit(options: JoinOptions): Promise<number> {
-    const client = new Client(location.origin, { headers: credentials() });
+    const client = new Client(location.origin, { headers: await credentials() });
     const room = await client.joinById(encodeURIComponent(this.roomId), options);
     // The seat is taken back by its token instead, which also survives a reload.
     room.reconnection.enabled = false;
