@@ -4,5 +4,6 @@ export { FootballSimulation } from './rules/simulation.js';
 export { defineDrill } from './tasks/drills/define-drill.js';
 export type { Drill } from './tasks/drills/drill.js';
 export type { DrillGame } from './tasks/drills/game.js';
-export { nearestOnPath } from './tasks/drills/rolling.js';
+export type { FootballGame } from './tasks/game.js';
+export { nearestOnPath } from './tasks/rolling.js';
 export { anyWay, inPlay, stand, standFacing, standOff, wander, withShoves } from './tasks/drills/starts.js';

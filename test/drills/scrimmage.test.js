@@ -7,10 +7,14 @@ import { DRILL_LAYOUTS, SCRIMMAGE_AT, SCRIMMAGE_LAYOUTS } from '../../dist/arena
 import { Vec3 } from '../../dist/core/math/vec3.js';
 import { planMatch, playMatch } from '../../dist/index.js';
 import { scrimmageArena } from '../../dist/arenas/football/tasks/scrimmage/game.js';
-import { prospectOf } from '../../dist/arenas/football/tasks/scrimmage/prospect.js';
-import { rewards } from '../../dist/arenas/football/tasks/scrimmage/rewards.js';
+import { prospectOf } from '../../dist/arenas/football/tasks/prospect.js';
+import { rewards } from '../../dist/arenas/football/tasks/rewards.js';
+import { steer, steering } from '../../dist/arenas/football/tasks/steering.js';
+import { BATCH, exportOnnx } from '../../dist/training/engine/index.js';
+import { Episode } from '../../dist/training/environment/episode.js';
+import { Random } from '../../dist/core/math/random.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
-import { library } from '../training/support.js';
+import { library, openTask } from '../training/support.js';
 
 const folder = scratchFolder();
 const STAND = standingPose().subarray(POSE.angles);
@@ -56,21 +60,47 @@ test('a ball is worth more on its way in than wide, and as much to one team as i
   expect(worth(1, -6, -9)).toBeCloseTo(-worth(1, 6, 9));
 });
 
-test('a goal completes the prospect, and only a player that met the ball answers for it', () => {
+test('a goal completes the prospect, and only a player that met the ball answers for it', async () => {
   const game = scrimmage({ players: 1 });
-  game.placePlayer(1, standingPose(0, 9, Math.PI));
-  game.placeBall(new Vec3(0.1, 0, 11), new Vec3(0, 0, 6));
-  const sums = { prospect: prospectOf(game.ball, game.pitch), strike: 0 };
-  stand(game, 10, () => Object.keys(sums).forEach((name) => (sums[name] += rewards[name](game, 0, 0))));
+  /** What each player earns of one reward, as the ball rolls at the goal and at the second player. */
+  async function earned(name, z) {
+    const open = await openTask({ task: 'football/scrimmage', rewards: { [name]: 1 }, starts: { kickOff: 1 } });
+    game.placePlayer(1, standingPose(0, 9, Math.PI));
+    game.placeBall(new Vec3(0.1, 0, z), new Vec3(0, 0, 6));
+    const students = [0, 1].map((player) => ({ player, team: player }));
+    const episode = new Episode(open, game, students, 0, new Random(0));
+    const [sums, step, before] = [[0, 0], new Float32Array(2), prospectOf(game.ball, game.pitch)];
+    stand(game, 10, () => {
+      episode.settle(step, 0);
+      step.forEach((reward, player) => (sums[player] += reward));
+    });
+    return { sums, before };
+  }
+  const { sums, before } = await earned('prospect', 11);
   expect(game.score).toEqual([1, 0]);
-  expect(sums).toEqual({ prospect: expect.closeTo(1), strike: 0 });
+  expect(sums).toEqual([expect.closeTo(1 - before), expect.closeTo(before - 1)]);
+  expect((await earned('strike', 11)).sums).toEqual([0, 0]);
+  const [shooter, blocker] = (await earned('strike', 8)).sums;
+  expect([shooter, blocker > 0.2]).toEqual([0, true]);
+  expect([0, 1].map((player) => game.stepsSinceContact(player) < 10)).toEqual([false, true]);
+});
 
-  game.placePlayer(1, standingPose(0, 9, Math.PI));
-  game.placeBall(new Vec3(0.1, 0, 8), new Vec3(0, 0, 6));
-  const earned = [0, 0];
-  stand(game, 10, () => earned.forEach((_, player) => (earned[player] += rewards.strike(game, player, player))));
-  expect(earned[0]).toBe(0);
-  expect(earned[1]).toBeGreaterThan(0.2);
+test("only a team's closest player earns reach", () => {
+  const game = scrimmage();
+  const running = new Float64Array(game.players[0].motion.length).with(2, 3);
+  [-3, -6].forEach((z, player) => game.placePlayer(player, standingPose(0, z), running));
+  expect([0, 1].map((player) => rewards.reach(game, player, 0))).toEqual([expect.closeTo(3 / 30), 0]);
+});
+
+test('rewards lead to the point that an encoder is shown', async () => {
+  const shapes = { ball: [BATCH, 2], way: [BATCH, 2] };
+  const model = await loadModel(exportOnnx(shapes, ({ ball, way }) => ({ point: steering(ball, way).point })));
+  for (let bearing = 0.1; bearing < 6.2; bearing += 0.4) {
+    const gap = new Vec3(2 * Math.sin(bearing), 0, 2 * Math.cos(bearing));
+    const { point } = await model.run({ ball: Float32Array.of(gap.x, gap.z), way: Float32Array.of(0.6, 0.8) });
+    const { x, z } = steer(gap, new Vec3(0.6, 0, 0.8));
+    expect([...point]).toEqual([expect.closeTo(x), expect.closeTo(z)]);
+  }
 });
 
 test.each(['stand-in', 'rapier'])('in %s, a player that is run into is knocked back', (physics) => {

@@ -1,19 +1,20 @@
 import { describe, expect, test } from '@jest/globals';
 import { readBuild } from '../../dist/agents/onnx/build.js';
 import { football } from '../../dist/arenas/football/rules/arena.js';
-import { pitchOf } from '../../dist/arenas/football/rules/pitch.js';
+import { OBSERVED } from '../../dist/arenas/football/rules/observation.js';
+import { Session } from '../../dist/training/bridge/session.js';
 import { evaluate } from '../../dist/index.js';
 import { VectorEnvironment } from '../../dist/training/environment/vector-environment.js';
-import { examplesIn, frameOf, NOBODY } from '../../dist/arenas/football/sketch/footage.js';
-import { OUTCOME } from '../../dist/arenas/football/sketch/network.js';
-import { SENSES } from '../../dist/arenas/football/sketch/senses.js';
+import { examplesIn, frameOf } from '../../dist/arenas/football/dynamics/trajectory.js';
+import { OUTCOME } from '../../dist/arenas/football/dynamics/network.js';
+import { FEATURES } from '../../dist/arenas/football/dynamics/features.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 import { library } from '../training/support.js';
 
 const folder = scratchFolder();
 const task = 'football/team';
 const SKETCH = { physics: 'sketch' };
-const pitch = pitchOf(football.options.parse({}));
+const DUEL = football.options.parse({ players: 1 });
 const rowOf = (table, size, row) => [...table.subarray(row * size, (row + 1) * size)];
 
 test('playbook beats idle from either end', async () => {
@@ -36,6 +37,25 @@ test('the goals and the advance of the ball sum to zero over the teams', async (
   await games.close();
 });
 
+test('the body has no fields there but its velocity, and Python is told so', async () => {
+  const games = await VectorEnvironment.open({ task, options: SKETCH });
+  const known = rowOf(games.observations, OBSERVED.position, 0).flatMap((value, at) => (isNaN(value) ? [] : [at]));
+  expect(known).toEqual([0, 1, 2].map((axis) => OBSERVED.velocity + axis));
+  await games.close();
+  const request = { task, options: SKETCH, opponents: ['idle'], actions: 'all', workers: 1, worker: 0 };
+  await expect(Session.open(request)).rejects.toThrow(/The sketch has no bodies/);
+});
+
+test("a match's own referee stands players up there", async () => {
+  const helpedUp = async (standUpAfter) => {
+    const request = { task, options: { ...SKETCH, standUpAfter }, agent: 'playbook', against: 'self', episodes: 2 };
+    const { falls, getUps } = (await evaluate(request)).metrics;
+    return 1 - getUps / falls;
+  };
+  expect(await helpedUp(0.2)).toBeGreaterThan(0.8);
+  expect(await helpedUp(0)).toBeLessThan(0.3);
+});
+
 describe('examples', () => {
   /** One player runs along z at 1 m/s, strikes the ball in step 1 and lies fallen from frame 7. `side` mirrors it all. */
   function run(side, kickOffAt) {
@@ -44,11 +64,13 @@ describe('examples', () => {
         ball: { position: { x: side * 0.3, z: 0.6 }, velocity: step < 2 ? { x: 0, z: 0 } : { x: side * 1, z: 4 } },
         players: [{ pose: [0, 1, 0.2 * step, 0, 0, 0, 1] }, { pose: [side * 0.8, 1, 1, 0, 1, 0, 0] }],
         hasFallen: (player) => player === 0 && step >= 7,
+        lastContact: { player: step < 2 ? -1 : 0 },
+        stepsSinceContact: () => 6 * (step - 2) + 5,
       };
       const orders = Float32Array.of(2, side * 0.3, 9, 0, side * 2, 0);
-      return frameOf(play, orders, step === 2 ? 0 : NOBODY, step === kickOffAt);
+      return frameOf(play, orders, step === kickOffAt);
     });
-    return examplesIn([frames], pitch, 1);
+    return examplesIn([frames], DUEL);
   }
 
   test('tell how a player sped up, struck the ball, and stumbled before it fell', () => {
@@ -64,17 +86,22 @@ describe('examples', () => {
 
   test('are finite when the ball lies on its target, as it may in a corner', () => {
     const ball = { position: { x: 9, z: 12 }, velocity: { x: 0, z: 0 } };
-    const play = { ball, players: Array(2).fill({ pose: [9, 1, 12, 0, 0, 0, 1] }), hasFallen: () => false };
-    const frame = frameOf(play, Float32Array.of(2, 20, 20, 0, -9, -12), NOBODY, false);
-    const { senses } = examplesIn([[frame, frame]], pitch, 1);
-    expect(senses.filter(Number.isFinite)).toHaveLength(2 * SENSES.size);
+    const play = {
+      ball,
+      players: Array(2).fill({ pose: [9, 1, 12, 0, 0, 0, 1] }),
+      hasFallen: () => false,
+      lastContact: { player: -1 },
+    };
+    const frame = frameOf(play, Float32Array.of(2, 20, 20, 0, -9, -12), false);
+    const { features } = examplesIn([[frame, frame]], DUEL);
+    expect(features.filter(Number.isFinite)).toHaveLength(2 * FEATURES.size);
   });
 
   test('differ in a mirror only by the sign of each x', () => {
-    const [straight, mirrored] = [1, -1].map((side) => rowOf(run(side).senses, SENSES.size, 4));
-    const signOf = (column) => (column < 2 * SENSES.vectors && column % 2 === 0 ? -1 : 1);
+    const [straight, mirrored] = [1, -1].map((side) => rowOf(run(side).features, FEATURES.size, 4));
+    const signOf = (column) => (column < 2 * FEATURES.vectors && column % 2 === 0 ? -1 : 1);
     expect(mirrored).toEqual(straight.map((value, column) => expect.closeTo(signOf(column) * value, 5)));
-    expect([straight[2 * SENSES.vectors - 1], straight[SENSES.size - 2]]).not.toContain(0);
+    expect([straight[2 * FEATURES.vectors - 1], straight[FEATURES.size - 2]]).not.toContain(0);
   });
 });
 

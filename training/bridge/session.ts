@@ -1,6 +1,8 @@
 import { frame, HEADER_BYTES } from '../../agents/hosts/frames.js';
 import { fitOf } from '../../agents/onnx/fit.js';
 import { metadataOf } from '../../agents/onnx/metadata.js';
+import { parseCamera } from '../../core/camera/settings.js';
+import { InputError } from '../../core/errors.js';
 import { rangesOf } from '../../core/layout.js';
 import { deriveSeed } from '../../core/math/random.js';
 import { bytesOf } from '../../core/message-pack.js';
@@ -25,6 +27,8 @@ export class Session {
     const { opponents, players } = shareOf(request, open);
     const environments = opponents.length;
     const camera = request.camera ?? open.arena.seenWith;
+    const unfit = open.task.whyUnfit?.(open.options, { camera: camera && parseCamera(camera) });
+    if (unfit !== undefined) throw new InputError(unfit);
     const cast = { opponents, teacher, ownRows: players };
     const vector = await VectorEnvironment.open({ ...taskRequest, ...cast, environments, camera });
     return new Session(request, open, vector, players);

@@ -71,10 +71,10 @@ export class Episode {
     const { player, team } = this.students[index];
     let reward = 0;
     for (let term = 0, at = index * terms.length; term < terms.length; term++, at++) {
-      const { name, measure, weight, isChange } = terms[term];
+      const { name, measure, weight, isChange, when } = terms[term];
       const measured = measure(game, player, team);
       if (!Number.isFinite(measured)) throw new InputError(`The reward ${name} gave ${measured}, not a finite number.`);
-      const earned = weight * (measured - measures[at]);
+      const earned = when && !when(game, player) ? 0 : weight * (measured - measures[at]);
       if (isChange) measures[at] = measured;
       if (team === this.team) totals[term] += earned;
       reward += earned;

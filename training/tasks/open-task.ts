@@ -37,6 +37,7 @@ export interface Term {
   readonly weight: number;
   readonly measure: StepReward<Simulation>;
   readonly isChange: boolean;
+  readonly when?: (game: Simulation, player: number) => boolean;
 }
 
 export interface WeightedStart {
@@ -167,7 +168,7 @@ async function loadTerm(task: Task, name: string, weight: number): Promise<Term>
   const isChange = 'changeIn' in reward;
   const measure = isChange ? reward.changeIn : reward;
   if (typeof measure !== 'function') throw new InputError(`The reward ${name} must be a function, or { changeIn }.`);
-  const term = { name, weight, measure: measure as Term['measure'], isChange };
+  const term = { name, weight, measure: measure as Term['measure'], isChange, when: (reward as Partial<Term>).when };
   return isModule(name) ? userTerm(term) : term;
 }
 

@@ -10,8 +10,9 @@ export type { FeatureSet };
 /** What a player has earned in the step just played. */
 export type StepReward<Game> = (game: Game, player: number, team: number) => number;
 
-/** A term that is either earned step by step, or is how much a measure grew in the step. */
-export type Reward<Game> = StepReward<Game> | { readonly changeIn: StepReward<Game> };
+/** A term that is either earned step by step, or is how much a measure grew in the step, if `when` then holds. */
+export type Reward<Game> =
+  StepReward<Game> | { readonly changeIn: StepReward<Game>; readonly when?: (game: Game, player: number) => boolean };
 
 /** Arranges a new game for an episode. `team` is the side that learns. */
 export type Start<Game> = (game: Game, random: Random, team: number) => void;
@@ -56,7 +57,7 @@ export interface PolicyPart {
   /** A build's level, and the networks that it holds beside its policy. A task at a `level` has those of the level. */
   stack?(options: Options, from?: string): Pick<NewBuild, 'level' | 'below' | 'models'>;
   /** Why a policy with these settings cannot learn the real game under these options, if it cannot. */
-  whyUnfit?(options: Options, policy: PolicySettings): string | undefined;
+  whyUnfit?(options: Options, policy: Pick<PolicySettings, 'features' | 'camera'>): string | undefined;
 }
 
 /** For a task that looks at its episodes as they are played. */

@@ -1,5 +1,6 @@
 import type { Figure } from '../../../core/bodies/humanoid/figure.js';
 import type { Humanoid } from '../../../core/bodies/humanoid/humanoid.js';
+import { observeBody } from '../../../core/bodies/humanoid/proprioception.js';
 import { SOLVER, type Rig } from '../../../core/bodies/humanoid/rig.js';
 import { JOINTS } from '../../../core/bodies/humanoid/skeleton.js';
 import { Turf } from '../../../core/bodies/humanoid/turf.js';
@@ -16,19 +17,29 @@ export interface Onlooker {
   followBall(): void;
 }
 
+/** What the rules need of a player. */
+export type Footballer = Pick<Figure, 'pose' | 'motion' | 'frames' | 'setPose'>;
+
 /** The physics of a match, without its rules. */
-export interface PitchPhysics {
-  readonly players: readonly Figure[];
+export interface PitchPhysics<Player extends Footballer = Figure> {
+  /** How many control steps one of its steps lasts. */
+  readonly controlSteps: number;
+  readonly players: readonly Player[];
   readonly ball: Ball;
   step(actions: Float32Array, onlooker: Onlooker): void;
   /** Of the ball, in its last move. */
   forEachToucher(visit: (player: number) => void): void;
+  observeBody(player: Player, into: Float32Array, at: number): void;
+  /** Where players have no bodies for the referee to judge. */
+  hasFallen?(player: number): boolean;
   snapshot(): Uint8Array;
   restore(snapshot: Uint8Array): void;
   dispose(): void;
 }
 
 export class RapierPhysics implements PitchPhysics {
+  readonly controlSteps = 1;
+  readonly observeBody = observeBody;
   readonly players: readonly Humanoid[];
   readonly ball: Ball;
   private readonly turf: Turf;

@@ -7,8 +7,7 @@ import { PROPRIOCEPTION } from '../../../core/bodies/humanoid/proprioception.js'
 import { layOut, offsetsOf, PAIR, VECTOR, type Field } from '../../../core/layout.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import type { Ball } from './ball.js';
-import { attackSign } from './pitch.js';
-import type { FootballSimulation } from './simulation.js';
+import { attackSign, type Pitch } from './pitch.js';
 
 const OWN_FIELDS = [
   ...PROPRIOCEPTION,
@@ -68,12 +67,15 @@ export function storeLevel({ x, z }: Vec3, into: Float32Array, at: number, sign 
 }
 
 /** A match, in whatever physics. */
-export interface Play extends Pick<
-  FootballSimulation,
-  'pitch' | 'score' | 'teams' | 'secondsLeft' | 'teamOf' | 'hasFallen'
-> {
+interface Play {
+  readonly pitch: Pitch;
+  readonly score: readonly number[];
+  readonly teams: readonly number[];
+  readonly secondsLeft: number;
   readonly players: readonly Pick<Figure, 'pose' | 'motion'>[];
-  readonly ball: Pick<Ball, 'position' | 'velocity' | 'spin'>;
+  readonly ball: Ball;
+  teamOf(player: number): number;
+  hasFallen(player: number): boolean;
 }
 
 /** Writes every field after those of the body. */

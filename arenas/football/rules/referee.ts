@@ -1,5 +1,4 @@
 // Who is on the ground, and where players stand when the referee places them.
-import type { Figure } from '../../../core/bodies/humanoid/figure.js';
 import { isDown, isStanding } from '../../../core/bodies/humanoid/footing.js';
 import { headingOf } from '../../../core/bodies/humanoid/heading.js';
 import { standingPose } from '../../../core/bodies/humanoid/poses.js';
@@ -9,6 +8,7 @@ import { clamp, length2 } from '../../../core/math/scalar.js';
 import { atan2, cos, sin } from '../../../core/math/trig.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import { POSE_SIZE } from '../../../core/scene.js';
+import type { Footballer } from './field.js';
 import type { Place } from './formations.js';
 import { attackSign, type Pitch } from './pitch.js';
 
@@ -18,17 +18,17 @@ const STEPS_TO_GET_UP = stepsIn(1);
 export class Footing {
   readonly state = { fallen: false, stepsOnGround: 0, stepsStanding: 0 };
 
-  /** Call after each control step. */
-  follow(humanoid: Pick<Figure, 'frames'>): 'fall' | 'getUp' | undefined {
+  /** Call after so many control steps. Physics that has no bodies says itself whether the player has `fallen`. */
+  follow(humanoid: Pick<Footballer, 'frames'>, steps = 1, fallen?: boolean): 'fall' | 'getUp' | undefined {
     const { state } = this;
     if (!state.fallen) {
-      state.fallen = isDown(humanoid);
+      state.fallen = fallen ?? isDown(humanoid);
       return state.fallen ? 'fall' : undefined;
     }
-    if (!isStanding(humanoid)) {
-      state.stepsOnGround++;
+    if (fallen ?? !isStanding(humanoid)) {
+      state.stepsOnGround += steps;
       state.stepsStanding = 0;
-    } else if (++state.stepsStanding > STEPS_TO_GET_UP) {
+    } else if (fallen === false || ++state.stepsStanding > STEPS_TO_GET_UP) {
       this.reset(false);
       return 'getUp';
     }
@@ -54,7 +54,7 @@ const CLEARANCE = 0.7;
 const GOLDEN_ANGLE = 2.39996;
 const SEARCH_PACE = 0.25;
 
-function isClear(x: number, z: number, others: readonly Figure[], ball: Vec3): boolean {
+function isClear(x: number, z: number, others: readonly Footballer[], ball: Vec3): boolean {
   for (const { frames } of others) {
     for (let at = 0; at < frames.length; at += POSE_SIZE) {
       if (length2(frames[at] - x, frames[at + 2] - z) < CLEARANCE) return false;
@@ -64,7 +64,12 @@ function isClear(x: number, z: number, others: readonly Figure[], ball: Vec3): b
 }
 
 /** Standing on the nearest free spot of the pitch, found along a spiral. */
-export function helpedUpPose({ pose }: Figure, others: readonly Figure[], ball: Vec3, pitch: Pitch): Float64Array {
+export function helpedUpPose(
+  { pose }: Footballer,
+  others: readonly Footballer[],
+  ball: Vec3,
+  pitch: Pitch,
+): Float64Array {
   const forward = headingOf(pose, new Vec3());
   const heading = atan2(forward.x, forward.z);
   const within = (value: number, half: number): number => clamp(value, CLEARANCE - half, half - CLEARANCE);

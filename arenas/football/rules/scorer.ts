@@ -1,5 +1,5 @@
 import type { GameEvent } from '../../../core/arena.js';
-import { SOLVER } from '../../../core/bodies/humanoid/rig.js';
+import { PHYSICS_STEPS, SOLVER } from '../../../core/bodies/humanoid/rig.js';
 import { length2 } from '../../../core/math/scalar.js';
 import type { Ball } from './ball.js';
 import { attackSign, type Pitch } from './pitch.js';
@@ -52,6 +52,12 @@ export class FootballScorer {
     const { last, stats } = this.state;
     this.state.ticks++;
     if (last.player !== NOBODY) stats[this.teamOf(last.player)].possession += SOLVER.stepSeconds;
+  }
+
+  /** Whole control steps since a player last met the ball. Infinity if it has not since the ball was placed. */
+  stepsSinceContact(player: number): number {
+    const { ticks, lastContacts } = this.state;
+    return lastContacts[player] < 0 ? Infinity : Math.floor((ticks - lastContacts[player]) / PHYSICS_STEPS);
   }
 
   travelled(player: number, metres: number): void {

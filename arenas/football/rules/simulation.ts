@@ -3,7 +3,6 @@ import type { GameEvent, Setup, Simulation } from '../../../core/arena.js';
 import type { Figure } from '../../../core/bodies/humanoid/figure.js';
 import { isDown } from '../../../core/bodies/humanoid/footing.js';
 import { FRAMES_SIZE } from '../../../core/bodies/humanoid/kinematics.js';
-import { observeBody } from '../../../core/bodies/humanoid/proprioception.js';
 import { MOTION } from '../../../core/bodies/humanoid/poses.js';
 import { MATCH_RIG } from '../../../core/bodies/humanoid/match-rig.js';
 import { CONTROL_SECONDS, stepsIn, type Rig } from '../../../core/bodies/humanoid/rig.js';
@@ -16,7 +15,7 @@ import { startScenario, type ScenarioJudge } from '../../../core/scenario/scenar
 import { POSE_SIZE } from '../../../core/scene.js';
 import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
 import type { Ball } from './ball.js';
-import { RapierPhysics, type PitchPhysics, type Onlooker } from './field.js';
+import { RapierPhysics, type Footballer, type PitchPhysics, type Onlooker } from './field.js';
 import { FORMATIONS, type Formations, type Place } from './formations.js';
 import { observePlay } from './observation.js';
 import { teamsOf, type FootballOptions } from './options.js';
@@ -28,18 +27,20 @@ import { staging } from './staging.js';
 const ZERO = new Vec3();
 const tenths = (value: number): number => Math.round(10 * value) / 10;
 
-interface Variant {
+interface Variant<Player extends Footballer> {
+  /** In place of Rapier. */
+  readonly field?: PitchPhysics<Player>;
   readonly formations?: Formations;
   readonly kickOffHelpsUp?: boolean;
   readonly rig?: Rig;
 }
 
-export class FootballSimulation implements Simulation {
+export class FootballSimulation<Player extends Footballer = Figure> implements Simulation {
   readonly pitch: Pitch;
   readonly teams: readonly number[];
-  readonly players: readonly Figure[];
+  readonly players: readonly Player[];
   readonly ball: Ball;
-  private readonly field: PitchPhysics;
+  private readonly field: PitchPhysics<Player>;
   private readonly places: readonly Place[];
   private readonly kickOffHelpsUp: boolean;
   private readonly scorer: FootballScorer;
@@ -52,13 +53,14 @@ export class FootballSimulation implements Simulation {
 
   constructor(
     private readonly setup: Setup<FootballOptions>,
-    { formations = FORMATIONS, kickOffHelpsUp = false, rig = MATCH_RIG }: Variant = {},
+    { field, formations = FORMATIONS, kickOffHelpsUp = false, rig = MATCH_RIG }: Variant<Player> = {},
   ) {
     const teams = (this.teams = teamsOf(setup.options));
     this.places = teams.flatMap((size) => formations[size]);
     this.kickOffHelpsUp = kickOffHelpsUp;
     this.pitch = pitchOf(setup.options);
-    this.field = new RapierPhysics(setup.options, teams[0] + teams[1], rig);
+    this.field =
+      field ?? (new RapierPhysics(setup.options, teams[0] + teams[1], rig) as unknown as PitchPhysics<Player>);
     this.players = this.field.players;
     this.ball = this.field.ball;
     this.scorer = new FootballScorer(teams, this.pitch, setup.sharedShots);
@@ -81,8 +83,13 @@ export class FootballSimulation implements Simulation {
     return this.scorer.state.last;
   }
 
+  /** Those played so far. */
+  get seconds(): number {
+    return this.setup.options.seconds - this.secondsLeft;
+  }
+
   get secondsLeft(): number {
-    return (stepsIn(this.setup.options.seconds) - this.state.step) * CONTROL_SECONDS;
+    return Math.max(0, stepsIn(this.setup.options.seconds) - this.state.step) * CONTROL_SECONDS;
   }
 
   get finished(): boolean {
@@ -93,6 +100,10 @@ export class FootballSimulation implements Simulation {
     return this.scorer.teamOf(player);
   }
 
+  stepsSinceContact(player: number): number {
+    return this.scorer.stepsSinceContact(player);
+  }
+
   hasFallen(player: number): boolean {
     return this.footings[player].state.fallen;
   }
@@ -100,7 +111,7 @@ export class FootballSimulation implements Simulation {
   step(actions: Float32Array): void {
     const { players, scorer } = this;
     if (scorer.events.length > 0) scorer.events.length = 0;
-    this.state.step++;
+    this.state.step += this.field.controlSteps;
     this.scoringTeam = undefined;
     for (let player = 0; player < players.length; player++) this.origins[player].load(players[player].pose);
     this.field.step(actions, this.onlooker);
@@ -125,7 +136,7 @@ export class FootballSimulation implements Simulation {
   }
 
   observe(player: number, into: Float32Array, offset: number): void {
-    observeBody(this.players[player], into, offset);
+    this.field.observeBody(this.players[player], into, offset);
     observePlay(this, player, into, offset);
   }
 
@@ -191,7 +202,7 @@ export class FootballSimulation implements Simulation {
     const footing = this.footings[player];
     const { x, z } = this.origins[player];
     scorer.travelled(player, length2(humanoid.pose[0] - x, humanoid.pose[2] - z));
-    const change = footing.follow(humanoid);
+    const change = footing.follow(humanoid, this.field.controlSteps, this.field.hasFallen?.(player));
     if (change) scorer.count(change, player);
 
     const { standUpAfter } = this.setup.options;

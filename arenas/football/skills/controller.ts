@@ -1,13 +1,14 @@
 import { CONTROL_SECONDS } from '../../../core/bodies/humanoid/rig.js';
 import { DRILLS, SCRIMMAGE_ID } from './names.js';
-import { attackSign } from '../rules/pitch.js';
-import { clamp } from '../../../core/math/scalar.js';
+import { OBSERVED } from '../rules/observation.js';
+import { attackSign, pitchOf } from '../rules/pitch.js';
+import { ORDERS, targetOf } from '../tasks/drills/orders.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import type { Intent, Seat } from '../../../agents/agent.js';
 import type { Layouts } from '../../../agents/onnx/fit.js';
 import { ORDER_LAYOUT, STEPS_PER_ORDER } from './orders.js';
 import type { Controller } from '../../../agents/levels/level.js';
-import { viewDrill, viewScrimmage } from './view.js';
+import { levelAt, viewDrill, viewScrimmage } from './view.js';
 
 export const ORDER_SECONDS = STEPS_PER_ORDER * CONTROL_SECONDS;
 
@@ -28,20 +29,24 @@ export function drillController(
   { players, observation, options, team = 0 }: Pick<Seat, 'players' | 'observation' | 'options'> & Partial<Seat>,
   { layouts, policy }: Drills,
 ): Controller {
-  const [halfWidth, halfLength] = [options.width, options.length].map((metres) => Number(metres) / 2);
+  const [place, position, velocity] = Array.from({ length: 3 }, () => new Vec3());
+  const surroundings = { pitch: pitchOf(options), place, ball: { position, velocity } };
   const { size } = layouts.observation;
   const views = new Float32Array(players * size);
   const lastTargets = Array.from({ length: players }, () => new Vec3(Infinity));
   const lastDrills = new Uint8Array(players);
 
-  function translate(seen: Float32Array, [drill, x, z]: Float32Array, lastTarget: Vec3, view: Float32Array): void {
-    if (DRILLS[drill] === 'shoot') vector.set(0, 0, halfLength);
-    else vector.set(clamp(x, -halfWidth, halfWidth), 0, clamp(z, -halfLength, halfLength));
+  function translate(seen: Float32Array, order: Float32Array, lastTarget: Vec3, view: Float32Array): void {
+    const [drill] = order;
+    levelAt(seen, OBSERVED.position, place);
+    levelAt(seen, OBSERVED.ballPosition, position).y = seen[OBSERVED.ball + 1];
+    levelAt(seen, OBSERVED.ballDrift, velocity).y = seen[OBSERVED.ballVelocity + 1];
+    targetOf(order, 0, surroundings, vector);
     drift
       .copy(vector)
       .subtract(lastTarget)
       .scale(1 / CONTROL_SECONDS);
-    if (!(drift.length() <= FASTEST_TARGET) || DRILLS[drill] === 'kick') drift.set(0, 0, 0);
+    if (!(drift.length() <= FASTEST_TARGET) || !ORDERS[drill].foresight) drift.set(0, 0, 0);
     lastTarget.copy(vector);
     viewDrill(seen, drill, vector, drift, view);
     if (layouts.arena === SCRIMMAGE_ID) viewScrimmage(seen, drill, view);

@@ -16,7 +16,8 @@ const FALLEN = OTHER_PLAYER.indexOf('fallen');
 
 const [forward, vector] = [new Vec3(), new Vec3()];
 
-const levelAt = (numbers: Float32Array, at: number, into: Vec3): Vec3 => into.set(numbers[at], 0, numbers[at + 1]);
+export const levelAt = (numbers: Float32Array, at: number, into: Vec3): Vec3 =>
+  into.set(numbers[at], 0, numbers[at + 1]);
 
 /** As on the training pitch. `seen` is football's observation, and the target and its drift are in the team's frame. */
 export function viewDrill(seen: Float32Array, drill: number, target: Vec3, drift: Vec3, view: Float32Array): void {

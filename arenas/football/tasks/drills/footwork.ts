@@ -4,9 +4,10 @@ import { tf, type Tensor } from '../../../../training/engine/index.js';
 import { mirrorOf, picked } from '../../../humanoid/tasks/columns.js';
 import { decoderFeatures } from '../../../humanoid/tasks/features.js';
 import type { FeatureSet } from '../../../../training/tasks/task.js';
-import { alongTheWay, blend, columnsOf, dot, groundOf, LOUDNESS, SCALE, squashed, steering } from './ground.js';
+import { alongTheWay, blend, columnsOf, dot, groundOf, LOUDNESS, SCALE, squashed } from '../ground.js';
+import { steering } from '../steering.js';
 import type { Drill } from './drill.js';
-import { ENOUGH_PACE, NUDGE_AHEAD, ROLL } from './rolling.js';
+import { ENOUGH_PACE, NUDGE_AHEAD, ROLL } from '../rolling.js';
 
 /** In metres. Feet that are level within this are not mirrored back and forth, nor is a body that is getting up. */
 const LEVEL = 0.005;

@@ -1,24 +1,23 @@
-import type { GameEvent, Simulation } from '../../../../core/arena.js';
+import type { GameEvent } from '../../../../core/arena.js';
 import type { Figure } from '../../../../core/bodies/humanoid/figure.js';
-import { isDown } from '../../../../core/bodies/humanoid/footing.js';
 import { asFaced, headingOf } from '../../../../core/bodies/humanoid/heading.js';
 import { FRAMES_SIZE } from '../../../../core/bodies/humanoid/kinematics.js';
 import { MOTION } from '../../../../core/bodies/humanoid/poses.js';
 import { observeBody } from '../../../../core/bodies/humanoid/proprioception.js';
 import { CONTROL_SECONDS, stepsIn } from '../../../../core/bodies/humanoid/rig.js';
-import { POSE } from '../../../../core/bodies/humanoid/skeleton.js';
 import type { Ball } from '../../rules/ball.js';
 import { storeLevel } from '../../rules/observation.js';
 import { footballOptions, type FootballOptions } from '../../rules/options.js';
 import type { Pitch } from '../../rules/pitch.js';
 import { FootballSimulation } from '../../rules/simulation.js';
-import { hashNumbers } from '../../../../core/math/hash.js';
 import { length2 } from '../../../../core/math/scalar.js';
 import { Vec3 } from '../../../../core/math/vec3.js';
 import { POSE_SIZE } from '../../../../core/scene.js';
 import { restoreFrom, snapshotOf } from '../../../../core/snapshot.js';
 import { DRILL_AT } from '../../skills/layout.js';
 import { rigFor } from '../../../humanoid/tasks/physics.js';
+import type { FootballGame } from '../game.js';
+import { gapToBall } from '../rewards.js';
 import type { Cues } from './cues.js';
 
 export type DrillOptions = Parameters<typeof rigFor>[0] & { seconds: number; giveUp?: boolean };
@@ -43,8 +42,8 @@ const vector = new Vec3();
 const turned = (given: Vec3): Vec3 => asFaced(given, forward, vector);
 
 /** One footballer, a ball and a target on the ground. */
-export class DrillGame implements Simulation {
-  readonly events: readonly GameEvent[] = [];
+export class DrillGame implements FootballGame {
+  readonly stepSeconds = CONTROL_SECONDS;
   readonly play: FootballSimulation;
   readonly pitch: Pitch;
   readonly body: Figure;
@@ -84,6 +83,10 @@ export class DrillGame implements Simulation {
     return this.play.score;
   }
 
+  get events(): readonly GameEvent[] {
+    return this.play.events;
+  }
+
   get finished(): boolean {
     return this.state.steps >= this.lastStep;
   }
@@ -118,7 +121,7 @@ export class DrillGame implements Simulation {
   }
 
   get gapToBall(): number {
-    return length2(this.ball.position.x - this.body.pose[0], this.ball.position.z - this.body.pose[2]);
+    return gapToBall(this, 0);
   }
 
   /** Over the ground, from the target. */
@@ -170,7 +173,7 @@ export class DrillGame implements Simulation {
     this.aim();
     if (this.touches > 0) state.stepsSinceTouch++;
     state.nearestToPlayer = Math.min(state.nearestToPlayer, this.gapToBall);
-    state.hasFallen ||= isDown(this.body);
+    state.hasFallen ||= this.play.hasFallen(0);
     state.nearest = Math.min(state.nearest, this.ballDistance);
     if (++state.steps <= GRACE_STEPS) return;
     state.sums.steps++;
@@ -191,9 +194,7 @@ export class DrillGame implements Simulation {
 
   /** The player, the ball and then the target. */
   poses(into: Float32Array): void {
-    into.set(this.body.frames);
-    this.ball.position.store(into, FRAMES_SIZE);
-    this.ball.rotation.store(into, FRAMES_SIZE + POSE.rotation);
+    this.play.poses(into);
     into.set([this.target.x, 0, this.target.z, 0, 0, 0, 1], FRAMES_SIZE + POSE_SIZE);
   }
 
@@ -202,8 +203,7 @@ export class DrillGame implements Simulation {
   }
 
   hash(): string {
-    const { x, y, z } = this.ball.position;
-    return hashNumbers(this.body.frames, this.body.motion, Float64Array.of(x, y, z, this.state.steps));
+    return this.play.hash();
   }
 
   snapshot(): Uint8Array {

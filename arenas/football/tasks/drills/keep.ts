@@ -2,7 +2,7 @@ import { Vec3 } from '../../../../core/math/vec3.js';
 import { BALL_RADIUS } from '../../rules/ball.js';
 import type { Drill } from './drill.js';
 import type { DrillGame } from './game.js';
-import { liftFor, nearestOnPath, ROLL } from './rolling.js';
+import { liftFor, nearestOnPath, ROLL } from '../rolling.js';
 import { anyWay, standFacing, type DrillStart } from './starts.js';
 
 const WIDEST = (35 * Math.PI) / 180;

@@ -1,7 +1,7 @@
 import { Vec3 } from '../../../../core/math/vec3.js';
 import type { Drill } from './drill.js';
 import type { DrillGame } from './game.js';
-import { launchFor, nearestOnPath } from './rolling.js';
+import { launchFor, nearestOnPath } from '../rolling.js';
 import { anyWay, standFacing, type DrillStart } from './starts.js';
 
 /** The ball rolls from 5 to 10 m away, to pass within 1.5 m at 2.5 to 5 m/s. */

@@ -1,14 +1,16 @@
-import { HEAD_HEIGHT, isDown, isStanding } from '../../../../core/bodies/humanoid/footing.js';
+// The rewards that need a target, which only a drill has.
 import { headingOf } from '../../../../core/bodies/humanoid/heading.js';
-import { MOTION, STANDING_HEAD_HEIGHT } from '../../../../core/bodies/humanoid/poses.js';
+import { MOTION } from '../../../../core/bodies/humanoid/poses.js';
 import type { DrillGame } from './game.js';
 import { CONTROL_SECONDS } from '../../../../core/bodies/humanoid/rig.js';
 import { Vec3 } from '../../../../core/math/vec3.js';
 import { nearness } from '../../../humanoid/tasks/rewards.js';
 import type { Reward } from '../../../../training/tasks/task.js';
-import { ENOUGH_PACE, nearestOnPath, NUDGE_AHEAD, ROLL } from './rolling.js';
-import { BEHIND, towardsStance } from './stance.js';
+import { ENOUGH_PACE, nearestOnPath, NUDGE_AHEAD, ROLL } from '../rolling.js';
+import { rewards as shared, speedToStrike } from '../rewards.js';
 
+/** In metres: how far behind the ball a player stands to play it. */
+const STANCE = 0.45;
 /** In m/s for each metre, and in m/s: how fast a gap to the target is best closed. */
 const CLOSING = { player: { gain: 1, most: 4 }, ball: { gain: 0.7, most: 2.5 } };
 
@@ -19,7 +21,6 @@ function level(given: Vec3): Vec3 {
   return given;
 }
 
-const placeOf = ({ body }: DrillGame, into: Vec3): Vec3 => level(into.load(body.pose));
 const velocityOf = ({ body }: DrillGame, into: Vec3): Vec3 => level(into.load(body.motion, MOTION.velocity));
 const ballToTarget = ({ ball, target }: DrillGame, into: Vec3): Vec3 =>
   level(into.copy(target).subtract(ball.position));
@@ -31,19 +32,9 @@ function keepingUp(game: DrillGame, { gain, most }: { gain: number; most: number
 }
 
 function pursuit(game: DrillGame): Vec3 {
-  wanted.copy(game.target).subtract(placeOf(game, vector));
+  wanted.copy(game.target).subtract(game.place);
   return keepingUp(game, CLOSING.player);
 }
-
-/** 1 in each step that it is down. Give it a negative weight. */
-const down: Reward<DrillGame> = ({ body }) => Number(isDown(body));
-
-/** In each step that it is not standing: 1.5 flat on the ground, and less as its head rises. A cost too. */
-const low: Reward<DrillGame> = ({ body }) =>
-  isStanding(body) ? 0 : 1.5 - body.frames[HEAD_HEIGHT] / STANDING_HEAD_HEIGHT;
-
-/** 1 at the episode's first fall. */
-const fall: Reward<DrillGame> = { changeIn: ({ state }) => Number(state.hasFallen) };
 
 const atTarget: Reward<DrillGame> = (game) => nearness(game.playerDistance, 0.8);
 
@@ -87,13 +78,9 @@ const wayOf = (game: DrillGame): Vec3 =>
 /** It is earned at the touch, and not as the ball rolls. */
 const weight: Reward<DrillGame> = { changeIn: (game) => -shortfall(game).length() };
 
-/** From the player to its place behind the ball, as the ball should go. */
-function toStance(game: DrillGame): number {
-  const way = wayOf(game);
-  return level(placeOf(game, vector).subtract(game.ball.position).add(way, BEHIND)).length();
-}
-
-const behindBall: Reward<DrillGame> = (game) => nearness(toStance(game), 0.8);
+/** How near it is to its place behind the ball, as the ball should go. */
+const behindBall: Reward<DrillGame> = (game) =>
+  nearness(level(wanted.copy(game.place).subtract(game.ball.position).add(wayOf(game), STANCE)).length(), 0.8);
 
 /** How far it faces the ball, from -1 to 1. */
 const watching: Reward<DrillGame> = ({ facingBall }) => facingBall;
@@ -102,8 +89,7 @@ const watching: Reward<DrillGame> = ({ facingBall }) => facingBall;
 const approach: Reward<DrillGame> = (game) => {
   const way = wayOf(game);
   if (game.ball.velocity.dot(way) > CLOSING.ball.most) return 0;
-  const gap = level(wanted.copy(game.ball.position).subtract(placeOf(game, vector)));
-  return Math.min(CLOSING.ball.most, towardsStance(gap, way).dot(velocityOf(game, vector)));
+  return Math.min(CLOSING.ball.most, speedToStrike(game, 0, game.ball.position, way));
 };
 
 /** How near to the target the ball would pass if it were left to roll. */
@@ -124,9 +110,7 @@ const power: Reward<DrillGame> = (game) =>
   Math.min(1, game.ball.velocity.dot(ballToTarget(game, line).normalise()) / ENOUGH_PACE);
 
 export const rewards = {
-  down,
-  low,
-  fall,
+  ...shared,
   atTarget,
   pace,
   facing,

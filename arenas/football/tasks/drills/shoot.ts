@@ -18,6 +18,7 @@ export const shoot: Drill = {
   hasGoals: true,
   heedsBall: true,
   heads: 'strike',
+  foresight: 1,
   target: ({ pitch }, into) => into.set(0, 0, pitch.halfLength),
   starts: {
     rules: shooting([6, 12], [0.6, 4], Math.PI),

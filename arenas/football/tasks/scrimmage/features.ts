@@ -1,7 +1,7 @@
 import { DRILL_AT, NEIGHBOUR_SIZE, SCRIMMAGE_AT, SCRIMMAGE_LAYOUTS } from '../../skills/layout.js';
 import { tf, type Tensor } from '../../../../training/engine/index.js';
 import { footworkWith, type Bearings } from '../drills/footwork.js';
-import { alongTheWay, columnsOf, dot, groundOf, SCALE, squashed } from '../drills/ground.js';
+import { alongTheWay, columnsOf, dot, groundOf, SCALE, squashed } from '../ground.js';
 import { ORDERS } from '../drills/orders.js';
 
 /** In metres: how far from the player another is felt, and from the ball; a telling lead in a race; and a long way. */

@@ -2,7 +2,7 @@
 import type { z } from 'zod';
 import { viewDrill, viewScrimmage } from '../../skills/view.js';
 import type { Arena, Setup } from '../../../../core/arena.js';
-import { stepsIn } from '../../../../core/bodies/humanoid/rig.js';
+import { CONTROL_SECONDS } from '../../../../core/bodies/humanoid/rig.js';
 import { SCRIMMAGE_LAYOUTS, SCRIMMAGE_OBSERVATION } from '../../skills/layout.js';
 import { DRILLS } from '../../skills/names.js';
 import { football } from '../../rules/arena.js';
@@ -11,44 +11,22 @@ import { FootballSimulation } from '../../rules/simulation.js';
 import { layOut } from '../../../../core/layout.js';
 import { Vec3 } from '../../../../core/math/vec3.js';
 import { physics, rigFor } from '../../../humanoid/tasks/physics.js';
-import { drivenOptions } from '../team/game.js';
-import { prospectOf } from './prospect.js';
+import { drivenOptions } from '../game.js';
 
 const options = drivenOptions.extend({ physics });
 type Options = z.output<typeof options>;
 
-/** A shot that is blocked within this is still its striker's doing. */
-const STEPS_TO_BLOCK = stepsIn(0.6);
 const SHOOT = DRILLS.indexOf('shoot');
 const STILL = new Vec3();
 
 export class Scrimmage extends FootballSimulation {
   readonly play = this;
-  /** By how much the first team's prospect grew in the last step. A goal is worth 1. */
-  gain = 0;
-  private readonly stepsSinceTouch = this.players.map(() => Infinity);
+  readonly stepSeconds = CONTROL_SECONDS;
   private readonly goal = new Vec3(0, 0, this.pitch.halfLength);
   private readonly seen = new Float32Array(layOut(observationFields(this.teams)).size);
 
   constructor(setup: Setup<Options>) {
     super(setup, { rig: rigFor(setup.options) });
-  }
-
-  /** Whether what the ball did in the last step was this player's doing. */
-  answersForBall(player: number): boolean {
-    const steps = this.stepsSinceTouch[player];
-    return steps < STEPS_TO_BLOCK || (steps < Infinity && this.stepsSinceTouch.every((others) => others >= steps));
-  }
-
-  override step(actions: Float32Array): void {
-    const { stepsSinceTouch, lastContact, score } = this;
-    if (lastContact.player < 0) stepsSinceTouch.fill(Infinity);
-    const [before, lead, { x, z }] = [prospectOf(this.ball, this.pitch), score[0] - score[1], lastContact];
-    super.step(actions);
-    this.gain = (score[0] - score[1] - lead || prospectOf(this.ball, this.pitch)) - before;
-    for (let player = 0; player < stepsSinceTouch.length; player++) stepsSinceTouch[player]++;
-    if (lastContact.player >= 0 && (lastContact.x !== x || lastContact.z !== z))
-      stepsSinceTouch[lastContact.player] = 0;
   }
 
   override observe(player: number, into: Float32Array, at: number): void {

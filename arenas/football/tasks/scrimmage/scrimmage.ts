@@ -1,11 +1,11 @@
 import { FORMATIONS } from '../../rules/formations.js';
 import { kickOffPose } from '../../rules/referee.js';
 import { defineTask, type Start } from '../../../../training/tasks/task.js';
-import { kickOff, looseBall } from '../team/starts.js';
+import { kickOff, looseBall } from '../starts.js';
 import { resultMetrics } from '../../../../training/tasks/whole-match.js';
 import { contest } from './features.js';
 import { scrimmageArena, type Scrimmage } from './game.js';
-import { rewards } from './rewards.js';
+import { rewards } from '../rewards.js';
 
 /** Each side's first player stands where it would at a kick-off of two a side, so that a duel can practise those. */
 const faceOff: Start<Scrimmage> = (game, random) => {

@@ -2,7 +2,7 @@ import { DRILLS } from '../../skills/names.js';
 import { OBSERVED } from '../../rules/observation.js';
 import { layOut, PAIR, type Placed } from '../../../../core/layout.js';
 import { tf, type Tensor } from '../../../../training/engine/index.js';
-import { alongTheWay, blend, columnsOf, dot, groundOf, squashed } from '../drills/ground.js';
+import { alongTheWay, blend, columnsOf, dot, groundOf, squashed } from '../ground.js';
 import type { FeatureSet } from '../../../../training/tasks/task.js';
 
 /** In metres: the lengths at which gaps are seen, how far from the ball a player can be sent, and how far an aim is. */

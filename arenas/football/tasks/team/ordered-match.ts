@@ -6,8 +6,8 @@ import { AtLevel, layersFor } from '../../../../training/tasks/at-level.js';
 import type { TaskSetup } from '../../../../training/tasks/task.js';
 import { football } from '../../rules/arena.js';
 import type { FootballSimulation } from '../../rules/simulation.js';
-import { frameOf, NOBODY } from '../../sketch/footage.js';
-import { drillController, type Drills } from '../../skills/controller.js';
+import { frameOf } from '../../dynamics/trajectory.js';
+import { drillController, ORDER_SECONDS, type Drills } from '../../skills/controller.js';
 import { loadDrills } from '../../skills/load-drills.js';
 
 type WithPriors = Drills & { readonly priors?: Model<'divergence'> };
@@ -25,27 +25,20 @@ async function withPriors(layer: Layer, original: string): Promise<WithPriors> {
 
 /** A real match at the level `drill`, which also keeps its trajectory and how unusual each order was. */
 export class OrderedMatch extends AtLevel<FootballSimulation> {
-  /** They stay NaN with drills that have no priors. */
+  /** For each player, in nats: from the latent that its last order led to, to that drill's prior. NaN with no priors. */
   readonly divergences = new Float32Array(this.play.players.length).fill(NaN);
-  readonly footage: Float32Array[] = [];
-  /** Who last met the ball in the latest step. */
-  private striker = NOBODY;
+  /** A frame for each step so far, to fit a dynamics model to. */
+  readonly trajectory: Float32Array[] = [];
+  readonly stepSeconds = ORDER_SECONDS;
 
   constructor(setup: TaskSetup) {
     super(football, 'drill', setup);
   }
 
-  get seconds(): number {
-    return Number(this.setup.options.seconds) - this.play.secondsLeft;
-  }
-
-  override async step(orders: Float32Array): Promise<void> {
-    const { play } = this;
+  override step(orders: Float32Array): Promise<void> {
     const isKickOff = this.events.some(({ type }) => type === 'goal');
-    this.footage.push(frameOf(play, orders, this.striker, isKickOff));
-    const { x, z } = play.lastContact;
-    await super.step(orders);
-    this.striker = play.lastContact.x === x && play.lastContact.z === z ? NOBODY : play.lastContact.player;
+    this.trajectory.push(frameOf(this.play, orders, isKickOff));
+    return super.step(orders);
   }
 
   protected override async controllerFor(seat: Seat, { drills }: Layers): Promise<Controller> {
@@ -58,9 +51,9 @@ export class OrderedMatch extends AtLevel<FootballSimulation> {
     return drillController(seat, {
       layouts,
       policy: async (views, actions) => {
-        if (priors && ordersSeen < this.footage.length)
+        if (priors && ordersSeen < this.trajectory.length)
           this.divergences.set((await priors.run({ observations: views })).divergence, seat.team * this.play.teams[0]);
-        ordersSeen = this.footage.length;
+        ordersSeen = this.trajectory.length;
         await policy(views, actions);
       },
     });

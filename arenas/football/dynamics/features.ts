@@ -1,14 +1,16 @@
-// What the sketch's network is told of one player. It is the same for a real player and a sketched one.
+// The dynamics model's features of one player. They are the same for a real player and a predicted one.
 import { ORDER_SECONDS } from '../skills/controller.js';
 import { asFaced } from '../../../core/bodies/humanoid/heading.js';
-import { DRILLS } from '../skills/names.js';
 import { clamp } from '../../../core/math/scalar.js';
 import { Vec3 } from '../../../core/math/vec3.js';
-import { SCALE, STEERING } from '../tasks/drills/ground.js';
-import type { PointPlayer } from './runner.js';
+import type { Surroundings } from '../tasks/drills/cues.js';
+import { ORDERS } from '../tasks/drills/orders.js';
+import { SCALE } from '../tasks/ground.js';
+import { steer } from '../tasks/steering.js';
+import type { PointPlayer } from './point-player.js';
 
 /** First come vectors over the ground, as x and z, and then numbers that a mirror leaves as they are. */
-export const SENSES = { vectors: 20, size: 62 };
+export const FEATURES = { vectors: 20, size: 62 };
 
 /** The share of a fading memory that each step replaces. */
 const FADING = 0.35;
@@ -17,7 +19,7 @@ const PERSONAL_SPACE = 1.3;
 /** In steps: the spans over which the time since something is felt. */
 const [MOMENT, WHILE] = [3, 12];
 
-export type SketchedBall = Readonly<Record<'position' | 'velocity', Vec3>>;
+type BallState = Surroundings['ball'];
 
 const [way, wanted, toBall, drift, gap, closing, vector] = Array.from({ length: 7 }, () => new Vec3());
 
@@ -28,22 +30,17 @@ const bell = (given: Vec3, width: number): number => 1 / (1 + (given.dot(given) 
 const nearestOn = (place: Vec3, velocity: Vec3, seconds: number): Vec3 =>
   vector.copy(place).add(velocity, clamp(-place.dot(velocity) / (velocity.dot(velocity) || 1), 0, seconds));
 
-/** The way that a runner is to send the ball. One that only follows knocks it the way that it faces. */
-export const wayOf = ({ drill, facing, target }: PointPlayer, ball: SketchedBall, into: Vec3): Vec3 =>
-  DRILLS[drill] === 'follow' ? into.copy(facing) : levelGap(ball.position, target, into).normalise();
+const playsBall = ({ drill }: PointPlayer): boolean => ORDERS[drill].heads !== 'target';
+
+/** The way that a player is to send the ball. One that only runs knocks it the way that it faces. */
+export const wayOf = (player: PointPlayer, ball: BallState, into: Vec3): Vec3 =>
+  playsBall(player) ? levelGap(ball.position, player.target, into).normalise() : into.copy(player.facing);
 
 /** With the ball, it is the point that the real encoders are shown. */
-function whereToHead({ drill, place, target }: PointPlayer): Vec3 {
-  if (DRILLS[drill] === 'follow') return levelGap(place, target, wanted);
-  const across = vector.set(way.z, 0, -way.x);
-  const cosine = toBall.dot(way) / (toBall.length() || 1);
-  const astray = clamp((1 - cosine) / STEERING.astray, 0, 1);
-  const detour = (toBall.dot(across) > 0 ? -1 : 1) * clamp(1 - 2 * STEERING.astray - cosine, 0, 1);
-  wanted.copy(toBall).add(way, (1 - astray) * STEERING.beyond - astray * STEERING.behind);
-  return wanted.add(across, detour * STEERING.beside);
-}
+const whereToHead = (player: PointPlayer): Vec3 =>
+  playsBall(player) ? steer(wanted.copy(toBall), way) : levelGap(player.place, player.target, wanted);
 
-/** One row of senses, as it is written. */
+/** One row of features, as it is written. */
 const row = {
   into: new Float32Array() as Float32Array,
   vectorsAt: 0,
@@ -60,37 +57,37 @@ const row = {
   },
 };
 
-/** Call it once a step, after the orders, since it also brings the runner's memories up to date. */
-export function sense(
-  runner: PointPlayer,
+/** Call it once a step, after the orders, since it also brings the player's memories up to date. */
+export function writeFeatures(
+  player: PointPlayer,
   all: readonly PointPlayer[],
-  ball: SketchedBall,
+  ball: BallState,
   into: Float32Array,
   at: number,
 ): void {
-  [row.into, row.vectorsAt, row.numbersAt] = [into, at, at + 2 * SENSES.vectors];
-  wayOf(runner, ball, way);
-  levelGap(runner.place, ball.position, toBall);
+  [row.into, row.vectorsAt, row.numbersAt] = [into, at, at + 2 * FEATURES.vectors];
+  wayOf(player, ball, way);
+  levelGap(player.place, ball.position, toBall);
   drift.set(ball.velocity.x, 0, ball.velocity.z);
-  senseItself(runner);
-  senseTheBall(runner, ball);
-  senseOthers(runner, all);
+  writeOwn(player);
+  writeBall(player, ball);
+  writeOthers(player, all);
 }
 
-function senseItself(runner: PointPlayer): void {
-  const { facing, velocity, wish, upsets, since, drill, isDown } = runner;
-  whereToHead(runner).scale(1 / Math.hypot(wanted.x, wanted.z, SCALE.near));
+function writeOwn(player: PointPlayer): void {
+  const { facing, velocity, wish, upsets, since, drill, isDown } = player;
+  whereToHead(player).scale(1 / Math.hypot(wanted.x, wanted.z, SCALE.near));
   const swerve = gap.copy(wanted).subtract(wish);
   upsets.swerves += FADING * (swerve.length() - upsets.swerves);
-  upsets.switches += FADING * (Number(drill !== runner.lastDrill) - upsets.switches);
+  upsets.switches += FADING * (Number(drill !== player.lastDrill) - upsets.switches);
   wish.add(swerve, FADING);
 
   row.vector(velocity, facing, SCALE.velocity);
-  row.vector(closing.copy(velocity).subtract(runner.earlierVelocity), facing, 1);
+  row.vector(closing.copy(velocity).subtract(player.earlierVelocity), facing, 1);
   row.vector(wanted, facing, 1);
   row.vector(wanted, facing, SCALE.way);
   row.vector(wish, facing, 1);
-  for (let other = 0; other < DRILLS.length; other++) row.number(drill === other);
+  for (let other = 0; other < ORDERS.length; other++) row.number(drill === other);
   row.number(velocity.length() / SCALE.velocity);
   row.number(upsets.swerves);
   row.number(upsets.switches);
@@ -100,8 +97,9 @@ function senseItself(runner: PointPlayer): void {
   row.number(!isDown && Math.exp(-since.footing / WHILE));
 }
 
-function senseTheBall({ facing, velocity, aim, drill, since, target }: PointPlayer, ball: SketchedBall): void {
-  const plays = DRILLS[drill] !== 'follow';
+function writeBall(player: PointPlayer, ball: BallState): void {
+  const { facing, velocity, aim, since, target } = player;
+  const plays = playsBall(player);
   const heed = plays ? 1 : bell(toBall, PERSONAL_SPACE);
   aim.add(gap.copy(way).scale(Number(plays)).subtract(aim), FADING);
   gap.copy(nearestOn(toBall, closing.copy(drift).subtract(velocity), ORDER_SECONDS));
@@ -123,12 +121,12 @@ function senseTheBall({ facing, velocity, aim, drill, since, target }: PointPlay
   row.number(plays && bell(levelGap(ball.position, target, gap), SCALE.far));
 }
 
-function senseOthers(runner: PointPlayer, all: readonly PointPlayer[]): void {
-  const { place, facing, velocity, upsets } = runner;
-  let [nearest, nearness, crowding] = [runner, 0, 0];
+function writeOthers(player: PointPlayer, all: readonly PointPlayer[]): void {
+  const { place, facing, velocity, upsets } = player;
+  let [nearest, nearness, crowding] = [player, 0, 0];
   const crowd = wanted.scale(0);
   for (const other of all) {
-    if (other === runner) continue;
+    if (other === player) continue;
     const near = bell(levelGap(place, other.place, gap), PERSONAL_SPACE);
     crowding += near;
     crowd.add(gap, near);

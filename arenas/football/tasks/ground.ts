@@ -1,20 +1,12 @@
 // Vectors over the ground within a graph. Each is [x, z] in the player's frame, with a row for each player.
-import { tf, type Tensor } from '../../../../training/engine/index.js';
-import { picked, plain } from '../../../humanoid/tasks/columns.js';
+import { tf, type Tensor } from '../../../training/engine/index.js';
+import { picked, plain } from '../../humanoid/tasks/columns.js';
 
 /** In m and m/s: the lengths beyond which a vector is seen less and less to grow. */
 export const SCALE = { atFoot: 0.3, atFeet: 0.6, near: 2, far: 4, velocity: 3, way: 0.3 };
 /** The body's many features have a spread of 1. A few others need more, to be heard among them. */
 export const LOUDNESS = 3;
-/** In metres: how far beyond, behind and beside the ball a player is sent, as it is lined up, astray or in the way. */
-export const STEERING = {
-  beyond: 0.5,
-  behind: 0.8,
-  beside: 0.9,
-  /** As a player's bearing from the ball leaves the line, its cosine falls by this much before it counts as astray. */
-  astray: 0.25,
-};
-const QUARTER_TURN = [
+export const QUARTER_TURN = [
   [0, -1],
   [1, 0],
 ];
@@ -26,7 +18,6 @@ export const groundOf = (observations: Tensor, at: number): Tensor =>
   picked(tf, columnsOf(observations, at, 3), [0, 2].map(plain));
 
 export const dot = (one: Tensor, other: Tensor): Tensor => tf.sum(tf.mul(one, other), 1, true);
-const share = (amount: Tensor): Tensor => tf.clipByValue(amount, 0, 1);
 
 /** `first` where `which` is 0, and `second` where it is 1. */
 export const blend = (which: Tensor, first: Tensor, second: Tensor): Tensor =>
@@ -39,20 +30,3 @@ export const squashed = (vectors: Tensor, scale: number): Tensor =>
 /** As it would be if the player faced along `way`. */
 export const alongTheWay = (way: Tensor, vectors: Tensor): Tensor =>
   tf.concat([dot(tf.matMul(way, QUARTER_TURN), vectors), dot(way, vectors)], 1);
-
-/** Where to head, to come round behind the ball and then run through it along `way`. */
-export function steering(ball: Tensor, way: Tensor): { point: Tensor; drive: Tensor } {
-  const across = tf.matMul(way, QUARTER_TURN);
-  const bearing = squashed(ball, SCALE.way / 10);
-  const cosine = dot(bearing, squashed(way, SCALE.way / 10));
-  const astray = share(tf.div(tf.sub(1, cosine), STEERING.astray));
-  const drive = tf.mul(way, tf.sub(1, astray));
-  const side = tf.sub(1, tf.mul(tf.step(dot(bearing, across)), 2));
-  const detour = tf.mul(across, tf.mul(side, share(tf.sub(1 - 2 * STEERING.astray, cosine))));
-  const moves = [
-    tf.mul(drive, STEERING.beyond),
-    tf.mul(tf.mul(way, astray), -STEERING.behind),
-    tf.mul(detour, STEERING.beside),
-  ];
-  return { point: moves.reduce((sum, move) => tf.add(sum, move), ball), drive };
-}

@@ -1,11 +1,11 @@
-import type { FootballSimulation } from '../../rules/simulation.js';
-import { Vec3 } from '../../../../core/math/vec3.js';
-import type { Start } from '../../../../training/tasks/task.js';
+import { Vec3 } from '../../../core/math/vec3.js';
+import type { Start } from '../../../training/tasks/task.js';
+import type { FootballGame } from './game.js';
 
 /** In m/s. */
 const LOOSE_BALL = 3;
 
-type MatchStart = Start<{ readonly play: Pick<FootballSimulation, 'pitch' | 'placeBall'> }>;
+type MatchStart = Start<FootballGame>;
 
 export const kickOff: MatchStart = () => {};
 

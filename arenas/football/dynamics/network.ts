@@ -1,4 +1,4 @@
-// From a player's senses to the chances of what befalls it in the next step. Each number has a logistic distribution.
+// The dynamics model: from a player's features to a distribution over its next step. Each number has a logistic distribution.
 import {
   BATCH,
   constants,
@@ -10,10 +10,10 @@ import {
   type Tensor,
   type Tensors,
 } from '../../../training/engine/index.js';
-import { SENSES } from './senses.js';
+import { FEATURES } from './features.js';
 
 /**
- * What befalls a player: the change in its velocity as it faces, its turn, whether it goes down or gets up, whether the
+ * A player's step: the change in its velocity as it faces, its turn, whether it goes down or gets up, whether the
  * ball meets it, and the ball's velocity after that, along its way.
  */
 export const OUTCOME = { velocity: 0, turn: 2, changesFooting: 3, metBall: 4, ball: 5, size: 7 };
@@ -23,7 +23,7 @@ const KINDS = 3;
 export const NOISE_SIZE = OUTCOME.size + KINDS;
 
 const HIDDEN = [96, 64];
-/** Most senses are small. */
+/** Most features are small. */
 const LOUDNESS = 2;
 /** In m/s: what an output of 1 is of the ball's velocity. */
 const BALL_SPEED = 3;
@@ -31,15 +31,15 @@ const BALL_SPEED = 3;
 const RARE = -3;
 const OUTPUTS = [3, 3, 2, KINDS, 2 * KINDS, 2 * KINDS];
 
-const network = mlp('sketch', [SENSES.size, ...HIDDEN, OUTPUTS.reduce((sum, size) => sum + size)], {
+const network = mlp('sketch', [FEATURES.size, ...HIDDEN, OUTPUTS.reduce((sum, size) => sum + size)], {
   activation: 'elu',
   outputGain: 0.3,
 });
 
 export const parameters: ParameterSet = network.parameters;
 
-function chancesOf(weights: Tensors, senses: Tensor): Record<string, Tensor> {
-  const outputs = network.apply(weights, tf.mul(senses, LOUDNESS));
+function chancesOf(weights: Tensors, features: Tensor): Record<string, Tensor> {
+  const outputs = network.apply(weights, tf.mul(features, LOUDNESS));
   const [move, moveLogScale, events, kinds, ball, ballLogScale] = tf.split(outputs, OUTPUTS, 1);
   const perKind = (pairs: Tensor): Tensor => tf.reshape(pairs, [-1, KINDS, 2]);
   return {
@@ -52,21 +52,23 @@ function chancesOf(weights: Tensors, senses: Tensor): Record<string, Tensor> {
   };
 }
 
-/** The negative logarithm of the density. */
-function surprise(value: Tensor, mean: Tensor, logScale: Tensor): Tensor {
+function negativeLogLikelihood(value: Tensor, mean: Tensor, logScale: Tensor): Tensor {
   const gap = tf.mul(tf.sub(value, mean), tf.exp(tf.neg(logScale)));
   return tf.add(tf.add(tf.softplus(gap), tf.softplus(tf.neg(gap))), logScale);
 }
 
-/** In nats a step: how surprised it is by real outcomes, in all and in each part. */
-export function sketchLoss(weights: Tensors, { senses, outcomes }: Tensors<'senses' | 'outcomes'>): Tensors<'loss'> {
-  const chances = chancesOf(weights, senses);
+/** In nats a step: the negative log-likelihood of real outcomes, in all and in each part. */
+export function dynamicsLoss(
+  weights: Tensors,
+  { features, outcomes }: Tensors<'features' | 'outcomes'>,
+): Tensors<'loss'> {
+  const chances = chancesOf(weights, features);
   const [move, events, ball] = tf.split(outcomes, [3, 2, 2], 1);
   const [footing, contact] = tf.split(tf.sub(tf.softplus(chances.events), tf.mul(events, chances.events)), 2, 1);
-  const byKind = tf.sum(surprise(tf.reshape(ball, [-1, 1, 2]), chances.ball, chances.ballLogScale), 2);
+  const byKind = tf.sum(negativeLogLikelihood(tf.reshape(ball, [-1, 1, 2]), chances.ball, chances.ballLogScale), 2);
   const ofBall = tf.neg(tf.logSumExp(tf.sub(tf.logSoftmax(chances.kinds), byKind), 1, true));
   const parts = {
-    motion: tf.mean(tf.sum(surprise(move, chances.move, chances.moveLogScale), 1)),
+    motion: tf.mean(tf.sum(negativeLogLikelihood(move, chances.move, chances.moveLogScale), 1)),
     footing: tf.mean(footing),
     contact: tf.mean(contact),
     ball: tf.mean(tf.mul(ofBall, tf.slice(events, [0, 1], [-1, 1]))),
@@ -74,10 +76,10 @@ export function sketchLoss(weights: Tensors, { senses, outcomes }: Tensors<'sens
   return { ...parts, loss: Object.values(parts).reduce((sum, part) => tf.add(sum, part)) };
 }
 
-/** The ONNX file that draws `outcomes` from `senses` and `noise`, which lies strictly between 0 and 1. */
-export const exportSketch = (arrays: Arrays): Uint8Array =>
-  exportOnnx({ senses: [BATCH, SENSES.size], noise: [BATCH, NOISE_SIZE] }, ({ senses, noise }) => {
-    const chances = chancesOf(constants(parameters, arrays), senses);
+/** The ONNX file that draws `outcomes` from the features, as `senses`, and from `noise`, which lies strictly between 0 and 1. */
+export const exportDynamics = (arrays: Arrays): Uint8Array =>
+  exportOnnx({ senses: [BATCH, FEATURES.size], noise: [BATCH, NOISE_SIZE] }, ({ senses: features, noise }) => {
+    const chances = chancesOf(constants(parameters, arrays), features);
     const [uniform, ofKind] = tf.split(noise, [OUTCOME.size, KINDS], 1);
     const [move, events, ball] = tf.split(tf.log(tf.div(uniform, tf.sub(1, uniform))), [3, 2, 2], 1);
     // The Gumbel-max trick.

@@ -1,7 +1,7 @@
 // Where a ball will go.
-import { clamp } from '../../../../core/math/scalar.js';
-import { Vec3 } from '../../../../core/math/vec3.js';
-import type { Surroundings } from './cues.js';
+import { clamp } from '../../../core/math/scalar.js';
+import { Vec3 } from '../../../core/math/vec3.js';
+import type { Surroundings } from './drills/cues.js';
 
 /** In m/s. A ball this fast has all the pace that a kick needs. */
 export const ENOUGH_PACE = 7;

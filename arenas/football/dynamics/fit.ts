@@ -1,7 +1,5 @@
-// The algorithm that leaves the policy as it is. It watches it play real matches, and fits a sketch to those.
+// The algorithm that leaves the policy as it is. It watches it play real matches, and fits a dynamics model to those.
 import { z } from 'zod';
-import { teamsOf } from '../rules/options.js';
-import { pitchOf } from '../rules/pitch.js';
 import { InputError } from '../../../core/errors.js';
 import type { ModelAlgorithm, ModelTrainer } from '../../../training/algorithms/algorithm.js';
 import { gather } from '../../../training/algorithms/fitter.js';
@@ -10,9 +8,9 @@ import { meansOf } from '../../../training/environment/evaluate.js';
 import { requireFinite } from '../../../training/rollouts/rollout.js';
 import { schedule, scheduled, section } from '../../../training/settings.js';
 import { teamArena, teamOptions } from '../tasks/team/game.js';
-import { examplesIn } from './footage.js';
-import { exportSketch, OUTCOME, parameters, sketchLoss } from './network.js';
-import { SENSES } from './senses.js';
+import { examplesIn } from './trajectory.js';
+import { exportDynamics, OUTCOME, parameters, dynamicsLoss } from './network.js';
+import { FEATURES } from './features.js';
 
 const settings = section({
   updates: z.int().min(1).max(100_000).default(600),
@@ -23,7 +21,7 @@ const settings = section({
 const MINIBATCH = 2048;
 /** What a mirror turns round. */
 const SIDEWAYS = {
-  senses: Array.from({ length: SENSES.vectors }, (_, vector) => 2 * vector),
+  features: Array.from({ length: FEATURES.vectors }, (_, vector) => 2 * vector),
   outcomes: [OUTCOME.velocity, OUTCOME.turn, OUTCOME.ball],
 };
 
@@ -46,15 +44,15 @@ export const survey: ModelAlgorithm<typeof settings> = {
       parameters,
       seed,
       adam: { muon: true, weightDecay: decay, maxGradientNorm: 5 },
-      batch: { senses: [MINIBATCH, SENSES.size], outcomes: [MINIBATCH, OUTCOME.size] },
-      loss: (weights, { senses, outcomes }) =>
-        sketchLoss(weights, {
-          senses: halfMirrored(senses, SIDEWAYS.senses),
+      batch: { features: [MINIBATCH, FEATURES.size], outcomes: [MINIBATCH, OUTCOME.size] },
+      loss: (weights, { features, outcomes }) =>
+        dynamicsLoss(weights, {
+          features: halfMirrored(features, SIDEWAYS.features),
           outcomes: halfMirrored(outcomes, SIDEWAYS.outcomes),
         }),
     });
     const batch = {
-      senses: new Float32Array(MINIBATCH * SENSES.size),
+      features: new Float32Array(MINIBATCH * FEATURES.size),
       outcomes: new Float32Array(MINIBATCH * OUTCOME.size),
     };
     const actor = actorOf();
@@ -63,11 +61,11 @@ export const survey: ModelAlgorithm<typeof settings> = {
     const iterate: ModelTrainer['iterate'] = async ({ collect, progress, random }) => {
       const { episodes, rewards } = await collect({ actor, horizon: task.maxSteps });
       matches.state = [...matches.state, ...episodes.map(({ trajectory }) => trajectory!)];
-      const { senses, outcomes } = examplesIn(matches.state, pitchOf(options), teamsOf(options)[0]);
+      const { features, outcomes } = examplesIn(matches.state, options);
       const reports = [];
       for (let update = 0; update < updates; update++) {
         const rows = new Uint32Array(MINIBATCH).map(() => random.below(outcomes.length / OUTCOME.size));
-        gather(senses, rows, batch.senses);
+        gather(features, rows, batch.features);
         gather(outcomes, rows, batch.outcomes);
         // The last iteration is not known beforehand, so each one cools down.
         const rate = scheduled(learningRate, progress) * (1 - update / updates);
@@ -78,7 +76,7 @@ export const survey: ModelAlgorithm<typeof settings> = {
     return {
       iterate,
       parts: { learner, matches },
-      models: () => ({ sketch: exportSketch(learner.weights) }),
+      models: () => ({ sketch: exportDynamics(learner.weights) }),
       dispose: () => learner.dispose(),
     };
   },

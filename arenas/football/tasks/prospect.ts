@@ -1,8 +1,8 @@
 // A guess at how much likelier the first team is to score next than the second, from the ball alone.
-import { BALL_RADIUS, type Ball } from '../../rules/ball.js';
-import { type Pitch } from '../../rules/pitch.js';
-import { clamp } from '../../../../core/math/scalar.js';
-import { ROLL } from '../drills/rolling.js';
+import { BALL_RADIUS, type Ball } from '../rules/ball.js';
+import type { Pitch } from '../rules/pitch.js';
+import { clamp } from '../../../core/math/scalar.js';
+import { ROLL } from './rolling.js';
 
 /** What a ball at rest is worth for lying on the goal line, and for the goal filling its whole view. */
 const WORTH = { upfield: 0.35, view: 0.5 };

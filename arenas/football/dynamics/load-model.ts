@@ -4,28 +4,29 @@ import { loadModel } from '../../../agents/onnx/model.js';
 import { shippedBuilds } from '../../../agents/onnx/shipped.js';
 import { football } from '../rules/arena.js';
 import { InputError } from '../../../core/errors.js';
-import type { TeamOptions } from '../tasks/team/game.js';
 
-export type Fate = (
+export type ModelOptions = { readonly sketch?: string };
+
+type Predict = (
   inputs: Record<'senses' | 'noise', Float32Array>,
 ) => Promise<Readonly<Record<'outcomes', Float32Array>>>;
 
 /** By the options that a set of games shares. */
-const fates = new WeakMap<TeamOptions, Promise<Fate>>();
+const loaded = new WeakMap<ModelOptions, Promise<Predict>>();
 
 /** The network in the build that the option `sketch` names, or else in the shipped `champion`. */
-export function sketchIn({ sketch: folder = shippedBuilds(football.id).champion }: TeamOptions): Uint8Array {
+export function dynamicsIn({ sketch: folder = shippedBuilds(football.id).champion }: ModelOptions): Uint8Array {
   const { sketch } = readBuild(folder).models;
   if (!sketch)
     throw new InputError(`The build in ${folder} holds no sketch. A stage of the algorithm survey makes one.`);
   return sketch;
 }
 
-export function loadFate(options: TeamOptions): Promise<Fate> {
-  if (!fates.has(options))
-    fates.set(
+export function loadDynamics(options: ModelOptions): Promise<Predict> {
+  if (!loaded.has(options))
+    loaded.set(
       options,
-      loadModel<'outcomes'>(sketchIn(options)).then(({ run }) => inBatches(run)),
+      loadModel<'outcomes'>(dynamicsIn(options)).then(({ run }) => inBatches(run)),
     );
-  return fates.get(options)!;
+  return loaded.get(options)!;
 }
