@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Options } from '../arena.js';
 import { describeUnknown } from '../errors.js';
 import { length2 } from '../math/scalar.js';
+import { cos } from '../math/trig.js';
 import { mapping } from '../options.js';
 import type { Footprint, Placement, Staging } from './staging.js';
 
@@ -79,7 +80,7 @@ interface Area {
 function areaOf(path: Problem['path'], { x, z, heading }: Ranges, { radius, reach = 0 }: Footprint): Area {
   const widened = ([least, most]: Range, axis: number): Range => {
     const [from, to] = heading.map((degrees) => (degrees - axis) / 180);
-    const alongAxis = (halfTurns: number): number => Math.abs(Math.cos(Math.PI * halfTurns));
+    const alongAxis = (halfTurns: number): number => Math.abs(cos(Math.PI * halfTurns));
     const extra = reach * (Math.ceil(from) <= to ? 1 : Math.max(alongAxis(from), alongAxis(to)));
     return [least - extra, most + extra];
   };
