@@ -1,10 +1,10 @@
 game: racing
-about: Pass a slower car from its slipstream, cleanly
+about: Pass a car from its slipstream, cleanly
 seconds: 30
 options: { track: harbour }
 players:
-  - { x: [-3, 3], z: [0, 10], speed: [42, 46] }
+  - { x: [-3, 3], z: [0, 10], speed: [26, 30] }
 opponents:
-  - { x: [-3, 3], z: [30, 40], speed: [32, 36] }
+  - { x: [-3, 3], z: [25, 35], speed: [26, 30] }
 success: ahead
 failure: [offCourse, atFault]
