@@ -32,7 +32,7 @@ export interface Game {
   readonly levels?: Readonly<Record<string, Level>>;
   /** Each gives a `Task`, whose name is then `GAME/NAME`. */
   readonly tasks?: Readonly<Record<string, Lazy<object>>>;
-  /** Where a scenario is the task, the first of these that has all the given options plays it. By default, a whole match. */
+  /** Where a scenario is the task, the first of these (`GAME` or `GAME/NAME`) that has all the given options plays it. */
   readonly scenarioTasks?: readonly string[];
 }
 

@@ -113,7 +113,9 @@ async function taskFor(name: string, options: Options = {}): Promise<string> {
   if (!isScenario(name)) return name;
   const file = openScenario(name);
   const { id } = await arenaOfScenario(file);
-  const candidates = (isModule(file.game) ? undefined : manifestOf(id)?.scenarioTasks) ?? [file.game];
+  const names = manifestOf(id)?.scenarioTasks ?? [gameOf(id)];
+  // The tasks of a user's game are found through its module.
+  const candidates = names.map((each) => (isModule(file.game) ? file.game + each.slice(gameOf(id).length) : each));
   for (const candidate of candidates) {
     const { shape } = (await arenaOf(await loadTask(candidate))).options;
     if (Object.keys(options).every((option) => option in shape)) return candidate;
