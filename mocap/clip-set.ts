@@ -4,7 +4,7 @@ import { dirname, join, parse } from 'node:path';
 import { InputError, isInputError } from '../core/errors.js';
 import { isClipFile, readClipFile } from './clip-file.js';
 import { frameCount, type Clip } from './clip.js';
-import { findMotionFiles, type FoundFile, type RefusedFile } from './find-files.js';
+import { findMotionFiles, type FoundFile } from './find-files.js';
 import { ASSUMED_FPS } from './formats/amc.js';
 import { formatOf, isNamedAfter, skeletonsIn } from './formats/read.js';
 import { importFile, type ImportOptions } from './import-file.js';

@@ -10,7 +10,6 @@ import { withAssets } from '../match/assets.js';
 import { isArenaModule } from '../match/load-arena.js';
 import {
   openLocalVenue,
-  type Conditions,
   type ConditionsRequest,
   type MatchRequest,
   type Venue,
