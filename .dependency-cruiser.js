@@ -29,10 +29,28 @@ export default {
       to: { path: '^(?!spectator/|node_modules/)', dependencyTypesNot: ['type-only'] },
     },
     {
-      name: 'no-game-in-the-spine',
+      name: 'generic-layers-import-no-game',
       severity: 'error',
-      from: { path: '^(server|cli|spectator)/' },
-      to: { path: '/(hockey|football|drills|racing|battle|terrain|maze)/' },
+      from: { path: '^(core|mocap|agents|server|training|spectator|cli)/' },
+      to: { path: '^arenas/' },
+    },
+    {
+      name: 'agents-server-and-training-import-no-body',
+      severity: 'error',
+      from: { path: '^(agents|server|training)/' },
+      to: { path: '^core/bodies/' },
+    },
+    {
+      name: 'a-game-imports-no-other-game',
+      severity: 'error',
+      from: { path: '^arenas/([^/]+)/' },
+      to: { path: '^arenas/', pathNot: '^arenas/($1|humanoid)/' },
+    },
+    {
+      name: 'rules-import-only-core',
+      severity: 'error',
+      from: { path: '^arenas/([^/]+)/rules/' },
+      to: { pathNot: '^(core/(?!node/)|arenas/($1|humanoid)/rules/|node_modules/)', dependencyTypesNot: ['core'] },
     },
     {
       name: 'arenas-do-no-io',
@@ -45,15 +63,11 @@ export default {
     only('tfjs-stays-in-the-engine', 'training/engine/', '@tensorflow'),
     only('bullmq-stays-in-the-queue', 'server/queue/', 'bullmq'),
     only('colyseus-stays-in-rooms', 'server/rooms/|spectator/', '@colyseus'),
-    {
-      name: 'no-cycles',
-      severity: 'error',
-      from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
-    },
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
   ],
   options: {
-    doNotFollow: { path: 'node_modules' },
+    // "#games" leads into dist/, to the list of manifests. It is how the generic layers find a game by name.
+    doNotFollow: { path: 'node_modules|^dist/' },
     tsPreCompilationDeps: true,
     tsConfig: { fileName: 'tsconfig.json' },
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },

@@ -1,5 +1,3 @@
-import type { Options, Simulation } from '../arena.js';
-
 /** Where a player or the ball starts, in metres, radians and m/s. A heading of 0 is along +z, and a quarter turn is along +x. */
 export interface Placement {
   readonly x: number;
@@ -21,7 +19,7 @@ export interface Footprint {
 }
 
 /** What a game tells scenarios: what can be placed, where that is legal, and what may end an episode. */
-export interface Staging<GameOptions extends Options = Options, Game = Simulation> {
+export interface Staging<GameOptions = Record<string, unknown>, Game = object> {
   /** For messages, as in "the pitch". */
   readonly ground: string;
   /** How many metres a point lies inside the ground. It is negative outside. */
@@ -38,7 +36,7 @@ export interface Staging<GameOptions extends Options = Options, Game = Simulatio
 }
 
 /** The same staging, for a game that holds the staged one. */
-export const stagingIn = <GameOptions extends Options, Inner, Outer>(
+export const stagingIn = <GameOptions, Inner, Outer>(
   staging: Staging<GameOptions, Inner>,
   innerOf: (game: Outer) => Inner,
 ): Staging<GameOptions, Outer> => ({

@@ -1,5 +1,5 @@
 import { STICK } from '../../../core/controls.js';
-import { DRILLS, type DrillName } from '../skills/names.js';
+import { DRILLS, type DrillName } from './drill-names.js';
 import type { Control, Scene } from '../../../core/scene.js';
 import { attackSign } from './pitch.js';
 

@@ -2,14 +2,17 @@ import { MOTION, standingPose } from '../../../core/bodies/humanoid/poses.js';
 import { cos, sin } from '../../../core/math/trig.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import type { Placement, Staging } from '../../../core/scenario/staging.js';
-import { BALL_RADIUS } from './ball.js';
+import { BALL_RADIUS, type Ball } from './ball.js';
 import type { FootballOptions } from './options.js';
-import type { FootballSimulation } from './simulation.js';
 
-export type StagedPlay = Pick<
-  FootballSimulation,
-  'score' | 'ball' | 'lastContact' | 'teams' | 'placePlayer' | 'placeBall'
->;
+export interface StagedPlay {
+  readonly score: readonly number[];
+  readonly teams: readonly number[];
+  readonly ball: Ball;
+  readonly lastContact: { readonly player: number };
+  placePlayer(player: number, pose: ArrayLike<number>, motion: ArrayLike<number>): void;
+  placeBall(position: Vec3, velocity: Vec3): void;
+}
 
 /** In m/s. A ball that an opponent has only deflected, and that rolls on towards their goal this fast, is not lost. */
 const ROLLING_ON = 1;

@@ -1,5 +1,4 @@
-export const DRILLS = ['follow', 'dribble', 'kick', 'shoot'] as const;
-export type DrillName = (typeof DRILLS)[number];
+export { DRILLS, type DrillName } from '../rules/drill-names.js';
 
 /** They change whenever the body, the ball or their physics does. */
 export const DRILL_ID = 'drill-v1';

@@ -1,14 +1,20 @@
 import { KART_MODELS, KART_OUTLINE } from '../../../core/bodies/kart-model.js';
 import { cos, sin } from '../../../core/math/trig.js';
 import type { Staging } from '../../../core/scenario/staging.js';
+import type { Ice } from './items.js';
 import type { HockeyOptions } from './options.js';
 import { distanceToBoards, PUCK, PUCK_TOP_SPEED } from './rink.js';
-import type { HockeySimulation } from './simulation.js';
+
+interface StagedIce extends Ice {
+  readonly score: readonly number[];
+  readonly possessor?: number;
+  placePuck(x: number, z: number, vx: number, vz: number): void;
+}
 
 /** In m/s. A puck that an opponent has only deflected, and that slides on towards their end this fast, is not lost. */
 const SLIDING_ON = 2;
 
-export const staging: Staging<HockeyOptions, HockeySimulation> = {
+export const staging: Staging<HockeyOptions, StagedIce> = {
   ground: 'the rink',
   clearance: distanceToBoards,
   player: { radius: KART_OUTLINE.halfWidth, reach: KART_OUTLINE.halfLength, topSpeed: KART_MODELS.heavy.topSpeed },

@@ -6,7 +6,11 @@ import { circuitOf } from './circuit/catalogue.js';
 import { Section } from './circuit/circuit.js';
 import type { Entry } from './entry.js';
 import type { RacingOptions } from './options.js';
-import type { Race } from './simulation.js';
+
+interface Race {
+  readonly entries: readonly Entry[];
+  place(player: number, station: number, offset: number, angle: number, speed: number): void;
+}
 
 /** How far before the line a car may start. The lap's end stops as far short, so that no two stations are one place. */
 const RUN_UP = 100;
