@@ -42,4 +42,5 @@ export default defineGame({
   },
   bots: { greedy: { level: 'compass', load: () => greedy } },
   tasks: { collect: () => collect },
+  scenarioTasks: ['coin-chase/collect'],
 });

@@ -31,6 +31,7 @@ const manifestSchema = z.strictObject({
     }),
   ),
   tasks: byName(load),
+  scenarioTasks: z.array(z.string()).min(1).optional(),
 });
 
 /** The default export of a user's module: a manifest, which is then known by its ids, or else a bare arena. */

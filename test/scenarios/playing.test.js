@@ -199,6 +199,15 @@ test("a user's own game opts in", async () => {
   expect((await touchline(['arena', 'check', game, '--set', `scenario=${scenario}`, '--json'])).json.ok).toBe(true);
 });
 
+test("a user's manifest names the task that plays its scenarios, at its own level", async () => {
+  const places = { players: [{ x: 0, z: 0 }], opponents: [{ x: 3, z: 3 }], coin: { x: 0, z: 3 } };
+  const scenario = fileOf({ game: fromRoot('examples/coin-game.js'), ...places, success: 'coin' });
+  const flags = ['--episodes', 1, '--start', scenario, '--json'];
+  const { metrics } = (await touchline(['eval', scenario, 'greedy', ...flags])).json;
+  // Two periods of the level, of three steps each.
+  expect(metrics).toMatchObject({ success: 1, seconds: expect.closeTo(0.6) });
+});
+
 test('the example in the manual plays', async () => {
   const [, example] = /```yaml\n(.*?)```/s.exec(readFileSync(fromRoot('docs/scenarios.md'), 'utf8'));
   expect((await openTask({ task: scratch.write('example.yaml', example) })).options.players).toEqual([2, 1]);
