@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Address } from '../server/rooms/listen.js';
 import type { EvaluationRequest } from '../training/environment/evaluate.js';
-import type { FilmedEpisode } from '../training/environment/film.js';
+import type { PlayedEpisode } from '../training/environment/record-episode.js';
 import { addAddressFlags, optionsOf, repeated, scenarioFlag, seedFlag, setFlag, wholeNumber } from './flags.js';
 import { recordingPage, serveUntilInterrupted, startServer } from './hosting.js';
 import { replaySaver } from './match.js';
@@ -54,10 +54,10 @@ async function measure(task: string, agent: string, flags: EvalFlags, command: C
   if (flags.watch) await watch(request, Math.min(episodes, MAX_WATCHED), flags);
 }
 
-async function filmEpisode(request: EvaluationRequest, index: number): Promise<FilmedEpisode> {
+async function filmEpisode(request: EvaluationRequest, index: number): Promise<PlayedEpisode> {
   const { episodeIn } = await import('../training/environment/evaluate.js');
-  const { film } = await import('../training/environment/film.js');
-  return film(episodeIn(request, index));
+  const { recordEpisode } = await import('../training/environment/record-episode.js');
+  return recordEpisode(episodeIn(request, index));
 }
 
 /** Each episode is played again when somebody opens it. */

@@ -38,10 +38,15 @@ export function addRecord(program: Command): void {
     .option('--random-share <share>', 'the share of steps that get a random action instead', share, 0)
     .addOption(seedFlag())
     .addOption(setFlag('set an option of the task; repeat for more'))
-    .action(film);
+    .action(recordEpisodes);
 }
 
-async function film(task: string, agent: string, { set, ...flags }: RecordFlags, command: Command): Promise<void> {
+async function recordEpisodes(
+  task: string,
+  agent: string,
+  { set, ...flags }: RecordFlags,
+  command: Command,
+): Promise<void> {
   const { episodesIn } = await import('../training/world-model/recording/dataset.js');
   const { record } = await import('../training/world-model/recording/record.js');
   const { out, episodes } = flags;

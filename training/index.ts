@@ -4,6 +4,7 @@ import type { TrainOptions, TrainResult } from './runs/train.js';
 export type { Curriculum, TrainOptions, TrainResult };
 export { evaluate, type Evaluation, type EvaluationRequest } from './environment/evaluate.js';
 export { VectorEnvironment, type EnvironmentRequest, type FinishedEpisode } from './environment/vector-environment.js';
+export type { Features } from './policy/features.js';
 export type { Report } from './runs/folder.js';
 export { loadTask, type TaskRequest } from './tasks/open-task.js';
 export { defineTask, type FeatureSet, type Reward, type Start, type Task } from './tasks/task.js';

@@ -16,7 +16,7 @@ const defaults = {
 const follow = {
   name: 'follow',
   task: 'football/follow',
-  decoder: 'motor',
+  from: 'motor',
   policy: { features: 'footwork', latent: { encoder: [8] } },
 };
 const dribble = { name: 'dribble', task: 'football/dribble', copy: { dribble: 'follow' } };
@@ -44,7 +44,7 @@ test("a stage trains its own drill's encoder, from a copy of another, and leaves
 });
 
 test('a new drill trains one more encoder beside the shipped ones, and plays in either physics', async () => {
-  const keep = { name: 'keep', task: 'football/keep', encoders: 'drills', copy: { keep: 'follow' } };
+  const keep = { name: 'keep', task: 'football/keep', from: 'drills', copy: { keep: 'follow' } };
   const stages = [{ ...keep, algorithm: { critic: [192, 128] } }];
   await library.train({ name: 'keeper', defaults, stages }, { out: folder.path('keep'), workers: 1 });
   const agent = folder.path('keep/agent');
@@ -68,8 +68,8 @@ test.each([
 });
 
 test.each([
-  [{ decoder: 'tracker' }, /tracker has no decoder/],
-  [{ from: 'scratch' }, /either "decoder" or "from"/],
+  [{ from: 'tracker' }, /tracker has no decoder/],
+  [{ decoder: 'motor' }, /either "decoder" or "from"/],
   [{ copy: { kick: 'folow' } }, /folow.*follow/s],
 ])('a stage with %j is refused', async (change, message) => {
   const curriculum = { name: 'bad', defaults, stages: [{ ...follow, ...change }] };

@@ -6,13 +6,14 @@ import { unpack } from '../../dist/core/message-pack.js';
 import { decodeReplay, evaluate, readReplay, verifyReplay } from '../../dist/index.js';
 import { openPlayback } from '../../dist/server/match/playback.js';
 import { episodeIn } from '../../dist/training/environment/evaluate.js';
-import { film } from '../../dist/training/environment/film.js';
+import { recordEpisode } from '../../dist/training/environment/record-episode.js';
 import { shippedTasks } from '../../dist/training/tasks/open-task.js';
 import { COMMAND, fromRoot, scratchFolder, touchline } from '../support/cli.js';
 
 const scratch = scratchFolder();
 const clips = relative('.', fromRoot('test/fixtures/clips-v1.tlclips'));
-const replayOf = async (request) => decodeReplay((await film(episodeIn({ agent: 'random', ...request }, 0))).replay);
+const replayOf = async (request) =>
+  decodeReplay((await recordEpisode(episodeIn({ agent: 'random', ...request }, 0))).replay);
 
 test.each([
   ...shippedTasks().map((task) => ({ task, options: { seconds: 1, ...(task === 'humanoid/track' && { clips }) } })),

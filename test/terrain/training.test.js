@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import { evaluate, VectorEnvironment } from '../../dist/index.js';
 import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
 import { readSource } from '../../dist/training/curriculum/source.js';
-import { film } from '../../dist/training/environment/film.js';
+import { recordEpisode } from '../../dist/training/environment/record-episode.js';
 import { loadTask, openTask } from '../../dist/training/tasks/open-task.js';
 
 test.each(['terrain', 'terrain-networks'])('no stage of %s has stairs', async (name) => {
@@ -29,9 +29,9 @@ test('each environment starts again when its own spider is at the top', async ()
   for (const terminated of endings) expect(terminated).toEqual(expect.arrayContaining([0, 1]));
 });
 
-test("a film of a stage's crowd shows a spider for each environment, to the end", async () => {
+test("a recording of a stage's crowd shows a spider for each environment, to the end", async () => {
   const options = { ...(await loadTask('terrain/run')).crowd(40), seconds: 0.5 };
-  const { view, frames } = (await film({ task: 'terrain/run', agent: 'spider', options })).recording;
+  const { view, frames } = (await recordEpisode({ task: 'terrain/run', agent: 'spider', options })).recording;
   expect(view.scene.bodies.filter(({ player }) => player !== undefined)).toHaveLength(40);
   expect(frames).toHaveLength(11);
 });

@@ -1,9 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { train } from '../../dist/index.js';
+import { ALGORITHMS } from '../../dist/training/algorithms/registry.js';
 import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
 import { resolveStages } from '../../dist/training/curriculum/resolve.js';
-import { readSource } from '../../dist/training/curriculum/source.js';
+import { stageSchema } from '../../dist/training/curriculum/schema.js';
+import { readSource, shippedCurricula } from '../../dist/training/curriculum/source.js';
 import { loadEngine } from '../../dist/training/engine/index.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
 
@@ -56,6 +58,21 @@ test('--set reaches an option, a key of every stage, or a key of one', async () 
   ]);
   await expect(resolved(CLEAN, { 'first.algorithm.gamma': 2 })).rejects.toThrow('--set first.algorithm.gamma: Too big');
   expect(() => stagesOf(CLEAN, { 'frist.steps': 2 })).toThrow('Did you mean "first"?');
+});
+
+test('"decoder" and "encoders" are read as "from", and replace it in --set', () => {
+  const stageOf = (set) => parseCurriculum(readSource('football-drills'), set).stages[0];
+  expect(stageOf({ 'chase.decoder': 'mine' })).toEqual({ ...stageOf(), from: 'mine' });
+  expect(stagesOf(`${CLEAN}    encoders: first`)).toEqual(stagesOf(`${CLEAN}    from: first`));
+});
+
+test.each(shippedCurricula())('the stages of %s, once parsed, parse to themselves, as stored ones must', (name) => {
+  for (const stage of parseCurriculum(readSource(name)).stages) {
+    expect(stageSchema.parse(stage)).toEqual(stage);
+    const { name: algorithm, ...given } = stage.algorithm;
+    const settings = ALGORITHMS[algorithm]?.settings;
+    expect(settings?.parse(settings.parse(given))).toEqual(settings?.parse(given));
+  }
 });
 
 describe('a mistake is reported with its line and key before anything is written', () => {

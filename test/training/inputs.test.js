@@ -1,6 +1,7 @@
 // The files that a curriculum names: where they are found, and what becomes of a run when they change.
 import { appendFileSync, cpSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
+import { readTrainable } from '../../dist/training/runs/trainable.js';
 import { walk } from '../mocap/support/walker.js';
 import { writeAcclaim } from '../mocap/support/writers.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
@@ -56,6 +57,33 @@ describe('a run is not resumed with a change to', () => {
     await expect(library.train(file, options)).rejects.toThrow(new RegExp(`${named}.* has changed since only began`));
   });
   scratch.write('runs/.keep', '');
+});
+
+test('a run stops when an opponent is edited, keeps no round of the two, and goes on once that is undone', async () => {
+  const rival = scratch.write('live/rival.js', BOT);
+  const stages = [{ ...tiny, task: 'hockey/score', opponents: rival, steps: 48, checkpointEvery: 1 }];
+  const run = (onReport) =>
+    library.train({ name: 'live', stages }, { out: scratch.path('live/run'), workers: 1, onReport });
+  await expect(run(({ steps }) => steps === 32 && appendFileSync(rival, '// Edited'))).rejects.toThrow(
+    /rival.js has changed since only began/,
+  );
+  scratch.write('live/rival.js', BOT);
+  const steps = [];
+  await run((report) => steps.push(report.steps));
+  expect(steps).toEqual([32, 48]);
+});
+
+test("a student with no loadout trains in the arena's first, as its build plays, and not in its teacher's", async () => {
+  const algorithm = { name: 'dagger', teacher: 'tactician', horizon: 8, minibatch: 8, memory: 32 };
+  const weightsWith = async (loadout) => {
+    const stages = [{ ...tiny, task: 'hockey/score', algorithm, loadout }];
+    const { agent } = await library.train({ name: 'own', stages }, { out: scratch.path(`${loadout}`), workers: 1 });
+    return readTrainable(agent);
+  };
+  const [first, ...others] = (await library.loadArena('hockey')).loadouts;
+  const unnamed = await weightsWith(undefined);
+  expect(unnamed).toEqual(await weightsWith(first));
+  expect(unnamed).not.toEqual(await weightsWith(others[0]));
 });
 
 test('a path in --set is found from the working folder', async () => {

@@ -52,6 +52,12 @@ test('a curriculum records, learns the game with every loss, and trains inside i
   expect((await evaluate({ task: 'maze/play', agent: whole.agent, episodes: 1 })).metrics.seconds).toBeGreaterThan(0);
 });
 
+test('a stage that learns a game needs no policy, and leaves the next to choose one', async () => {
+  const learn = { model: 'action-lstm', recordings: recordings(), camera: POLICY.camera };
+  const { agent } = await run('bare', [model(learn, { policy: undefined, steps: 80 }), dream({ policy: POLICY })]);
+  expect(readBuild(agent).training.policy).toMatchObject(POLICY);
+});
+
 test('a stage inside a game earns only what that game pays', async () => {
   await run('inside', [
     dream({ inside: scratch.path('whole/stages/model'), policy: POLICY, steps: 160, reportEvery: 5 }),

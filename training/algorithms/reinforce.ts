@@ -1,5 +1,4 @@
 // REINFORCE with a learned baseline (Williams, 1992; Sutton and Barto, 2018, section 13.4).
-import { z } from 'zod';
 import { tf } from '../engine/index.js';
 import type { Columns } from '../rollouts/rollout.js';
 import { section, share } from '../settings.js';

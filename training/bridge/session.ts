@@ -29,8 +29,8 @@ export class Session {
     const camera = request.camera ?? open.arena.seenWith;
     const unfit = open.task.whyUnfit?.(open.options, { camera: camera && parseCamera(camera) });
     if (unfit !== undefined) throw new InputError(unfit);
-    const cast = { opponents, teacher, ownRows: players };
-    const vector = await VectorEnvironment.open({ ...taskRequest, ...cast, environments, camera });
+    const participants = { opponents, teacher, ownRows: players };
+    const vector = await VectorEnvironment.open({ ...taskRequest, ...participants, environments, camera });
     return new Session(request, open, vector, players);
   }
 

@@ -8,7 +8,7 @@ import { isLearned } from '../../server/match/learned-names.js';
 import { PERTURBABLE } from '../algorithms/fitter.js';
 import type { Engine } from '../engine/index.js';
 import { Environment } from '../environment/environment.js';
-import { checkProcesses } from '../environment/squad.js';
+import { checkProcesses } from '../environment/batched-agent.js';
 import { SELF, VectorEnvironment, type EnvironmentRequest } from '../environment/vector-environment.js';
 import { NORMALISER } from '../policy/normaliser.js';
 import { Policy } from '../policy/policy.js';

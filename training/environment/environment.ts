@@ -9,14 +9,14 @@ import { Random } from '../../core/math/random.js';
 import type { OpenTask } from '../tasks/open-task.js';
 import type { TaskSetup } from '../tasks/task.js';
 import { drawTeam, Episode, type Student } from './episode.js';
-import type { Post, Squad } from './squad.js';
+import type { Slot, BatchedAgent } from './batched-agent.js';
 
-export interface Cast {
+export interface Participants {
   /** Plays every side but one. Without it, the caller controls them all. */
-  readonly opponent?: Squad;
+  readonly opponent?: BatchedAgent;
   /** Says what it would do on the caller's sides, into `expertActions`. */
-  readonly teacher?: Squad;
-  /** Whether that expertActions is what the caller plays. The teacher then keeps its own layers. */
+  readonly teacher?: BatchedAgent;
+  /** Whether those are what the caller plays. The teacher then keeps its own layers. */
   readonly teacherPlays?: boolean;
   /** Where the teacher is a team-mate: how many players come before its own. Each then keeps its own loadout. */
   readonly ownRows?: number;
@@ -43,14 +43,14 @@ export class Environment {
   game!: Simulation;
   setup!: TaskSetup;
   observers!: CameraObservers;
-  private posts: { readonly squad: Squad; readonly post: Post }[] = [];
+  private slots: { readonly agent: BatchedAgent; readonly slot: Slot }[] = [];
   /** Every player's action. */
   private readonly actions: Float32Array;
   private playing = false;
 
   constructor(
     private readonly open: OpenTask,
-    private readonly cast: Cast,
+    private readonly participants: Participants,
     private readonly expertActions: Float32Array,
     private readonly quantise = quantiserFor(open),
   ) {
@@ -73,13 +73,14 @@ export class Environment {
     const sides = [];
     let firstPlayer = 0;
     for (const seat of seats) {
-      const isOurs = seat.team === team || !this.cast.opponent;
+      const isOurs = seat.team === team || !this.participants.opponent;
       const chosen = await (isOurs
         ? this.seatStudents(seat, firstPlayer, students)
         : this.seatOpponent(seat, firstPlayer));
       if (seat.loadouts.length > 0) loadouts.push(...(chosen ?? Array(seat.players).fill(seat.loadouts[0])));
-      const seated = this.posts.find(({ post }) => post.seat === seat);
-      const layers = isOurs && !this.cast.teacherPlays ? this.open.layers() : seated?.squad.layersAt?.(seated.post);
+      const seated = this.slots.find(({ slot }) => slot.seat === seat);
+      const layers =
+        isOurs && !this.participants.teacherPlays ? this.open.layers() : seated?.agent.layersAt?.(seated.slot);
       sides.push({ isOpponent: !isOurs, layers });
       firstPlayer += seat.players;
     }
@@ -108,7 +109,7 @@ export class Environment {
   }
 
   async end(): Promise<void> {
-    for (const { squad, post } of this.posts.splice(0)) await squad.leave(post);
+    for (const { agent, slot } of this.slots.splice(0)) await agent.leave(slot);
     if (this.playing) this.game.dispose();
     this.playing = false;
   }
@@ -118,7 +119,7 @@ export class Environment {
     firstPlayer: number,
     students: Student[],
   ): Promise<readonly string[] | undefined> {
-    const { teacher, ownRows } = this.cast;
+    const { teacher, ownRows } = this.participants;
     const firstRow = students.length;
     const { loadout } = this.open;
     const taught = teacher && (await this.seat(teacher, seat, firstPlayer, this.expertActions, firstRow));
@@ -129,19 +130,26 @@ export class Environment {
   }
 
   private async seatOpponent(seat: Seat, firstPlayer: number): Promise<readonly string[] | undefined> {
-    return seat.players > 0 ? this.seat(this.cast.opponent!, seat, firstPlayer, this.actions, firstPlayer) : undefined;
+    return seat.players > 0
+      ? this.seat(this.participants.opponent!, seat, firstPlayer, this.actions, firstPlayer)
+      : undefined;
   }
 
   private seat(
-    squad: Squad,
+    agent: BatchedAgent,
     seat: Seat,
     firstPlayer: number,
     into: Float32Array,
     row: number,
-  ): ReturnType<Squad['join']> {
+  ): ReturnType<BatchedAgent['join']> {
     const { size } = seat.action;
-    const post = { seat, firstPlayer, actions: into.subarray(row * size, (row + seat.players) * size), venue: this };
-    this.posts.push({ squad, post });
-    return squad.join(post);
+    const slot = {
+      seat,
+      firstPlayer,
+      actions: into.subarray(row * size, (row + seat.players) * size),
+      environment: this,
+    };
+    this.slots.push({ agent, slot });
+    return agent.join(slot);
   }
 }

@@ -4,8 +4,8 @@ import { deriveSeed } from '../../core/math/random.js';
 import { InputError } from '../../core/errors.js';
 import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
 import { Environment, studentsIn, quantiserFor } from './environment.js';
-import { loadTeachers } from './panel.js';
-import { loadSquad, type Squad } from './squad.js';
+import { loadTeachers } from './teachers.js';
+import { loadBatchedAgent, type BatchedAgent } from './batched-agent.js';
 
 /** In place of an opponent: the caller controls every side. */
 export const SELF = 'self';
@@ -105,12 +105,12 @@ export class VectorEnvironment {
   ): Promise<VectorEnvironment> {
     const { teacher, seed = 0 } = request;
     const camera = request.camera === undefined ? undefined : parseCamera(request.camera);
-    const squads = new Map<string, Squad>();
+    const agents = new Map<string, BatchedAgent>();
     for (const label of new Set(request.opponents ?? opponents))
-      if (label !== SELF) squads.set(label, await loadSquad(label, open.seats[0]));
+      if (label !== SELF) agents.set(label, await loadBatchedAgent(label, open.seats[0]));
     const teaching = teacher === undefined ? undefined : await loadTeachers(open, teacher, request.specialists);
 
-    const vector = new VectorEnvironment(open, firstIndex, opponents, squads, teaching, camera, request);
+    const vector = new VectorEnvironment(open, firstIndex, opponents, agents, teaching, camera, request);
     try {
       await vector.reset(seed);
       return vector;
@@ -125,8 +125,8 @@ export class VectorEnvironment {
     /** Where these stand among all the environments of a request, which decides their seeds. */
     private readonly firstIndex: number,
     private readonly opponents: readonly string[],
-    private readonly squads: ReadonlyMap<string, Squad>,
-    private readonly teacher?: Squad,
+    private readonly agents: ReadonlyMap<string, BatchedAgent>,
+    private readonly teacher?: BatchedAgent,
     readonly camera?: Camera,
     { teacherPlays, ownRows }: Pick<EnvironmentRequest, 'teacherPlays' | 'ownRows'> = {},
   ) {
@@ -154,7 +154,7 @@ export class VectorEnvironment {
       const own = ownRows && ownRows - this.firstRows[index];
       return new Environment(
         open,
-        { opponent: squads.get(label), teacher, teacherPlays, ownRows: own },
+        { opponent: agents.get(label), teacher, teacherPlays, ownRows: own },
         expertActions,
         quantise,
       );
@@ -174,7 +174,7 @@ export class VectorEnvironment {
   async step(actions: Float32Array): Promise<void> {
     const { environments, firstRows, terminated, truncated } = this;
     this.checkActions(actions);
-    for (const squad of this.squads.values()) await squad.act();
+    for (const agent of this.agents.values()) await agent.act();
     terminated.fill(0);
     truncated.fill(0);
     this.finished = [];

@@ -7,14 +7,14 @@ import { Refusal, requireRole } from '../../server/rooms/access.js';
 import type { MatchServer } from '../../server/rooms/server.js';
 import type { TrainingUpdate } from '../../server/wire.js';
 import type { ResolvedStage } from '../curriculum/resolved-stage.js';
-import { film } from '../environment/film.js';
+import { recordEpisode } from '../environment/record-episode.js';
 import { AGENT_FOLDER, METRICS_FILE, reportsIn } from './folder.js';
 
 /** Serves a run's curves, and episodes of its latest build. Tell what it returns of each stage as that begins. */
 export function serveRun(server: MatchServer, folder: string): (resolved: ResolvedStage) => void {
   const [agent, metrics] = [AGENT_FOLDER, METRICS_FILE].map((name) => resolve(folder, name));
   let current: ResolvedStage | undefined;
-  let filming: Promise<Uint8Array> | undefined;
+  let pending: Promise<Uint8Array> | undefined;
   let seed = 0;
 
   server.router.get('/api/training', async ({ query }, response) => {
@@ -30,8 +30,8 @@ export function serveRun(server: MatchServer, folder: string): (resolved: Resolv
     requireRole(response, 'spectator');
     if (!current || !existsSync(join(agent, 'agent.json'))) throw new Refusal(404, 'There is no build to show yet.');
     // However many people watch, the learner gives up its thread for one episode at a time.
-    filming ??= showStage(current, agent, seed++).finally(() => (filming = undefined));
-    response.type('application/vnd.msgpack').end(await filming);
+    pending ??= showStage(current, agent, seed++).finally(() => (pending = undefined));
+    response.type('application/vnd.msgpack').end(await pending);
   });
   return (resolved) => (current = resolved);
 }
@@ -41,5 +41,5 @@ async function showStage({ request, stage, task }: ResolvedStage, agent: string,
   const opponents = builtInAgents(task.arena.id).filter((name) => name in stage.opponents);
   const options = { ...request.options, ...task.task.crowd?.(stage.environments) };
   const against = opponents[seed % opponents.length];
-  return pack((await film({ ...request, options, agent, against, seed }, 'learner')).recording);
+  return pack((await recordEpisode({ ...request, options, agent, against, seed }, 'learner')).recording);
 }

@@ -8,9 +8,9 @@ import { openTask } from '../tasks/open-task.js';
 import { Environment, studentsIn } from './environment.js';
 import { episodeOf } from './episode-replay.js';
 import type { EvaluationRequest } from './evaluate.js';
-import { loadSquad } from './squad.js';
+import { loadBatchedAgent } from './batched-agent.js';
 
-export interface FilmedEpisode {
+export interface PlayedEpisode {
   /** For the spectator. */
   readonly recording: Recording;
   /** The bytes of a replay file. */
@@ -18,15 +18,15 @@ export interface FilmedEpisode {
 }
 
 /** One episode of a task. With no `against`, the agent plays every side. */
-export async function film(
+export async function recordEpisode(
   { agent, against, seed = 0, ...request }: EvaluationRequest,
   name = agent,
-): Promise<FilmedEpisode> {
+): Promise<PlayedEpisode> {
   const open = await openTask(request);
   const { arena, options, seats } = open;
   const [seat] = seats;
-  const teacher = await loadSquad(agent, seat);
-  const opponent = against === undefined ? undefined : await loadSquad(against, seat);
+  const teacher = await loadBatchedAgent(agent, seat);
+  const opponent = against === undefined ? undefined : await loadBatchedAgent(against, seat);
   const rows = studentsIn(seats, !opponent);
   const [expertActions, rewards] = [new Float32Array(rows * seat.action.size), new Float32Array(rows)];
   const environment = new Environment(open, { teacher, opponent, teacherPlays: true }, expertActions);

@@ -13,30 +13,30 @@ const CHECK_TIME_EVERY_MS = 500;
 const MAX_PROCESSES = 32;
 
 /** A side of one game, and where its actions go. */
-export interface Post {
+export interface Slot {
   readonly seat: Seat;
   readonly firstPlayer: number;
   readonly actions: Float32Array;
-  readonly venue: { readonly observers: CameraObservers; readonly game: Simulation };
+  readonly environment: { readonly observers: CameraObservers; readonly game: Simulation };
 }
 
-export interface Squad {
-  /** Takes a post for one episode, before its game exists. Returns the loadout that the agent chose, if any. */
-  join(post: Post): Promise<readonly string[] | undefined>;
-  leave(post: Post): Promise<void>;
-  /** Those that it brings to a post that it has joined. */
-  layersAt?(post: Post): Layers | undefined;
-  /** Writes the actions of every post. */
+export interface BatchedAgent {
+  /** Takes a slot for one episode, before its game exists. Returns the loadout that the agent chose, if any. */
+  join(slot: Slot): Promise<readonly string[] | undefined>;
+  leave(slot: Slot): Promise<void>;
+  /** Those that it brings to a slot that it has joined. */
+  layersAt?(slot: Slot): Layers | undefined;
+  /** Writes the actions of every slot. */
   act(): Promise<void>;
 }
 
-export async function loadSquad(label: string, seat: Seat): Promise<Squad> {
+export async function loadBatchedAgent(label: string, seat: Seat): Promise<BatchedAgent> {
   const spec = await resolveAgent(label, seat);
   if (spec.kind === 'onnx') {
     const network = await loadPolicy(spec.path, seat);
-    if (network.level === seat.level || network.level === undefined) return new NetworkSquad(network, seat);
+    if (network.level === seat.level || network.level === undefined) return new BatchedNetwork(network, seat);
   }
-  return new AgentSquad(spec, await loadAgent(spec, seat.arena));
+  return new AgentPerSlot(spec, await loadAgent(spec, seat.arena));
 }
 
 export function checkProcesses({ kind, label }: AgentSpec, sides: number): void {
@@ -46,10 +46,10 @@ export function checkProcesses({ kind, label }: AgentSpec, sides: number): void 
   );
 }
 
-/** One run of a policy serves every post. */
-class NetworkSquad implements Squad {
+/** One run of a policy serves every slot. */
+class BatchedNetwork implements BatchedAgent {
   /** With the states of its players, which start afresh in each episode. */
-  private readonly posts = new Map<Post, Float32Array>();
+  private readonly slots = new Map<Slot, Float32Array>();
   private readonly observationSize: number;
   private observations = new Float32Array();
   private actions = new Float32Array();
@@ -62,34 +62,34 @@ class NetworkSquad implements Squad {
     this.observationSize = withCamera(seat, loaded.camera).observation.size;
   }
 
-  async join(post: Post): Promise<readonly string[] | undefined> {
-    this.posts.set(post, new Float32Array(post.seat.players * this.loaded.stateSize));
-    return loadoutFor(post.seat, this.loaded.loadout);
+  async join(slot: Slot): Promise<readonly string[] | undefined> {
+    this.slots.set(slot, new Float32Array(slot.seat.players * this.loaded.stateSize));
+    return loadoutFor(slot.seat, this.loaded.loadout);
   }
 
   layersAt(): Layers {
     return this.loaded.layers;
   }
 
-  async leave(post: Post): Promise<void> {
-    this.posts.delete(post);
+  async leave(slot: Slot): Promise<void> {
+    this.slots.delete(slot);
   }
 
   async act(): Promise<void> {
-    if (this.posts.size === 0) return;
+    if (this.slots.size === 0) return;
     this.fitBuffers();
     const { policy, camera, stateSize } = this.loaded;
     const { observations, observationSize } = this;
     let row = 0;
-    for (const [{ seat, firstPlayer, venue }, states] of this.posts) {
-      const observer = venue.observers.through(camera);
+    for (const [{ seat, firstPlayer, environment }, states] of this.slots) {
+      const observer = environment.observers.through(camera);
       if (stateSize > 0) this.states.set(states, row * stateSize);
       for (let at = 0; at < seat.players; at++)
         observer.observe(firstPlayer + at, observations, row++ * observationSize);
     }
     await policy(observations, this.actions, this.states);
     let [action, state] = [0, 0];
-    for (const [{ actions }, states] of this.posts) {
+    for (const [{ actions }, states] of this.slots) {
       for (let i = 0; i < actions.length; i++) actions[i] = this.actions[action++];
       if (stateSize > 0) states.set(this.states.subarray(state, (state += states.length)));
     }
@@ -97,7 +97,7 @@ class NetworkSquad implements Squad {
 
   private fitBuffers(): void {
     let players = 0;
-    for (const { seat } of this.posts.keys()) players += seat.players;
+    for (const { seat } of this.slots.keys()) players += seat.players;
     if (this.actions.length === players * this.seat.action.size) return;
     this.observations = new Float32Array(players * this.observationSize);
     this.actions = new Float32Array(players * this.seat.action.size);
@@ -105,37 +105,37 @@ class NetworkSquad implements Squad {
   }
 }
 
-/** An agent of its own for each post and episode, under the same rules as in a match. */
-class AgentSquad implements Squad {
-  private readonly sides = new Map<Post, Side>();
+/** An agent of its own for each slot and episode, under the same rules as in a match. */
+class AgentPerSlot implements BatchedAgent {
+  private readonly sides = new Map<Slot, Side>();
 
   constructor(
     private readonly spec: AgentSpec,
     private readonly createAgent: AgentFactory,
   ) {}
 
-  async join(post: Post): Promise<readonly string[]> {
+  async join(slot: Slot): Promise<readonly string[]> {
     checkProcesses(this.spec, this.sides.size + 1);
-    const side = new Side(post.seat, post.firstPlayer);
-    this.sides.set(post, side);
+    const side = new Side(slot.seat, slot.firstPlayer);
+    this.sides.set(slot, side);
     await this.inTime([side.start(this.createAgent, DEFAULT_TIME_CONTROL, false)]);
     this.check(side);
     return side.loadout;
   }
 
-  layersAt(post: Post): Layers | undefined {
-    return this.sides.get(post)!.layers;
+  layersAt(slot: Slot): Layers | undefined {
+    return this.sides.get(slot)!.layers;
   }
 
-  async leave(post: Post): Promise<void> {
-    await this.sides.get(post)?.close();
-    this.sides.delete(post);
+  async leave(slot: Slot): Promise<void> {
+    await this.sides.get(slot)?.close();
+    this.sides.delete(slot);
   }
 
   async act(): Promise<void> {
     const awaited = [];
-    for (const [{ venue }, side] of this.sides) {
-      side.look(venue.observers);
+    for (const [{ environment }, side] of this.sides) {
+      side.look(environment.observers);
       const answer = side.ask();
       if (answer) awaited.push(answer);
     }
