@@ -3,7 +3,6 @@ import { expect, test } from '@jest/globals';
 import {
   decodeReplay,
   evaluate,
-  loadTask,
   MatchServer,
   planMatch,
   playMatch,
@@ -15,6 +14,7 @@ import { shippedScenarios } from '../../dist/server/match/scenario-file.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';
 import { challenge } from '../../dist/server/rooms/connect.js';
 import { Environment } from '../../dist/training/environment/environment.js';
+import { film } from '../../dist/training/environment/film.js';
 import { openTask } from '../../dist/training/tasks/open-task.js';
 import { python, testWith } from '../python/support.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
@@ -100,9 +100,7 @@ test('a car that leaves the course fails, and one that passes succeeds', async (
   ]);
 });
 
-const PHYSICS = (await loadTask('football/team')).arena.options.shape.physics.unwrap().options;
-
-test.each([{}, ...PHYSICS.map((physics) => ({ physics }))])(
+test.each([{}, ...['rapier', 'stand-in', 'sketch'].map((physics) => ({ physics }))])(
   'football places and judges alike with %j',
   async (options) => {
     const task = fileOf(PITCH);
@@ -116,6 +114,14 @@ test.each([{}, ...PHYSICS.map((physics) => ({ physics }))])(
     expect(metrics.seconds).toBeLessThan(0.7);
   },
 );
+
+test('the stand-in is other physics than a match has', async () => {
+  const hashIn = async (physics) => {
+    const { replay } = await film({ task: fileOf(PITCH), agent: 'playbook', options: { physics } });
+    return decodeReplay(replay).result.hash;
+  };
+  expect(await hashIn('stand-in')).not.toBe(await hashIn('rapier'));
+});
 
 test("football's ball is lost to an opponent that stops it", async () => {
   const { result } = await play({ ...PITCH, ball: { x: 5, z: 8, height: 1, speed: 8 } });

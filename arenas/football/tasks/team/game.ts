@@ -5,14 +5,15 @@ import { withScenarios } from '../../../../core/scenario/scenario.js';
 import { football } from '../../rules/arena.js';
 import { LearnedMatch } from '../../dynamics/learned-match.js';
 import { atLevel } from '../../../../training/tasks/at-level.js';
+import { rigFor } from '../../../humanoid/tasks/physics.js';
 import { drivenOptions, type FootballGame } from '../game.js';
 import { OrderedMatch } from './ordered-match.js';
 
 export const teamOptions = drivenOptions.extend({
   physics: z
-    .enum(['rapier', 'sketch'])
+    .enum(['rapier', 'stand-in', 'sketch'])
     .default('rapier')
-    .describe("Football's physics, or a fast sketch of its players"),
+    .describe("Football's physics, a faster likeness of it, or a fast sketch of its players"),
   drills: z
     .string()
     .min(1)
@@ -28,7 +29,10 @@ export type TeamGame = FootballGame & Partial<Pick<OrderedMatch, 'divergences' |
 const arena: Arena<TeamOptions, TeamGame> = {
   ...atLevel(football, 'drill'),
   options: teamOptions,
-  create: (setup) => (setup.options.physics === 'sketch' ? new LearnedMatch(setup) : new OrderedMatch(setup)),
+  create(setup) {
+    const { physics } = setup.options;
+    return physics === 'sketch' ? new LearnedMatch(setup) : new OrderedMatch(setup, rigFor({ physics }));
+  },
 };
 
 export const teamArena = withScenarios(arena, arena.staging!);

@@ -4,8 +4,10 @@ import { readBuild } from '../../../../agents/onnx/build.js';
 import { loadModel, type Model } from '../../../../agents/onnx/model.js';
 import { AtLevel, layersFor } from '../../../../training/tasks/at-level.js';
 import type { TaskSetup } from '../../../../training/tasks/task.js';
+import type { Rig } from '../../../../core/bodies/humanoid/rig.js';
 import { football } from '../../rules/arena.js';
-import type { FootballSimulation } from '../../rules/simulation.js';
+import type { FootballOptions } from '../../rules/options.js';
+import { FootballSimulation } from '../../rules/simulation.js';
 import { frameOf } from '../../dynamics/trajectory.js';
 import { drillController, ORDER_SECONDS, type Drills } from '../../skills/controller.js';
 import { loadDrills } from '../../skills/load-drills.js';
@@ -31,8 +33,8 @@ export class OrderedMatch extends AtLevel<FootballSimulation> {
   readonly trajectory: Float32Array[] = [];
   readonly stepSeconds = ORDER_SECONDS;
 
-  constructor(setup: TaskSetup) {
-    super(football, 'drill', setup);
+  constructor(setup: TaskSetup<FootballOptions>, rig: Rig) {
+    super({ ...football, create: () => new FootballSimulation(setup, { rig }) }, 'drill', setup);
   }
 
   override step(orders: Float32Array): Promise<void> {
