@@ -1,4 +1,4 @@
-export { DRILLS, type DrillName } from '../rules/drill-names.js';
+export { DRILLS } from '../rules/drill-names.js';
 
 /** They change whenever the body, the ball or their physics does. */
 export const DRILL_ID = 'drill-v1';
