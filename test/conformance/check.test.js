@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
-import { hockey } from '../../dist/arenas/hockey/rules/arena.js';
-import { arenaIds } from '../../dist/agents/games/registry.js';
+import { arenaIds, shippedArena } from '../../dist/agents/games/registry.js';
 import { checkArena } from '../../dist/server/conformance/check-arena.js';
 import { checkLeaks } from '../../dist/server/conformance/leaks.js';
 import { checkFiniteValues, checkLayouts } from '../../dist/server/conformance/outputs.js';
@@ -9,6 +8,7 @@ import { checkDeterminism, checkSnapshots } from '../../dist/server/conformance/
 import { ArenaUnderTest } from '../../dist/server/conformance/trial.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
 
+const hockey = await shippedArena('hockey');
 const EXAMPLE = fromRoot('examples/coin-chase.js');
 const scratch = scratchFolder();
 const failures = ({ checks }) =>
