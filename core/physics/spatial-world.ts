@@ -83,6 +83,13 @@ export class SpatialWorld {
     return body.handle;
   }
 
+  /** Changes what a body belongs to and hits. */
+  setGroups(body: number, { belongsTo, hits }: Surface): void {
+    const { bodies, colliders } = this.world;
+    for (let index = 0; index < bodies.raw.rbNumColliders(body); index++)
+      colliders.raw.coSetCollisionGroups(bodies.raw.rbCollider(body, index), (belongsTo << 16) | hits);
+  }
+
   addJoint(parent: number, child: number, spec: JointSpec): number {
     const joints = this.world.impulseJoints.raw;
     const { description, parentFrame, childFrame } = this.rapier.rawJoint(spec);

@@ -8,9 +8,12 @@ import { JointSet } from './joint-set.js';
 import { forwardKinematics, FRAMES_SIZE, touchesGround } from './kinematics.js';
 import { MOTION, motionBetween, STILL } from './poses.js';
 import { CONTROL_SECONDS, HIP_BONES, surfaceOf, type Rig } from './rig.js';
-import { BODIES, JOINTS, POSE } from './skeleton.js';
+import { BODIES, bodyIndex, JOINTS, POSE } from './skeleton.js';
 
 const ROOT = 0;
+/** Of the trunk and arms, one of these reaches the ground first. None can do so within a step from this height, in metres. */
+const LOWEST_FIRST = ['root', 'thorax', 'head', 'lradius', 'rradius', 'lhand', 'rhand'].map(bodyIndex);
+const CLEAR_HEIGHT = 0.5;
 const NO_TORQUE = new Float32Array(JOINTS.length);
 
 const positions = BODIES.map(() => new Vec3());
@@ -35,15 +38,15 @@ export class Humanoid implements Figure {
   readonly speeds = this.motion.subarray(MOTION.speeds);
   /** The world's handle for each body. */
   readonly handles: readonly number[];
-  /** Whether its motors were last told to give no torque. */
-  limp = false;
+  /** Plain data, for snapshots: whether its motors were last told to give no torque, and whether only its legs hit the ground. */
+  readonly state = { limp: false, isUpright: false };
   readonly joints: JointSet;
 
-  /** `index` tells the humanoids of one world apart, of which there may be 66. */
+  /** `index` tells the humanoids of one world apart, of which there may be 55. */
   constructor(
     private readonly world: SpatialWorld,
     private readonly rig: Rig,
-    index: number,
+    private readonly index: number,
   ) {
     const handles: number[] = [];
     rig.specs.forEach((spec, body) => {
@@ -80,7 +83,7 @@ export class Humanoid implements Figure {
   }
 
   driveTo(angles: ArrayLike<number>, offset = 0): void {
-    this.limp = false;
+    this.state.limp = false;
     this.joints.removeIdleStops();
     for (let i = 0; i < this.rig.links.length; i++) {
       const targets = motorTargets(this.rig.links[i], angles, offset);
@@ -92,11 +95,11 @@ export class Humanoid implements Figure {
 
   /** Sets each motor's torque. The joints keep their damping, and with no torque the body is limp. */
   driveWith(torques: ArrayLike<number>, offset = 0): void {
-    const wasLimp = this.limp;
-    this.limp = true;
-    for (let i = 0; i < JOINTS.length && this.limp; i++) this.limp = torques[offset + i] === 0;
+    const wasLimp = this.state.limp;
+    this.state.limp = true;
+    for (let i = 0; i < JOINTS.length && this.state.limp; i++) this.state.limp = torques[offset + i] === 0;
     // Any word to a motor wakes the body, and a limp one is left to sleep.
-    if (wasLimp && this.limp) return;
+    if (wasLimp && this.state.limp) return;
     // A torque can take a joint from rest to its stop within one step.
     this.joints.addAllStops();
     for (let i = 0; i < this.rig.links.length; i++) {
@@ -132,6 +135,8 @@ export class Humanoid implements Figure {
   afterStep(): void {
     this.read();
     this.joints.addNeededStops();
+    if (this.rig.groundOnDemand)
+      this.setUpright(LOWEST_FIRST.every((body) => this.frames[body * POSE_SIZE + 1] > CLEAR_HEIGHT));
   }
 
   /** Brings the arrays up to date with the world. */
@@ -162,6 +167,12 @@ export class Humanoid implements Figure {
         .store(frames, body * POSE_SIZE);
       frame.product(rotations[carrier], rotation).store(frames, body * POSE_SIZE + POSE.rotation);
     }
+  }
+
+  private setUpright(isUpright: boolean): void {
+    if (isUpright === this.state.isUpright) return;
+    this.state.isUpright = isUpright;
+    this.handles.forEach((handle, body) => this.world.setGroups(handle, surfaceOf(body, this.index, isUpright)));
   }
 
   private readBody(body: number): void {

@@ -20,10 +20,11 @@ const MOST_DAMPING_PER_STIFFNESS = 0.05;
 const BASE_INERTIA = 0.003;
 const INERTIA_PER_DAMPING = 0.003;
 
-/** Collision groups. The twelve bits above them tell humanoids apart. */
-export const GROUP = { scenery: 1, ball: 2, leftLeg: 4, rightLeg: 8, everything: 0xffff } as const;
+/** Collision groups. The eleven bits above them tell humanoids apart. */
+export const GROUP = { scenery: 1, ball: 2, leftLeg: 4, rightLeg: 8, ground: 16, everything: 0xffff } as const;
 export const SCENERY = { friction: 1, restitution: 0, belongsTo: GROUP.scenery, hits: GROUP.everything };
-const HUMANOID_BITS = Array.from({ length: 12 }, (_, bit) => 16 << bit);
+export const GROUND = { ...SCENERY, belongsTo: GROUP.ground };
+const HUMANOID_BITS = Array.from({ length: 11 }, (_, bit) => 32 << bit);
 /** Two bits each. No pair holds another, so each humanoid hits all the others. */
 const HUMANOID_GROUPS = HUMANOID_BITS.flatMap((one, index) =>
   HUMANOID_BITS.slice(0, index).map((other) => one | other),
@@ -60,6 +61,8 @@ export interface Rig {
   readonly welds: readonly Weld[];
   /** Whether a hinge has its hard stops only while it is near them. */
   readonly stopsOnDemand: boolean;
+  /** Whether the ground is tested against the trunk and arms only while they are low. Each test takes time, even a vain one. */
+  readonly groundOnDemand?: boolean;
 }
 
 const isHipBone = ({ parent, joints }: Body): boolean => parent >= 0 && joints.length === 0;
@@ -126,11 +129,12 @@ export const SKELETON: Pick<Rig, 'specs' | 'links' | 'welds'> = {
   welds: [],
 };
 
-/** A humanoid hits everything but itself, except that each of its legs hits the other. */
-export function surfaceOf(body: number, humanoid: number): Surface {
+/** A humanoid hits everything but itself, except that each of its legs hits the other. Upright, only they hit the ground. */
+export function surfaceOf(body: number, humanoid: number, isUpright = false): Surface {
   const side = /^([lr])(femur|tibia|foot|toes)/.exec(BODIES[body].name)?.[1];
   const leg = side === undefined ? 0 : side === 'l' ? GROUP.leftLeg : GROUP.rightLeg;
   const own = HUMANOID_GROUPS[humanoid];
-  const hits = (GROUP.everything & ~own & ~LEGS) | (leg && LEGS & ~leg);
+  const spared = isUpright && !leg ? GROUP.ground : 0;
+  const hits = (GROUP.everything & ~own & ~LEGS & ~spared) | (leg && LEGS & ~leg);
   return { friction: 1, restitution: 0, belongsTo: own | leg, hits };
 }

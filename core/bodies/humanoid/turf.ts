@@ -3,7 +3,7 @@ import { SpatialWorld } from '../../physics/spatial-world.js';
 import { Humanoid } from './humanoid.js';
 import { MATCH_RIG } from './match-rig.js';
 import { standingPose } from './poses.js';
-import { PHYSICS_STEPS, SCENERY, type Rig } from './rig.js';
+import { GROUND, PHYSICS_STEPS, type Rig } from './rig.js';
 
 const SPACING = 2;
 
@@ -14,7 +14,7 @@ export class Turf {
 
   constructor(count = 1, rig: Rig = MATCH_RIG) {
     this.world = new SpatialWorld(rig.rapier, rig.solver, count === 1 || rig.rapier.wakesInOrder);
-    this.world.addGround(SCENERY);
+    this.world.addGround(GROUND);
     this.humanoids = Array.from({ length: count }, (_, index) => new Humanoid(this.world, rig, index));
     this.humanoids.forEach((humanoid, index) => humanoid.setPose(standingPose(index * SPACING)));
   }
@@ -29,15 +29,15 @@ export class Turf {
   }
 
   snapshot(): Uint8Array {
-    return pack([this.world.snapshot(), this.humanoids.map(({ limp, joints }) => [limp, joints.state])]);
+    return pack([this.world.snapshot(), this.humanoids.map(({ state, joints }) => [state, joints.state])]);
   }
 
   restore(snapshot: Uint8Array): void {
-    const [world, bodies] = unpack<[Uint8Array, [limp: boolean, joints: object][]]>(snapshot);
+    const [world, bodies] = unpack<[Uint8Array, object[][]]>(snapshot);
     this.world.restore(world);
     this.humanoids.forEach((humanoid, index) => {
-      const [limp, joints] = bodies[index];
-      humanoid.limp = limp;
+      const [state, joints] = bodies[index];
+      Object.assign(humanoid.state, state);
       Object.assign(humanoid.joints.state, joints);
       humanoid.read();
     });
