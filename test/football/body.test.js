@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { isDown, isStanding } from '../../dist/core/bodies/humanoid/footing.js';
 import { forwardKinematics, FRAMES_SIZE, lowestPoint } from '../../dist/core/bodies/humanoid/kinematics.js';
+import { MATCH_RIG } from '../../dist/core/bodies/humanoid/match-rig.js';
 import { MOTION, motionBetween, standingPose } from '../../dist/core/bodies/humanoid/poses.js';
 import { CONTROL_SECONDS } from '../../dist/core/bodies/humanoid/rig.js';
 import { BODIES, bodyIndex, jointIndex, JOINTS, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
@@ -158,6 +159,26 @@ describe('motors', () => {
         expect(body.angles[elbow.index]).toBeCloseTo(limit, 1);
       }
     });
+  });
+
+  test('under random targets, stops that come and go hold the joints as well as permanent ones', () => {
+    const [always, onDemand] = [false, true].map((stopsOnDemand) => {
+      const turf = new Turf(1, { ...MATCH_RIG, stopsOnDemand });
+      const [body] = turf.humanoids;
+      const random = new Random(4);
+      const steps = Array.from({ length: 600 }, () => {
+        body.driveTo(randomAngles(random));
+        turf.step();
+        const beyond = JOINTS.map(({ index, min, max }) =>
+          Math.max(0, min - body.angles[index], body.angles[index] - max),
+        );
+        return [mean(beyond), mean(body.joints.state.stops.map((axes) => Number(axes > 0)))];
+      });
+      turf.dispose();
+      return { beyond: mean(steps.map(([beyond]) => beyond)), stopped: mean(steps.map(([, stopped]) => stopped)) };
+    });
+    expect(onDemand.beyond).toBeLessThan(1.5 * always.beyond);
+    expect(onDemand.stopped).toBeLessThan(0.8);
   });
 
   test('the legs stop each other', () => {

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { forwardKinematics, FRAMES_SIZE } from '../../dist/core/bodies/humanoid/kinematics.js';
+import { isDown } from '../../dist/core/bodies/humanoid/footing.js';
+import { forwardKinematics, FRAMES_SIZE, lowestPoint } from '../../dist/core/bodies/humanoid/kinematics.js';
 import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
 import { SKELETON } from '../../dist/core/bodies/humanoid/rig.js';
 import { bodyIndex, jointIndex, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
@@ -62,6 +63,15 @@ test('a shove carries its centre of mass as far, and turns it as much', () => {
   const [turn, weldedTurn] = [whole, welded].map((frames) => rotationOf(frames, 0).toRotationVector(new Vec3()));
   expect(turn.length()).toBeGreaterThan(0.3);
   expect(weldedTurn.subtract(turn).length()).toBeLessThan(0.05 * turn.length());
+});
+
+test('a body that falls lands on its trunk and head, as the whole body does', () => {
+  const ends = inBoth((body, turf) => {
+    body.shove(bodyIndex('thorax'), new Vec3(0, 0, -80));
+    for (let step = 0; step < 60; step++) turf.step();
+  });
+  expect(ends.map((frames) => isDown({ frames }))).toEqual([true, true]);
+  expect(lowestPoint(ends[1])).toBeGreaterThan(-0.03);
 });
 
 test('the welded joints stay at ease, whatever the pose and the targets', () => {
