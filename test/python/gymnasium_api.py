@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.spaces import MultiDiscrete
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
-from gymnasium.wrappers.vector import DictInfoToList
+from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 from numpy.testing import assert_array_equal
 
 import touchline
@@ -82,6 +82,24 @@ class Vector(TestCase):
             self.assertAlmostEqual(info["final_info"]["seconds"], 0.3)
         assert_array_equal(first, kept)
         assert_array_equal(env.reset(seed=3)[0], first)
+
+    def test_every_episode_is_counted_whole(self) -> None:
+        env = touchline.VectorEnv("hockey/touch", 2, options={"seconds": 0.3})
+        self.addCleanup(env.close)
+        env.reset(seed=0)
+        actions = np.zeros(env.action_space.shape)
+        actions[:, 0] = 1
+        for _ in range(2):
+            steps = [env.step(actions) for _ in range(3)]
+            episode = steps[-1][-1]["episode"]
+            self.assertEqual(episode["l"].tolist(), [3, 3])
+            self.assertTrue(episode["r"].all())
+            assert_array_equal(episode["r"], sum(step[1].astype(float) for step in steps))
+        miscounting = RecordEpisodeStatistics(env)
+        miscounting.reset()
+        with self.assertRaisesRegex(ValueError, "already exists"):
+            for _ in range(3):
+                miscounting.step(actions)
 
     def test_each_row_reaches_its_own_player_through_full_pipes(self) -> None:
         env = touchline.VectorEnv("hockey", 700, workers=2)

@@ -24,6 +24,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
         self.single_action_space = self.layout.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._returns = np.zeros(self.num_envs)
+        self._lengths = np.zeros(self.num_envs, int)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -31,10 +33,13 @@ class VectorEnv(gymnasium.vector.VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
         refuse_reset_options(options)
         observations = self._games.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
+        self._returns[:] = self._lengths[:] = 0
         return observations, {}
 
     def step(self, actions: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         observations, rewards, terminated, truncated, endings = self._games.step(actions)
+        self._returns += rewards
+        self._lengths += 1
         return observations, rewards, terminated, truncated, self._infos(endings) if endings else {}
 
     def close_extras(self, **kwargs: Any) -> None:
@@ -53,4 +58,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
         for name in endings[0].metrics:
             metrics[name], metrics[f"_{name}"] = np.zeros(self.num_envs), ended.copy()
             metrics[name][rows] = [ending.metrics.get(name, np.nan) for ending in endings]
-        return {"final_obs": observations, "_final_obs": ended, "final_info": metrics, "_final_info": ended.copy()}
+        # Gymnasium's RecordEpisodeStatistics miscounts in this autoreset mode, and stops if these keys are present.
+        episode = {"r": self._returns * ended, "l": self._lengths * ended, "_r": ended.copy(), "_l": ended.copy()}
+        self._returns[ended] = self._lengths[ended] = 0
+        infos = {"final_obs": observations, "final_info": metrics, "episode": episode}
+        return infos | {f"_{key}": ended.copy() for key in infos}
