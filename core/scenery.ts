@@ -22,13 +22,17 @@ export const arc = (x: number, z: number, radius: number, turns = 1): GroundPoin
     return [x + radius * cos(angle), z - radius * sin(angle)];
   });
 
-/** Centred on the origin. */
-export const square = (halfSide: number): GroundPoint[] => [
-  [halfSide, halfSide],
-  [halfSide, -halfSide],
-  [-halfSide, -halfSide],
-  [-halfSide, halfSide],
+/** Three sides of a rectangle, open at `from`. */
+export const bay = (halfWidth: number, from: number, to: number): GroundPoint[] => [
+  [halfWidth, from],
+  [halfWidth, to],
+  [-halfWidth, to],
+  [-halfWidth, from],
 ];
+
+/** Both are centred on x = 0. */
+export const square = (halfSide: number): GroundPoint[] => bay(halfSide, halfSide, -halfSide);
+export const across = (z: number, half: number): GroundPoint[] => [-half, half].map((x) => [x, z]);
 
 /** With a sign of -1, the same path at the other end of the field. */
 export const turned = (path: readonly GroundPoint[], sign: number): GroundPoint[] =>

@@ -4,6 +4,7 @@ import { frameSizeOf } from '../camera/fields.js';
 import type { Camera } from '../camera/settings.js';
 import { hashNumbers } from '../math/hash.js';
 import { deriveSeed, Random } from '../math/random.js';
+import { bytesOf, pack, unpack } from '../message-pack.js';
 import type { Dream, StepOutputs } from './dream.js';
 import { Twin } from './twin.js';
 
@@ -92,14 +93,14 @@ export class LearnedGame implements Simulation {
   screens(): Screen[] {
     const { last, frame, twin } = this;
     const { width, height } = this.dream.camera;
-    const bytesOf = (values: Float32Array): Uint8Array => Uint8Array.from(values, Math.round);
+    const pixelsOf = (values: Float32Array): Uint8Array => Uint8Array.from(values, Math.round);
     const layers = last?.mask && {
-      still: bytesOf(last.still!),
-      moving: bytesOf(last.moving!),
-      mask: bytesOf(last.mask),
+      still: pixelsOf(last.still!),
+      moving: pixelsOf(last.moving!),
+      mask: pixelsOf(last.mask),
     };
-    const learned = { title: 'Learned', width, height, pixels: bytesOf(frame), ...(layers && { layers }) };
-    return twin ? [learned, { title: 'Real', width, height, pixels: bytesOf(twin.shoot(frame.slice())) }] : [learned];
+    const learned = { title: 'Learned', width, height, pixels: pixelsOf(frame), ...(layers && { layers }) };
+    return twin ? [learned, { title: 'Real', width, height, pixels: pixelsOf(twin.shoot(frame.slice())) }] : [learned];
   }
 
   poses(into: Float32Array): void {
@@ -115,17 +116,13 @@ export class LearnedGame implements Simulation {
   }
 
   snapshot(): Uint8Array {
-    const real = this.twin?.game.snapshot() ?? [];
-    const bytes = new Uint8Array(this.numbers.byteLength + real.length);
-    bytes.set(new Uint8Array(this.numbers.buffer));
-    bytes.set(real, this.numbers.byteLength);
-    return bytes;
+    return pack([bytesOf(this.numbers), this.twin?.game.snapshot()]);
   }
 
   restore(snapshot: Uint8Array): void {
-    const { buffer, byteLength } = this.numbers;
-    new Uint8Array(buffer).set(snapshot.subarray(0, byteLength));
-    this.twin?.game.restore(snapshot.slice(byteLength));
+    const [numbers, real] = unpack<Uint8Array[]>(snapshot);
+    bytesOf(this.numbers).set(numbers);
+    this.twin?.game.restore(real);
     this.last = undefined;
   }
 

@@ -4,6 +4,8 @@ import type { Numbers, Vec3 } from './vec3.js';
 /** 0 is x, 1 is y and 2 is z. */
 export type Axis = 0 | 1 | 2;
 
+export const partOn = (axis: Axis, { x, y, z }: Vec3 | Quat): number => (axis === 0 ? x : axis === 1 ? y : z);
+
 /** A rotation that changes in place, stored as x, y, z, w. Methods chain. */
 export class Quat {
   constructor(
@@ -74,11 +76,9 @@ export class Quat {
     return this.set(x * c + y * s, y * c - x * s, z * c + w * s, w * c - z * s);
   }
 
-  /** From an axis whose length is the angle. */
-  fromRotationVector(vector: Vec3): this {
-    const angle = vector.length();
-    const scale = angle === 0 ? 0 : sin(angle / 2) / angle;
-    return this.set(vector.x * scale, vector.y * scale, vector.z * scale, cos(angle / 2));
+  /** Its twist about one axis, from -pi to pi. */
+  angleAbout(axis: Axis): number {
+    return 2 * atan2(this.w < 0 ? -partOn(axis, this) : partOn(axis, this), Math.abs(this.w));
   }
 
   /** The axis, with the angle of the shorter way round as its length. */

@@ -50,11 +50,8 @@ export class SpatialWorld {
   }
 
   addBlock(centre: Vec3, size: Vec3, surface: Surface): void {
-    this.rapier.addCollider(
-      this.world,
-      { shape: new this.rapier.api.Cuboid(size.x / 2, size.y / 2, size.z / 2), centre },
-      surface,
-    );
+    const shape = new this.rapier.api.Cuboid(size.x / 2, size.y / 2, size.z / 2);
+    this.rapier.addCollider(this.world, { shape, centre }, surface);
   }
 
   addPole(capsule: Capsule, surface: Surface): number {
@@ -73,10 +70,8 @@ export class SpatialWorld {
     const body = this.world.createRigidBody(description);
     if (drag) this.projectiles.push(body.handle);
     for (const capsule of capsules) {
-      this.bodyOfCollider.set(
-        this.rapier.addCollider(this.world, this.rapier.capsule(capsule), surface, body.handle),
-        body.handle,
-      );
+      const collider = this.rapier.addCollider(this.world, this.rapier.capsule(capsule), surface, body.handle);
+      this.bodyOfCollider.set(collider, body.handle);
     }
     // Without this a body has no mass until the first step, and ignores a push.
     body.recomputeMassPropertiesFromColliders();

@@ -110,7 +110,7 @@ describe('each flaw is found, and named', () => {
     const script = `import { loadArena } from 'touchline';
       const football = await loadArena('football');
       const held = [];
-      export default { ...football, create: (setup) => Object.assign(football.create(setup), { dispose() { held.push(this.field.turf.world); } }) };`;
+      export default { ...football, create: (setup) => Object.assign(football.create(setup), { dispose() { held.push(this.world.world); } }) };`;
     const args = ['arena', 'check', scratch.write('leaky.js', script), '--steps', 2, '--set', 'players=1', '--json'];
     expect(Object.keys(failures((await touchline(args)).json))).toEqual(['no leak']);
   });

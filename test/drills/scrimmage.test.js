@@ -8,7 +8,7 @@ import { Vec3 } from '../../dist/core/math/vec3.js';
 import { planMatch, playMatch } from '../../dist/index.js';
 import { scrimmageArena } from '../../dist/arenas/football/tasks/scrimmage/game.js';
 import { prospectOf } from '../../dist/arenas/football/tasks/prospect.js';
-import { rewards } from '../../dist/arenas/football/tasks/rewards.js';
+import * as rewards from '../../dist/arenas/football/tasks/rewards.js';
 import { steer, steering } from '../../dist/arenas/football/tasks/steering.js';
 import { BATCH, exportOnnx } from '../../dist/training/engine/index.js';
 import { Episode } from '../../dist/training/environment/episode.js';

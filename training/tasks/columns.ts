@@ -21,3 +21,16 @@ export function sumsOf(ops: typeof tf, rows: Tensor, sums: readonly Sum[]): Tens
   sums.forEach((sum, index) => sum.forEach(([column, weight]) => (matrix[column * sums.length + index] += weight)));
   return ops.matMul(rows, ops.tensor(matrix, [width, sums.length]));
 }
+
+/** Within each row, bubble-sorts tensors of one shape by a column that is worked out from each, lowest first. */
+export function sortedBy(ops: typeof tf, given: readonly Tensor[], keyOf: (item: Tensor) => Tensor): Tensor[] {
+  const sorted = [...given];
+  for (let end = sorted.length - 1; end > 0; end--) {
+    for (let index = 0; index < end; index++) {
+      const [first, second] = sorted.slice(index);
+      const swap = ops.mul(ops.step(ops.sub(keyOf(first), keyOf(second))), ops.sub(second, first));
+      sorted.splice(index, 2, ops.add(first, swap), ops.sub(second, swap));
+    }
+  }
+  return sorted;
+}

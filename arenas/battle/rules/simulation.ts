@@ -1,16 +1,16 @@
-import type { GameEvent, Setup, Simulation } from '../../../core/arena.js';
+import type { Setup, Simulation } from '../../../core/arena.js';
 import { Kart } from '../../../core/bodies/kart.js';
 import { CONTROL, KART_ACTION, KART_MODELS } from '../../../core/bodies/kart-model.js';
+import { putSeenBy, putSighting } from '../../../core/bodies/kart-senses.js';
 import { Missiles, type Missile } from '../../../core/bodies/missiles.js';
-import { Pickups } from '../../../core/bodies/pickups.js';
+import { Pickups, type Pickup } from '../../../core/bodies/pickups.js';
 import { hashPlain } from '../../../core/math/hash.js';
 import { deriveSeed, Random } from '../../../core/math/random.js';
 import { PlanarWorld, type PlanarBody } from '../../../core/physics/planar-world.js';
 import { POSE_SIZE, type GroundPoint } from '../../../core/scene.js';
-import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
+import { RestorableGame } from '../../../core/snapshot.js';
 import { gain, newFighter, STATS, type Fighter } from './fighter.js';
-import { ACTION, BUTTON } from './layout.js';
-import { observe } from './observation.js';
+import { ACTION, BUTTON, OBSERVED } from './layout.js';
 import { BALLS, FULL_HEALTH, maxSteps, STEP_SECONDS, type BattleOptions } from './options.js';
 import { HALF_SIDE, WALLS } from './yard.js';
 
@@ -22,22 +22,32 @@ const BOX = { ammunition: 5, returnSeconds: 10 };
 /** In metres. Whatever is placed keeps this far from the walls and from every kart. */
 const ROOM = { walls: 3, karts: 5 };
 
-export class Battle implements Simulation {
-  readonly events: GameEvent[] = [];
+function nearestTo<Thing extends Pickup | PlanarBody>(kart: Kart, things: readonly Thing[]): Thing | undefined {
+  let [nearest, least] = [-1, Infinity];
+  for (let index = 0; index < things.length; index++) {
+    const thing = things[index];
+    const distance = 'away' in thing && thing.away > 0 ? Infinity : kart.distanceTo(thing.x, thing.z);
+    if (distance < least) [nearest, least] = [index, distance];
+  }
+  return things[nearest];
+}
+
+export class Battle extends RestorableGame implements Simulation {
   readonly karts: readonly Kart[];
   readonly fighters: readonly Fighter[];
   /** The karts that each team plays against. */
-  readonly opponents: readonly (readonly PlanarBody[])[];
+  private readonly opponents: readonly (readonly PlanarBody[])[];
   readonly missiles: Missiles;
   readonly kits: Pickups;
   readonly boxes: Pickups;
   /** Kills. */
   readonly score: number[];
-  private readonly world = new PlanarWorld(WALLS);
+  protected readonly world = new PlanarWorld(WALLS);
   private readonly state = { step: 0, placings: 0 };
   private readonly controls = new Float32Array(KART_ACTION.length);
 
   constructor(private readonly setup: Setup<BattleOptions>) {
+    super();
     const { teams, players, kits, boxes } = setup.options;
     const karts = Array.from({ length: teams * players }, () => new Kart(this.world, KART_MODELS.light));
     const teamOf = (player: number): number => this.teamOf(player);
@@ -79,8 +89,28 @@ export class Battle implements Simulation {
     }
   }
 
-  observe(player: number, into: Float32Array, offset: number): void {
-    observe(this, player, into, offset);
+  nearestOpponent(player: number): PlanarBody | undefined {
+    return nearestTo(this.karts[player], this.opponents[this.teamOf(player)]);
+  }
+
+  nearestKit(player: number): Pickup | undefined {
+    return nearestTo(this.karts[player], this.kits.all);
+  }
+
+  observe(player: number, into: Float32Array, at: number): void {
+    const kart = this.karts[player];
+    const { body } = kart;
+    const { health, ammunition, reload } = this.fighters[player];
+    into[at + OBSERVED.health] = health;
+    into[at + OBSERVED.ammunition] = ammunition;
+    into[at + OBSERVED.reload] = reload;
+    putSeenBy(kart, into, at + OBSERVED.velocity, body.vx, body.vz);
+    into[at + OBSERVED.spin] = body.spin;
+    putSeenBy(kart, into, at + OBSERVED.middle, -body.x, -body.z);
+    putSighting(kart, into, at + OBSERVED.opponent, this.nearestOpponent(player));
+    putSighting(kart, into, at + OBSERVED.kit, this.nearestKit(player));
+    putSighting(kart, into, at + OBSERVED.box, nearestTo(kart, this.boxes.all));
+    putSighting(kart, into, at + OBSERVED.missile, this.missiles.threatTo(player));
   }
 
   poses(into: Float32Array): void {
@@ -107,20 +137,7 @@ export class Battle implements Simulation {
     return hashPlain(numbers);
   }
 
-  snapshot(): Uint8Array {
-    return snapshotOf(this.world, this.plainState());
-  }
-
-  restore(snapshot: Uint8Array): void {
-    restoreFrom(snapshot, this.world, this.plainState());
-    this.events.length = 0;
-  }
-
-  dispose(): void {
-    this.world.dispose();
-  }
-
-  private plainState(): object[] {
+  protected plainState(): object[] {
     const { state, score, fighters, karts, missiles, kits, boxes } = this;
     return [state, score, ...fighters, ...karts.map((kart) => kart.state), ...missiles.all, ...kits.all, ...boxes.all];
   }

@@ -1,5 +1,4 @@
 import type { Fighter } from '../rules/fighter.js';
-import { nearestKit, nearestOpponent } from '../rules/observation.js';
 import { STEP_SECONDS } from '../rules/options.js';
 import type { Battle } from '../rules/simulation.js';
 import { partAlong } from '../../../core/math/scalar.js';
@@ -31,7 +30,7 @@ const AIM_SHARPNESS = 32;
 /** 1 for a step spent facing the nearest opponent, and less the further it is off the nose. */
 export const aim: StepReward<Battle> = (game, player) => {
   const { body, state } = game.karts[player];
-  return Math.max(0, towards(nearestOpponent(game, player), body, state.forwardX, state.forwardZ)) ** AIM_SHARPNESS;
+  return Math.max(0, towards(game.nearestOpponent(player), body, state.forwardX, state.forwardZ)) ** AIM_SHARPNESS;
 };
 
 /** It goes by the velocity, since the distance jumps whenever what is nearest changes or moves elsewhere. */
@@ -43,7 +42,7 @@ const approachTo =
   };
 
 /** Metres driven towards the nearest opponent. */
-export const chase = approachTo(nearestOpponent);
+export const chase = approachTo((game, player) => game.nearestOpponent(player));
 
 /** Metres driven towards the nearest health kit. */
-export const forage = approachTo(nearestKit);
+export const forage = approachTo((game, player) => game.nearestKit(player));

@@ -5,7 +5,7 @@ import { asFaced } from '../../../core/bodies/humanoid/heading.js';
 import { CONTROL_SECONDS, PHYSICS_STEPS } from '../../../core/bodies/humanoid/rig.js';
 import { Random } from '../../../core/math/random.js';
 import { Vec3 } from '../../../core/math/vec3.js';
-import { Ball, BALL_RADIUS } from '../rules/ball.js';
+import { BALL_RADIUS } from '../rules/ball.js';
 import type { Onlooker, PitchPhysics } from '../rules/field.js';
 import { OBSERVED } from '../rules/observation.js';
 import type { FootballOptions } from '../rules/options.js';
@@ -36,8 +36,7 @@ const unfaced = (x: number, z: number, forward: Vec3, into: Vec3): Vec3 =>
 class LearnedPhysics implements PitchPhysics<PointPlayer> {
   readonly controlSteps = STEPS_PER_ORDER;
   readonly players: readonly PointPlayer[];
-  readonly ball: Ball;
-  private readonly world = new LooseBall();
+  readonly ball: LooseBall;
   private readonly random: Random;
   /** By the names that stored networks have for them. */
   private readonly inputs: Record<'senses' | 'noise', Float32Array>;
@@ -46,12 +45,12 @@ class LearnedPhysics implements PitchPhysics<PointPlayer> {
   constructor(private readonly setup: Setup<Options>) {
     this.random = new Random(setup.seed);
     this.players = pointPlayers(setup.options);
-    this.ball = new Ball(this.world, pitchOf(setup.options));
+    this.ball = new LooseBall(pitchOf(setup.options));
     const { length } = this.players;
     this.inputs = { senses: new Float32Array(length * FEATURES.size), noise: new Float32Array(length * NOISE_SIZE) };
   }
 
-  /** Draws the outcomes of these orders, for `step` to play. */
+  /** Draws the outcomes of these orders, for `advance` to play. */
   async predict(orders: Float32Array): Promise<Float32Array> {
     const { players, inputs, ball, random } = this;
     players.forEach((player, index) => player.receive(orders, index * ORDER_LAYOUT.size, ball));
@@ -60,13 +59,13 @@ class LearnedPhysics implements PitchPhysics<PointPlayer> {
     return (await (await loadDynamics(this.setup.options))(inputs)).outcomes;
   }
 
-  step(outcomes: Float32Array, onlooker: Onlooker): void {
+  advance(outcomes: Float32Array, onlooker: Onlooker): void {
     this.striker = undefined;
     for (let player = 0, met = 0; player < this.players.length; player++) {
       if (outcomes[player * OUTCOME.size + OUTCOME.metBall] && this.random.below(++met) === 0) this.striker = player;
     }
     for (let tick = 0; tick < STEPS_PER_ORDER * PHYSICS_STEPS; tick++) onlooker.tick();
-    for (let step = 0; step < STEPS_PER_ORDER; step++) this.world.roll(CONTROL_SECONDS);
+    for (let step = 0; step < STEPS_PER_ORDER; step++) this.ball.roll(CONTROL_SECONDS);
     if (this.striker !== undefined) this.strike(this.striker, outcomes);
     onlooker.followBall();
     for (let player = 0; player < this.players.length; player++) this.move(player, outcomes);
@@ -96,7 +95,7 @@ class LearnedPhysics implements PitchPhysics<PointPlayer> {
 
   /** As if half way through the step that the ball has just rolled. */
   private strike(player: number, outcomes: Float32Array): void {
-    const { state } = this.world;
+    const { state } = this.ball;
     const at = player * OUTCOME.size + OUTCOME.ball;
     unfaced(outcomes[at], outcomes[at + 1], wayOf(this.players[player], this.ball, facing), velocity);
     state.position.add(vector.copy(velocity).subtract(state.velocity), ORDER_SECONDS / 2);
@@ -126,7 +125,7 @@ export class LearnedMatch extends FootballSimulation<PointPlayer> {
     setup: Setup<Options>,
     private readonly physics = new LearnedPhysics(setup),
   ) {
-    super(setup, { field: physics });
+    super(setup, { physics });
   }
 
   override async step(orders: Float32Array): Promise<void> {

@@ -55,7 +55,7 @@ export class PointPlayer implements Footballer {
     return this.isDown && this.since.footing >= STUMBLE_STEPS;
   }
 
-  get frames(): Float64Array {
+  get frames(): Float64Array<ArrayBuffer> {
     const frames = new Float64Array(FRAMES_SIZE);
     forwardKinematics(this.pose, frames);
     return frames;

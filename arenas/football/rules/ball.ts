@@ -16,7 +16,7 @@ const TOP_SPEED = 40;
 /** The share of its speed that it keeps off a line, and the least speed at which it comes back into play. */
 const REBOUND = { share: 0.6, leastSpeed: 1 };
 
-const SPEC: BodySpec = {
+export const BALL_SPEC: BodySpec = {
   mass: MASS,
   centreOfMass: new Vec3(),
   inertia: new Vec3(SHELL_INERTIA, SHELL_INERTIA, SHELL_INERTIA),
@@ -24,7 +24,7 @@ const SPEC: BodySpec = {
   capsules: [{ radius: BALL_RADIUS, centre: new Vec3(), reach: new Vec3() }],
   drag: { linear: 0.3, angular: 1 },
 };
-const SURFACE: Surface = { friction: 0.4, restitution: 0.6, belongsTo: GROUP.ball, hits: GROUP.everything };
+export const BALL_SURFACE: Surface = { friction: 0.4, restitution: 0.6, belongsTo: GROUP.ball, hits: GROUP.everything };
 
 const previous = new Vec3();
 
@@ -34,26 +34,18 @@ function rebound(velocity: number, where: number): number {
   return side * velocity > 0 ? -side * Math.max(side * velocity * REBOUND.share, REBOUND.leastSpeed) : velocity;
 }
 
-/** What a ball needs of its physics. */
-export type BallWorld = Pick<
-  SpatialWorld,
-  'addBody' | 'position' | 'rotation' | 'velocity' | 'spin' | 'place' | 'setMotion'
->;
-
 /** Its vectors follow the simulation, and are not to be written to. */
-export class Ball {
+export abstract class Ball {
   readonly position = new Vec3();
   readonly rotation = new Quat();
   readonly velocity = new Vec3();
   readonly spin = new Vec3();
-  readonly handle: number;
 
-  constructor(
-    private readonly world: BallWorld,
-    private readonly pitch: Pitch,
-  ) {
-    this.handle = world.addBody(SPEC, SURFACE);
-  }
+  constructor(private readonly pitch: Pitch) {}
+
+  /** Each copies the vectors, from its physics or to it. */
+  abstract read(): void;
+  protected abstract write(): void;
 
   /** The team in whose favour the whole ball has crossed a goal line, if it has. */
   get scoringTeam(): number | undefined {
@@ -98,6 +90,25 @@ export class Ball {
     this.write();
   }
 
+  /** Judged where it crossed the line, since a fast ball is well past it by the end of a step. */
+  private enteredGoal(): boolean {
+    const { x, y, z } = this.position;
+    const line = Math.sign(z) * this.pitch.halfLength;
+    const share = z === previous.z ? 1 : clamp((line - previous.z) / (z - previous.z), 0, 1);
+    return isInGoalMouth(this.pitch, previous.x + share * (x - previous.x), previous.y + share * (y - previous.y));
+  }
+}
+
+export class RapierBall extends Ball {
+  readonly handle = this.world.addBody(BALL_SPEC, BALL_SURFACE);
+
+  constructor(
+    private readonly world: SpatialWorld,
+    pitch: Pitch,
+  ) {
+    super(pitch);
+  }
+
   read(): void {
     const { world, handle } = this;
     world.position(handle, this.position);
@@ -106,15 +117,7 @@ export class Ball {
     world.spin(handle, this.spin);
   }
 
-  /** Judged where it crossed the line, since a fast ball is well past it by the end of a step. */
-  private enteredGoal(): boolean {
-    const { x, y, z } = this.position;
-    const line = Math.sign(z) * this.pitch.halfLength;
-    const share = z === previous.z ? 1 : clamp((line - previous.z) / (z - previous.z), 0, 1);
-    return isInGoalMouth(this.pitch, previous.x + share * (x - previous.x), previous.y + share * (y - previous.y));
-  }
-
-  private write(): void {
+  protected write(): void {
     this.world.place(this.handle, this.position, this.rotation);
     this.world.setMotion(this.handle, this.velocity, this.spin);
     this.read();

@@ -1,6 +1,6 @@
 // Two frames besides the root's. The team's: the pitch turned so that the team attacks +z. The player's: level, on the
 // ground below the root, with +z the way it faces and +x to its left.
-import type { Figure } from '../../../core/bodies/humanoid/figure.js';
+import type { Humanoid } from '../../../core/bodies/humanoid/humanoid.js';
 import { asFaced, headingOf } from '../../../core/bodies/humanoid/heading.js';
 import { MOTION } from '../../../core/bodies/humanoid/poses.js';
 import { PROPRIOCEPTION } from '../../../core/bodies/humanoid/proprioception.js';
@@ -72,7 +72,7 @@ interface Play {
   readonly score: readonly number[];
   readonly teams: readonly number[];
   readonly secondsLeft: number;
-  readonly players: readonly Pick<Figure, 'pose' | 'motion'>[];
+  readonly players: readonly Pick<Humanoid, 'pose' | 'motion'>[];
   readonly ball: Ball;
   teamOf(player: number): number;
   hasFallen(player: number): boolean;

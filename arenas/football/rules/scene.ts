@@ -1,7 +1,7 @@
 import { humanoidBodies, type Kit } from '../../../core/bodies/humanoid/appearance.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import type { GroundPoint, Scene, SceneBody, Shape } from '../../../core/scene.js';
-import { arc, capsuleShape, stands, TEAM_COLOURS, turned } from '../../../core/scenery.js';
+import { across, arc, bay, capsuleShape, stands, TEAM_COLOURS, turned } from '../../../core/scenery.js';
 import { BALL_RADIUS } from './ball.js';
 import { attackSign, goalFrame, RUN_OFF, type Pitch } from './pitch.js';
 
@@ -19,14 +19,6 @@ const NET_DEPTH = 1.2;
 const SMALL_GROUND = { side: 3, tiers: 6, cameraDistance: 10 };
 
 const line = (path: readonly GroundPoint[], width = 0.1): Shape => ({ type: 'marking', path, width, colour: WHITE });
-
-/** Three sides of a rectangle, open at `from`. */
-const bay = (halfWidth: number, from: number, to: number): GroundPoint[] => [
-  [halfWidth, from],
-  [halfWidth, to],
-  [-halfWidth, to],
-  [-halfWidth, from],
-];
 
 const grass = (outline: GroundPoint[], colour: string): Shape => ({ type: 'floor', outline, colour, finish: 'grass' });
 
@@ -97,10 +89,7 @@ export function footballScene(pitch: Pitch, teams: readonly number[]): Scene {
       ...stripes(pitch),
       ...half(pitch, 0, growth > 0),
       ...half(pitch, 1, growth > 0),
-      line([
-        [-halfWidth, 0],
-        [halfWidth, 0],
-      ]),
+      line(across(0, halfWidth)),
       line(arc(0, 0, halfWidth / 4)),
       line(arc(0, 0, 0.05)),
       ...stands(halfWidth + RUN_OFF + 2, halfLength + RUN_OFF + 2, 1, SMALL_GROUND.tiers + growth),

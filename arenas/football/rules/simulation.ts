@@ -1,6 +1,6 @@
 import { InputError } from '../../../core/errors.js';
-import type { GameEvent, Setup, Simulation } from '../../../core/arena.js';
-import type { Figure } from '../../../core/bodies/humanoid/figure.js';
+import type { Setup, Simulation } from '../../../core/arena.js';
+import type { Humanoid } from '../../../core/bodies/humanoid/humanoid.js';
 import { isDown } from '../../../core/bodies/humanoid/footing.js';
 import { FRAMES_SIZE } from '../../../core/bodies/humanoid/kinematics.js';
 import { MOTION } from '../../../core/bodies/humanoid/poses.js';
@@ -13,7 +13,7 @@ import { length2 } from '../../../core/math/scalar.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import { startScenario, type ScenarioJudge } from '../../../core/scenario/scenario.js';
 import { POSE_SIZE } from '../../../core/scene.js';
-import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
+import { RestorableGame } from '../../../core/snapshot.js';
 import type { Ball } from './ball.js';
 import { RapierPhysics, type Footballer, type PitchPhysics, type Onlooker } from './field.js';
 import { FORMATIONS, type Formations, type Place } from './formations.js';
@@ -29,18 +29,18 @@ const tenths = (value: number): number => Math.round(10 * value) / 10;
 
 interface Variant<Player extends Footballer> {
   /** In place of Rapier. */
-  readonly field?: PitchPhysics<Player>;
+  readonly physics?: PitchPhysics<Player>;
   readonly formations?: Formations;
   readonly kickOffHelpsUp?: boolean;
   readonly rig?: Rig;
 }
 
-export class FootballSimulation<Player extends Footballer = Figure> implements Simulation {
+export class FootballSimulation<Player extends Footballer = Humanoid> extends RestorableGame implements Simulation {
   readonly pitch: Pitch;
   readonly teams: readonly number[];
   readonly players: readonly Player[];
   readonly ball: Ball;
-  private readonly field: PitchPhysics<Player>;
+  protected readonly world: PitchPhysics<Player>;
   private readonly places: readonly Place[];
   private readonly kickOffHelpsUp: boolean;
   private readonly scorer: FootballScorer;
@@ -53,17 +53,18 @@ export class FootballSimulation<Player extends Footballer = Figure> implements S
 
   constructor(
     private readonly setup: Setup<FootballOptions>,
-    { field, formations = FORMATIONS, kickOffHelpsUp = false, rig = MATCH_RIG }: Variant<Player> = {},
+    { physics, formations = FORMATIONS, kickOffHelpsUp = false, rig = MATCH_RIG }: Variant<Player> = {},
   ) {
+    super();
     const teams = (this.teams = teamsOf(setup.options));
     this.places = teams.flatMap((size) => formations[size]);
     this.kickOffHelpsUp = kickOffHelpsUp;
     this.pitch = pitchOf(setup.options);
-    this.field =
-      field ?? (new RapierPhysics(setup.options, teams[0] + teams[1], rig) as unknown as PitchPhysics<Player>);
-    this.players = this.field.players;
-    this.ball = this.field.ball;
+    this.world = physics ?? (new RapierPhysics(setup.options, rig) as unknown as PitchPhysics<Player>);
+    this.players = this.world.players;
+    this.ball = this.world.ball;
     this.scorer = new FootballScorer(teams, this.pitch, setup.sharedShots);
+    this.events = this.scorer.events;
     this.footings = this.players.map(() => new Footing());
     this.origins = this.players.map(() => new Vec3());
     this.kickOff();
@@ -72,10 +73,6 @@ export class FootballSimulation<Player extends Footballer = Figure> implements S
 
   get score(): readonly number[] {
     return this.scorer.state.score;
-  }
-
-  get events(): readonly GameEvent[] {
-    return this.scorer.events;
   }
 
   /** Who last touched the ball, if anybody has, and where. */
@@ -111,10 +108,10 @@ export class FootballSimulation<Player extends Footballer = Figure> implements S
   step(actions: Float32Array): void {
     const { players, scorer } = this;
     if (scorer.events.length > 0) scorer.events.length = 0;
-    this.state.step += this.field.controlSteps;
+    this.state.step += this.world.controlSteps;
     this.scoringTeam = undefined;
     for (let player = 0; player < players.length; player++) this.origins[player].load(players[player].pose);
-    this.field.step(actions, this.onlooker);
+    this.world.advance(actions, this.onlooker);
     for (let player = 0; player < players.length; player++) this.followPlayer(player);
     if (this.scoringTeam !== undefined && !this.finished) this.kickOff();
   }
@@ -136,7 +133,7 @@ export class FootballSimulation<Player extends Footballer = Figure> implements S
   }
 
   observe(player: number, into: Float32Array, offset: number): void {
-    this.field.observeBody(this.players[player], into, offset);
+    this.world.observeBody(this.players[player], into, offset);
     observePlay(this, player, into, offset);
   }
 
@@ -165,21 +162,12 @@ export class FootballSimulation<Player extends Footballer = Figure> implements S
     return hashNumbers(poses, ...motions, Float64Array.of(x, y, z, this.state.step, ...this.score));
   }
 
-  snapshot(): Uint8Array {
-    return snapshotOf(this.field, this.plainState());
-  }
-
-  restore(snapshot: Uint8Array): void {
-    restoreFrom(snapshot, this.field, this.plainState());
+  override restore(snapshot: Uint8Array): void {
+    super.restore(snapshot);
     this.ball.read();
-    this.scorer.events.length = 0;
   }
 
-  dispose(): void {
-    this.field.dispose();
-  }
-
-  private plainState(): object[] {
+  protected plainState(): object[] {
     return [this.state, this.scorer.state, ...this.footings.map(({ state }) => state)];
   }
 
@@ -189,7 +177,7 @@ export class FootballSimulation<Player extends Footballer = Figure> implements S
     const { ball, scorer } = this;
     if (this.scoringTeam !== undefined) return ball.read();
     ball.keepInPlay();
-    this.field.forEachToucher(this.noteContact);
+    this.world.forEachToucher(this.noteContact);
     this.scoringTeam = ball.scoringTeam;
     if (this.scoringTeam !== undefined) scorer.goal(this.scoringTeam);
   }
@@ -202,7 +190,7 @@ export class FootballSimulation<Player extends Footballer = Figure> implements S
     const footing = this.footings[player];
     const { x, z } = this.origins[player];
     scorer.travelled(player, length2(humanoid.pose[0] - x, humanoid.pose[2] - z));
-    const change = footing.follow(humanoid, this.field.controlSteps, this.field.hasFallen?.(player));
+    const change = footing.follow(humanoid, this.world.controlSteps, this.world.hasFallen?.(player));
     if (change) scorer.count(change, player);
 
     const { standUpAfter } = this.setup.options;

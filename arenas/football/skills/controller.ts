@@ -1,5 +1,6 @@
 import { CONTROL_SECONDS } from '../../../core/bodies/humanoid/rig.js';
-import { DRILLS, SCRIMMAGE_ID } from './names.js';
+import { DRILLS } from '../rules/drill-names.js';
+import { SCRIMMAGE_ID } from './layout.js';
 import { OBSERVED } from '../rules/observation.js';
 import { attackSign, pitchOf } from '../rules/pitch.js';
 import { ORDERS, targetOf } from '../tasks/drills/orders.js';

@@ -2,7 +2,11 @@
 import type { Layouts } from '../../../agents/onnx/fit.js';
 import { JOINT_TARGETS, PROPRIOCEPTION } from '../../../core/bodies/humanoid/proprioception.js';
 import { layOut, offsetsOf, PAIR, VECTOR, type Field } from '../../../core/layout.js';
-import { DRILL_ID, DRILLS, SCRIMMAGE_ID } from './names.js';
+import { DRILLS } from '../rules/drill-names.js';
+
+/** They change whenever the body, the ball or their physics does. */
+const DRILL_ID = 'drill-v1';
+export const SCRIMMAGE_ID = 'scrimmage-v1';
 
 /** Vectors are in the player's frame, as in football. */
 const observationFor = (drills: readonly string[]) =>

@@ -1,6 +1,6 @@
 // The action of the level `drill`. The manifest imports this file, so it imports no physics.
 import { layOut, PAIR, type ActionField } from '../../../core/layout.js';
-import { DRILLS } from './names.js';
+import { DRILLS } from '../rules/drill-names.js';
 
 /** In metres. No pitch reaches further. */
 const FURTHEST = 60;

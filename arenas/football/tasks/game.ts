@@ -1,5 +1,6 @@
 import type { Simulation } from '../../../core/arena.js';
 import { z } from 'zod';
+import { length2 } from '../../../core/math/scalar.js';
 import { footballOptions } from '../rules/options.js';
 import type { Footballer } from '../rules/field.js';
 import type { FootballSimulation } from '../rules/simulation.js';
@@ -10,6 +11,12 @@ export interface FootballGame extends Simulation {
   readonly play: FootballSimulation<Footballer>;
   /** How long one of the task's steps lasts. */
   readonly stepSeconds: number;
+}
+
+/** Over the ground. */
+export function gapToBall({ play: { ball, players } }: FootballGame, player: number): number {
+  const { pose } = players[player];
+  return length2(ball.position.x - pose[0], ball.position.z - pose[2]);
 }
 
 export const drivenOptions = footballOptions.safeExtend({

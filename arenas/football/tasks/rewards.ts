@@ -1,16 +1,16 @@
 // The rewards of every football task. Shaping goes by velocities, so that the jump to a kick-off earns nothing.
 import { HEAD_HEIGHT, isDown, isStanding } from '../../../core/bodies/humanoid/footing.js';
-import { MOTION, STANDING_HEAD_HEIGHT } from '../../../core/bodies/humanoid/poses.js';
+import { STANDING_HEAD_HEIGHT } from '../../../core/bodies/humanoid/poses.js';
 import { stepsIn } from '../../../core/bodies/humanoid/rig.js';
 import { clamp, length2 } from '../../../core/math/scalar.js';
 import { Vec3 } from '../../../core/math/vec3.js';
-import { goal, oneFor } from '../../../training/tasks/event-rewards.js';
+import { oneFor } from '../../../training/tasks/event-rewards.js';
 import type { StepReward } from '../../../training/tasks/task.js';
 import { attackSign } from '../rules/pitch.js';
 import { SHORTEST_PASS } from '../rules/scorer.js';
-import type { FootballGame } from './game.js';
+import { gapToBall, type FootballGame } from './game.js';
 import { prospectOf } from './prospect.js';
-import { steer } from './steering.js';
+import { speedToStrike } from './steering.js';
 
 type Measure = StepReward<FootballGame>;
 
@@ -27,28 +27,18 @@ const STEPS_TO_BLOCK = stepsIn(0.6);
 
 const [meeting, way, vector] = Array.from({ length: 3 }, () => new Vec3());
 
-/** Over the ground. */
-export function gapToBall({ play: { ball, players } }: FootballGame, player: number): number {
-  const { pose } = players[player];
-  return length2(ball.position.x - pose[0], ball.position.z - pose[2]);
-}
-
-/** A player's speed along the way round behind a ball that is at `place`, to send it along `along`. */
-export function speedToStrike({ play }: FootballGame, player: number, place: Vec3, along: Vec3): number {
-  const { pose, motion } = play.players[player];
-  const { x, z } = steer(vector.set(place.x - pose[0], 0, place.z - pose[2]), along).normalise();
-  return x * motion[MOTION.velocity] + z * motion[MOTION.velocity + 2];
-}
+export { goal } from '../../../training/tasks/event-rewards.js';
+export const fall = oneFor('fall');
 
 /** 1 in each step that it is down. Give it a negative weight. */
-const down: Measure = ({ play }, player) => Number(isDown(play.players[player]));
+export const down: Measure = ({ play }, player) => Number(isDown(play.players[player]));
 
 /** In each step that it is not standing: 1.5 flat on the ground, and less as its head rises. A cost too. */
-const low: Measure = ({ play: { players } }, player) =>
+export const low: Measure = ({ play: { players } }, player) =>
   isStanding(players[player]) ? 0 : 1.5 - players[player].frames[HEAD_HEIGHT] / STANDING_HEAD_HEIGHT;
 
 /** Metres that it ran on its way to strike the ball at goal. Only the team's closest earns it, so the others keep their places. */
-const reach: Measure = (game, player, team) => {
+export const reach: Measure = (game, player, team) => {
   const { play } = game;
   const { halfWidth, halfLength } = play.pitch;
   const gap = gapToBall(game, player);
@@ -62,11 +52,11 @@ const reach: Measure = (game, player, team) => {
 };
 
 /** `reach`, but not of the last strides, which must fit the ball. So it can weigh enough to be heard among touches. */
-const sprint: Measure = (game, player, team) =>
+export const sprint: Measure = (game, player, team) =>
   clamp((gapToBall(game, player) - LAST_STRIDES.from) / LAST_STRIDES.over, 0, 1) * reach(game, player, team);
 
 /** Metres that the ball went towards the opponents' goal and from the team's own, as a mean of the two. */
-const ballAdvance: Measure = ({ play: { ball, pitch }, stepSeconds }, _, team) => {
+export const ballAdvance: Measure = ({ play: { ball, pitch }, stepSeconds }, _, team) => {
   const { x, z } = ball.position;
   const speedTowards = (line: number): number =>
     vector
@@ -77,7 +67,7 @@ const ballAdvance: Measure = ({ play: { ball, pitch }, stepSeconds }, _, team) =
 };
 
 /** 1 for each of the team's players when it completes a pass. */
-const pass: Measure = ({ events }, _, team) =>
+export const pass: Measure = ({ events }, _, team) =>
   Number(events.some((event) => event.type === 'pass' && event.team === team));
 
 /** A team's lead in goals, and its prospect of the next. From a kick-off to a goal it grows by 1. */
@@ -89,6 +79,9 @@ const answersForBall = ({ play, events }: FootballGame, player: number): boolean
   play.lastContact.player === player ||
   play.stepsSinceContact(player) < STEPS_TO_BLOCK ||
   events.some((event) => event.type === 'goal' && event.player === player);
+
+export const prospect = { changeIn: standing };
+export const strike = { changeIn: standing, when: answersForBall };
 
 /** A guess at the chance that the ball will next be touched by a team-mate of whoever played it. */
 function chanceOfAPass({ play }: FootballGame, _: number, team: number): number {
@@ -107,8 +100,11 @@ function chanceOfAPass({ play }: FootballGame, _: number, team: number): number 
   return (mates / all) * clamp(length2(x - lastContact.x, z - lastContact.z) / SHORTEST_PASS - 0.5, 0, 1);
 }
 
+/** Weighted as `pass` is, it pays for a pass as that takes shape, and takes the pay back when it is made or lost. */
+export const service = { changeIn: chanceOfAPass };
+
 /** From 0 to 1: how much further from the ball the team's furthest player is than its closest, up to a short pass. */
-const spacing: Measure = (game, _, team) => {
+export const spacing: Measure = (game, _, team) => {
   let [least, most] = [Infinity, 0];
   for (let player = 0; player < game.play.players.length; player++) {
     if (game.play.teamOf(player) !== team) continue;
@@ -116,20 +112,4 @@ const spacing: Measure = (game, _, team) => {
     most = Math.max(most, gapToBall(game, player));
   }
   return Math.min(1, (most - least) / SHORT_PASS);
-};
-
-export const rewards = {
-  goal,
-  fall: oneFor('fall'),
-  down,
-  low,
-  reach,
-  sprint,
-  ballAdvance,
-  prospect: { changeIn: standing },
-  strike: { changeIn: standing, when: answersForBall },
-  pass,
-  // Weighted as `pass` is, it pays for a pass as that takes shape, and takes the pay back when it is made or lost.
-  service: { changeIn: chanceOfAPass },
-  spacing,
 };

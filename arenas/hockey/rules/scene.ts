@@ -1,6 +1,6 @@
 import { FIRE_CONTROL, KART_CONTROLS, kartBodies } from '../../../core/bodies/kart-shapes.js';
 import type { GroundPoint, Quaternion, Scene, SceneBody, Shape } from '../../../core/scene.js';
-import { ALONG_X, arc, stands, TEAM_COLOURS, turned } from '../../../core/scenery.js';
+import { across, ALONG_X, arc, bay, stands, TEAM_COLOURS, turned } from '../../../core/scenery.js';
 import { itemBodies } from './items.js';
 import type { HockeyOptions } from './options.js';
 import { attackSign, BOARDS, FACE_OFF_Z, PUCK, RINK } from './rink.js';
@@ -21,11 +21,6 @@ const line = (path: readonly GroundPoint[], colour: string, width = 0.4): Shape 
   width,
   colour,
 });
-
-const across = (z: number, half: number): GroundPoint[] => [
-  [-half, z],
-  [half, z],
-];
 
 const faceOffCircle = (x: number, z: number): Shape[] => [line(arc(x, z, 9), RED, 0.3), line(arc(x, z, 0.4), RED, 0.8)];
 
@@ -52,12 +47,7 @@ const hoardings = (sign: number): Shape[] =>
   }));
 
 /** The goal at +z, from post to post. */
-const CAGE: readonly GroundPoint[] = [
-  [goalHalfWidth, halfLength],
-  [goalHalfWidth, halfLength + goalDepth],
-  [-goalHalfWidth, halfLength + goalDepth],
-  [-goalHalfWidth, halfLength],
-];
+const CAGE = bay(goalHalfWidth, halfLength, halfLength + goalDepth);
 
 /** The end that a team defends, and the boards down one side. */
 function half(team: number): Shape[] {

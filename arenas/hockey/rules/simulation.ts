@@ -1,4 +1,4 @@
-import type { GameEvent, Setup, Simulation } from '../../../core/arena.js';
+import type { Setup, Simulation } from '../../../core/arena.js';
 import { Kart, NITRO_TANK } from '../../../core/bodies/kart.js';
 import { CONTROL, KART_ACTION, KART_MODELS, type KartWeight } from '../../../core/bodies/kart-model.js';
 import { hashPlain } from '../../../core/math/hash.js';
@@ -8,7 +8,7 @@ import { PlanarWorld, type PlanarBody } from '../../../core/physics/planar-world
 import { startScenario, type ScenarioJudge } from '../../../core/scenario/scenario.js';
 import { POSE_SIZE } from '../../../core/scene.js';
 import { placeOrSink } from '../../../core/scenery.js';
-import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
+import { RestorableGame } from '../../../core/snapshot.js';
 import { Items } from './items.js';
 import { observe } from './observation.js';
 import { maxSteps, STEP_SECONDS, type HockeyOptions } from './options.js';
@@ -31,11 +31,11 @@ const RESCUE_STEPS = 20;
 const STUCK = { radius: 3, steps: 80 };
 const CAN = { reach: 1.5, fuel: 3, returnsAfterSteps: 20 };
 
-export class HockeySimulation implements Simulation {
+export class HockeySimulation extends RestorableGame implements Simulation {
   readonly karts: readonly Kart[];
   readonly puck: PlanarBody;
   readonly items?: Items;
-  private readonly world = new PlanarWorld(WALLS);
+  protected readonly world = new PlanarWorld(WALLS);
   private readonly scorer: HockeyScorer;
   private readonly scenario?: ScenarioJudge;
   private readonly state = { step: 0, faceOffs: 0, canReturns: 0, restingX: 0, restingZ: 0, restingSince: 0 };
@@ -43,6 +43,7 @@ export class HockeySimulation implements Simulation {
   private readonly rescues: number[];
 
   constructor(private readonly setup: Setup<HockeyOptions>) {
+    super();
     const { options, loadouts = [] } = setup;
     this.karts = Array.from(
       { length: 2 * options.players },
@@ -51,6 +52,7 @@ export class HockeySimulation implements Simulation {
     this.puck = this.world.add({ radius: PUCK.radius }, PUCK);
     this.rescues = this.karts.map(() => 0);
     this.scorer = new HockeyScorer(options.players, setup.sharedShots);
+    this.events = this.scorer.events;
     if (options.items) this.items = new Items(this, this.scorer, setup.seed);
     this.faceOff();
     this.scenario = startScenario(staging, this, setup);
@@ -58,10 +60,6 @@ export class HockeySimulation implements Simulation {
 
   get score(): readonly number[] {
     return this.scorer.state.score;
-  }
-
-  get events(): readonly GameEvent[] {
-    return this.scorer.events;
   }
 
   get secondsLeft(): number {
@@ -142,20 +140,7 @@ export class HockeySimulation implements Simulation {
     return hashPlain(numbers);
   }
 
-  snapshot(): Uint8Array {
-    return snapshotOf(this.world, this.plainState());
-  }
-
-  restore(snapshot: Uint8Array): void {
-    restoreFrom(snapshot, this.world, this.plainState());
-    this.scorer.events.length = 0;
-  }
-
-  dispose(): void {
-    this.world.dispose();
-  }
-
-  private plainState(): object[] {
+  protected plainState(): object[] {
     const items = this.items?.plainState() ?? [];
     return [this.state, this.rescues, this.scorer.state, ...this.karts.map(({ state }) => state), ...items];
   }

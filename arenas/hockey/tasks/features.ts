@@ -1,6 +1,6 @@
 import type { Layout, Placed } from '../../../core/layout.js';
 import type { Tensor, tf } from '../../../training/engine/index.js';
-import { columnsOf, fieldsByName, offsetsIn, sumsOf, type Sum } from '../../../training/tasks/columns.js';
+import { columnsOf, fieldsByName, offsetsIn, sortedBy, sumsOf, type Sum } from '../../../training/tasks/columns.js';
 import type { FeatureSet } from '../../../training/tasks/task.js';
 
 /** What changes sign when the rink is seen in a mirror. */
@@ -74,19 +74,12 @@ function vectorsOf(fields: Readonly<Record<string, Placed>>): Sum[] {
   ];
 }
 
-/** Bubble-sorts one field's karts by their distance from the puck. */
+/** Sorts one field's karts by their distance from the puck. */
 function nearestFirst(ops: typeof tf, seen: Tensor, field: Placed, puckField: Placed): Tensor {
   const puck = columnsOf(ops, seen, puckField.offset, 2);
   const farness = (kart: Tensor): Tensor => ops.sum(ops.square(ops.sub(columnsOf(ops, kart, 0, 2), puck)), 1, true);
   const karts = kartsIn(field).map((offset) => columnsOf(ops, seen, offset, KART_SIZE));
-  for (let last = karts.length - 1; last > 0; last--) {
-    for (let index = 0; index < last; index++) {
-      const [first, second] = karts.slice(index);
-      const swap = ops.mul(ops.step(ops.sub(farness(first), farness(second))), ops.sub(second, first));
-      karts.splice(index, 2, ops.add(first, swap), ops.sub(second, swap));
-    }
-  }
   const end = field.offset + field.size;
   const rest = end < seen.shape[1]! ? [columnsOf(ops, seen, end, seen.shape[1]! - end)] : [];
-  return ops.concat([columnsOf(ops, seen, 0, field.offset), ...karts, ...rest], 1);
+  return ops.concat([columnsOf(ops, seen, 0, field.offset), ...sortedBy(ops, karts, farness), ...rest], 1);
 }

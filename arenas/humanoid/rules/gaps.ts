@@ -1,5 +1,5 @@
 // How far the body is from its reference, in the world's axes.
-import type { Figure } from '../../../core/bodies/humanoid/figure.js';
+import type { Humanoid } from '../../../core/bodies/humanoid/humanoid.js';
 import { MOTION } from '../../../core/bodies/humanoid/poses.js';
 import { BODIES, bodyIndex, POSE } from '../../../core/bodies/humanoid/skeleton.js';
 import { Quat } from '../../../core/math/quat.js';
@@ -9,7 +9,7 @@ import type { Reference } from './reference.js';
 
 /** A body, so many steps into the motion that it follows. */
 export interface Tracking {
-  readonly body: Figure;
+  readonly body: Humanoid;
   readonly reference: Reference;
   readonly steps: number;
 }

@@ -1,6 +1,6 @@
 import { bytesOf, floatsOf, pack, unpack } from '../../../core/message-pack.js';
 import type { GameEvent, Simulation } from '../../../core/arena.js';
-import type { Figure } from '../../../core/bodies/humanoid/figure.js';
+import type { Humanoid } from '../../../core/bodies/humanoid/humanoid.js';
 import { headingOf } from '../../../core/bodies/humanoid/heading.js';
 import { FRAMES_SIZE } from '../../../core/bodies/humanoid/kinematics.js';
 import { standingPose } from '../../../core/bodies/humanoid/poses.js';
@@ -41,7 +41,7 @@ export class Practice<Settings = unknown> implements Simulation {
   readonly score = [0];
   readonly events: readonly GameEvent[] = [];
   readonly turf: Turf;
-  readonly body: Figure;
+  readonly body: Humanoid;
   readonly gauges = new Gauges();
   reference: Reference;
   shoves: readonly Shove[] = [];

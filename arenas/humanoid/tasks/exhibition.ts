@@ -2,18 +2,19 @@
 import { z } from 'zod';
 import { loadPolicy } from '../../../agents/onnx/load-policy.js';
 import type { Inference } from '../../../agents/onnx/policy.js';
-import type { Arena, GameEvent, Setup, Simulation } from '../../../core/arena.js';
+import type { Arena, Setup, Simulation } from '../../../core/arena.js';
 import { isDown } from '../../../core/bodies/humanoid/footing.js';
 import { headingOf } from '../../../core/bodies/humanoid/heading.js';
-import { CONTROL_SECONDS, stepsIn } from '../../../core/bodies/humanoid/rig.js';
+import { stepsIn } from '../../../core/bodies/humanoid/rig.js';
 import { STICK } from '../../../core/controls.js';
 import { deriveSeed, Random } from '../../../core/math/random.js';
 import { Vec3 } from '../../../core/math/vec3.js';
+import { soloRules } from '../rules/arena.js';
 import { PRACTICE_LAYOUTS, PRACTICE_OBSERVATION } from '../rules/layout.js';
 import { CHEST, Practice } from '../rules/practice.js';
 import { practiceScene } from '../../../core/bodies/humanoid/studio.js';
 import type { Control } from '../../../core/scene.js';
-import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
+import { RestorableGame } from '../../../core/snapshot.js';
 import { named } from '../../../training/tasks/open-task.js';
 import { rigFor } from './physics.js';
 import { trackOptions, type Tracking } from './track-options.js';
@@ -39,17 +40,17 @@ const CONTROLS: readonly Control[] = [
 ];
 
 /** One episode after another. */
-class Exhibition implements Simulation {
+class Exhibition extends RestorableGame implements Simulation {
   readonly score = [0];
-  readonly events: readonly GameEvent[] = [];
   private readonly state = { steps: 0, episodes: 0, lyingSteps: 0, nextShove: 0 };
   private readonly observation = new Float32Array(PRACTICE_LAYOUTS.observation.size);
   private readonly targets = new Float32Array(PRACTICE_LAYOUTS.action.size);
-  private practice: Tracking;
+  protected world: Tracking;
   private policy?: Inference;
 
   constructor(private readonly setup: Setup<Options>) {
-    this.practice = this.nextEpisode();
+    super();
+    this.world = this.nextEpisode();
   }
 
   get finished(): boolean {
@@ -57,7 +58,7 @@ class Exhibition implements Simulation {
   }
 
   async step([ahead, left]: Float32Array): Promise<void> {
-    const { practice, state, observation, targets } = this;
+    const { world: practice, state, observation, targets } = this;
     this.policy ??= (await loadPolicy(this.setup.options.build, PRACTICE_LAYOUTS)).policy;
     if ((ahead || left) && state.steps >= state.nextShove) this.shove(ahead, left);
     practice.observe(0, observation, 0);
@@ -67,15 +68,15 @@ class Exhibition implements Simulation {
     state.lyingSteps = isDown(practice.body) ? state.lyingSteps + 1 : 0;
     if (!practice.finished && state.lyingSteps < stepsIn(LYING)) return;
     practice.dispose();
-    this.practice = this.nextEpisode();
+    this.world = this.nextEpisode();
   }
 
   observe(player: number, into: Float32Array, offset: number): void {
-    this.practice.observe(player, into, offset);
+    this.world.observe(player, into, offset);
   }
 
   poses(into: Float32Array): void {
-    this.practice.poses(into);
+    this.world.poses(into);
   }
 
   stats(): Record<string, number> {
@@ -83,23 +84,15 @@ class Exhibition implements Simulation {
   }
 
   hash(): string {
-    return this.practice.hash();
+    return this.world.hash();
   }
 
-  snapshot(): Uint8Array {
-    return snapshotOf(this.practice, [this.state]);
-  }
-
-  restore(snapshot: Uint8Array): void {
-    restoreFrom(snapshot, this.practice, [this.state]);
-  }
-
-  dispose(): void {
-    this.practice.dispose();
+  protected plainState(): object[] {
+    return [this.state];
   }
 
   private shove(ahead: number, left: number): void {
-    const { body, options } = this.practice;
+    const { body, options } = this.world;
     const { x, z } = headingOf(body.pose, new Vec3());
     body.shove(CHEST, new Vec3(ahead * x + left * z, 0, ahead * z - left * x).normalise().scale(options.shove));
     this.state.nextShove = this.state.steps + stepsIn(SHOVE_GAP);
@@ -119,10 +112,7 @@ const exhibition: Arena<Options> = {
   about: 'A build follows its ghost, and you shove it',
   options,
   rules: () => ({
-    teams: [1],
-    stepSeconds: CONTROL_SECONDS,
-    maxSteps: stepsIn(SHOW),
-    observation: PRACTICE_OBSERVATION,
+    ...soloRules(SHOW, PRACTICE_OBSERVATION),
     action: [
       { name: 'ahead', about: 'Shoves the chest the way that the body faces', min: -1, max: 1 },
       { name: 'left', about: "Shoves the chest to the body's left", min: -1, max: 1 },

@@ -111,6 +111,10 @@ export class Entry {
     if (car.state.station >= lap.endsAt) this.crossLine(now - (seconds * (car.state.station - lap.endsAt)) / advance);
   }
 
+  plainState(): object[] {
+    return [this.car.state, this.car.section, this.lap, this.stats, this.incidents];
+  }
+
   announce(type: string): void {
     this.events.push({ type, team: this.team, player: this.player });
   }

@@ -1,4 +1,4 @@
-import type { GameEvent, Setup, Simulation, Timing } from '../../../core/arena.js';
+import type { Setup, Simulation, Timing } from '../../../core/arena.js';
 import { hashPlain } from '../../../core/math/hash.js';
 import { Random } from '../../../core/math/random.js';
 import { clamp } from '../../../core/math/scalar.js';
@@ -6,7 +6,7 @@ import { atan2, cos, sin } from '../../../core/math/trig.js';
 import { FencedWorld } from '../../../core/physics/fenced-world.js';
 import { startScenario, type ScenarioJudge } from '../../../core/scenario/scenario.js';
 import { POSE_SIZE } from '../../../core/scene.js';
-import { restoreFrom, snapshotOf } from '../../../core/snapshot.js';
+import { RestorableGame } from '../../../core/snapshot.js';
 import { CAR_ACTION } from './car-model.js';
 import { Car } from './car.js';
 import { circuitOf, type Track } from './circuit/catalogue.js';
@@ -28,18 +28,18 @@ const GRACE_SECONDS = 60;
 /** Metres from one car to the next, the share of the width that each stands off the centre line, and metres of scatter. */
 const GRID = { spacing: 8, aside: 0.45, scatter: 0.4 };
 
-export class Race implements Simulation {
+export class Race extends RestorableGame implements Simulation {
   readonly track: Track;
   readonly circuit: Circuit;
   readonly entries: readonly Entry[];
-  readonly events: GameEvent[] = [];
   readonly score: number[];
-  private readonly world: FencedWorld;
+  protected readonly world: FencedWorld;
   private readonly stewards: Stewards;
   private readonly scenario?: ScenarioJudge;
   private readonly state: { step: number; lastStep: number };
 
   constructor(readonly setup: Setup<RacingOptions>) {
+    super();
     const { teams, players } = setup.options;
     this.track = trackOf(setup);
     this.circuit = circuitOf(this.track);
@@ -138,27 +138,8 @@ export class Race implements Simulation {
     return hashPlain(numbers);
   }
 
-  snapshot(): Uint8Array {
-    return snapshotOf(this.world, this.plainState());
-  }
-
-  restore(snapshot: Uint8Array): void {
-    restoreFrom(snapshot, this.world, this.plainState());
-    this.events.length = 0;
-  }
-
-  dispose(): void {
-    this.world.dispose();
-  }
-
-  private plainState(): object[] {
-    const cars = this.entries.flatMap(({ car, lap, stats, incidents }) => [
-      car.state,
-      car.section,
-      lap,
-      stats,
-      incidents,
-    ]);
+  protected plainState(): object[] {
+    const cars = this.entries.flatMap((entry) => entry.plainState());
     return [this.state, this.score, this.stewards.state, ...cars];
   }
 

@@ -34,15 +34,13 @@ function hillShapes(centre: Vec3): Shape[] {
       topOfSphere(radius, centre.x - x, centre.y, centre.z - z),
       z,
     ]);
-  return Array.from({ length: rings }, (_, ring) => {
-    return {
-      type: 'ribbon',
-      left: contour(ring),
-      right: contour(ring + 1),
-      colour: GRASS.hill[ring % 2],
-      finish: 'grass',
-    };
-  });
+  return Array.from({ length: rings }, (_, ring) => ({
+    type: 'ribbon',
+    left: contour(ring),
+    right: contour(ring + 1),
+    colour: GRASS.hill[ring % 2],
+    finish: 'grass',
+  }));
 }
 
 /**

@@ -1,17 +1,16 @@
 import { JOINT_RANGE, JOINTS, LEGS } from './spider/anatomy.js';
-import { offsetsOf, type ActionField, type Field } from '../../../core/layout.js';
+import { offsetsOf, PAIR, VECTOR, type ActionField, type Field } from '../../../core/layout.js';
 
 /** In metres along the given direction: where each foot feels for the ground. */
 export const FEELERS = [0, 0.2, 0.45];
 
-const vector = { shape: [3], labels: ['x', 'y', 'z'] };
 const byJoint = { shape: [JOINTS.length], labels: JOINTS };
 
 export const OBSERVATION = [
-  { name: 'direction', about: "Where to run, as a unit vector in the torso's frame", shape: [2], labels: ['x', 'z'] },
-  { name: 'up', about: "The world's up, in the torso's frame", ...vector },
-  { name: 'velocity', about: "The torso's velocity, in its frame", unit: 'm/s', ...vector },
-  { name: 'spin', about: "The torso's spin, in its frame", unit: 'rad/s', ...vector },
+  { name: 'direction', about: "Where to run, as a unit vector in the torso's frame", ...PAIR },
+  { name: 'up', about: "The world's up, in the torso's frame", ...VECTOR },
+  { name: 'velocity', about: "The torso's velocity, in its frame", unit: 'm/s', ...VECTOR },
+  { name: 'spin', about: "The torso's spin, in its frame", unit: 'rad/s', ...VECTOR },
   { name: 'angles', about: "Each joint's angle", unit: 'rad', ...byJoint },
   { name: 'speeds', about: "Each joint's speed", unit: 'rad/s', ...byJoint },
   {

@@ -1,31 +1,22 @@
-import { JOINTS, LEG_RADIUS } from './spider/anatomy.js';
+import { LEG_RADIUS } from './spider/anatomy.js';
 import { Vec3 } from '../../../core/math/vec3.js';
 import { FEELERS, OBSERVED } from './layout.js';
 import type { Runner } from './runner.js';
 
+const UP = new Vec3(0, 1, 0);
 const vector = new Vec3();
 
+const inTorsoFrame = ({ rotation }: Runner['spider'], given: Vec3): Vec3 => vector.copy(given).unrotate(rotation);
+
 export function observe({ spider, direction, ground }: Runner, into: Float32Array, offset: number): void {
-  const { rotation } = spider;
-  vector.copy(direction).unrotate(rotation).set(vector.x, 0, vector.z).normalise();
+  inTorsoFrame(spider, direction).set(vector.x, 0, vector.z).normalise();
   into[offset + OBSERVED.direction] = vector.x;
   into[offset + OBSERVED.direction + 1] = vector.z;
-  vector
-    .set(0, 1, 0)
-    .unrotate(rotation)
-    .store(into, offset + OBSERVED.up);
-  vector
-    .copy(spider.velocity)
-    .unrotate(rotation)
-    .store(into, offset + OBSERVED.velocity);
-  vector
-    .copy(spider.spin)
-    .unrotate(rotation)
-    .store(into, offset + OBSERVED.spin);
-  for (let joint = 0; joint < JOINTS.length; joint++) {
-    into[offset + OBSERVED.angles + joint] = spider.angles[joint];
-    into[offset + OBSERVED.speeds + joint] = spider.speeds[joint];
-  }
+  inTorsoFrame(spider, UP).store(into, offset + OBSERVED.up);
+  inTorsoFrame(spider, spider.velocity).store(into, offset + OBSERVED.velocity);
+  inTorsoFrame(spider, spider.spin).store(into, offset + OBSERVED.spin);
+  into.set(spider.angles, offset + OBSERVED.angles);
+  into.set(spider.speeds, offset + OBSERVED.speeds);
   let at = offset + OBSERVED.clearance;
   for (const ahead of FEELERS) {
     for (const foot of spider.feet) {

@@ -6,6 +6,7 @@ import { Vec3 } from '../../../core/math/vec3.js';
 import { deterministicRapier } from '../../../core/physics/rapier-deterministic.js';
 import { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import { POSE_SIZE } from '../../../core/scene.js';
+import { Restorable } from '../../../core/snapshot.js';
 import { NearbyBoulders } from './boulders.js';
 import { type Ground } from './ground.js';
 import { SIDE } from './surface.js';
@@ -26,14 +27,14 @@ export type Ending = 'falls' | 'climbs';
 const vector = new Vec3();
 
 /** One spider, with its ball and its wind, in a world of its own. So a crowd moves exactly as each would alone. */
-export class Runner {
+export class Runner extends Restorable {
   readonly spider: Spider;
   readonly direction = new Vec3();
   readonly stats = { metres: 0, falls: 0, climbs: 0 };
   /** What the last step came to. The next begins with a new start. */
   readonly state: { draws: number; ending: Ending | null } = { draws: 0, ending: null };
   readonly wind?: Wind;
-  private readonly world = new SpatialWorld(deterministicRapier, SOLVER);
+  protected readonly world = new SpatialWorld(deterministicRapier, SOLVER);
   private readonly boulders?: NearbyBoulders;
   private readonly thrower?: Thrower;
 
@@ -42,6 +43,7 @@ export class Runner {
     { balls, wind }: TerrainOptions,
     private readonly seed: number,
   ) {
+    super();
     const { world } = this;
     ground.addTo(world);
     this.spider = new Spider(world);
@@ -81,25 +83,14 @@ export class Runner {
     return this.thrower ? end + POSE_SIZE : end;
   }
 
-  save(): Saved {
-    return { world: this.world.snapshot(), parts: this.plainState() };
-  }
-
-  restore({ world, parts }: Saved): void {
-    this.world.restore(world);
-    this.plainState().forEach((part, index) => Object.assign(part, parts[index]));
+  override restore(snapshot: Uint8Array): void {
+    super.restore(snapshot);
     this.spider.read();
   }
 
-  dispose(): void {
-    this.world.dispose();
-  }
-
-  private plainState(): object[] {
+  protected plainState(): object[] {
     const { state, stats, direction, boulders, thrower, wind } = this;
-    return [state, stats, direction, boulders?.state, thrower?.state, wind?.state, wind?.force].filter(
-      (part) => !!part,
-    );
+    return [state, stats, direction, boulders?.state ?? {}, thrower?.state ?? {}, wind?.state ?? {}, wind?.force ?? {}];
   }
 
   /** Anywhere that the ground allows, facing any way. */
@@ -130,9 +121,4 @@ export class Runner {
   private nextRandom(): Random {
     return new Random(deriveSeed(this.seed, this.state.draws++));
   }
-}
-
-export interface Saved {
-  readonly world: Uint8Array;
-  readonly parts: readonly object[];
 }

@@ -9,7 +9,7 @@ import { Country } from './country.js';
 import type { Ground } from './ground.js';
 import { observe } from './observation.js';
 import { maxSteps, type TerrainOptions } from './options.js';
-import { Runner, STATS, type Saved } from './runner.js';
+import { Runner, STATS } from './runner.js';
 import { stairs } from './stairs.js';
 
 const STREAM = { ground: 0, runners: 1 };
@@ -79,11 +79,11 @@ export class Terrain implements Simulation {
   }
 
   snapshot(): Uint8Array {
-    return pack([this.steps, this.runners.map((runner) => runner.save())]);
+    return pack([this.steps, this.runners.map((runner) => runner.snapshot())]);
   }
 
   restore(snapshot: Uint8Array): void {
-    const [steps, saved] = unpack<[number, Saved[]]>(snapshot);
+    const [steps, saved] = unpack<[number, Uint8Array[]]>(snapshot);
     if (saved.length !== this.runners.length) throw new InputError('The snapshot is of a game with other options.');
     this.runners.forEach((runner, player) => runner.restore(saved[player]));
     this.steps = steps;

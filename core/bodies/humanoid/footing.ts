@@ -1,5 +1,5 @@
 import { POSE_SIZE } from '../../scene.js';
-import type { Figure } from './figure.js';
+import type { Humanoid } from './humanoid.js';
 import { STANDING_HEAD_HEIGHT } from './poses.js';
 import { bodyIndex } from './skeleton.js';
 
@@ -7,9 +7,10 @@ import { bodyIndex } from './skeleton.js';
 export const HEAD_HEIGHT = bodyIndex('head') * POSE_SIZE + 1;
 
 /** Its head is below half its standing height. */
-export const isDown = ({ frames }: Pick<Figure, 'frames'>): boolean => frames[HEAD_HEIGHT] < 0.5 * STANDING_HEAD_HEIGHT;
+export const isDown = ({ frames }: Pick<Humanoid, 'frames'>): boolean =>
+  frames[HEAD_HEIGHT] < 0.5 * STANDING_HEAD_HEIGHT;
 
 /** 80% of its head's standing height, which it cannot reach from its knees or with a hand on the ground. */
 export const STANDING_FROM = 0.8 * STANDING_HEAD_HEIGHT;
 
-export const isStanding = ({ frames }: Pick<Figure, 'frames'>): boolean => frames[HEAD_HEIGHT] > STANDING_FROM;
+export const isStanding = ({ frames }: Pick<Humanoid, 'frames'>): boolean => frames[HEAD_HEIGHT] > STANDING_FROM;

@@ -1,5 +1,5 @@
 // Between a link's hinge angles and the rotation between its two frames. Hinges apply in the order z, y, x.
-import { Quat } from '../../math/quat.js';
+import { partOn, Quat } from '../../math/quat.js';
 import { clamp } from '../../math/scalar.js';
 import { asin, atan2 } from '../../math/trig.js';
 import { Vec3, type Numbers } from '../../math/vec3.js';
@@ -28,13 +28,6 @@ export function motorTargets({ hinges }: Link, angles: ArrayLike<number>, offset
   return perAxis;
 }
 
-/** The rotation between the joint's frames, when the hinges stand at these angles. */
-export function turnOf({ hinges }: Link, angles: ArrayLike<number>, into: Quat): Quat {
-  into.identity();
-  for (const { axis, index, centre } of hinges) into.turn(axis, angles[index] - centre);
-  return into;
-}
-
 /** The child's spin relative to its parent, in the joint's first frame, when the hinges move at these speeds. */
 export function spinOf({ hinges }: Link, angles: ArrayLike<number>, speeds: ArrayLike<number>, into: Vec3): Vec3 {
   turn.identity();
@@ -51,10 +44,8 @@ export function spinOf({ hinges }: Link, angles: ArrayLike<number>, speeds: Arra
 export function readHinges({ hinges }: Link, rotation: Quat, spin: Vec3, angles: Numbers, speeds: Numbers): void {
   if (hinges.length === 1) {
     const { axis, index, centre } = hinges[0];
-    rotation.store(perAxis);
-    spin.store(speedPerAxis);
-    angles[index] = centre + 2 * atan2(rotation.w < 0 ? -perAxis[axis] : perAxis[axis], Math.abs(rotation.w));
-    speeds[index] = speedPerAxis[axis];
+    angles[index] = centre + rotation.angleAbout(axis);
+    speeds[index] = partOn(axis, spin);
     return;
   }
   readEuler(rotation, spin);

@@ -2,10 +2,9 @@ import { Quat } from '../../math/quat.js';
 import { Vec3 } from '../../math/vec3.js';
 import type { SpatialWorld } from '../../physics/spatial-world.js';
 import { POSE_SIZE } from '../../scene.js';
-import type { Figure } from './figure.js';
 import { motorTargets, readHinges, spinOf } from './hinges.js';
 import { JointSet } from './joint-set.js';
-import { forwardKinematics, FRAMES_SIZE, touchesGround } from './kinematics.js';
+import { forwardKinematics, FRAMES_SIZE, lowestPointOf } from './kinematics.js';
 import { MOTION, motionBetween, STILL } from './poses.js';
 import { CONTROL_SECONDS, HIP_BONES, surfaceOf, type Rig } from './rig.js';
 import { BODIES, bodyIndex, JOINTS, POSE } from './skeleton.js';
@@ -14,6 +13,8 @@ const ROOT = 0;
 /** Of the trunk and arms, one of these reaches the ground first. None can do so within a step from this height, in metres. */
 const LOWEST_FIRST = ['root', 'thorax', 'head', 'lradius', 'rradius', 'lhand', 'rhand'].map(bodyIndex);
 const CLEAR_HEIGHT = 0.5;
+/** In metres. A body this near the ground counts as touching it. */
+const CONTACT_GAP = 0.01;
 const NO_TORQUE = new Float32Array(JOINTS.length);
 
 const positions = BODIES.map(() => new Vec3());
@@ -29,10 +30,11 @@ const lever = new Vec3();
 const swing = (body: number, point: Vec3): Vec3 =>
   vector.copy(spins[body]).cross(lever.copy(point).rotate(rotations[body]));
 
-/** One body in Rapier. */
-export class Humanoid implements Figure {
+/** One body in Rapier. Its arrays hold its state as of the last step, and are not to be written to. */
+export class Humanoid {
   readonly pose = new Float64Array(POSE.size);
   readonly motion = new Float64Array(MOTION.size);
+  /** Every body's position and quaternion, as `forwardKinematics` writes them. */
   readonly frames = new Float64Array(FRAMES_SIZE);
   readonly angles = this.pose.subarray(POSE.angles);
   readonly speeds = this.motion.subarray(MOTION.speeds);
@@ -57,6 +59,7 @@ export class Humanoid implements Figure {
     this.joints = new JointSet(world, rig, handles);
   }
 
+  /** Puts the body in a pose, with a motion or at rest, and has its motors hold that pose. */
   setPose(pose: ArrayLike<number>, motion: ArrayLike<number> = STILL): void {
     this.pose.set(pose);
     this.motion.set(motion);
@@ -82,6 +85,7 @@ export class Humanoid implements Figure {
     this.afterStep();
   }
 
+  /** Sets each motor's target angle, clamped to its joint's range. */
   driveTo(angles: ArrayLike<number>, offset = 0): void {
     this.state.limp = false;
     this.joints.removeIdleStops();
@@ -113,6 +117,7 @@ export class Humanoid implements Figure {
     this.driveWith(NO_TORQUE);
   }
 
+  /** Gives one body an impulse, in newton seconds, at its centre of mass. */
   shove(body: number, impulse: Vec3): void {
     this.world.push(this.handles[body], impulse);
   }
@@ -129,7 +134,7 @@ export class Humanoid implements Figure {
   }
 
   touchesGround(body: number): boolean {
-    return touchesGround(this.frames, body);
+    return lowestPointOf(this.frames, body) < CONTACT_GAP;
   }
 
   afterStep(): void {
@@ -159,12 +164,8 @@ export class Humanoid implements Figure {
       this.joints.measure(i, relative, vector);
     }
     for (const { body, carrier, position, rotation } of this.rig.welds) {
-      lever.load(frames, carrier * POSE_SIZE);
-      vector
-        .copy(position)
-        .rotate(rotations[carrier])
-        .add(lever)
-        .store(frames, body * POSE_SIZE);
+      vector.copy(position).rotate(rotations[carrier]);
+      vector.add(lever.load(frames, carrier * POSE_SIZE)).store(frames, body * POSE_SIZE);
       frame.product(rotations[carrier], rotation).store(frames, body * POSE_SIZE + POSE.rotation);
     }
   }

@@ -1,7 +1,6 @@
 // A hard stop costs Rapier's solver as much as a motor does, and most joints are seldom near theirs. So a rig may give a
 // hinge its stops only while it is near them.
-import type { Quat } from '../../math/quat.js';
-import { atan2 } from '../../math/trig.js';
+import { partOn, type Quat } from '../../math/quat.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { SpatialWorld } from '../../physics/spatial-world.js';
 import { CONTROL_SECONDS, type Rig } from './rig.js';
@@ -9,8 +8,6 @@ import { CONTROL_SECONDS, type Rig } from './rig.js';
 /** A hinge is near a stop if its present speed would bring it within `margin` radians of it in `seconds`. */
 const NEAR = { margin: 0.1, seconds: 1.5 * CONTROL_SECONDS };
 const ALL_AXES = 0b111;
-
-const [parts, speeds] = [new Float64Array(4), new Float64Array(3)];
 
 /** The joints of one humanoid in Rapier, one for each link of its rig. */
 export class JointSet {
@@ -32,13 +29,11 @@ export class JointSet {
   /** Notes which stops a link is near, from the rotation and the spin between its joint's frames. */
   measure(link: number, rotation: Quat, spin: Vec3): void {
     if (!this.rig.stopsOnDemand) return;
-    rotation.store(parts);
-    spin.store(speeds);
     this.needed[link] = 0;
     for (const { axis, min, max, centre } of this.rig.links[link].hinges) {
       // This is the angle that Rapier's stops act on. In a joint of several axes it is not the hinge's own.
-      const now = centre + 2 * atan2(rotation.w < 0 ? -parts[axis] : parts[axis], Math.abs(rotation.w));
-      const soon = now + NEAR.seconds * speeds[axis];
+      const now = centre + rotation.angleAbout(axis);
+      const soon = now + NEAR.seconds * partOn(axis, spin);
       if (Math.min(now, soon) < min + NEAR.margin || Math.max(now, soon) > max - NEAR.margin)
         this.needed[link] |= 1 << axis;
     }

@@ -49,9 +49,3 @@ export function lowestPoint(frames: ArrayLike<number>): number {
   for (let body = 0; body < BODIES.length; body++) lowest = Math.min(lowest, lowestPointOf(frames, body));
   return lowest;
 }
-
-/** In metres. A body this near the ground counts as touching it. */
-const CONTACT_GAP = 0.01;
-
-export const touchesGround = (frames: ArrayLike<number>, body: number): boolean =>
-  lowestPointOf(frames, body) < CONTACT_GAP;

@@ -3,7 +3,7 @@ import { offsetsOf, VECTOR, type ActionField, type Field } from '../../layout.js
 import { Quat } from '../../math/quat.js';
 import { Vec3 } from '../../math/vec3.js';
 import { POSE_SIZE } from '../../scene.js';
-import type { Figure } from './figure.js';
+import type { Humanoid } from './humanoid.js';
 import { MOTION } from './poses.js';
 import { bodyIndex, JOINTS, POSE } from './skeleton.js';
 
@@ -59,32 +59,22 @@ const root = new Vec3();
 const rotation = new Quat();
 const vector = new Vec3();
 
+const putInRootFrame = (given: Vec3, into: Float32Array, at: number): void => given.unrotate(rotation).store(into, at);
+
 /** Writes the fields of `PROPRIOCEPTION`, starting at `offset`. */
-export function observeBody(humanoid: Figure, into: Float32Array, offset: number): void {
+export function observeBody(humanoid: Humanoid, into: Float32Array, offset: number): void {
   const { pose, motion, frames } = humanoid;
   root.load(pose, POSE.position);
   rotation.load(pose, POSE.rotation);
   into.set(humanoid.angles, offset + AT.jointAngles);
   into.set(humanoid.speeds, offset + AT.jointSpeeds);
   into[offset + AT.height] = root.y;
-  vector
-    .set(0, 1, 0)
-    .unrotate(rotation)
-    .store(into, offset + AT.up);
-  vector
-    .load(motion, MOTION.velocity)
-    .unrotate(rotation)
-    .store(into, offset + AT.velocity);
-  vector
-    .load(motion, MOTION.spin)
-    .unrotate(rotation)
-    .store(into, offset + AT.spin);
+  putInRootFrame(vector.set(0, 1, 0), into, offset + AT.up);
+  putInRootFrame(vector.load(motion, MOTION.velocity), into, offset + AT.velocity);
+  putInRootFrame(vector.load(motion, MOTION.spin), into, offset + AT.spin);
   for (let i = 0; i < EXTREMITY_BODIES.length; i++) {
-    vector
-      .load(frames, EXTREMITY_BODIES[i] * POSE_SIZE)
-      .subtract(root)
-      .unrotate(rotation);
-    vector.store(into, offset + AT.extremities + 3 * i);
+    vector.load(frames, EXTREMITY_BODIES[i] * POSE_SIZE).subtract(root);
+    putInRootFrame(vector, into, offset + AT.extremities + 3 * i);
   }
   for (let i = 0; i < CONTACT_BODIES.length; i++) {
     into[offset + AT.groundContacts + i] = Number(humanoid.touchesGround(CONTACT_BODIES[i]));

@@ -1,5 +1,6 @@
 import { humanoidBodies } from './appearance.js';
 import type { GroundPoint, Scene, SceneBody, Shape } from '../../scene.js';
+import { square } from '../../scenery.js';
 
 const KIT = { shirt: '#2f6fdf', shorts: '#f2f2f2', socks: '#2f6fdf', boots: '#1c1c1c', skin: '#d9a67c' };
 const GHOST = { colour: '#f5d547', finish: 'glass' } as const;
@@ -29,12 +30,8 @@ function floor(reach: number): Shape[] {
   const spacing = Math.ceil((2 * reach) / MAX_GRID_LINES);
   const line = (...path: GroundPoint[]): Shape => ({ type: 'marking', path, width: 0.02, colour: '#8b93a3' });
   const grid = Array.from({ length: Math.floor((2 * reach) / spacing) + 1 }, (_, index) => index * spacing - reach);
-  const outline = [-1, 1].flatMap((sign): GroundPoint[] => [
-    [sign * reach, sign * reach],
-    [sign * reach, -sign * reach],
-  ]);
   return [
-    { type: 'floor', outline, colour: '#4b5363' },
+    { type: 'floor', outline: square(reach), colour: '#4b5363' },
     ...grid.flatMap((at) => [line([at, -reach], [at, reach]), line([-reach, at], [reach, at])]),
   ];
 }

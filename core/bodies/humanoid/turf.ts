@@ -1,5 +1,5 @@
-import { pack, unpack } from '../../message-pack.js';
 import { SpatialWorld } from '../../physics/spatial-world.js';
+import { Restorable } from '../../snapshot.js';
 import { Humanoid } from './humanoid.js';
 import { MATCH_RIG } from './match-rig.js';
 import { standingPose } from './poses.js';
@@ -8,11 +8,12 @@ import { GROUND, PHYSICS_STEPS, type Rig } from './rig.js';
 const SPACING = 2;
 
 /** Humanoids on endless flat ground, standing in a row. */
-export class Turf {
+export class Turf extends Restorable {
   readonly world: SpatialWorld;
   readonly humanoids: readonly Humanoid[];
 
   constructor(count = 1, rig: Rig = MATCH_RIG) {
+    super();
     this.world = new SpatialWorld(rig.rapier, rig.solver, count === 1 || rig.rapier.wakesInOrder);
     this.world.addGround(GROUND);
     this.humanoids = Array.from({ length: count }, (_, index) => new Humanoid(this.world, rig, index));
@@ -28,22 +29,12 @@ export class Turf {
     for (const humanoid of this.humanoids) humanoid.afterStep();
   }
 
-  snapshot(): Uint8Array {
-    return pack([this.world.snapshot(), this.humanoids.map(({ state, joints }) => [state, joints.state])]);
+  override restore(snapshot: Uint8Array): void {
+    super.restore(snapshot);
+    for (const humanoid of this.humanoids) humanoid.read();
   }
 
-  restore(snapshot: Uint8Array): void {
-    const [world, bodies] = unpack<[Uint8Array, object[][]]>(snapshot);
-    this.world.restore(world);
-    this.humanoids.forEach((humanoid, index) => {
-      const [state, joints] = bodies[index];
-      Object.assign(humanoid.state, state);
-      Object.assign(humanoid.joints.state, joints);
-      humanoid.read();
-    });
-  }
-
-  dispose(): void {
-    this.world.dispose();
+  protected plainState(): object[] {
+    return this.humanoids.flatMap(({ state, joints }) => [state, joints.state]);
   }
 }

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import type { Arena } from '../../../../core/arena.js';
-import { JOINT_TARGETS } from '../../../../core/bodies/humanoid/proprioception.js';
-import { CONTROL_SECONDS, stepsIn } from '../../../../core/bodies/humanoid/rig.js';
 import { InputError } from '../../../../core/errors.js';
 import type { SceneBody } from '../../../../core/scene.js';
 import { defineTask, type Task } from '../../../../training/tasks/task.js';
+import { soloRules } from '../../../humanoid/rules/arena.js';
 import { physics } from '../../../humanoid/tasks/physics.js';
 import { pitchOf } from '../../rules/pitch.js';
 import { footballScene } from '../../rules/scene.js';
@@ -14,7 +13,7 @@ import { footworkWith } from './footwork.js';
 import { DrillGame, groundFor, type DrillOptions } from './game.js';
 import { noteMoments, retryAFall } from './moments.js';
 import { ORDERS } from './orders.js';
-import { rewards } from './rewards.js';
+import * as rewards from './rewards.js';
 import type { DrillStart } from './starts.js';
 
 const TARGET: SceneBody = {
@@ -67,13 +66,7 @@ export function defineDrill(drill: Drill): Task {
       physics,
       giveUp: z.boolean().optional().describe('Whether a fall ends the episode, which saves steps'),
     }),
-    rules: (options) => ({
-      teams: [1],
-      stepSeconds: CONTROL_SECONDS,
-      maxSteps: stepsIn(options.seconds),
-      observation: layouts.observation.fields,
-      action: [JOINT_TARGETS],
-    }),
+    rules: (options) => soloRules(options.seconds, layouts.observation.fields),
     scene() {
       const scene = footballScene(pitchOf(groundFor(drill)), [1, 0]);
       return { ...scene, bodies: [...scene.bodies, TARGET] };

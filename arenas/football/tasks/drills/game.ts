@@ -1,5 +1,4 @@
-import type { GameEvent } from '../../../../core/arena.js';
-import type { Figure } from '../../../../core/bodies/humanoid/figure.js';
+import type { Humanoid } from '../../../../core/bodies/humanoid/humanoid.js';
 import { asFaced, headingOf } from '../../../../core/bodies/humanoid/heading.js';
 import { FRAMES_SIZE } from '../../../../core/bodies/humanoid/kinematics.js';
 import { MOTION } from '../../../../core/bodies/humanoid/poses.js';
@@ -13,11 +12,10 @@ import { FootballSimulation } from '../../rules/simulation.js';
 import { length2 } from '../../../../core/math/scalar.js';
 import { Vec3 } from '../../../../core/math/vec3.js';
 import { POSE_SIZE } from '../../../../core/scene.js';
-import { restoreFrom, snapshotOf } from '../../../../core/snapshot.js';
+import { RestorableGame } from '../../../../core/snapshot.js';
 import { DRILL_AT } from '../../skills/layout.js';
 import { rigFor } from '../../../humanoid/tasks/physics.js';
-import type { FootballGame } from '../game.js';
-import { gapToBall } from '../rewards.js';
+import { gapToBall, type FootballGame } from '../game.js';
 import type { Cues } from './cues.js';
 
 export type DrillOptions = Parameters<typeof rigFor>[0] & { seconds: number; giveUp?: boolean };
@@ -42,11 +40,11 @@ const vector = new Vec3();
 const turned = (given: Vec3): Vec3 => asFaced(given, forward, vector);
 
 /** One footballer, a ball and a target on the ground. */
-export class DrillGame implements FootballGame {
+export class DrillGame extends RestorableGame implements FootballGame {
   readonly stepSeconds = CONTROL_SECONDS;
   readonly play: FootballSimulation;
   readonly pitch: Pitch;
-  readonly body: Figure;
+  readonly body: Humanoid;
   readonly ball: Ball;
   readonly target = new Vec3();
   readonly targetVelocity = new Vec3();
@@ -63,6 +61,7 @@ export class DrillGame implements FootballGame {
     stepsSinceTouch: -1,
   };
   lastStep: number;
+  protected readonly world: FootballSimulation;
   private readonly underfoot = new Vec3();
 
   /** `names` are those of all the policy's drills. The player attacks +z. */
@@ -71,7 +70,9 @@ export class DrillGame implements FootballGame {
     readonly options: DrillOptions,
     private readonly names: readonly string[],
   ) {
-    this.play = new FootballSimulation({ options: groundFor(drill), seed: 0 }, { rig: rigFor(options) });
+    super();
+    this.world = this.play = new FootballSimulation({ options: groundFor(drill), seed: 0 }, { rig: rigFor(options) });
+    this.events = this.play.events;
     [this.body] = this.play.players;
     this.ball = this.play.ball;
     this.pitch = this.play.pitch;
@@ -81,10 +82,6 @@ export class DrillGame implements FootballGame {
 
   get score(): readonly number[] {
     return this.play.score;
-  }
-
-  get events(): readonly GameEvent[] {
-    return this.play.events;
   }
 
   get finished(): boolean {
@@ -206,19 +203,7 @@ export class DrillGame implements FootballGame {
     return this.play.hash();
   }
 
-  snapshot(): Uint8Array {
-    return snapshotOf(this.play, this.plainState());
-  }
-
-  restore(snapshot: Uint8Array): void {
-    restoreFrom(snapshot, this.play, this.plainState());
-  }
-
-  dispose(): void {
-    this.play.dispose();
-  }
-
-  private plainState(): object[] {
+  protected plainState(): object[] {
     return [this.state, this.target, this.targetVelocity];
   }
 

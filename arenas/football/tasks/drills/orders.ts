@@ -1,6 +1,6 @@
 import { clamp } from '../../../../core/math/scalar.js';
 import type { Vec3 } from '../../../../core/math/vec3.js';
-import { DRILLS } from '../../skills/names.js';
+import { DRILLS } from '../../rules/drill-names.js';
 import type { Surroundings } from './cues.js';
 import { dribble } from './dribble.js';
 import type { Drill } from './drill.js';

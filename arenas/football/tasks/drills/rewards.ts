@@ -7,7 +7,9 @@ import { Vec3 } from '../../../../core/math/vec3.js';
 import { nearness } from '../../../humanoid/tasks/rewards.js';
 import type { Reward } from '../../../../training/tasks/task.js';
 import { ENOUGH_PACE, nearestOnPath, NUDGE_AHEAD, ROLL } from '../rolling.js';
-import { rewards as shared, speedToStrike } from '../rewards.js';
+import { speedToStrike } from '../steering.js';
+
+export * from '../rewards.js';
 
 /** In metres: how far behind the ball a player stands to play it. */
 const STANCE = 0.45;
@@ -36,34 +38,34 @@ function pursuit(game: DrillGame): Vec3 {
   return keepingUp(game, CLOSING.player);
 }
 
-const atTarget: Reward<DrillGame> = (game) => nearness(game.playerDistance, 0.8);
+export const atTarget: Reward<DrillGame> = (game) => nearness(game.playerDistance, 0.8);
 
 /** How near its velocity is to one that would catch the target. */
-const pace: Reward<DrillGame> = (game) => nearness(pursuit(game).subtract(velocityOf(game, vector)).length(), 1);
+export const pace: Reward<DrillGame> = (game) => nearness(pursuit(game).subtract(velocityOf(game, vector)).length(), 1);
 
 /** How far it faces the way that it should run, from -1 to 1. It fades as it need not run. */
-const facing: Reward<DrillGame> = (game) => {
+export const facing: Reward<DrillGame> = (game) => {
   const way = pursuit(game);
   return way.dot(headingOf(game.body.pose, vector)) / Math.max(1, way.length());
 };
 
-const playerCloser: Reward<DrillGame> = { changeIn: (game) => -game.playerDistance };
+export const playerCloser: Reward<DrillGame> = { changeIn: (game) => -game.playerDistance };
 
 /** Metres that it ran towards the target. Unlike `playerCloser`, it earns nothing by the target's own moves. */
-const toTarget: Reward<DrillGame> = (game) =>
+export const toTarget: Reward<DrillGame> = (game) =>
   CONTROL_SECONDS * line.copy(game.target).subtract(game.place).normalise().dot(velocityOf(game, vector));
 
-const firstTouch: Reward<DrillGame> = { changeIn: ({ touches }) => Math.min(1, touches) };
+export const firstTouch: Reward<DrillGame> = { changeIn: ({ touches }) => Math.min(1, touches) };
 
-const ballAtTarget: Reward<DrillGame> = (game) => nearness(game.ballDistance, 1.5);
+export const ballAtTarget: Reward<DrillGame> = (game) => nearness(game.ballDistance, 1.5);
 
 /** How near the ball's velocity is to one that would catch the target. */
-const ballPace: Reward<DrillGame> = (game) => {
+export const ballPace: Reward<DrillGame> = (game) => {
   ballToTarget(game, wanted);
   return nearness(level(keepingUp(game, CLOSING.ball).subtract(game.ball.velocity)).length(), 1);
 };
 
-const ballCloser: Reward<DrillGame> = { changeIn: (game) => (game.score[0] > 0 ? 0 : -game.ballDistance) };
+export const ballCloser: Reward<DrillGame> = { changeIn: (game) => (game.score[0] > 0 ? 0 : -game.ballDistance) };
 
 /** From where the ball would come to rest to where the target will be. */
 function shortfall(game: DrillGame): Vec3 {
@@ -76,17 +78,17 @@ const wayOf = (game: DrillGame): Vec3 =>
   (game.drill.heads === 'nudge' ? shortfall(game) : ballToTarget(game, line)).normalise();
 
 /** It is earned at the touch, and not as the ball rolls. */
-const weight: Reward<DrillGame> = { changeIn: (game) => -shortfall(game).length() };
+export const weight: Reward<DrillGame> = { changeIn: (game) => -shortfall(game).length() };
 
 /** How near it is to its place behind the ball, as the ball should go. */
-const behindBall: Reward<DrillGame> = (game) =>
+export const behindBall: Reward<DrillGame> = (game) =>
   nearness(level(wanted.copy(game.place).subtract(game.ball.position).add(wayOf(game), STANCE)).length(), 0.8);
 
 /** How far it faces the ball, from -1 to 1. */
-const watching: Reward<DrillGame> = ({ facingBall }) => facingBall;
+export const watching: Reward<DrillGame> = ({ facingBall }) => facingBall;
 
 /** Its speed towards its place behind the ball, until the ball is on its way. */
-const approach: Reward<DrillGame> = (game) => {
+export const approach: Reward<DrillGame> = (game) => {
   const way = wayOf(game);
   if (game.ball.velocity.dot(way) > CLOSING.ball.most) return 0;
   return Math.min(CLOSING.ball.most, speedToStrike(game, 0, game.ball.position, way));
@@ -95,10 +97,10 @@ const approach: Reward<DrillGame> = (game) => {
 /** How near to the target the ball would pass if it were left to roll. */
 const missOf = ({ ball, target }: DrillGame): number => nearestOnPath(ball, target, line).subtract(target).length();
 
-const onCourse: Reward<DrillGame> = (game) => nearness(missOf(game), 1.5);
+export const onCourse: Reward<DrillGame> = (game) => nearness(missOf(game), 1.5);
 
 /** What a touch does for the nearest that the ball will come: in tenths of a metre from afar, and by 1 for a bull's eye. */
-const aim: Reward<DrillGame> = {
+export const aim: Reward<DrillGame> = {
   changeIn(game) {
     const miss = Math.min(game.state.nearest, missOf(game));
     return nearness(miss, 1.2) - miss / 10;
@@ -106,25 +108,5 @@ const aim: Reward<DrillGame> = {
 };
 
 /** The ball's speed towards the target, up to all that a kick needs, as a share of that. */
-const power: Reward<DrillGame> = (game) =>
+export const power: Reward<DrillGame> = (game) =>
   Math.min(1, game.ball.velocity.dot(ballToTarget(game, line).normalise()) / ENOUGH_PACE);
-
-export const rewards = {
-  ...shared,
-  atTarget,
-  pace,
-  facing,
-  playerCloser,
-  toTarget,
-  firstTouch,
-  ballAtTarget,
-  ballPace,
-  ballCloser,
-  behindBall,
-  watching,
-  approach,
-  weight,
-  onCourse,
-  aim,
-  power,
-};

@@ -4,7 +4,7 @@ import { viewDrill, viewScrimmage } from '../../skills/view.js';
 import type { Arena, Setup } from '../../../../core/arena.js';
 import { CONTROL_SECONDS } from '../../../../core/bodies/humanoid/rig.js';
 import { SCRIMMAGE_LAYOUTS, SCRIMMAGE_OBSERVATION } from '../../skills/layout.js';
-import { DRILLS } from '../../skills/names.js';
+import { DRILLS } from '../../rules/drill-names.js';
 import { football } from '../../rules/arena.js';
 import { observationFields } from '../../rules/observation.js';
 import { FootballSimulation } from '../../rules/simulation.js';

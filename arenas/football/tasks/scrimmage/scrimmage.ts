@@ -5,7 +5,7 @@ import { kickOff, looseBall } from '../starts.js';
 import { resultMetrics } from '../../../../training/tasks/whole-match.js';
 import { contest } from './features.js';
 import { scrimmageArena, type Scrimmage } from './game.js';
-import { rewards } from '../rewards.js';
+import * as rewards from '../rewards.js';
 
 /** Each side's first player stands where it would at a kick-off of two a side, so that a duel can practise those. */
 const faceOff: Start<Scrimmage> = (game, random) => {

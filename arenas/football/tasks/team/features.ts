@@ -1,8 +1,9 @@
-import { DRILLS } from '../../skills/names.js';
+import { DRILLS } from '../../rules/drill-names.js';
 import { OBSERVED } from '../../rules/observation.js';
 import { layOut, PAIR, type Placed } from '../../../../core/layout.js';
 import { tf, type Tensor } from '../../../../training/engine/index.js';
 import { alongTheWay, blend, columnsOf, dot, groundOf, squashed } from '../ground.js';
+import { sortedBy } from '../../../../training/tasks/columns.js';
 import type { FeatureSet } from '../../../../training/tasks/task.js';
 
 /** In metres: the lengths at which gaps are seen, how far from the ball a player can be sent, and how far an aim is. */
@@ -59,18 +60,7 @@ function footballersIn(observations: Tensor, fields: readonly Placed[]): [Footba
   return [me, ...fields.map(side)];
 }
 
-/** Bubble-sorts rows of features by their first number. */
-function lowestFirst(given: readonly Tensor[]): Tensor[] {
-  const sorted = [...given];
-  for (let end = sorted.length - 1; end > 0; end--) {
-    for (let index = 0; index < end; index++) {
-      const [first, second] = sorted.slice(index);
-      const swaps = tf.step(columnsOf(tf.sub(first, second), 0, 1));
-      sorted.splice(index, 2, blend(swaps, first, second), blend(swaps, second, first));
-    }
-  }
-  return sorted;
-}
+const nearestFirst = (described: readonly Tensor[]): Tensor[] => sortedBy(tf, described, (one) => columnsOf(one, 0, 1));
 
 /**
  * The match without the body: each player as it stands to the ball and to a shot, nearest first. The pitch is mirrored to
@@ -95,7 +85,7 @@ export const tactics: FeatureSet = (_, { observation, options }) => {
       return tf.concat([distance, place, near, ...bearings, velocity, heading, dot(heading, near), fallen], 1);
     };
     const [me, ...others] = footballersIn(observations, sides);
-    const players = [describe(me), ...others.flatMap((side) => lowestFirst(side.map(describe)))];
+    const players = [describe(me), ...others.flatMap((side) => nearestFirst(side.map(describe)))];
     return tf.concat([ball, drift, shot, alongTheWay(shot, drift), ...players], 1);
   }
 

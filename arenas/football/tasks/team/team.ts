@@ -7,7 +7,7 @@ import { defineTask } from '../../../../training/tasks/task.js';
 import { resultMetrics } from '../../../../training/tasks/whole-match.js';
 import { tactics } from './features.js';
 import { teamArena, teamOptions, type TeamGame } from './game.js';
-import { rewards } from '../rewards.js';
+import * as rewards from '../rewards.js';
 import { kickOff, looseBall } from '../starts.js';
 
 function metrics(game: TeamGame, team: number): Record<string, number> {

@@ -1,5 +1,4 @@
-import { Quat, type Axis } from '../../../../core/math/quat.js';
-import { atan2 } from '../../../../core/math/trig.js';
+import { partOn, Quat } from '../../../../core/math/quat.js';
 import { Vec3 } from '../../../../core/math/vec3.js';
 import type { SpatialWorld } from '../../../../core/physics/spatial-world.js';
 import { POSE_SIZE } from '../../../../core/scene.js';
@@ -15,9 +14,6 @@ const vector = new Vec3();
 const positions = BODIES.map(() => new Vec3());
 const rotations = BODIES.map(() => new Quat());
 const spins = BODIES.map(() => new Vec3());
-
-/** Every hinge turns about x or y. */
-const along = (axis: Axis, { x, y }: Vec3 | Quat): number => (axis === 0 ? x : y);
 
 /** One spider in Rapier. Its public members are as of the last `read`, in the world's axes. */
 export class Spider {
@@ -102,9 +98,7 @@ export class Spider {
     const { axis } = axes[0];
     frame.product(rotations[parent], parentFrame).invert();
     vector.copy(spins[joint + 1]).subtract(spins[parent]);
-    this.speeds[joint] = along(axis, vector.rotate(frame));
-    const turn = frame.multiply(rotations[joint + 1]);
-    const sine = along(axis, turn);
-    this.angles[joint] = 2 * atan2(turn.w < 0 ? -sine : sine, Math.abs(turn.w));
+    this.speeds[joint] = partOn(axis, vector.rotate(frame));
+    this.angles[joint] = frame.multiply(rotations[joint + 1]).angleAbout(axis);
   }
 }
