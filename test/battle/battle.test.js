@@ -3,6 +3,7 @@ import { battle } from '../../dist/arenas/battle/rules/arena.js';
 import { ACTION, BUTTON } from '../../dist/arenas/battle/rules/layout.js';
 import { HALF_SIDE } from '../../dist/arenas/battle/rules/yard.js';
 import { checkArena, evaluate, Random, readReplay, train, verifyReplay } from '../../dist/index.js';
+import { loadArena } from '../../dist/server/match/load-arena.js';
 import { chase, forage } from '../../dist/arenas/battle/tasks/rewards.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 
@@ -88,7 +89,10 @@ test('nothing leaves a crowded yard', () => {
 });
 
 test('it conforms through deaths and pickups', async () => {
-  const { checks } = await checkArena(battle, { options: { players: 2, drain: 30, kits: 16 }, steps: 80 });
+  const { checks } = await checkArena(await loadArena('battle'), {
+    options: { players: 2, drain: 30, kits: 16 },
+    steps: 80,
+  });
   expect(checks.filter(({ ok }) => !ok)).toEqual([]);
 });
 

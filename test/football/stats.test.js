@@ -5,6 +5,7 @@ import { MOTION, standingPose, STANDING_HEAD_HEIGHT } from '../../dist/core/bodi
 import { bodyIndex, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
 import { football } from '../../dist/arenas/football/rules/arena.js';
 import { footballV1 } from '../../dist/arenas/football/rules/earlier-versions.js';
+import { pitchOf } from '../../dist/arenas/football/rules/pitch.js';
 import { Footing } from '../../dist/arenas/football/rules/referee.js';
 import { FootballScorer } from '../../dist/arenas/football/rules/scorer.js';
 import { Vec3 } from '../../dist/core/math/vec3.js';
@@ -12,7 +13,7 @@ import { newGame, pileUp, play, positionOf } from './support.js';
 
 /** Each contact is [tick, player, the ball's z, its velocity]. There are 60 ticks a second. */
 function statsAfter(contacts) {
-  const scorer = new FootballScorer([2, 2], { halfWidth: 9, halfLength: 12 });
+  const scorer = new FootballScorer([2, 2], pitchOf({}));
   for (const [tick, player, z = 0, velocity = [0, 0, 0]] of contacts) {
     while (scorer.state.ticks < tick) scorer.tick();
     scorer.contact(player, { position: new Vec3(0, 0.11, z), velocity: new Vec3(...velocity) });

@@ -6,6 +6,7 @@ import { ITEMS } from '../../dist/arenas/hockey/rules/items.js';
 import { GIFT_BOXES } from '../../dist/arenas/hockey/rules/rink.js';
 import { layOut } from '../../dist/core/layout.js';
 import { checkArena, decodeReplay, planMatch, playMatch, verifyReplay } from '../../dist/index.js';
+import { loadArena } from '../../dist/server/match/load-arena.js';
 import { scratchFolder } from '../support/cli.js';
 import { pythonTest } from '../support/matches.js';
 
@@ -106,7 +107,7 @@ test('a snapshot holds missiles in flight', () => {
 });
 
 test('hockey with items conforms', async () => {
-  const { checks } = await checkArena(hockey, { options: { items: true }, steps: 40 });
+  const { checks } = await checkArena(await loadArena('hockey'), { options: { items: true }, steps: 40 });
   expect(checks.filter(({ ok }) => !ok)).toEqual([]);
 });
 

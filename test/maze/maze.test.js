@@ -3,6 +3,7 @@ import { wallsIn } from '../../bench/dreams/walls.js';
 import { maze } from '../../dist/arenas/maze/rules/arena.js';
 import { columnOf, DIRECTIONS, opposite, rowOf, STAY } from '../../dist/arenas/maze/rules/plan.js';
 import { checkArena, evaluate, parseCamera, Photographer, Random, readReplay, verifyReplay } from '../../dist/index.js';
+import { loadArena } from '../../dist/server/match/load-arena.js';
 import { fromRoot } from '../support/cli.js';
 
 const setupOf = (seed, settings) => ({ options: maze.options.parse({ pixels: 21, ...settings }), seed });
@@ -79,7 +80,9 @@ test('its frame is what the camera above sees', () => {
 });
 
 test('the random variant conforms', async () => {
-  expect(await checkArena(maze, { options: { variant: 'random', pixels: 21 }, steps: 30 })).toMatchObject({ ok: true });
+  expect(
+    await checkArena(await loadArena('maze'), { options: { variant: 'random', pixels: 21 }, steps: 30 }),
+  ).toMatchObject({ ok: true });
 });
 
 test('the golden replay verifies', async () => {

@@ -7,6 +7,7 @@ import { terrain } from '../../dist/arenas/terrain/rules/arena.js';
 import { OBSERVATION, OBSERVED } from '../../dist/arenas/terrain/rules/layout.js';
 import { FLIGHT } from '../../dist/arenas/terrain/rules/stairs.js';
 import { checkArena, planMatch, playMatch, Random, readReplay, verifyReplay } from '../../dist/index.js';
+import { loadArena } from '../../dist/server/match/load-arena.js';
 import { fromRoot } from '../support/cli.js';
 
 const PLAIN = { hills: 0, boulders: 0 };
@@ -155,7 +156,7 @@ test('too many spiders are refused', async () => {
 });
 
 test('it conforms through balls and wind', async () => {
-  const { checks } = await checkArena(terrain, { options: WILD, steps: 100 });
+  const { checks } = await checkArena(await loadArena('terrain'), { options: WILD, steps: 100 });
   expect(checks.filter(({ ok }) => !ok)).toEqual([]);
 });
 
