@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { insist, type ArenaUnderTest } from './trial.js';
 
-const ROUNDS = 4;
+const ROUNDS = 5;
 const GAMES_PER_ROUND = 25;
 const STEPS_PER_GAME = 2;
 const TOLERATED_BYTES_PER_GAME = 8000;
@@ -30,7 +30,9 @@ export async function checkLeaks(trial: ArenaUnderTest): Promise<void> {
     }
     totals.push(bytesInUse(collectGarbage));
   }
-  const perGame = Math.min(...totals.slice(1).map((total, round) => total - totals[round])) / GAMES_PER_ROUND;
+  const growths = totals.slice(1).map((total, round) => total - totals[round]);
+  // The least is left out, since memory that something else frees in one round would hide the leak.
+  const perGame = growths.sort((a, b) => a - b)[1] / GAMES_PER_ROUND;
   const kilobytes = Math.round(perGame / 1000);
   insist(perGame <= TOLERATED_BYTES_PER_GAME, `each game leaves about ${kilobytes} kB behind after dispose()`);
 }

@@ -14,7 +14,7 @@ import { shippedScenarios } from '../../dist/server/match/scenario-file.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';
 import { challenge } from '../../dist/server/rooms/connect.js';
 import { Environment } from '../../dist/training/environment/environment.js';
-import { film } from '../../dist/training/environment/film.js';
+import { recordEpisode } from '../../dist/training/environment/record-episode.js';
 import { openTask } from '../../dist/training/tasks/open-task.js';
 import { python, testWith } from '../python/support.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
@@ -117,7 +117,7 @@ test.each([{}, ...['rapier', 'stand-in', 'sketch'].map((physics) => ({ physics }
 
 test('the stand-in is other physics than a match has', async () => {
   const hashIn = async (physics) => {
-    const { replay } = await film({ task: fileOf(PITCH), agent: 'playbook', options: { physics } });
+    const { replay } = await recordEpisode({ task: fileOf(PITCH), agent: 'playbook', options: { physics } });
     return decodeReplay(replay).result.hash;
   };
   expect(await hashIn('stand-in')).not.toBe(await hashIn('rapier'));
