@@ -13,6 +13,7 @@ export function withScenarios<GameOptions extends Options, Game extends Simulati
   arena: Arena<GameOptions, Game>,
   typed: Staging<NoInfer<GameOptions>, NoInfer<Game>>,
 ): Arena<GameOptions, Game> {
+  if (!arena.options?.shape) throw new Error('Its options must be a z.object, even if an empty one.');
   const staging = typed as Staging;
   const scenario = assetOf(scenarioSchema(staging))
     .optional()
