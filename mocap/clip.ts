@@ -27,6 +27,9 @@ export const clipSeconds = (clip: Clip): number => (frameCount(clip) - 1) / clip
 export const framePose = ({ poses }: Pick<Clip, 'poses'>, frame: number): Float32Array =>
   poses.subarray(frame * POSE.size, (frame + 1) * POSE.size);
 
+export const posesOf = (clip: Clip): Float32Array[] =>
+  Array.from({ length: frameCount(clip) }, (_, frame) => framePose(clip, frame));
+
 const blended = new Quat();
 const end = new Quat();
 
@@ -48,7 +51,7 @@ export function poseAt(clip: Clip, seconds: number, into: Numbers): void {
 
 /** The pelvis's mean horizontal speed in m/s, and its mean height in m. */
 export function measureClip(clip: Clip): { meanSpeed: number; pelvisHeight: number } {
-  const poses = Array.from({ length: frameCount(clip) }, (_, frame) => framePose(clip, frame));
+  const poses = posesOf(clip);
   const steps = poses.slice(1).map(([x, , z], before) => length2(x - poses[before][0], z - poses[before][2]));
   return { meanSpeed: mean(steps) * clip.fps, pelvisHeight: mean(poses.map(([, y]) => y)) };
 }

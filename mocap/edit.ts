@@ -5,7 +5,7 @@ import { JOINTS, POSE } from '../core/bodies/humanoid/skeleton.js';
 import { Quat } from '../core/math/quat.js';
 import { Vec3 } from '../core/math/vec3.js';
 import { InputError } from '../core/errors.js';
-import { blendPoses, clipSeconds, frameCount, framePose, poseAt, type Clip } from './clip.js';
+import { blendPoses, clipSeconds, frameCount, framePose, poseAt, posesOf, type Clip } from './clip.js';
 import { framesOf } from './retarget/body.js';
 import { smoothstep, stepsWithin } from './series.js';
 
@@ -79,8 +79,7 @@ export function stitch(clips: readonly Clip[], blendSeconds = 0.2): Clip {
   const [{ subject, fps }] = clips;
   const joined: Float32Array[] = [];
   for (const clip of clips) {
-    const copy = resample(clip, fps);
-    const poses = Array.from({ length: frameCount(copy) }, (_, frame) => framePose(copy, frame));
+    const poses = posesOf(resample(clip, fps));
     const overlap = Math.min(Math.round(Math.max(0, blendSeconds) * fps) + 1, joined.length, poses.length);
     const fading = joined.slice(joined.length - overlap);
     if (overlap > 0) align(poses, overlap >> 1, fading[overlap >> 1]);

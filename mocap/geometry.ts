@@ -24,6 +24,10 @@ export function span(frames: Frames, from: number, to: number): Vec3 {
   return new Vec3(frames[b] - frames[a], frames[b + 1] - frames[a + 1], frames[b + 2] - frames[a + 2]);
 }
 
+/** How a joint has moved from one moment to another. */
+export const travel = (from: Frames, to: Frames, joint: number): Vec3 =>
+  positionOf(to, joint).subtract(positionOf(from, joint));
+
 export const direction = (frames: Frames, from: number, to: number): Vec3 => span(frames, from, to).normalise();
 
 export const midpoint = (frames: Frames, a: number, b: number): Vec3 =>

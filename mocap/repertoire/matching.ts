@@ -3,8 +3,8 @@ import { asFaced, headingOf } from '../../core/bodies/humanoid/heading.js';
 import { bodyIndex } from '../../core/bodies/humanoid/skeleton.js';
 import { wrapAngle } from '../../core/math/scalar.js';
 import { Vec3 } from '../../core/math/vec3.js';
-import { CLIP_FPS, frameCount, framePose, type Clip } from '../clip.js';
-import { positionOf, type Frames } from '../geometry.js';
+import { CLIP_FPS, posesOf, type Clip } from '../clip.js';
+import { positionOf, travel, type Frames } from '../geometry.js';
 import { bothSides, framesOf } from '../retarget/body.js';
 import type { Gait } from './shuffle.js';
 
@@ -63,7 +63,7 @@ const keyOf = ({ left, ahead, turn }: Gait, stance: readonly number[]): number[]
 
 /** The clip is at `CLIP_FPS`. */
 export function piecesOf(clip: Clip): Piece[] {
-  const frames = Array.from({ length: frameCount(clip) }, (_, frame) => framesOf(framePose(clip, frame)));
+  const frames = posesOf(clip).map(framesOf);
   const stances = frames.map((now, frame) => stanceOf(frames[frame - 1] ?? now, now, frames[frame + 1] ?? now));
   return frames.slice(ADVANCE + BLEND).map((end, frame) => ({
     clip,
@@ -80,10 +80,7 @@ function seenFrom(frames: Frames, vector: Vec3, scale: number): number[] {
 }
 
 function stanceOf(before: Frames, now: Frames, after: Frames): number[] {
-  const velocityOf = (body: number): Vec3 =>
-    positionOf(after, body)
-      .subtract(positionOf(before, body))
-      .scale(CLIP_FPS / 2);
+  const velocityOf = (body: number): Vec3 => travel(before, after, body).scale(CLIP_FPS / 2);
   const ground = new Vec3(now[0], 0, now[2]);
   return [
     ...PLACED.flatMap((body) => seenFrom(now, positionOf(now, body).subtract(ground), SCALE.place)),
@@ -94,8 +91,8 @@ function stanceOf(before: Frames, now: Frames, after: Frames): number[] {
 
 function paceBetween(from: Frames, to: Frames): Gait {
   const seconds = ADVANCE / CLIP_FPS;
-  const travel = positionOf(to, 0).subtract(positionOf(from, 0));
-  const [[leftFrom, , aheadFrom], [leftTo, , aheadTo]] = [from, to].map((frames) => seenFrom(frames, travel, seconds));
+  const moved = travel(from, to, 0);
+  const [[leftFrom, , aheadFrom], [leftTo, , aheadTo]] = [from, to].map((frames) => seenFrom(frames, moved, seconds));
   const [first, last] = [from, to].map((frames) => headingOf(frames, new Vec3()));
   const turned = wrapAngle(Math.atan2(last.x, last.z) - Math.atan2(first.x, first.z));
   return { left: (leftFrom + leftTo) / 2, ahead: (aheadFrom + aheadTo) / 2, turn: turned / seconds };

@@ -3,8 +3,8 @@ import { lowestPoint, lowestPointOf } from '../../core/bodies/humanoid/kinematic
 import { BODIES } from '../../core/bodies/humanoid/skeleton.js';
 import { length2 } from '../../core/math/scalar.js';
 import { Vec3 } from '../../core/math/vec3.js';
-import { frameCount, framePose, type Clip } from '../clip.js';
-import { positionOf, rotationOf, span, type Frames } from '../geometry.js';
+import { posesOf, type Clip } from '../clip.js';
+import { positionOf, rotationOf, span, travel, type Frames } from '../geometry.js';
 import { teleport } from '../oddities.js';
 import { bothSides, framesOf } from '../retarget/body.js';
 
@@ -23,12 +23,9 @@ const KICK = { speed: 4, share: 0.7 };
 
 const MASS = BODIES.reduce((sum, { mass }) => sum + mass, 0);
 
-const framesIn = (clip: Clip): Frames[] =>
-  Array.from({ length: frameCount(clip) }, (_, frame) => framesOf(framePose(clip, frame)));
-
 /** Why no body could follow the clip, if that is so. */
 export function whyUntrackable(clip: Clip): string | undefined {
-  const frames = framesIn(clip);
+  const frames = posesOf(clip).map(framesOf);
   if (frames.length < 2) return 'It has only one frame.';
   const lasting = (holds: (frame: number) => boolean, trouble: string): string | undefined => {
     for (let frame = 1, first = 1; frame < frames.length; frame++) {
@@ -36,11 +33,7 @@ export function whyUntrackable(clip: Clip): string | undefined {
       else if (frame - first >= MOST_SECONDS * clip.fps) return `From ${(first / clip.fps).toFixed(1)} s ${trouble}.`;
     }
   };
-  const isResting = (frame: number): boolean =>
-    positionOf(frames[frame], 0)
-      .subtract(positionOf(frames[frame - 1], 0))
-      .length() <
-    RESTING_SPEED / clip.fps;
+  const isResting = (at: number): boolean => travel(frames[at - 1], frames[at], 0).length() < RESTING_SPEED / clip.fps;
   return (
     teleport(clip) ??
     lasting((frame) => lowestPoint(frames[frame]) > NEAR_GROUND, 'the body is off the ground, as on stairs') ??
@@ -73,23 +66,20 @@ function isOnItsFeet(frames: Frames): boolean {
 /** The first frame in which a foot kicks, or -1. */
 const kickIn = (frames: readonly Frames[], fps: number): number =>
   frames.findIndex((now, frame) => {
-    const velocityOf = (body: number): Vec3 =>
-      positionOf(now, body)
-        .subtract(positionOf(frames[frame - 1] ?? now, body))
-        .scale(fps);
+    const velocityOf = (body: number): Vec3 => travel(frames[frame - 1] ?? now, now, body).scale(fps);
     const least = KICK.speed + KICK.share * velocityOf(0).length();
     return bothSides('foot').some((foot) => velocityOf(foot).subtract(velocityOf(0)).length() > least);
   });
 
 /** Whether it stays on its feet, and neither jumps nor kicks. */
 export function isLocomotion(clip: Clip): boolean {
-  const frames = framesIn(clip);
+  const frames = posesOf(clip).map(framesOf);
   return frames.every(isOnItsFeet) && kickIn(frames, clip.fps) < 0;
 }
 
 /** In seconds: when a clip that stays on its feet first kicks, if it does. */
 export function kickTime(clip: Clip): number | undefined {
-  const frames = framesIn(clip);
+  const frames = posesOf(clip).map(framesOf);
   const frame = kickIn(frames, clip.fps);
   return frame >= 0 && frames.every(isOnItsFeet) ? frame / clip.fps : undefined;
 }

@@ -3,7 +3,7 @@ import { BODIES } from '../../core/bodies/humanoid/skeleton.js';
 import { Quat } from '../../core/math/quat.js';
 import { Vec3 } from '../../core/math/vec3.js';
 import { CLIP_FPS } from '../clip.js';
-import { direction, frameOf, positionOf, rotationOf, span, squareTo } from '../geometry.js';
+import { direction, frameOf, positionOf, rotationOf, span, squareTo, travel } from '../geometry.js';
 import { quantile } from '../series.js';
 import type { Limb } from '../source/limb-fit.js';
 import type { Source } from '../source/source.js';
@@ -50,17 +50,14 @@ export function footOffset(source: Source, leg: Limb, upright: Quat): Quat {
 /** The world's up in the foot's frame, over the frames where it is flat. It is zero if there are none. */
 function upWhenFlat({ poses, tree }: Source, { middle, lower }: Limb): Vec3 {
   const foot = tree.carrier(lower);
-  const ankles = poses.map((pose) => positionOf(pose, lower));
   const resting = poses.slice(1).filter((pose, before) => {
-    const speed = positionOf(pose, lower).subtract(ankles[before]).length() * CLIP_FPS;
+    const speed = travel(poses[before], pose, lower).length() * CLIP_FPS;
     return speed < FLAT_SPEED && direction(pose, lower, middle).y > FLAT_SHIN;
   });
-  const lowest = quantile(
-    resting.map((pose) => positionOf(pose, lower).y),
-    0.2,
-  );
+  const heights = resting.map((pose) => positionOf(pose, lower).y);
+  const lowest = quantile(heights, 0.2);
   return resting
-    .filter((pose) => positionOf(pose, lower).y < lowest + FLAT_HEIGHT)
+    .filter((_, at) => heights[at] < lowest + FLAT_HEIGHT)
     .reduce((sum, pose) => sum.add(new Vec3(0, 1, 0).unrotate(rotationOf(pose, foot))), new Vec3())
     .normalise();
 }

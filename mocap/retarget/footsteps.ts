@@ -2,7 +2,7 @@
 import { clamp } from '../../core/math/scalar.js';
 import { Vec3 } from '../../core/math/vec3.js';
 import { CLIP_FPS } from '../clip.js';
-import { positionOf, span, type Frames } from '../geometry.js';
+import { span, travel, type Frames } from '../geometry.js';
 import { fillGaps, mean, smooth } from '../series.js';
 import { BODY_LIMBS, TOES } from './body.js';
 
@@ -41,7 +41,7 @@ export class Footsteps {
     this.planted = withoutBriefSpells(heights.map((height, at) => height < floor + PLANTED_HEIGHT && isSlow(at)));
     this.slides = frames.map((frame, at) => {
       const bearing = span(frame, toes, ankle).y > HEEL_RAISED ? toes : ankle;
-      return positionOf(frame, bearing).subtract(positionOf(frames[Math.max(0, at - 1)], bearing));
+      return travel(frames[Math.max(0, at - 1)], frame, bearing);
     });
   }
 
@@ -80,8 +80,7 @@ export class Footsteps {
 function speedsOf(frames: readonly Frames[], body: number): number[] {
   return frames.map((_, at) => {
     const [before, after] = [Math.max(0, at - 1), Math.min(frames.length - 1, at + 1)];
-    const distance = positionOf(frames[after], body).subtract(positionOf(frames[before], body)).length();
-    return (distance * CLIP_FPS) / Math.max(1, after - before);
+    return (travel(frames[before], frames[after], body).length() * CLIP_FPS) / Math.max(1, after - before);
   });
 }
 
