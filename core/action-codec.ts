@@ -10,6 +10,7 @@ export class ActionCodec {
   private readonly min: Float64Array;
   private readonly max: Float64Array;
   private readonly codesPerUnit: Float64Array;
+  private readonly codes: Int16Array;
 
   constructor(layout: ActionLayout, players: number) {
     const ranges = Array.from({ length: players }, () => rangesOf(layout)).flat();
@@ -18,6 +19,7 @@ export class ActionCodec {
     this.codesPerUnit = Float64Array.from(ranges, ({ min, max, discrete }) =>
       discrete ? 1 : LARGEST_CODE / (Math.max(-min, max) || 1),
     );
+    this.codes = new Int16Array(ranges.length);
   }
 
   /** The numbers in one step's actions. */
@@ -37,5 +39,11 @@ export class ActionCodec {
   decode(codes: Int16Array, actions: Float32Array, offset = 0): void {
     const { codesPerUnit } = this;
     for (let i = 0; i < codesPerUnit.length; i++) actions[i] = codes[offset + i] / codesPerUnit[i];
+  }
+
+  /** Writes the actions as a simulation would get them, by default in place. */
+  quantise(actions: Float32Array, into = actions): void {
+    this.encode(actions, this.codes);
+    this.decode(this.codes, into);
   }
 }

@@ -82,10 +82,7 @@ export class ArenaUnderTest {
       if (kind < SHARE.idle) return 0;
       return kind < SHARE.idle + SHARE.extreme ? [min, max][random.below(2)] : random.between(min, max);
     });
-    const codec = new ActionCodec(layout, this.players);
-    const codes = new Int16Array(codec.size);
-    codec.encode(actions, codes);
-    codec.decode(codes, actions);
+    new ActionCodec(layout, this.players).quantise(actions);
     return actions;
   }
 }

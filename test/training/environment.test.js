@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { scratchFolder, touchline } from '../support/cli.js';
-import { HOMING, library } from './support.js';
+import { HOMING, library, openTask } from './support.js';
 
 const { evaluate, VectorEnvironment } = library;
 const scratch = scratchFolder();
@@ -104,4 +104,16 @@ describe('eval', () => {
     const { code, stderr } = await touchline(['eval', 'hockey/touch', 'idle', '--against', bot]);
     expect([code, stderr]).toEqual([2, expect.stringMatching(/broken\.js cannot play on \(crashed\).*no wheels/s)]);
   });
+});
+
+test('a teacher that plays keeps its layers when it has specialists', async () => {
+  const { Environment } = await import('../../dist/training/environment/environment.js');
+  const { loadTeachers } = await import('../../dist/training/environment/teachers.js');
+  const open = await openTask({ task: 'football/team' });
+  const task = { ...open.task, situations: { never: () => false } };
+  const teacher = await loadTeachers({ ...open, task }, 'champion', { never: 'idle' });
+  const environment = new Environment(open, { teacher, teacherPlays: true }, new Float32Array(1000));
+  await environment.begin(0);
+  await environment.end();
+  expect(Object.keys(environment.setup.sides[0].layers)).toEqual(['drills']);
 });

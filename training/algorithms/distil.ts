@@ -4,16 +4,12 @@ import { z } from 'zod';
 import { Random } from '../../core/math/random.js';
 import { InputError } from '../../core/errors.js';
 import { tf } from '../engine/index.js';
-import { schedule, section, share } from '../settings.js';
+import { section } from '../settings.js';
 import type { Algorithm } from './algorithm.js';
 import { Fitter } from './fitter.js';
-import { learnFromTeacher, bufferFor, teacherSettings, teacherTraits } from './imitation.js';
+import { daggerSettings, learnFromTeacher, teacherTraits } from './imitation.js';
 
-const settings = section({
-  ...teacherSettings,
-  teacherShare: schedule(share).default([0.5, 0]),
-  priorWeight: z.number().min(0).default(0.004),
-});
+const settings = section({ ...daggerSettings.shape, priorWeight: z.number().min(0).default(0.004) });
 
 export const distil: Algorithm<typeof settings> = {
   ...teacherTraits,
@@ -23,7 +19,7 @@ export const distil: Algorithm<typeof settings> = {
     const { bottleneck } = policy;
     if (!bottleneck) throw new InputError('distil needs a policy with a "latent".');
     const { size } = bottleneck.sizes.latent;
-    const fitter = await Fitter.create(context, settings, {
+    const fitter = await Fitter.create<string>(context, settings, {
       parameters: policy.parameters,
       columns: { label: [policy.sampleSize], noise: [size] },
       loss(weights, { inputs, label, noise }) {
@@ -41,12 +37,7 @@ export const distil: Algorithm<typeof settings> = {
     // Drawing normals for every update would cost more than the update, so each iteration reads one table from a new place.
     const needed = settings.memory * size;
     const normals = normalsOf(2 * needed, new Random(context.seed));
-    const buffer = bufferFor(context, settings);
-    return learnFromTeacher(context, settings, settings.teacherShare, {
-      fitter,
-      buffer,
-      columnsFor: (random) => ({ ...buffer.columns, noise: normals.subarray(random.below(needed)) }),
-    });
+    return learnFromTeacher(context, settings, fitter, (random) => ({ noise: normals.subarray(random.below(needed)) }));
   },
 };
 

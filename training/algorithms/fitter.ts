@@ -10,6 +10,7 @@ import {
   type ParameterSet,
   type Tensors,
 } from '../engine/index.js';
+import { mapValues, type Shapes } from '../engine/tf.js';
 import { meansOf } from '../environment/evaluate.js';
 import { normalised } from '../policy/normaliser.js';
 import { requireFinite, type Columns } from '../rollouts/rollout.js';
@@ -54,10 +55,9 @@ export class Fitter<Name extends string> {
     const { engine, policy, seed, inherited, isFrozen } = context;
     const { minibatch, maxGradientNorm } = settings;
     checkSizes(context, settings);
-    const recorded = Object.entries(policy.recorded).map(([name, width]) => [name, [width]]);
     const perFeature = [policy.featureSize];
-    const rowShapes = Object.entries<readonly number[]>({ ...Object.fromEntries(recorded), ...columns });
-    const shapes = Object.fromEntries(rowShapes.map(([name, shape]) => [name, [minibatch, ...shape]]));
+    const rowShapes: Shapes = { ...mapValues(policy.recorded, (size) => [size]), ...columns };
+    const shapes = mapValues(rowShapes, (shape) => [minibatch, ...shape]);
     const learner = await createLearner<string, string>(engine, {
       parameters,
       isRateScaled,
@@ -65,16 +65,14 @@ export class Fitter<Name extends string> {
       adam: { maxGradientNorm, muon: settings.optimiser === 'muon', weightDecay: settings.decay },
       batch: { ...shapes, mean: perFeature, scale: perFeature, entropyWeight: [] },
       loss(all, { features, memory, mean, scale, ...batch }) {
-        const weights = Object.fromEntries(
-          Object.entries(all).map(([name, value]) => [name, isFrozen(name) ? stopGradient(value) : value]),
-        );
+        const weights = mapValues(all, (value, name) => (isFrozen(name) ? stopGradient(value) : value));
         const { inputs } = policy.trunk.apply(weights, normalised(features, { mean, scale }), memory, policy.unroll);
         return loss(weights, { ...batch, inputs } as Parameters<typeof loss>[1]);
       },
     });
     learner.weights = layersThatFit(inherited, learner.weights);
-    const batch = rowShapes.map(([name, [width = 1]]) => [name, new Float32Array(minibatch * width)]);
-    return new Fitter(context, settings, learner, Object.fromEntries(batch));
+    const batch = mapValues(rowShapes, ([width = 1]) => new Float32Array(minibatch * width));
+    return new Fitter(context, settings, learner, batch);
   }
 
   private constructor(

@@ -6,7 +6,7 @@ import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
 import type { Random } from '../../core/math/random.js';
 import { tf } from '../engine/index.js';
 import type { Actor, Columns } from '../rollouts/rollout.js';
-import { oneOrMore, schedule, scheduled, section, share, type Schedule } from '../settings.js';
+import { oneOrMore, schedule, scheduled, section, share } from '../settings.js';
 import type { Algorithm, Trainer, TrainingContext } from './algorithm.js';
 import { reinforcement } from './critic.js';
 import { demonstrationsIn, findReplays, replaysAt, type Demonstration } from './demonstrations.js';
@@ -16,7 +16,7 @@ import { capacity, checkImageCapacity, ReplayBuffer } from './replay-buffer.js';
 const UPDATES_PER_ITERATION = 32;
 
 const common = { ...descent, memory: capacity.default(200_000) };
-export const teacherSettings = {
+const teacherSettings = {
   ...common,
   teacher: z.string().min(1),
   specialists: z.record(z.string(), z.string().min(1)).default({}),
@@ -25,10 +25,7 @@ export const teacherSettings = {
 };
 
 const cloneSettings = section(teacherSettings);
-const daggerSettings = section({
-  ...teacherSettings,
-  teacherShare: schedule(share).default([0.5, 0]),
-});
+export const daggerSettings = section({ ...teacherSettings, teacherShare: schedule(share).default([0.5, 0]) });
 const replaySettings = section({
   ...common,
   replays: oneOrMore,
@@ -43,14 +40,13 @@ export const teacherTraits: Pick<Algorithm<typeof cloneSettings>, 'hasReplayBuff
 export const clone: Algorithm<typeof cloneSettings> = {
   ...teacherTraits,
   settings: cloneSettings,
-  create: async (context, settings) => learnFromTeacher(context, settings, 1, await imitator(context, settings)),
+  create: (context, settings) => dagger.create(context, { ...settings, teacherShare: 1 }),
 };
 
 export const dagger: Algorithm<typeof daggerSettings> = {
   ...teacherTraits,
   settings: daggerSettings,
-  create: async (context, settings) =>
-    learnFromTeacher(context, settings, settings.teacherShare, await imitator(context, settings)),
+  create: async (context, settings) => learnFromTeacher(context, settings, await imitator(context, settings)),
 };
 
 export const cloneReplays: Algorithm<typeof replaySettings> = {
@@ -63,7 +59,8 @@ export const cloneReplays: Algorithm<typeof replaySettings> = {
     const { camera, frames } = policy.settings;
     const view = { seat: task.seats[0], camera, agent: settings.of, stepwise: frames > 1 };
     const { files, notes } = await findReplays([settings.replays].flat().map(locate), view);
-    const { fitter, buffer } = await imitator(context, settings);
+    const fitter = await imitator(context, settings);
+    const buffer = bufferFor(context, settings.memory);
 
     const steps = UPDATES_PER_ITERATION * settings.minibatch;
     const iterate: Trainer['iterate'] = async (iteration) => {
@@ -95,20 +92,14 @@ async function fillBuffer(
   await model.dispose();
 }
 
-/** What learns from labels. `columnsFor` gives the replay buffer's columns, and any others that the fitter reads. */
-interface Imitator<Name extends string> {
-  readonly fitter: Fitter<Name>;
-  readonly buffer: ReplayBuffer<'features' | 'label'>;
-  columnsFor(random: Random): Columns<Name | 'features'>;
-}
-
-export function learnFromTeacher<Name extends string>(
+/** `othersFor` gives any columns that the fitter reads beside the replay buffer's. */
+export function learnFromTeacher(
   context: TrainingContext,
-  settings: z.output<typeof cloneSettings>,
-  teacherShare: Schedule,
-  { fitter, buffer, columnsFor }: Imitator<Name>,
+  { horizon, memory, reuse, teacher, teacherShare, specialists }: z.output<typeof daggerSettings>,
+  fitter: Fitter<string>,
+  othersFor?: (random: Random) => Columns,
 ): Trainer {
-  const { horizon, reuse: replayRatio, teacher, specialists } = settings;
+  const buffer = bufferFor(context, memory);
   const iterate: Trainer['iterate'] = async (iteration) => {
     const actor = labeller(context, fitter, scheduled(teacherShare, iteration.progress));
     const rollout = await iteration.collect({ actor, horizon, overlap: true });
@@ -116,24 +107,15 @@ export function learnFromTeacher<Name extends string>(
     context.policy.normaliser.update(columns.features);
     buffer.add(columns, rollout.rewards.keys());
     const steps = rollout.rewards.length;
-    return {
-      steps,
-      metrics: await fitter.fit(
-        columnsFor(iteration.random),
-        buffer.draw(replayRatio * steps, iteration.random),
-        iteration,
-      ),
-    };
+    const data = { ...buffer.columns, ...othersFor?.(iteration.random) };
+    return { steps, metrics: await fitter.fit(data, buffer.draw(reuse * steps, iteration.random), iteration) };
   };
   return { ...fitter.trainer(iterate, { replayBuffer: buffer }), teacher: context.locate(teacher), specialists };
 }
 
-async function imitator(
-  context: TrainingContext,
-  settings: z.output<z.ZodObject<typeof common>>,
-): Promise<Imitator<'label'>> {
+function imitator(context: TrainingContext, settings: z.output<z.ZodObject<typeof common>>): Promise<Fitter<string>> {
   const { policy } = context;
-  const fitter = await Fitter.create(context, settings, {
+  return Fitter.create<string>(context, settings, {
     parameters: policy.parameters,
     columns: { label: [policy.sampleSize] },
     loss(weights, { inputs, label, entropyWeight }) {
@@ -143,26 +125,17 @@ async function imitator(
       return { loss: tf.sub(negativeLogLikelihood, tf.mul(entropy, entropyWeight)), entropy };
     },
   });
-  const buffer = bufferFor(context, settings);
-  return { fitter, buffer, columnsFor: () => buffer.columns };
 }
 
-export function bufferFor(
-  { policy, players }: TrainingContext,
-  settings: { memory: number },
-): ReplayBuffer<'features' | 'label'> {
-  checkImageCapacity(policy, settings.memory);
+function bufferFor({ policy, players }: TrainingContext, memory: number): ReplayBuffer<'features' | 'label'> {
+  checkImageCapacity(policy, memory);
   // With room for whole sequences of every player, a replay buffer keeps the layout of a rollout as it wraps round.
   const block = policy.unroll > 1 ? policy.unroll * players : 1;
-  return new ReplayBuffer(block * Math.ceil(settings.memory / block), { ...policy.recorded, label: policy.sampleSize });
+  return new ReplayBuffer(block * Math.ceil(memory / block), { ...policy.recorded, label: policy.sampleSize });
 }
 
 /** Records the teacher's action as a `label`, and plays it in a share of the steps. In the others the student acts. */
-function labeller(
-  { policy }: TrainingContext,
-  { learner }: Pick<Fitter<string>, 'learner'>,
-  teacherShare: number,
-): Actor {
+function labeller({ policy }: TrainingContext, { learner }: Fitter<string>, teacherShare: number): Actor {
   return policy.actor(policy.parameters, learner.weights, ({ observations, expertActions, chance, sample }) => {
     const own = policy.toActions(sample, observations);
     const obeys = tf.step(tf.sub(teacherShare, chance));

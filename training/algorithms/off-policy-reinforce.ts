@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { stopGradient, tf } from '../engine/index.js';
 import type { Columns } from '../rollouts/rollout.js';
 import { section } from '../settings.js';
-import type { Algorithm } from './algorithm.js';
+import type { Algorithm, Trainer } from './algorithm.js';
 import { combinedLoss, reinforcement, withCritic } from './critic.js';
 import { descent, Fitter } from './fitter.js';
 import { capacity, checkImageCapacity, ReplayBuffer } from './replay-buffer.js';
@@ -28,7 +28,7 @@ export const offPolicyReinforce: Algorithm<typeof settings> = {
   hasReplayBuffer: true,
   isFeedForwardOnly: true,
   async create(context, chosen) {
-    const { horizon, critic, valueWeight, lookAhead, reuse: replayRatio, maxImportance, overlap } = chosen;
+    const { horizon, critic, valueWeight, lookAhead, reuse, maxImportance, overlap } = chosen;
     const { policy } = context;
     checkImageCapacity(policy, chosen.memory);
     const networks = withCritic(policy, critic);
@@ -56,22 +56,18 @@ export const offPolicyReinforce: Algorithm<typeof settings> = {
 
     const widths = { features: policy.featureSize, sample: policy.sampleSize, logProbability: 1, target: 1 };
     const buffer = new ReplayBuffer(chosen.memory, widths);
-    return fitter.trainer(
-      async (iteration) => {
-        const rollout = await iteration.collect({ actor: networks.actor(fitter.learner.weights), horizon, overlap });
-        const columns: Columns<'features' | 'sample' | 'logProbability'> = rollout.columns;
-        policy.normaliser.update(columns.features);
+    const iterate: Trainer['iterate'] = async (iteration) => {
+      const rollout = await iteration.collect({ actor: networks.actor(fitter.learner.weights), horizon, overlap });
+      const columns: Columns<'features' | 'sample' | 'logProbability'> = rollout.columns;
+      policy.normaliser.update(columns.features);
 
-        const { rows, sums } = lookAheadOf(rollout, lookAhead);
-        buffer.add({ ...columns, target: sums }, rows);
-        const steps = sums.length;
-        if (buffer.size === 0) return { steps, metrics: {} };
-        return {
-          steps,
-          metrics: await fitter.fit(buffer.columns, buffer.draw(replayRatio * steps, iteration.random), iteration),
-        };
-      },
-      { replayBuffer: buffer },
-    );
+      const { rows, sums } = lookAheadOf(rollout, lookAhead);
+      buffer.add({ ...columns, target: sums }, rows);
+      const steps = sums.length;
+      if (buffer.size === 0) return { steps, metrics: {} };
+      const drawn = buffer.draw(reuse * steps, iteration.random);
+      return { steps, metrics: await fitter.fit(buffer.columns, drawn, iteration) };
+    };
+    return fitter.trainer(iterate, { replayBuffer: buffer });
   },
 };

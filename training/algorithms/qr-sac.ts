@@ -1,12 +1,12 @@
 // Quantile-regression soft actor-critic, as in Gran Turismo Sophy (Wurman et al., 2022): SAC (Haarnoja et al., 2018)
 // with critics that learn the distribution of n-step returns. With one quantile and one step, it is plain SAC.
 import { z } from 'zod';
-import type { Random } from '../../core/math/random.js';
 import { InputError } from '../../core/errors.js';
-import { stopGradient, tf, type Tensors } from '../engine/index.js';
+import { parametersOf, stopGradient, tf, type Tensors } from '../engine/index.js';
+import { mapValues } from '../engine/tf.js';
 import { meansOf } from '../environment/evaluate.js';
 import type { Policy } from '../policy/policy.js';
-import type { Columns, Rollout } from '../rollouts/rollout.js';
+import { drawNoise } from '../rollouts/rollout.js';
 import { countOrNone, layers, schedule, scheduled, section, share } from '../settings.js';
 import type { Algorithm, Iteration, Trainer, TrainingContext } from './algorithm.js';
 import { reinforcement } from './critic.js';
@@ -14,12 +14,10 @@ import { descent, Fitter, gather } from './fitter.js';
 import { capacity, MAX_BUFFER_NUMBERS, ReplayBuffer, StratifiedBuffer } from './replay-buffer.js';
 import { quantileCritic, quantileLoss, type QuantileCritic } from './quantile-critic.js';
 import { nStepReturnsOf } from './returns.js';
-import { SoftTargets } from './soft-targets.js';
+import { softTargets } from './soft-targets.js';
 
 /** The targets of this many minibatches are worked out together, between two moves of the critics' copies. */
 const BLOCK = 4;
-/** Keeps noise clear of 0 and 1, so that its logarithms are finite. */
-const NOISE_MARGIN = 1e-7;
 
 const settings = section({
   ...descent,
@@ -39,7 +37,6 @@ const settings = section({
   overlap: z.boolean().default(true),
 });
 
-type Settings = z.output<typeof settings>;
 type Stored = 'features' | 'sample' | 'next' | 'reward' | 'discount';
 type Read = 'sample' | 'target' | 'noise' | 'acting';
 
@@ -60,13 +57,12 @@ export const qrSac: Algorithm<typeof settings> = {
       quantileCritic(`critic/${name}`, policy, chosen.critic, chosen.quantiles),
     );
     const fitter = await Fitter.create<Read>(context, chosen, {
-      parameters: Object.assign({}, policy.parameters, ...critics.map(({ parameters }) => parameters)),
+      parameters: parametersOf([policy, ...critics]),
       isRateScaled: (name) => chosen.policyRate !== 1 && name in policy.parameters,
       columns: { sample: [policy.sampleSize], target: [chosen.quantiles], noise: [2 * policy.sampleSize], acting: [] },
       loss: (weights, batch) => lossOf(policy, critics, chosen.huber, weights, batch),
     });
-    const targets = await SoftTargets.create(context, critics, BLOCK * chosen.minibatch, fitter.learner.weights);
-    return new SoftActorCritic(context, chosen, fitter, targets);
+    return trainerFor(context, chosen, fitter, critics);
   },
 };
 
@@ -82,7 +78,7 @@ function lossOf(
   const estimates = critics.map((critic, index) => critic.quantiles(weights, encodings[index], sample));
   const criticLoss = tf.add(quantileLoss(estimates[0], target, huber), quantileLoss(estimates[1], target, huber));
 
-  const fixed = Object.fromEntries(Object.entries(weights).map(([name, value]) => [name, stopGradient(value)]));
+  const fixed = mapValues(weights, stopGradient);
   const distribution = policy.distribution(weights, inputs);
   const tried = distribution.sample(noise);
   const [first, second] = critics.map((critic, index) =>
@@ -99,85 +95,57 @@ function lossOf(
   };
 }
 
-class SoftActorCritic implements Trainer {
-  readonly parts: Trainer['parts'];
-  private readonly buffer: StratifiedBuffer<Stored>;
+async function trainerFor(
+  context: TrainingContext,
+  chosen: z.output<typeof settings>,
+  fitter: Fitter<Read>,
+  critics: readonly QuantileCritic[],
+): Promise<Trainer> {
+  const { horizon, overlap, reuse, minibatch, returnSteps, gamma, entropy, targetRate, warmUp, policyRate } = chosen;
+  const { policy, task } = context;
+  const { learner } = fitter;
+  const targets = await softTargets(context, critics, BLOCK * minibatch, learner.weights);
+  const { featureSize, sampleSize } = policy;
+  const widths = { features: featureSize, sample: sampleSize, next: featureSize, reward: 1, discount: 1 };
+  const shares = task.starts.map(({ weight }) => weight);
+  const buffer = new StratifiedBuffer(chosen.memory, widths, shares.length > 0 ? shares : [1]);
   /** One block's rows of each of the replay buffer's columns. */
-  private readonly block: Columns<Stored>;
+  const block = new ReplayBuffer(BLOCK * minibatch, widths).columns;
 
-  constructor(
-    private readonly context: TrainingContext,
-    private readonly settings: Settings,
-    private readonly fitter: Fitter<Read>,
-    private readonly targets: SoftTargets,
-  ) {
-    const { featureSize, sampleSize } = context.policy;
-    const widths = { features: featureSize, sample: sampleSize, next: featureSize, reward: 1, discount: 1 };
-    const weights = context.task.starts.map(({ weight }) => weight);
-    this.buffer = new StratifiedBuffer(settings.memory, widths, weights.length > 0 ? weights : [1]);
-    this.block = new ReplayBuffer(BLOCK * settings.minibatch, widths).columns;
-    this.parts = { learner: fitter.learner, replayBuffer: this.buffer, targets };
-  }
-
-  weights(): ReturnType<Trainer['weights']> {
-    return this.fitter.learner.weights;
-  }
-
-  async iterate(iteration: Iteration): ReturnType<Trainer['iterate']> {
-    const { policy } = this.context;
-    const { horizon, overlap, reuse: replayRatio, minibatch } = this.settings;
-    const actor = policy.actor(policy.parameters, this.weights(), ({ sample }) => ({ sample }));
-    const rollout = await iteration.collect({ actor, horizon, overlap, next: ['features'] });
-    policy.normaliser.update(rollout.columns.features);
-    this.store(rollout);
-
-    const steps = rollout.rewards.length;
-    const reports = [];
-    for (let drawn = 0; drawn < replayRatio * steps; drawn += BLOCK * minibatch)
-      reports.push(await this.learn(iteration));
-    // The loss has the right gradient, but no meaning of its own.
-    const { loss: _, ...metrics } = meansOf(reports);
-    return { steps, metrics };
-  }
-
-  async dispose(): Promise<void> {
-    await Promise.all([this.fitter.learner.dispose(), this.targets.dispose()]);
-  }
-
-  private store(rollout: Rollout): void {
-    const { features, sample } = rollout.columns;
-    const { reward, discount, lastRows } = nStepReturnsOf(rollout, this.settings.returnSteps, this.settings.gamma);
-    const next = new Float32Array(features.length);
-    gather(rollout.next.features, lastRows, next);
-    this.buffer.add({ features, sample, next, reward, discount }, rollout.starts);
-  }
-
-  private async learn(iteration: Iteration): Promise<Record<string, number>> {
-    const { buffer, block, targets, fitter } = this;
-    const { minibatch, entropy, targetRate, reuse: replayRatio, warmUp, policyRate } = this.settings;
+  async function learn(iteration: Iteration): Promise<Record<string, number>> {
     const { random, progress } = iteration;
+    const noise = (): Float32Array => drawNoise(2 * block.sample.length, random);
     const rows = new Uint32Array(BLOCK * minibatch);
     for (let first = 0; first < rows.length; first += minibatch) rows.set(buffer.draw(minibatch, random), first);
     for (const name in block) gather(buffer.columns[name as Stored], rows, block[name as Stored]);
 
-    const weights = fitter.learner.glimpse();
+    const weights = learner.glimpse();
     targets.follow(weights, 1 - (1 - targetRate) ** BLOCK);
     const temperature = Float32Array.of(scheduled(entropy, progress));
-    const target = await targets.of(
-      { ...block, noise: uniform(2 * block.sample.length, random), temperature },
-      weights,
-    );
-    const isWarm = fitter.learner.steps * minibatch >= warmUp * replayRatio;
+    const target = await targets.of({ ...block, noise: noise(), temperature }, weights);
+    const isWarm = learner.steps * minibatch >= warmUp * reuse;
     const acting = new Float32Array(rows.length).fill(Number(isWarm));
-    const data = { ...block, target, acting, noise: uniform(2 * block.sample.length, random) };
-    return fitter.fit(
-      data,
-      rows.map((_, row) => row),
-      iteration,
-      scheduled(policyRate, progress),
-    );
+    const data = { ...block, target, acting, noise: noise() };
+    return fitter.fit(data, Uint32Array.from(rows.keys()), iteration, scheduled(policyRate, progress));
   }
-}
 
-const uniform = (length: number, random: Random): Float32Array =>
-  new Float32Array(length).map(() => random.between(NOISE_MARGIN, 1 - NOISE_MARGIN));
+  const iterate: Trainer['iterate'] = async (iteration) => {
+    const actor = policy.actor(policy.parameters, learner.weights, ({ sample }) => ({ sample }));
+    const rollout = await iteration.collect({ actor, horizon, overlap, next: ['features'] });
+    const { features, sample } = rollout.columns;
+    policy.normaliser.update(features);
+    const { reward, discount, lastRows } = nStepReturnsOf(rollout, returnSteps, gamma);
+    const next = new Float32Array(features.length);
+    gather(rollout.next.features, lastRows, next);
+    buffer.add({ features, sample, next, reward, discount }, rollout.starts);
+
+    const steps = reward.length;
+    const reports = [];
+    for (let drawn = 0; drawn < reuse * steps; drawn += BLOCK * minibatch) reports.push(await learn(iteration));
+    // The loss has the right gradient, but no meaning of its own.
+    const { loss: _, ...metrics } = meansOf(reports);
+    return { steps, metrics };
+  };
+  const dispose = (): Promise<void> => learner.dispose().finally(targets.dispose);
+  return { ...fitter.trainer(iterate, { replayBuffer: buffer, targets }), dispose };
+}

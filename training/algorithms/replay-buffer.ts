@@ -1,5 +1,6 @@
 import type { Random } from '../../core/math/random.js';
 import { InputError } from '../../core/errors.js';
+import { mapValues } from '../../core/records.js';
 import type { Policy } from '../policy/policy.js';
 import type { Columns } from '../rollouts/rollout.js';
 import { count } from '../settings.js';
@@ -31,9 +32,9 @@ export class ReplayBuffer<Name extends string> {
   constructor(
     readonly capacity: number,
     private readonly widths: Readonly<Record<Name, number>>,
-    allocate = (_: Name, width: number): Float32Array => new Float32Array(capacity * width),
+    allocate = (width: number, _: Name): Float32Array => new Float32Array(capacity * width),
   ) {
-    this.columns = this.eachColumn(allocate);
+    this.columns = mapValues(widths, allocate);
   }
 
   get size(): number {
@@ -41,7 +42,7 @@ export class ReplayBuffer<Name extends string> {
   }
 
   get state(): BufferState<Name> {
-    const columns = this.eachColumn((name, width) => this.columns[name].subarray(0, this.size * width));
+    const columns = mapValues(this.widths, (width, name) => this.columns[name].subarray(0, this.size * width));
     return { added: this.added, columns };
   }
 
@@ -64,11 +65,6 @@ export class ReplayBuffer<Name extends string> {
   draw(count: number, random: Random): Uint32Array {
     return new Uint32Array(count).map(() => random.below(this.size));
   }
-
-  private eachColumn(make: (name: Name, width: number) => Float32Array): Columns<Name> {
-    const entries = Object.entries<number>(this.widths).map(([name, width]) => [name, make(name as Name, width)]);
-    return Object.fromEntries(entries);
-  }
 }
 
 /**
@@ -88,7 +84,7 @@ export class StratifiedBuffer<Name extends string> {
     let end = 0;
     this.strata = sizes.map((size, index) => {
       const firstRow = (end += size) - size;
-      const part = (name: Name, width: number): Float32Array =>
+      const part = (width: number, name: Name): Float32Array =>
         this.columns[name].subarray(firstRow * width, (firstRow + size) * width);
       return { buffer: new ReplayBuffer(size, widths, part), weight: weights[index], firstRow };
     });

@@ -7,6 +7,7 @@ import { rangesOf } from '../../core/layout.js';
 import { deriveSeed } from '../../core/math/random.js';
 import { bytesOf } from '../../core/message-pack.js';
 import { SELF, VectorEnvironment } from '../environment/vector-environment.js';
+import { fieldsByName, offsetsIn } from '../tasks/columns.js';
 import { named, openTask, type OpenTask } from '../tasks/open-task.js';
 import { ANSWER, jsonFrame } from './channel.js';
 import { fieldsOf, shareOf, type BridgeRequest } from './request.js';
@@ -41,11 +42,8 @@ export class Session {
     private readonly players: number,
   ) {
     const { seat, rows, observations, rewards, terminated, truncated } = vector;
-    const byName = Object.fromEntries(seat.action.fields.map((field) => [field.name, field]));
-    this.columns = fieldsOf(request, open).flatMap((name) => {
-      const { offset, size } = named('action', byName, name);
-      return Array.from({ length: size }, (_, index) => offset + index);
-    });
+    const byName = fieldsByName(seat.action);
+    this.columns = fieldsOf(request, open).flatMap((name) => offsetsIn(named('action', byName, name)));
     this.actions = new Float32Array(rows * seat.action.size);
     this.parts = [observations, rewards, terminated, truncated].map((buffer) => this.callersRows(buffer));
     this.state = frame(ANSWER.state, Buffer.concat(this.parts));

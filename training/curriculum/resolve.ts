@@ -43,15 +43,12 @@ async function withOwnOptions({ stages, originOf }: ParsedCurriculum): Promise<r
     // A task that does not load is reported with its stage.
     known.set(stage.name, await arena.then(({ options }) => Object.keys(options.shape)).catch(() => []));
   }
+  const has = (stage: unknown, option: string): boolean => known.get(stage)?.includes(option) ?? false;
   return stages.map((stage) => {
-    const foreign = Object.entries(originOf(stage).sharedOptions).flatMap(([option, sharers]) => {
-      const has = (name: unknown): boolean => known.get(name)?.includes(option) ?? false;
-      return !has(stage.name) && sharers.some(has) ? option : [];
-    });
-    return {
-      ...stage,
-      options: Object.fromEntries(Object.entries(stage.options).filter(([name]) => !foreign.includes(name))),
-    };
+    const options = { ...stage.options };
+    for (const [option, sharers] of Object.entries(originOf(stage).sharedOptions))
+      if (!has(stage.name, option) && sharers.some((name) => has(name, option))) delete options[option];
+    return { ...stage, options };
   });
 }
 

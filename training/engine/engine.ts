@@ -3,7 +3,7 @@ import { loadModel, type ModelOptions } from '../../agents/onnx/model.js';
 import { loadRuntime } from '../../agents/onnx/runtime.js';
 import { InputError, messageOf, unknownName } from '../../core/errors.js';
 import { mapValues, onBackend, tf, type Arrays, type Shapes, type TensorFunction } from './tf.js';
-import { traceOnnx } from './trace/tracer.js';
+import { exportOnnx } from './trace/tracer.js';
 
 /** A function, ready to run on inputs of fixed shapes. */
 export interface Program<Input extends string = string, Output extends string = string> {
@@ -22,7 +22,7 @@ export interface Engine {
 
 /** Traces each function once, and runs the graph on ONNX Runtime. */
 const tracingEngine = (options: ModelOptions): Engine => ({
-  compile: (inputs, compute) => loadModel(traceOnnx(inputs, compute), options),
+  compile: (inputs, compute) => loadModel(exportOnnx(inputs, compute, false), options),
 });
 
 /** Calls each function anew on every run, on a tfjs backend that is already registered. */

@@ -7,14 +7,12 @@ export interface Network {
   apply(weights: Tensors, input: Tensor): Tensor;
 }
 
-const ACTIVATIONS = { tanh: tf.tanh, relu: tf.relu, elu: tf.elu };
-
 /** It makes up for the half of a signal's variance that an activation removes. */
 const HIDDEN_GAIN = Math.SQRT2;
 
-export type Activation = keyof typeof ACTIVATIONS;
+export type Activation = 'tanh' | 'relu' | 'elu';
 
-export const activate = (activation: Activation, x: Tensor): Tensor => ACTIVATIONS[activation](x);
+export const activate = (activation: Activation, x: Tensor): Tensor => tf[activation](x);
 
 /** Maps the last axis from `inputs` numbers to `outputs`. Its parameters are `name/weight` and `name/bias`. */
 export function dense(name: string, inputs: number, outputs: number, gain = 1): Network {

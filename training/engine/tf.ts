@@ -7,6 +7,7 @@ const require = createRequire(import.meta.url);
 require('@tensorflow/tfjs-layers');
 
 export { tf };
+export { mapValues } from '../../core/records.js';
 
 export type Tensor = tf.Tensor;
 export type TensorShape = readonly number[];
@@ -20,14 +21,6 @@ export type Arrays<Name extends string = string> = Readonly<Record<Name, Float32
 export type TensorFunction<Input extends string, Output extends string> = (inputs: Tensors<Input>) => Tensors<Output>;
 
 export const sizeOf = (shape: TensorShape): number => shape.reduce((size, length) => size * length, 1);
-
-export function mapValues<Name extends string, From, To>(
-  record: Readonly<Record<Name, From>>,
-  convert: (value: From, name: Name) => To,
-): Record<Name, To> {
-  const entries = Object.entries<From>(record).map(([name, value]) => [name, convert(value, name as Name)]);
-  return Object.fromEntries(entries);
-}
 
 /** Runs `work` on a tfjs backend, then frees every tensor that it made. */
 export function onBackend<Result>(backend: string, work: () => Result): Result {

@@ -20,12 +20,16 @@ export interface Slot {
   readonly environment: { readonly observers: CameraObservers; readonly game: Simulation };
 }
 
+/** What an agent brings to a slot. */
+export interface Joined {
+  readonly loadout?: readonly string[];
+  readonly layers?: Layers;
+}
+
 export interface BatchedAgent {
-  /** Takes a slot for one episode, before its game exists. Returns the loadout that the agent chose, if any. */
-  join(slot: Slot): Promise<readonly string[] | undefined>;
+  /** Takes a slot for one episode, before its game exists. */
+  join(slot: Slot): Promise<Joined>;
   leave(slot: Slot): Promise<void>;
-  /** Those that it brings to a slot that it has joined. */
-  layersAt?(slot: Slot): Layers | undefined;
   /** Writes the actions of every slot. */
   act(): Promise<void>;
 }
@@ -62,13 +66,9 @@ class BatchedNetwork implements BatchedAgent {
     this.observationSize = withCamera(seat, loaded.camera).observation.size;
   }
 
-  async join(slot: Slot): Promise<readonly string[] | undefined> {
+  async join(slot: Slot): Promise<Joined> {
     this.slots.set(slot, new Float32Array(slot.seat.players * this.loaded.stateSize));
-    return loadoutFor(slot.seat, this.loaded.loadout);
-  }
-
-  layersAt(): Layers {
-    return this.loaded.layers;
+    return { loadout: loadoutFor(slot.seat, this.loaded.loadout), layers: this.loaded.layers };
   }
 
   async leave(slot: Slot): Promise<void> {
@@ -114,17 +114,13 @@ class AgentPerSlot implements BatchedAgent {
     private readonly createAgent: AgentFactory,
   ) {}
 
-  async join(slot: Slot): Promise<readonly string[]> {
+  async join(slot: Slot): Promise<Joined> {
     checkProcesses(this.spec, this.sides.size + 1);
     const side = new Side(slot.seat, slot.firstPlayer);
     this.sides.set(slot, side);
     await this.inTime([side.start(this.createAgent, DEFAULT_TIME_CONTROL, false)]);
     this.check(side);
-    return side.loadout;
-  }
-
-  layersAt(slot: Slot): Layers | undefined {
-    return this.sides.get(slot)!.layers;
+    return side;
   }
 
   async leave(slot: Slot): Promise<void> {

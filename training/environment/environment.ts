@@ -9,7 +9,7 @@ import { Random } from '../../core/math/random.js';
 import type { OpenTask } from '../tasks/open-task.js';
 import type { TaskSetup } from '../tasks/task.js';
 import { drawTeam, Episode, type Student } from './episode.js';
-import type { Slot, BatchedAgent } from './batched-agent.js';
+import type { Slot, BatchedAgent, Joined } from './batched-agent.js';
 
 export interface Participants {
   /** Plays every side but one. Without it, the caller controls them all. */
@@ -30,11 +30,7 @@ export const studentsIn = (seats: readonly Seat[], allSides: boolean): number =>
 export function quantiserFor({ seats }: OpenTask): (actions: Float32Array) => void {
   if (seats[0].level) return limiterFor(seats[0].action);
   const codec = new ActionCodec(seats[0].action, studentsIn(seats, true));
-  const codes = new Int16Array(codec.size);
-  return (actions) => {
-    codec.encode(actions, codes);
-    codec.decode(codes, actions);
-  };
+  return (actions) => codec.quantise(actions);
 }
 
 /** One game after another, with its opponents seated. */
@@ -74,13 +70,10 @@ export class Environment {
     let firstPlayer = 0;
     for (const seat of seats) {
       const isOurs = seat.team === team || !this.participants.opponent;
-      const chosen = await (isOurs
+      const { loadout, layers } = await (isOurs
         ? this.seatStudents(seat, firstPlayer, students)
         : this.seatOpponent(seat, firstPlayer));
-      if (seat.loadouts.length > 0) loadouts.push(...(chosen ?? Array(seat.players).fill(seat.loadouts[0])));
-      const seated = this.slots.find(({ slot }) => slot.seat === seat);
-      const layers =
-        isOurs && !this.participants.teacherPlays ? this.open.layers() : seated?.agent.layersAt?.(seated.slot);
+      if (seat.loadouts.length > 0) loadouts.push(...(loadout ?? Array(seat.players).fill(seat.loadouts[0])));
       sides.push({ isOpponent: !isOurs, layers });
       firstPlayer += seat.players;
     }
@@ -114,41 +107,26 @@ export class Environment {
     this.playing = false;
   }
 
-  private async seatStudents(
-    seat: Seat,
-    firstPlayer: number,
-    students: Student[],
-  ): Promise<readonly string[] | undefined> {
-    const { teacher, ownRows } = this.participants;
+  private async seatStudents(seat: Seat, firstPlayer: number, students: Student[]): Promise<Joined> {
+    const { teacher, teacherPlays, ownRows } = this.participants;
     const firstRow = students.length;
     const { loadout } = this.open;
     const taught = teacher && (await this.seat(teacher, seat, firstPlayer, this.expertActions, firstRow));
     for (let index = 0; index < seat.players; index++) students.push({ player: firstPlayer + index, team: seat.team });
-    if (!teacher || ownRows === undefined) return loadoutFor(seat, loadout) ?? taught;
-    const chosenFor = (index: number): string | undefined => (firstRow + index < ownRows ? loadout : taught?.[index]);
-    return Array.from({ length: seat.players }, (_, index) => chosenFor(index) ?? seat.loadouts[0]);
+    const layers = teacherPlays ? taught?.layers : this.open.layers();
+    if (!taught || ownRows === undefined) return { loadout: loadoutFor(seat, loadout) ?? taught?.loadout, layers };
+    const chosenFor = (index: number): string =>
+      (firstRow + index < ownRows ? loadout : taught.loadout?.[index]) ?? seat.loadouts[0];
+    return { loadout: Array.from({ length: seat.players }, (_, index) => chosenFor(index)), layers };
   }
 
-  private async seatOpponent(seat: Seat, firstPlayer: number): Promise<readonly string[] | undefined> {
-    return seat.players > 0
-      ? this.seat(this.participants.opponent!, seat, firstPlayer, this.actions, firstPlayer)
-      : undefined;
+  private async seatOpponent(seat: Seat, firstPlayer: number): Promise<Joined> {
+    return seat.players > 0 ? this.seat(this.participants.opponent!, seat, firstPlayer, this.actions, firstPlayer) : {};
   }
 
-  private seat(
-    agent: BatchedAgent,
-    seat: Seat,
-    firstPlayer: number,
-    into: Float32Array,
-    row: number,
-  ): ReturnType<BatchedAgent['join']> {
-    const { size } = seat.action;
-    const slot = {
-      seat,
-      firstPlayer,
-      actions: into.subarray(row * size, (row + seat.players) * size),
-      environment: this,
-    };
+  private seat(agent: BatchedAgent, seat: Seat, firstPlayer: number, into: Float32Array, row: number): Promise<Joined> {
+    const actions = into.subarray(row * seat.action.size, (row + seat.players) * seat.action.size);
+    const slot = { seat, firstPlayer, actions, environment: this };
     this.slots.push({ agent, slot });
     return agent.join(slot);
   }

@@ -8,6 +8,7 @@ import { InputError } from '../../core/errors.js';
 import { Random } from '../../core/math/random.js';
 import { packageFile } from '../../core/node/package-file.js';
 import { parseOptions } from '../../core/options.js';
+import { mapValues } from '../../core/records.js';
 import { scenarioIn } from '../../core/scenario/scenario.js';
 import { learnedIds } from '../../server/match/learned-names.js';
 import { verifyReplay as verifyWith, type Verification } from '../../server/match/playback.js';
@@ -27,11 +28,6 @@ function portable(path: string): string {
 
 const located = (path: string): string =>
   path.startsWith(SHIPPED) ? resolve(packageFile('builds'), path.slice(SHIPPED.length)) : resolve(path);
-
-const mapValues = <From, To>(
-  record: Readonly<Record<string, From>>,
-  change: (value: From, key: string) => To,
-): Record<string, To> => Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
 
 /** What a replay must say of an episode. One that is just a match of its arena needs nothing. */
 export function episodeOf(

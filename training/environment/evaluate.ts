@@ -1,6 +1,6 @@
 import { deriveSeed } from '../../core/math/random.js';
 import { notesOn, openTask, type TaskRequest } from '../tasks/open-task.js';
-import { SELF, VectorEnvironment } from './vector-environment.js';
+import { SELF, VectorEnvironment, type EnvironmentRequest, type FinishedEpisode } from './vector-environment.js';
 
 export const DEFAULT_EPISODES = 100;
 
@@ -25,23 +25,32 @@ export async function evaluate(request: EvaluationRequest, onEpisode?: () => voi
   const { agent, against, episodes = DEFAULT_EPISODES, ...rest } = request;
   const opponents = against === undefined ? undefined : [against];
   const notes = notesOn(await openTask(rest));
-  const environment = await VectorEnvironment.open({ ...rest, opponents, teacher: agent, teacherPlays: true });
-  const played = [];
-  try {
-    while (played.length < episodes) {
-      await environment.step(await environment.advise());
-      for (const { metrics } of environment.finished) {
-        played.push(metrics);
-        onEpisode?.();
-      }
-    }
-  } finally {
-    await environment.close();
+  const played: FinishedEpisode['metrics'][] = [];
+  for await (const { metrics } of playedBy(agent, { ...rest, opponents }, () => played.length >= episodes)) {
+    played.push(metrics);
+    onEpisode?.();
   }
   return { episodes, metrics: meansOf(played), notes };
 }
 
-/** What `film` takes to play one of an evaluation's episodes again. They count from 0. */
+/** The episodes that an agent plays in the caller's place, as they end. */
+export async function* playedBy(
+  agent: string,
+  request: EnvironmentRequest,
+  isEnough: () => boolean,
+): AsyncGenerator<FinishedEpisode> {
+  const environment = await VectorEnvironment.open({ ...request, teacher: agent, teacherPlays: true });
+  try {
+    while (!isEnough()) {
+      await environment.step(await environment.advise());
+      yield* environment.finished;
+    }
+  } finally {
+    await environment.close();
+  }
+}
+
+/** What `recordEpisode` takes to play one of an evaluation's episodes again. They count from 0. */
 export const episodeIn = (
   { against = 'idle', seed = 0, ...rest }: EvaluationRequest,
   index: number,

@@ -20,9 +20,9 @@ export interface EnvironmentRequest extends TaskRequest {
   readonly opponents?: readonly string[];
   /** An AGENT that `advise` asks what it would do in the caller's place. */
   readonly teacher?: string;
-  /** Whether the caller only passes on that expertActions, as in an evaluation. */
+  /** Whether the caller only passes on what the teacher says, as in an evaluation. */
   readonly teacherPlays?: boolean;
-  /** Where the caller passes on the expertActions only for the later rows: how many come before those. */
+  /** Where the caller passes that on only for the later rows: how many come before those. */
   readonly ownRows?: number;
   /** The AGENT that it asks instead in each of some of the task's situations. */
   readonly specialists?: Readonly<Record<string, string>>;
@@ -75,47 +75,31 @@ export class VectorEnvironment {
 
   /** The environments are ready to step. */
   static async open(request: EnvironmentRequest): Promise<VectorEnvironment> {
-    const opponents = dealOpponents(request);
-    return VectorEnvironment.assemble(await openTask(request), request, opponents, 0);
+    return (await VectorEnvironment.openCohorts(request, MAX_ENVIRONMENTS))[0];
   }
 
-  /** The same environments as `open` gives, in groups of the task's `cohort`, each of which steps in its own time. */
-  static async openCohorts(request: EnvironmentRequest): Promise<VectorEnvironment[]> {
+  /** The same environments in groups, each of which steps in its own time. By default, of the task's `cohort`. */
+  static async openCohorts(request: EnvironmentRequest, size?: number): Promise<VectorEnvironment[]> {
+    const { teacher, specialists, seed = 0 } = request;
     const opponents = dealOpponents(request);
     const open = await openTask(request);
+    const camera = request.camera === undefined ? undefined : parseCamera(request.camera);
     // Images would push the games out of the cache anyway.
-    const cohort = (request.camera ? undefined : open.task.cohort) ?? opponents.length;
-    const cohorts = [];
+    size ??= (camera ? undefined : open.task.cohort) ?? MAX_ENVIRONMENTS;
+    const cohorts: VectorEnvironment[] = [];
     try {
-      for (let first = 0; first < opponents.length; first += cohort) {
-        cohorts.push(await VectorEnvironment.assemble(open, request, opponents.slice(first, first + cohort), first));
+      for (let first = 0; first < opponents.length; first += size) {
+        const own = opponents.slice(first, first + size);
+        const agents = new Map<string, BatchedAgent>();
+        for (const label of new Set(request.opponents ?? own))
+          if (label !== SELF) agents.set(label, await loadBatchedAgent(label, open.seats[0]));
+        const teaching = teacher === undefined ? undefined : await loadTeachers(open, teacher, specialists);
+        cohorts.push(new VectorEnvironment(open, first, own, agents, teaching, camera, request));
+        await cohorts.at(-1)!.reset(seed);
       }
       return cohorts;
     } catch (error) {
       for (const opened of cohorts) await opened.close();
-      throw error;
-    }
-  }
-
-  private static async assemble(
-    open: OpenTask,
-    request: EnvironmentRequest,
-    opponents: readonly string[],
-    firstIndex: number,
-  ): Promise<VectorEnvironment> {
-    const { teacher, seed = 0 } = request;
-    const camera = request.camera === undefined ? undefined : parseCamera(request.camera);
-    const agents = new Map<string, BatchedAgent>();
-    for (const label of new Set(request.opponents ?? opponents))
-      if (label !== SELF) agents.set(label, await loadBatchedAgent(label, open.seats[0]));
-    const teaching = teacher === undefined ? undefined : await loadTeachers(open, teacher, request.specialists);
-
-    const vector = new VectorEnvironment(open, firstIndex, opponents, agents, teaching, camera, request);
-    try {
-      await vector.reset(seed);
-      return vector;
-    } catch (error) {
-      await vector.close();
       throw error;
     }
   }
@@ -152,12 +136,8 @@ export class VectorEnvironment {
     this.environments = opponents.map((label, index) => {
       const expertActions = this.expertActions.subarray(this.firstRows[index] * action.size);
       const own = ownRows && ownRows - this.firstRows[index];
-      return new Environment(
-        open,
-        { opponent: agents.get(label), teacher, teacherPlays, ownRows: own },
-        expertActions,
-        quantise,
-      );
+      const participants = { opponent: agents.get(label), teacher, teacherPlays, ownRows: own };
+      return new Environment(open, participants, expertActions, quantise);
     });
   }
 

@@ -48,52 +48,33 @@ export async function deferredRunner({ bytes }: Actor): Promise<ActorRunner> {
   const whole = await loadModel(bytes, { optimise: false });
   const acting = await loadModel(withOnlyOutputs(bytes, ['actions', NEXT_STATE]), { optimise: false });
   const begin: ActorRunner['begin'] = (rows, steps, record) => {
-    const pending = new PendingSteps(whole, Math.min(steps, Math.ceil(WAITING_ROWS / rows)), record);
+    const capacity = Math.min(steps, Math.ceil(WAITING_ROWS / rows));
+    /** The inputs of the steps that are yet to be recorded. */
+    const pending: Record<string, Float32Array> = {};
+    let [waiting, recorded] = [0, 0];
+    /** Returns whether there is room for no more. */
+    function keep(inputs: Columns): boolean {
+      for (const { name } of whole.inputs) {
+        const { length } = inputs[name];
+        (pending[name] ??= new Float32Array(capacity * length)).set(inputs[name], waiting * length);
+      }
+      return ++waiting === capacity;
+    }
+    async function flush(): Promise<void> {
+      const outputs = await whole.run(stepsOf(pending, capacity, 0, waiting));
+      for (let step = 0; step < waiting; step++) record(stepsOf(outputs, waiting, step, step + 1), recorded++);
+      freeNow(Object.values(outputs));
+      waiting = 0;
+    }
     return {
-      act(inputs) {
-        pending.add(inputs);
-        return pending.isFull ? pending.clear().then(() => acting.run(inputs)) : acting.run(inputs);
-      },
+      act: (inputs) => (keep(inputs) ? flush().then(() => acting.run(inputs)) : acting.run(inputs)),
       finish(inputs) {
-        pending.add(inputs);
-        return pending.clear();
+        keep(inputs);
+        return flush();
       },
     };
   };
   return { whole, begin, dispose: () => acting.dispose().finally(whole.dispose) };
-}
-
-/** The inputs of steps that are yet to be recorded. */
-class PendingSteps {
-  private readonly inputs: Record<string, Float32Array> = {};
-  private waiting = 0;
-  private recorded = 0;
-
-  constructor(
-    private readonly whole: Model,
-    private readonly capacity: number,
-    private readonly record: Recorder,
-  ) {}
-
-  get isFull(): boolean {
-    return this.waiting === this.capacity;
-  }
-
-  add(inputs: Columns): void {
-    for (const { name } of this.whole.inputs) {
-      const { length } = inputs[name];
-      (this.inputs[name] ??= new Float32Array(this.capacity * length)).set(inputs[name], this.waiting * length);
-    }
-    this.waiting++;
-  }
-
-  async clear(): Promise<void> {
-    const { waiting } = this;
-    const outputs = await this.whole.run(stepsOf(this.inputs, this.capacity, 0, waiting));
-    for (let step = 0; step < waiting; step++) this.record(stepsOf(outputs, waiting, step, step + 1), this.recorded++);
-    freeNow(Object.values(outputs));
-    this.waiting = 0;
-  }
 }
 
 /** Views of some of the `steps` that each column holds. */

@@ -1,3 +1,4 @@
+import type { Random } from '../../core/math/random.js';
 import type { FinishedEpisode } from '../environment/vector-environment.js';
 
 /** Named arrays with the same number of rows. A row may be one number or many. */
@@ -12,6 +13,15 @@ export interface Actor {
   /** Of each output. */
   readonly widths: Readonly<Record<string, number>>;
   readonly noiseSize: number;
+}
+
+/** Keeps noise clear of 0 and 1 once it is rounded to 32 bits, so that its logarithms are finite. */
+const NOISE_MARGIN = 1e-7;
+
+export function drawNoise(length: number, random: Random): Float32Array {
+  const noise = new Float32Array(length);
+  for (let i = 0; i < length; i++) noise[i] = random.between(NOISE_MARGIN, 1 - NOISE_MARGIN);
+  return noise;
 }
 
 /** What an algorithm asks for. */

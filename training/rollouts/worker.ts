@@ -4,10 +4,7 @@ import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
 import { Random } from '../../core/math/random.js';
 import { VectorEnvironment, type EnvironmentRequest, type FinishedEpisode } from '../environment/vector-environment.js';
 import { deferredRunner, immediateRunner, type ActorRunner } from './actor-runner.js';
-import type { Actor, Columns, RolloutBuffers } from './rollout.js';
-
-/** Keeps noise clear of 0 and 1 once it is rounded to 32 bits, so that its logarithms are finite. */
-const NOISE_MARGIN = 1e-7;
+import { drawNoise, type Actor, type Columns, type RolloutBuffers } from './rollout.js';
 
 export interface RolloutJob {
   readonly actor: Actor;
@@ -58,7 +55,7 @@ export async function close(): Promise<void> {
 /** Fills this thread's rows of the buffers. Returns nothing if the actor gave NaN for an action. */
 export async function collect(job: RolloutJob): Promise<FinishedEpisode[] | undefined> {
   const steps = Array.from({ length: job.buffers.horizon }, (): Step => {
-    return { noise: drawNoise(players * job.actor.noiseSize), episodes: [], endings: [] };
+    return { noise: drawNoise(players * job.actor.noiseSize, random), episodes: [], endings: [] };
   });
   const runner = await (cohorts.length > 1 ? deferredRunner : immediateRunner)(job.actor);
   try {
@@ -69,12 +66,6 @@ export async function collect(job: RolloutJob): Promise<FinishedEpisode[] | unde
   } finally {
     await runner.dispose();
   }
-}
-
-function drawNoise(length: number): Float32Array {
-  const noise = new Float32Array(length);
-  for (let i = 0; i < length; i++) noise[i] = random.between(NOISE_MARGIN, 1 - NOISE_MARGIN);
-  return noise;
 }
 
 /** Returns whether every action was a number. */

@@ -6,13 +6,19 @@ import { InputError, messageOf } from '../../core/errors.js';
 import { replaceFile } from '../../core/node/replace-file.js';
 import { withFrom } from '../curriculum/from-keys.js';
 import type { Stage } from '../curriculum/schema.js';
-import type { GateResult } from './gate.js';
 import type { LeagueState } from './league.js';
 
 const FORMAT = 2;
 
 // `moreTypes` keeps typed arrays as they are.
 const packr = new Packr({ moreTypes: true, useRecords: false, variableMapSize: true });
+
+export interface GateResult {
+  /** `winRate`, `rating` or the name of a metric. */
+  readonly measure: string;
+  readonly value: number;
+  readonly passed: boolean;
+}
 
 export interface StageRecord {
   readonly name: string;

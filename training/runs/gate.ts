@@ -1,42 +1,23 @@
 import type { ResolvedStage } from '../curriculum/resolved-stage.js';
 import type { Gate } from '../curriculum/schema.js';
 import { evaluate } from '../environment/evaluate.js';
-import type { Matches } from './matches.js';
+import type { GateResult } from './checkpoint.js';
+import { standingsAfter } from './matches.js';
+import type { Run } from './run.js';
 
-export interface GateResult {
-  /** `winRate`, `rating` or the name of a metric. */
-  readonly measure: string;
-  readonly value: number;
-  readonly passed: boolean;
-}
-
-export interface GateTest {
-  readonly resolved: ResolvedStage;
-  readonly matches: Matches;
-  readonly build: string;
-  /** The gate's `against`, as AGENTs. */
-  readonly opponents: readonly string[];
-  readonly seed: number;
-}
-
-/** Tests a build as it would really play, with no exploration. Of several opponents, the worst result counts. */
-export async function judge(gate: Gate, { resolved, matches, build, opponents, seed }: GateTest): Promise<GateResult> {
-  const {
-    metric,
-    winRate,
-    rating,
-    episodes,
-    games,
-    atLeast = winRate ?? rating ?? -Infinity,
-    atMost = Infinity,
-  } = gate;
+/** Tests the run's build as it would really play, with no exploration. Of several opponents, the worst result counts. */
+export async function judge(gate: Gate, run: Run, resolved: ResolvedStage): Promise<GateResult> {
+  const { metric, winRate, rating, episodes, games } = gate;
+  const { atLeast = winRate ?? rating ?? -Infinity, atMost = Infinity } = gate;
+  const [agent, seed] = [run.folder.agent, run.seedFor('gate')];
   const values = [];
-  for (const against of opponents) {
+  for (const label of [gate.against].flat()) {
+    const against = run.agentOf(resolved, label);
     if (metric !== undefined) {
-      const { metrics } = await evaluate({ ...resolved.request, agent: build, against, episodes, seed });
+      const { metrics } = await evaluate({ ...resolved.request, agent, against, episodes, seed });
       values.push(metrics[metric] ?? NaN);
     } else {
-      const [own, other] = await matches.duel(resolved, [build, against], games, seed);
+      const [own, other] = await standingsAfter(run.pool, resolved, { agents: [agent, against], games, seed });
       values.push(winRate === undefined ? own.rating - other.rating : own.won / own.played);
     }
   }

@@ -5,6 +5,7 @@ import { playAlike } from '../../agents/games/registry.js';
 import { dealOpponents, type ResolvedStage } from '../curriculum/resolved-stage.js';
 import { LEAGUE } from '../curriculum/schema.js';
 import { drawRivals, enrol } from './league.js';
+import { pointsAfter } from './matches.js';
 import type { Publish } from './publish.js';
 import type { Run } from './run.js';
 
@@ -33,7 +34,7 @@ export class Opponents {
   /** Returns the name under which the present self is in it. */
   async joinLeague(): Promise<string> {
     const { run, resolved } = this;
-    const { folder, state, matches } = run;
+    const { folder, state, pool } = run;
     const { league: settings } = resolved.stage;
     const name = String(run.steps());
     if (state.league.some((member) => member.name === name)) return name;
@@ -41,7 +42,7 @@ export class Opponents {
     this.publish(build, { isTrainable: false });
     const seed = run.seedFor('league');
     const { rating } = await enrol(state.league, name, settings, new Random(seed), (rival) =>
-      matches.points(resolved, [build, folder.leagueBuild(rival)], settings.games, seed),
+      pointsAfter(pool, resolved, { agents: [build, folder.leagueBuild(rival)], games: settings.games, seed }),
     );
     run.report({ 'league/rating': rating, 'league/members': state.league.length });
     return name;

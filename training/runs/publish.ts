@@ -19,7 +19,7 @@ export const publisher =
     const stack = resolved.task.task.stack?.(resolved.task.options, resolved.task.from);
     writeBuild(folder, {
       ...stack,
-      name: run.name,
+      name: run.settings.name,
       ...fitOf(resolved.task.seats[0], resolved.policy.camera),
       loadout: resolved.stage.loadout,
       training: { ...run.history(), policy: resolved.policy },

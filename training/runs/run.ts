@@ -1,10 +1,10 @@
 import { deriveSeed } from '../../core/math/random.js';
+import { MatchPool } from '../../server/match/pool.js';
 import { stageNamedBy, type ResolvedStage } from '../curriculum/resolved-stage.js';
 import type { Engine } from '../engine/index.js';
 import { Rollouts } from '../rollouts/rollouts.js';
 import type { Checkpoint } from './checkpoint.js';
 import type { Report, RunFolder } from './folder.js';
-import { Matches } from './matches.js';
 
 const SIGNIFICANT_DIGITS = 6;
 /** The streams of random numbers that each stage derives from the run's seed. */
@@ -21,27 +21,19 @@ export interface RunSettings {
 
 /** What the stages of a run share. */
 export class Run {
-  readonly name: string;
-  readonly engine: Engine;
   readonly rollouts: Rollouts;
-  readonly matches: Matches;
+  readonly pool: MatchPool;
   /** When the run would have started, had it never been stopped. */
   private readonly started: number;
 
   constructor(
-    private readonly settings: RunSettings,
+    readonly settings: RunSettings,
     readonly folder: RunFolder,
     readonly state: Checkpoint,
   ) {
-    this.name = settings.name;
-    this.engine = settings.engine;
     this.rollouts = new Rollouts(settings.workers);
-    this.matches = new Matches(settings.workers);
+    this.pool = new MatchPool(settings.workers);
     this.started = performance.now() - 1000 * state.seconds;
-  }
-
-  isStopped(): boolean {
-    return this.settings.isStopped();
   }
 
   steps(): number {
@@ -82,7 +74,7 @@ export class Run {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.rollouts.close(), this.matches.close()]);
+    await Promise.all([this.rollouts.close(), this.pool.close()]);
   }
 
   private seconds(): number {

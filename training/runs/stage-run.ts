@@ -1,10 +1,10 @@
 import { InputError } from '../../core/errors.js';
 import { Random } from '../../core/math/random.js';
+import { mapValues } from '../../core/records.js';
 import type { Trainer } from '../algorithms/algorithm.js';
 import { inheritedWeights } from '../curriculum/inheritance.js';
 import { watchAgents } from '../curriculum/inputs.js';
 import { setUp, withStageBuilds, type Training, type ResolvedStage } from '../curriculum/resolved-stage.js';
-import { mapValues } from '../engine/tf.js';
 import type { Rollout, RolloutOrder } from '../rollouts/rollout.js';
 import type { StageRecord } from './checkpoint.js';
 import { judge } from './gate.js';
@@ -34,7 +34,12 @@ export class StageRun {
   static async open(run: Run, planned: ResolvedStage, record: StageRecord): Promise<StageRun> {
     const folderOf = (stage: string): string => run.folder.stageBuild(stage);
     const resolved = await withStageBuilds(planned, folderOf);
-    const training = await setUp(resolved, run.engine, run.seedFor('weights'), await inheritedWeights(resolved));
+    const training = await setUp(
+      resolved,
+      run.settings.engine,
+      run.seedFor('weights'),
+      await inheritedWeights(resolved),
+    );
     // A stage that has begun keeps the layers that it has trained on, which its latest build holds.
     const from = run.state.parts ? run.folder.agent : resolved.request.from;
     const layered = { ...resolved, request: { ...resolved.request, from }, task: { ...resolved.task, from } };
@@ -65,10 +70,10 @@ export class StageRun {
       if (!this.isSpent()) await (this.population ? this.playTurn(this.population) : this.playRound());
       await checkAgents();
       this.publish(run.folder.agent);
-      if (!run.isStopped()) await this.tryGate();
+      if (!run.settings.isStopped()) await this.tryGate();
       if (record.finished) this.publish(run.folder.stageBuild(resolved.stage.name));
       run.save(record.finished ? undefined : statesOf(this.parts()));
-    } while (!record.finished && !this.isSpent() && !run.isStopped());
+    } while (!record.finished && !this.isSpent() && !run.settings.isStopped());
   }
 
   close(): Promise<void> {
@@ -119,7 +124,7 @@ export class StageRun {
         );
       window.addIteration(steps, metrics);
       record.steps += steps;
-      isOver = ++record.iterations % checkpointEvery === 0 || this.isSpent() || run.isStopped();
+      isOver = ++record.iterations % checkpointEvery === 0 || this.isSpent() || run.settings.isStopped();
       if (!isOver && record.iterations % reportEvery !== 0) continue;
       run.report(window.summary());
       window = new MetricsWindow();
@@ -134,13 +139,9 @@ export class StageRun {
     const { rewards = resolved.task.task.defaults.rewards } = resolved.request;
     // Left unnamed, the loadout would be the teacher's, and not the one that the build plays as.
     const loadout = resolved.request.loadout ?? resolved.task.seats[0].loadouts[0];
-    const own = {
-      ...resolved.request,
-      loadout,
-      rewards: mapValues(rewards, (weight, name) => weight * (factors[name] ?? 1)),
-    };
+    const weighted = mapValues(rewards, (weight, name) => weight * (factors[name] ?? 1));
     const request = {
-      ...(inside === undefined ? own : { task: agentOf(inside) }),
+      ...(inside === undefined ? { ...resolved.request, loadout, rewards: weighted } : { task: agentOf(inside) }),
       camera: resolved.policy.camera,
       teacher: teacher && agentOf(teacher),
       specialists: mapValues(specialists, agentOf),
@@ -153,9 +154,7 @@ export class StageRun {
     const { run, record, resolved } = this;
     const { gate, minSteps } = resolved.stage;
     if (!gate) return void (record.finished = this.isSpent());
-    const opponents = [gate.against].flat().map((label) => run.agentOf(resolved, label));
-    const trial = { resolved, matches: run.matches, build: run.folder.agent, opponents, seed: run.seedFor('gate') };
-    record.gate = await judge(gate, trial);
+    record.gate = await judge(gate, run, resolved);
     record.finished = record.gate.passed && record.steps >= minSteps;
     run.report({ [`gate/${record.gate.measure}`]: record.gate.value });
   }

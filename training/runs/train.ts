@@ -12,7 +12,7 @@ import { Divergence } from '../rollouts/rollout.js';
 import { notesOn } from '../tasks/open-task.js';
 import type { Checkpoint, StageRecord } from './checkpoint.js';
 import { RunFolder, type Report } from './folder.js';
-import { Run, totalSteps, type RunSettings } from './run.js';
+import { Run, totalSteps } from './run.js';
 import { StageRun } from './stage-run.js';
 
 export interface TrainOptions {
@@ -59,37 +59,23 @@ export async function train(curriculum: string | Curriculum, options: TrainOptio
   const parsed = parseCurriculum(source, options.set);
   const engine = await loadEngine(options.engine);
   const resolvedStages = await resolveStages(parsed, engine);
-  try {
-    return await runIn({ name: parsed.name, engine, workers, isStopped, onReport }, resolvedStages, options);
-  } catch (error) {
-    if (!(error as NodeJS.ErrnoException).syscall) throw error;
-    throw new InputError(`Cannot write the run in ${out}: ${messageOf(error)}. Any checkpoint there is whole.`);
-  }
-}
-
-async function runIn(
-  settings: RunSettings,
-  resolvedStages: readonly ResolvedStage[],
-  options: TrainOptions,
-): Promise<TrainResult> {
   const notes = [...new Set(resolvedStages.flatMap(({ task, notes = [] }) => [...notesOn(task), ...notes]))];
   for (const note of notes) options.onNotice?.(note);
-  const folder = new RunFolder(options.out);
+  const settings = { name: parsed.name, engine, workers, isStopped, onReport };
+  let folder: RunFolder | undefined;
   try {
+    folder = new RunFolder(out);
     const run = new Run(settings, folder, await startingPoint(folder, resolvedStages, options));
     const ending = await trainStages(run, resolvedStages, options).finally(() => run.close());
     // After a divergence, the checkpoint is all that is left.
     const saved = folder.load()!;
-    return {
-      ...ending,
-      agent: folder.agent,
-      steps: totalSteps(saved),
-      seconds: saved.seconds,
-      stages: saved.records,
-      notes,
-    };
+    const { seconds, records: stages } = saved;
+    return { ...ending, agent: folder.agent, steps: totalSteps(saved), seconds, stages, notes };
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).syscall) throw error;
+    throw new InputError(`Cannot write the run in ${out}: ${messageOf(error)}. Any checkpoint there is whole.`);
   } finally {
-    folder.release();
+    folder?.release();
   }
 }
 
@@ -148,7 +134,8 @@ async function trainStages(
     } finally {
       await stageRun.close();
     }
-    if (run.isStopped() && !(record.finished && resolved === resolvedStages.at(-1))) return { status: 'stopped' };
+    if (run.settings.isStopped() && !(record.finished && resolved === resolvedStages.at(-1)))
+      return { status: 'stopped' };
     if (record.finished) continue;
     const { measure, value } = record.gate!;
     const advice = `To train on, resume with a larger --set ${name}.steps`;

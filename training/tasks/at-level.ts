@@ -73,7 +73,6 @@ export class AtLevel<Game extends Simulation = Simulation> implements Simulation
   readonly events: GameEvent[] = [];
   private readonly seats: Seat[];
   private readonly codec: ActionCodec;
-  private readonly codes: Int16Array;
   private readonly observations: Float32Array;
   private readonly actions: Float32Array;
   private controllers?: Controller[];
@@ -88,7 +87,6 @@ export class AtLevel<Game extends Simulation = Simulation> implements Simulation
     const players = this.seats.reduce((sum, seat) => sum + seat.players, 0);
     this.play = arena.create(setup);
     this.codec = new ActionCodec(action, players);
-    this.codes = new Int16Array(this.codec.size);
     this.actions = new Float32Array(this.codec.size);
     this.observations = new Float32Array(players * observation.size);
   }
@@ -102,7 +100,7 @@ export class AtLevel<Game extends Simulation = Simulation> implements Simulation
   }
 
   async step(given: Float32Array): Promise<void> {
-    const { play, seats, observations, actions, codec, codes } = this;
+    const { play, seats, observations, actions, codec } = this;
     const [{ observation, action, levels }] = seats;
     const { period, size } = levels[this.level];
     this.controllers ??= await this.loadControllers();
@@ -122,8 +120,7 @@ export class AtLevel<Game extends Simulation = Simulation> implements Simulation
           );
         }),
       );
-      codec.encode(actions, codes);
-      codec.decode(codes, actions);
+      codec.quantise(actions);
       await play.step(actions);
       this.events.push(...play.events);
     }

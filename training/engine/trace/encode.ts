@@ -7,13 +7,10 @@ const OPERATOR_SET = 18;
 const ATTRIBUTE_TYPE = { float: 1, integer: 2, integers: 7 };
 
 /** What one call of a function recorded. */
-export interface Trace {
-  readonly inputs: Shapes;
-  readonly outputs: Readonly<Record<string, { readonly value: Value; readonly shape: TensorShape }>>;
-}
+type Outputs = Readonly<Record<string, { readonly value: Value; readonly shape: TensorShape }>>;
 
 /** A trace as an ONNX file. With `anyBatch`, each axis of length BATCH takes any length. */
-export function encode({ inputs, outputs }: Trace, anyBatch: boolean): Uint8Array {
+export function encode(inputs: Shapes, outputs: Outputs, anyBatch: boolean): Uint8Array {
   const names = new Map<Value, string>();
   for (const [name, { value }] of Object.entries(outputs)) {
     // An input, a constant or a second use of one result needs a copy to bear the output's name.

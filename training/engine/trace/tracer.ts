@@ -1,5 +1,5 @@
 import { mapValues, onBackend, tf, type Shapes, type TensorFunction } from '../tf.js';
-import { encode, type Trace } from './encode.js';
+import { encode } from './encode.js';
 import type { Constant, Value } from './graph.js';
 import { ELEMENTWISE } from './kernels/elementwise.js';
 import { valueAs, type Dtype, type Traced } from './kernels/kernel.js';
@@ -33,7 +33,15 @@ for (const [kernelName, kernel] of Object.entries(KERNELS)) {
   tf.registerKernel({ kernelName, backendName: BACKEND, kernelFunc });
 }
 
-function record<Input extends string>(inputs: Shapes<Input>, compute: TensorFunction<Input, string>): Trace {
+/**
+ * A function as an ONNX file, in which tensors that it makes are baked in. An axis of length BATCH takes any length,
+ * unless `anyBatch` is false.
+ */
+export function exportOnnx<Input extends string>(
+  inputs: Shapes<Input>,
+  compute: TensorFunction<Input, string>,
+  anyBatch = true,
+): Uint8Array {
   return onBackend(BACKEND, () => {
     const placeholders = mapValues(inputs, (shape, name) => {
       const dataId: Value = { kind: 'input', name };
@@ -43,18 +51,6 @@ function record<Input extends string>(inputs: Shapes<Input>, compute: TensorFunc
       if (name in inputs) throw new Error(`"${name}" names both an input and an output.`);
       return { value: valueAs(tensor as Traced, 'float32'), shape: tensor.shape };
     });
-    return { inputs, outputs };
+    return encode(inputs, outputs, anyBatch);
   });
 }
-
-/** A function as an ONNX graph for inputs of exactly these shapes. */
-export const traceOnnx = <Input extends string>(
-  inputs: Shapes<Input>,
-  compute: TensorFunction<Input, string>,
-): Uint8Array => encode(record(inputs, compute), false);
-
-/** A function as an ONNX file. An axis of length BATCH takes any length, and tensors made inside are baked in. */
-export const exportOnnx = <Input extends string>(
-  inputs: Shapes<Input>,
-  compute: TensorFunction<Input, string>,
-): Uint8Array => encode(record(inputs, compute), true);

@@ -53,7 +53,7 @@ export class WorldModelLoss {
     };
   }
 
-  /** `batch` has the noise, the palette if any, and what `Footage.fill` writes. */
+  /** `batch` has the noise, the palette if any, and what `EpisodeDataset.fill` writes. */
   loss(learned: Tensors, batch: Tensors): Tensors<'loss'> & Tensors {
     const { generator, settings } = this;
     const { sequences, unroll, drawn, losses } = settings;

@@ -10,12 +10,7 @@ export interface Layer {
   draw(weights: Tensors, content: Tensor, context: Tensor): Tensor;
 }
 
-export interface LayerSizes {
-  readonly content: number;
-  readonly context: number;
-  readonly width: number;
-  readonly outputs: number;
-}
+type LayerSizes = Readonly<Record<'content' | 'context' | 'width' | 'outputs', number>>;
 
 function normalised(maps: Tensor): Tensor {
   const rows = flat(maps);
