@@ -1,7 +1,7 @@
-import type { Camera } from '../core/camera/settings.js';
+import { parseCamera, type Camera } from '../core/camera/settings.js';
+import { messageOf } from '../core/errors.js';
 import type { ActionLayout, Layout } from '../core/layout.js';
-import { Forfeit, type Agent, type Intent, type Seat } from './agent.js';
-import { chooseCamera } from './choose-camera.js';
+import { Forfeit, withCamera, type Agent, type Intent, type Seat } from './agent.js';
 import { layersNamedIn, layoutAt } from './levels/choice.js';
 import { controllerFor } from './levels/controller.js';
 import type { Controller } from './levels/level.js';
@@ -19,6 +19,16 @@ export interface Answer {
   /** Gives up the match, as `crashed` unless `status` says `invalid`. */
   readonly error?: unknown;
   readonly status?: unknown;
+}
+
+/** The camera that a bot asks for, if any, and what it then observes. Nothing in the request is trusted. */
+export function chooseCamera(seat: Seat, request: unknown): { camera?: Camera; observation: Layout } {
+  try {
+    const camera = request === undefined || request === null ? undefined : parseCamera(request);
+    return { camera, observation: withCamera(seat, camera).observation };
+  } catch (error) {
+    throw new Forfeit('invalid', messageOf(error));
+  }
 }
 
 /** A bot that is asked one question at a time. A subclass carries the questions there and calls `receive` or `fail`. */

@@ -1,5 +1,4 @@
 // A hash covers what a bot's folder and text show. This follows the files that the bot really depends on as it plays.
-import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, extname, join, relative, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
@@ -7,6 +6,7 @@ import { InputError } from '../core/errors.js';
 import type { JournalEntry } from '../core/node/journal.js';
 import { packageFile } from '../core/node/package-file.js';
 import { counts, filesUnder, isFile, NETWORK, SOURCE, stampOf, statsOf } from './fingerprint.js';
+import { contentHash } from './onnx/fit.js';
 import { isFolderBelowHere, type AgentSpec } from './resolve.js';
 import { filesAt, isWithin } from './sandbox/belongings.js';
 
@@ -62,7 +62,7 @@ export class Inputs {
     const path = resolve(this.folder, name);
     try {
       const content = isFile(path) ? readFileSync(path) : readdirSync(path).filter(isListed).sort().join('/');
-      return createHash('sha256').update(content).digest('hex').slice(0, 16);
+      return contentHash(content);
     } catch {
       return 'unreadable';
     }

@@ -4,7 +4,6 @@ import type { AgentFactory } from './agent.js';
 import { BotProcess, type AnswerChannel } from './hosts/bot-process.js';
 import { CommandAgent } from './hosts/command-agent.js';
 import { HostedAgent } from './hosts/hosted-agent.js';
-import { JournalledProcess } from './journalled-process.js';
 import type { AgentSpec } from './resolve.js';
 import { SandboxedProcess } from './sandbox/sandboxed-process.js';
 import { loadScripted } from './scripted/game-bots.js';
@@ -14,7 +13,7 @@ export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<Agent
   const { sandbox, journal } = spec;
   const launch = (command: readonly string[], channel: AnswerChannel): BotProcess => {
     if (sandbox) return new SandboxedProcess(command, channel, sandbox);
-    return journal ? new JournalledProcess(command, channel, journal) : new BotProcess(command, channel);
+    return new BotProcess(command, channel, { journal });
   };
   const hosted = (...command: string[]): AgentFactory => {
     // A sandbox lasts for one match, so that nothing in it reaches the next.

@@ -22,9 +22,8 @@ export function readActions(returned: unknown, layout: ActionLayout, into: Float
   }
   for (let player = 0; player < players; player++) {
     const action = returned[player];
-    const at = player * layout.size;
-    if (isList(action)) readFlat(action, layout, into, at, player);
-    else if (isRecord(action)) readNamed(action, layout, into, at, player);
+    if (isList(action)) readFlat(action, layout, into, player);
+    else if (isRecord(action)) readNamed(action, layout, into, player);
     else throw invalid(`Action ${player} must be named fields or ${layout.size} numbers, not ${show(action)}.`);
   }
 }
@@ -33,13 +32,8 @@ export function readActions(returned: unknown, layout: ActionLayout, into: Float
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   Object.prototype.toString.call(value) === '[object Object]';
 
-function readFlat(
-  action: ArrayLike<unknown>,
-  layout: ActionLayout,
-  into: Float32Array,
-  at: number,
-  player: number,
-): void {
+function readFlat(action: ArrayLike<unknown>, layout: ActionLayout, into: Float32Array, player: number): void {
+  const at = player * layout.size;
   if (action.length !== layout.size) {
     const names = layout.fields.map(({ name }) => name).join(', ');
     throw invalid(`Action ${player} has ${action.length} numbers, but needs ${layout.size}: ${names}.`);
@@ -49,13 +43,8 @@ function readFlat(
   }
 }
 
-function readNamed(
-  action: Record<string, unknown>,
-  layout: ActionLayout,
-  into: Float32Array,
-  at: number,
-  player: number,
-): void {
+function readNamed(action: Record<string, unknown>, layout: ActionLayout, into: Float32Array, player: number): void {
+  const at = player * layout.size;
   for (const name in action) {
     const value = action[name];
     const field = layout.fields.find((candidate) => candidate.name === name);

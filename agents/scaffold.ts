@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gameOf } from './games/registry.js';
-import { InputError, messageOf } from '../core/errors.js';
+import { InputError, orRefuse } from '../core/errors.js';
 import { makeFolder } from '../core/node/make-folder.js';
 import { packageFile } from '../core/node/package-file.js';
 import { replaceFile } from '../core/node/replace-file.js';
@@ -18,11 +18,9 @@ export function scaffoldAgent(place: string, arenaId: string, language?: string)
   const file = ending ? place : join(place, name);
   if (existsSync(file)) throw new InputError(`There is already a file ${file}. Choose another name.`);
   const template = [gameOf(arenaId), 'any'].map((game) => packageFile(`templates/${game}/${name}`)).find(existsSync)!;
-  try {
+  orRefuse(`Cannot write a bot at ${place}`, () => {
     makeFolder(dirname(file));
     replaceFile(file, readFileSync(template));
-  } catch (error) {
-    throw new InputError(`Cannot write a bot at ${place}: ${messageOf(error)}`);
-  }
+  });
   return file;
 }

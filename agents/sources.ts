@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
 import which from 'which';
-import { InputError } from '../core/errors.js';
+import { InputError, orRefuse } from '../core/errors.js';
 import { isFile, SOURCE } from './fingerprint.js';
 
 /** Where an agent comes from. It is plain data, so it travels to workers. */
@@ -76,10 +76,7 @@ function folderSource(folder: string): SourceAtPath {
 function packageMain(folder: string): string[] {
   const manifest = join(folder, 'package.json');
   if (!existsSync(manifest)) return [];
-  try {
-    const { main } = JSON.parse(new TextDecoder().decode(readFileSync(manifest)));
-    return typeof main === 'string' ? [main] : [];
-  } catch (error) {
-    throw new InputError(`${manifest} is not valid JSON: ${(error as Error).message}`);
-  }
+  const read = (): { main?: unknown } => Object(JSON.parse(new TextDecoder().decode(readFileSync(manifest))));
+  const { main } = orRefuse(`${manifest} is not valid JSON`, read);
+  return typeof main === 'string' ? [main] : [];
 }

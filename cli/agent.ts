@@ -27,33 +27,29 @@ function extensionOf(language: string): string {
   throw new InvalidArgumentError('Give ts, js or py.');
 }
 
-async function create(place: string, flags: { arena: string; language?: string }, command: Command): Promise<void> {
+async function create(place: string, flags: { arena: string; language?: string }): Promise<void> {
   const { loadArena } = await import('../server/match/load-arena.js');
   const { scaffoldAgent } = await import('../agents/scaffold.js');
   const { commandLine } = await import('./hints.js');
   const file = scaffoldAgent(place, (await loadArena(flags.arena)).id, flags.language);
   const trial = commandLine('match', flags.arena, place, 'random', '--watch');
-  report(command, { file }, () => `Wrote ${file}. Try it:\n  ${trial}`);
+  report({ file }, () => `Wrote ${file}. Try it:\n  ${trial}`);
 }
 
-async function diagnose(arena: string, agent: string, flags: ConditionFlags, command: Command): Promise<void> {
+async function diagnose(arena: string, agent: string, flags: ConditionFlags): Promise<void> {
   const { checkAgent } = await import('../server/match/check-agent.js');
   const diagnosis = await checkAgent({ ...conditionsOf(arena, flags), agent });
   const { ok, status, message, log, warnings, millisecondsPerStep } = diagnosis;
   const verdict = ok ? `ok: ${agent} plays, at ${millisecondsPerStep.toFixed(2)} ms a step.` : `${status}: ${message}`;
-  report(command, diagnosis, () => [...(log ? [describeLog(agent, log)] : []), verdict, ...warnings].join('\n'));
+  report(diagnosis, () => [...(log ? [describeLog(agent, log)] : []), verdict, ...warnings].join('\n'));
   if (!ok) process.exitCode = EXIT_CHECK_FAILED;
 }
 
-async function list(arena: string | undefined, _flags: unknown, command: Command): Promise<void> {
+async function list(arena: string | undefined): Promise<void> {
   const { loadArena } = await import('../server/match/load-arena.js');
   const { builtInAgents } = await import('../agents/resolve.js');
   const ids = arena === undefined ? arenaIds : [(await loadArena(arena)).id];
   const arenas = ids.map((id) => ({ arena: id, agents: builtInAgents(id) }));
-  report(command, { arenas }, () =>
-    table(
-      arenas.map((entry) => [entry.arena, entry.agents.join(', ')]),
-      2,
-    ),
-  );
+  const rows = arenas.map((entry) => [entry.arena, entry.agents.join(', ')]);
+  report({ arenas }, () => table(rows, 2));
 }

@@ -28,7 +28,7 @@ interface CheckFlags {
   readonly steps?: number;
 }
 
-async function check(source: string, { set, seed, steps }: CheckFlags, command: Command): Promise<void> {
+async function check(source: string, { set, seed, steps }: CheckFlags): Promise<void> {
   const { loadArena } = await import('../server/match/load-arena.js');
   const { checkArena } = await import('../server/conformance/check-arena.js');
   const result = await checkArena(await loadArena(source), { options: set, seed, steps });
@@ -37,11 +37,11 @@ async function check(source: string, { set, seed, steps }: CheckFlags, command: 
     name,
     problem === result.checks[index - 1]?.problem ? 'the same' : problem.replace(/\n\s*/, ', ').split('\n')[0],
   ]);
-  report(command, result, () => `${table(rows, 3)}\n${result.arena} ${result.ok ? 'conforms' : 'does not conform'}.`);
+  report(result, () => `${table(rows, 3)}\n${result.arena} ${result.ok ? 'conforms' : 'does not conform'}.`);
   if (!result.ok) process.exitCode = EXIT_CHECK_FAILED;
 }
 
-async function list(_flags: unknown, command: Command): Promise<void> {
+async function list(): Promise<void> {
   const { learnedIds } = await import('../server/match/learned-names.js');
   const { loadArena } = await import('../server/match/load-arena.js');
   const { shippedVersions } = await import('../agents/games/registry.js');
@@ -49,15 +49,11 @@ async function list(_flags: unknown, command: Command): Promise<void> {
   for (const id of learnedIds) arenas.push({ id, about: (await loadArena(id)).about ?? '' });
   const { openScenario, shippedScenarios } = await import('../server/match/scenario-file.js');
   const scenarios = [...shippedScenarios().keys()].map((id) => ({ id, about: openScenario(id).about ?? '' }));
-  const listed = (entries: typeof arenas): string =>
-    table(
-      entries.map(({ id, about }) => [id, about]),
-      2,
-    );
-  report(command, { arenas, scenarios }, () => `${listed(arenas)}\n\nScenarios:\n${listed(scenarios)}`);
+  const listed = (entries: typeof arenas): string => table(entries.map(Object.values), 2);
+  report({ arenas, scenarios }, () => `${listed(arenas)}\n\nScenarios:\n${listed(scenarios)}`);
 }
 
-async function describe(source: string, flags: { set: Record<string, unknown> }, command: Command): Promise<void> {
+async function describe(source: string, flags: { set: Record<string, unknown> }): Promise<void> {
   const { briefly } = await import('../server/match/assets.js');
   const { openLocalVenue } = await import('../server/match/spec.js');
   const { arena, conditions, seats } = await openLocalVenue({ arena: source, options: flags.set });
@@ -65,9 +61,6 @@ async function describe(source: string, flags: { set: Record<string, unknown> },
   const { manifestOf } = await import('../agents/games/registry.js');
   const { builtInAgents } = await import('../agents/resolve.js');
   const [bots, tasks] = [builtInAgents(seats[0].arena), Object.keys(manifestOf(arena.id)?.tasks ?? {})];
-  const lists = Object.entries({ Loadouts: loadouts, Bots: bots, Tasks: tasks }).filter(
-    ([, names]) => names.length > 0,
-  );
   const teams = seats.map(({ players }) => players);
   const options = Object.entries(arena.options.shape).map(([name, { description }]) => ({
     name,
@@ -75,35 +68,18 @@ async function describe(source: string, flags: { set: Record<string, unknown> },
     about: String(description ?? ''),
   }));
 
-  report(
-    command,
-    {
-      id: arena.id,
-      about: arena.about,
-      teams,
-      stepSeconds,
-      loadouts,
-      options,
-      observation,
-      action,
-      levels,
-      bots,
-      tasks,
-    },
-    () =>
-      [
-        `${arena.id}: ${arena.about}. ${teams.join(' v ')}, ${Number((1 / stepSeconds).toFixed(2))} steps a second.`,
-        lists.map(([kind, names]) => `${kind}: ${names.join(', ')}`).join('\n'),
-        table(
-          [['option', 'value', ''], ...options.map(({ name, value, about }) => [name, String(value ?? ''), about])],
-          3,
-        ),
-        describeLayout('observation', 'unit', observation, ({ unit }) => unit ?? ''),
-        describeLayout('action', 'range', action, describeRange),
-        ...Object.entries(levels).map(([name, level]) =>
-          describeLayout(`level ${name}`, 'range', level, describeRange),
-        ),
-      ].join('\n\n'),
+  const { id, about } = arena;
+  const lists = Object.entries({ Loadouts: loadouts, Bots: bots, Tasks: tasks });
+  const optionRows = options.map((option) => [option.name, String(option.value ?? ''), option.about]);
+  report({ id, about, teams, stepSeconds, loadouts, options, observation, action, levels, bots, tasks }, () =>
+    [
+      `${id}: ${about}. ${teams.join(' v ')}, ${Number((1 / stepSeconds).toFixed(2))} steps a second.`,
+      lists.flatMap(([kind, names]) => (names.length > 0 ? `${kind}: ${names.join(', ')}` : [])).join('\n'),
+      table([['option', 'value', ''], ...optionRows], 3),
+      describeLayout('observation', 'unit', observation, ({ unit }) => unit ?? ''),
+      describeLayout('action', 'range', action, describeRange),
+      ...Object.entries(levels).map(([name, level]) => describeLayout(`level ${name}`, 'range', level, describeRange)),
+    ].join('\n\n'),
   );
 }
 

@@ -6,7 +6,7 @@ import { describeFaults } from './describe-results.js';
 import { addExecutorFlags, executorFor, type ExecutorFlags } from './executor.js';
 import { addTimeFlags, conditionsOf, seedFlag, setFlag, wholeNumber, type ConditionFlags } from './flags.js';
 import { EXIT_CHECK_FAILED, report } from './output.js';
-import { showProgress } from './progress.js';
+import { withProgress } from './progress.js';
 
 interface CompareFlags extends ConditionFlags, ExecutorFlags, Partial<Hypotheses> {
   seed: number;
@@ -33,13 +33,7 @@ export function addCompare(program: Command): void {
   addTimeFlags(addExecutorFlags(command));
 }
 
-async function run(
-  arena: string,
-  candidate: string,
-  baseline: string,
-  flags: CompareFlags,
-  command: Command,
-): Promise<void> {
+async function run(arena: string, candidate: string, baseline: string, flags: CompareFlags): Promise<void> {
   const { planTournament } = await import('../server/tournament/plan.js');
   const { compare } = await import('../server/tournament/compare.js');
   const agents = [candidate, baseline];
@@ -48,12 +42,10 @@ async function run(
     throw new InputError(`"compare" takes two bots, but these match ${plan.entrants.length}.`);
 
   const executor = await executorFor(flags);
-  const progress = await showProgress('pairs at most', 0, plan.games / 2);
-  const comparison = await compare(plan, executor, { ...flags, onPair: progress.advance }).finally(() => {
-    progress.stop();
-    return executor.close();
-  });
-  report(command, { candidate, baseline, ...comparison }, () => describe(candidate, baseline, comparison));
+  const comparison = await withProgress('pairs at most', plan.games / 2, (onPair) =>
+    compare(plan, executor, { ...flags, onPair }),
+  ).finally(() => executor.close());
+  report({ candidate, baseline, ...comparison }, () => describe(candidate, baseline, comparison));
   if (flags.requireStronger && comparison.verdict !== 'stronger') process.exitCode = EXIT_CHECK_FAILED;
 }
 

@@ -14,10 +14,10 @@ interface ConnectFlags {
   room?: string;
   as?: string;
   token?: string;
-  seed: number;
-  set: Record<string, unknown>;
   realTime?: boolean;
   replay?: string;
+  seed: number;
+  set: Record<string, unknown>;
 }
 
 const OF_A_NEW_MATCH = ['against', 'seed', 'set', 'realTime'];
@@ -40,14 +40,14 @@ export function addConnect(program: Command): void {
     .action(connect);
 }
 
-async function connect(url: string, agent: string, flags: ConnectFlags, command: Command): Promise<void> {
+async function connect(url: string, agent: string, flags: ConnectFlags): Promise<void> {
   const { ServerClient } = await import('../server/rooms/client.js');
   const server = new ServerClient(url, flags.token);
-  if (flags.as !== undefined) return playAs(flags.as, server, agent, command);
+  if (flags.as !== undefined) return playAs(flags.as, server, agent);
   const saveReplay = await replaySaver(flags.replay);
   const played = await playOnce(server, agent, flags);
   const result = ownTeamFirst(played);
-  report(command, result, () => describeMatch(result));
+  report(result, () => describeMatch(result));
   saveReplay(played);
 }
 
@@ -62,7 +62,7 @@ async function playOnce(server: ServerClient, agent: string, flags: ConnectFlags
   return challenge(server, { arena, agent, against, seed, options, realTime, onOpened });
 }
 
-async function playAs(name: string, server: ServerClient, agent: string, command: Command): Promise<void> {
+async function playAs(name: string, server: ServerClient, agent: string): Promise<void> {
   const { enter } = await import('../server/rooms/connect.js');
   const results: MatchResult[] = [];
   const onPlayed = (played: SeatedMatch): void => {
@@ -71,7 +71,7 @@ async function playAs(name: string, server: ServerClient, agent: string, command
     notify(`${result.score.join('-')} v ${result.teams[1]?.agent} ${result.teams[0].message ?? ''}`.trimEnd());
   };
   await enter(server, agent, name, { onPlayed, notify });
-  report(command, { ...results.at(-1), results }, () => `The server has closed, after ${results.length} matches.`);
+  report({ ...results.at(-1), results }, () => `The server has closed, after ${results.length} matches.`);
 }
 
 /** `side` tells where the bot really played. */

@@ -38,7 +38,8 @@ export function describeTable({ standings, headToHead }: Table): string {
   const rows = standings.map((standing, index) => [
     places[index],
     ...marks.map((name) => standing.marks?.[name] ?? ''),
-    ...figuresOf(standing),
+    ...COUNTS.map((name) => standing[name]),
+    ...ratingsOf(standing),
   ]);
   const meetings = headToHead.map((tallies, row) => [
     places[row],
@@ -53,29 +54,13 @@ export function describeTable({ standings, headToHead }: Table): string {
   ].join('\n\n');
 }
 
-function figuresOf({
-  played,
-  won,
-  drawn,
-  lost,
-  goalsFor,
-  goalsAgainst,
-  rating,
-  interval,
-  nash,
-}: Standing): (string | number)[] {
-  const rated = [Math.round(rating), `±${Math.round(interval[1] - rating)}`];
-  return [
-    played,
-    won,
-    drawn,
-    lost,
-    goalsFor,
-    goalsAgainst,
-    ...rated,
-    ...(nash ? [nash.average.toFixed(2), nash.weight.toFixed(2)] : []),
-  ];
-}
+const COUNTS = ['played', 'won', 'drawn', 'lost', 'goalsFor', 'goalsAgainst'] as const;
+
+const ratingsOf = ({ rating, interval, nash }: Standing): (string | number)[] => [
+  Math.round(rating),
+  `±${Math.round(interval[1] - rating)}`,
+  ...(nash ? [nash.average.toFixed(2), nash.weight.toFixed(2)] : []),
+];
 
 export const describeFaults = (standings: readonly Standing[]): string[] =>
   standings.flatMap(({ agent, forfeits, played, fault }) =>

@@ -6,7 +6,7 @@ import { addAddressFlags, optionsOf, repeated, scenarioFlag, seedFlag, setFlag, 
 import { recordingPage, serveUntilInterrupted, startServer } from './hosting.js';
 import { replaySaver } from './match.js';
 import { notify, report, table } from './output.js';
-import { showProgress } from './progress.js';
+import { withProgress } from './progress.js';
 
 const MAX_WATCHED = 100;
 
@@ -39,17 +39,16 @@ export function addEval(program: Command): void {
   addAddressFlags(command);
 }
 
-async function measure(task: string, agent: string, flags: EvalFlags, command: Command): Promise<void> {
+async function measure(task: string, agent: string, flags: EvalFlags): Promise<void> {
   const { evaluate, DEFAULT_EPISODES } = await import('../training/environment/evaluate.js');
   const { episodes = DEFAULT_EPISODES, against, seed } = flags;
   const saveReplay = await replaySaver(flags.replay);
   const starts = flags.start && Object.fromEntries(flags.start.map((name) => [name, 1]));
-  const progress = await showProgress('episodes', 0, episodes);
   const request = { task, agent, against, episodes, seed, options: optionsOf(flags), starts };
-  const evaluation = await evaluate(request, progress.advance).finally(progress.stop);
+  const evaluation = await withProgress('episodes', episodes, (advance) => evaluate(request, advance));
   evaluation.notes.forEach(notify);
   const rows = Object.entries(evaluation.metrics).map(([name, mean]) => [name, mean.toFixed(3)]);
-  report(command, { task, agent, ...evaluation }, () => table([[task, `mean of ${episodes}`], ...rows]));
+  report({ task, agent, ...evaluation }, () => table([[task, `mean of ${episodes}`], ...rows]));
   if (flags.replay !== undefined) saveReplay(await filmEpisode(request, 0));
   if (flags.watch) await watch(request, Math.min(episodes, MAX_WATCHED), flags);
 }

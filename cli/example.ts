@@ -17,8 +17,8 @@ export function addExample(program: Command): void {
     .action(copy);
 }
 
-function copy(file: string | undefined, _flags: unknown, command: Command): void {
-  if (file === undefined) return report(command, { examples: names() }, () => names().join('\n'));
+function copy(file: string | undefined): void {
+  if (file === undefined) return report({ examples: names() }, () => names().join('\n'));
   if (!names().includes(file)) throw unknownName('example', file, names());
   try {
     copyFileSync(join(EXAMPLES, file), file, constants.COPYFILE_EXCL);
@@ -28,5 +28,5 @@ function copy(file: string | undefined, _flags: unknown, command: Command): void
       `Cannot write ${file}: ${isTaken ? 'there is already a file of that name.' : messageOf(error)}`,
     );
   }
-  report(command, { file }, () => `Wrote ${file}. Its first lines say how to run it.`);
+  report({ file }, () => `Wrote ${file}. Its first lines say how to run it.`);
 }

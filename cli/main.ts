@@ -3,12 +3,13 @@ import { Command, CommanderError } from 'commander';
 import '../agents/onnx/telemetry.js';
 import { InputError, isInputError, messageOf, systemFailureOf } from '../core/errors.js';
 import { COMMANDS } from './commands.js';
-import { EXIT_BAD_INPUT, notify } from './output.js';
+import { EXIT_BAD_INPUT, notify, printJson } from './output.js';
 
 const program = new Command('touchline')
   .description('Matches, tournaments and training for game-playing agents')
   .version(createRequire(import.meta.url)('../../package.json').version)
   .option('--json', 'print one JSON document on stdout')
+  .on('option:json', printJson)
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
 for (const register of COMMANDS) register(program);

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
-import { InputError, messageOf } from '../core/errors.js';
+import { orRefuse } from '../core/errors.js';
 import { makeFolder } from '../core/node/make-folder.js';
 import { replaceFile, requireReplaceable } from '../core/node/replace-file.js';
 import type { PlayedMatch } from '../server/match/play.js';
@@ -44,7 +44,7 @@ export function addMatch(program: Command): void {
   addAddressFlags(addTimeFlags(addSandboxFlag(command)));
 }
 
-async function playOne(arena: string, agents: string[], flags: MatchFlags, command: Command): Promise<void> {
+async function playOne(arena: string, agents: string[], flags: MatchFlags): Promise<void> {
   const { planMatch } = await import('../server/match/spec.js');
   const spec = await planMatch({ ...conditionsOf(arena, flags), agents, seed: flags.seed });
   const saveReplay = await replaySaver(flags.replay);
@@ -52,7 +52,7 @@ async function playOne(arena: string, agents: string[], flags: MatchFlags, comma
   if (server) await awaitRemoteBots(server, spec.agents);
 
   const played = await (server ? server.play(spec, flags.realTime) : playWithoutRoom(spec, flags));
-  report(command, played.result, () => describeMatch(played.result));
+  report(played.result, () => describeMatch(played.result));
   saveReplay(played);
   if (server && flags.watch) await serveUntilInterrupted(server, recordingPage(server.recordings.listing()[0].id));
   await server?.close();
@@ -71,16 +71,10 @@ async function playWithoutRoom(spec: MatchSpec, flags: MatchFlags): Promise<Play
 export async function replaySaver(file: string | undefined): Promise<(played: Pick<PlayedMatch, 'replay'>) => void> {
   if (file === undefined) return () => {};
   const { MAGIC } = await import('../server/match/replay.js');
-  const orRefuse = (write: () => void): void => {
-    try {
-      write();
-    } catch (error) {
-      throw new InputError(`Cannot write the replay ${file}: ${messageOf(error)}`);
-    }
-  };
-  orRefuse(() => {
+  const failure = `Cannot write the replay ${file}`;
+  orRefuse(failure, () => {
     makeFolder(dirname(file));
     requireReplaceable(file, 'a replay', MAGIC);
   });
-  return ({ replay }) => orRefuse(() => replaceFile(file, replay));
+  return ({ replay }) => orRefuse(failure, () => replaceFile(file, replay));
 }

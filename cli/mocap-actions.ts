@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Command } from 'commander';
 import { bytesOf, pack } from '../core/message-pack.js';
 import { isClipFile, requireNothingLost, writeClipFile } from '../mocap/clip-file.js';
 import { importClipSet, isHeldOut, noteAssumedFps } from '../mocap/clip-set.js';
@@ -15,7 +14,7 @@ import type { Address } from '../server/rooms/listen.js';
 import type { Recording } from '../server/wire.js';
 import { linkTo, recordingPage, serveUntilInterrupted, startServer } from './hosting.js';
 import { EXIT_CHECK_FAILED, notify, report, table } from './output.js';
-import { showProgress } from './progress.js';
+import { withProgress } from './progress.js';
 
 type ReadFlags = Omit<ImportOptions, 'joints'> & { joints?: string };
 
@@ -63,12 +62,12 @@ function describe(summary: ReturnType<typeof summarise>): string {
   return `${table(rows, 2)}\n\n${table(limbs, 2)}`;
 }
 
-export function inspect(file: string, flags: ReadFlags, command: Command): void {
+export function inspect(file: string, flags: ReadFlags): void {
   const summary = summarise(importFile(file, optionsOf(flags)));
-  report(command, summary, () => describe(summary));
+  report(summary, () => describe(summary));
 }
 
-export async function view(file: string, flags: ReadFlags & Address, command: Command): Promise<void> {
+export async function view(file: string, flags: ReadFlags & Address): Promise<void> {
   const imported = importFile(file, optionsOf(flags));
   const { name: title, fps } = imported.clip;
   const { scene, poses } = previewOf(imported);
@@ -79,7 +78,7 @@ export async function view(file: string, flags: ReadFlags & Address, command: Co
   const server = await startServer(flags);
   const page = recordingPage(server.recordings.add({ title, load: async () => pack(recording) }));
   const summary = summarise(imported);
-  report(command, { ...summary, url: linkTo(server, page) }, () => describe(summary));
+  report({ ...summary, url: linkTo(server, page) }, () => describe(summary));
   await serveUntilInterrupted(server, page);
 }
 
@@ -89,10 +88,10 @@ function listClip(clip: ImportedClip) {
   return { name, file, subject, split: splitOf(subject), seconds, ...measureClip(clip), retargetError, notes };
 }
 
-export async function importAll(paths: string[], flags: ReadFlags & { out: string }, command: Command): Promise<void> {
+export async function importAll(paths: string[], flags: ReadFlags & { out: string }): Promise<void> {
   const options = optionsOf(flags);
   const files = findMotionFiles(paths);
-  const set = await withProgress(files.found.length, (advance) => importClipSet(files, options, advance));
+  const set = await withProgress('files', files.found.length, (advance) => importClipSet(files, options, advance));
   const out = isClipFile(flags.out) ? flags.out : join(flags.out, 'clips.tlclips');
   if (out !== flags.out) requireNothingLost(out, set);
   writeClipFile(out, set);
@@ -104,36 +103,24 @@ export async function importAll(paths: string[], flags: ReadFlags & { out: strin
   for (const { message } of refused) notify(`Refused: ${message}`);
   const seconds = clips.reduce((sum, clip) => sum + clip.seconds, 0);
   const heldOut = clips.filter(({ subject }) => isHeldOut(subject)).length;
-  report(command, { out, imported: clips.length, seconds, clips, refused, duplicates }, () => {
+  report({ out, imported: clips.length, seconds, clips, refused, duplicates }, () => {
     const wrote = `Wrote ${clips.length} clips (${seconds.toFixed(0)} s, ${heldOut} of them held out) to ${out}.`;
     return `${wrote} Refused: ${refused.length}. There in both formats: ${duplicates.length}.`;
   });
 }
 
-export async function fetchAll(flags: { out: string; url: string; list: string }, command: Command): Promise<void> {
+export async function fetchAll(flags: { out: string; url: string; list: string }): Promise<void> {
   const { out, url } = flags;
   const files = readClipList(flags.list);
-  const fetched = await withProgress(files.length, (advance) => fetchFiles(files, url, out, advance));
+  const fetched = await withProgress('files', files.length, (advance) => fetchFiles(files, url, out, advance));
   const { downloaded, kept, failed, leftOut } = fetched;
   const missing = files.length - downloaded.length - kept.length - leftOut.length;
   const ok = missing === 0 && leftOut.length <= MOST_LEFT_OUT * files.length;
   for (const { message } of [...leftOut, ...failed]) notify(message);
-  report(command, { out, ok, ...fetched }, () => {
+  report({ out, ok, ...fetched }, () => {
     const state = `${downloaded.length} files downloaded to ${out}, ${kept.length} there already, and ${leftOut.length} left out.`;
     if (missing > 0) return `${state} ${missing} are still to fetch: run this again to resume.`;
     return ok ? `${state}\n${CREDIT}` : `${state} So many differ that ${url} is no copy of the listed files.`;
   });
   if (!ok) process.exitCode = EXIT_CHECK_FAILED;
-}
-
-async function withProgress<Result>(
-  files: number,
-  work: (advance: () => void) => Result | Promise<Result>,
-): Promise<Result> {
-  const progress = await showProgress('files', 0, files);
-  try {
-    return await work(progress.advance);
-  } finally {
-    progress.stop();
-  }
 }

@@ -1,21 +1,17 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { packageFile } from '../core/node/package-file.js';
-import { addAddressFlags, positiveNumber } from './flags.js';
+import { addAddressFlags, positiveNumber, webAddress } from './flags.js';
 
 const CMU_URL = 'https://mocap.cs.cmu.edu/subjects';
+const AXES = ['y', 'z', 'x', '-y', '-z', '-x'];
 
 type Actions = typeof import('./mocap-actions.js');
 
-/** Commander passes a command's arguments, its flags and then the command itself. */
+/** Commander passes a command's arguments, and then its flags. */
 const run =
   (name: keyof Actions) =>
   async (...given: unknown[]): Promise<void> =>
     Reflect.apply((await import('./mocap-actions.js'))[name], undefined, given);
-
-function webAddress(text: string): string {
-  if (URL.canParse(text) && /^https?:/i.test(text)) return text;
-  throw new InvalidArgumentError('Give an http or https address.');
-}
 
 export function addMocap(program: Command): void {
   const group = program.command('mocap').description('inspect, import, view or fetch motion capture');
@@ -30,16 +26,7 @@ export function addMocap(program: Command): void {
         positiveNumber,
       )
       .option('--joints <file>', 'a joint map in YAML or JSON, for limbs that cannot be identified')
-      .addOption(
-        new Option('--up <axis>', 'the axis that is up (default: found from the motion)').choices([
-          'y',
-          'z',
-          'x',
-          '-y',
-          '-z',
-          '-x',
-        ]),
-      );
+      .addOption(new Option('--up <axis>', 'the axis that is up (default: found from the motion)').choices(AXES));
 
   reading('inspect', 'read a file, retarget it to the humanoid, and describe it')
     .argument('<file>', 'an .amc or .bvh file')

@@ -1,11 +1,15 @@
-import type { Command } from 'commander';
-
 export const EXIT_CHECK_FAILED = 1;
 export const EXIT_BAD_INPUT = 2;
 
-/** Prints a command's result: the document under `--json`, and otherwise the text. */
-export function report(command: Command, document: unknown, text: () => string): void {
-  console.log(command.optsWithGlobals().json ? JSON.stringify(document) : printable(text()));
+let isJson = false;
+
+export function printJson(): void {
+  isJson = true;
+}
+
+/** Prints a command's result: the document after `printJson`, and otherwise the text. */
+export function report(document: unknown, text: () => string): void {
+  console.log(isJson ? JSON.stringify(document) : printable(text()));
 }
 
 /** Progress and notices go to stderr, which keeps stdout for the result. */

@@ -1,11 +1,6 @@
 import type { SingleBar } from 'cli-progress';
 import { notify } from './output.js';
 
-export interface Progress {
-  advance(): void;
-  stop(): void;
-}
-
 const LOG_EVERY_MS = 10_000;
 
 /** A bar on a terminal, and an occasional line in a log. Both go to stderr. */
@@ -16,9 +11,19 @@ export async function progressBar(text: string, clearOnComplete: boolean): Promi
   return new SingleBar(options, Presets.shades_classic);
 }
 
-export async function showProgress(noun: string, done: number, total: number): Promise<Progress> {
+/** Shows a bar for as long as `work` lasts. */
+export async function withProgress<Result>(
+  noun: string,
+  total: number,
+  work: (advance: () => void) => Result | Promise<Result>,
+  done = 0,
+): Promise<Result> {
   if (done > 0) notify(`Resuming: ${done} of ${total} ${noun} are already done.`);
   const bar = await progressBar(`{value}/{total} ${noun}, {eta_formatted} left`, true);
   bar.start(total, done);
-  return { advance: () => bar.increment(), stop: () => bar.stop() };
+  try {
+    return await work(() => bar.increment());
+  } finally {
+    bar.stop();
+  }
 }

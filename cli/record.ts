@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { InputError, messageOf } from '../core/errors.js';
 import { addSetting, seedFlag, setFlag, wholeNumber } from './flags.js';
 import { report } from './output.js';
-import { showProgress } from './progress.js';
+import { withProgress } from './progress.js';
 
 interface RecordFlags {
   out: string;
@@ -41,25 +41,14 @@ export function addRecord(program: Command): void {
     .action(recordEpisodes);
 }
 
-async function recordEpisodes(
-  task: string,
-  agent: string,
-  { set, ...flags }: RecordFlags,
-  command: Command,
-): Promise<void> {
+async function recordEpisodes(task: string, agent: string, { set, ...flags }: RecordFlags): Promise<void> {
   const { episodesIn } = await import('../training/world-model/recording/dataset.js');
   const { record } = await import('../training/world-model/recording/record.js');
   const { out, episodes } = flags;
   if (existsSync(out) && episodesIn(out).length > 0) throw new InputError(`${out} already holds a recording.`);
-  const progress = await showProgress('episodes', 0, episodes);
-  const steps = await record({ ...flags, task, agent, options: set }, progress.advance)
-    .catch((error: NodeJS.ErrnoException) => {
-      throw error.syscall ? new InputError(`Cannot write the recording in ${out}: ${messageOf(error)}.`) : error;
-    })
-    .finally(progress.stop);
-  report(
-    command,
-    { task, agent, out, episodes, steps },
-    () => `${episodes} episodes, of ${steps} steps in all, are in ${out}`,
-  );
+  const request = { ...flags, task, agent, options: set };
+  const steps = await withProgress('episodes', episodes, (advance) => record(request, advance)).catch((error) => {
+    throw error.syscall ? new InputError(`Cannot write the recording in ${out}: ${messageOf(error)}.`) : error;
+  });
+  report({ task, agent, out, episodes, steps }, () => `${episodes} episodes, of ${steps} steps in all, are in ${out}`);
 }

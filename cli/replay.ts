@@ -28,16 +28,14 @@ export function addReplay(program: Command): void {
   add('export', 'write its observations and actions').argument('<out>', 'a .jsonl or .csv file').action(exportTo);
 }
 
-async function verify(file: string, { arena }: ReplayFlags, command: Command): Promise<void> {
+async function verify(file: string, { arena }: ReplayFlags): Promise<void> {
   const { readReplay, verifyReplay } = await import('../server/match/playback.js');
   const verdict = await verifyReplay(await readReplay(file), arena, episodeArena);
-  report(command, verdict, () =>
-    verdict.ok ? `ok, hash ${verdict.hash}` : `${file} does not verify: ${verdict.problem}.`,
-  );
+  report(verdict, () => (verdict.ok ? `ok, hash ${verdict.hash}` : `${file} does not verify: ${verdict.problem}.`));
   if (!verdict.ok) process.exitCode = EXIT_CHECK_FAILED;
 }
 
-async function view(file: string, flags: ReplayFlags, command: Command): Promise<void> {
+async function view(file: string, flags: ReplayFlags): Promise<void> {
   const { openVerifying } = await import('../server/match/playback.js');
   const { recordingOf } = await import('../server/match/recording.js');
   const { labelOf } = await import('../server/rooms/shelf.js');
@@ -50,15 +48,15 @@ async function view(file: string, flags: ReplayFlags, command: Command): Promise
   const page = recordingPage(
     server.recordings.add({ ...labelOf(result), load: async () => recording, replay: () => readFile(file) }),
   );
-  report(command, { ok: true, hash: result.hash, url: linkTo(server, page) }, () => `ok, hash ${result.hash}`);
+  report({ ok: true, hash: result.hash, url: linkTo(server, page) }, () => `ok, hash ${result.hash}`);
   await serveUntilInterrupted(server, page);
 }
 
-async function exportTo(file: string, out: string, { arena }: ReplayFlags, command: Command): Promise<void> {
+async function exportTo(file: string, out: string, { arena }: ReplayFlags): Promise<void> {
   const { openVerifying } = await import('../server/match/playback.js');
   const { exportReplay } = await import('../server/match/export.js');
   const playback = await openVerifying(file, arena, episodeArena);
   await exportReplay(playback, out);
   const { result, steps } = playback.replay;
-  report(command, { ok: true, hash: result.hash, steps, out }, () => `Wrote ${steps} steps to ${out}`);
+  report({ ok: true, hash: result.hash, steps, out }, () => `Wrote ${steps} steps to ${out}`);
 }

@@ -16,16 +16,15 @@ export function addReport(program: Command): void {
 async function run(
   folder: string,
   { out = join(folder, 'report'), logs }: { out?: string; logs?: boolean },
-  command: Command,
 ): Promise<void> {
   const { isRun, writeRunReport } = await import('../training/runs/report.js');
   if (isRun(folder)) {
     const page = join(out, 'index.html');
-    return report(command, { out, page, steps: writeRunReport(folder, out) }, () => `Open ${page}`);
+    return report({ out, page, steps: writeRunReport(folder, out) }, () => `Open ${page}`);
   }
   const tournament = (await import('../server/tournament/tournament.js')).Tournament.open(folder);
   const page = await saveReport(tournament, out, logs).finally(() => tournament.close());
-  report(command, { out, page, matches: tournament.table().matches }, () => `Open ${page}`);
+  report({ out, page, matches: tournament.table().matches }, () => `Open ${page}`);
 }
 
 /** Returns the page to open. */

@@ -39,7 +39,7 @@ export function addServe(program: Command): void {
   addTimeFlags(addAddressFlags(addExecutorFlags(command)));
 }
 
-async function serve({ agent = [], arena = [], ...flags }: ServeFlags, command: Command): Promise<void> {
+async function serve({ agent = [], arena = [], ...flags }: ServeFlags): Promise<void> {
   const { requireAgent } = await import('../server/match/spec.js');
   const { startService } = await import('../server/service/service.js');
   for (const label of agent) await requireAgent(label, arena);
@@ -54,7 +54,6 @@ async function serve({ agent = [], arena = [], ...flags }: ServeFlags, command: 
   });
   const { url, link, token } = service;
   report(
-    command,
     { url, link, token },
     () => `Serving on ${link}  (Ctrl-C stops)\nThat link makes whoever has it the administrator.`,
   );

@@ -26,7 +26,7 @@ export function addShove(program: Command): void {
     .action(exhibit);
 }
 
-async function exhibit(label: string, { start, seed, set, port }: ShoveFlags, command: Command): Promise<void> {
+async function exhibit(label: string, { start, seed, set, port }: ShoveFlags): Promise<void> {
   const { resolveAgent } = await import('../agents/resolve.js');
   const { planMatch } = await import('../server/match/spec.js');
   const { notesOn, openTask } = await import('../training/tasks/open-task.js');
@@ -39,6 +39,6 @@ async function exhibit(label: string, { start, seed, set, port }: ShoveFlags, co
   const spec = await planMatch({ arena: EXHIBITION, agents: ['remote:you'], seed, options });
   const server = await startServer({ port });
   const page = `#/seat/${await server.openToAnyone(spec)}`;
-  report(command, { url: server.linkTo(page) }, () => `Shove ${label} with the arrow keys.`);
+  report({ url: server.linkTo(page) }, () => `Shove ${label} with the arrow keys.`);
   await serveUntilInterrupted(server, page);
 }

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import type { Upload } from '../agents/bundles/extract.js';
-import { InputError, messageOf } from '../core/errors.js';
+import { InputError, refuse } from '../core/errors.js';
 import { tokenFlag } from './flags.js';
 import { report } from './output.js';
 
@@ -24,25 +24,17 @@ export function addSubmit(program: Command): void {
     .action(submit);
 }
 
-async function submit(url: string, agent: string, { arena, as, token }: SubmitFlags, command: Command): Promise<void> {
+async function submit(url: string, agent: string, { arena, as, token }: SubmitFlags): Promise<void> {
   const { ServerClient } = await import('../server/rooms/client.js');
   const server = new ServerClient(url, token);
   const build = await server.submit(arena, as, await uploadOf(agent));
-  report(
-    command,
-    build,
-    () => `Accepted as ${build.name}, hash ${build.hash}. The ladder is at ${server.linkTo('#/ladder')}`,
-  );
+  report(build, () => `Accepted as ${build.name}, hash ${build.hash}. The ladder is at ${server.linkTo('#/ladder')}`);
 }
 
 async function uploadOf(agent: string): Promise<Upload> {
   const { ARCHIVE } = await import('../agents/sources.js');
-  if (ARCHIVE.test(agent)) {
-    const bytes = await readFile(agent).catch((error: unknown) => {
-      throw new InputError(`Cannot read ${agent}: ${messageOf(error)}`);
-    });
-    return { name: basename(agent), bytes };
-  }
+  if (ARCHIVE.test(agent))
+    return { name: basename(agent), bytes: await readFile(agent).catch(refuse(`Cannot read ${agent}`)) };
   const { requireAgent } = await import('../server/match/spec.js');
   const { pack } = await import('../agents/bundles/pack.js');
   const spec = await requireAgent(agent);

@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { unknownName } from '../core/errors.js';
 import type { Role } from '../server/rooms/access.js';
+import { ROLES } from '../server/rooms/names.js';
 import type { Records } from '../server/service/records.js';
 import { dataFlag } from './flags.js';
 import { report, table } from './output.js';
@@ -15,13 +16,7 @@ export function addToken(program: Command): void {
   const add = (name: string, about: string): Command => group.command(name).description(about).addOption(dataFlag());
   add('new', 'print a token for each name, in place of any earlier one')
     .argument('<name...>')
-    .addOption(
-      new Option('--role <role>', "by default the name's present one, or entrant").choices([
-        'spectator',
-        'entrant',
-        'admin',
-      ]),
-    )
+    .addOption(new Option('--role <role>', "by default the name's present one, or entrant").choices(ROLES))
     .action(issue);
   add('list', 'list who has a token').action(list);
   add('revoke', "make a name's token useless").argument('<name>').action(revoke);
@@ -36,31 +31,27 @@ async function withRecords<Result>({ data }: TokenFlags, use: (records: Records)
   }
 }
 
-async function issue(names: string[], flags: TokenFlags, command: Command): Promise<void> {
+async function issue(names: string[], flags: TokenFlags): Promise<void> {
   (await import('../server/service/records.js')).requireSoundName(...names);
   const tokens = await withRecords(flags, (records) => {
     const roles = new Map(records.holders().map(({ name, role }) => [name, role]));
     const holders = [...new Set(names)].map((name) => ({ name, role: flags.role ?? roles.get(name) ?? 'entrant' }));
     return holders.map((holder) => ({ ...holder, token: records.issueToken(holder) }));
   });
-  report(command, { tokens }, () =>
-    table(
-      tokens.map(({ name, token }) => [token, name]),
-      2,
-    ),
-  );
+  const rows = tokens.map(({ name, token }) => [token, name]);
+  report({ tokens }, () => table(rows, 2));
 }
 
-async function list(flags: TokenFlags, command: Command): Promise<void> {
+async function list(flags: TokenFlags): Promise<void> {
   const holders = await withRecords(flags, (records) => records.holders());
-  report(command, { holders }, () => table([['role', 'name'], ...holders.map(({ name, role }) => [role, name])], 2));
+  report({ holders }, () => table([['role', 'name'], ...holders.map(({ name, role }) => [role, name])], 2));
 }
 
-async function revoke(name: string, flags: TokenFlags, command: Command): Promise<void> {
+async function revoke(name: string, flags: TokenFlags): Promise<void> {
   await withRecords(flags, (records) => {
     const names = records.holders().map((holder) => holder.name);
     if (!names.includes(name)) throw unknownName('token holder', name, names);
     records.revokeToken(name);
   });
-  report(command, { revoked: name }, () => `Revoked the token of ${name}.`);
+  report({ revoked: name }, () => `Revoked the token of ${name}.`);
 }

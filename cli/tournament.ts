@@ -24,7 +24,7 @@ import {
 import { awaitRemoteBots, linkTo, remoteNames, serveUntilInterrupted, startServer } from './hosting.js';
 import { interruption, until } from './interrupt.js';
 import { notify, report } from './output.js';
-import { showProgress } from './progress.js';
+import { withProgress } from './progress.js';
 import { saveReport } from './report.js';
 
 type FileKeys = 'preset' | 'format' | 'against' | 'games' | 'rounds' | 'seed' | 'out';
@@ -96,12 +96,7 @@ async function readSettings(
   return { plan: await planTournament(settings), out: settings.out ?? newFolder() };
 }
 
-async function holdTournament(
-  first: string,
-  agents: string[],
-  flags: TournamentFlags,
-  command: Command,
-): Promise<void> {
+async function holdTournament(first: string, agents: string[], flags: TournamentFlags): Promise<void> {
   const { Tournament } = await import('../server/tournament/tournament.js');
   const { plan, out } = await readSettings(first, agents, flags);
   const { arenaId: arena, format, notEntered } = plan;
@@ -119,7 +114,6 @@ async function holdTournament(
   } else {
     const absent = notEntered.length > 0 ? `\n\nNot entered: ${notEntered.map(({ agent }) => agent).join(', ')}` : '';
     report(
-      command,
       { arena, format, out, ...table, notEntered },
       () => `${describeTable(table)}${absent}\n\nResults and replays are in ${out}`,
     );
@@ -127,8 +121,9 @@ async function holdTournament(
     if (flags.report) notify(`The report is at ${await saveReport(tournament, join(out, 'report'))}`);
   }
   tournament.close();
-  if (server && flags.watch && !signal.aborted) return keepShowing(server, tournament, signal);
-  await server?.close();
+  if (!server || !flags.watch || signal.aborted) return server?.close();
+  inBackground((await import('../server/rooms/exhibit.js')).playFriendlies(server, tournament), signal);
+  await serveUntilInterrupted(server, '', signal);
 }
 
 function serverFor({ arenaId, conditions, entrants }: TournamentPlan, flags: TournamentFlags): Promise<MatchServer> {
@@ -150,25 +145,12 @@ async function run(
     await Promise.race([awaitRemoteBots(server, tournament.plan.entrants), until(signal)]);
 
   const executor = await executorFor(flags);
-  const progress = await showProgress('matches', tournament.played().length, tournament.scheduled);
-  try {
-    return await tournament.run(server?.withRemoteSeats(executor) ?? executor, {
-      signal,
-      onMatch(match) {
-        progress.advance();
-        shelve?.(match);
-      },
-    });
-  } finally {
-    progress.stop();
-    await executor.close();
-  }
-}
-
-async function keepShowing(server: MatchServer, tournament: Tournament, signal: AbortSignal): Promise<void> {
-  const { playFriendlies } = await import('../server/rooms/exhibit.js');
-  inBackground(playFriendlies(server, tournament), signal);
-  await serveUntilInterrupted(server, '', signal);
+  const player = server?.withRemoteSeats(executor) ?? executor;
+  const play = (advance: () => void): Promise<Table> =>
+    tournament.run(player, { signal, onMatch: (match) => (advance(), shelve?.(match)) });
+  return withProgress('matches', tournament.scheduled, play, tournament.played().length).finally(() =>
+    executor.close(),
+  );
 }
 
 function inBackground(friendly: Promise<void>, signal: AbortSignal): void {

@@ -13,10 +13,10 @@ interface TrainFlags extends Address {
   watch?: boolean;
   out?: string;
   minutes?: number;
-  seed: number;
-  set: Record<string, unknown>;
   workers?: number;
   engine?: string;
+  seed: number;
+  set: Record<string, unknown>;
 }
 
 export function addTrain(program: Command): void {
@@ -35,7 +35,7 @@ export function addTrain(program: Command): void {
   addAddressFlags(command);
 }
 
-async function runCurriculum(curriculum: string, flags: TrainFlags, command: Command): Promise<void> {
+async function runCurriculum(curriculum: string, flags: TrainFlags): Promise<void> {
   const signal = interruption();
   const { train } = await import('../training/runs/train.js');
   const { howToResume } = await import('./hints.js');
@@ -58,7 +58,7 @@ async function runCurriculum(curriculum: string, flags: TrainFlags, command: Com
     notify(`touchline: ${result.message}`);
     process.exitCode = EXIT_CHECK_FAILED;
   }
-  report(command, { curriculum, out, ...result }, () => describe(result));
+  report({ curriculum, out, ...result }, () => describe(result));
   if (server && result.status === 'finished') await serveUntilInterrupted(server, PAGE, signal);
   await server?.close();
 }

@@ -12,7 +12,7 @@ export function addWorker(program: Command): void {
     .action(work);
 }
 
-async function work(flags: { redis: string; workers?: number }, command: Command): Promise<void> {
+async function work(flags: { redis: string; workers?: number }): Promise<void> {
   const { QueueWorker } = await import('../server/queue/queue-worker.js');
   const { whyNoSandbox } = await import('../agents/sandbox/sandboxed.js');
   const noSandbox = await whyNoSandbox();
@@ -21,7 +21,7 @@ async function work(flags: { redis: string; workers?: number }, command: Command
   const signal = interruption();
   const worker = await QueueWorker.start(flags.redis, { threads: flags.workers, notify });
   const status = { redis: worker.link.address, workers: worker.pool.capacity, sandbox: !noSandbox };
-  report(command, status, () => `Playing matches from ${status.redis}, ${status.workers} at a time`);
+  report(status, () => `Playing matches from ${status.redis}, ${status.workers} at a time`);
   await until(signal);
   await worker.close();
   notify(`Stopped. Matches played: ${worker.played}`);

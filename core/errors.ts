@@ -11,6 +11,22 @@ export const isInputError = (error: unknown): error is InputError =>
 
 export const messageOf = (error: unknown): string => (error as Error | null)?.message ?? String(error);
 
+/** For a promise's `catch`: throws an InputError that says what failed, and then why. */
+export function refuse(what: string): (cause: unknown) => never {
+  return (cause) => {
+    throw new InputError(`${what}: ${messageOf(cause)}`);
+  };
+}
+
+/** The same, for work that is synchronous. */
+export function orRefuse<Result>(what: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (cause) {
+    return refuse(what)(cause);
+  }
+}
+
 /** Why the system refused a call, such as a write to a full disk. It reads Node's message, which alone survives a thread. */
 export function systemFailureOf(error: unknown): { reason: string; path?: string } | undefined {
   const [, reason, path] = /^E[A-Z\d]+: ([^,]+), \w+(?: '(.*?)'(?: -> |$))?/.exec(messageOf(error)) ?? [];

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { chmod, mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, posix } from 'node:path';
-import { InputError, messageOf } from '../../core/errors.js';
+import { InputError, messageOf, refuse } from '../../core/errors.js';
 import { temporaryFolder, type TemporaryFolder } from '../../core/node/temporary-folder.js';
 import { isFile, NOT_THE_BOT, stampOf } from '../fingerprint.js';
 import { BOT_EXTENSIONS, ENTRY_FILES, entryOf, extensionOf, sourceAt, type SourceAtPath } from '../sources.js';
@@ -74,9 +74,7 @@ export function extractTemporarily(archive: string): Promise<string> {
 
 async function extractInScratch(archive: string): Promise<string> {
   if (statSync(archive).size > MAX_TAR_BYTES) throw new InputError(`Cannot unpack ${archive}: ${TOO_LARGE}.`);
-  const bytes = await readFile(archive).catch((error: unknown) => {
-    throw new InputError(`Cannot read ${archive}: ${messageOf(error)}`);
-  });
+  const bytes = await readFile(archive).catch(refuse(`Cannot read ${archive}`));
   if (!scratch) process.once('exit', (scratch = temporaryFolder('touchline-archives-')).remove);
   const folder = join(scratch.path, randomUUID());
   await extract({ name: basename(archive), bytes }, folder);

@@ -1,9 +1,9 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
+import { JOURNAL_VARIABLE } from '../../core/node/journal.js';
 import { Forfeit } from '../agent.js';
 import type { Answer } from '../distant-agent.js';
 import { answerReader, type AnswerListener } from './answer-reader.js';
-import { cpuSecondsOf } from './usage.js';
 
 /** Our hosts talk on a descriptor of their own, which leaves the standard ones to the user's code. */
 export const HOST_DESCRIPTOR = 3;
@@ -15,6 +15,8 @@ export type AnswerChannel = 'standard' | 'host';
 
 interface Launch {
   readonly environment?: NodeJS.ProcessEnv;
+  /** Where a host notes the files that its bot opens. */
+  readonly journal?: string;
   readonly handover?: Uint8Array;
   /** Descriptors of ours that the command would inherit. It gets pipes in their place. */
   readonly masked?: readonly number[];
@@ -48,14 +50,16 @@ const DRAIN_MS = 500;
 export class BotProcess implements AnswerListener {
   listener?: AnswerListener;
   alive = true;
+  readonly journal?: string;
   private readonly child: ChildProcess;
   private readonly questions: Socket;
 
   constructor(
     command: readonly string[],
     channel: AnswerChannel,
-    { environment = process.env, handover, masked = [] }: Launch = {},
+    { environment = process.env, journal, handover, masked = [] }: Launch = {},
   ) {
+    this.journal = journal;
     const [program, ...args] = HAS_PROCESS_GROUPS ? ['/bin/sh', '-c', WITH_WATCHER, 'sh', ...command] : command;
     const standard = channel === 'standard';
     const opened = [standard, true, true, !standard, true, handover !== undefined];
@@ -63,7 +67,7 @@ export class BotProcess implements AnswerListener {
     this.child = spawn(program, args, {
       stdio: Array.from(opened, (open) => (open ? 'pipe' : 'ignore')),
       detached: HAS_PROCESS_GROUPS,
-      env: { ...ENVIRONMENT, ...environment, ...WITHHELD },
+      env: { ...ENVIRONMENT, ...environment, ...(journal && { [JOURNAL_VARIABLE]: journal }), ...WITHHELD },
     });
     const pipes = this.child.stdio as unknown as Socket[];
     this.questions = pipes[standard ? 0 : HOST_DESCRIPTOR];
@@ -104,10 +108,6 @@ export class BotProcess implements AnswerListener {
 
   send(data: string | Uint8Array): void {
     this.questions.write(data);
-  }
-
-  cpuSeconds(): number | undefined {
-    return cpuSecondsOf(this.pid);
   }
 
   /** An idle process must not keep ours alive. */

@@ -1,7 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Seat } from '../agent.js';
-import { chooseCamera } from '../choose-camera.js';
-import type { Answer } from '../distant-agent.js';
+import { chooseCamera, type Answer } from '../distant-agent.js';
 import type { BotProcess } from './bot-process.js';
 import { frame, FRAME } from './frames.js';
 import { ProcessAgent } from './process-agent.js';

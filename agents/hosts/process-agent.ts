@@ -1,9 +1,11 @@
+import { resolve } from 'node:path';
+import { append } from '../../core/node/journal.js';
 import { Forfeit, type Seat } from '../agent.js';
 import { DistantAgent, type Answer } from '../distant-agent.js';
-import { JournalledProcess } from '../journalled-process.js';
 import { SandboxedProcess } from '../sandbox/sandboxed-process.js';
 import type { BotProcess } from './bot-process.js';
 import { BoundedLog } from './bounded-log.js';
+import { cpuSecondsOf } from './usage.js';
 
 const LAST_LINES = 6;
 
@@ -24,7 +26,7 @@ export abstract class ProcessAgent extends DistantAgent {
   }
 
   cpuSeconds(): number | undefined {
-    return this.process.cpuSeconds();
+    return cpuSecondsOf(this.process.pid);
   }
 
   log(): string {
@@ -33,8 +35,10 @@ export abstract class ProcessAgent extends DistantAgent {
 
   protected override takeChoices(answer: Answer): void {
     super.takeChoices(answer);
-    if (this.process instanceof JournalledProcess)
-      Object.values(this.layers).forEach(this.process.noteBuild, this.process);
+    const { journal } = this.process;
+    // Layers are opened on this side, unseen by the host. A build's manifest holds the hashes of its networks.
+    if (journal)
+      for (const build of Object.values(this.layers)) append(journal, ['read', resolve(build, 'agent.json')]);
   }
 
   /** A process that died has usually just printed why. */

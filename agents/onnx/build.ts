@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { cameraSettings, type Camera } from '../../core/camera/settings.js';
-import { InputError, messageOf } from '../../core/errors.js';
+import { orRefuse } from '../../core/errors.js';
 import { makeFolder } from '../../core/node/make-folder.js';
 import { replaceFile } from '../../core/node/replace-file.js';
 import { ACTIONS_LEVEL, contentHash } from './fit.js';
@@ -67,25 +67,18 @@ export function writeBuild(folder: string, { models, ...description }: NewBuild)
   return readBuild(folder);
 }
 
-export function readBuild(folder: string): Build {
-  const text = readManifest(folder);
+export const readBuild = (folder: string): Build =>
+  orRefuse(`Cannot read the build ${folder}`, () => readLatest(folder));
+
+function readLatest(folder: string): Build {
+  const readManifest = (): string => new TextDecoder().decode(readFileSync(join(folder, MANIFEST)));
+  const text = readManifest();
   try {
     return parseBuild(folder, text);
   } catch (error) {
     // A run may have replaced the build between our reading its manifest and its networks.
-    if (readManifest(folder) !== text) return readBuild(folder);
-    throw unreadable(folder, error);
-  }
-}
-
-const unreadable = (folder: string, cause: unknown): InputError =>
-  new InputError(`Cannot read the build ${folder}: ${messageOf(cause)}`);
-
-function readManifest(folder: string): string {
-  try {
-    return new TextDecoder().decode(readFileSync(join(folder, MANIFEST)));
-  } catch (error) {
-    throw unreadable(folder, error);
+    if (readManifest() !== text) return readLatest(folder);
+    throw error;
   }
 }
 
@@ -104,13 +97,7 @@ function parseBuild(folder: string, text: string): Build {
 }
 
 function parseManifest(text: string): z.output<typeof manifestSchema> {
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (error) {
-    throw new Error(`${MANIFEST} is not JSON: ${messageOf(error)}`, { cause: error });
-  }
-  const parsed = manifestSchema.safeParse(json);
+  const parsed = manifestSchema.safeParse(orRefuse(`${MANIFEST} is not JSON`, () => JSON.parse(text)));
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;
   throw new Error(`bad "${path.join('.')}" in ${MANIFEST}: ${message}.`);

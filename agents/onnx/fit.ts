@@ -24,6 +24,7 @@ export interface Fit {
 export const ACTIONS_LEVEL = 'actions';
 
 const HASH_DIGITS = 16;
+const HASHED = ['name', 'unit', 'shape', 'labels', 'min', 'max'] as const;
 
 export function contentHash(...parts: readonly (string | Uint8Array)[]): string {
   const hash = createHash('sha256');
@@ -34,15 +35,7 @@ export function contentHash(...parts: readonly (string | Uint8Array)[]): string 
 /** The hash leaves out descriptions, so that rewording one strands no build. */
 export function fitOf(layouts: Layouts, camera?: Camera): Fit {
   const { arena, observation, action } = withCamera(layouts, camera);
-  const essence = ({ name, unit, shape, labels, min, max, discrete }: Partial<ActionField>): unknown[] => [
-    name,
-    unit,
-    shape,
-    labels,
-    min,
-    max,
-    Boolean(discrete),
-  ];
+  const essence = (field: Partial<ActionField>): unknown[] => [...HASHED.map((key) => field[key]), !!field.discrete];
   const layout = contentHash(JSON.stringify([observation.fields.map(essence), action.fields.map(essence)]));
   return { arena, layout, camera };
 }

@@ -10,35 +10,21 @@ export interface Description extends Fit {
 
 const PREFIX = 'touchline.';
 const LAYER = `${PREFIX}layer.`;
+const KEYS = ['arena', 'layout', 'camera', 'level', 'loadout'] as const;
 
-export function metadataOf({
-  arena,
-  layout,
-  camera,
-  level,
-  loadout,
-  layers = {},
-}: Description): Record<string, string> {
-  const settings = Object.entries({ arena, layout, camera: JSON.stringify(camera), level, loadout });
+export function metadataOf({ layers = {}, ...description }: Description): Record<string, string> {
+  const settings = { ...description, camera: JSON.stringify(description.camera) };
   return Object.fromEntries([
-    ...settings.filter(([, value]) => value !== undefined).map(([key, value]) => [PREFIX + key, value]),
+    ...KEYS.filter((key) => settings[key] !== undefined).map((key) => [PREFIX + key, settings[key]]),
     ...Object.entries(layers).map(([role, bytes]) => [LAYER + role, Buffer.from(bytes).toString('base64')]),
   ]);
 }
 
 export function descriptionIn(metadata: Readonly<Record<string, string>>): Partial<Description> {
-  const [arena, layout, camera, level, loadout] = ['arena', 'layout', 'camera', 'level', 'loadout'].map(
-    (key): string | undefined => metadata[PREFIX + key],
-  );
+  const [arena, layout, settings, level, loadout] = KEYS.map((key): string | undefined => metadata[PREFIX + key]);
+  const camera = settings === undefined ? undefined : parseCamera(JSON.parse(settings));
   const layers = Object.entries(metadata)
     .filter(([key]) => key.startsWith(LAYER))
     .map(([key, text]) => [key.slice(LAYER.length), Buffer.from(text, 'base64')]);
-  return {
-    arena,
-    layout,
-    camera: camera === undefined ? undefined : parseCamera(JSON.parse(camera)),
-    level,
-    loadout,
-    layers: Object.fromEntries(layers),
-  };
+  return { arena, layout, camera, level, loadout, layers: Object.fromEntries(layers) };
 }

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { InputError, messageOf } from '../../core/errors.js';
+import { InputError, orRefuse } from '../../core/errors.js';
 import { readBuild, type Build } from './build.js';
 import { ACTIONS_LEVEL, contentHash, type Fit } from './fit.js';
 import { inspectModel } from './format.js';
@@ -22,7 +22,9 @@ export interface PolicyFile extends Pick<ModelOptions, 'externalData'> {
 
 /** Takes an .onnx file or a build's folder. */
 export const readPolicyFile = (path: string): PolicyFile =>
-  statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readBuildPolicy(path) : readOnnxFile(path);
+  statSync(path, { throwIfNoEntry: false })?.isDirectory()
+    ? readBuildPolicy(path)
+    : orRefuse(`Cannot read ${path} as an ONNX model`, () => readOnnxFile(path));
 
 function readBuildPolicy(folder: string): PolicyFile {
   const build = readBuild(folder);
@@ -45,16 +47,12 @@ export function layersHeldBy(subject: string, { level, below, models }: Build): 
 }
 
 function readOnnxFile(path: string): PolicyFile {
-  try {
-    const bytes = readFileSync(path);
-    const { metadata, externalPaths } = inspectModel(bytes);
-    const externalData = externalPaths.map((name) => ({ path: name, data: readBeside(path, name) }));
-    const hash = contentHash(bytes, ...externalData.map(({ data }) => data));
-    const { loadout, layers = {}, ...fit } = descriptionIn(metadata);
-    return { subject: `The policy ${path}`, bytes, externalData, hash, fit, loadout, layers };
-  } catch (error) {
-    throw new InputError(`Cannot read ${path} as an ONNX model: ${messageOf(error)}`);
-  }
+  const bytes = readFileSync(path);
+  const { metadata, externalPaths } = inspectModel(bytes);
+  const externalData = externalPaths.map((name) => ({ path: name, data: readBeside(path, name) }));
+  const hash = contentHash(bytes, ...externalData.map(({ data }) => data));
+  const { loadout, layers = {}, ...fit } = descriptionIn(metadata);
+  return { subject: `The policy ${path}`, bytes, externalData, hash, fit, loadout, layers };
 }
 
 function readBeside(path: string, name: string): Uint8Array {

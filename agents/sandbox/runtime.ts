@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { InputError, messageOf } from '../../core/errors.js';
+import { refuse } from '../../core/errors.js';
 import { packageFile } from '../../core/node/package-file.js';
 
 export const SYSTEM_PROGRAMS = ['/usr/local/bin', '/usr/bin', '/bin'];
@@ -50,9 +50,8 @@ export function pythonRuntime(interpreter: string): Promise<PythonRuntime> {
 
 async function askPython(interpreter: string): Promise<PythonRuntime> {
   // -I keeps the working folder, which may hold a bot named json.py, off the import path.
-  const { stdout } = await promisify(execFile)(interpreter, ['-I', '-c', DESCRIBE_PYTHON]).catch((error: unknown) => {
-    throw new InputError(`Cannot ask ${interpreter} where it is installed: ${messageOf(error)}`);
-  });
+  const asking = promisify(execFile)(interpreter, ['-I', '-c', DESCRIBE_PYTHON]);
+  const { stdout } = await asking.catch(refuse(`Cannot ask ${interpreter} where it is installed`));
   const [executable, prefix, basePrefix, userBase, ...packages]: string[] = JSON.parse(stdout);
   const paths = [...installedAt(prefix), ...installedAt(basePrefix), executable, packages[0]].filter(existsSync);
   return { executable, programs: dirname(executable), userBase, paths, packages };

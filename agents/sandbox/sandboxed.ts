@@ -2,9 +2,8 @@ import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import which from 'which';
 import { InputError, messageOf } from '../../core/errors.js';
-import type { Seat } from '../agent.js';
 import { isShipped } from '../onnx/shipped.js';
-import { findAgent, type AgentSpec } from '../resolve.js';
+import type { AgentSpec } from '../resolve.js';
 import { findPython } from '../sources.js';
 import { belongingsOf } from './belongings.js';
 import type { Belongings } from './sandbox.js';
@@ -39,10 +38,6 @@ export async function sandboxed(spec: AgentSpec): Promise<AgentSpec> {
   const python = await pythonRuntime(spec.interpreter);
   return { ...spec, interpreter: python.executable, sandbox: sandboxFor(belongings, python) };
 }
-
-/** `resolveAgent` for a bot that is not trusted: not even a network is tried outside the sandbox. */
-export const resolveSandboxed = async (label: string, seat: Seat): Promise<AgentSpec> =>
-  sandboxed(await findAgent(label, seat));
 
 async function anyPython(): Promise<PythonRuntime | undefined> {
   try {

@@ -20,7 +20,7 @@ export class Outputs {
   private readonly posesSize: number;
 
   constructor(private readonly trial: ArenaUnderTest) {
-    this.posesSize = trial.posesSize;
+    this.posesSize = trial.arena.scene(trial.setup).bodies.length * POSE_SIZE;
   }
 
   observations(simulation: Simulation): Float32Array[] {

@@ -2,7 +2,6 @@ import { ActionCodec } from '../../core/action-codec.js';
 import type { Arena, Rules, Setup, Simulation } from '../../core/arena.js';
 import { layOut, rangesOf, type Layout } from '../../core/layout.js';
 import { deriveSeed, Random } from '../../core/math/random.js';
-import { POSE_SIZE } from '../../core/scene.js';
 
 /** Each draw of actions is held this long, since new ones at every step would cancel out and go nowhere. */
 const STEPS_PER_DRAW = 5;
@@ -38,10 +37,6 @@ export class ArenaUnderTest {
     this.players = this.rules.teams.reduce((sum, count) => sum + count);
     this.observation = layOut(this.rules.observation);
     this.steps = Math.min(mostSteps, this.rules.maxSteps);
-  }
-
-  get posesSize(): number {
-    return this.arena.scene(this.setup).bodies.length * POSE_SIZE;
   }
 
   /** Lends out a new simulation, and disposes of it afterwards. */

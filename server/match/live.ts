@@ -111,11 +111,8 @@ function broadcaster(
   frameGap: () => number,
 ): PlayOptions['watch'] {
   return (arena, setup, simulation) => {
-    const view = viewOf(
-      arena,
-      setup,
-      spec.agents.map(({ label }) => label),
-    );
+    const names = spec.agents.map(({ label }) => label);
+    const view = viewOf(arena, setup, names);
     post({ type: 'view', bytes: pack(view) });
     const events: GameEvent[] = [];
     let sentAt = -Infinity;
@@ -126,13 +123,8 @@ function broadcaster(
       const now = performance.now();
       if (now - sentAt < frameGap() && !simulation.finished) return;
       sentAt = now;
-      const frame = frameOf(
-        view,
-        simulation,
-        step,
-        events.splice(0).slice(-MAX_EVENTS_PER_FRAME),
-        hasRemoteSeat ? undefined : intents,
-      );
+      const latest = events.splice(0).slice(-MAX_EVENTS_PER_FRAME);
+      const frame = frameOf(view, simulation, step, latest, hasRemoteSeat ? undefined : intents);
       post({ type: 'frame', bytes: pack(frame), score: frame.score, seconds: step * view.stepSeconds });
     };
   };

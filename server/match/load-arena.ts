@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Game } from '../../agents/games/game.js';
 import { loadVersion, registerGame, shippedArena } from '../../agents/games/registry.js';
 import type { Arena } from '../../core/arena.js';
-import { InputError, messageOf } from '../../core/errors.js';
+import { InputError, refuse } from '../../core/errors.js';
 import { importUserModule } from '../../core/node/user-module.js';
 import { isLearned, isLearnedPath, learnedIds } from './learned-names.js';
 
@@ -38,9 +38,7 @@ const manifestSchema = z.strictObject({
 export async function importGame(source: string): Promise<{ game?: Game; bare?: Arena }> {
   const path = resolve(source);
   if (!existsSync(path)) throw new InputError(`There is no arena at ${path}.`);
-  const module = await importUserModule(path).catch((error: unknown) => {
-    throw new InputError(`The arena ${path} does not load: ${messageOf(error)}`);
-  });
+  const module = await importUserModule(path).catch(refuse(`The arena ${path} does not load`));
   const exported = Object(module.default);
   if (!exported.versions || exported.create) return { bare: exported };
   const [issue] = manifestSchema.safeParse(exported).error?.issues ?? [];

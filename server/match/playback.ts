@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import type { Arena, Rules, Setup, Simulation } from '../../core/arena.js';
 import { layOut } from '../../core/layout.js';
 import { arenaIds } from '../../agents/games/registry.js';
-import { InputError, messageOf, unknownName } from '../../core/errors.js';
+import { InputError, refuse, unknownName } from '../../core/errors.js';
 import { parseOptions } from '../../core/options.js';
 import { learnedIds } from './learned-names.js';
 import { loadArena } from './load-arena.js';
@@ -18,10 +18,7 @@ export async function readReplay(file: string): Promise<Replay> {
     throw new InputError(`${file} is a folder. Give one replay, or see all of a tournament's with "touchline report".`);
   if (found.size > MAX_REPLAY_BYTES)
     throw new InputError(`${file} is larger than any replay (${MAX_REPLAY_BYTES} bytes).`);
-  const bytes = await readFile(file).catch((error: unknown) => {
-    throw new InputError(`Cannot read ${file}: ${messageOf(error)}`);
-  });
-  return decodeReplay(bytes, file);
+  return decodeReplay(await readFile(file).catch(refuse(`Cannot read ${file}`)), file);
 }
 
 /** A replay, ready to be simulated again. */
@@ -49,13 +46,9 @@ async function matchArena({ result: { arena: id } }: Replay, source?: string): P
   return loadArena(source ?? id, id);
 }
 
-export async function openPlayback(
-  replay: Replay,
-  arenaSource?: string,
-  episodeArena = matchesOnly,
-): Promise<Playback> {
+export async function openPlayback(replay: Replay, source?: string, episodeArena = matchesOnly): Promise<Playback> {
   const { arena: id, seed } = replay.result;
-  const arena = await (replay.episode ? episodeArena : matchArena)(replay, arenaSource);
+  const arena = await (replay.episode ? episodeArena : matchArena)(replay, source);
   if (arena.id !== id) throw new InputError(`The replay is of ${id}, not of ${arena.id}.`);
 
   const options = parseOptions(arena.options, replay.options, id);
@@ -110,10 +103,10 @@ export interface Verification {
 /** Simulates a replay again, and compares hashes, score and stats with those that it claims. */
 export async function verifyReplay(
   replay: Replay,
-  arenaSource?: string,
+  source?: string,
   episodeArena?: EpisodeArena,
 ): Promise<Verification> {
-  const playback = await openPlayback(replay, arenaSource, episodeArena);
+  const playback = await openPlayback(replay, source, episodeArena);
   let verdict!: Verification;
   for await (const moment of moments(playback)) {
     if (moment.recorder.steps < replay.steps) continue;
@@ -138,12 +131,8 @@ function findProblem({ replay, rules }: Playback, { simulation, recorder }: Play
  * For showing and exporting, where a replay that does not verify would pass off another match as its own. Its `moments`
  * then throw in place of the last one, so it need be simulated only once.
  */
-export async function openVerifying(
-  file: string,
-  arenaSource?: string,
-  episodeArena?: EpisodeArena,
-): Promise<Playback> {
-  const playback = await openPlayback(await readReplay(file), arenaSource, episodeArena);
+export async function openVerifying(file: string, source?: string, episodeArena?: EpisodeArena): Promise<Playback> {
+  const playback = await openPlayback(await readReplay(file), source, episodeArena);
   const checkEnd = (end: PlaybackStep): void => {
     const problem = findProblem(playback, end);
     if (problem) throw new InputError(`${file} does not verify: ${problem}.`);

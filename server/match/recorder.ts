@@ -1,7 +1,8 @@
-import { createHash } from 'node:crypto';
+import { contentHash } from '../../agents/onnx/fit.js';
 import { ActionCodec } from '../../core/action-codec.js';
 import type { Rules, Setup, Simulation } from '../../core/arena.js';
 import { layOut } from '../../core/layout.js';
+import { bytesOf } from '../../core/message-pack.js';
 import type { Replay } from './replay.js';
 import { winnerOf, type TeamResult } from './result.js';
 
@@ -12,8 +13,9 @@ export const STEPS_PER_CHECKPOINT = 100;
 export class ReplayRecorder {
   readonly checkpoints: string[] = [];
   steps = 0;
+  /** Those of the last step, as the simulation got them. */
+  readonly actions: Float32Array;
   private readonly codec: ActionCodec;
-  private readonly applied: Float32Array;
   private buffer: Int16Array;
 
   constructor(
@@ -23,17 +25,8 @@ export class ReplayRecorder {
   ) {
     const players = rules.teams.reduce((sum, count) => sum + count);
     this.codec = new ActionCodec(layOut(rules.action), players);
-    this.applied = new Float32Array(this.codec.size);
+    this.actions = new Float32Array(this.codec.size);
     this.buffer = recorded ?? new Int16Array(this.codec.size * Math.min(rules.maxSteps, 2048));
-  }
-
-  /** The actions of the last step, as the simulation got them. */
-  get actions(): Float32Array {
-    return this.applied;
-  }
-
-  get codes(): Int16Array {
-    return this.buffer.subarray(0, this.steps * this.codec.size);
   }
 
   record(actions: Float32Array): void | Promise<void> {
@@ -49,8 +42,8 @@ export class ReplayRecorder {
 
   playNext(): void | Promise<void> {
     if (this.steps % STEPS_PER_CHECKPOINT === 0) this.checkpoints.push(this.simulation.hash());
-    this.codec.decode(this.buffer, this.applied, this.steps++ * this.codec.size);
-    return this.simulation.step(this.applied);
+    this.codec.decode(this.buffer, this.actions, this.steps++ * this.codec.size);
+    return this.simulation.step(this.actions);
   }
 
   /** The game so far, with its result. */
@@ -59,18 +52,17 @@ export class ReplayRecorder {
     { options, seed, loadouts = [] }: Setup,
     sides: readonly Omit<TeamResult, 'stats'>[],
   ): Replay {
-    const { simulation, codes, steps, checkpoints } = this;
+    const { simulation, buffer, codec, steps, checkpoints } = this;
     const teams = sides.map((side, team) => ({ ...side, stats: simulation.stats(team) }));
     const score = [...simulation.score];
     const seconds = Number((steps * this.rules.stepSeconds).toFixed(6));
     const result = { arena, seed, score, winner: winnerOf(score, teams), seconds, hash: this.hash(), teams };
-    const actions = new Uint8Array(codes.buffer, 0, codes.byteLength);
+    const actions = bytesOf(buffer.subarray(0, steps * codec.size));
     return { options, loadouts: [...loadouts], steps, actions, checkpoints, result };
   }
 
   /** Names the whole course of the match so far. */
   hash(): string {
-    const states = [...this.checkpoints, this.simulation.hash()];
-    return createHash('sha256').update(states.join()).digest('hex').slice(0, 16);
+    return contentHash([...this.checkpoints, this.simulation.hash()].join());
   }
 }

@@ -1,16 +1,21 @@
+import { z } from 'zod';
 import { Forfeit, type Agent } from '../../agents/agent.js';
 
+const seconds = z.number().min(0);
+
 /** In seconds: CPU time for a local bot, and wall-clock time for one whose process we cannot see. */
-export interface TimeControl {
-  readonly startup: number;
+export const timeControlSchema = z.object({
+  startup: seconds,
   /** Free for each step. */
-  readonly step: number;
+  step: seconds,
   /** Pays for whatever steps take beyond that, over the whole match. */
-  readonly bank: number;
+  bank: seconds,
   /** The least bank of a bot that plays from a camera, and keeps no fields but `cameraKeeps`. */
-  readonly cameraBank?: number;
-  readonly cameraKeeps?: readonly string[];
-}
+  cameraBank: seconds.optional(),
+  cameraKeeps: z.array(z.string()).readonly().optional(),
+});
+
+export type TimeControl = Readonly<z.infer<typeof timeControlSchema>>;
 
 export const DEFAULT_TIME_CONTROL: TimeControl = { startup: 15, step: 0.1, bank: 10 };
 

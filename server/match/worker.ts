@@ -1,16 +1,11 @@
 // What a MatchPool's threads can do.
 import { pack } from '../../core/message-pack.js';
-import { playMatch, type PlayedMatch } from './play.js';
 import { openPlayback } from './playback.js';
 import { recordingOf } from './recording.js';
 import { decodeReplay } from './replay.js';
-import type { MatchSpec } from './spec.js';
 
 export { playLive } from './live.js';
-
-export default function play(spec: MatchSpec): Promise<PlayedMatch> {
-  return playMatch(spec);
-}
+export { playMatch as default } from './play.js';
 
 export async function record(job: {
   replay: Uint8Array;

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { launchSchema } from '../../agents/bundles/pack.js';
 import { packageFile } from '../../core/node/package-file.js';
 import type { PlayedMatch } from '../match/play.js';
+import { timeControlSchema } from '../match/time-control.js';
 
 export const PREFIX = 'touchline';
 /** Its name carries the version of all that is in this file. */
@@ -51,13 +52,7 @@ export const senderSchema = z.object({ executor: z.uuid(), version: z.string() }
 export const matchSchema = z.object({
   arena: z.string(),
   options: z.record(z.string(), z.unknown()),
-  timeControl: z.object({
-    startup: z.number().min(0),
-    step: z.number().min(0),
-    bank: z.number().min(0),
-    cameraBank: z.number().min(0).optional(),
-    cameraKeeps: z.array(z.string()).readonly().optional(),
-  }),
+  timeControl: timeControlSchema,
   seed: z.int().min(0),
   agents: z.array(entrantSchema),
 });

@@ -15,17 +15,12 @@ export async function resimulate(arena: Arena, body: Uint8Array<ArrayBuffer>): P
   );
   const setup = { options, loadouts, seed: result.seed };
   const rules = arena.rules(options);
-  const codec = new ActionCodec(
-    layOut(rules.action),
-    rules.teams.reduce((sum, count) => sum + count),
-  );
+  const players = rules.teams.reduce((sum, count) => sum + count);
+  const codec = new ActionCodec(layOut(rules.action), players);
   const [codes, applied] = [new Int16Array(new Uint8Array(actions).buffer), new Float32Array(codec.size)];
 
-  const view = viewOf(
-    arena,
-    setup,
-    result.teams.map(({ agent }) => agent),
-  );
+  const names = result.teams.map(({ agent }) => agent);
+  const view = viewOf(arena, setup, names);
   const simulation = arena.create(setup);
   try {
     const frames = [frameOf(view, simulation, 0, [])];

@@ -10,54 +10,33 @@ type Row = Record<string, string | number | undefined>;
 const csvOf = (rows: readonly Row[]): string =>
   stringify([...rows], { ...CSV_OPTIONS, header: true, bom: true, columns: [...new Set(rows.flatMap(Object.keys))] });
 
-export function standingsCsv(standings: readonly Standing[]): string {
-  return csvOf(
-    standings.map(
-      (
-        { agent, entrant: _entrant, marks, interval: [ratingLow, ratingHigh], nash, stats, fault, ...counts },
-        index,
-      ) => ({
-        place: index + 1,
-        agent,
-        ...marks,
-        ...counts,
-        ratingLow,
-        ratingHigh,
-        nashAverage: nash?.average,
-        nashWeight: nash?.weight,
-        ...stats,
-        fault,
-      }),
-    ),
-  );
+function standingRow(standing: Standing, index: number): Row {
+  const { agent, entrant: _entrant, marks, interval, nash, stats, fault, ...counts } = standing;
+  const ratings = {
+    ratingLow: interval[0],
+    ratingHigh: interval[1],
+    nashAverage: nash?.average,
+    nashWeight: nash?.weight,
+  };
+  return { place: index + 1, agent, ...marks, ...counts, ...ratings, ...stats, fault };
 }
 
-export function matchesCsv(matches: readonly StoredMatch[]): string {
-  return csvOf(
-    matches.map(
-      ({
-        result: {
-          teams: [home, away],
-          score,
-          winner,
-          seconds,
-          seed,
-          hash,
-        },
-        replayFile,
-      }) => ({
-        home: home.agent,
-        away: away.agent,
-        homeScore: score[0],
-        awayScore: score[1],
-        winner: winner === null ? 'draw' : ['home', 'away'][winner],
-        homeStatus: home.status,
-        awayStatus: away.status,
-        seconds,
-        seed,
-        hash,
-        replay: basename(replayFile),
-      }),
-    ),
-  );
+function matchRow({ result: { teams, score, winner, seconds, seed, hash }, replayFile }: StoredMatch): Row {
+  const [home, away] = teams;
+  return {
+    home: home.agent,
+    away: away.agent,
+    homeScore: score[0],
+    awayScore: score[1],
+    winner: winner === null ? 'draw' : ['home', 'away'][winner],
+    homeStatus: home.status,
+    awayStatus: away.status,
+    seconds,
+    seed,
+    hash,
+    replay: basename(replayFile),
+  };
 }
+
+export const standingsCsv = (standings: readonly Standing[]): string => csvOf(standings.map(standingRow));
+export const matchesCsv = (matches: readonly StoredMatch[]): string => csvOf(matches.map(matchRow));

@@ -3,8 +3,8 @@ import { randomBytes } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { RequestHandler, Response } from 'express';
 import { rateLimit } from 'express-rate-limit';
+import { ROLES } from './names.js';
 
-const ROLES = ['spectator', 'entrant', 'admin'] as const;
 const RATE = { windowMs: 10_000, admin: 10_000, others: 300 };
 
 /** Each may do all that those before it may. */

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { InputError, messageOf } from '../../core/errors.js';
+import { refuse } from '../../core/errors.js';
 
 const DEFAULT_PORT = 2567;
 const DEFAULT_HOST = '127.0.0.1';
@@ -25,12 +25,8 @@ export interface Listening {
 
 export async function listen({ port, host = DEFAULT_HOST }: Address): Promise<Listening> {
   const http = createServer();
-  const bind = (to: number): Promise<unknown> => once(http.listen(to, host), 'listening');
-  try {
-    await (port === undefined ? bind(DEFAULT_PORT).catch(() => bind(0)) : bind(port));
-  } catch (error) {
-    throw new InputError(`Cannot listen: ${messageOf(error)}`);
-  }
+  const bind = async (to: number): Promise<unknown> => once(http.listen(to, host), 'listening');
+  await (port === undefined ? bind(DEFAULT_PORT).catch(() => bind(0)) : bind(port)).catch(refuse('Cannot listen'));
   const bound = http.address() as AddressInfo;
   const urlOf = (name: string): string => `http://${name.includes(':') ? `[${name}]` : name}:${bound.port}`;
   const isEverywhere = ['0.0.0.0', '::'].includes(bound.address);

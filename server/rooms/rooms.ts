@@ -102,7 +102,7 @@ export class Rooms {
     });
   }
 
-  /** A player who is shown out counts as having left, and so forfeits at once. */
+  /** Closes the sockets of stored tokens that are not among these. Such a player has left, and so forfeits at once. */
   keepOnly(digests: ReadonlySet<string>): void {
     const rooms = [this.entrants, ...[...this.local.values()].map(({ room }) => room)];
     for (const client of rooms.flatMap(({ clients }) => [...clients])) {

@@ -5,9 +5,10 @@ import { InputError, isInputError, messageOf } from '../../core/errors.js';
 import { hidePaths } from '../../core/node/host-paths.js';
 import { packageFile } from '../../core/node/package-file.js';
 import { MAX_ASSET_BYTES } from '../match/assets.js';
-import type { JoinOptions, Lobby, NewMatch, OpenedMatch } from '../wire.js';
+import type { Lobby, NewMatch, OpenedMatch } from '../wire.js';
 import { Refusal, requireName, requireRole, type Caller } from './access.js';
 import { ENTRANTS_ROOM } from './names.js';
+import type { Rooms } from './rooms.js';
 import type { Shelved } from './shelf.js';
 
 const MAX_NAME_LENGTH = 200;
@@ -53,7 +54,7 @@ const joinOptions = z
 export interface Desk {
   lobby(): Promise<Lobby>;
   request(match: NewMatch, caller: Caller): Promise<OpenedMatch>;
-  reserveSeat(roomId: string, options: JoinOptions, digest?: string): Promise<unknown>;
+  readonly rooms: Pick<Rooms, 'reserveSeat'>;
   recording(id: string): Promise<Shelved>;
 }
 
@@ -87,7 +88,7 @@ export function roomRoutes(desk: Desk): Router {
     const options = bodyAs(joinOptions, body);
     const { name, role, digest } = requireRole(response, options.play || options.token ? 'entrant' : 'spectator');
     if (roomId === ENTRANTS_ROOM) requireName(response, options.name);
-    response.json(await desk.reserveSeat(roomId, role === 'admin' ? options : { ...options, name }, digest));
+    response.json(await desk.rooms.reserveSeat(roomId, role === 'admin' ? options : { ...options, name }, digest));
   });
   return router;
 }

@@ -8,7 +8,7 @@ import { loadArena } from '../match/load-arena.js';
 import type { PlayedMatch } from '../match/play.js';
 import { MatchPool } from '../match/pool.js';
 import type { MatchSpec } from '../match/spec.js';
-import type { JoinOptions, Lobby, MatchResult, NewMatch, OpenedMatch } from '../wire.js';
+import type { Lobby, MatchResult, NewMatch, OpenedMatch } from '../wire.js';
 import {
   gate,
   newToken,
@@ -63,6 +63,7 @@ interface Events {
 
 /** Hosts matches in rooms, and serves the spectator. */
 export class MatchServer extends EventEmitter<Events> implements Desk {
+  readonly url: string;
   readonly recordings = new Shelf();
   /** For more routes, which come behind the gate. */
   readonly router = Router();
@@ -78,16 +79,16 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
   private withdraw?: () => void;
   private readonly openedBy = new Map<string, number>();
   private readonly pool: MatchPool;
-  private rooms!: Rooms;
+  rooms!: Rooms;
   private closing = false;
 
   private constructor(
     readonly catalogue: Catalogue,
     private readonly options: ServeOptions,
     private readonly listening: Listening,
-    readonly url: string,
   ) {
     super();
+    this.url = options.publicUrl?.replace(/\/$/, '') ?? listening.url;
     this.pool = new MatchPool(options.workers);
     this.recorder = new Recorder(this.pool, catalogue.sources);
   }
@@ -95,12 +96,7 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
   static async start(options: ServeOptions = {}): Promise<MatchServer> {
     const catalogue = await Catalogue.of(options);
     const listening = await listen(options);
-    const server = new MatchServer(
-      catalogue,
-      options,
-      listening,
-      options.publicUrl?.replace(/\/$/, '') ?? listening.url,
-    );
+    const server = new MatchServer(catalogue, options, listening);
     await server.attach().catch((error: unknown) => {
       listening.http.close();
       throw error;
@@ -143,12 +139,8 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
 
   /** Plays a match in a room. Its remote bots are invited. */
   async play(spec: MatchSpec, realTime = false): Promise<PlayedMatch> {
-    const { match } = await this.open(
-      spec,
-      realTime,
-      spec.agents.map(() => 'invited'),
-    );
-    return match.finished;
+    const admissions = spec.agents.map((): Admission => 'invited');
+    return (await this.open(spec, realTime, admissions)).match.finished;
   }
 
   /** Opens a real-time match whose remote seats anyone may take. Returns its room. */
@@ -182,15 +174,6 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     }
   }
 
-  reserveSeat(roomId: string, options: JoinOptions, digest?: string): Promise<unknown> {
-    return this.rooms.reserveSeat(roomId, options, digest);
-  }
-
-  /** Closes the sockets that were opened with a stored token which is not among these. */
-  keepOnly(digests: ReadonlySet<string>): void {
-    this.rooms.keepOnly(digests);
-  }
-
   async recording(id: string): Promise<Shelved> {
     const shelved = this.recordings.get(id);
     if (shelved) return shelved;
@@ -216,8 +199,7 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     this.closing = true;
     const playing = this.matches.filter((match) => match.listing().state === 'playing');
     const ended = Promise.allSettled(playing.map(({ finished }) => finished));
-    const patience = new AbortController();
-    await Promise.race([ended, setTimeout(1000 * graceSeconds, undefined, patience)]).finally(() => patience.abort());
+    await Promise.race([ended, setTimeout(1000 * graceSeconds, undefined, { ref: false })]);
 
     const unfinished = this.matches;
     for (const match of unfinished) match.cancel('The server is shutting down.');

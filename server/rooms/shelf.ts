@@ -1,5 +1,6 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { basename, dirname } from 'node:path';
+import { contentHash } from '../../agents/onnx/fit.js';
 import type { MatchResult, RecordingListing } from '../wire.js';
 
 /** Each kind has its own share of the list, so that a tournament does not push out what people played. */
@@ -25,10 +26,7 @@ export const labelOf = ({ teams, score }: MatchResult): Label => ({
 
 /** The id of the recording of `TOURNAMENT/replays/FILE`. It is the same at every start, wherever the folder is moved. */
 export const recordingIdOf = (replayFile: string): string =>
-  createHash('sha256')
-    .update(`${basename(dirname(dirname(replayFile)))}/${basename(replayFile)}`)
-    .digest('hex')
-    .slice(0, 16);
+  contentHash(`${basename(dirname(dirname(replayFile)))}/${basename(replayFile)}`);
 
 /** The recordings that a server offers. It lists the latest. */
 export class Shelf {

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Logger } from 'pino';
 import { globSync } from 'tinyglobby';
+import { contentHash } from '../../agents/onnx/fit.js';
 import { replaceFile } from '../../core/node/replace-file.js';
 import { inMebibytes, MEBIBYTE } from '../../core/sizes.js';
 import { decodeReplay, MAX_REPLAY_BYTES } from '../match/replay.js';
@@ -58,7 +58,7 @@ export class Archive implements Keeper {
 
   /** A name may hold any character, so its folder goes by a digest. */
   private folderOf(name: string): string {
-    return join(this.folder, 'matches', name ? createHash('sha256').update(name).digest('hex').slice(0, 16) : 'owner');
+    return join(this.folder, 'matches', name ? contentHash(name) : 'owner');
   }
 
   private count(file: string, bytes: number): void {

@@ -100,15 +100,9 @@ export class Records {
 
   /** One that is there already keeps its place in the order. */
   putTournament({ id, arena, state, error, entry }: TournamentRecord): void {
-    const update = 'UPDATE SET state = excluded.state, error = excluded.error, entry = excluded.entry';
-    this.write(
-      `INSERT INTO tournaments VALUES (?, ?, ?, ?, ?) ON CONFLICT DO ${update}`,
-      id,
-      arena,
-      state,
-      error,
-      entry,
-    );
+    const upsert = `INSERT INTO tournaments VALUES (?, ?, ?, ?, ?)
+      ON CONFLICT DO UPDATE SET state = excluded.state, error = excluded.error, entry = excluded.entry`;
+    this.write(upsert, id, arena, state, error, entry);
   }
 
   /** Oldest first. */

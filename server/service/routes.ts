@@ -1,13 +1,13 @@
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
-import express, { Router } from 'express';
+import express from 'express';
 import { z } from 'zod';
 import { MAX_BUNDLE_BYTES } from '../../agents/bundles/limits.js';
 import { resultSeenBy } from '../match/result.js';
 import { Refusal, requireName, requireRole, type Caller } from '../rooms/access.js';
-import type { Catalogue } from '../rooms/catalogue.js';
 import { bodyAs, jsonBody } from '../rooms/routes.js';
-import { recordingIdOf, type Shelf } from '../rooms/shelf.js';
+import type { MatchServer } from '../rooms/server.js';
+import { recordingIdOf } from '../rooms/shelf.js';
 import { combine, tournamentKeys } from '../tournament/file.js';
 import { tableSeenBy } from '../tournament/standings.js';
 import type { Tournament } from '../tournament/tournament.js';
@@ -27,16 +27,14 @@ const listTournament = ({ entry: _entry, ...listing }: TournamentRecord): Tourna
 const owns = ({ name, role }: Caller, agent: string): boolean =>
   role === 'admin' || (role === 'entrant' && name === agent);
 
-export interface ServiceParts {
-  readonly catalogue: Catalogue;
-  readonly recordings: Shelf;
-  readonly records: Records;
-  readonly submissions: Submissions;
-  readonly league: League;
-}
-
-export function buildRoutes({ catalogue, records, submissions, league }: ServiceParts): Router {
-  const router = Router();
+/** The API of builds and tournaments. */
+export function addServiceRoutes(
+  server: MatchServer,
+  records: Records,
+  submissions: Submissions,
+  league: League,
+): void {
+  const { router, catalogue, recordings } = server;
   router.get('/api/builds', (_, response) => {
     requireRole(response, 'spectator');
     response.json({ builds: records.builds().map(listBuild) });
@@ -53,11 +51,7 @@ export function buildRoutes({ catalogue, records, submissions, league }: Service
     await league.updateLadder(build.arena);
     response.status(201).json(listBuild(build));
   });
-  return router;
-}
 
-export function tournamentRoutes({ league, recordings }: ServiceParts): Router {
-  const router = Router();
   router.get('/api/tournaments', (_, response) => {
     requireRole(response, 'spectator');
     response.json({ tournaments: league.records().map(listTournament) });
@@ -86,7 +80,6 @@ export function tournamentRoutes({ league, recordings }: ServiceParts): Router {
     if (!replay) throw new Refusal(404, 'There is no such replay.');
     response.type('application/octet-stream').end(replay);
   });
-  return router;
 }
 
 function reportFor(caller: Caller, record: TournamentRecord, tournament?: Tournament): TournamentReport {

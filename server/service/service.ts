@@ -8,7 +8,7 @@ import { Archive } from './archive.js';
 import { League } from './league.js';
 import { monitor } from './monitoring.js';
 import { Records } from './records.js';
-import { buildRoutes, tournamentRoutes } from './routes.js';
+import { addServiceRoutes } from './routes.js';
 import { Submissions } from './submissions.js';
 
 /** `token revoke` is another process, so only the database tells of it. */
@@ -49,12 +49,11 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   server.keeper = archive;
   const submissions = new Submissions(records, server);
   const league = new League({ records, submissions, server, log }, options.openExecutor);
-  const parts = { catalogue: server.catalogue, recordings: server.recordings, records, submissions, league };
-  server.router.use(buildRoutes(parts), tournamentRoutes(parts));
+  addServiceRoutes(server, records, submissions, league);
   server.hasLadder = true;
   monitor(server, log);
   league.start();
-  const tokenCheck = setInterval(() => server.keepOnly(records.digests()), CHECK_TOKENS_EVERY_MS);
+  const tokenCheck = setInterval(() => server.rooms.keepOnly(records.digests()), CHECK_TOKENS_EVERY_MS);
   log.info({ url: server.url, data: records.folder }, 'listening');
 
   return {

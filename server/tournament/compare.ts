@@ -47,6 +47,7 @@ async function playUntilDecided(plan: TournamentPlan, executor: Player, options:
     ...fixture,
     result: (await executor.play(specOf(plan, fixture))).result,
   });
+  const playInTurn = async ([home, away]: Fixture[]): Promise<Outcome[]> => [await play(home), await play(away)];
   const underWay: Promise<Outcome[]>[] = [];
   const outcomes: Outcome[] = [];
   const pairs = [0, 0, 0, 0, 0];
@@ -54,7 +55,7 @@ async function playUntilDecided(plan: TournamentPlan, executor: Player, options:
 
   for (let started = 0; outcomes.length < plan.games && verdictAt(llr, hypotheses) === 'undecided';) {
     while (underWay.length < executor.capacity && 2 * started < plan.games) {
-      const pair = playInTurn(draw.pair(0, 1, started++), play);
+      const pair = playInTurn(draw.pair(0, 1, started++));
       // Pairs beyond the deciding one are abandoned, errors and all.
       pair.catch(() => {});
       underWay.push(pair);
@@ -78,11 +79,6 @@ async function playUntilDecided(plan: TournamentPlan, executor: Player, options:
     standings,
   };
 }
-
-const playInTurn = async (
-  [home, away]: readonly Fixture[],
-  play: (fixture: Fixture) => Promise<Outcome>,
-): Promise<Outcome[]> => [await play(home), await play(away)];
 
 function hypothesesOf(given: Partial<Hypotheses>): Hypotheses {
   const usual = DEFAULT_HYPOTHESES;

@@ -7,11 +7,11 @@ import { InputError, unknownName } from '../../core/errors.js';
 import { packageFile } from '../../core/node/package-file.js';
 import { parseYaml, readYamlFile } from '../../core/node/yaml-file.js';
 import { mapping } from '../../core/options.js';
+import { timeControlSchema } from '../match/time-control.js';
 import type { TournamentRequest } from './plan.js';
 
 const options = z.record(z.string(), z.unknown());
 const names = z.preprocess((value) => [value].flat(), z.array(z.string()));
-const seconds = z.number().min(0);
 
 /** What a tournament's file and the server's API have in common. */
 export const tournamentKeys = {
@@ -30,13 +30,7 @@ export const tournamentKeys = {
 
 const schema = mapping({
   ...tournamentKeys,
-  timeControl: mapping({
-    startup: seconds,
-    step: seconds,
-    bank: seconds,
-    cameraBank: seconds,
-    cameraKeeps: z.array(z.string()).readonly(),
-  }).partial(),
+  timeControl: mapping(timeControlSchema.shape).partial(),
   out: z.string(),
   sandbox: z.boolean(),
 }).partial();

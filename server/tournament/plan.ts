@@ -8,12 +8,7 @@ import { InputError, unknownName } from '../../core/errors.js';
 import { parseOptions } from '../../core/options.js';
 import { withAssets } from '../match/assets.js';
 import { isArenaModule } from '../match/load-arena.js';
-import {
-  openLocalVenue,
-  type ConditionsRequest,
-  type MatchRequest,
-  type Venue,
-} from '../match/spec.js';
+import { openLocalVenue, type ConditionsRequest, type MatchRequest, type Venue } from '../match/spec.js';
 import type { DrawPlan } from './draw.js';
 import { resolveEntrants, type Refused } from './entrants.js';
 import { FORMATS, type FormatName } from './formats/registry.js';
@@ -101,10 +96,11 @@ export function planAmong(
     challengers,
     notEntered: [],
   };
+  const [size, matches, mostRounds] = [entrants.length, plannedMatches(plan), mostSwissRounds(entrants.length)];
   const rules: [holds: boolean, otherwise: string][] = [
     [seats.length === 2, `A tournament needs two sides, and ${arena.id} has ${seats.length}.`],
-    [agents.length > 0 && entrants.length >= 2, 'A tournament needs at least two bots.'],
-    [entrants.length <= MAX_ENTRANTS, `That is ${entrants.length} bots; a tournament has at most ${MAX_ENTRANTS}.`],
+    [agents.length > 0 && size >= 2, 'A tournament needs at least two bots.'],
+    [size <= MAX_ENTRANTS, `That is ${size} bots; a tournament has at most ${MAX_ENTRANTS}.`],
     [
       games >= 2 && games % 2 === 0,
       `Games are played as side-swapped pairs, so their number must be even, not ${games}.`,
@@ -113,13 +109,10 @@ export function planAmong(
     [format === 'gauntlet' || fullMarks === undefined, `Only a gauntlet gives grades ("fullMarks"), not a ${format}.`],
     [format === 'swiss' || regulations.rounds === undefined, `Only a Swiss has "rounds", not a ${format}.`],
     [
-      format !== 'swiss' || rounds <= mostSwissRounds(entrants.length),
-      `A Swiss of ${entrants.length} has at most ${mostSwissRounds(entrants.length)} rounds. For more, play a round robin.`,
+      format !== 'swiss' || rounds <= mostRounds,
+      `A Swiss of ${size} has at most ${mostRounds} rounds. For more, play a round robin.`,
     ],
-    [
-      plannedMatches(plan) <= MAX_MATCHES,
-      `That is ${plannedMatches(plan)} matches; a tournament has at most ${MAX_MATCHES}.`,
-    ],
+    [matches <= MAX_MATCHES, `That is ${matches} matches; a tournament has at most ${MAX_MATCHES}.`],
   ];
   const broken = rules.find(([holds]) => !holds);
   if (broken) throw new InputError(broken[1]);

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { UNKNOWN, type Digests, type Inputs } from '../../agents/inputs.js';
+import { contentHash } from '../../agents/onnx/fit.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import { InputError, isInputError } from '../../core/errors.js';
 import { makeFolder } from '../../core/node/make-folder.js';
@@ -104,10 +104,7 @@ export class ResultStore {
   /** Returns the match as stored: another process's if that was first, unless this one `replaces` it. It has its replay. */
   add(key: string, { result, replay }: PlayedMatch, replaces = false): StoredMatch {
     const names = result.teams.map(({ agent }) => basename(agent).replace(/\W+/g, '_').slice(-32));
-    const name = `${names.join('-v-')}-${createHash('sha256')
-      .update(key + result.hash)
-      .digest('hex')
-      .slice(0, 12)}.replay`;
+    const name = `${names.join('-v-')}-${contentHash(key + result.hash).slice(0, 12)}.replay`;
     return explained(this.folder, () => {
       const file = this.replayFile(name);
       replaceFile(file, replay, { flush: false, draft: `${file}.${process.pid}.partial` });

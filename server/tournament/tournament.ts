@@ -24,6 +24,7 @@ const mayBeMended = ({ seconds, teams }: MatchResult): boolean =>
 
 /** A plan, and as much of it as its folder shows to have been played. */
 export class Tournament {
+  isFinished = false;
   private readonly stored: Map<string, StoredMatch>;
   /** The keys of stored matches that are to be played again. */
   private readonly outdated = new Set<string>();
@@ -31,7 +32,6 @@ export class Tournament {
   private readonly rounds: Rounds;
   /** Those of the rounds so far. Later rounds may depend on their results. */
   private readonly drawn: (readonly Fixture[])[] = [];
-  private finished = false;
   private latestTable?: Table;
 
   private constructor(
@@ -69,10 +69,6 @@ export class Tournament {
     return new Tournament(plan, store);
   }
 
-  get isFinished(): boolean {
-    return this.finished;
-  }
-
   /** How many matches there will be, as far as is known. */
   get scheduled(): number {
     return Math.max(
@@ -90,7 +86,7 @@ export class Tournament {
     if (this.latestTable) return this.latestTable;
     const played = this.played();
     const table = tabulate(this.plan.entrants, played, this.plan.fullMarks ? gradesOf(this.plan, played) : this.marks);
-    return (this.latestTable = this.finished ? withNashAverages(table) : table);
+    return (this.latestTable = this.isFinished ? withNashAverages(table) : table);
   }
 
   /** Plays what is still to be played. */
@@ -110,7 +106,7 @@ export class Tournament {
     const play: Player['play'] = async (spec) => (signal?.throwIfAborted(), executor.play(spec));
     const entered = { ...this.plan, entrants: this.inputs.map(({ agent }) => agent) };
     try {
-      while (!this.finished && !signal?.aborted) {
+      while (!this.isFinished && !signal?.aborted) {
         const due = this.drawn.at(-1)!.filter(({ key }) => !this.stored.has(key));
         const round = playFixtures(entered, due, { capacity: executor.capacity, play }, ({ key }, played) => {
           if (signal?.aborted) return;
@@ -142,12 +138,12 @@ export class Tournament {
   /** Draws further rounds for as long as the last one is complete. */
   private advance(): void {
     this.latestTable = undefined;
-    while (!this.finished) {
+    while (!this.isFinished) {
       const round = this.drawn.at(-1) ?? [];
       const outcomes = this.playedOf(round);
       if (outcomes.length < round.length) return;
       const next = this.rounds.next(outcomes);
-      if (next.done) this.finished = true;
+      if (next.done) this.isFinished = true;
       else this.takeUp(next.value);
     }
   }

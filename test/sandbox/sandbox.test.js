@@ -7,12 +7,15 @@ import { describe, expect, test } from '@jest/globals';
 import { loadAgent } from '../../dist/agents/load.js';
 import { writeBuild } from '../../dist/agents/onnx/build.js';
 import { fitOf } from '../../dist/agents/onnx/fit.js';
-import { resolveSandboxed } from '../../dist/agents/sandbox/sandboxed.js';
+import { findAgent } from '../../dist/agents/resolve.js';
+import { sandboxed } from '../../dist/agents/sandbox/sandboxed.js';
 import { playMatch } from '../../dist/index.js';
 import { BATCH, exportOnnx, tf } from '../../dist/training/engine/index.js';
 import { COMMAND, fromRoot, scratchFolder, testNeeding, touchline } from '../support/cli.js';
 import { hasPython } from '../support/matches.js';
 import { against, botThat, hasSandbox, playSandboxed, refusal, sandboxTest, SEAT, SHELL_BOT } from './support.js';
+
+const resolveSandboxed = async (label, seat) => sandboxed(await findAgent(label, seat));
 
 const scratch = scratchFolder();
 const pythonSandboxTest = testNeeding('Python and bubblewrap', hasPython && hasSandbox);
