@@ -3,19 +3,21 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { ConditionsRequest } from '../server/match/spec.js';
 import type { TimeControl } from '../server/match/time-control.js';
 
-export function wholeNumber(min: number, max: number): (text: string) => number {
+/** Makes the parser of a flag that is a number. */
+export function numberWhere(holds: (value: number, text: string) => boolean, kind: string): (text: string) => number {
   return (text) => {
-    const value = /^\d+$/.test(text) ? Number(text) : NaN;
-    if (value >= min && value <= max) return value;
-    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+    if (text.trim() !== '' && holds(Number(text), text)) return Number(text);
+    throw new InvalidArgumentError(`Give a ${kind}.`);
   };
 }
 
-export function positiveNumber(text: string): number {
-  const value = Number(text);
-  if (value > 0 && Number.isFinite(value)) return value;
-  throw new InvalidArgumentError('Give a number above 0.');
-}
+export const wholeNumber = (min: number, max: number): ((text: string) => number) =>
+  numberWhere(
+    (value, text) => /^\d+$/.test(text) && value >= min && value <= max,
+    `whole number from ${min} to ${max}`,
+  );
+
+export const positiveNumber = numberWhere((value) => value > 0 && value < Infinity, 'number above 0');
 
 export function addSetting(text: string, earlier: Record<string, unknown>): Record<string, unknown> {
   const [, key, value] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(text) ?? [];

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { InputError, messageOf } from '../core/errors.js';
-import { addSetting, seedFlag, setFlag, wholeNumber } from './flags.js';
+import { addSetting, numberWhere, seedFlag, setFlag, wholeNumber } from './flags.js';
 import { report } from './output.js';
 import { withProgress } from './progress.js';
 
@@ -15,11 +15,7 @@ interface RecordFlags {
   set: Record<string, unknown>;
 }
 
-function share(text: string): number {
-  const value = text.trim() === '' ? NaN : Number(text);
-  if (value >= 0 && value <= 1) return value;
-  throw new InvalidArgumentError('Give a number from 0 to 1.');
-}
+const share = numberWhere((value) => value >= 0 && value <= 1, 'number from 0 to 1');
 
 export function addRecord(program: Command): void {
   program

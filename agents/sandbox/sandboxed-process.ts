@@ -1,10 +1,10 @@
+import { readdirSync } from 'node:fs';
 import { parse } from 'node:path';
 import { Forfeit } from '../agent.js';
 import type { Answer } from '../distant-agent.js';
-import { BotProcess, type AnswerChannel } from '../hosts/bot-process.js';
-import { footprintOf } from '../hosts/usage.js';
+import { BotProcess, HANDOVER_DESCRIPTOR, type AnswerChannel } from '../hosts/bot-process.js';
+import { footprintOf, readProc } from '../hosts/usage.js';
 import { inBubblewrap } from './bubblewrap.js';
-import { inheritedDescriptors } from './descriptors.js';
 import { LIMIT_NAMES, limitBehind, LIMITS, type Limit } from './limits.js';
 import type { Sandbox } from './sandbox.js';
 import { systemCallFilter } from './system-calls.js';
@@ -20,6 +20,19 @@ const environmentOf = ({ searchPath, pythonUserBase }: Sandbox): NodeJS.ProcessE
   // esbuild, which compiles TypeScript, would start a thread for each core.
   GOMAXPROCS: '1',
 });
+
+const CLOSE_ON_EXEC = 0o2000000;
+
+let inherited: number[] | undefined;
+
+/** What whoever started this process left open in it. Neither Node nor bubblewrap would keep those from a bot. */
+const inheritedDescriptors = (): number[] =>
+  (inherited ??= readdirSync('/proc/self/fd')
+    .map(Number)
+    .filter((descriptor) => {
+      const flags = /^flags:\s*(\d+)/m.exec(readProc(`self/fdinfo/${descriptor}`))?.[1];
+      return descriptor > HANDOVER_DESCRIPTOR && flags !== undefined && !(parseInt(flags, 8) & CLOSE_ON_EXEC);
+    }));
 
 /** A bot's process in a sandbox. It is killed as soon as it is seen over a limit. */
 export class SandboxedProcess extends BotProcess {

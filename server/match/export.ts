@@ -36,15 +36,9 @@ async function* stepsOf(playback: Playback): AsyncGenerator<Step> {
     const observations = new Float32Array(players * size);
     simulation.poses(poses);
     for (let player = 0; player < players; player++) simulation.observe(player, observations, player * size);
-    const seconds = Number((recorder.steps * rules.stepSeconds).toFixed(6));
-    previous = {
-      step: recorder.steps,
-      seconds,
-      score: [...simulation.score],
-      events: [...simulation.events],
-      poses,
-      observations,
-    };
+    const step = recorder.steps;
+    const seconds = Number((step * rules.stepSeconds).toFixed(6));
+    previous = { step, seconds, score: [...simulation.score], events: [...simulation.events], poses, observations };
   }
   yield previous!;
 }

@@ -92,14 +92,8 @@ async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: Pl
       ...(fault && { message: `${spec.agents[team].label}: ${shareable(fault.message, spec.agents[team])}` }),
     }));
     const { result, ...replay } = recorder.replayOf(arena.id, setup, teams);
-    return {
-      result,
-      replay: encodeReplay({
-        ...replay,
-        ...(intents.length > 0 && { intents }),
-        result: resultSeenBy(result) as Replay['result'],
-      }),
-    };
+    const shared = { ...replay, ...(intents.length > 0 && { intents }), result: resultSeenBy(result) };
+    return { result, replay: encodeReplay(shared as Replay) };
   } finally {
     simulation.dispose();
   }

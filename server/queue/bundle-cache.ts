@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Redis } from 'ioredis';
@@ -24,7 +25,6 @@ export class BundleCache {
   private readonly root = temporaryFolder('touchline-worker-');
   /** By hash, with the least recently used first. */
   private readonly entries = new Map<string, Cached>();
-  private foldersMade = 0;
 
   constructor(private readonly redis: Redis) {}
 
@@ -48,11 +48,7 @@ export class BundleCache {
   }
 
   private take(hash: string): Cached {
-    const entry = this.entries.get(hash) ?? {
-      folder: join(this.root.path, String(this.foldersMade++)),
-      bytes: 0,
-      users: 0,
-    };
+    const entry = this.entries.get(hash) ?? { folder: join(this.root.path, randomUUID()), bytes: 0, users: 0 };
     this.entries.delete(hash);
     this.entries.set(hash, entry);
     entry.users++;

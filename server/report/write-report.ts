@@ -4,7 +4,7 @@ import { messageOf } from '../../core/errors.js';
 import { replayBody } from '../match/replay.js';
 import { headlineOf, resultSeenBy, type MatchResult } from '../match/result.js';
 import type { Fixture } from '../tournament/draw.js';
-import { tableSeenBy } from '../tournament/standings.js';
+import { tableSeenBy, verdictOf } from '../tournament/standings.js';
 import type { StoredMatch } from '../tournament/store.js';
 import type { Tournament } from '../tournament/tournament.js';
 import type { ReportParts } from '../wire.js';
@@ -81,16 +81,9 @@ function dossierOf(
   const matches = own.map((match) => {
     const { entrants, result } = played[match];
     const side = entrants.indexOf(entrant);
-    const { status } = result.teams[side];
-    const outcome = result.winner === null ? 'drawn' : result.winner === side ? 'won' : 'lost';
-    return {
-      match,
-      side,
-      opponent: result.teams[1 - side].agent,
-      score: [result.score[side], result.score[1 - side]],
-      outcome,
-      status,
-    } as const;
+    const [{ status }, opponent] = [result.teams[side], result.teams[1 - side].agent];
+    const score = [result.score[side], result.score[1 - side]] as const;
+    return { match, side, opponent, score, outcome: verdictOf(result.winner, side), status };
   });
 
   const notes = [];

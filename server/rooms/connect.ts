@@ -57,9 +57,8 @@ async function playSeat(server: ServerClient, roomId: string, agent: string, joi
 
   let log: string | undefined;
   try {
-    await (
-      await visit()
-    ).over;
+    const { over } = await visit();
+    await over;
     while (!ending) await (await retry(() => visit().catch(fetchEnding)))?.over;
   } finally {
     log = await respondent.close();

@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { Room, type Client } from '@colyseus/core';
 import { InputError } from '../../core/errors.js';
 import { pack } from '../../core/message-pack.js';
@@ -9,7 +10,8 @@ export class EntrantsRoom extends Room {
   override maxClients = 1000;
   override maxMessagesPerSecond = 20;
   private readonly present = new Map<string, Client>();
-  private readonly expected = new Set<{ name: string; greet(client: Client): void }>();
+  /** Emits `remote:NAME`, with its client. */
+  private readonly arrivals = new EventEmitter().setMaxListeners(0);
 
   get names(): string[] {
     return [...this.present.keys()];
@@ -20,29 +22,23 @@ export class EntrantsRoom extends Room {
     if (this.present.has(name)) throw new InputError(`A bot named "${name}" is already connected.`);
     this.present.set(name, client);
     client.userData = name;
-    for (const waiter of this.expected) if (waiter.name === name) waiter.greet(client);
+    this.arrivals.emit(`remote:${name}`, client);
   }
 
   override onLeave(client: Client): void {
     this.present.delete(client.userData);
   }
 
-  arrival(name: string): Promise<void> {
-    let stop: () => void;
-    return new Promise<void>((resolve) => (stop = this.whenPresent(name, () => resolve()))).then(() => stop());
+  async arrival(name: string): Promise<void> {
+    if (!this.present.has(name)) await once(this.arrivals, `remote:${name}`);
   }
 
   /** The invitation stands until `over` settles, so a bot that is late or has dropped still gets it. */
   invite(name: string, invitation: ServerMessages['invitation'], over: Promise<unknown>): void {
-    const stop = this.whenPresent(name, (client) => client.sendBytes('invitation', pack(invitation)));
+    const greet = (client?: Client): void => client?.sendBytes('invitation', pack(invitation));
+    const stop = (): unknown => this.arrivals.off(`remote:${name}`, greet);
+    greet(this.present.get(name));
+    this.arrivals.on(`remote:${name}`, greet);
     over.then(stop, stop);
-  }
-
-  private whenPresent(name: string, greet: (client: Client) => void): () => void {
-    const waiter = { name, greet };
-    const client = this.present.get(name);
-    if (client) greet(client);
-    this.expected.add(waiter);
-    return () => void this.expected.delete(waiter);
   }
 }

@@ -135,8 +135,11 @@ export function tableSeenBy(table: Table, isOwn: (agent: string) => boolean = ()
   return { ...table, standings };
 }
 
+export const verdictOf = (winner: number | null, side: number): keyof WinRecord =>
+  winner === null ? 'drawn' : winner === side ? 'won' : 'lost';
+
 function credit(standing: Standing, tally: WinRecord, { score, winner, teams }: MatchResult, side: number): void {
-  const verdict = winner === null ? 'drawn' : winner === side ? 'won' : 'lost';
+  const verdict = verdictOf(winner, side);
   const { status, message, stats } = teams[side];
   standing.played++;
   standing[verdict]++;

@@ -52,13 +52,9 @@ export class Tournament {
   static create(plan: TournamentPlan, folder: string, { retryCrashes = true, reuse = false } = {}): Tournament {
     const inputs = plan.entrants.map((agent) => new Inputs(agent, folder));
     const [store, revised] = ResultStore.create(folder, plan, inputs, reuse);
-    return new Tournament(
-      revised,
-      store,
-      inputs,
-      (result, labels) =>
-        result.teams.some(({ agent }, side) => agent !== labels[side]) || (retryCrashes && mayBeMended(result)),
-    );
+    const isOutdated = (result: MatchResult, labels: readonly string[]): boolean =>
+      result.teams.some(({ agent }, side) => agent !== labels[side]) || (retryCrashes && mayBeMended(result));
+    return new Tournament(revised, store, inputs, isOutdated);
   }
 
   /** The tournament that was last run in a folder. */
