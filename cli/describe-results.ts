@@ -13,13 +13,13 @@ export const describeLog = (agent: string, log: string): string =>
   `${agent} last printed:\n${indent(log.trimEnd().split('\n').slice(-LOG_LINES).join('\n'))}`;
 
 export function describeMatch({ arena, seed, score, winner, seconds, hash, teams }: MatchResult): string {
-  const names = Object.keys(teams[0].stats);
+  const names = [...new Set(teams.flatMap(({ stats }) => Object.keys(stats)))];
   const figure = (value: number): number => Number(value.toFixed(1));
   const rows = teams.map(({ agent, status, stats }, team) => [
     agent,
     status,
     score[team],
-    ...names.map((name) => figure(stats[name])),
+    ...names.map((name) => figure(stats[name] ?? 0)),
   ]);
   const verdict = teams.length === 1 ? 'Over' : winner === null ? 'Drawn' : `${teams[winner].agent} wins`;
   return [

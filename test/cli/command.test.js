@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { describeMatch } from '../../dist/cli/describe-results.js';
 import { scratchFolder, touchline } from '../support/cli.js';
 
 const scratch = scratchFolder();
@@ -66,4 +67,9 @@ test('arenas and bots can be listed and described', async () => {
   const { json } = await run('arena describe hockey --set players=3 --json');
   expect(json.teams).toEqual([3, 3]);
   expect(json.observation.fields.at(-1)).toMatchObject({ name: 'opponents', shape: [3, 6] });
+});
+
+test("a match's table has the stats of every side", () => {
+  const teams = [{ saves: 2 }, { shots: 3 }].map((stats, team) => ({ agent: `bot${team}`, status: 'ok', stats }));
+  expect(describeMatch({ score: [0, 0], winner: null, teams })).toMatch(/saves +shots\nbot0 .* 2 +0\nbot1 .* 0 +3\n/);
 });
