@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import type { ActionLayout } from '../core/layout.js';
-import { clamp } from '../core/math/scalar.js';
+import { clamp } from '../core/math/index.js';
 import { describeUnknown } from '../core/errors.js';
 import { Forfeit } from './agent.js';
 

@@ -1,6 +1,6 @@
 import type { Arena, Options } from '../core/arena.js';
 import { layOut, type Layout } from '../core/layout.js';
-import { deriveSeed } from '../core/math/random.js';
+import { deriveSeed } from '../core/math/index.js';
 import type { LevelLayout, Seat } from './agent.js';
 import { levelsOf } from './games/registry.js';
 

@@ -1,7 +1,5 @@
 // Parts that many scenes draw.
-import { Quat } from './math/quat.js';
-import { cos, sin } from './math/trig.js';
-import { Vec3 } from './math/vec3.js';
+import { cos, Quat, sin, Vec3 } from './math/index.js';
 import type { Capsule } from './physics/spatial-parts.js';
 import type { GroundPoint, Quaternion, Shape } from './scene.js';
 

@@ -1,7 +1,5 @@
 import { POSE } from '../core/bodies/humanoid/skeleton.js';
-import { Quat } from '../core/math/quat.js';
-import { clamp, length2 } from '../core/math/scalar.js';
-import type { Numbers } from '../core/math/vec3.js';
+import { clamp, length2, Quat, type Numbers } from '../core/math/index.js';
 import { accumulate } from './geometry.js';
 import { mean } from './series.js';
 

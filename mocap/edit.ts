@@ -2,8 +2,7 @@
 import { headingOf } from '../core/bodies/humanoid/heading.js';
 import { lowestPoint } from '../core/bodies/humanoid/kinematics.js';
 import { JOINTS, POSE } from '../core/bodies/humanoid/skeleton.js';
-import { Quat } from '../core/math/quat.js';
-import { Vec3 } from '../core/math/vec3.js';
+import { Quat, Vec3 } from '../core/math/index.js';
 import { InputError } from '../core/errors.js';
 import { blendPoses, clipSeconds, frameCount, framePose, poseAt, posesOf, type Clip } from './clip.js';
 import { framesOf } from './retarget/body.js';

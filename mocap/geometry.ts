@@ -1,6 +1,5 @@
 // Small sums over posed skeletons. Each returns a new value, which the caller may change.
-import { Quat } from '../core/math/quat.js';
-import { Vec3 } from '../core/math/vec3.js';
+import { Quat, Vec3 } from '../core/math/index.js';
 import { POSE_SIZE } from '../core/scene.js';
 
 /** Every joint's position and quaternion in the world at one moment, `POSE_SIZE` numbers each. */

@@ -1,8 +1,7 @@
 // A scene in which a file's own skeleton moves beside the body that it was retargeted to.
 import { headingOf } from '../core/bodies/humanoid/heading.js';
 import { FRAMES_SIZE } from '../core/bodies/humanoid/kinematics.js';
-import { Quat } from '../core/math/quat.js';
-import { Vec3 } from '../core/math/vec3.js';
+import { Quat, Vec3 } from '../core/math/index.js';
 import { studioScene } from '../core/bodies/humanoid/studio.js';
 import { POSE_SIZE, type Scene, type SceneBody, type Shape } from '../core/scene.js';
 import { framePose } from './clip.js';

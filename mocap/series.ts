@@ -1,5 +1,5 @@
 // Statistics and filters for a quantity that has one value in each frame.
-import { clamp } from '../core/math/scalar.js';
+import { clamp } from '../core/math/index.js';
 
 export const mean = (values: readonly number[]): number =>
   values.reduce((sum, value) => sum + value, 0) / Math.max(1, values.length);

@@ -1,6 +1,6 @@
 // The process that a JavaScript or TypeScript bot runs in. Its argument is the bot's file.
 import { dirname, resolve } from 'node:path';
-import { Random } from '../../core/math/random.js';
+import { Random } from '../../core/math/index.js';
 import { keepJournal } from '../../core/node/journal.js';
 import { importUserModule } from '../../core/node/user-module.js';
 import { Forfeit, type Agent, type Seat } from '../agent.js';

@@ -1,7 +1,7 @@
 import type { Camera } from '../../core/camera/settings.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import { rangesOf, type ActionLayout } from '../../core/layout.js';
-import { clamp } from '../../core/math/scalar.js';
+import { clamp } from '../../core/math/index.js';
 import { Forfeit, withCamera, type Layers, type Seat } from '../agent.js';
 import { defaultLayers, levelsOf, loadPart } from '../games/registry.js';
 import type { Controller } from './level.js';

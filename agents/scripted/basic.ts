@@ -1,6 +1,6 @@
 // The bots that every arena has.
 import { rangesOf } from '../../core/layout.js';
-import { Random } from '../../core/math/random.js';
+import { Random } from '../../core/math/index.js';
 import type { AgentFactory } from '../agent.js';
 
 export const idle: AgentFactory = () => ({ act() {} });

@@ -1,5 +1,4 @@
-import { approach, length2 } from '../math/scalar.js';
-import { cos, sin } from '../math/trig.js';
+import { approach, cos, length2, sin } from '../math/index.js';
 import type { PlanarBody, PlanarWorld } from '../physics/planar-world.js';
 import { CONTROL, KART_OUTLINE, turnRadius, type KartModel } from './kart-model.js';
 

@@ -1,5 +1,5 @@
 // What karts throw and drop, after SuperTuxKart. Missiles are points with a radius, and no part of the physics world.
-import { approach, clamp, length2 } from '../math/scalar.js';
+import { approach, clamp, length2 } from '../math/index.js';
 import type { Walls } from '../physics/planar-world.js';
 import { POSE_SIZE, type SceneBody, type Shape } from '../scene.js';
 import { placeOrSink } from '../scenery.js';

@@ -1,5 +1,5 @@
 // Things that lie on the floor for karts to drive over.
-import { length2 } from '../math/scalar.js';
+import { length2 } from '../math/index.js';
 import { POSE_SIZE, type SceneBody, type Shape } from '../scene.js';
 import { placeOrSink } from '../scenery.js';
 import type { Kart } from './kart.js';

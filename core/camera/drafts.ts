@@ -1,8 +1,6 @@
 // Each kind of shape as convex polygons, at several levels of detail.
 import earcut from 'earcut';
-import { clamp, length2 } from '../math/scalar.js';
-import { cos, sin } from '../math/trig.js';
-import { Vec3 } from '../math/vec3.js';
+import { clamp, cos, length2, sin, Vec3 } from '../math/index.js';
 import type { Geometry, GroundPoint, Vector3 } from '../scene.js';
 
 export interface Polygons {

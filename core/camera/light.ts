@@ -1,5 +1,4 @@
-import { deriveSeed, Random } from '../math/random.js';
-import { Vec3 } from '../math/vec3.js';
+import { deriveSeed, Random, Vec3 } from '../math/index.js';
 import type { Colour } from './model.js';
 
 /** The spectator's sun, so that a person and a policy see the same sides lit. */

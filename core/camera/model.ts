@@ -1,6 +1,5 @@
 // A scene, made ready to draw: flat arrays of polygons, with spheres to cull them by.
-import { Quat } from '../math/quat.js';
-import { Vec3 } from '../math/vec3.js';
+import { Quat, Vec3 } from '../math/index.js';
 import type { Finish, Scene, Shape } from '../scene.js';
 import { piecesOf, type Polygons } from './drafts.js';
 

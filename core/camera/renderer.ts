@@ -1,6 +1,4 @@
-import { Quat } from '../math/quat.js';
-import { length2 } from '../math/scalar.js';
-import { Vec3 } from '../math/vec3.js';
+import { length2, Quat, Vec3 } from '../math/index.js';
 import { POSE_SIZE } from '../scene.js';
 import { lit, type Light } from './light.js';
 import type { Cluster, Mesh, RasterScene, Part, Sphere } from './model.js';

@@ -1,6 +1,4 @@
-import { Quat } from '../math/quat.js';
-import { atan2, cos, sin } from '../math/trig.js';
-import { Vec3 } from '../math/vec3.js';
+import { atan2, cos, Quat, sin, Vec3 } from '../math/index.js';
 import { POSE_SIZE, type Scene } from '../scene.js';
 import type { Camera } from './settings.js';
 

@@ -1,6 +1,5 @@
 import RAPIER from '@dimforge/rapier2d-deterministic-compat';
-import { length2, wrapAngle } from '../math/scalar.js';
-import { cos, sin } from '../math/trig.js';
+import { cos, length2, sin, wrapAngle } from '../math/index.js';
 import { POSE_SIZE } from '../scene.js';
 import { stopRapiersClock } from './stop-clock.js';
 

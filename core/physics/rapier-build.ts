@@ -1,7 +1,6 @@
 // One of Rapier's three-dimensional builds. They share an API, and each has a memory of its own.
 import type RAPIER from '@dimforge/rapier3d-deterministic-compat';
-import { Quat } from '../math/quat.js';
-import { Vec3 } from '../math/vec3.js';
+import { Quat, Vec3 } from '../math/index.js';
 import type { Capsule, JointSpec, Surface } from './spatial-parts.js';
 import { stopRapiersClock } from './stop-clock.js';
 

@@ -1,6 +1,5 @@
 // What a SpatialWorld is built from, as plain data.
-import type { Axis, Quat } from '../math/quat.js';
-import type { Vec3 } from '../math/vec3.js';
+import type { Axis, Quat, Vec3 } from '../math/index.js';
 
 export interface SolverSettings {
   readonly stepSeconds: number;

@@ -1,8 +1,7 @@
 // Rapier in three dimensions. Whatever runs at each step goes through its raw sets, since its classes allocate.
 import type RAPIER from '@dimforge/rapier3d-deterministic-compat';
 import { InputError } from '../errors.js';
-import type { Axis, Quat } from '../math/quat.js';
-import { Vec3 } from '../math/vec3.js';
+import { Vec3, type Axis, type Quat } from '../math/index.js';
 import { FIRST_TURN, UP, type RapierBuild } from './rapier-build.js';
 import type { BodySpec, Capsule, JointSpec, SolverSettings, Surface } from './spatial-parts.js';
 

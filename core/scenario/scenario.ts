@@ -1,7 +1,7 @@
 // A scenario is an option of its arena, so it goes wherever a match goes: to workers, rooms, bots and replays.
 import type { Arena, Options, Setup, Simulation } from '../arena.js';
 import { assetOf, type Asset } from '../asset.js';
-import { deriveSeed, MAX_SEED, Random } from '../math/random.js';
+import { deriveSeed, MAX_SEED, Random } from '../math/index.js';
 import { ballOf, problemOf, scenarioSchema, TIME, type Ranges, type Scenario } from './schema.js';
 import type { Placement, Staging } from './staging.js';
 

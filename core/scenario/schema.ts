@@ -2,8 +2,7 @@
 import { z } from 'zod';
 import type { Options } from '../arena.js';
 import { describeUnknown } from '../errors.js';
-import { length2 } from '../math/scalar.js';
-import { cos } from '../math/trig.js';
+import { cos, length2 } from '../math/index.js';
 import { mapping } from '../options.js';
 import type { Footprint, Placement, Staging } from './staging.js';
 

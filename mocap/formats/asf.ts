@@ -1,6 +1,5 @@
 // Acclaim Skeleton File, version 1.10. A bone runs from the end of its parent, so each becomes a joint at that point.
-import { Quat } from '../../core/math/quat.js';
-import { Vec3 } from '../../core/math/vec3.js';
+import { Quat, Vec3 } from '../../core/math/index.js';
 import { axisNamed, DEGREE, LIMITS, TOO_MANY_JOINTS, type Channel, type SourceJoint } from './motion.js';
 import { quote, Scanner } from './scanner.js';
 

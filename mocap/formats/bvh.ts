@@ -1,5 +1,5 @@
 // Biovision Hierarchy: a tree of joints, and then one row of numbers for each frame.
-import { Vec3 } from '../../core/math/vec3.js';
+import { Vec3 } from '../../core/math/index.js';
 import { axisNamed, DEGREE, LIMITS, sizeProblem, TOO_MANY_JOINTS } from './motion.js';
 import type { Channel, Motion, SourceJoint } from './motion.js';
 import { quote, Scanner } from './scanner.js';

@@ -1,6 +1,5 @@
 // A motion file as it was written, in its own units and axes, whichever format it came in.
-import type { Axis, Quat } from '../../core/math/quat.js';
-import type { Vec3 } from '../../core/math/vec3.js';
+import type { Axis, Quat, Vec3 } from '../../core/math/index.js';
 import { InputError } from '../../core/errors.js';
 
 export const LIMITS = { bytes: 200e6, values: 50e6, joints: 512, seconds: 1200, minFps: 1, maxFps: 2000 } as const;

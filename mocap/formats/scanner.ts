@@ -1,4 +1,4 @@
-import type { Numbers } from '../../core/math/vec3.js';
+import type { Numbers } from '../../core/math/index.js';
 import type { InputError } from '../../core/errors.js';
 import { errorAt } from './motion.js';
 

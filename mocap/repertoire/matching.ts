@@ -1,8 +1,7 @@
 // Motion matching: of all short pieces of some clips, the one that best carries on from a pose at a wanted pace.
 import { asFaced, headingOf } from '../../core/bodies/humanoid/heading.js';
 import { bodyIndex } from '../../core/bodies/humanoid/skeleton.js';
-import { wrapAngle } from '../../core/math/scalar.js';
-import { Vec3 } from '../../core/math/vec3.js';
+import { Vec3, wrapAngle } from '../../core/math/index.js';
 import { CLIP_FPS, posesOf, type Clip } from '../clip.js';
 import { positionOf, travel, type Frames } from '../geometry.js';
 import { bothSides, framesOf } from '../retarget/body.js';

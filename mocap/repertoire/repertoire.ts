@@ -1,6 +1,5 @@
 // Long sequences of starts, runs, turns and stops, stitched from short clips.
-import type { Random } from '../../core/math/random.js';
-import { approach, clamp, length2 } from '../../core/math/scalar.js';
+import { approach, clamp, length2, type Random } from '../../core/math/index.js';
 import { CLIP_FPS, measureClip, type Clip } from '../clip.js';
 import { bend, mirror, retime, stitch, trim } from '../edit.js';
 import { ADVANCE, BLEND, Matcher, piecesOf, type Piece } from './matching.js';

@@ -1,8 +1,7 @@
 // Which clips a body can follow on flat, empty ground, and which of those are only ways of getting about.
 import { lowestPoint, lowestPointOf } from '../../core/bodies/humanoid/kinematics.js';
 import { BODIES } from '../../core/bodies/humanoid/skeleton.js';
-import { length2 } from '../../core/math/scalar.js';
-import { Vec3 } from '../../core/math/vec3.js';
+import { length2, Vec3 } from '../../core/math/index.js';
 import { posesOf, type Clip } from '../clip.js';
 import { positionOf, rotationOf, span, travel, type Frames } from '../geometry.js';
 import { teleport } from '../oddities.js';

@@ -2,7 +2,7 @@
 import { lowestPoint } from '../../core/bodies/humanoid/kinematics.js';
 import { standingPose } from '../../core/bodies/humanoid/poses.js';
 import { jointIndex, POSE } from '../../core/bodies/humanoid/skeleton.js';
-import { Vec3 } from '../../core/math/vec3.js';
+import { Vec3 } from '../../core/math/index.js';
 import { CLIP_FPS, type Clip } from '../clip.js';
 import { bend } from '../edit.js';
 import { framesOf } from '../retarget/body.js';

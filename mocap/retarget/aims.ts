@@ -2,8 +2,7 @@
 // Nothing here depends on the source's rest pose or local axes: limbs follow positions, and the rest is calibrated.
 import { standingPose } from '../../core/bodies/humanoid/poses.js';
 import { BODIES, bodyIndex } from '../../core/bodies/humanoid/skeleton.js';
-import { Quat } from '../../core/math/quat.js';
-import { Vec3 } from '../../core/math/vec3.js';
+import { Quat, Vec3 } from '../../core/math/index.js';
 import { direction, frameOf, positionOf, rotationOf, type Frames } from '../geometry.js';
 import { smoothstep } from '../series.js';
 import type { Limb } from '../source/limb-fit.js';

@@ -1,7 +1,7 @@
 // The parts of the humanoid that retargeting works with.
 import { forwardKinematics, FRAMES_SIZE } from '../../core/bodies/humanoid/kinematics.js';
 import { BODIES, bodyIndex } from '../../core/bodies/humanoid/skeleton.js';
-import { Quat } from '../../core/math/quat.js';
+import { Quat } from '../../core/math/index.js';
 import type { Frames } from '../geometry.js';
 import type { Limb } from '../source/limb-fit.js';
 import type { Limbs, Sides } from '../source/limbs.js';

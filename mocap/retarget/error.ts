@@ -1,4 +1,4 @@
-import { Vec3 } from '../../core/math/vec3.js';
+import { Vec3 } from '../../core/math/index.js';
 import { positionOf, type Frames } from '../geometry.js';
 import { mean } from '../series.js';
 import type { Limbs } from '../source/limbs.js';

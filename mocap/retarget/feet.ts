@@ -1,7 +1,6 @@
 // Rigs put the ankle and the toe at all sorts of heights, so a foot is calibrated on the frames where it stands flat.
 import { BODIES } from '../../core/bodies/humanoid/skeleton.js';
-import { Quat } from '../../core/math/quat.js';
-import { Vec3 } from '../../core/math/vec3.js';
+import { Quat, Vec3 } from '../../core/math/index.js';
 import { CLIP_FPS } from '../clip.js';
 import { direction, frameOf, positionOf, rotationOf, span, squareTo, travel } from '../geometry.js';
 import { quantile } from '../series.js';

@@ -1,6 +1,5 @@
 // Finds when a foot is planted, and how its ankle must move for it to stand still on the ground.
-import { clamp } from '../../core/math/scalar.js';
-import { Vec3 } from '../../core/math/vec3.js';
+import { clamp, Vec3 } from '../../core/math/index.js';
 import { CLIP_FPS } from '../clip.js';
 import { span, travel, type Frames } from '../geometry.js';
 import { fillGaps, mean, smooth } from '../series.js';

@@ -1,8 +1,6 @@
 // Captured hands are the least reliable part of a take, and the body's fingers are long and straight.
 import { BODIES, JOINTS, POSE } from '../../core/bodies/humanoid/skeleton.js';
-import { Quat } from '../../core/math/quat.js';
-import { clamp } from '../../core/math/scalar.js';
-import { Vec3 } from '../../core/math/vec3.js';
+import { clamp, Quat, Vec3 } from '../../core/math/index.js';
 import { positionOf, rotationOf, squareTo, type Frames } from '../geometry.js';
 import { smooth } from '../series.js';
 import { BODY_LIMBS, bothSides } from './body.js';

@@ -1,8 +1,6 @@
 // Finds the angles of one body's hinges that turn it as near as they can to a wanted rotation.
 import { BODIES, POSE, type Joint } from '../../core/bodies/humanoid/skeleton.js';
-import { Quat } from '../../core/math/quat.js';
-import { clamp, wrapAngle } from '../../core/math/scalar.js';
-import { Vec3 } from '../../core/math/vec3.js';
+import { clamp, Quat, Vec3, wrapAngle } from '../../core/math/index.js';
 import { REST_ROTATIONS } from './body.js';
 
 /** Where the hinges cannot do both, where a bone points counts for more than how it is twisted. */

@@ -1,6 +1,4 @@
-import { Quat } from '../../core/math/quat.js';
-import { clamp } from '../../core/math/scalar.js';
-import { Vec3 } from '../../core/math/vec3.js';
+import { clamp, Quat, Vec3 } from '../../core/math/index.js';
 import { rotationOf, span, type Frames } from '../geometry.js';
 import { BODY_LIMBS } from './body.js';
 import { fitBody } from './joint-fit.js';

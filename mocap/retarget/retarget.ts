@@ -1,6 +1,5 @@
 import { BODIES, POSE } from '../../core/bodies/humanoid/skeleton.js';
-import type { Quat } from '../../core/math/quat.js';
-import { Vec3 } from '../../core/math/vec3.js';
+import { Vec3, type Quat } from '../../core/math/index.js';
 import { framePose } from '../clip.js';
 import type { Frames } from '../geometry.js';
 import type { Source } from '../source/source.js';

@@ -1,6 +1,5 @@
 // Forward kinematics for a file's own skeleton.
-import { Quat } from '../../core/math/quat.js';
-import { Vec3 } from '../../core/math/vec3.js';
+import { Quat, Vec3 } from '../../core/math/index.js';
 import { POSE_SIZE } from '../../core/scene.js';
 import type { Motion, SourceJoint } from '../formats/motion.js';
 import { accumulate, place, ROTATION, type Frames } from '../geometry.js';

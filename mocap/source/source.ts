@@ -1,7 +1,6 @@
 // Turns a file's motion into the world's terms: Y up, at the body's size and the control rate, with its limbs named.
 import { BODIES, bodyIndex } from '../../core/bodies/humanoid/skeleton.js';
-import { Quat } from '../../core/math/quat.js';
-import { Vec3 } from '../../core/math/vec3.js';
+import { Quat, Vec3 } from '../../core/math/index.js';
 import { POSE_SIZE } from '../../core/scene.js';
 import { CLIP_FPS } from '../clip.js';
 import type { Motion } from '../formats/motion.js';

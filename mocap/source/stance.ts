@@ -1,5 +1,5 @@
 // Finds a pose in which a skeleton stands straight. Its bones' rotations are read against those of that pose.
-import type { Vec3 } from '../../core/math/vec3.js';
+import type { Vec3 } from '../../core/math/index.js';
 import { direction, midpoint, type Frames } from '../geometry.js';
 import { cheapest } from '../series.js';
 import type { Limb } from './limb-fit.js';

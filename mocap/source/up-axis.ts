@@ -1,5 +1,5 @@
 // Neither format says which way is up, and a rest pose may stand along another axis than the motion does.
-import { Vec3 } from '../../core/math/vec3.js';
+import { Vec3 } from '../../core/math/index.js';
 import { InputError } from '../../core/errors.js';
 import { positionOf, type Frames } from '../geometry.js';
 import { quantile, spread } from '../series.js';

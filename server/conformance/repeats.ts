@@ -1,6 +1,6 @@
 // That a game repeats to the bit: from its start, and from a snapshot.
 import type { Simulation } from '../../core/arena.js';
-import { hashNumbers } from '../../core/math/hash.js';
+import { hashNumbers } from '../../core/math/index.js';
 import { Outputs } from './outputs.js';
 import { insist, type ArenaUnderTest } from './trial.js';
 

@@ -1,7 +1,7 @@
 import { ActionCodec } from '../../core/action-codec.js';
 import type { Arena, Rules, Setup, Simulation } from '../../core/arena.js';
 import { layOut, rangesOf, type Layout } from '../../core/layout.js';
-import { deriveSeed, Random } from '../../core/math/random.js';
+import { deriveSeed, Random } from '../../core/math/index.js';
 
 /** Each draw of actions is held this long, since new ones at every step would cancel out and go nowhere. */
 const STEPS_PER_DRAW = 5;

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { needsSandbox } from '../../agents/sandbox/sandboxed.js';
-import { MAX_SEED } from '../../core/math/random.js';
+import { MAX_SEED } from '../../core/math/index.js';
 import { specOf } from '../tournament/draw.js';
 import type { TournamentPlan } from '../tournament/plan.js';
 import { tableSeenBy } from '../tournament/standings.js';

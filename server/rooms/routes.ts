@@ -1,6 +1,6 @@
 import express, { Router, type ErrorRequestHandler, type RequestHandler } from 'express';
 import { z } from 'zod';
-import { MAX_SEED } from '../../core/math/random.js';
+import { MAX_SEED } from '../../core/math/index.js';
 import { InputError, isInputError, messageOf } from '../../core/errors.js';
 import { hidePaths } from '../../core/node/host-paths.js';
 import { packageFile } from '../../core/node/package-file.js';

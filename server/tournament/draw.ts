@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { AgentSpec } from '../../agents/resolve.js';
 import type { Options } from '../../core/arena.js';
-import { deriveSeed } from '../../core/math/random.js';
+import { deriveSeed } from '../../core/math/index.js';
 import type { Conditions, MatchSpec } from '../match/spec.js';
 
 /** The part of a tournament's plan that decides its fixtures. */

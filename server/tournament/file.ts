@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { parse } from 'node:path';
 import { z } from 'zod';
-import { MAX_SEED } from '../../core/math/random.js';
+import { MAX_SEED } from '../../core/math/index.js';
 import { InputError, unknownName } from '../../core/errors.js';
 import { packageFile } from '../../core/node/package-file.js';
 import { parseYaml, readYamlFile } from '../../core/node/yaml-file.js';

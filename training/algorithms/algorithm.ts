@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Camera } from '../../core/camera/settings.js';
-import type { Random } from '../../core/math/random.js';
+import type { Random } from '../../core/math/index.js';
 import type { Arrays, Engine } from '../engine/index.js';
 import type { Policy } from '../policy/policy.js';
 import type { Actor, Rollout, RolloutOrder } from '../rollouts/rollout.js';

@@ -1,7 +1,7 @@
 // DAgger through a policy's latent, as a variational autoencoder (Kingma and Welling, 2014): the student pays for its
 // squared error, and for each nat by which the encoder departs from the prior.
 import { z } from 'zod';
-import { Random } from '../../core/math/random.js';
+import { Random } from '../../core/math/index.js';
 import { InputError } from '../../core/errors.js';
 import { tf } from '../engine/index.js';
 import { section } from '../settings.js';

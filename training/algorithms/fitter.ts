@@ -1,6 +1,6 @@
 import { dirname } from 'node:path/posix';
 import { z } from 'zod';
-import type { Random } from '../../core/math/random.js';
+import type { Random } from '../../core/math/index.js';
 import { InputError } from '../../core/errors.js';
 import {
   createLearner,

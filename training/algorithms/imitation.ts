@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { loadModel } from '../../agents/onnx/model.js';
 import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
-import type { Random } from '../../core/math/random.js';
+import type { Random } from '../../core/math/index.js';
 import { tf } from '../engine/index.js';
 import type { Actor, Columns } from '../rollouts/rollout.js';
 import { oneOrMore, schedule, scheduled, section, share } from '../settings.js';

@@ -1,4 +1,4 @@
-import type { Random } from '../../core/math/random.js';
+import type { Random } from '../../core/math/index.js';
 import { InputError } from '../../core/errors.js';
 import { mapValues } from '../../core/records.js';
 import type { Policy } from '../policy/policy.js';

@@ -4,7 +4,7 @@ import { metadataOf } from '../../agents/onnx/metadata.js';
 import { parseCamera } from '../../core/camera/settings.js';
 import { InputError } from '../../core/errors.js';
 import { rangesOf } from '../../core/layout.js';
-import { deriveSeed } from '../../core/math/random.js';
+import { deriveSeed } from '../../core/math/index.js';
 import { bytesOf } from '../../core/message-pack.js';
 import { SELF, VectorEnvironment } from '../environment/vector-environment.js';
 import { fieldsByName, offsetsIn } from '../tasks/columns.js';

@@ -1,4 +1,4 @@
-import { deriveSeed, Random } from '../../core/math/random.js';
+import { deriveSeed, Random } from '../../core/math/index.js';
 import { InputError } from '../../core/errors.js';
 import { mapValues, sizeOf, tf, type Arrays, type TensorShape, type Shapes, type Tensors } from './tf.js';
 

@@ -5,7 +5,7 @@ import { loadoutFor } from '../../agents/onnx/load-policy.js';
 import { ActionCodec } from '../../core/action-codec.js';
 import type { Simulation } from '../../core/arena.js';
 import { CameraObservers } from '../../core/camera/observers.js';
-import { Random } from '../../core/math/random.js';
+import { Random } from '../../core/math/index.js';
 import type { OpenTask } from '../tasks/open-task.js';
 import type { TaskSetup } from '../tasks/task.js';
 import { drawTeam, Episode, type Student } from './episode.js';

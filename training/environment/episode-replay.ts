@@ -5,7 +5,7 @@ import { readPolicyFile } from '../../agents/onnx/policy-file.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import type { Arena } from '../../core/arena.js';
 import { InputError } from '../../core/errors.js';
-import { Random } from '../../core/math/random.js';
+import { Random } from '../../core/math/index.js';
 import { packageFile } from '../../core/node/package-file.js';
 import { parseOptions } from '../../core/options.js';
 import { mapValues } from '../../core/records.js';

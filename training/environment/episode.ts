@@ -1,5 +1,5 @@
 import type { Options, Simulation } from '../../core/arena.js';
-import type { Random } from '../../core/math/random.js';
+import type { Random } from '../../core/math/index.js';
 import { InputError } from '../../core/errors.js';
 import { scenarioIn } from '../../core/scenario/scenario.js';
 import type { OpenTask, WeightedStart } from '../tasks/open-task.js';

@@ -1,4 +1,4 @@
-import { deriveSeed } from '../../core/math/random.js';
+import { deriveSeed } from '../../core/math/index.js';
 import { notesOn, openTask, type TaskRequest } from '../tasks/open-task.js';
 import { SELF, VectorEnvironment, type EnvironmentRequest, type FinishedEpisode } from './vector-environment.js';
 

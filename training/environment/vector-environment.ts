@@ -1,6 +1,6 @@
 import { withCamera, type Seat } from '../../agents/agent.js';
 import { parseCamera, type Camera, type CameraRequest } from '../../core/camera/settings.js';
-import { deriveSeed } from '../../core/math/random.js';
+import { deriveSeed } from '../../core/math/index.js';
 import { InputError } from '../../core/errors.js';
 import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
 import { Environment, studentsIn, quantiserFor } from './environment.js';

@@ -1,5 +1,5 @@
 // A head turns some of a network's outputs into a distribution over some of an action's numbers.
-import { clamp } from '../../core/math/scalar.js';
+import { clamp } from '../../core/math/index.js';
 import {
   filled,
   parametersOf,

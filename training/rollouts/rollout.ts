@@ -1,4 +1,4 @@
-import type { Random } from '../../core/math/random.js';
+import type { Random } from '../../core/math/index.js';
 import type { FinishedEpisode } from '../environment/vector-environment.js';
 
 /** Named arrays with the same number of rows. A row may be one number or many. */

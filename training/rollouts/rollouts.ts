@@ -1,5 +1,5 @@
 import { NEXT_STATE } from '../../agents/onnx/policy.js';
-import { deriveSeed } from '../../core/math/random.js';
+import { deriveSeed } from '../../core/math/index.js';
 import { Threads } from '../../core/node/threads.js';
 import type { EnvironmentRequest } from '../environment/vector-environment.js';
 import { Divergence, type Columns, type Rollout, type RolloutBuffers, type RolloutOrder } from './rollout.js';

@@ -1,7 +1,7 @@
 // What a rollout thread does. It keeps its share of the environments from one call to the next.
 import type { Model } from '../../agents/onnx/model.js';
 import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
-import { Random } from '../../core/math/random.js';
+import { Random } from '../../core/math/index.js';
 import { VectorEnvironment, type EnvironmentRequest, type FinishedEpisode } from '../environment/vector-environment.js';
 import { deferredRunner, immediateRunner, type ActorRunner } from './actor-runner.js';
 import { drawNoise, type Actor, type Columns, type RolloutBuffers } from './rollout.js';

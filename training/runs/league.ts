@@ -1,4 +1,4 @@
-import type { Random } from '../../core/math/random.js';
+import type { Random } from '../../core/math/index.js';
 import { bradleyTerry } from '../../server/tournament/statistics/bradley-terry.js';
 import type { LeagueSettings } from '../curriculum/schema.js';
 import { drawByWeight } from '../environment/episode.js';

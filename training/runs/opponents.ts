@@ -1,6 +1,6 @@
 import { readBuild } from '../../agents/onnx/build.js';
 import { fitOf } from '../../agents/onnx/fit.js';
-import { Random } from '../../core/math/random.js';
+import { Random } from '../../core/math/index.js';
 import { playAlike } from '../../agents/games/registry.js';
 import { dealOpponents, type ResolvedStage } from '../curriculum/resolved-stage.js';
 import { LEAGUE } from '../curriculum/schema.js';

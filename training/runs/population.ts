@@ -1,5 +1,5 @@
 // Population-based training (Jaderberg et al., 2017). The members take turns on one trainer, a round each.
-import type { Random } from '../../core/math/random.js';
+import type { Random } from '../../core/math/index.js';
 import type { PopulationSettings } from '../curriculum/schema.js';
 import type { LeagueState } from './league.js';
 

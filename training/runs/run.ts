@@ -1,4 +1,4 @@
-import { deriveSeed } from '../../core/math/random.js';
+import { deriveSeed } from '../../core/math/index.js';
 import { MatchPool } from '../../server/match/pool.js';
 import { stageNamedBy, type ResolvedStage } from '../curriculum/resolved-stage.js';
 import type { Engine } from '../engine/index.js';

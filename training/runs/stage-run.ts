@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.js';
-import { Random } from '../../core/math/random.js';
+import { Random } from '../../core/math/index.js';
 import { mapValues } from '../../core/records.js';
 import type { Trainer } from '../algorithms/algorithm.js';
 import { inheritedWeights } from '../curriculum/inheritance.js';

@@ -1,5 +1,5 @@
 // A good policy seldom fails, so most of its steps teach it little. A start `retry` goes back to just before a failure.
-import type { Random } from '../../core/math/random.js';
+import type { Random } from '../../core/math/index.js';
 
 /** In steps: how often a moment is noted, and how long a retry lasts. */
 const NOTE_EVERY = 15;

@@ -1,7 +1,7 @@
 import type { Layers } from '../../agents/agent.js';
 import type { NewBuild } from '../../agents/onnx/build.js';
 import type { Arena, Options, Setup, Simulation } from '../../core/arena.js';
-import type { Random } from '../../core/math/random.js';
+import type { Random } from '../../core/math/index.js';
 import type { FeatureSet } from '../policy/features.js';
 import type { PolicySettings } from '../policy/settings.js';
 

@@ -5,7 +5,7 @@ import { resolveAgent } from '../../agents/resolve.js';
 import { COLOURS, frameSizeOf } from '../../core/camera/fields.js';
 import type { Camera } from '../../core/camera/settings.js';
 import { fillWithNoise } from '../../core/learned/simulation.js';
-import { MAX_SEED, type Random } from '../../core/math/random.js';
+import { MAX_SEED, type Random } from '../../core/math/index.js';
 import { InputError } from '../../core/errors.js';
 import { describedGame } from '../../server/match/learned-file.js';
 import type { Iteration, ModelAlgorithm, ModelContext, ModelTrainer } from '../algorithms/algorithm.js';

@@ -1,8 +1,7 @@
 import { BUTTON, OBSERVED } from '../rules/layout.js';
 import { KART_MODELS, turnRadius } from '../../../core/bodies/kart-model.js';
 import { MISSILES } from '../../../core/bodies/missiles.js';
-import { length2 } from '../../../core/math/scalar.js';
-import { atan2 } from '../../../core/math/trig.js';
+import { atan2, length2 } from '../../../core/math/index.js';
 import type { AgentFactory } from '../../../agents/agent.js';
 
 const LOW_HEALTH = 50;

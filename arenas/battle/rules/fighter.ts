@@ -1,4 +1,4 @@
-import { clamp } from '../../../core/math/scalar.js';
+import { clamp } from '../../../core/math/index.js';
 import { FULL_HEALTH, MAX_AMMUNITION } from './options.js';
 
 const LIMITS = { health: FULL_HEALTH, ammunition: MAX_AMMUNITION };

@@ -4,8 +4,7 @@ import { CONTROL, KART_ACTION, KART_MODELS } from '../../../core/bodies/kart-mod
 import { putSeenBy, putSighting } from '../../../core/bodies/kart-senses.js';
 import { Missiles, type Missile } from '../../../core/bodies/missiles.js';
 import { Pickups, type Pickup } from '../../../core/bodies/pickups.js';
-import { hashPlain } from '../../../core/math/hash.js';
-import { deriveSeed, Random } from '../../../core/math/random.js';
+import { deriveSeed, hashPlain, Random } from '../../../core/math/index.js';
 import { PlanarWorld, type PlanarBody } from '../../../core/physics/planar-world.js';
 import { POSE_SIZE, type GroundPoint } from '../../../core/scene.js';
 import { RestorableGame } from '../../../core/snapshot.js';

@@ -1,7 +1,7 @@
 import type { Fighter } from '../rules/fighter.js';
 import { STEP_SECONDS } from '../rules/options.js';
 import type { Battle } from '../rules/simulation.js';
-import { partAlong } from '../../../core/math/scalar.js';
+import { partAlong } from '../../../core/math/index.js';
 import type { Reward, StepReward } from '../../../training/tasks/task.js';
 
 type Place = Readonly<Record<'x' | 'z', number>>;

@@ -1,8 +1,7 @@
 // The dynamics model's features of one player. They are the same for a real player and a predicted one.
 import { ORDER_SECONDS } from '../skills/controller.js';
 import { asFaced } from '../../../core/bodies/humanoid/heading.js';
-import { clamp } from '../../../core/math/scalar.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { clamp, Vec3 } from '../../../core/math/index.js';
 import type { Surroundings } from '../tasks/drills/cues.js';
 import { ORDERS } from '../tasks/drills/orders.js';
 import { SCALE } from '../tasks/ground.js';

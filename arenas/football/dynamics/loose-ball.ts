@@ -1,6 +1,6 @@
 // The ball of a sketch, which only the air and the ground act on.
 import { Ball, BALL_RADIUS, BALL_SPEC, BALL_SURFACE } from '../rules/ball.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 
 const GRAVITY = 9.81;
 /** In rad/s. Rapier allows no more. */

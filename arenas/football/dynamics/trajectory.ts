@@ -5,7 +5,7 @@ import { asFaced, headingOf } from '../../../core/bodies/humanoid/heading.js';
 import { storeLevel } from '../rules/observation.js';
 import type { FootballOptions } from '../rules/options.js';
 import type { FootballSimulation } from '../rules/simulation.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 import { levelAt } from '../skills/view.js';
 import { OUTCOME } from './network.js';
 import { pointPlayers, STUMBLE_STEPS, type PointPlayer } from './point-player.js';

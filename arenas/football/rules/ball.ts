@@ -1,8 +1,6 @@
 import { InputError } from '../../../core/errors.js';
 import { GROUP } from '../../../core/bodies/humanoid/rig.js';
-import { Quat } from '../../../core/math/quat.js';
-import { clamp } from '../../../core/math/scalar.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { clamp, Quat, Vec3 } from '../../../core/math/index.js';
 import type { BodySpec, Surface } from '../../../core/physics/spatial-parts.js';
 import type { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import { isInGoalMouth, type Pitch } from './pitch.js';

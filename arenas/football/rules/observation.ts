@@ -5,7 +5,7 @@ import { asFaced, headingOf } from '../../../core/bodies/humanoid/heading.js';
 import { MOTION } from '../../../core/bodies/humanoid/poses.js';
 import { PROPRIOCEPTION } from '../../../core/bodies/humanoid/proprioception.js';
 import { layOut, offsetsOf, PAIR, VECTOR, type Field } from '../../../core/layout.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 import type { Ball } from './ball.js';
 import { attackSign, type Pitch } from './pitch.js';
 

@@ -1,6 +1,6 @@
 // The pitch is centred on the origin. The first team attacks +z.
 import { SCENERY } from '../../../core/bodies/humanoid/rig.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 import type { Capsule } from '../../../core/physics/spatial-parts.js';
 import type { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import { SMALLEST } from './options.js';

@@ -1,5 +1,5 @@
 import { humanoidBodies, type Kit } from '../../../core/bodies/humanoid/appearance.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 import type { GroundPoint, Scene, SceneBody, Shape } from '../../../core/scene.js';
 import { across, arc, bay, capsuleShape, stands, TEAM_COLOURS, turned } from '../../../core/scenery.js';
 import { BALL_RADIUS } from './ball.js';

@@ -1,6 +1,6 @@
 import type { GameEvent } from '../../../core/arena.js';
 import { PHYSICS_STEPS, SOLVER } from '../../../core/bodies/humanoid/rig.js';
-import { length2 } from '../../../core/math/scalar.js';
+import { length2 } from '../../../core/math/index.js';
 import type { Ball } from './ball.js';
 import { attackSign, type Pitch } from './pitch.js';
 

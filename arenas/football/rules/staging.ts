@@ -1,6 +1,5 @@
 import { MOTION, standingPose } from '../../../core/bodies/humanoid/poses.js';
-import { cos, sin } from '../../../core/math/trig.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { cos, sin, Vec3 } from '../../../core/math/index.js';
 import type { Placement, Staging } from '../../../core/scenario/staging.js';
 import { BALL_RADIUS, type Ball } from './ball.js';
 import type { FootballOptions } from './options.js';

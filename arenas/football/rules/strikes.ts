@@ -3,7 +3,7 @@
 import type { Humanoid } from '../../../core/bodies/humanoid/humanoid.js';
 import { SOLVER } from '../../../core/bodies/humanoid/rig.js';
 import { bodyIndex } from '../../../core/bodies/humanoid/skeleton.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 import type { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import { BALL_RADIUS, type Ball } from './ball.js';
 

@@ -4,7 +4,7 @@ import { SCRIMMAGE_ID } from './layout.js';
 import { OBSERVED } from '../rules/observation.js';
 import { attackSign, pitchOf } from '../rules/pitch.js';
 import { ORDERS, targetOf } from '../tasks/drills/orders.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 import type { Intent, Seat } from '../../../agents/agent.js';
 import type { Layouts } from '../../../agents/onnx/fit.js';
 import { ORDER_LAYOUT, STEPS_PER_ORDER } from './orders.js';

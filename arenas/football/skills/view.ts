@@ -3,8 +3,7 @@ import { STANDING_FROM } from '../../../core/bodies/humanoid/footing.js';
 import { asFaced } from '../../../core/bodies/humanoid/heading.js';
 import { DRILL_AT, NEIGHBOUR_SIZE, SCRIMMAGE_AT } from './layout.js';
 import { isAbsent, OBSERVED, OTHER_PLAYER, OTHERS_OFFSET, storeLevel } from '../rules/observation.js';
-import { length2 } from '../../../core/math/scalar.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { length2, Vec3 } from '../../../core/math/index.js';
 import { PROPRIOCEPTION_SIZE } from '../../humanoid/rules/layout.js';
 
 /** In metres: how much further from the ball a fallen player counts as being, and where one that does not exist is. */

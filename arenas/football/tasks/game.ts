@@ -1,6 +1,6 @@
 import type { Simulation } from '../../../core/arena.js';
 import { z } from 'zod';
-import { length2 } from '../../../core/math/scalar.js';
+import { length2 } from '../../../core/math/index.js';
 import { footballOptions } from '../rules/options.js';
 import type { Footballer } from '../rules/field.js';
 import type { FootballSimulation } from '../rules/simulation.js';

@@ -1,7 +1,7 @@
 // A guess at how much likelier the first team is to score next than the second, from the ball alone.
 import { BALL_RADIUS, type Ball } from '../rules/ball.js';
 import type { Pitch } from '../rules/pitch.js';
-import { clamp } from '../../../core/math/scalar.js';
+import { clamp } from '../../../core/math/index.js';
 import { ROLL } from './rolling.js';
 
 /** What a ball at rest is worth for lying on the goal line, and for the goal filling its whole view. */

@@ -2,8 +2,7 @@
 import { HEAD_HEIGHT, isDown, isStanding } from '../../../core/bodies/humanoid/footing.js';
 import { STANDING_HEAD_HEIGHT } from '../../../core/bodies/humanoid/poses.js';
 import { stepsIn } from '../../../core/bodies/humanoid/rig.js';
-import { clamp, length2 } from '../../../core/math/scalar.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { clamp, length2, Vec3 } from '../../../core/math/index.js';
 import { oneFor } from '../../../training/tasks/event-rewards.js';
 import type { StepReward } from '../../../training/tasks/task.js';
 import { attackSign } from '../rules/pitch.js';

@@ -1,6 +1,5 @@
 // Where a ball will go.
-import { clamp } from '../../../core/math/scalar.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { clamp, Vec3 } from '../../../core/math/index.js';
 import type { Surroundings } from './drills/cues.js';
 
 /** In m/s. A ball this fast has all the pace that a kick needs. */

@@ -1,4 +1,4 @@
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 import type { Start } from '../../../training/tasks/task.js';
 import type { FootballGame } from './game.js';
 

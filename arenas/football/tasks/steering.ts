@@ -1,8 +1,7 @@
 // Where to head, to come round behind the ball and then run through it along a way. Encoders are shown that point, rewards
 // pay for running to it, and the dynamics model predicts from it. It is given for a graph and for plain vectors.
 import { MOTION } from '../../../core/bodies/humanoid/poses.js';
-import { clamp } from '../../../core/math/scalar.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { clamp, Vec3 } from '../../../core/math/index.js';
 import { tf, type Tensor } from '../../../training/engine/index.js';
 import type { FootballGame } from './game.js';
 import { dot, QUARTER_TURN, SCALE, squashed } from './ground.js';

@@ -1,8 +1,7 @@
 import { CONTROL } from '../../../core/bodies/kart-model.js';
 import { OBSERVED } from '../rules/observation.js';
 import { PUCK } from '../rules/rink.js';
-import { length2 } from '../../../core/math/scalar.js';
-import { atan2 } from '../../../core/math/trig.js';
+import { atan2, length2 } from '../../../core/math/index.js';
 import type { AgentFactory } from '../../../agents/agent.js';
 
 const STEER_GAIN = 4;

@@ -1,8 +1,7 @@
 import { CONTROL, KART_MODELS, turnRadius } from '../../../core/bodies/kart-model.js';
 import { OBSERVED } from '../rules/observation.js';
 import { distanceToBoards } from '../rules/rink.js';
-import { clamp, length2 } from '../../../core/math/scalar.js';
-import { atan2 } from '../../../core/math/trig.js';
+import { atan2, clamp, length2 } from '../../../core/math/index.js';
 import { TUNING } from './tuning.js';
 
 /** The quickest off the mark and the tightest in a turn, which matters more here than top speed. */

@@ -1,6 +1,6 @@
 import { OBSERVED } from '../rules/observation.js';
 import { PUCK, RINK } from '../rules/rink.js';
-import { length2 } from '../../../core/math/scalar.js';
+import { length2 } from '../../../core/math/index.js';
 
 const SIDE = RINK.halfWidth - PUCK.radius;
 const END = RINK.halfLength - PUCK.radius;

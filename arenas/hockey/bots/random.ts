@@ -1,5 +1,5 @@
 import { CONTROL } from '../../../core/bodies/kart-model.js';
-import { Random } from '../../../core/math/random.js';
+import { Random } from '../../../core/math/index.js';
 import type { AgentFactory } from '../../../agents/agent.js';
 
 const CHANGES_PER_STEP = 0.15;

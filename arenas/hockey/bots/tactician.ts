@@ -1,5 +1,5 @@
 import { distanceToBoards, RINK } from '../rules/rink.js';
-import { clamp, length2 } from '../../../core/math/scalar.js';
+import { clamp, length2 } from '../../../core/math/index.js';
 import type { Agent, AgentFactory, Seat } from '../../../agents/agent.js';
 import { KartDriver, WEIGHT } from './driver.js';
 import { PuckForecast } from './puck-forecast.js';

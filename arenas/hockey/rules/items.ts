@@ -4,8 +4,7 @@ import { Missiles, MISSILES, missileBodies, type Missile } from '../../../core/b
 import { CONTROL, KART_ACTION } from '../../../core/bodies/kart-model.js';
 import { GIFT_BOX, Pickups } from '../../../core/bodies/pickups.js';
 import type { GameEvent } from '../../../core/arena.js';
-import { deriveSeed } from '../../../core/math/random.js';
-import { length2 } from '../../../core/math/scalar.js';
+import { deriveSeed, length2 } from '../../../core/math/index.js';
 import { POSE_SIZE, type SceneBody } from '../../../core/scene.js';
 import { GIFT_BOXES, PUCK, WALLS } from './rink.js';
 import type { HockeyScorer } from './scorer.js';

@@ -1,9 +1,7 @@
 import type { Setup, Simulation } from '../../../core/arena.js';
 import { Kart, NITRO_TANK } from '../../../core/bodies/kart.js';
 import { CONTROL, KART_ACTION, KART_MODELS, type KartWeight } from '../../../core/bodies/kart-model.js';
-import { hashPlain } from '../../../core/math/hash.js';
-import { deriveSeed, Random } from '../../../core/math/random.js';
-import { length2 } from '../../../core/math/scalar.js';
+import { deriveSeed, hashPlain, length2, Random } from '../../../core/math/index.js';
 import { PlanarWorld, type PlanarBody } from '../../../core/physics/planar-world.js';
 import { startScenario, type ScenarioJudge } from '../../../core/scenario/scenario.js';
 import { POSE_SIZE } from '../../../core/scene.js';

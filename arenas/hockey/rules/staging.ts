@@ -1,5 +1,5 @@
 import { KART_MODELS, KART_OUTLINE } from '../../../core/bodies/kart-model.js';
-import { cos, sin } from '../../../core/math/trig.js';
+import { cos, sin } from '../../../core/math/index.js';
 import type { Staging } from '../../../core/scenario/staging.js';
 import type { Ice } from './items.js';
 import type { HockeyOptions } from './options.js';

@@ -1,6 +1,6 @@
 import { attackSign, PUCK, RINK } from '../rules/rink.js';
 import type { HockeySimulation } from '../rules/simulation.js';
-import { length2 } from '../../../core/math/scalar.js';
+import { length2 } from '../../../core/math/index.js';
 import { defineTask, type Reward, type Start } from '../../../training/tasks/task.js';
 import { hasGoal } from '../../../training/tasks/whole-match.js';
 import { bearings } from './features.js';

@@ -1,7 +1,7 @@
 import { STEP_SECONDS } from '../rules/options.js';
 import { attackSign, RINK } from '../rules/rink.js';
 import type { HockeySimulation } from '../rules/simulation.js';
-import { length2, partAlong } from '../../../core/math/scalar.js';
+import { length2, partAlong } from '../../../core/math/index.js';
 import type { PlanarBody } from '../../../core/physics/planar-world.js';
 import { oneFor } from '../../../training/tasks/event-rewards.js';
 import type { Reward, StepReward } from '../../../training/tasks/task.js';

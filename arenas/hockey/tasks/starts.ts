@@ -1,7 +1,7 @@
 import { NITRO_TANK, type Kart } from '../../../core/bodies/kart.js';
 import { attackSign, distanceToBoards, PUCK, RINK } from '../rules/rink.js';
 import type { HockeySimulation } from '../rules/simulation.js';
-import type { Random } from '../../../core/math/random.js';
+import type { Random } from '../../../core/math/index.js';
 import type { Start } from '../../../training/tasks/task.js';
 
 type HockeyStart = Start<HockeySimulation>;

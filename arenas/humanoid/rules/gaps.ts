@@ -2,8 +2,7 @@
 import type { Humanoid } from '../../../core/bodies/humanoid/humanoid.js';
 import { MOTION } from '../../../core/bodies/humanoid/poses.js';
 import { BODIES, bodyIndex, POSE } from '../../../core/bodies/humanoid/skeleton.js';
-import { Quat } from '../../../core/math/quat.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Quat, Vec3 } from '../../../core/math/index.js';
 import { POSE_SIZE } from '../../../core/scene.js';
 import type { Reference } from './reference.js';
 

@@ -2,8 +2,7 @@ import { isStanding } from '../../../core/bodies/humanoid/footing.js';
 import { FRAMES_SIZE } from '../../../core/bodies/humanoid/kinematics.js';
 import { CONTROL_SECONDS } from '../../../core/bodies/humanoid/rig.js';
 import { BODIES, bodyIndex } from '../../../core/bodies/humanoid/skeleton.js';
-import { length2 } from '../../../core/math/scalar.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { length2, Vec3 } from '../../../core/math/index.js';
 import { POSE_SIZE } from '../../../core/scene.js';
 import { bodyError, positionGap, type Tracking } from './gaps.js';
 

@@ -2,7 +2,7 @@ import { asFaced, headingOf } from '../../../core/bodies/humanoid/heading.js';
 import { observeBody } from '../../../core/bodies/humanoid/proprioception.js';
 import { JOINTS, POSE } from '../../../core/bodies/humanoid/skeleton.js';
 import { offsetsOf } from '../../../core/layout.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 import { FEET, fromRoot, partGap, positionGap, rotationGap, velocityGap, type Tracking } from './gaps.js';
 import { PRACTICE_OBSERVATION, PREVIEW_STEPS } from './layout.js';
 

@@ -1,7 +1,7 @@
 import { forwardKinematics, FRAMES_SIZE } from '../../../core/bodies/humanoid/kinematics.js';
 import { CONTROL_SECONDS } from '../../../core/bodies/humanoid/rig.js';
 import { POSE } from '../../../core/bodies/humanoid/skeleton.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 import { PREVIEW_STEPS } from './layout.js';
 
 const REMEMBERED = Math.max(...PREVIEW_STEPS) + 1;

@@ -6,9 +6,7 @@ import { MATCH_RIG } from '../../../core/bodies/humanoid/match-rig.js';
 import { standingPose } from '../../../core/bodies/humanoid/poses.js';
 import type { Link, Rig, Weld } from '../../../core/bodies/humanoid/rig.js';
 import { BODIES, POSE } from '../../../core/bodies/humanoid/skeleton.js';
-import { Quat } from '../../../core/math/quat.js';
-import { atan2 } from '../../../core/math/trig.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { atan2, Quat, Vec3 } from '../../../core/math/index.js';
 import type { BodySpec } from '../../../core/physics/spatial-parts.js';
 import { POSE_SIZE } from '../../../core/scene.js';
 

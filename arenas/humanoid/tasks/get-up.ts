@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isStanding } from '../../../core/bodies/humanoid/footing.js';
 import { MOTION, standingPose } from '../../../core/bodies/humanoid/poses.js';
 import { CONTROL_SECONDS, stepsIn } from '../../../core/bodies/humanoid/rig.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 import { practiceArena } from '../rules/arena.js';
 import { FEET, fromRoot } from '../rules/gaps.js';
 import { CHEST, type Practice } from '../rules/practice.js';

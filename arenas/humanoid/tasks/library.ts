@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Random } from '../../../core/math/random.js';
+import { Random } from '../../../core/math/index.js';
 import { InputError } from '../../../core/errors.js';
 import { clipsOfSplit, loadClipSet, noteAssumedFps, type Split } from '../../../mocap/clip-set.js';
 import { CLIP_FPS, type Clip } from '../../../mocap/clip.js';

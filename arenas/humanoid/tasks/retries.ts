@@ -1,5 +1,5 @@
 import { POSE } from '../../../core/bodies/humanoid/skeleton.js';
-import type { Random } from '../../../core/math/random.js';
+import type { Random } from '../../../core/math/index.js';
 import { Retries, RETRY_STEPS } from '../../../training/tasks/retries.js';
 import type { Tracking } from './track-options.js';
 

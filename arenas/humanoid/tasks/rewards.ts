@@ -2,7 +2,7 @@
 import { HEAD_HEIGHT } from '../../../core/bodies/humanoid/footing.js';
 import { STANDING_HEAD_HEIGHT } from '../../../core/bodies/humanoid/poses.js';
 import { POSE } from '../../../core/bodies/humanoid/skeleton.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 import { FEET, partGap, rotationGap, velocityGap } from '../rules/gaps.js';
 import type { Practice } from '../rules/practice.js';
 import type { Reward } from '../../../training/tasks/task.js';

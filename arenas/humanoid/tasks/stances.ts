@@ -1,8 +1,7 @@
 // Ways to stand other than at ease, made by formula.
 import { restOnGround, standingPose } from '../../../core/bodies/humanoid/poses.js';
 import { jointIndex, POSE } from '../../../core/bodies/humanoid/skeleton.js';
-import { Quat } from '../../../core/math/quat.js';
-import type { Random } from '../../../core/math/random.js';
+import { Quat, type Random } from '../../../core/math/index.js';
 
 /** In radians: what a full squat adds to standing. With the trunk leaning so far, the feet stay flat. */
 const SQUAT = { femurrx: -2.3, tibiarx: 2.1, footrx: -0.45, lowerbackrx: 0.2 };

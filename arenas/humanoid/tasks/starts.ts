@@ -2,8 +2,7 @@
 import { headingOf } from '../../../core/bodies/humanoid/heading.js';
 import { MOTION, motionBetween, standingPose } from '../../../core/bodies/humanoid/poses.js';
 import { stepsIn } from '../../../core/bodies/humanoid/rig.js';
-import type { Random } from '../../../core/math/random.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3, type Random } from '../../../core/math/index.js';
 import type { Shove } from '../rules/practice.js';
 import { clipSeconds, frameCount, framePose, type Clip } from '../../../mocap/clip.js';
 import { mirror, retime, trim } from '../../../mocap/edit.js';

@@ -1,6 +1,6 @@
 // Where the walls are. A cell is a number, counted row by row from the top left.
 import type { Setup } from '../../../core/arena.js';
-import { deriveSeed, Random } from '../../../core/math/random.js';
+import { deriveSeed, Random } from '../../../core/math/index.js';
 import type { MazeOptions } from './options.js';
 
 export const SIDE = 14;

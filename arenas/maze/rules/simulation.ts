@@ -1,8 +1,7 @@
 import type { Arena, GameEvent, Setup, Simulation } from '../../../core/arena.js';
 import { Photographer } from '../../../core/camera/photographer.js';
 import { parseCamera, type Camera } from '../../../core/camera/settings.js';
-import { hashNumbers, scramble } from '../../../core/math/hash.js';
-import { deriveSeed } from '../../../core/math/random.js';
+import { deriveSeed, hashNumbers, scramble } from '../../../core/math/index.js';
 import { POSE_SIZE } from '../../../core/scene.js';
 import { maxSteps, type MazeOptions } from './options.js';
 import { CELLS, columnOf, DIRECTIONS, opposite, planOf, rowOf, type MazePlan } from './plan.js';

@@ -1,5 +1,4 @@
-import { approach, clamp, length2, wrapAngle } from '../../../core/math/scalar.js';
-import { atan2, sin } from '../../../core/math/trig.js';
+import { approach, atan2, clamp, length2, sin, wrapAngle } from '../../../core/math/index.js';
 import { CAR, dragAt, driveAt, GRAVITY, GRIP_LIMIT, steeringLock } from '../rules/car-model.js';
 import { Section } from '../rules/circuit/circuit.js';
 import { OBSERVED } from '../rules/observation.js';

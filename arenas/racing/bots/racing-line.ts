@@ -1,5 +1,5 @@
 import { Section, type Circuit } from '../rules/circuit/circuit.js';
-import { clamp, length2 } from '../../../core/math/scalar.js';
+import { clamp, length2 } from '../../../core/math/index.js';
 
 /** Points round one lap. */
 export interface RacingPath {

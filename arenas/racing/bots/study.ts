@@ -1,4 +1,4 @@
-import { clamp } from '../../../core/math/scalar.js';
+import { clamp } from '../../../core/math/index.js';
 import { GRIP_LIMIT } from '../rules/car-model.js';
 import { Section, type Circuit } from '../rules/circuit/circuit.js';
 import { racingLineOf, type RacingLine } from './racing-line.js';

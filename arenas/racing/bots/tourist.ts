@@ -1,4 +1,4 @@
-import { clamp, length2 } from '../../../core/math/scalar.js';
+import { clamp, length2 } from '../../../core/math/index.js';
 import { CAR, steeringLock } from '../rules/car-model.js';
 import { COURSE, OBSERVED } from '../rules/observation.js';
 import type { AgentFactory } from '../../../agents/agent.js';

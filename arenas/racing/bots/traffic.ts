@@ -1,4 +1,4 @@
-import { clamp } from '../../../core/math/scalar.js';
+import { clamp } from '../../../core/math/index.js';
 import { CAR } from '../rules/car-model.js';
 import type { Section } from '../rules/circuit/circuit.js';
 import { NEARBY, OBSERVED, OTHER_CAR } from '../rules/observation.js';

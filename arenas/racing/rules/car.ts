@@ -1,5 +1,4 @@
-import { approach, clamp, length2 } from '../../../core/math/scalar.js';
-import { atan2, cos, sin } from '../../../core/math/trig.js';
+import { approach, atan2, clamp, cos, length2, sin } from '../../../core/math/index.js';
 import type { PlanarBody, PlanarWorld } from '../../../core/physics/planar-world.js';
 import { CAR, dragAt, driveAt, FRONT, GRAVITY, REAR, steeringLock } from './car-model.js';
 import { Section, type Circuit } from './circuit/circuit.js';

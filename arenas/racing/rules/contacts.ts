@@ -1,5 +1,5 @@
 // What cars can run into, and whose fault it is when they do.
-import { atan2 } from '../../../core/math/trig.js';
+import { atan2 } from '../../../core/math/index.js';
 import type { Surroundings } from '../../../core/physics/fenced-world.js';
 import { CAR } from './car-model.js';
 import type { Car } from './car.js';

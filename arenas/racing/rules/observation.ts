@@ -1,6 +1,6 @@
 // Everything is in the car's level frame: +z ahead, +x to the left, where positive steer leads, and +y up.
 import { offsetsOf, VECTOR, type Field } from '../../../core/layout.js';
-import { atan2 } from '../../../core/math/trig.js';
+import { atan2 } from '../../../core/math/index.js';
 import { CAR } from './car-model.js';
 import { TYRES, type Car } from './car.js';
 import { Section, type Circuit } from './circuit/circuit.js';

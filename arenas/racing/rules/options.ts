@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Setup } from '../../../core/arena.js';
 import { assetOf } from '../../../core/asset.js';
-import { deriveSeed, MAX_SEED } from '../../../core/math/random.js';
+import { deriveSeed, MAX_SEED } from '../../../core/math/index.js';
 import { RANDOM_CIRCUITS, type Track } from './circuit/catalogue.js';
 import { planSchema } from './circuit/plan.js';
 import { SHIPPED } from './circuit/shipped.js';

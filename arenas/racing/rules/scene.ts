@@ -1,6 +1,6 @@
 import type { Setup } from '../../../core/arena.js';
 import { drivingControls } from '../../../core/controls.js';
-import { atan2, cos, sin } from '../../../core/math/trig.js';
+import { atan2, cos, sin } from '../../../core/math/index.js';
 import type { Scene, Shape, Vector3 } from '../../../core/scene.js';
 import { TEAM_COLOURS } from '../../../core/scenery.js';
 import { carShapes } from './car-shapes.js';

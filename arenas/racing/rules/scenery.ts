@@ -1,6 +1,5 @@
 // What a circuit's surroundings look like. None of it is solid, so a race is the same in any scenery.
-import { length2 } from '../../../core/math/scalar.js';
-import { deriveSeed, Random } from '../../../core/math/random.js';
+import { deriveSeed, length2, Random } from '../../../core/math/index.js';
 import type { Shape } from '../../../core/scene.js';
 import type { Circuit } from './circuit/circuit.js';
 

@@ -1,8 +1,5 @@
 import type { Setup, Simulation, Timing } from '../../../core/arena.js';
-import { hashPlain } from '../../../core/math/hash.js';
-import { Random } from '../../../core/math/random.js';
-import { clamp } from '../../../core/math/scalar.js';
-import { atan2, cos, sin } from '../../../core/math/trig.js';
+import { atan2, clamp, cos, hashPlain, Random, sin } from '../../../core/math/index.js';
 import { FencedWorld } from '../../../core/physics/fenced-world.js';
 import { startScenario, type ScenarioJudge } from '../../../core/scenario/scenario.js';
 import { POSE_SIZE } from '../../../core/scene.js';

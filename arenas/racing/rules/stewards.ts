@@ -1,4 +1,4 @@
-import { length2 } from '../../../core/math/scalar.js';
+import { length2 } from '../../../core/math/index.js';
 import type { Circuit } from './circuit/circuit.js';
 import { HEADROOM } from './circuit/works.js';
 import { areTouching, isAtFault, isBehind } from './contacts.js';

@@ -1,6 +1,6 @@
 // The eight terms of Gran Turismo Sophy's reward (Wurman et al., 2022), and three more. Penalties take weights below 0.
 import { Study } from '../bots/study.js';
-import { clamp } from '../../../core/math/scalar.js';
+import { clamp } from '../../../core/math/index.js';
 import { CAR } from '../rules/car-model.js';
 import { STEP_SECONDS } from '../rules/options.js';
 import type { Race } from '../rules/simulation.js';

@@ -1,6 +1,5 @@
 import { Study } from '../bots/study.js';
-import type { Random } from '../../../core/math/random.js';
-import { clamp } from '../../../core/math/scalar.js';
+import { clamp, type Random } from '../../../core/math/index.js';
 import { CAR } from '../rules/car-model.js';
 import { Section, type Circuit } from '../rules/circuit/circuit.js';
 import type { Entry } from '../rules/entry.js';

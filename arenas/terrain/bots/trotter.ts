@@ -1,6 +1,5 @@
 import { JOINTS, MOUNTS } from '../rules/spider/anatomy.js';
-import { cos, sin } from '../../../core/math/trig.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { cos, sin, Vec3 } from '../../../core/math/index.js';
 import { OBSERVED } from '../rules/layout.js';
 import type { AgentFactory } from '../../../agents/agent.js';
 

@@ -1,8 +1,6 @@
 // A square grid with at most one boulder in each cell: a sphere that is mostly under the ground.
 import { ball, SURFACES } from './spider/anatomy.js';
-import { scramble } from '../../../core/math/hash.js';
-import { MAX_SEED } from '../../../core/math/random.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { MAX_SEED, scramble, Vec3 } from '../../../core/math/index.js';
 import type { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import type { Shape } from '../../../core/scene.js';
 import { SIDE, topOfSphere } from './surface.js';

@@ -1,6 +1,5 @@
 import { ball, SURFACES } from './spider/anatomy.js';
-import { deriveSeed, Random } from '../../../core/math/random.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { deriveSeed, Random, Vec3 } from '../../../core/math/index.js';
 import type { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import type { GroundPoint, Shape, Vector3 } from '../../../core/scene.js';
 import { arc } from '../../../core/scenery.js';

@@ -1,6 +1,5 @@
 import type { Spider } from './spider/spider.js';
-import type { Random } from '../../../core/math/random.js';
-import type { Vec3 } from '../../../core/math/vec3.js';
+import type { Random, Vec3 } from '../../../core/math/index.js';
 import type { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import type { GroundPoint, Shape } from '../../../core/scene.js';
 import type { Boulders } from './boulders.js';

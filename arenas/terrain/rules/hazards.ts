@@ -1,10 +1,7 @@
 // What tries to knock a spider over. Each hazard waits for some steps, and then acts and says how long to wait again.
 import { ball, CONTROL_SECONDS, solid, SURFACES } from './spider/anatomy.js';
 import type { Spider } from './spider/spider.js';
-import { Quat } from '../../../core/math/quat.js';
-import type { Random } from '../../../core/math/random.js';
-import { cos, sin } from '../../../core/math/trig.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { cos, Quat, sin, Vec3, type Random } from '../../../core/math/index.js';
 import type { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import type { Ground } from './ground.js';
 

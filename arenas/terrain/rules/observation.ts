@@ -1,5 +1,5 @@
 import { LEG_RADIUS } from './spider/anatomy.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 import { FEELERS, OBSERVED } from './layout.js';
 import type { Runner } from './runner.js';
 

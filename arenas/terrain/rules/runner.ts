@@ -1,8 +1,6 @@
 import { BODIES, PHYSICS_STEPS, SOLVER, TORSO_HEIGHT } from './spider/anatomy.js';
 import { Spider } from './spider/spider.js';
-import { Quat } from '../../../core/math/quat.js';
-import { deriveSeed, Random } from '../../../core/math/random.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { deriveSeed, Quat, Random, Vec3 } from '../../../core/math/index.js';
 import { deterministicRapier } from '../../../core/physics/rapier-deterministic.js';
 import { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import { POSE_SIZE } from '../../../core/scene.js';

@@ -1,8 +1,6 @@
 import { STANDING_HEIGHT, SURFACES } from './spider/anatomy.js';
 import type { Spider } from './spider/spider.js';
-import type { Random } from '../../../core/math/random.js';
-import { clamp } from '../../../core/math/scalar.js';
-import { Vec3 } from '../../../core/math/vec3.js';
+import { clamp, Vec3, type Random } from '../../../core/math/index.js';
 import type { SpatialWorld } from '../../../core/physics/spatial-world.js';
 import type { GroundPoint, Shape } from '../../../core/scene.js';
 import { type Ground } from './ground.js';

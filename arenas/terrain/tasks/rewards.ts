@@ -1,4 +1,4 @@
-import { Vec3 } from '../../../core/math/vec3.js';
+import { Vec3 } from '../../../core/math/index.js';
 import type { Terrain } from '../rules/simulation.js';
 import type { Reward } from '../../../training/tasks/task.js';
 

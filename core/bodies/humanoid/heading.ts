@@ -1,4 +1,4 @@
-import type { Vec3 } from '../../math/vec3.js';
+import type { Vec3 } from '../../math/index.js';
 import { POSE } from './skeleton.js';
 
 /**

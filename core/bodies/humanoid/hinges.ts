@@ -1,8 +1,5 @@
 // Between a link's hinge angles and the rotation between its two frames. Hinges apply in the order z, y, x.
-import { partOn, Quat } from '../../math/quat.js';
-import { clamp } from '../../math/scalar.js';
-import { asin, atan2 } from '../../math/trig.js';
-import { Vec3, type Numbers } from '../../math/vec3.js';
+import { asin, atan2, clamp, partOn, Quat, Vec3, type Numbers } from '../../math/index.js';
 import type { Link } from './rig.js';
 
 /** Near a quarter turn of the middle hinge the outer two line up, and their speeds would grow without bound. */

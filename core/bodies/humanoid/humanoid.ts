@@ -1,5 +1,4 @@
-import { Quat } from '../../math/quat.js';
-import { Vec3 } from '../../math/vec3.js';
+import { Quat, Vec3 } from '../../math/index.js';
 import type { SpatialWorld } from '../../physics/spatial-world.js';
 import { POSE_SIZE } from '../../scene.js';
 import { motorTargets, readHinges, spinOf } from './hinges.js';

@@ -1,7 +1,6 @@
 // A hard stop costs Rapier's solver as much as a motor does, and most joints are seldom near theirs. So a rig may give a
 // hinge its stops only while it is near them.
-import { partOn, type Quat } from '../../math/quat.js';
-import type { Vec3 } from '../../math/vec3.js';
+import { partOn, type Quat, type Vec3 } from '../../math/index.js';
 import type { SpatialWorld } from '../../physics/spatial-world.js';
 import { CONTROL_SECONDS, type Rig } from './rig.js';
 

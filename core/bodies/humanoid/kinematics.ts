@@ -1,5 +1,4 @@
-import { Quat } from '../../math/quat.js';
-import { Vec3, type Numbers } from '../../math/vec3.js';
+import { Quat, Vec3, type Numbers } from '../../math/index.js';
 import { POSE_SIZE } from '../../scene.js';
 import { BODIES, capsulesOf, POSE } from './skeleton.js';
 

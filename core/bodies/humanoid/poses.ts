@@ -1,5 +1,4 @@
-import { Quat } from '../../math/quat.js';
-import { Vec3, type Numbers } from '../../math/vec3.js';
+import { Quat, Vec3, type Numbers } from '../../math/index.js';
 import { POSE_SIZE } from '../../scene.js';
 import { forwardKinematics, FRAMES_SIZE, lowestPoint } from './kinematics.js';
 import { bodyIndex, jointIndex, JOINTS, POSE } from './skeleton.js';

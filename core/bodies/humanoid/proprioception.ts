@@ -1,7 +1,6 @@
 // What a humanoid feels of itself. None of it depends on where it is or which way it faces.
 import { offsetsOf, VECTOR, type ActionField, type Field } from '../../layout.js';
-import { Quat } from '../../math/quat.js';
-import { Vec3 } from '../../math/vec3.js';
+import { Quat, Vec3 } from '../../math/index.js';
 import { POSE_SIZE } from '../../scene.js';
 import type { Humanoid } from './humanoid.js';
 import { MOTION } from './poses.js';

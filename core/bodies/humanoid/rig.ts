@@ -1,7 +1,6 @@
 // The skeleton as the physics engine sees it. Trained builds depend on every figure here: docs/football.md has the
 // measurements behind them, and a change needs a new version of each arena that uses the body.
-import { Quat } from '../../math/quat.js';
-import { Vec3 } from '../../math/vec3.js';
+import { Quat, Vec3 } from '../../math/index.js';
 import type { RapierBuild } from '../../physics/rapier-build.js';
 import type { BodySpec, Capsule, JointSpec, SolverSettings, Surface } from '../../physics/spatial-parts.js';
 import { BODIES, capsulesOf, type Body, type Joint } from './skeleton.js';

@@ -1,6 +1,5 @@
 // The humanoid's bodies and joints. At rest it stands along +y and faces +z, with its left side towards +x.
-import type { Axis } from '../../math/quat.js';
-import { Vec3 } from '../../math/vec3.js';
+import { Vec3, type Axis } from '../../math/index.js';
 import type { Capsule } from '../../physics/spatial-parts.js';
 import type { Vector3 } from '../../scene.js';
 import { FIGURES, type BodyFigures } from './figures.js';

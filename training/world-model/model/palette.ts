@@ -1,4 +1,4 @@
-import type { Random } from '../../../core/math/random.js';
+import type { Random } from '../../../core/math/index.js';
 
 const ROUNDS = 8;
 

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { frameSizeOf } from '../../../core/camera/fields.js';
-import type { Random } from '../../../core/math/random.js';
+import type { Random } from '../../../core/math/index.js';
 import { InputError } from '../../../core/errors.js';
 import { EXTENSION, readEpisode, skimEpisode, type RecordedEpisode, type EpisodeOrigin } from './episode-file.js';
 

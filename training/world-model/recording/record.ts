@@ -4,7 +4,7 @@ import { random as randomBot } from '../../../agents/scripted/basic.js';
 import { ActionCodec } from '../../../core/action-codec.js';
 import { frameSizeOf } from '../../../core/camera/fields.js';
 import { parseCamera, type Camera, type CameraRequest } from '../../../core/camera/settings.js';
-import { Random } from '../../../core/math/random.js';
+import { Random } from '../../../core/math/index.js';
 import { InputError } from '../../../core/errors.js';
 import { makeFolder } from '../../../core/node/make-folder.js';
 import { VectorEnvironment } from '../../environment/vector-environment.js';

@@ -1,4 +1,4 @@
-import type { Vec3 } from '../../../../core/math/vec3.js';
+import type { Vec3 } from '../../../../core/math/index.js';
 import type { Pitch } from '../../rules/pitch.js';
 
 /** In the frame of a team that attacks +z. */

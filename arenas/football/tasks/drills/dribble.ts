@@ -1,4 +1,4 @@
-import { Vec3 } from '../../../../core/math/vec3.js';
+import { Vec3 } from '../../../../core/math/index.js';
 import type { Drill } from './drill.js';
 import { NUDGE_AHEAD } from '../rolling.js';
 import { anyWay, FULL_TURN, inPlay, stand, wander, type DrillStart, type Span } from './starts.js';

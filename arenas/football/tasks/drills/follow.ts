@@ -1,4 +1,4 @@
-import { Vec3 } from '../../../../core/math/vec3.js';
+import { Vec3 } from '../../../../core/math/index.js';
 import type { Drill } from './drill.js';
 import { resumeAStride } from './moments.js';
 import { anyWay, FULL_TURN, IN_PLAY, stand, wander, withShoves, type DrillStart, type Span } from './starts.js';

@@ -1,5 +1,5 @@
 import { headingOf } from '../../../../core/bodies/humanoid/heading.js';
-import { Vec3 } from '../../../../core/math/vec3.js';
+import { Vec3 } from '../../../../core/math/index.js';
 import type { Drill } from './drill.js';
 import { resumeAStride } from './moments.js';
 import { anyWay, inPlay, LINED_UP, stand, standOff, type DrillStart, type Span } from './starts.js';

@@ -1,7 +1,6 @@
 // Starts from moments of the player's own play: in mid-stride, or just before a fall.
 import { isStanding } from '../../../../core/bodies/humanoid/footing.js';
-import type { Random } from '../../../../core/math/random.js';
-import { Vec3 } from '../../../../core/math/vec3.js';
+import { Vec3, type Random } from '../../../../core/math/index.js';
 import { Retries, RETRY_STEPS } from '../../../../training/tasks/retries.js';
 import type { DrillGame } from './game.js';
 

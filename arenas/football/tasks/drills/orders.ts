@@ -1,5 +1,4 @@
-import { clamp } from '../../../../core/math/scalar.js';
-import type { Vec3 } from '../../../../core/math/vec3.js';
+import { clamp, type Vec3 } from '../../../../core/math/index.js';
 import { DRILLS } from '../../rules/drill-names.js';
 import type { Surroundings } from './cues.js';
 import { dribble } from './dribble.js';

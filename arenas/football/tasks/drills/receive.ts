@@ -1,4 +1,4 @@
-import { Vec3 } from '../../../../core/math/vec3.js';
+import { Vec3 } from '../../../../core/math/index.js';
 import type { Drill } from './drill.js';
 import type { DrillGame } from './game.js';
 import { launchFor, nearestOnPath } from '../rolling.js';

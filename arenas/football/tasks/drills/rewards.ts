@@ -3,7 +3,7 @@ import { headingOf } from '../../../../core/bodies/humanoid/heading.js';
 import { MOTION } from '../../../../core/bodies/humanoid/poses.js';
 import type { DrillGame } from './game.js';
 import { CONTROL_SECONDS } from '../../../../core/bodies/humanoid/rig.js';
-import { Vec3 } from '../../../../core/math/vec3.js';
+import { Vec3 } from '../../../../core/math/index.js';
 import { nearness } from '../../../humanoid/tasks/rewards.js';
 import type { Reward } from '../../../../training/tasks/task.js';
 import { ENOUGH_PACE, nearestOnPath, NUDGE_AHEAD, ROLL } from '../rolling.js';

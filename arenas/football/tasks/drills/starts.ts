@@ -2,9 +2,7 @@
 import { standingPose } from '../../../../core/bodies/humanoid/poses.js';
 import { stepsIn } from '../../../../core/bodies/humanoid/rig.js';
 import { bodyIndex } from '../../../../core/bodies/humanoid/skeleton.js';
-import type { Random } from '../../../../core/math/random.js';
-import { clamp } from '../../../../core/math/scalar.js';
-import { Vec3 } from '../../../../core/math/vec3.js';
+import { clamp, Vec3, type Random } from '../../../../core/math/index.js';
 import type { Start } from '../../../../training/tasks/task.js';
 import type { DrillGame, Leg } from './game.js';
 import { resumeAStride } from './moments.js';

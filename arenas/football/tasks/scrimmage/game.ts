@@ -9,7 +9,7 @@ import { football } from '../../rules/arena.js';
 import { observationFields } from '../../rules/observation.js';
 import { FootballSimulation } from '../../rules/simulation.js';
 import { layOut } from '../../../../core/layout.js';
-import { Vec3 } from '../../../../core/math/vec3.js';
+import { Vec3 } from '../../../../core/math/index.js';
 import { physics, rigFor } from '../../../humanoid/tasks/physics.js';
 import { drivenOptions } from '../game.js';
 

@@ -1,6 +1,5 @@
 import type { Asset } from '../../../../core/asset.js';
-import { hashNumbers } from '../../../../core/math/hash.js';
-import { Random } from '../../../../core/math/random.js';
+import { hashNumbers, Random } from '../../../../core/math/index.js';
 import { Circuit } from './circuit.js';
 import { generatePlan } from './generate.js';
 import { planOf } from './outline.js';

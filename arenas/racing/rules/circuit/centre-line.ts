@@ -1,4 +1,4 @@
-import { length2 } from '../../../../core/math/scalar.js';
+import { length2 } from '../../../../core/math/index.js';
 import { distanceBetween, type CircuitPlan } from './plan.js';
 
 /** About how far apart a circuit's nodes are, in metres. */

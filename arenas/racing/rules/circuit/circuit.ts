@@ -1,4 +1,4 @@
-import { clamp, length2 } from '../../../../core/math/scalar.js';
+import { clamp, length2 } from '../../../../core/math/index.js';
 import { centreLineOf, type CentreLine } from './centre-line.js';
 import type { CircuitPlan } from './plan.js';
 import { barriersOf, raiseBridges, zonesOf } from './works.js';

@@ -1,5 +1,4 @@
-import { Random } from '../../../../core/math/random.js';
-import { length2 } from '../../../../core/math/scalar.js';
+import { length2, Random } from '../../../../core/math/index.js';
 import { planOf, type Corner } from './outline.js';
 import { distanceBetween, type CircuitPlan } from './plan.js';
 

@@ -1,4 +1,4 @@
-import { length2 } from '../../../../core/math/scalar.js';
+import { length2 } from '../../../../core/math/index.js';
 import type { CentreLine } from './centre-line.js';
 
 /** In metres. Stretches that are further apart do not get in each other's way. */

@@ -1,7 +1,5 @@
 // From a polygon to a plan, the way circuits are designed: straights, joined by arcs.
-import type { Random } from '../../../../core/math/random.js';
-import { length2, wrapAngle } from '../../../../core/math/scalar.js';
-import { atan2, cos, sin } from '../../../../core/math/trig.js';
+import { atan2, cos, length2, sin, wrapAngle, type Random } from '../../../../core/math/index.js';
 import type { CircuitPlan } from './plan.js';
 
 /** In metres. The radius shrinks where the straights on either side are too short for it. */

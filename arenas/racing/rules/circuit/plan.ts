@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { length2 } from '../../../../core/math/scalar.js';
+import { length2 } from '../../../../core/math/index.js';
 
 /** In metres, as on a map: east, north, the course's width to the right and to the left, and the height. */
 export type Waypoint = readonly [x: number, y: number, right: number, left: number, height: number];

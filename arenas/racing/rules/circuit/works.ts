@@ -1,6 +1,5 @@
 // What is built around a centre line: bridges, barriers and marked zones.
-import { clamp } from '../../../../core/math/scalar.js';
-import { cos } from '../../../../core/math/trig.js';
+import { clamp, cos } from '../../../../core/math/index.js';
 import type { CentreLine } from './centre-line.js';
 import { eachNeighbour } from './neighbours.js';
 

@@ -1,6 +1,5 @@
 // The spider's figures. Trained builds depend on every one, so a change needs a new version of the arena.
-import { Quat } from '../../../../core/math/quat.js';
-import { Vec3 } from '../../../../core/math/vec3.js';
+import { Quat, Vec3 } from '../../../../core/math/index.js';
 import type { BodySpec, Capsule, JointSpec, SolverSettings, Surface } from '../../../../core/physics/spatial-parts.js';
 
 export const CONTROL_SECONDS = 0.05;

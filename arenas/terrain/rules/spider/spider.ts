@@ -1,5 +1,4 @@
-import { partOn, Quat } from '../../../../core/math/quat.js';
-import { Vec3 } from '../../../../core/math/vec3.js';
+import { partOn, Quat, Vec3 } from '../../../../core/math/index.js';
 import type { SpatialWorld } from '../../../../core/physics/spatial-world.js';
 import { POSE_SIZE } from '../../../../core/scene.js';
 import { BODIES, FOOT, HINGES, JOINT_RANGE, JOINTS, LEGS, MOTOR, PARTS, SURFACES } from './anatomy.js';
