@@ -12,7 +12,7 @@ import './match-view.css';
 import { TimingScreen } from './timing-screen.js';
 
 /** Says what to draw, given the seconds since it was last asked. While `running`, it is asked at every refresh. */
-export type Projectionist = (seconds: number) => { readonly moment: Moment; readonly running: boolean };
+export type FrameSource = (seconds: number) => { readonly moment: Moment; readonly running: boolean };
 
 /** The picture and all that lies over it, for live matches and recordings alike. It draws only when woken. */
 export class MatchView {
@@ -35,7 +35,7 @@ export class MatchView {
   constructor(
     parent: HTMLElement,
     private readonly view: MatchDescription,
-    private readonly projectionist: Projectionist,
+    private readonly frameSource: FrameSource,
     private readonly signal: AbortSignal,
   ) {
     signal.throwIfAborted();
@@ -81,7 +81,7 @@ export class MatchView {
 
   private openTiming(): TimingScreen {
     const screen = new TimingScreen(this.view, this.stage, this.wake);
-    this.footer.before(screen.element);
+    this.corner.parentElement!.append(screen.element);
     this.stage.director.keepsUp = true;
     this.chase();
     return screen;
@@ -112,7 +112,7 @@ export class MatchView {
     const seconds = (now - (this.drawnAt ?? now)) / 1000;
     this.request = this.drawnAt = undefined;
     if (this.signal.aborted || !this.sized) return;
-    const { moment, running } = this.projectionist(seconds);
+    const { moment, running } = this.frameSource(seconds);
     if (moment.history) (this.timing ??= this.openTiming()).show(moment, moment.history);
     const { screens } = moment.from;
     if (screens) (this.screens ??= this.openScreens(screens)).show(screens);

@@ -187,6 +187,8 @@ browserTest('a person who has driven saves the replay, also after a reload and f
   await roomClosed;
   await page.reload();
   await page.waitForURL(`**/#/recording/${roomId}`);
+  await page.locator('.timing').waitFor();
+  await screenshot(page, 'race-recording');
   expect(await save()).toEqual(replay);
 });
 
