@@ -7,7 +7,7 @@ import { report } from './output.js';
 
 const EXAMPLES = packageFile('examples');
 
-const names = (): string[] => readdirSync(EXAMPLES).filter((name) => /\.(js|ts|py)$/.test(name));
+const names = (): string[] => readdirSync(EXAMPLES).filter((name) => /\.(js|ts|py|yaml)$/.test(name));
 
 export function addExample(program: Command): void {
   program
@@ -28,5 +28,6 @@ function copy(file: string | undefined): void {
       `Cannot write ${file}: ${isTaken ? 'there is already a file of that name.' : messageOf(error)}`,
     );
   }
-  report({ file }, () => `Wrote ${file}. Its first lines say how to run it.`);
+  const next = file.endsWith('.yaml') ? `"touchline train ${file}" runs it.` : 'Its first lines say how to run it.';
+  report({ file }, () => `Wrote ${file}. ${next}`);
 }

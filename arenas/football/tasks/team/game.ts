@@ -13,7 +13,7 @@ export const teamOptions = drivenOptions.extend({
   physics: z
     .enum(['rapier', 'stand-in', 'sketch'])
     .default('rapier')
-    .describe("Football's physics, a faster likeness of it, or a fast sketch of its players"),
+    .describe("Football's physics, the same with idle joints welded, or a fast sketch of its players"),
   drills: z
     .string()
     .min(1)
