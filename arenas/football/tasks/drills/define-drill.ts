@@ -82,7 +82,6 @@ export function defineDrill(drill: Drill): Task {
     rewards: { ...rewards, success: (game) => Number(drill.succeeded(game)), ...drill.rewards },
     features: { footwork: footworkWith(layouts, drills) },
     watch: noteMoments,
-    cohort: 32,
     encoder: drill.name,
     defaults: { starts: { rules: 1 }, rewards: drill.weights },
     terminated: (game) => hasGivenUp(game) || (drill.ended?.(game) ?? false),
