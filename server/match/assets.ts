@@ -4,8 +4,7 @@ import { contentHash } from '../../agents/onnx/fit.js';
 import type { Arena, Options } from '../../core/arena.js';
 import type { Asset, AssetReader } from '../../core/asset.js';
 import { InputError, messageOf } from '../../core/errors.js';
-import { refusalAt } from '../../core/node/yaml-file.js';
-import { openScenario, scenarioOptions, type ScenarioFile } from './scenario-file.js';
+import type { ScenarioFile } from './scenario-file.js';
 
 export const MAX_ASSET_BYTES = 4 * 1024 * 1024;
 
@@ -21,6 +20,8 @@ export async function withAssets(
 ): Promise<Options> {
   const read = await readAssets(arena, { ...defaults, ...given }, folder);
   if (!arena.staging || typeof read.scenario !== 'string') return read;
+  // The YAML parser would add a twentieth to the time that any match takes to start.
+  const { openScenario, scenarioOptions } = await import('./scenario-file.js');
   const file = openScenario(read.scenario, folder);
   const chosen = Object.fromEntries(Object.keys(given).map((name) => [name, read[name]]));
   return scenarioOptions(file, arena, { own: await optionsOf(file, arena), defaults: read, given: chosen });
@@ -28,7 +29,8 @@ export async function withAssets(
 
 /** The options that a scenario's file sets by name, with their own files read. */
 export const optionsOf = (file: ScenarioFile, arena: Arena): Promise<Options> =>
-  readAssets(arena, file.options, file.folder).catch((error: Error) => {
+  readAssets(arena, file.options, file.folder).catch(async (error: Error) => {
+    const { refusalAt } = await import('../../core/node/yaml-file.js');
     throw refusalAt(file, ['options'], error.message);
   });
 
