@@ -4,7 +4,7 @@ import Database from 'libsql';
 import { InputError, isInputError, messageOf } from '../core/errors.js';
 import { temporaryFolder, type TemporaryFolder } from '../core/node/temporary-folder.js';
 
-type Value = string | number | null;
+export type Value = string | number | null;
 
 /** Why a database in this folder failed. SQLite says only "disk I/O error" when it has no room for the files beside it. */
 export const reasonOf = (error: unknown, folder: string): string =>

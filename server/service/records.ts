@@ -4,20 +4,13 @@ import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { makeFolder } from '../../core/node/make-folder.js';
 import { replaceFile } from '../../core/node/replace-file.js';
-import { reasonOf, SqliteFile } from '../database.js';
+import { reasonOf, SqliteFile, type Value } from '../database.js';
 import { newToken, type Caller } from '../rooms/access.js';
 import type { BuildListing, TournamentListing } from '../wire.js';
+import { FORMAT_VERSION, SCHEMA } from './schema.js';
 
 const FILE = 'service.sqlite';
 const OWNER_FILE = 'owner.token';
-const FORMAT_VERSION = 1;
-const SCHEMA = `
-  CREATE TABLE IF NOT EXISTS tokens (digest TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, role TEXT NOT NULL);
-  CREATE TABLE IF NOT EXISTS builds (
-    folder TEXT PRIMARY KEY, arena TEXT NOT NULL, name TEXT NOT NULL, hash TEXT NOT NULL,
-    bytes INTEGER NOT NULL, submitted TEXT NOT NULL, entry TEXT);
-  CREATE TABLE IF NOT EXISTS tournaments (
-    id TEXT PRIMARY KEY, arena TEXT NOT NULL, state TEXT NOT NULL, error TEXT, entry TEXT NOT NULL)`;
 const MAX_NAME_LENGTH = 64;
 
 export interface BuildRecord extends BuildListing {
@@ -87,11 +80,15 @@ export class Records {
     this.write('INSERT INTO builds VALUES (?, ?, ?, ?, ?, ?, ?)', folder, arena, name, hash, bytes, submitted, entry);
   }
 
-  /** Each entrant's latest for each arena. */
+  /** Makes a stored build the one that its entrant has on the ladder. */
+  enterBuild({ arena, name, folder }: BuildRecord): void {
+    this.write('INSERT OR REPLACE INTO entries VALUES (?, ?, ?)', arena, name, folder);
+  }
+
+  /** Those that are on the ladders. */
   builds(): BuildRecord[] {
-    return this.read(
-      'SELECT * FROM builds WHERE rowid IN (SELECT max(rowid) FROM builds GROUP BY arena, name) ORDER BY name',
-    );
+    return this.read(`SELECT builds.* FROM builds JOIN entries USING (folder)
+      WHERE builds.name NOT IN (SELECT name FROM withdrawn) ORDER BY builds.name`);
   }
 
   bytesSubmittedBy(name: string): number {
@@ -114,13 +111,17 @@ export class Records {
     this.file?.close();
   }
 
-  private read<Row>(query: string, ...values: string[]): Row[] {
+  read<Row>(query: string, ...values: Value[]): Row[] {
     return this.file || existsSync(join(this.folder, FILE)) ? this.open().all<Row>(query, ...values) : [];
   }
 
-  private write(query: string, ...values: (string | number | null)[]): void {
+  write(query: string, ...values: Value[]): void {
     const file = this.open();
     this.explained(() => file.all(query, ...values));
+  }
+
+  atomically<Result>(work: () => Result): Result {
+    return this.open().atomically(work);
   }
 
   private open(): SqliteFile {

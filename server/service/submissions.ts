@@ -53,6 +53,7 @@ export class Submissions {
         submitted: new Date().toISOString(),
       };
       this.records.addBuild(build);
+      this.records.enterBuild(build);
       return build;
     } catch (error) {
       await rm(path, { recursive: true, force: true });

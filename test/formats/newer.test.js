@@ -26,7 +26,7 @@ const laterDatabase = (version) => (file) => {
 test.each([
   ['maze-v1.replay', rewrite(() => 'TLRP\x04\x00laid out otherwise'), readReplay],
   ['results-v1/results.sqlite', laterDatabase(3), () => Tournament.open(scratch.path('results-v1'))],
-  ['server-v1/service.sqlite', laterDatabase(2), () => new Records(scratch.path('server-v1')).holders()],
+  ['server-v1/service.sqlite', laterDatabase(3), () => new Records(scratch.path('server-v1')).holders()],
   ['run-v1/run/agent/agent.json', laterJson, () => readBuild(scratch.path('run-v1/run/agent'))],
   ['run-v1/run/checkpoint', laterMap('format', 3), readCheckpoint],
   ['run-v1/run/metrics.jsonl', laterJson, () => writeRunReport(scratch.path('run-v1/run'), scratch.path('out'))],
