@@ -19,6 +19,11 @@ export interface ActionField extends Field {
   /** One bound for all entries, or one for each. */
   readonly min: number | readonly number[];
   readonly max: number | readonly number[];
+  /**
+   * The part of that range which makes a difference under the present options, such as the pitch. Explorers draw from it.
+   * It is no part of a network's fit, so one network plays under any of them.
+   */
+  readonly useful?: Pick<ActionField, 'min' | 'max'>;
   /** Whole numbers only. From 0 to 1, that is a button. */
   readonly discrete?: boolean;
   /** A name for each whole number from 0. Among named fields, it must be given. */
@@ -66,3 +71,7 @@ export function rangesOf(layout: ActionLayout): Range[] {
     Array.from({ length: size }, (_, index) => ({ min: at(min, index), max: at(max, index), discrete })),
   );
 }
+
+/** The same, narrowed to what makes a difference. */
+export const usefulRangesOf = ({ size, fields }: ActionLayout): Range[] =>
+  rangesOf({ size, fields: fields.map((field) => ({ ...field, ...field.useful })) });

@@ -1,5 +1,5 @@
 // The bots that every arena has.
-import { rangesOf } from '../../core/layout.js';
+import { usefulRangesOf } from '../../core/layout.js';
 import { Random } from '../../core/math/index.js';
 import type { AgentFactory } from '../agent.js';
 
@@ -7,7 +7,7 @@ export const idle: AgentFactory = () => ({ act() {} });
 
 /** Draws every number of every action uniformly, at each step. */
 export const random: AgentFactory = (seat) => {
-  const ranges = rangesOf(seat.action);
+  const ranges = usefulRangesOf(seat.action);
   const draws = new Random(seat.seed);
   return {
     act(_, actions) {

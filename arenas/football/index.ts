@@ -1,7 +1,7 @@
 import type { Game } from '../../agents/games/game.js';
 import type { Task } from '../../training/tasks/task.js';
 import { humanoidLevels } from '../humanoid/skills/levels.js';
-import { ORDER_LAYOUT, STEPS_PER_ORDER } from './skills/orders.js';
+import { orderFields, STEPS_PER_ORDER } from './skills/orders.js';
 import type { Drill } from './tasks/drills/drill.js';
 
 const drillTask = async (drill: Drill): Promise<Task> =>
@@ -31,7 +31,7 @@ export default {
   levels: {
     ...humanoidLevels,
     drill: {
-      action: ({ control }) => (control === 'torque' ? undefined : ORDER_LAYOUT.fields),
+      action: (options) => (options.control === 'torque' ? undefined : orderFields(options)),
       period: STEPS_PER_ORDER,
       layers: { drills: 'drill/drills' },
       holdsLayers: true,

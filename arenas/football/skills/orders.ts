@@ -1,4 +1,5 @@
 // The action of the level `drill`. The manifest imports this file, so it imports no physics.
+import type { Options } from '../../../core/arena.js';
 import { layOut, PAIR, type ActionField } from '../../../core/layout.js';
 import { DRILLS } from '../rules/drill-names.js';
 
@@ -20,3 +21,10 @@ export const ORDER_LAYOUT = layOut<ActionField>([
     neededUnless: { drill: 'shoot' },
   },
 ]);
+
+/** The same fields for one pitch, to which a target is kept. */
+export function orderFields({ width, length }: Options): ActionField[] {
+  const max = [Number(width) / 2, Number(length) / 2];
+  const useful = { min: max.map((metres) => -metres), max };
+  return ORDER_LAYOUT.fields.map((field) => (field.name === 'target' ? { ...field, useful } : field));
+}
