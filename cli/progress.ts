@@ -27,3 +27,24 @@ export async function withProgress<Result>(
     bar.stop();
   }
 }
+
+const QUIET_MS = 1000;
+
+/** Shows a bar for each kind of thing that `work` counts in turn. Work that is over within a second shows none. */
+export async function withStages<Result>(
+  work: (show: (noun: string, done: number, total: number) => void) => Promise<Result>,
+): Promise<Result> {
+  const bar = await progressBar('{value}/{total} {noun}, {eta_formatted} left', true);
+  const shownFrom = performance.now() + QUIET_MS;
+  let stage: string | undefined;
+  try {
+    return await work((noun, done, total) => {
+      if (noun === stage) return bar.update(done);
+      if (performance.now() < shownFrom) return;
+      bar.stop();
+      bar.start(total, done, { noun: (stage = noun) });
+    });
+  } finally {
+    bar.stop();
+  }
+}

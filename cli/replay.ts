@@ -5,6 +5,8 @@ import type { Address } from '../server/rooms/listen.js';
 import { addAddressFlags } from './flags.js';
 import { linkTo, recordingPage, serveUntilInterrupted, startServer } from './hosting.js';
 import { EXIT_CHECK_FAILED, report } from './output.js';
+import { withStages } from './progress.js';
+import { addExport } from './replay-export.js';
 
 interface ReplayFlags extends Address {
   arena?: string;
@@ -25,7 +27,7 @@ export function addReplay(program: Command): void {
 
   add('verify', 'simulate it again, and compare').action(verify);
   addAddressFlags(add('view', 'show it in a browser')).action(view);
-  add('export', 'write its observations and actions').argument('<out>', 'a .jsonl or .csv file').action(exportTo);
+  addExport(add('export', "write a video of it, or tables of it or of a tournament's folder"), episodeArena);
 }
 
 async function verify(file: string, { arena }: ReplayFlags): Promise<void> {
@@ -35,28 +37,34 @@ async function verify(file: string, { arena }: ReplayFlags): Promise<void> {
   if (!verdict.ok) process.exitCode = EXIT_CHECK_FAILED;
 }
 
+/** The page plays the replay while it is being verified. One that turns out not to verify ends the command. */
 async function view(file: string, flags: ReplayFlags): Promise<void> {
   const { openVerifying } = await import('../server/match/playback.js');
-  const { recordingOf } = await import('../server/match/recording.js');
+  const { joinParts, partsOf, shareParts } = await import('../server/match/recording.js');
   const { labelOf } = await import('../server/rooms/shelf.js');
   const { pack } = await import('../core/message-pack.js');
   const playback = await openVerifying(file, flags.arena, episodeArena);
-  const recording = pack(await recordingOf(playback));
-  const { result } = playback.replay;
+  const { result, steps } = playback.replay;
+  const readParts = shareParts(partsOf(playback));
 
   const server = await startServer(flags);
   const page = recordingPage(
-    server.recordings.add({ ...labelOf(result), load: async () => recording, replay: () => readFile(file) }),
+    server.recordings.add({
+      ...labelOf(result),
+      load: async () => pack(await joinParts(readParts())),
+      async *parts() {
+        for await (const part of readParts()) yield pack(part);
+      },
+      replay: () => readFile(file),
+    }),
   );
+  const serving = serveUntilInterrupted(server, page);
+  await withStages(async (show) => {
+    for await (const { frames } of readParts()) show('steps verified', frames.at(-1)!.step, steps);
+  }).catch(async (error: unknown) => {
+    await server.close();
+    throw error;
+  });
   report({ ok: true, hash: result.hash, url: linkTo(server, page) }, () => `ok, hash ${result.hash}`);
-  await serveUntilInterrupted(server, page);
-}
-
-async function exportTo(file: string, out: string, { arena }: ReplayFlags): Promise<void> {
-  const { openVerifying } = await import('../server/match/playback.js');
-  const { exportReplay } = await import('../server/match/export.js');
-  const playback = await openVerifying(file, arena, episodeArena);
-  await exportReplay(playback, out);
-  const { result, steps } = playback.replay;
-  report({ ok: true, hash: result.hash, steps, out }, () => `Wrote ${steps} steps to ${out}`);
+  await serving;
 }

@@ -50,8 +50,9 @@ const page = (folder, outdir, format, ...files) =>
     target: 'es2023',
   });
 await page('spectator', 'dist/spectator', 'esm', 'icon.svg');
-// A report is opened as a file, where modules do not load.
+// These two are opened as files, where modules do not load.
 await page('spectator/report', 'dist/report', 'iife');
+await page('spectator/video', 'dist/video', 'iife');
 
 if (process.argv.includes('--types')) {
   const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--noCheck'];

@@ -44,7 +44,12 @@ export interface Recording {
   readonly view: MatchDescription;
   readonly frames: readonly Frame[];
   readonly result?: MatchResult;
+  /** Where more frames may follow in further parts: the step of the last. */
+  readonly lastStep?: number;
 }
+
+/** `GET /api/recordings/ID/parts` sends a Recording with its first frames, and then the rest as they are simulated. */
+export type RecordingPart = Partial<Recording> & Pick<Recording, 'frames'> & { readonly error?: string };
 
 /** The body of `GET /api/lobby`, in JSON. */
 export interface Lobby {

@@ -37,7 +37,7 @@ const signedIn = signIn().catch(() => {});
 
 export const credentials = (): Promise<Record<string, string>> => signedIn.then(keptToken);
 
-async function call(path: string, request: RequestInit = {}): Promise<Response> {
+export async function call(path: string, request: RequestInit = {}): Promise<Response> {
   const headers = { ...(await credentials()), ...request.headers };
   const response = await fetch(`api/${path}`, { ...request, headers }).catch((cause: unknown) => {
     throw new Error(SERVER_GONE, { cause });

@@ -54,3 +54,8 @@ export function bindKeys(actions: Record<string, (event: KeyboardEvent) => void>
 }
 
 export const isShortcut = ({ ctrlKey, metaKey, altKey }: KeyboardEvent): boolean => ctrlKey || metaKey || altKey;
+
+/** Has the browser save a file. */
+export function download(file: Blob, name: string): void {
+  element('a', { href: URL.createObjectURL(file), download: name }).click();
+}

@@ -20,16 +20,20 @@ export function replaceFile(
   }
 }
 
+const HEAD_BYTES = 64;
+
 /** An output may take the place of an earlier one of its kind, which it knows by how that starts, but of nothing else. */
-export function requireReplaceable(path: string, kind: string, start: string): void {
+export function requireReplaceable(path: string, kind: string, start: string | RegExp): void {
   const found = statSync(path, { throwIfNoEntry: false });
   if (found && !found.isFile()) throw new Error('it is not a plain file');
   if (!found?.size) return;
-  const [descriptor, head] = [openSync(path, 'r'), Buffer.alloc(Buffer.byteLength(start))];
+  const [descriptor, head] = [openSync(path, 'r'), Buffer.alloc(HEAD_BYTES)];
   try {
     readSync(descriptor, head);
   } finally {
     closeSync(descriptor);
   }
-  if (head.toString() !== start) throw new Error(`a file of that name is there, and is not ${kind}`);
+  const text = head.toString('latin1');
+  if (!(typeof start === 'string' ? text.startsWith(start) : start.test(text)))
+    throw new Error(`a file of that name is there, and is not ${kind}`);
 }

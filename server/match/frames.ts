@@ -1,7 +1,7 @@
 // What a spectator is shown of a simulation. This also runs in a report's page, so it imports nothing from Node.
 import type { Arena, GameEvent, Setup, Simulation } from '../../core/arena.js';
 import { POSE_SIZE } from '../../core/scene.js';
-import type { Frame, MatchDescription } from '../wire.js';
+import type { Frame, MatchDescription, Recording, RecordingPart } from '../wire.js';
 
 export function viewOf(arena: Arena, setup: Setup, agents: readonly string[]): MatchDescription {
   const { teams, stepSeconds, maxSteps } = arena.rules(setup.options);
@@ -33,4 +33,21 @@ export function frameOf(
     ...(screens && { screens }),
     ...(intents && { intents }),
   };
+}
+
+/** The first part is sent with the first frame, so that there is a picture at once. */
+export async function* inParts(
+  start: Omit<Recording, 'frames'>,
+  frames: AsyncIterable<Frame>,
+  everyMs = 200,
+): AsyncGenerator<RecordingPart> {
+  const waiting: Frame[] = [];
+  let sentAt: number | undefined;
+  for await (const frame of frames) {
+    waiting.push(frame);
+    if (sentAt !== undefined && performance.now() - sentAt < everyMs) continue;
+    yield { ...(sentAt === undefined && start), frames: waiting.splice(0) };
+    sentAt = performance.now();
+  }
+  if (waiting.length > 0) yield { frames: waiting };
 }

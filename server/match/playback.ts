@@ -27,8 +27,8 @@ export interface Playback {
   readonly arena: Arena;
   readonly rules: Rules;
   readonly setup: Setup;
-  /** Is shown the last position before anyone else, and may throw. */
-  readonly checkEnd?: (end: PlaybackStep) => void;
+  /** Is shown each position before anyone else, and may throw. */
+  readonly check?: (moment: PlaybackStep) => void;
 }
 
 /** Gives the arena of a task's episode. Tasks are built on this layer, so whoever plays such replays supplies it. */
@@ -75,18 +75,19 @@ export interface PlaybackStep {
 }
 
 /** Yields the starting position, and then the position after each step. */
-export async function* moments({ replay, arena, rules, setup, checkEnd }: Playback): AsyncGenerator<PlaybackStep> {
+export async function* moments({ replay, arena, rules, setup, check }: Playback): AsyncGenerator<PlaybackStep> {
   const simulation = arena.create(setup);
   try {
     const recorder = new ReplayRecorder(simulation, rules, new Int16Array(Uint8Array.from(replay.actions).buffer));
     const moment = { simulation, recorder };
     const pace = lockstep();
     while (recorder.steps < replay.steps) {
+      check?.(moment);
       yield moment;
       await pace([]);
       await recorder.playNext();
     }
-    checkEnd?.(moment);
+    check?.(moment);
     yield moment;
   } finally {
     simulation.dispose();
@@ -118,9 +119,13 @@ export async function verifyReplay(
 
 function findProblem({ replay, rules }: Playback, { simulation, recorder }: PlaybackStep): string | undefined {
   const { hash, score, teams } = replay.result;
+  const isEnd = recorder.steps === replay.steps;
+  const hasNewCheckpoint = recorder.steps % STEPS_PER_CHECKPOINT === 1;
+  if (!isEnd && !hasNewCheckpoint) return undefined;
   const parted = recorder.checkpoints.findIndex((checkpoint, index) => checkpoint !== replay.checkpoints[index]);
   if (parted >= 0)
     return `the simulation parts from the replay by ${(parted * STEPS_PER_CHECKPOINT * rules.stepSeconds).toFixed(1)} s`;
+  if (!isEnd) return undefined;
   if (recorder.hash() !== hash) return 'the simulation ends in another state than the replay';
   const claimed = JSON.stringify([score, teams.map(({ stats }) => stats)]);
   const found = JSON.stringify([simulation.score, rules.teams.map((_, team) => simulation.stats(team))]);
@@ -129,13 +134,13 @@ function findProblem({ replay, rules }: Playback, { simulation, recorder }: Play
 
 /**
  * For showing and exporting, where a replay that does not verify would pass off another match as its own. Its `moments`
- * then throw in place of the last one, so it need be simulated only once.
+ * then throw as soon as that shows, so it need be simulated only once.
  */
 export async function openVerifying(file: string, source?: string, episodeArena?: EpisodeArena): Promise<Playback> {
   const playback = await openPlayback(await readReplay(file), source, episodeArena);
-  const checkEnd = (end: PlaybackStep): void => {
-    const problem = findProblem(playback, end);
+  const check = (moment: PlaybackStep): void => {
+    const problem = findProblem(playback, moment);
     if (problem) throw new InputError(`${file} does not verify: ${problem}.`);
   };
-  return { ...playback, checkEnd };
+  return { ...playback, check };
 }

@@ -1,5 +1,6 @@
+import { on } from 'node:events';
 import { availableParallelism } from 'node:os';
-import type { MessagePort } from 'node:worker_threads';
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { Threads } from '../../core/node/threads.js';
 import type { Executor } from './executor.js';
 import type { PlayedMatch } from './play.js';
@@ -28,6 +29,20 @@ export class MatchPool implements Executor {
   /** A replay's Recording, as MessagePack. `arenas` is its arena's module, or a choice of modules by id. */
   record(replay: Uint8Array, arenas?: string | ReadonlyMap<string, string>): Promise<Uint8Array> {
     return this.threads.run({ replay, arenas }, { name: 'record' });
+  }
+
+  /** The same in parts, as it is simulated. The simulation stops when its reader does. */
+  async *recordInParts(replay: Uint8Array, arenas?: string | ReadonlyMap<string, string>): AsyncGenerator<Uint8Array> {
+    const { port1: own, port2: port } = new MessageChannel();
+    const done = this.threads.run({ replay, arenas, port }, { name: 'recordInParts', transferList: [port] as never });
+    // A job that never reaches a thread leaves its end of the channel open.
+    done.catch(() => port.close());
+    try {
+      for await (const [part] of on(own, 'message', { close: ['close'] })) yield part;
+      await done;
+    } finally {
+      own.close();
+    }
   }
 
   /** Abandons running matches. Their bots end with the threads. */

@@ -1,15 +1,36 @@
-import type { Recording } from '../wire.js';
-import { frameOf, viewOf } from './frames.js';
+import type { Frame, Recording, RecordingPart } from '../wire.js';
+import { frameOf, inParts, viewOf } from './frames.js';
 import { moments, type Playback } from './playback.js';
 
-/** Turns a replay into frames, so that a browser can play it without any physics. */
-export async function recordingOf(playback: Playback): Promise<Recording> {
-  const { result } = playback.replay;
+/** Turns a replay into frames as it is simulated, so that a browser can play it without any physics. */
+export function partsOf(playback: Playback): AsyncGenerator<RecordingPart> {
+  const { result, steps, intents } = playback.replay;
   const names = result.teams.map(({ agent }) => agent);
   const view = viewOf(playback.arena, playback.setup, names);
-  const frames = [];
-  for await (const { simulation, recorder } of moments(playback)) {
-    frames.push(frameOf(view, simulation, recorder.steps, simulation.events, playback.replay.intents));
+  async function* frames(): AsyncGenerator<Frame> {
+    for await (const { simulation, recorder } of moments(playback)) {
+      yield frameOf(view, simulation, recorder.steps, simulation.events, intents);
+    }
   }
-  return { view, frames, result };
+  return inParts({ view, result, lastStep: steps }, frames());
+}
+
+export async function joinParts(parts: AsyncIterable<RecordingPart>): Promise<Recording> {
+  const all: RecordingPart[] = [];
+  for await (const part of parts) all.push(part);
+  return { ...(all[0] as Recording), frames: all.flatMap(({ frames }) => frames) };
+}
+
+export const recordingOf = (playback: Playback): Promise<Recording> => joinParts(partsOf(playback));
+
+/** Lets any number of readers have all the parts of one simulation, which goes at the pace of the fastest. */
+export function shareParts(parts: AsyncIterator<RecordingPart>): () => AsyncGenerator<RecordingPart> {
+  const asked: Promise<IteratorResult<RecordingPart>>[] = [];
+  return async function* () {
+    for (let index = 0; ; index++) {
+      const { done, value } = await (asked[index] ??= parts.next());
+      if (done) return;
+      yield value;
+    }
+  };
 }

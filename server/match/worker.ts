@@ -1,17 +1,35 @@
 // What a MatchPool's threads can do.
+import type { MessagePort } from 'node:worker_threads';
 import { pack } from '../../core/message-pack.js';
-import { openPlayback } from './playback.js';
-import { recordingOf } from './recording.js';
+import { openPlayback, type Playback } from './playback.js';
+import { partsOf, recordingOf } from './recording.js';
 import { decodeReplay } from './replay.js';
 
 export { playLive } from './live.js';
 export { playMatch as default } from './play.js';
 
-export async function record(job: {
-  replay: Uint8Array;
-  arenas?: string | ReadonlyMap<string, string>;
-}): Promise<Uint8Array> {
-  const replay = decodeReplay(job.replay);
-  const source = typeof job.arenas === 'string' ? job.arenas : job.arenas?.get(replay.result.arena);
-  return pack(await recordingOf(await openPlayback(replay, source)));
+interface RecordingJob {
+  readonly replay: Uint8Array;
+  readonly arenas?: string | ReadonlyMap<string, string>;
+}
+
+function open({ replay: bytes, arenas }: RecordingJob): Promise<Playback> {
+  const replay = decodeReplay(bytes);
+  return openPlayback(replay, typeof arenas === 'string' ? arenas : arenas?.get(replay.result.arena));
+}
+
+export const record = async (job: RecordingJob): Promise<Uint8Array> => pack(await recordingOf(await open(job)));
+
+/** Stops simulating when the other end closes the port. */
+export async function recordInParts({ port, ...job }: RecordingJob & { readonly port: MessagePort }): Promise<void> {
+  let isWanted = true;
+  port.once('close', () => (isWanted = false));
+  try {
+    for await (const part of partsOf(await open(job))) {
+      if (!isWanted) return;
+      port.postMessage(pack(part));
+    }
+  } finally {
+    port.close();
+  }
 }

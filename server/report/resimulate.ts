@@ -3,12 +3,15 @@ import { ActionCodec } from '../../core/action-codec.js';
 import type { Arena } from '../../core/arena.js';
 import { layOut } from '../../core/layout.js';
 import { unpack } from '../../core/message-pack.js';
-import { frameOf, viewOf } from '../match/frames.js';
+import { frameOf, inParts, viewOf } from '../match/frames.js';
 import type { Replay } from '../match/replay.js';
-import type { Recording } from '../wire.js';
+import type { Frame, RecordingPart } from '../wire.js';
+
+/** The page's own thread simulates, and can draw only between parts. */
+const PART_EVERY_MS = 20;
 
 /** Takes the deflated body of a replay file. */
-export async function resimulate(arena: Arena, body: Uint8Array<ArrayBuffer>): Promise<Recording> {
+export async function* resimulate(arena: Arena, body: Uint8Array<ArrayBuffer>): AsyncGenerator<RecordingPart> {
   const inflated = new Response(new Blob([body]).stream().pipeThrough(new DecompressionStream('deflate-raw')));
   const { options, loadouts, steps, actions, intents, result } = unpack<Replay>(
     new Uint8Array(await inflated.arrayBuffer()),
@@ -21,16 +24,18 @@ export async function resimulate(arena: Arena, body: Uint8Array<ArrayBuffer>): P
 
   const names = result.teams.map(({ agent }) => agent);
   const view = viewOf(arena, setup, names);
-  const simulation = arena.create(setup);
-  try {
-    const frames = [frameOf(view, simulation, 0, [])];
-    for (let step = 0; step < steps; step++) {
-      codec.decode(codes, applied, step * codec.size);
-      await simulation.step(applied);
-      frames.push(frameOf(view, simulation, step + 1, simulation.events, intents));
+  async function* frames(): AsyncGenerator<Frame> {
+    const simulation = arena.create(setup);
+    try {
+      yield frameOf(view, simulation, 0, []);
+      for (let step = 0; step < steps; step++) {
+        codec.decode(codes, applied, step * codec.size);
+        await simulation.step(applied);
+        yield frameOf(view, simulation, step + 1, simulation.events, intents);
+      }
+    } finally {
+      simulation.dispose();
     }
-    return { view, frames, result };
-  } finally {
-    simulation.dispose();
   }
+  yield* inParts({ view, result, lastStep: steps }, frames(), PART_EVERY_MS);
 }

@@ -25,15 +25,34 @@ export class Recorder {
   }
 
   private of(replay: () => Promise<Uint8Array>, arenaSource?: string): Shelved {
+    const arenas = arenaSource ?? this.arenas;
     const load = async (): Promise<Uint8Array> => {
-      if (this.underWay >= MAX_AT_ONCE) throw new Refusal(503, 'The server is busy. Try again.');
-      this.underWay++;
+      const release = this.claimPlace();
       try {
-        return await this.pool.record(await replay(), arenaSource ?? this.arenas);
+        return await this.pool.record(await replay(), arenas);
       } finally {
-        this.underWay--;
+        release();
       }
     };
-    return { replay, load };
+    return { replay, load, parts: () => this.partsOf(replay, arenas) };
+  }
+
+  private async *partsOf(
+    replay: () => Promise<Uint8Array>,
+    arenas: string | ReadonlyMap<string, string>,
+  ): AsyncGenerator<Uint8Array> {
+    const release = this.claimPlace();
+    try {
+      yield* this.pool.recordInParts(await replay(), arenas);
+    } finally {
+      release();
+    }
+  }
+
+  /** Returns what gives the place back. */
+  private claimPlace(): () => void {
+    if (this.underWay >= MAX_AT_ONCE) throw new Refusal(503, 'The server is busy. Try again.');
+    this.underWay++;
+    return () => void this.underWay--;
   }
 }

@@ -9,6 +9,7 @@ import type { Lobby, NewMatch, OpenedMatch } from '../wire.js';
 import { Refusal, requireName, requireRole, type Caller } from './access.js';
 import { ENTRANTS_ROOM } from './names.js';
 import type { Rooms } from './rooms.js';
+import { sendParts } from './send-parts.js';
 import type { Shelved } from './shelf.js';
 
 const MAX_NAME_LENGTH = 200;
@@ -75,6 +76,12 @@ export function roomRoutes(desk: Desk): Router {
     requireRole(response, 'spectator');
     const recording = await (await desk.recording(params.id)).load();
     response.type('application/vnd.msgpack').end(recording);
+  });
+
+  router.get('/api/recordings/:id/parts', async ({ params }, response) => {
+    const caller = requireRole(response, 'spectator');
+    const shelved = await desk.recording(params.id);
+    await sendParts(response, shelved.parts?.() ?? [await shelved.load()], (error) => explain(error, caller));
   });
 
   router.get('/api/recordings/:id/replay', async ({ params }, response) => {

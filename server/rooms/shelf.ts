@@ -13,6 +13,8 @@ export type Label = Omit<RecordingListing, 'id'>;
 export interface Shelved extends Partial<Label> {
   /** A Recording, as MessagePack. It is made only when somebody asks for it. */
   load(): Promise<Uint8Array>;
+  /** The same as RecordingParts, where it may take long to make. */
+  parts?(): AsyncIterable<Uint8Array>;
   /** The replay that it is made from, if it is of a match. */
   replay?(): Promise<Uint8Array>;
   /** A replay that is only in memory goes when it leaves the list. */

@@ -1,9 +1,15 @@
 import { bindKeys, element } from '../dom.js';
 import type { CameraMode, Director } from '../scene/director.js';
 
-const LABELS: Record<CameraMode, string> = { follow: 'Follow', overhead: 'Overhead', chase: 'Chase', orbit: 'Orbit' };
+const LABELS: Record<CameraMode, string> = {
+  follow: 'Follow',
+  overhead: 'Overhead',
+  chase: 'Chase',
+  orbit: 'Orbit',
+  close: 'Close',
+};
 
-/** A button and a number key for each camera. Choosing the chase again moves it to the next player. */
+/** A button and a number key for each camera. Choosing the chase or the close one again moves it to the next player. */
 export class CameraPicker {
   readonly element = element('div', { className: 'cameras', role: 'group', ariaLabel: 'Camera' });
   private readonly buttons = new Map<CameraMode, HTMLElement>();
@@ -17,7 +23,8 @@ export class CameraPicker {
     const modes = (Object.keys(LABELS) as CameraMode[]).filter((mode) => mode !== 'chase' || players > 0);
     modes.forEach((mode, index) => {
       const choose = (): void => {
-        if (mode === 'chase' && director.mode === mode) director.chased = (director.chased + 1) % players;
+        if ((mode === 'chase' || mode === 'close') && director.mode === mode && players > 0)
+          director.chased = (director.chased + 1) % players;
         director.mode = mode;
         onChange();
       };

@@ -37,6 +37,8 @@ export class MatchView {
     private readonly view: MatchDescription,
     private readonly frameSource: FrameSource,
     private readonly signal: AbortSignal,
+    /** For a video. The scene then has so many pixels, and is drawn only by `paint`. */
+    filmed?: { readonly width: number; readonly height: number },
   ) {
     signal.throwIfAborted();
     const stage = (this.stage = new SceneView(view, this.wake));
@@ -51,7 +53,8 @@ export class MatchView {
     const root = parent.appendChild(element('div', 'match-view', ...layers));
 
     const observer = new ResizeObserver(([{ contentRect }]) => this.resize(contentRect));
-    observer.observe(root);
+    if (filmed) stage.resize(filmed.width, filmed.height, 1);
+    else observer.observe(root);
     signal.addEventListener('abort', () => {
       observer.disconnect();
       stage.dispose();
@@ -112,6 +115,13 @@ export class MatchView {
     const seconds = (now - (this.drawnAt ?? now)) / 1000;
     this.request = this.drawnAt = undefined;
     if (this.signal.aborted || !this.sized) return;
+    if (!this.paint(seconds)) return;
+    this.drawnAt = now;
+    this.wake();
+  }
+
+  /** Draws the picture that comes so many seconds after the last. Returns whether the next would differ. */
+  paint(seconds: number): boolean {
     const { moment, running } = this.frameSource(seconds);
     if (moment.history) (this.timing ??= this.openTiming()).show(moment, moment.history);
     const { screens } = moment.from;
@@ -122,8 +132,6 @@ export class MatchView {
     this.intents?.show(moment.from.intents);
     this.scoreboard?.show(moment);
     this.cameras.update();
-    if (!running && !cameraMoving) return;
-    this.drawnAt = now;
-    this.wake();
+    return running || cameraMoving;
   }
 }

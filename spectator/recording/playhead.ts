@@ -9,6 +9,8 @@ export class Playhead {
   step = 0;
   playing = true;
   speed = 1;
+  /** The last step whose frame has arrived. Playing waits there for more. */
+  loadedStep = 0;
 
   constructor(
     readonly lastStep: number,
@@ -17,13 +19,13 @@ export class Playhead {
   ) {}
 
   get ended(): boolean {
-    return this.step === this.lastStep;
+    return this.step === this.lastStep && this.loadedStep === this.lastStep;
   }
 
   advance(seconds: number): void {
-    if (!this.playing) return;
+    if (!this.playing || this.step > this.loadedStep) return;
     const steps = (this.speed * Math.min(seconds, MAX_ADVANCE_SECONDS)) / this.stepSeconds;
-    this.step = Math.min(this.step + steps, this.lastStep);
+    this.step = Math.min(this.step + steps, this.loadedStep);
     this.playing = !this.ended;
   }
 

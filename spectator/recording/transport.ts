@@ -18,14 +18,17 @@ export class Transport {
   private readonly slider: HTMLInputElement;
   private readonly speed: HTMLSelectElement;
   private readonly time = element('time');
+  private readonly timeline: HTMLElement;
+  private marked = 0;
 
   constructor(
     private readonly playhead: Playhead,
     private readonly view: MatchDescription,
-    goals: readonly Goal[],
+    private readonly goals: readonly Goal[],
   ) {
     this.toggle = iconButton('toggle primary', 'Play or pause', 'Space', () => playhead.toggle());
     this.slider = this.createSlider();
+    this.timeline = element('div', 'timeline', this.slider);
     this.speed = element(
       'select',
       { ariaLabel: 'Speed', title: 'Speed (↑ ↓)', onchange: () => playhead.setSpeed(Number(this.speed.value)) },
@@ -37,16 +40,17 @@ export class Transport {
       iconButton('back', 'Previous frame', ',', () => playhead.nudge(-1)),
       this.toggle,
       iconButton('forward', 'Next frame', '.', () => playhead.nudge(1)),
-      element('div', 'timeline', this.slider, ...goals.map((goal) => this.markFor(goal))),
+      this.timeline,
       this.time,
       this.speed,
     );
   }
 
   update(): void {
-    const { step, lastStep, playing, speed } = this.playhead;
+    const { step, loadedStep, lastStep, playing, speed } = this.playhead;
+    while (this.marked < this.goals.length) this.timeline.append(this.markFor(this.goals[this.marked++]));
     this.toggle.classList.toggle('playing', playing);
-    styled(this.slider, { at: step / lastStep }).valueAsNumber = Math.floor(step);
+    styled(this.slider, { at: step / lastStep, loaded: loadedStep / lastStep }).valueAsNumber = Math.floor(step);
     setText(this.time, `${this.clockAt(step)} / ${this.clockAt(lastStep)}`);
     const chosen = SPEEDS.indexOf(speed);
     if (this.speed.selectedIndex !== chosen) this.speed.selectedIndex = chosen;

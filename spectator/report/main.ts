@@ -1,13 +1,13 @@
 // The static report of a tournament, or of a training run.
 import type { ReportParts } from '../../server/wire.js';
-import { element, link, notice, type Child } from '../dom.js';
+import { element, link, type Child } from '../dom.js';
 import '../lobby/lobby.css';
 import { headToHeadTable, standingsTable, table } from '../lobby/tables.js';
-import { RecordingPlayer } from '../recording/player.js';
+import { playParts } from '../recording/player.js';
 import { route, type Page } from '../router.js';
 import { Curves } from '../training/curves.js';
 import '../training/training.css';
-import { loadBot, loadIndex, loadRecording } from './parts.js';
+import { loadBot, loadIndex, simulateParts } from './parts.js';
 import './report.css';
 
 const DOWNLOADS = ['standings.csv', 'matches.csv', 'results.json'];
@@ -74,11 +74,8 @@ const bot: Page = async (root, place) => {
 };
 
 const replay: Page = async (root, match, signal) => {
-  const loading = root.appendChild(notice('Simulating the match…'));
-  const recording = await loadRecording(Number(match));
-  if (signal.aborted) return;
-  new RecordingPlayer(recording, root, signal).matchView.corner.append(link('#/', 'button', '‹ Standings'));
-  loading.remove();
+  const { matchView } = await playParts(simulateParts(Number(match)), root, signal);
+  matchView.corner.prepend(link('#/', 'button', '‹ Standings'));
 };
 
 route({ '': overview, bot, replay });

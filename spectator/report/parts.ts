@@ -1,4 +1,5 @@
-import type { Recording, ReportParts } from '../../server/wire.js';
+import type { RecordingPart, ReportParts } from '../../server/wire.js';
+import { delay } from '../delay.js';
 import { element } from '../dom.js';
 
 const delivered = new Map<string, unknown>();
@@ -19,11 +20,15 @@ export const loadIndex = <Index = ReportParts['index']>(): Promise<Index> => par
 
 export const loadBot = (place: number): Promise<ReportParts['bot']> => part(`bot-${place}`);
 
-export async function loadRecording(match: number): Promise<Recording> {
+export async function* simulateParts(match: number): AsyncGenerator<RecordingPart> {
   const { replaysInAPart } = await loadIndex();
   const bodies = await part<ReportParts['replays']>(`replays-${Math.floor(match / replaysInAPart)}`);
   const body = bodies[match % replaysInAPart];
   if (!body) throw new Error('The replay of this match was lost before the report was made.');
-  const resimulate = await part<(body: Uint8Array) => Promise<Recording>>('arena');
-  return resimulate(Uint8Array.from(atob(body), (character) => character.charCodeAt(0)));
+  const resimulate = await part<(body: Uint8Array) => AsyncIterable<RecordingPart>>('arena');
+  for await (const simulated of resimulate(Uint8Array.from(atob(body), (character) => character.charCodeAt(0)))) {
+    yield simulated;
+    // The browser draws only while no script runs.
+    await delay(0);
+  }
 }

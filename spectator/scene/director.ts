@@ -1,14 +1,14 @@
-import { MathUtils, PerspectiveCamera, Spherical, Vector3, type Object3D } from 'three';
+import { Box3, MathUtils, PerspectiveCamera, Spherical, Vector3, type Object3D } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Scene } from '../../core/scene.js';
-import { chaseShot, followShot, overheadShot, type Shot, type Subject } from './shots.js';
+import { chaseShot, closeShot, followShot, overheadShot, type Shot, type Subject } from './shots.js';
 
-export type CameraMode = 'follow' | 'overhead' | 'chase' | 'orbit';
+export type CameraMode = 'follow' | 'overhead' | 'chase' | 'orbit' | 'close';
 
 /** Half of the view at one metre, up and across. A narrow window sees more in height, rather than less in width. */
 const MIN_HALF_VIEW = { y: 0.36, x: 0.3 };
 /** The time in which the camera covers about two thirds of the way to its shot. */
-const LAG_SECONDS = { follow: 0.4, overhead: 0.2, chase: 0.14 };
+const LAG_SECONDS = { follow: 0.4, overhead: 0.2, chase: 0.14, close: 0.8 };
 /** The camera is at rest once it is within this share of its distance, and this many radians. */
 const AT_REST = 0.002;
 
@@ -28,10 +28,17 @@ export class Director {
   private readonly orbit: OrbitControls;
   private readonly halfView = { x: 1, y: 1 };
   private readonly subject: Subject;
+  /** How far the first player reaches from its middle. */
+  private readonly reach: number;
   private started = false;
 
   constructor(scene: Scene, focus: Object3D, players: readonly Object3D[], canvas: HTMLElement, onDrag: () => void) {
     this.subject = { scene, focus, players, halfView: this.halfView };
+    this.reach =
+      new Box3()
+        .setFromObject(players[0] ?? focus)
+        .getSize(new Vector3())
+        .length() / 2;
     this.orbit = Object.assign(new OrbitControls(this.camera, canvas), {
       target: this.target,
       maxPolarAngle: 0.49 * Math.PI,
@@ -66,6 +73,13 @@ export class Director {
     return moving;
   }
 
+  /** Takes over another's camera. */
+  copy({ mode, chased, camera, target }: Director): void {
+    Object.assign(this, { mode, chased });
+    this.camera.position.copy(camera.position);
+    this.camera.lookAt(this.target.copy(target));
+  }
+
   dispose(): void {
     this.orbit.dispose();
   }
@@ -73,6 +87,7 @@ export class Director {
   private shot(): Shot {
     const { mode, subject } = this;
     if (mode === 'chase') return chaseShot(subject, subject.players[this.chased]);
+    if (mode === 'close') return closeShot(subject, subject.players[this.chased] ?? subject.focus, this.reach);
     return mode === 'overhead' ? overheadShot(subject) : followShot(subject);
   }
 
@@ -85,7 +100,8 @@ export class Director {
   private approach(shot: Shot, share: number): boolean {
     const { place, target, camera } = this;
     place.setFromVector3(camera.position.sub(target));
-    if (this.keepsUp) this.carryAlong(shot);
+    if (this.keepsUp || this.mode === 'close') this.carryAlong(shot);
+    else this.lastAim = undefined;
     const turn = wrapped(shot.theta - place.theta);
     const tilt = shot.phi - place.phi;
     const zoom = shot.radius - place.radius;

@@ -45,8 +45,8 @@ export class SceneView {
     this.world.add(object);
   }
 
-  resize(width: number, height: number): void {
-    this.renderer.setDrawingBufferSize(width, height, Math.min(devicePixelRatio, MAX_PIXEL_RATIO));
+  resize(width: number, height: number, pixelRatio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO)): void {
+    this.renderer.setDrawingBufferSize(width, height, pixelRatio);
     this.director.fit(width / height);
   }
 

@@ -23,6 +23,8 @@ export interface Subject {
 const FOLLOW = { phi: 1.12, maxZoomOut: 3, margin: 1.25, pullOfPlayers: 0.3 };
 const OVERHEAD = { phi: 0.001, margin: 1.22 };
 const CHASE = { phi: 1.36, radius: 0.3, lift: 0.06, tallest: 1.2 };
+/** A figure is as good as `reach` metres from its middle to its head and to its feet. */
+const CLOSE = { phi: 1.42, reach: 1, margin: 1.3 };
 
 /** Beside the longer side, such that the first team's end is on the left. */
 const sidelineOf = ({ camera: { area } }: Scene): number => (area[1] >= area[0] ? -Math.PI / 2 : 0);
@@ -54,11 +56,22 @@ export function overheadShot({ scene, halfView }: Subject): Shot {
   return { target: new Vector3(), radius, phi: OVERHEAD.phi, theta: sidelineOf(scene) - (upright ? Math.PI / 2 : 0) };
 }
 
+/** The angle of a camera behind a body. Its side stays level when it leans or falls on its face, which its front does not. */
+function behind({ quaternion }: Object3D): number {
+  const side = new Vector3(1, 0, 0).applyQuaternion(quaternion);
+  return Math.atan2(side.z, -side.x);
+}
+
 export function chaseShot({ scene }: Subject, player: Object3D): Shot {
-  // A body's side stays level when it leans or falls on its face, which its front does not.
-  const side = new Vector3(1, 0, 0).applyQuaternion(player.quaternion);
   const { distance } = scene.camera;
   const target = player.position.clone().addScaledVector(player.up, CHASE.lift * distance);
   const radius = Math.max(CHASE.radius * distance, 5 * Math.min(player.position.y, CHASE.tallest));
-  return { target, radius, phi: CHASE.phi, theta: Math.atan2(side.z, -side.x) };
+  return { target, radius, phi: CHASE.phi, theta: behind(player) };
+}
+
+/** From the player's right, with the whole of it in view. The camera does not bob with a runner, or sink with one who falls. */
+export function closeShot({ halfView }: Subject, player: Object3D, reach: number): Shot {
+  const target = player.position.clone().setY(Math.max(player.position.y, CLOSE.reach));
+  const radius = (CLOSE.margin * Math.max(reach, CLOSE.reach)) / halfView.y;
+  return { target, radius, phi: CLOSE.phi, theta: behind(player) + Math.PI / 2 };
 }

@@ -65,8 +65,9 @@ test.each([
     ['view', file, '--port', 0],
     ['export', file, scratch.path('forged.csv')],
   ]) {
-    const refused = await touchline(['replay', ...args]);
-    expect([refused.code, refused.stderr]).toEqual([2, `touchline: ${file} does not verify: ${json.problem}.\n`]);
+    const { code, stdout, stderr } = await touchline(['replay', ...args]);
+    const lastLine = stderr.trim().split('\n').at(-1);
+    expect([code, stdout, lastLine]).toEqual([2, '', `touchline: ${file} does not verify: ${json.problem}.`]);
   }
   expect(readdirSync(scratch.path()).filter((entry) => entry.startsWith('forged'))).toEqual([]);
 });

@@ -2,8 +2,8 @@ import { copyFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import Database from 'libsql';
 import { loadClipSet, readReplay, runTournament } from '../../dist/index.js';
-import { exportReplay } from '../../dist/server/match/export.js';
-import { openVerifying } from '../../dist/server/match/playback.js';
+import { openSource } from '../../dist/server/export/sources.js';
+import { exportTables } from '../../dist/server/export/tables.js';
 import { writeSite } from '../../dist/server/report/site.js';
 import { walk } from '../mocap/support/walker.js';
 import { writeBvh } from '../mocap/support/writers.js';
@@ -24,13 +24,13 @@ test('--replay replaces a replay, and nothing else', async () => {
 });
 
 test.each(['csv', 'jsonl'])('an export as %s replaces an empty file or an export, and nothing else', async (format) => {
-  const playback = await openVerifying(REPLAY);
+  const source = await openSource(REPLAY);
   const grades = scratch.write(`grades.${format}`, 'marks');
-  await expect(exportReplay(playback, grades)).rejects.toThrow(/is not an export/);
+  await expect(exportTables(source, grades)).rejects.toThrow(/is not an export/);
   expect(readFileSync(grades, 'utf8')).toBe('marks');
   const steps = scratch.write(`steps.${format}`, '');
-  await exportReplay(playback, steps);
-  await expect(exportReplay(playback, steps)).resolves.toBeUndefined();
+  await exportTables(source, steps);
+  await expect(exportTables(source, steps)).resolves.toMatchObject({ files: [steps] });
 });
 
 test('mocap import drops the clips of an earlier set only if --out names its file', async () => {
