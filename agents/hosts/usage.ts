@@ -1,5 +1,5 @@
 // What a process and its descendants use. Only Linux tells it.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statfsSync } from 'node:fs';
 
 /** USER_HZ, which Linux fixes at 100 on every architecture that Node runs on. */
 const TICKS_PER_SECOND = 100;
@@ -30,6 +30,20 @@ export function footprintOf(root: number): { bytes: number; tasks: number } {
   const statuses = family.map(({ pid, threads }) => readProc(`${pid}/task/${threads.at(-1)}/status`));
   const kilobytes = [...statuses.join('').matchAll(KILOBYTES_HELD)].map(([, count]) => Number(count));
   return { bytes: 1024 * sum(kilobytes), tasks: sum(family.map(({ threads }) => threads.length)) };
+}
+
+/** The bytes in the file system that a sandbox has at `path`: 0 until it is set up, and Infinity if we may not look. */
+export function bytesMountedAt(root: number, path: string): number {
+  // The first process of a sandbox has the number 1 there, and has no child until its mounts are made.
+  const isFirst = (pid: number): boolean => /^NSpid:.*\s1$/m.test(readProc(`${pid}/status`));
+  const first = familyOf(root).find(({ pid }) => isFirst(pid) && familyOf(pid).length > 1);
+  if (!first) return 0;
+  try {
+    const { blocks, bfree, bsize } = statfsSync(`/proc/${first.pid}/root${path}`);
+    return (blocks - bfree) * bsize;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EACCES' && familyOf(first.pid).length > 1 ? Infinity : 0;
+  }
 }
 
 function familyOf(pid: number): { pid: number; threads: string[] }[] {

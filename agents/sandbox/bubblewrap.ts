@@ -1,10 +1,13 @@
 // The command line that puts a command in a sandbox.
+import { spawnSync } from 'node:child_process';
 import { dirname } from 'node:path';
 import which from 'which';
 import { MEBIBYTE } from '../../core/sizes.js';
 import { HANDOVER_DESCRIPTOR } from '../hosts/bot-process.js';
 import { LIMITS } from './limits.js';
 import type { Sandbox } from './sandbox.js';
+
+export const SCRATCH_FOLDERS = ['/dev/shm', '/tmp'];
 
 const NOBODY = 65534;
 /** The kernel's limits stand behind those that we watch, far enough that passing ours is seen and can be named. */
@@ -16,17 +19,23 @@ export const isRoot = process.getuid?.() === 0;
 
 export const findBubblewrap = (): string | null => which.sync('bwrap', { nothrow: true });
 
+let isOld: boolean | undefined;
+
+export const isOldBubblewrap = (): boolean =>
+  (isOld ??= /^bubblewrap 0\.[0-7]\./.test(String(spawnSync(findBubblewrap()!, ['--version']).stdout)));
+
 const readOnly = (paths: readonly string[]): string[] => paths.flatMap((path) => ['--ro-bind-try', path, path]);
 
-export function inBubblewrap(command: readonly string[], { bubblewrap, folder, visible }: Sandbox): string[] {
-  const scratch = (path: string): string[] => ['--size', String(LIMITS.scratch), '--tmpfs', path];
+export function inBubblewrap(command: readonly string[], sandbox: Sandbox): string[] {
+  const { bubblewrap, folder, visible } = sandbox;
+  const ifKnown = (...flags: string[]): string[] => (sandbox.isOldBubblewrap ? [] : flags);
+  const scratch = SCRATCH_FOLDERS.flatMap((path) => [...ifKnown('--size', String(LIMITS.scratch)), '--tmpfs', path]);
   return [
     ...(isRoot ? asNobody(bubblewrap, visible) : []),
     bubblewrap,
-    // A bot with a user namespace of its own could mount a /tmp of any size.
-    ...['--unshare-all', '--unshare-user', '--disable-userns', '--die-with-parent'],
+    ...['--unshare-all', '--unshare-user', ...ifKnown('--disable-userns'), '--die-with-parent'],
     ...['--hostname', 'sandbox', '--seccomp', String(HANDOVER_DESCRIPTOR)],
-    ...['--proc', '/proc', '--dev', '/dev', ...scratch('/dev/shm'), ...scratch('/tmp')],
+    ...['--proc', '/proc', '--dev', '/dev', ...scratch],
     ...[...readOnly(visible), '--dir', folder, '--chdir', folder, '--remount-ro', '/dev', '--remount-ro', '/'],
     // Set inside the user namespace, the limit on processes counts this sandbox's alone.
     ...['--', 'prlimit', `--nproc=${BACKSTOP_FACTOR * LIMITS.tasks}`, `--data=${MAX_DATA_BYTES}`],

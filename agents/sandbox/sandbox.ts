@@ -10,6 +10,8 @@ export interface Belongings {
 /** All that is needed to start a bot's sandbox on this machine. It is plain data. */
 export interface Sandbox extends Belongings {
   readonly bubblewrap: string;
+  /** It is older than 0.8, as Ubuntu 22.04's is, and so is not asked to limit scratch space. That is measured instead. */
+  readonly isOldBubblewrap: boolean;
   /** The bot's files and its runtime, which it can read at the same paths as outside. */
   readonly visible: readonly string[];
   /** The folders and files that show which versions of packages are installed for it. */

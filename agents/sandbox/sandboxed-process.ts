@@ -3,8 +3,8 @@ import { parse } from 'node:path';
 import { Forfeit } from '../agent.js';
 import type { Answer } from '../distant-agent.js';
 import { BotProcess, HANDOVER_DESCRIPTOR, type AnswerChannel } from '../hosts/bot-process.js';
-import { footprintOf, readProc } from '../hosts/usage.js';
-import { inBubblewrap } from './bubblewrap.js';
+import { bytesMountedAt, footprintOf, readProc } from '../hosts/usage.js';
+import { inBubblewrap, SCRATCH_FOLDERS } from './bubblewrap.js';
 import { LIMIT_NAMES, limitBehind, LIMITS, type Limit } from './limits.js';
 import type { Sandbox } from './sandbox.js';
 import { systemCallFilter } from './system-calls.js';
@@ -79,12 +79,17 @@ export class SandboxedProcess extends BotProcess {
     super.kill();
   }
 
+  private fillsScratch(): boolean {
+    return SCRATCH_FOLDERS.some((path) => bytesMountedAt(this.pid, path) > LIMITS.scratch);
+  }
+
   private measure(): void {
     if (!this.alive) return;
     const { bytes, tasks } = footprintOf(this.pid);
     this.measuredAt = performance.now();
     if (bytes > LIMITS.memory) this.stopFor('memory');
     else if (tasks > LIMITS.tasks) this.stopFor('tasks');
+    else if (this.sandbox.isOldBubblewrap && this.fillsScratch()) this.stopFor('scratch');
   }
 
   private stopFor(limit: Limit): void {

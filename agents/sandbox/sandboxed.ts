@@ -7,8 +7,9 @@ import type { AgentSpec } from '../resolve.js';
 import { findPython } from '../sources.js';
 import { belongingsOf } from './belongings.js';
 import type { Belongings } from './sandbox.js';
-import { findBubblewrap, isRoot } from './bubblewrap.js';
+import { findBubblewrap, isOldBubblewrap, isRoot } from './bubblewrap.js';
 import { portableCommand } from './portable-command.js';
+import { remedyFor } from './remedies.js';
 import { commonRuntime, pythonRuntime, SYSTEM_PROGRAMS, type PythonRuntime } from './runtime.js';
 import { SandboxedProcess } from './sandboxed-process.js';
 import { canFilterSystemCalls } from './system-calls.js';
@@ -55,6 +56,7 @@ function sandboxFor({ folder, paths, withheld }: Belongings, python?: PythonRunt
   const locks = runtime.flatMap((path) => (path.endsWith('/node_modules') ? join(path, '.package-lock.json') : []));
   return {
     bubblewrap: findBubblewrap()!,
+    isOldBubblewrap: isOldBubblewrap(),
     folder,
     paths,
     withheld,
@@ -81,9 +83,10 @@ export async function requireSandbox(): Promise<void> {
 
 async function trySandbox(): Promise<string | undefined> {
   if (!canFilterSystemCalls) return 'it needs Linux on x86-64 or ARM64.';
-  if (!findBubblewrap()) return 'bubblewrap (bwrap) is not installed.';
+  if (!findBubblewrap())
+    return 'bubblewrap (bwrap) is not installed. On Debian or Ubuntu, run: sudo apt install bubblewrap';
   // Limits are measured through the file "children", which a kernel may be built without.
-  const script = `cat /proc/1/task/1/children && "$0" --version && echo '@touchline {}'`;
+  const script = `cat /proc/1/task/1/children && "$0" --version && echo '@touchline {}' && read _`;
   const child = new SandboxedProcess(
     ['sh', '-c', script, process.execPath],
     'standard',
@@ -94,8 +97,7 @@ async function trySandbox(): Promise<string | undefined> {
     child.listener = {
       receive: () => resolve(undefined),
       printed: (text) => (output += text),
-      fail: (fault) =>
-        resolve(`bubblewrap 0.8 or later must be able to make user namespaces. ${output.trim() || messageOf(fault)}`),
+      fail: (fault) => resolve(`${output.trim() || messageOf(fault)}\n${remedyFor(output + messageOf(fault))}`),
     };
   }).finally(() => child.kill());
 }
