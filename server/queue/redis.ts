@@ -35,7 +35,7 @@ export class RedisLink {
     });
   }
 
-  /** A Redis that cannot be reached at the start is taken for a mistake. */
+  /** A Redis that cannot be reached at the start, or is of the wrong kind, is taken for a mistake. */
   static async open(url: string, notify: Notify): Promise<RedisLink> {
     const link = new RedisLink(url, notify);
     const { client } = link;
@@ -47,6 +47,11 @@ export class RedisLink {
     if (failure) {
       client.disconnect();
       throw new InputError(`Cannot reach Redis at ${link.address}: ${link.describe(failure)}`);
+    }
+    const fault = await client.info().then(faultIn, (error: unknown) => `refuses INFO: ${link.describe(error)}`);
+    if (fault) {
+      client.disconnect();
+      throw new InputError(`Redis at ${link.address} ${fault}`);
     }
     link.reportOutages();
     return link;
@@ -100,6 +105,16 @@ export class RedisLink {
       lost = false;
     });
   }
+}
+
+/** What is wrong with a Redis, going by its answer to INFO. Hosted ones often bar CONFIG. */
+function faultIn(info: string): string | undefined {
+  const field = (name: string): string | undefined => new RegExp(`^${name}:(.*)$`, 'm').exec(info)?.[1];
+  const policy = field('maxmemory_policy') ?? 'noeviction';
+  if (field('cluster_enabled') === '1') return 'is in cluster mode. Use a single Redis, with "cluster-enabled no".';
+  if (field('role') === 'slave') return 'is a replica. Give the address of its primary.';
+  if (policy === 'noeviction') return undefined;
+  return `would drop matches and rooms when it is full (${policy}). Set "maxmemory-policy noeviction".`;
 }
 
 function parse(url: string): URL {

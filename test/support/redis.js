@@ -33,10 +33,10 @@ async function launch(program, args, ready, options) {
 }
 
 /** It saves nothing unless told to, and reads what was saved in `folder`. */
-export async function startRedis(folder, { port, password = '' } = {}) {
+export async function startRedis(folder, { port, password = '', flags = [] } = {}) {
   port ??= await freePort();
   const args = ['--bind', '127.0.0.1', '--port', port, '--dir', folder, '--save', '', '--requirepass', password];
-  const server = await launch('redis-server', args, /Ready to accept/);
+  const server = await launch('redis-server', [...args, ...flags], /Ready to accept/);
   return Object.assign(server, { port, url: `redis://${password && `:${password}@`}127.0.0.1:${port}` });
 }
 
