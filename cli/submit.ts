@@ -28,7 +28,9 @@ async function submit(url: string, agent: string, { arena, as, token }: SubmitFl
   const { ServerClient } = await import('../server/rooms/client.js');
   const server = new ServerClient(url, token);
   const build = await server.submit(arena, as, await uploadOf(agent));
-  report(build, () => `Accepted as ${build.name}, hash ${build.hash}. The ladder is at ${server.linkTo('#/ladder')}`);
+  const { ladderId } = await import('../server/rooms/names.js');
+  const link = server.linkTo(`#/ladder/${ladderId(build.arena)}`);
+  report(build, () => `Accepted as ${build.name}, hash ${build.hash}. The ladder is at ${link}`);
 }
 
 async function uploadOf(agent: string): Promise<Upload> {

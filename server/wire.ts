@@ -80,6 +80,7 @@ export interface BuildListing {
 
 export interface TournamentListing {
   readonly id: string;
+  readonly title?: string | null;
   readonly arena: string;
   readonly state: 'queued' | 'running' | 'finished' | 'failed';
   readonly error: string | null;

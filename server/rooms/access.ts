@@ -1,11 +1,16 @@
 // Who may talk to a server.
 import { randomBytes } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import type { RequestHandler, Response } from 'express';
+import type { Request, RequestHandler, Response } from 'express';
 import { rateLimit } from 'express-rate-limit';
 import { ROLES } from './names.js';
 
-const RATE = { windowMs: 10_000, admin: 10_000, others: 300 };
+const RATE = { windowMs: 10_000, admin: 10_000, polls: 3000, others: 300 };
+/** Reads that simulate a match, or send a file or many results. */
+const COSTLY_READS = /\/(recordings|replays|matches)\b/i;
+
+/** A class may have all its pages open on one token, or behind one address. Their polls have an allowance of their own. */
+const isPoll = ({ method, path }: Request): boolean => method === 'GET' && !COSTLY_READS.test(path);
 
 /** Each may do all that those before it may. */
 export type Role = (typeof ROLES)[number];
@@ -68,8 +73,10 @@ export function gate(policy: AccessRules, pages: RequestHandler): RequestHandler
   };
   const limit = rateLimit({
     windowMs: RATE.windowMs,
-    limit: (_, { locals }) => (locals.caller?.role === 'admin' ? RATE.admin : RATE.others),
-    keyGenerator: ({ ip }, { locals: { caller } }) => (caller?.name ? `name ${caller.name}` : `${caller?.role} ${ip}`),
+    limit: (request, { locals }) =>
+      RATE[locals.caller?.role === 'admin' ? 'admin' : isPoll(request) ? 'polls' : 'others'],
+    keyGenerator: (request, { locals: { caller } }) =>
+      `${isPoll(request)} ${caller?.name ? `name ${caller.name}` : `${caller?.role} ${request.ip}`}`,
     handler: (_request, _response, next) => next(new Refusal(429, 'Too many requests. Wait ten seconds.')),
     validate: false,
   });

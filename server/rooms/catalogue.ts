@@ -38,9 +38,14 @@ export class Catalogue {
     return (this.listed ??= this.list());
   }
 
+  /** The id of an arena that is offered, which may be named without its version. */
+  idOf(arena: string): string | undefined {
+    return [...this.sources.keys()].findLast((id) => id === arena || gameOf(id) === arena);
+  }
+
   async venue(request: ConditionsRequest, sides?: number): Promise<Venue> {
     const ids = [...this.sources.keys()];
-    const id = ids.findLast((candidate) => candidate === request.arena || gameOf(candidate) === request.arena);
+    const id = this.idOf(request.arena);
     if (id === undefined) throw unknownName('arena', request.arena, [...new Set([...ids.map(gameOf), ...ids])]);
     const timeControl = { ...this.offer.timeControl, ...request.timeControl };
     return openVenue({ arena: this.sources.get(id)!, options: request.options, timeControl }, sides);

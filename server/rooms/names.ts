@@ -4,6 +4,9 @@
 export const linkOf = (url: string, page: string, token?: string): string =>
   `${url}/${token ? `?token=${token}` : ''}${page}`;
 
+/** An arena's ladder, among a server's tournaments. */
+export const ladderId = (arena: string): string => `ladder-${arena}`;
+
 export const ENTRANTS_ROOM = 'entrants';
 /** In place of an agent in a NewMatch: a seat taken by its token, and one that anybody may take. */
 export const GUEST_SEAT = 'guest';

@@ -19,6 +19,8 @@ export interface Shelved extends Partial<Label> {
   replay?(): Promise<Uint8Array>;
   /** A replay that is only in memory goes when it leaves the list. */
   readonly isInMemory?: boolean;
+  /** So does the entry of one that `findElsewhere` knows, but its link goes on working. */
+  readonly isFoundElsewhere?: boolean;
 }
 
 export const labelOf = ({ teams, score }: MatchResult): Label => ({
@@ -32,6 +34,7 @@ export const recordingIdOf = (replayFile: string): string =>
 
 /** The recordings that a server offers. It lists the latest. */
 export class Shelf {
+  findElsewhere?: (id: string) => Shelved | undefined;
   private readonly entries = new Map<string, Shelved>();
   private readonly listed = new Map<string, RecordingListing>();
   private readonly queues = { room: new Set<string>(), other: new Set<string>() };
@@ -47,13 +50,14 @@ export class Shelf {
       const [oldest] = queue;
       queue.delete(oldest);
       this.listed.delete(oldest);
-      if (this.entries.get(oldest)!.isInMemory) this.entries.delete(oldest);
+      const { isInMemory, isFoundElsewhere } = this.entries.get(oldest)!;
+      if (isInMemory || isFoundElsewhere) this.entries.delete(oldest);
     }
     return id;
   }
 
   get(id: string): Shelved | undefined {
-    return this.entries.get(id);
+    return this.entries.get(id) ?? this.findElsewhere?.(id);
   }
 
   listing(): RecordingListing[] {

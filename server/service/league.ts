@@ -1,173 +1,216 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
-import { builtInAgents, resolveAgent, type AgentSpec } from '../../agents/resolve.js';
-import { messageOf, unknownName } from '../../core/errors.js';
+import { arenaIds } from '../../agents/games/registry.js';
+import { messageOf } from '../../core/errors.js';
 import { hidePaths } from '../../core/node/host-paths.js';
+import { Threads } from '../../core/node/threads.js';
 import type { Executor } from '../match/executor.js';
+import { MatchPool } from '../match/pool.js';
+import type { Conditions } from '../match/spec.js';
 import { Refusal } from '../rooms/access.js';
-import { shelver } from '../rooms/exhibit.js';
+import { ladderId } from '../rooms/names.js';
 import type { MatchServer } from '../rooms/server.js';
-import { planAmong, type TournamentPlan, type TournamentRequest } from '../tournament/plan.js';
-import { Tournament } from '../tournament/tournament.js';
-import type { BuildRecord, Records, TournamentRecord } from './records.js';
+import { labelOf, recordingIdOf } from '../rooms/shelf.js';
+import type { TournamentRequest } from '../tournament/plan.js';
+import { ResultStore, type StoredMatch } from '../tournament/store.js';
+import type { TournamentReport } from '../wire.js';
+import { Ladder } from './ladder/ladder.js';
+import { Lanes } from './lanes.js';
+import { MatchIndex, type Page } from './match-index.js';
+import type { Records, TournamentRecord } from './records.js';
 import type { Submissions } from './submissions.js';
+import { isLadder, Tournaments } from './tournaments.js';
+import type { MatchRecord, RatingPoint } from './wire.js';
 
-const LADDER_GAMES = 4;
-const LADDER = 'ladder-';
+/** Ladders renew their reports this often, and notice what another server on the same data folder has done. */
+const UPDATE_EVERY_MS = 1000;
+/** The first release had every submitted network forfeit like this. A submitted build never changes. */
+const FALSE_FORFEIT = 'changed after it was entered. Enter a copy of it.';
 
-/** A request, with each submitted name tied to the build that it stood for at the time. */
-interface Entry extends TournamentRequest {
-  readonly builds: readonly BuildRecord[];
+interface Parts {
+  readonly records: Records;
+  readonly submissions: Pick<Submissions, 'agentOf'>;
+  readonly server: MatchServer;
+  readonly log: Logger;
 }
 
-/** A server's tournaments. They are played one at a time, and taken up again after a restart. */
+interface Workers {
+  readonly openExecutor: () => Promise<Executor>;
+  /** The executor sends its matches through this Redis. */
+  readonly redis?: string;
+  readonly workers?: number;
+}
+
+/** A server's ladders and tournaments, which play side by side, and their results. */
 export class League {
-  private current?: { readonly id: string; readonly stop: AbortController; tournament?: Tournament };
-  private working?: Promise<void>;
-  private executor?: Executor;
+  /** Settles once every stored ladder has its report. */
+  ready: Promise<unknown> = Promise.resolve();
+  private readonly index: MatchIndex;
+  private readonly tournaments: Tournaments;
+  /** Each of these is by arena. */
+  private readonly ladders = new Map<string, Ladder>();
+  private readonly failures = new Map<string, string>();
+  private readonly lanes: Lanes;
+  private readonly localLanes: Lanes;
+  private readonly fits = new Threads('dist/server/service/ladder/fit-worker.js', 1);
+  private timer?: NodeJS.Timeout;
   private closed = false;
-  /** Those played to their end since the server started. Their crashes are not tried again at each submission. */
-  private readonly completed = new Set<string>();
 
   constructor(
-    private readonly parts: { records: Records; submissions: Submissions; server: MatchServer; log: Logger },
-    private readonly openExecutor: () => Promise<Executor>,
-  ) {}
-
-  /** With no `agents`, every submitted build is entered. */
-  async enter(request: TournamentRequest, id = randomBytes(6).toString('hex')): Promise<TournamentRecord> {
-    const { arena } = await this.parts.server.catalogue.venue(request);
-    const builds = this.parts.records.builds().filter((build) => build.arena === arena.id);
-    const agents = request.agents.length > 0 ? request.agents : builds.map(({ name }) => name);
-    const entry: Entry = { ...request, arena: arena.id, agents, builds };
-    // A ladder holds nothing that has not been checked, and must not be overtaken by an older state of itself.
-    if (!id.startsWith(LADDER)) await this.plan(entry);
-
-    const record = { id, arena: arena.id, state: 'queued', error: null, entry: JSON.stringify(entry) } as const;
-    this.parts.records.putTournament(record);
-    if (this.current?.id.startsWith(LADDER)) this.current.stop.abort();
-    this.resume();
-    return record;
+    private readonly parts: Parts,
+    { openExecutor, redis, workers }: Workers,
+  ) {
+    this.lanes = new Lanes(openExecutor);
+    this.localLanes = redis === undefined ? this.lanes : new Lanes(async () => new MatchPool(workers));
+    this.index = new MatchIndex(parts.records);
+    const { index, lanesFor, onMatch } = this;
+    this.tournaments = new Tournaments({ ...parts, catalogue: parts.server.catalogue, index, lanesFor, onMatch });
   }
 
-  /** A ladder is a round robin of the latest builds and the built-in bots, in which only new pairings need playing. */
-  async updateLadder(arena: string): Promise<void> {
-    const builtIn = builtInAgents(arena);
-    const names = this.parts.records.builds().flatMap((build) => (build.arena === arena ? build.name : []));
-    await this.enter({ arena, agents: [...names, ...builtIn], games: LADDER_GAMES }, LADDER + arena);
-  }
-
-  /** Ladders are gone over again too, since an upgrade or a new package may have mended a bot or changed a built-in one. */
   start(): void {
-    const { records } = this.parts;
-    for (const record of records.tournaments()) {
-      if (record.id.startsWith(LADDER) || this.holdsFalseForfeits(record))
-        records.putTournament({ ...record, state: 'queued', error: null });
-    }
-    this.resume();
+    const { records, server } = this.parts;
+    for (const record of records.tournaments()) if (this.index.lastNumber(record.id) === 0) this.adopt(record);
+    server.recordings.findElsewhere = (id) => {
+      const match = this.match(id);
+      return match && server.recorder.ofFile(join(records.folderOf(match.tournament), 'replays', match.replay));
+    };
+    this.tournaments.resume();
+    this.ready = this.keepUpdating();
   }
 
-  /** The first release had every submitted network forfeit as changed. A submitted build never changes. */
-  private holdsFalseForfeits({ id }: TournamentRecord): boolean {
+  /** Starts a tournament. With no `agents`, every submitted build is entered. */
+  async enter(request: TournamentRequest): Promise<TournamentRecord> {
+    return { ...this.recordOf(await this.tournaments.enter(request)), state: 'queued' };
+  }
+
+  /** Has an arena's ladder take in a change of its builds. A failure shows as the ladder's `error` until it is over. */
+  async updateLadder(arena: string): Promise<void> {
     try {
-      const teams = this.read(id, (_, tournament) => tournament?.played().flatMap(({ result }) => result.teams) ?? []);
-      return teams.some(({ message }) => message?.endsWith('changed after it was entered. Enter a copy of it.'));
-    } catch {
-      // One damaged folder must not keep the server down. Its own page says what is wrong with it.
-      return false;
+      await (this.ladders.get(arena) ?? (await this.openLadder(arena)))?.update();
+      this.failures.delete(arena);
+    } catch (error) {
+      const message = hidePaths(messageOf(error));
+      if (this.failures.get(arena) !== message)
+        this.parts.log.error({ tournament: ladderId(arena), err: error }, 'ladder failed');
+      this.failures.set(arena, message);
     }
   }
 
-  private resume(): void {
-    this.working ??= this.work().finally(() => {
-      this.working = undefined;
-      if (this.nextDue()) this.resume();
+  /** Of ladders and tournaments, oldest first. */
+  records(): TournamentRecord[] {
+    return this.parts.records.tournaments().map((record) => {
+      if (!isLadder(record)) return { ...record, state: this.tournaments.stateOf(record) };
+      const failure = this.failures.get(record.arena);
+      if (failure) return { ...record, state: 'failed', error: failure };
+      const { state = 'queued', error = null } = this.ladders.get(record.arena)?.report ?? {};
+      return { ...record, state, error };
     });
   }
 
-  records(): TournamentRecord[] {
-    return this.parts.records
-      .tournaments()
-      .map((record) =>
-        record.id === this.current?.id && record.state === 'queued' ? { ...record, state: 'running' } : record,
-      );
+  /** A ladder's is also a LadderReport. Its `headToHead` is the same object for as long as its results are the same. */
+  report(id: string): TournamentReport {
+    const record = this.recordOf(id);
+    const { entry: _entry, ...listing } = record;
+    const report = this.ladderOf(record)?.report;
+    if (report) return { ...report, ...listing };
+    // A ladder that cannot be opened, as when its arena is no longer offered, is still read as the round robin that it is.
+    const { table, scheduled } = this.tournaments.summaryOf(record);
+    return { ...listing, scheduled, ...table };
   }
 
-  /** Lends out a tournament's results. There are none until it has started. */
-  read<Result>(id: string, reader: (record: TournamentRecord, tournament?: Tournament) => Result): Result {
-    const record = this.records().find((candidate) => candidate.id === id);
-    if (!record) throw new Refusal(404, 'There is no such tournament.');
-    if (this.current?.id === id && this.current.tournament) return reader(record, this.current.tournament);
-    const tournament = existsSync(this.folderOf(id)) ? Tournament.open(this.folderOf(id)) : undefined;
-    try {
-      return reader(record, tournament);
-    } finally {
-      tournament?.close();
-    }
+  /** The recordings of the matches that count in a ladder or a tournament, and who played each. */
+  countedIn(id: string): readonly { readonly replayFile: string; readonly agents: readonly string[] }[] {
+    const record = this.recordOf(id);
+    const ladder = this.ladderOf(record);
+    if (!ladder) return this.tournaments.summaryOf(record).played;
+    return ladder
+      .matches()
+      .map(({ replay, teams }) => ({ replayFile: `${id}/replays/${replay}`, agents: teams.map(({ agent }) => agent) }));
+  }
+
+  history(arena: string, name: string): RatingPoint[] {
+    return this.ladders.get(arena)?.history.of(name) ?? [];
+  }
+
+  /** Of all its builds, on the ladder and in tournaments. They come newest first, without logs. */
+  matchesOf(arena: string, name: string, page: Page): { total: number; matches: MatchRecord[] } {
+    return this.index.ofName(arena, name, page);
+  }
+
+  /** With its logs. */
+  match(recordingId: string): MatchRecord | undefined {
+    return this.index.get(recordingId);
   }
 
   async close(): Promise<void> {
     this.closed = true;
-    this.current?.stop.abort();
-    await this.working;
-    await this.executor?.close();
+    clearTimeout(this.timer);
+    await Promise.all([this.tournaments, ...this.ladders.values()].map((part) => part.close()));
+    await Promise.all([
+      this.fits.destroy(),
+      ...[...new Set([this.lanes, this.localLanes])].map((lanes) => lanes.close()),
+    ]);
   }
 
-  /** Ladders wait for whatever else there is. */
-  private nextDue(): TournamentRecord | undefined {
-    const due = this.closed ? [] : this.parts.records.tournaments().filter(({ state }) => state === 'queued');
-    return due.find(({ id }) => !id.startsWith(LADDER)) ?? due[0];
+  /** Workers play only the shipped arenas. */
+  private readonly lanesFor = ({ arena }: Conditions): Lanes =>
+    arenaIds.includes(arena) ? this.lanes : this.localLanes;
+
+  private readonly onMatch = ({ result, replayFile }: StoredMatch): void => {
+    const { server } = this.parts;
+    const entry = { ...labelOf(result), ...server.recorder.ofFile(replayFile), isFoundElsewhere: true };
+    server.recordings.add(entry, recordingIdOf(replayFile));
+    server.emit('match', result);
+  };
+
+  private recordOf(id: string): TournamentRecord {
+    const record = this.records().find((candidate) => candidate.id === id);
+    if (!record) throw new Refusal(404, 'There is no such ladder or tournament.');
+    return record;
   }
 
-  private async work(): Promise<void> {
-    const record = this.nextDue();
-    if (!record) return;
-    const { records, server, log } = this.parts;
-    const current: League['current'] = (this.current = { id: record.id, stop: new AbortController() });
-    const { signal } = current.stop;
+  private ladderOf(record: TournamentRecord): Ladder | undefined {
+    return isLadder(record) ? this.ladders.get(record.arena) : undefined;
+  }
+
+  private async keepUpdating(): Promise<void> {
+    const { records, log } = this.parts;
     try {
-      const plan = await this.plan(JSON.parse(record.entry));
-      this.executor ??= await this.openExecutor();
-      const retryCrashes = !this.completed.has(record.id);
-      current.tournament = Tournament.create(plan, this.folderOf(record.id), { retryCrashes });
-      const shelve = shelver(server, plan);
-      await current.tournament.run(this.executor, {
-        signal,
-        onMatch: (match) => (shelve(match), server.emit('match', match.result)),
-      });
-      if (signal.aborted) return;
-      this.completed.add(record.id);
-      records.putTournament({ ...record, state: 'finished' });
-      log.info({ tournament: record.id }, 'tournament finished');
+      const arenas = [...records.tournaments().filter(isLadder), ...records.builds()].map(({ arena }) => arena);
+      await Promise.all([...new Set(arenas)].map((arena) => this.updateLadder(arena)));
     } catch (error) {
-      if (!signal.aborted) records.putTournament({ ...record, state: 'failed', error: hidePaths(messageOf(error)) });
-      log.error({ tournament: record.id, err: error }, 'tournament failed');
-    } finally {
-      this.current = undefined;
-      current.tournament?.close();
+      log.error({ err: error }, 'ladders not updated');
     }
+    if (!this.closed) this.timer = setTimeout(() => void this.keepUpdating(), UPDATE_EVERY_MS);
   }
 
-  /** Names are looked up among submitted and built-in bots only. None is taken as a path. */
-  private async plan(entry: Entry): Promise<TournamentPlan> {
-    const venue = await this.parts.server.catalogue.venue(entry);
-    const [seat] = venue.seats;
-    const builds = new Map(entry.builds.map((build) => [build.name, build]));
-    const builtIn = builtInAgents(entry.arena);
-    const resolve = (name: string): Promise<AgentSpec> => {
-      if (builds.has(name)) return this.parts.submissions.agentOf(builds.get(name)!, seat);
-      if (builtIn.includes(name)) return resolveAgent(name, seat);
-      return Promise.reject(unknownName('bot', name, [...builds.keys(), ...builtIn]));
-    };
-    const [agents, opponents] = await Promise.all(
-      [entry.agents, entry.against ?? []].map((names) => Promise.all(names.map(resolve))),
-    );
-    return planAmong(venue, agents, opponents, entry);
+  private async openLadder(arena: string): Promise<Ladder | undefined> {
+    const { parts, index, fits, onMatch, ladders } = this;
+    const venue = await parts.server.catalogue.venue({ arena });
+    if (this.closed || ladders.has(arena)) return ladders.get(arena);
+    const id = ladderId(arena);
+    if (!parts.records.tournaments().some((record) => record.id === id))
+      parts.records.putTournament({ id, arena, state: 'queued', error: null, entry: '{}' });
+    const lanes = this.lanesFor(venue.conditions);
+    return ladders.set(arena, new Ladder(venue, { ...parts, index, lanes, fits, onMatch })).get(arena);
   }
 
-  private folderOf(id: string): string {
-    return join(this.parts.records.folder, 'tournaments', id);
+  /** Indexes the matches of data in version 1. One damaged folder must not keep the server down. */
+  private adopt(record: TournamentRecord): void {
+    const { records, log } = this.parts;
+    let store: ResultStore | undefined;
+    try {
+      if (!existsSync(records.folderOf(record.id))) return;
+      store = ResultStore.open(records.folderOf(record.id));
+      const teams = [...store.matches().values()].flatMap(({ result }) => result.teams);
+      if (teams.some(({ message }) => message?.endsWith(FALSE_FORFEIT)))
+        records.putTournament({ ...record, state: 'queued', error: null });
+      this.index.adopt(record.id, store);
+    } catch (error) {
+      log.error({ tournament: record.id, err: error }, 'results not read');
+    } finally {
+      store?.close();
+    }
   }
 }

@@ -104,7 +104,12 @@ export class Records {
 
   /** Oldest first. */
   tournaments(): TournamentRecord[] {
-    return this.read('SELECT * FROM tournaments ORDER BY rowid');
+    return this.read("SELECT *, json_extract(entry, '$.title') AS title FROM tournaments ORDER BY rowid");
+  }
+
+  /** Where a ladder or a tournament keeps its results and replays. */
+  folderOf(tournament: string): string {
+    return join(this.folder, 'tournaments', tournament);
   }
 
   close(): void {

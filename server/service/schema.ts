@@ -10,6 +10,17 @@ export const SCHEMA = `
   CREATE TABLE IF NOT EXISTS tournaments (
     id TEXT PRIMARY KEY, arena TEXT NOT NULL, state TEXT NOT NULL, error TEXT, entry TEXT NOT NULL);
 
+  -- Every match of a ladder or a tournament, in the order in which they ended. Those of version 1 are added at the start.
+  CREATE TABLE IF NOT EXISTS matches (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, recording TEXT NOT NULL UNIQUE, tournament TEXT NOT NULL, key TEXT NOT NULL,
+    terms TEXT NOT NULL, replay TEXT NOT NULL, at TEXT NOT NULL, result TEXT NOT NULL, logs TEXT NOT NULL);
+  CREATE INDEX IF NOT EXISTS matches_by_tournament ON matches (tournament);
+  CREATE TABLE IF NOT EXISTS sides (
+    arena TEXT, name TEXT, number INTEGER, hash TEXT NOT NULL, PRIMARY KEY (arena, name, number)) WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS ratings (
+    arena TEXT, name TEXT, at TEXT, hash TEXT NOT NULL, played INTEGER NOT NULL, rating REAL NOT NULL, margin REAL NOT NULL,
+    PRIMARY KEY (arena, name, at)) WITHOUT ROWID;
+
   -- The build that each entrant has on a ladder. In version 1 that was always the latest.
   CREATE TABLE IF NOT EXISTS entries (arena TEXT, name TEXT, folder TEXT NOT NULL, PRIMARY KEY (arena, name));
   INSERT OR IGNORE INTO entries

@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
 import { destination, pino } from 'pino';
+import { whyNoSandbox } from '../../agents/sandbox/sandboxed.js';
 import { InputError } from '../../core/errors.js';
 import type { Executor } from '../match/executor.js';
 import { isLoopback } from '../rooms/listen.js';
 import { MatchServer, type ServeOptions } from '../rooms/server.js';
 import { Archive } from './archive.js';
+import { addLeagueRoutes } from './league-routes.js';
 import { League } from './league.js';
 import { monitor } from './monitoring.js';
 import { Records } from './records.js';
@@ -18,7 +20,7 @@ export interface ServiceOptions extends ServeOptions {
   /** The folder for tokens, builds, matches and tournaments. */
   readonly data: string;
   readonly logLevel?: string;
-  /** Where tournaments are played. It is called when the first one starts. */
+  /** Where ladders and tournaments are played. It is called when the first match is due. */
   readonly openExecutor: () => Promise<Executor>;
 }
 
@@ -48,11 +50,15 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   archive.restore(server);
   server.keeper = archive;
   const submissions = new Submissions(records, server);
-  const league = new League({ records, submissions, server, log }, options.openExecutor);
+  const league = new League({ records, submissions, server, log }, options);
   addServiceRoutes(server, records, submissions, league);
+  addLeagueRoutes(server, league);
   server.hasLadder = true;
   monitor(server, log);
   league.start();
+  void whyNoSandbox().then(
+    (reason) => reason && log.warn(`Submissions will be refused, for want of a sandbox: ${reason}`),
+  );
   const tokenCheck = setInterval(() => server.rooms.keepOnly(records.digests()), CHECK_TOKENS_EVERY_MS);
   log.info({ url: server.url, data: records.folder }, 'listening');
 

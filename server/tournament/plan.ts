@@ -120,7 +120,7 @@ export function planAmong(
 }
 
 /** An arena of the user's may be edited under one id, and a release may ship other builds below the control levels. */
-function foundationOf({ conditions, seats }: Pick<Venue, 'conditions' | 'seats'>): string | undefined {
+export function foundationOf({ conditions, seats }: Pick<Venue, 'conditions' | 'seats'>): string | undefined {
   const [{ arena, levels }] = seats;
   const builds = Object.keys(levels).flatMap((level) => Object.values(defaultLayers(arena, level)));
   const files = [conditions.arena].filter(isArenaModule).concat(builds.map((build) => join(build, 'agent.json')));

@@ -1,5 +1,5 @@
 import { headlineOf, type MatchResult } from '../match/result.js';
-import { bradleyTerry } from './statistics/bradley-terry.js';
+import { bradleyTerry, type Rating } from './statistics/bradley-terry.js';
 import { nashAveraging } from './statistics/nash.js';
 
 export interface WinRecord {
@@ -52,50 +52,83 @@ export interface Outcome {
 const blankTally = (): WinRecord => ({ won: 0, drawn: 0, lost: 0 });
 const rounded = (value: number, decimals: number): number => Number(value.toFixed(decimals));
 
-export function tabulate(
-  entrants: readonly { label: string; hash: string }[],
-  outcomes: readonly Outcome[],
-  marks: readonly (Marks | undefined)[] = [],
-): Table {
-  const standings = entrants.map(({ label, hash }, entrant): Standing => ({
-    agent: label,
-    entrant,
-    hash,
-    played: 0,
-    ...blankTally(),
-    goalsFor: 0,
-    goalsAgainst: 0,
-    forfeits: 0,
-    rating: 0,
-    interval: [0, 0],
-    stats: {},
-    ...(marks[entrant] && { marks: marks[entrant] }),
-  }));
-  const tallies = entrants.map(() => entrants.map(blankTally));
-  for (const { entrants: seated, result } of outcomes) {
-    seated.forEach((entrant, side) => credit(standings[entrant], tallies[entrant][seated[1 - side]], result, side));
+type Entrants = readonly { label: string; hash: string }[];
+
+/** Adds up results as they come. */
+export class Tally {
+  private matches = 0;
+  private readonly standings: Standing[];
+  private readonly records: WinRecord[][];
+
+  constructor(entrants: Entrants, marks: readonly (Marks | undefined)[] = []) {
+    this.standings = entrants.map(({ label, hash }, entrant): Standing => ({
+      agent: label,
+      entrant,
+      hash,
+      played: 0,
+      ...blankTally(),
+      goalsFor: 0,
+      goalsAgainst: 0,
+      forfeits: 0,
+      rating: 0,
+      interval: [0, 0],
+      stats: {},
+      ...(marks[entrant] && { marks: marks[entrant] }),
+    }));
+    this.records = entrants.map(() => entrants.map(blankTally));
   }
 
-  const ratings = bradleyTerry(tallies.map((row) => row.map(({ won, drawn }) => won + drawn / 2)));
-  standings.forEach((standing, entrant) => {
-    const { rating, margin } = ratings[entrant];
-    standing.rating = rounded(rating, 1);
-    standing.interval = [rounded(rating - margin, 1), rounded(rating + margin, 1)];
-    for (const name in standing.stats) standing.stats[name] = rounded(standing.stats[name], 6);
-  });
+  /** An outcome with one entrant is of a game that is played for a score, and so is neither won nor lost. */
+  add({ entrants, result }: Outcome): void {
+    this.matches++;
+    entrants.forEach((entrant, side) => {
+      const standing = this.standings[entrant];
+      credit(standing, result, side);
+      if (entrants.length === 1) return;
+      const verdict = verdictOf(result.winner, side);
+      standing[verdict]++;
+      standing.goalsAgainst += result.score[1 - side];
+      this.records[entrant][entrants[1 - side]][verdict]++;
+    });
+  }
 
-  const order = [...standings.keys()].sort((a, b) => byMerit(standings[a], standings[b]));
-  return {
-    matches: outcomes.length,
-    standings: order.map((entrant) => standings[entrant]),
-    headToHead: order.map((row) => order.map((column) => tallies[row][column])),
-  };
+  /** What each entrant took from each other one. */
+  points(): number[][] {
+    return this.records.map((row) => row.map(({ won, drawn }) => won + drawn / 2));
+  }
+
+  /** Later results leave it as it is. */
+  table(ratings: readonly Rating[], decimals = 1): Table {
+    const standings = this.standings.map((standing, entrant): Standing => {
+      const { rating, margin } = ratings[entrant];
+      return {
+        ...standing,
+        rating: rounded(rating, decimals),
+        interval: [rounded(rating - margin, decimals), rounded(rating + margin, decimals)],
+        stats: Object.fromEntries(Object.entries(standing.stats).map(([name, total]) => [name, rounded(total, 6)])),
+      };
+    });
+    const order = standings.sort(byMerit).map(({ entrant }) => entrant);
+    const headToHead = order.map((row) => order.map((column) => ({ ...this.records[row][column] })));
+    return { matches: this.matches, standings, headToHead };
+  }
+}
+
+export function tabulate(
+  entrants: Entrants,
+  outcomes: readonly Outcome[],
+  marks?: readonly (Marks | undefined)[],
+): Table {
+  const tally = new Tally(entrants, marks);
+  for (const outcome of outcomes) tally.add(outcome);
+  return tally.table(bradleyTerry(tally.points()));
 }
 
 function byMerit(a: Standing, b: Standing): number {
-  const merits = ({ marks, rating, goalsFor, goalsAgainst }: Standing): number[] => [
+  const merits = ({ marks, played, rating, goalsFor, goalsAgainst }: Standing): number[] => [
     Number(marks !== undefined),
     ...Object.values(marks ?? {}),
+    Number(played > 0),
     rating,
     goalsFor - goalsAgainst,
     goalsFor,
@@ -138,14 +171,10 @@ export function tableSeenBy(table: Table, isOwn: (agent: string) => boolean = ()
 export const verdictOf = (winner: number | null, side: number): keyof WinRecord =>
   winner === null ? 'drawn' : winner === side ? 'won' : 'lost';
 
-function credit(standing: Standing, tally: WinRecord, { score, winner, teams }: MatchResult, side: number): void {
-  const verdict = verdictOf(winner, side);
+function credit(standing: Standing, { score, teams }: MatchResult, side: number): void {
   const { status, message, stats } = teams[side];
   standing.played++;
-  standing[verdict]++;
-  tally[verdict]++;
   standing.goalsFor += score[side];
-  standing.goalsAgainst += score[1 - side];
   for (const name in stats) standing.stats[name] = (standing.stats[name] ?? 0) + stats[name];
   if (status === 'ok') return;
   standing.forfeits++;

@@ -68,13 +68,19 @@ export class ResultStore {
     inputs: readonly Inputs[],
     reuse = false,
   ): [ResultStore, TournamentPlan] {
+    const store = ResultStore.at(folder);
     return explained(folder, () => {
-      makeFolder(join(folder, 'replays'));
-      const store = new ResultStore(folder, openDatabase(join(folder, FILE)));
-      const entrants = inputs.map((own) => ({ ...own.agent, revision: store.revisionOf(own, reuse) }));
-      const revised = { ...plan, entrants };
+      const revised = { ...plan, entrants: inputs.map((own) => store.revised(own, reuse)) };
       store.database.atomically(() => store.adopt(revised));
       return [store, revised];
+    });
+  }
+
+  /** Creates the folder or opens it, whatever it holds. */
+  static at(folder: string): ResultStore {
+    return explained(folder, () => {
+      makeFolder(join(folder, 'replays'));
+      return new ResultStore(folder, openDatabase(join(folder, FILE)));
     });
   }
 
@@ -87,6 +93,17 @@ export class ResultStore {
   plan(): TournamentPlan | undefined {
     const [row] = explained(this.folder, () => this.database.all<{ plan: string }>('SELECT plan FROM plan'));
     return row && JSON.parse(row.plan);
+  }
+
+  /** It does not check that the stored results were played under the same settings. */
+  replacePlan(plan: TournamentPlan): void {
+    const text = JSON.stringify({ ...plan, entrants: plan.entrants.map(identityOf) });
+    explained(this.folder, () => this.database.all('INSERT OR REPLACE INTO plan VALUES (1, ?)', text));
+  }
+
+  /** The entrant of these inputs, with its revision. */
+  revised(inputs: Inputs, reuse = false): AgentSpec {
+    return { ...inputs.agent, revision: this.revisionOf(inputs, reuse) };
   }
 
   /** By fixture key. */
@@ -163,10 +180,7 @@ export class ResultStore {
         `${this.folder} holds a tournament with ${changed} ${was}, not ${is}. Choose another --out.`,
       );
     }
-    this.database.all(
-      'INSERT OR REPLACE INTO plan VALUES (1, ?)',
-      JSON.stringify({ ...plan, entrants: plan.entrants.map(identityOf) }),
-    );
+    this.replacePlan(plan);
   }
 }
 

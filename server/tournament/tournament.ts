@@ -15,11 +15,11 @@ import { watchingInputs, type Player } from './watch-inputs.js';
 export interface RunOptions {
   /** Stops at once. Finished matches are kept, and the others are played when the tournament is resumed. */
   readonly signal?: AbortSignal;
-  readonly onMatch?: (match: StoredMatch) => void;
+  readonly onMatch?: (match: StoredMatch & Pick<Fixture, 'key'>) => void;
 }
 
 /** A crash, or a failure to start, may be the fault of the machine, as when it lacks a package. */
-const mayBeMended = ({ seconds, teams }: MatchResult): boolean =>
+export const mayBeMended = ({ seconds, teams }: MatchResult): boolean =>
   teams.some(({ status }) => status === 'crashed' || (status !== 'ok' && seconds === 0));
 
 /** A plan, and as much of it as its folder shows to have been played. */
@@ -49,11 +49,11 @@ export class Tournament {
    * Starts a tournament in a folder, or takes up the one that is there. A match that an identical bot played under
    * another name is played again, since its replay and its logs carry that name.
    */
-  static create(plan: TournamentPlan, folder: string, { retryCrashes = true, reuse = false } = {}): Tournament {
+  static create(plan: TournamentPlan, folder: string, { reuse = false } = {}): Tournament {
     const inputs = plan.entrants.map((agent) => new Inputs(agent, folder));
     const [store, revised] = ResultStore.create(folder, plan, inputs, reuse);
     const isOutdated = (result: MatchResult, labels: readonly string[]): boolean =>
-      result.teams.some(({ agent }, side) => agent !== labels[side]) || (retryCrashes && mayBeMended(result));
+      result.teams.some(({ agent }, side) => agent !== labels[side]) || mayBeMended(result);
     return new Tournament(revised, store, inputs, isOutdated);
   }
 
@@ -109,7 +109,7 @@ export class Tournament {
           const match = this.store.add(key, played, this.outdated.has(key));
           this.stored.set(key, match);
           this.latestTable = undefined;
-          onMatch?.(match);
+          onMatch?.({ ...match, key });
         });
         await Promise.race([round, stopped]);
         this.advance();

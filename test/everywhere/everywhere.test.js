@@ -62,7 +62,10 @@ const service = shared(async () => {
   const records = await endedAtLast(new Records(scratch.path('data')));
   const parts = { records, server: await server(), log: pino({ enabled: false }) };
   const submissions = new Submissions(records, parts.server);
-  return { submissions, league: await endedAtLast(new League({ ...parts, submissions }, () => new MatchPool(1))) };
+  return {
+    submissions,
+    league: await endedAtLast(new League({ ...parts, submissions }, { openExecutor: async () => new MatchPool(1) })),
+  };
 });
 
 const plan = ({ arena, options, agent, against }, side = LEARNER, seed = SEED) =>
@@ -130,10 +133,16 @@ const WAYS = {
       const { bytes, launch } = await pack(await requireAgent(agent));
       const upload = { name: 'bot.tar', bytes, entry: launch.entry };
       await submissions.submit(await openVenue({ arena, options }), name, async () => upload);
-      const { id } = await league.enter({ arena, options, agents: [name, against], games: 2 }, `ladder-${name}`);
-      await eventually(() => league.read(id, ({ state }) => state === 'finished' || state === 'failed'));
-      expect(league.read(id, ({ error }) => error)).toBeNull();
-      return league.read(id, (_, tournament) => outcomesIn(tournament));
+      const { id } = await league.enter({ arena, options, agents: [name, against], games: 2 });
+      await eventually(() => ['finished', 'failed'].includes(league.report(id).state));
+      expect(league.report(id).error).toBeNull();
+      const { matches } = league.matchesOf(league.report(id).arena, name, { from: 0, limit: 2 });
+      return matches.map((result) =>
+        outcomeOf(
+          { result },
+          result.teams.findIndex(({ agent }) => agent === name),
+        ),
+      );
     },
   },
   eval: {

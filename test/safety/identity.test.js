@@ -51,7 +51,6 @@ test('crashes on a missing package are played again once it is installed', async
   const bot = scratch.write('needy/bot.js', botWith("import 'late';"));
   expect(await run('needy-out', [bot])).toMatchObject({ fresh: 2, forfeits: 2 });
   scratch.write('node_modules/late/index.js', '');
-  expect(await run('needy-out', [bot], { retryCrashes: false })).toMatchObject({ fresh: 0, forfeits: 2 });
   expect(await run('needy-out', [bot])).toMatchObject({ fresh: 2, forfeits: 0 });
   expect(await run('needy-out', [bot])).toMatchObject({ fresh: 0, forfeits: 0 });
 });

@@ -9,6 +9,7 @@ import { serve } from './support.js';
 
 const scratch = scratchFolder();
 const token = '66d1cc48d3e48c940f83e64a48b587fe3af1f0cf00d7bfb4';
+const STORED = ['ann-v-idle-e51f48b746a6.replay', 'idle-v-ann-03c4141db8fc.replay'];
 let server;
 const read = async (path, request) => (await server.call(`/api/${path}`, { token, ...request })).body;
 
@@ -31,8 +32,18 @@ beforeAll(async () => {
 });
 afterAll(() => server.stop());
 
-sandboxTest('a ladder heals as its server starts', async () => {
-  expect(await forfeitsIn('ladder-hockey-v1')).toEqual({ ann: '0 of 2', idle: '0 of 2' });
+sandboxTest('a ladder has its matches, which were played with other options, and heals as it goes on', async () => {
+  const matchesOfAnn = async () =>
+    (await read('ladders/hockey/bots/ann?limit=100')).matches.filter(({ tournament }) => tournament !== 'cup');
+  await eventually(async () => (await matchesOfAnn()).length > 2);
+  const [latest, ...earlier] = await matchesOfAnn();
+  expect(latest.teams.map(({ status }) => status)).toEqual(['ok', 'ok']);
+  const stored = earlier.filter(({ replay }) => STORED.includes(replay));
+  expect(stored).toHaveLength(2);
+  for (const { recordingId, hash, replay } of stored) {
+    expect(await read(`results/${recordingId}`)).toMatchObject({ hash });
+    expect(await read(`tournaments/ladder-hockey-v1/replays/${replay}`)).toMatch(/^TLRP/);
+  }
 });
 
 sandboxTest('so does a finished tournament', async () => {

@@ -76,8 +76,9 @@ test('an entrant plays under its own name, with a limited number of rooms and re
   const times = (count, path, request) =>
     Promise.all(Array.from({ length: count }, () => statusOf(path, { ...request, token })));
   expect((await times(9, '/api/matches', { json: MATCH })).sort()).toEqual([...Array(8).fill(201), 429]);
-  expect(await times(310, '/api/builds')).toContain(429);
-  expect(await statusOf('/api/builds', { token: tokens.ann })).toBe(200);
+  expect(await times(310, '/api/recordings/none')).toContain(429);
+  expect(await times(310, '/api/builds')).not.toContain(429);
+  expect(await statusOf('/api/recordings/none', { token: tokens.ann })).toBe(404);
 
   await touchline(['token', 'revoke', 'leaver', '--data', data]);
   expect(await statusOf('/api/builds', { token })).toBe(401);

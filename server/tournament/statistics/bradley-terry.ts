@@ -1,10 +1,10 @@
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 
-const AVERAGE_RATING = 1500;
-const ELO_PER_LOGIT = 400 / Math.LN10;
+export const AVERAGE_RATING = 1500;
+export const ELO_PER_LOGIT = 400 / Math.LN10;
 /** A weak normal prior, of deviation 1,000 Elo, keeps the rating of an unbeaten bot finite. */
 const PRIOR_PRECISION = (ELO_PER_LOGIT / 1000) ** 2;
-const NORMAL_95 = 1.96;
+export const NORMAL_95 = 1.96;
 const MAX_NEWTON_STEPS = 100;
 
 export interface Rating {
