@@ -7,8 +7,8 @@ const ADJUSTABLE = ['steps', 'minSteps', 'gate'];
 
 export interface Difference {
   readonly text: string;
-  /** Whether it rewrites training that has already happened. */
-  readonly blocks: boolean;
+  /** The index of the stage whose training so far it makes wrong, if any. */
+  readonly spoils?: number;
 }
 
 /** `finished` stages are behind the run, and the next one may be `begun`. */
@@ -20,13 +20,13 @@ export function differencesOf(
 ): Difference[] {
   return Array.from({ length: Math.max(before.length, now.length) }).flatMap((_, index) => {
     const [old, next] = [before.at(index), now.at(index)?.stage];
-    const blocks = (key: string): boolean =>
-      index < finished || (index === finished && begun && !ADJUSTABLE.includes(key));
+    const spoils = (key: string): number | undefined =>
+      index < finished || (index === finished && begun && !ADJUSTABLE.includes(key)) ? index : undefined;
     if (!old || !next)
-      return { text: `the stage ${(old ?? next)!.name} was ${old ? 'removed' : 'added'}`, blocks: blocks('name') };
+      return { text: `the stage ${(old ?? next)!.name} was ${old ? 'removed' : 'added'}`, spoils: spoils('name') };
     return changes(old, next, parsedAgain(old, now[index])).map(({ path, from, to }) => ({
       text: `${[old.name, ...path].join('.')} was ${from}, and is now ${to}`,
-      blocks: blocks(path[0]),
+      spoils: spoils(path[0]),
     }));
   });
 }

@@ -48,6 +48,9 @@ export interface Checkpoint {
   metricsBytes: number;
 }
 
+export const totalSteps = ({ records }: Pick<Checkpoint, 'records'>): number =>
+  records.reduce((sum, { steps }) => sum + steps, 0);
+
 export function writeCheckpoint(file: string, checkpoint: Checkpoint): void {
   const body = packr.pack(checkpoint);
   replaceFile(file, packr.pack({ format: FORMAT, checksum: contentHash(body), body }));

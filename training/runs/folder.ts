@@ -1,13 +1,30 @@
-import { appendFileSync, existsSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import {
+  appendFileSync,
+  constants,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { readBuild, writeBuild } from '../../agents/onnx/build.js';
 import { InputError } from '../../core/errors.js';
 import { makeFolder } from '../../core/node/make-folder.js';
-import { readCheckpoint, writeCheckpoint, type Checkpoint } from './checkpoint.js';
+import { readCheckpoint, totalSteps, writeCheckpoint, type Checkpoint, type StageRecord } from './checkpoint.js';
 import { TensorBoardWriter } from './tensorboard.js';
 
 export const AGENT_FOLDER = 'agent';
 export const METRICS_FILE = 'metrics.jsonl';
 const METRICS_FORMAT = 1;
+/** Holds the run as it was before each change to a stage that had begun. */
+const SUPERSEDED = 'superseded';
+/** All that training writes. */
+const CONTENTS = [AGENT_FOLDER, METRICS_FILE, 'checkpoint', 'checkpoints', 'stages', 'league', 'tensorboard'];
 
 /** A point on every curve. It is also a line of the metrics file. */
 export interface Report {
@@ -80,13 +97,50 @@ export class RunFolder {
     return checkpoint;
   }
 
-  /** Drops the lines that were written after a checkpoint. */
-  rewindTo({ metricsBytes }: Checkpoint): void {
-    if (this.metricsBytes() > metricsBytes) truncateSync(this.metrics, metricsBytes);
+  /** The checkpoint with which a stage finished. */
+  loadAfter(stage: string): Checkpoint | undefined {
+    return readCheckpoint(this.checkpointAfter(stage));
   }
 
-  save(checkpoint: Checkpoint): void {
-    writeCheckpoint(this.checkpoint, { ...checkpoint, metricsBytes: this.metricsBytes() });
+  /** How far the metrics had come when these, the run's first stages, had finished. */
+  endOf(records: readonly StageRecord[]): Pick<Checkpoint, 'seconds' | 'metricsBytes'> {
+    const end = { seconds: 0, metricsBytes: 0 };
+    for (const line of existsSync(this.metrics) ? readFileSync(this.metrics, 'utf8').split(/(?<=\n)/) : []) {
+      const [report] = reportsIn(line);
+      if (report && !records.some(({ name }) => name === report.stage)) break;
+      end.seconds = report?.seconds ?? end.seconds;
+      end.metricsBytes += Buffer.byteLength(line);
+    }
+    return end;
+  }
+
+  /** Drops what was written after a checkpoint: lines of metrics, and the files of stages that had not begun. */
+  rewindTo({ metricsBytes, stages, records }: Checkpoint): void {
+    if (this.metricsBytes() > metricsBytes) truncateSync(this.metrics, metricsBytes);
+    const isAhead = (name: string): boolean => stages.slice(records.length).some((stage) => stage.name === name);
+    this.removeFrom('stages', isAhead);
+    this.removeFrom('checkpoints', isAhead);
+  }
+
+  /** Goes back to the end of an earlier stage, once a copy of the whole run is safe. Returns the copy's folder. */
+  goBackTo(earlier: Checkpoint): string {
+    const build = readBuild(this.stageBuild(earlier.records.at(-1)!.name));
+    const copy = this.setAside();
+    writeCheckpoint(this.checkpoint, earlier);
+    writeBuild(this.agent, build);
+    this.rewindTo(earlier);
+    this.removeFrom('league', (name) => Number(name) > totalSteps(earlier));
+    return copy;
+  }
+
+  save(state: Checkpoint): void {
+    const checkpoint = { ...state, metricsBytes: this.metricsBytes() };
+    const last = state.records.at(-1);
+    if (last?.finished) {
+      makeFolder(dirname(this.checkpointAfter(last.name)));
+      writeCheckpoint(this.checkpointAfter(last.name), checkpoint);
+    }
+    writeCheckpoint(this.checkpoint, checkpoint);
   }
 
   log(report: Report): void {
@@ -98,10 +152,41 @@ export class RunFolder {
     rmSync(this.lock, { force: true });
   }
 
+  private checkpointAfter(stage: string): string {
+    return join(this.root, 'checkpoints', stage);
+  }
+
+  private removeFrom(folder: string, isStale: (name: string) => boolean): void {
+    const path = join(this.root, folder);
+    for (const name of existsSync(path) ? readdirSync(path) : []) if (isStale(name)) remove(join(path, name));
+  }
+
+  /** The copy gets its name only when it is whole. */
+  private setAside(): string {
+    const parent = join(this.root, SUPERSEDED);
+    const draft = join(parent, '.partial');
+    remove(draft);
+    makeFolder(draft);
+    for (const name of CONTENTS.filter((name) => existsSync(join(this.root, name)))) {
+      const options = {
+        recursive: true,
+        dereference: true,
+        preserveTimestamps: true,
+        mode: constants.COPYFILE_FICLONE,
+      };
+      cpSync(join(this.root, name), join(draft, name), options);
+    }
+    const copy = join(parent, String(1 + Math.max(0, ...readdirSync(parent).map((name) => Number(name) || 0))));
+    renameSync(draft, copy);
+    return copy;
+  }
+
   private metricsBytes(): number {
     return statSync(this.metrics, { throwIfNoEntry: false })?.size ?? 0;
   }
 }
+
+const remove = (path: string): void => rmSync(path, { recursive: true, force: true });
 
 function isRunning(pid: number): boolean {
   try {

@@ -23,6 +23,17 @@ export function drawRivals(league: LeagueState, count: number, random: Random): 
   return Array.from({ length: Math.min(count, league.length) }, draw);
 }
 
+/** The members that joined before so many steps, which is what each is named by. */
+export function leagueUpTo(league: LeagueState, steps: number): LeagueState {
+  const isEarlier = (name: string): boolean => Number(name) < steps;
+  return league
+    .filter(({ name }) => isEarlier(name))
+    .map(({ points, ...member }) => ({
+      ...member,
+      points: Object.fromEntries(Object.entries(points).filter(([rival]) => isEarlier(rival))),
+    }));
+}
+
 /** Adds a member, rates everyone anew, and retires the weakest if there are too many. `duel` gives both sides' points. */
 export async function enrol(
   league: LeagueState,

@@ -3,7 +3,7 @@ import { MatchPool } from '../../server/match/pool.js';
 import { stageNamedBy, type ResolvedStage } from '../curriculum/resolved-stage.js';
 import type { Engine } from '../engine/index.js';
 import { Rollouts } from '../rollouts/rollouts.js';
-import type { Checkpoint } from './checkpoint.js';
+import { totalSteps, type Checkpoint } from './checkpoint.js';
 import type { Report, RunFolder } from './folder.js';
 
 const SIGNIFICANT_DIGITS = 6;
@@ -81,5 +81,3 @@ export class Run {
     return Math.round(performance.now() - this.started) / 1000;
   }
 }
-
-export const totalSteps = ({ records }: Checkpoint): number => records.reduce((sum, { steps }) => sum + steps, 0);

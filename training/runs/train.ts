@@ -1,8 +1,7 @@
 import { InputError, messageOf } from '../../core/errors.js';
 import { ALL_CORES } from '../../server/match/pool.js';
-import { differencesOf } from '../curriculum/differences.js';
 import { inputsOf } from '../curriculum/inputs.js';
-import { codeOf, type ResolvedStage } from '../curriculum/resolved-stage.js';
+import type { ResolvedStage } from '../curriculum/resolved-stage.js';
 import { parseCurriculum } from '../curriculum/parse.js';
 import { resolveStages } from '../curriculum/resolve.js';
 import type { Curriculum } from '../curriculum/schema.js';
@@ -10,9 +9,10 @@ import { readSource } from '../curriculum/source.js';
 import { loadEngine } from '../engine/index.js';
 import { Divergence } from '../rollouts/rollout.js';
 import { notesOn } from '../tasks/open-task.js';
-import type { Checkpoint, StageRecord } from './checkpoint.js';
+import { totalSteps, type StageRecord } from './checkpoint.js';
 import { RunFolder, type Report } from './folder.js';
-import { Run, totalSteps } from './run.js';
+import { startingPoint } from './resume.js';
+import { Run } from './run.js';
 import { StageRun } from './stage-run.js';
 
 export interface TrainOptions {
@@ -77,39 +77,6 @@ export async function train(curriculum: string | Curriculum, options: TrainOptio
   } finally {
     folder?.release();
   }
-}
-
-async function startingPoint(
-  folder: RunFolder,
-  resolvedStages: readonly ResolvedStage[],
-  { out, seed = 0, onNotice }: TrainOptions,
-): Promise<Checkpoint> {
-  const [stages, code] = [resolvedStages.map(({ stage }) => stage), resolvedStages.map(codeOf)];
-  const saved = folder.load();
-  if (!saved) {
-    const fresh = { seed, stages, code, records: [], league: [], seconds: 0, metricsBytes: 0 };
-    folder.save(fresh);
-    return fresh;
-  }
-  const finished = saved.records.filter((record) => record.finished).length;
-  const differences = differencesOf(saved.stages, resolvedStages, finished, finished < saved.records.length);
-  if (saved.seed !== seed) differences.push({ text: `the seed was ${saved.seed}, and is now ${seed}`, blocks: true });
-  const inputs = await Promise.all(resolvedStages.slice(0, saved.records.length).map(inputsOf));
-  for (const [index, { name }] of saved.records.entries()) {
-    const changed = Object.entries(saved.inputs?.[index] ?? {})
-      .filter(([input, hash]) => (inputs[index]?.[input] ?? hash) !== hash)
-      .map(([input]) => `${input} has changed since ${name} began`);
-    const isRecoded = saved.code && saved.code[index] !== code[index];
-    if (isRecoded) changed.push(`the code of the task or the rewards of ${name} has changed`);
-    differences.push(...changed.map((text) => ({ text, blocks: true })));
-  }
-  const list = differences.map(({ text }) => `\n  ${text}`).join('');
-  if (differences.some(({ blocks }) => blocks)) {
-    throw new InputError(`The run in ${out} was trained otherwise. Undo this, or give another --out:${list}`);
-  }
-  onNotice?.(`Resuming after ${totalSteps(saved)} steps${list && ', with changes to what lies ahead:'}${list || '.'}`);
-  folder.rewindTo(saved);
-  return { ...saved, stages, code, inputs };
 }
 
 async function trainStages(
