@@ -27,6 +27,8 @@ export interface Arena<ArenaOptions extends Options = Options, Game extends Simu
   readonly assets?: Readonly<Record<string, AssetReader>>;
   /** The option that says how many sides there are, if one does. A match sets it to its number of bots. */
   readonly sidesOption?: string;
+  /** Stats that this version came to count after its release. A replay from before then verifies without them. */
+  readonly addedStats?: readonly string[];
   /** Set by `withScenarios`. */
   readonly staging?: Staging;
   rules(options: ArenaOptions): Rules;
@@ -65,6 +67,8 @@ export interface GameEvent {
   readonly type: string;
   readonly team?: number;
   readonly player?: number;
+  /** The player that a pass went to. */
+  readonly receiver?: number;
 }
 
 /** How one player stands in a game that is run in laps. Times are in seconds. */

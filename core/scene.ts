@@ -65,6 +65,17 @@ export interface Scene {
     readonly focus: number;
     /** How far the following camera stays from it. */
     readonly distance: number;
+    /** Set for a game that is played on a board. It opens from overhead, and +z is up the screen from every camera. */
+    readonly isBoard?: boolean;
+  };
+  /** The types of event that a match's maps are made from. Each such event has a `player`. Heat maps need none. */
+  readonly maps?: {
+    /** Marked where the focus was. It has scored if its team's `goal` follows before any other player's shot. */
+    readonly shot?: string;
+    /** Drawn from its `player` to its `receiver`. */
+    readonly pass?: string;
+    /** Counted for each player, under these headings. */
+    readonly tallies?: Readonly<Record<string, string>>;
   };
   /** How a person plays. Without them there is no seat for one. */
   readonly controls?: readonly Control[];

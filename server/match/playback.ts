@@ -117,7 +117,7 @@ export async function verifyReplay(
   return verdict;
 }
 
-function findProblem({ replay, rules }: Playback, { simulation, recorder }: PlaybackStep): string | undefined {
+function findProblem({ replay, arena, rules }: Playback, { simulation, recorder }: PlaybackStep): string | undefined {
   const { hash, score, teams } = replay.result;
   const isEnd = recorder.steps === replay.steps;
   const hasNewCheckpoint = recorder.steps % STEPS_PER_CHECKPOINT === 1;
@@ -128,7 +128,9 @@ function findProblem({ replay, rules }: Playback, { simulation, recorder }: Play
   if (!isEnd) return undefined;
   if (recorder.hash() !== hash) return 'the simulation ends in another state than the replay';
   const claimed = JSON.stringify([score, teams.map(({ stats }) => stats)]);
-  const found = JSON.stringify([simulation.score, rules.teams.map((_, team) => simulation.stats(team))]);
+  const uncounted = arena.addedStats?.filter((name) => teams.every(({ stats }) => !(name in stats))) ?? [];
+  const stats = rules.teams.map((_, team) => simulation.stats(team));
+  const found = JSON.stringify([simulation.score, stats], (name, value) => (uncounted.includes(name) ? undefined : value));
   return claimed === found ? undefined : 'the score or the stats are not what the actions lead to';
 }
 

@@ -9,17 +9,87 @@ import { pitchOf } from '../../dist/arenas/football/rules/pitch.js';
 import { Footing } from '../../dist/arenas/football/rules/referee.js';
 import { FootballScorer } from '../../dist/arenas/football/rules/scorer.js';
 import { Vec3 } from '../../dist/core/math/vec3.js';
+import { readReplay, verifyReplay } from '../../dist/index.js';
+import { fromRoot } from '../support/cli.js';
 import { newGame, pileUp, play, positionOf } from './support.js';
 
-/** Each contact is [tick, player, the ball's z, its velocity]. There are 60 ticks a second. */
-function statsAfter(contacts) {
-  const scorer = new FootballScorer([2, 2], pitchOf({}));
+const [ROLLS, PLACED, FIRST_SCORES, SECOND_SCORES] = [
+  () => {},
+  (scorer) => scorer.ballPlaced(),
+  (scorer) => scorer.goal(0),
+  (scorer) => scorer.goal(1),
+];
+
+/**
+ * Each contact is [tick, player, the ball's z, its velocity], and leaves that player beside the ball. One of the
+ * functions above may stand for the player. There are 60 ticks a second.
+ */
+function scorerAfter(contacts) {
+  const players = [0, 1, 2, 3].map(() => ({ pose: [0, 0, 0] }));
+  const scorer = new FootballScorer([2, 2], pitchOf({}), players);
   for (const [tick, player, z = 0, velocity = [0, 0, 0]] of contacts) {
     while (scorer.state.ticks < tick) scorer.tick();
-    scorer.contact(player, { position: new Vec3(0, 0.11, z), velocity: new Vec3(...velocity) });
+    const ball = { position: new Vec3(0, 0.11, z), velocity: new Vec3(...velocity) };
+    if (typeof player === 'function') player(scorer);
+    else {
+      players[player].pose[2] = z;
+      scorer.contact(player, ball);
+    }
+    scorer.ballMoved(ball);
   }
-  return scorer.state.stats;
+  return scorer;
 }
+
+const statsAfter = (contacts) => scorerAfter(contacts).state.stats;
+
+describe('completed passes, saves and tackles', () => {
+  const PASS = { type: 'completedPass', team: 0, player: 0, receiver: 1 };
+  const SAVE = { type: 'save', team: 1, player: 3 };
+  const TACKLE = { type: 'tackle', team: 1, player: 2 };
+  const SHOT = [0, 0, 4, [0, 0, 9]];
+
+  // prettier-ignore
+  test.each([
+    ['a pass of 3 m is completed by the next touch', [[0, 0, 0], [60, 1, 3], [90, 1, 4]], [PASS]],
+    ["or by the passer's", [[0, 0, 0], [60, 1, 3], [90, 0, 4]], [PASS]],
+    ['or by a goal', [[0, 0, 0], [60, 1, 3], [90, FIRST_SCORES]], [PASS]],
+    ['and only once', [[0, 0, 0], [60, 1, 3], [90, 1, 4], [120, 1, 5], [130, FIRST_SCORES]], [PASS]],
+    ['a shorter one is not', [[0, 0, 0], [60, 1, 2.99], [90, 1, 4]], []],
+    ['nor one whose first touch only goes on', [[0, 0, 0], [60, 1, 3], [70, 1, 4], [80, 2, 8]], []],
+    ['nor one that an opponent then takes', [[0, 0, 0], [60, 1, 3], [90, 2, 8], [120, 1, 2]], []],
+    ['nor one before an own goal', [[0, 0, 0], [60, 1, 3], [90, SECOND_SCORES]], []],
+    ['nor one before a restart', [[0, 0, 0], [60, 1, 3], [70, PLACED], [120, 1, 0]], []],
+    ['a shot that is stopped in the area is a save after 2 s', [SHOT, [40, 3, 10], [160, ROLLS]], [SAVE]],
+    ['and still is if the rebound is scored', [SHOT, [40, 3, 10], [80, 1, 9], [90, FIRST_SCORES]], [SAVE]],
+    ['it is none if it goes in', [SHOT, [40, 3, 10], [159, FIRST_SCORES], [400, ROLLS]], []],
+    ['nor outside the area', [SHOT, [20, 3, 7.9], [400, ROLLS]], []],
+    ['nor once it has come off the post', [SHOT, [50, ROLLS, 11, [0, 0, -5]], [60, 3, 10], [400, ROLLS]], []],
+    ['nor if it was too slow for a shot', [[0, 0, 9, [0, 0, 3]], [40, 3, 11], [400, ROLLS]], []],
+    ['taking the ball from a dribbler and keeping it is a tackle', [[0, 0, 0], [30, 0, 1], [50, 2, 2.5], [90, 2, 2]], [TACKLE]],
+    ['losing it again is not', [[0, 0, 0], [30, 0, 1], [50, 2, 2], [70, 0, 2], [110, 2, 7]], []],
+    ['nor is taking a ball that has run loose', [[0, 0, 0], [30, 0, 1], [50, 2, 2.6], [90, 2, 2]], []],
+    ['nor one that the opponent had only just met', [[0, 0, 1], [50, 2, 2], [90, 2, 2]], []],
+  ])('%s', (_, contacts, expected) => {
+    const { events, state } = scorerAfter(contacts);
+    expect(events.filter(({ type }) => [PASS, SAVE, TACKLE].some((play) => play.type === type))).toEqual(expected);
+    const [first, second] = state.stats;
+    expect([first.completedPasses, second.saves, second.tackles]).toEqual(
+      [PASS, SAVE, TACKLE].map((play) => Number(expected.includes(play))),
+    );
+  });
+
+  test('a replay verifies without them, but not with a wrong one, or without any other', async () => {
+    const replay = await readReplay(fromRoot('test/fixtures/football-v3-uneven.replay'));
+    const verifiesWith = async (change) => {
+      const teams = replay.result.teams.map((team) => ({ ...team, stats: change(team.stats) }));
+      return (await verifyReplay({ ...replay, result: { ...replay.result, teams } })).ok;
+    };
+    expect(replay.result.teams[0].stats).not.toHaveProperty('saves');
+    expect(await verifiesWith((stats) => stats)).toBe(true);
+    expect(await verifiesWith((stats) => ({ ...stats, saves: 9 }))).toBe(false);
+    expect(await verifiesWith(({ falls: _, ...stats }) => stats)).toBe(false);
+  });
+});
 
 describe('touches, passes and shots', () => {
   // prettier-ignore

@@ -7,12 +7,14 @@ import { observationFields } from './observation.js';
 import { footballOptions, teamsOf, type FootballOptions } from './options.js';
 import { pitchOf } from './pitch.js';
 import { footballScene } from './scene.js';
+import { ADDED_STATS } from './scorer.js';
 import { FootballSimulation } from './simulation.js';
 import { staging } from './staging.js';
 
 const arena: Arena<FootballOptions, FootballSimulation> = {
   id: 'football-v3',
   options: footballOptions,
+  addedStats: Object.keys(ADDED_STATS),
   rules: ({ players, seconds, control }) => ({
     teams: teamsOf({ players }),
     stepSeconds: CONTROL_SECONDS,

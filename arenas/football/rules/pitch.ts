@@ -30,6 +30,17 @@ export const attackSign = (team: number): number => (team === 0 ? 1 : -1);
 export const isInGoalMouth = ({ goal }: Pitch, x: number, y: number): boolean =>
   Math.abs(x) < goal.halfWidth && y < goal.height;
 
+export const penaltyAreaOf = ({ halfWidth, halfLength, goal }: Pitch): { halfWidth: number; depth: number } => ({
+  halfWidth: goal.halfWidth + halfWidth / 4,
+  depth: halfLength / 3,
+});
+
+/** In the one that this team defends. */
+export function isInPenaltyArea(pitch: Pitch, team: number, x: number, z: number): boolean {
+  const { halfWidth, depth } = penaltyAreaOf(pitch);
+  return Math.abs(x) <= halfWidth && -attackSign(team) * z >= pitch.halfLength - depth;
+}
+
 /** The posts and the bar of the goal on the line at `z`. */
 export function goalFrame({ goal }: Pitch, z: number): Capsule[] {
   const radius = POST_RADIUS;

@@ -3,7 +3,7 @@ import { Vec3 } from '../../../core/math/index.js';
 import type { GroundPoint, Scene, SceneBody, Shape } from '../../../core/scene.js';
 import { across, arc, bay, capsuleShape, stands, TEAM_COLOURS, turned } from '../../../core/scenery.js';
 import { BALL_RADIUS } from './ball.js';
-import { attackSign, goalFrame, RUN_OFF, type Pitch } from './pitch.js';
+import { attackSign, goalFrame, penaltyAreaOf, RUN_OFF, type Pitch } from './pitch.js';
 
 const [RED, BLUE] = TEAM_COLOURS;
 const WHITE = '#f5f7fa';
@@ -36,11 +36,11 @@ function half(pitch: Pitch, team: number, hasGoalArea: boolean): Shape[] {
   const lines = bay(halfWidth, 0, halfLength);
   const fence = bay(halfWidth + RUN_OFF, 0, halfLength + RUN_OFF);
   const net = turned(bay(goal.halfWidth, halfLength, halfLength + NET_DEPTH), sign);
-  const boxDepth = halfLength / 3;
+  const { halfWidth: boxHalfWidth, depth: boxDepth } = penaltyAreaOf(pitch);
   return [
     grass(turned([...fence, ...lines.toReversed()], sign), GRASS.beyond),
     line(turned(lines, sign)),
-    line(turned(bay(goal.halfWidth + halfWidth / 4, halfLength, halfLength - boxDepth), sign)),
+    line(turned(bay(boxHalfWidth, halfLength, halfLength - boxDepth), sign)),
     ...(hasGoalArea
       ? [line(turned(bay(goal.halfWidth + halfWidth / 12, halfLength, halfLength - boxDepth / 3), sign))]
       : []),
@@ -100,6 +100,18 @@ export function footballScene(pitch: Pitch, teams: readonly number[]): Scene {
       area: [2 * halfWidth, 2 * (halfLength + NET_DEPTH)],
       focus: players.length,
       distance: SMALL_GROUND.cameraDistance + growth,
+    },
+    maps: {
+      shot: 'shot',
+      pass: 'completedPass',
+      tallies: {
+        touch: 'Touches',
+        completedPass: 'Completed passes',
+        shot: 'Shots',
+        save: 'Saves',
+        tackle: 'Tackles',
+        fall: 'Falls',
+      },
     },
   };
 }

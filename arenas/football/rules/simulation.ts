@@ -60,7 +60,7 @@ export class FootballSimulation<Player extends Footballer = Humanoid> extends Re
     this.world = physics ?? (new RapierPhysics(setup.options, rig) as unknown as PitchPhysics<Player>);
     this.players = this.world.players;
     this.ball = this.world.ball;
-    this.scorer = new FootballScorer(teams, this.pitch, setup.sharedShots);
+    this.scorer = new FootballScorer(teams, this.pitch, this.players, setup.sharedShots);
     this.events = this.scorer.events;
     this.footings = this.players.map(() => new Footing());
     this.origins = this.players.map(() => new Vec3());
@@ -74,7 +74,7 @@ export class FootballSimulation<Player extends Footballer = Humanoid> extends Re
 
   /** Who last touched the ball, if anybody has, and where. */
   get lastContact(): Readonly<Record<'player' | 'x' | 'z', number>> {
-    return this.scorer.state.last;
+    return this.scorer.possession.state;
   }
 
   /** Those played so far. */
@@ -165,7 +165,7 @@ export class FootballSimulation<Player extends Footballer = Humanoid> extends Re
   }
 
   protected plainState(): object[] {
-    return [this.state, this.scorer.state, ...this.footings.map(({ state }) => state)];
+    return [this.state, this.scorer.state, this.scorer.possession.state, ...this.footings.map(({ state }) => state)];
   }
 
   private readonly onlooker: Onlooker = { tick: () => this.scorer.tick(), followBall: () => this.followBall() };
@@ -175,6 +175,7 @@ export class FootballSimulation<Player extends Footballer = Humanoid> extends Re
     if (this.scoringTeam !== undefined) return ball.read();
     ball.keepInPlay();
     this.world.forEachToucher(this.noteContact);
+    scorer.ballMoved(ball);
     this.scoringTeam = ball.scoringTeam;
     if (this.scoringTeam !== undefined) scorer.goal(this.scoringTeam);
   }

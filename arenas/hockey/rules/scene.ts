@@ -110,6 +110,11 @@ export function hockeyScene({ players, items }: HockeyOptions): Scene {
     bodies: [...karts, ...PROPS, ...(items ? itemBodies(karts.length) : [])],
     teamColours: TEAM_COLOURS.slice(0, 2),
     camera: { area: [2 * halfWidth, 2 * (halfLength + goalDepth)], focus: karts.length, distance: 30 },
+    maps: {
+      shot: 'shot',
+      pass: 'completedPass',
+      tallies: { touch: 'Touches', completedPass: 'Completed passes', shot: 'Shots' },
+    },
     controls: items ? [...KART_CONTROLS, FIRE_CONTROL] : KART_CONTROLS,
   };
 }

@@ -1,15 +1,19 @@
 import type { GameEvent } from '../../../core/arena.js';
 import type { PlanarBody } from '../../../core/physics/planar-world.js';
+import { NOBODY, Possession } from '../../../core/possession.js';
 import { attackSign, PUCK, RINK } from './rink.js';
 
 /** Contacts of one kart that are closer together than this are one touch. */
 const SECONDS_BETWEEN_TOUCHES = 0.5;
-const NOBODY = -1;
 
 /** Keeps the score, the stats and the events. */
 export class HockeyScorer {
   readonly events: GameEvent[] = [];
   readonly state;
+  readonly possession = new Possession(
+    (player) => this.teamOf(player),
+    (pass) => this.events.push(pass),
+  );
 
   constructor(
     private readonly perSide: number,
@@ -21,14 +25,13 @@ export class HockeyScorer {
       stats: [{ ...blank }, { ...blank }],
       clock: 0,
       lastContacts: Array<number>(2 * perSide).fill(-SECONDS_BETWEEN_TOUCHES),
-      lastPlayer: NOBODY,
       /** Whether each player's latest touch has counted as a shot. */
       hasShot: Array<boolean>(2 * perSide).fill(false),
     };
   }
 
   get puckWasTouched(): boolean {
-    return this.state.lastPlayer !== NOBODY;
+    return this.possession.state.player !== NOBODY;
   }
 
   teamOf(player: number): number {
@@ -39,14 +42,15 @@ export class HockeyScorer {
   pass(seconds: number): void {
     const { state } = this;
     state.clock += seconds;
-    if (this.puckWasTouched) state.stats[this.teamOf(state.lastPlayer)].possession += seconds;
+    if (this.puckWasTouched) state.stats[this.possession.team].possession += seconds;
   }
 
   contact(player: number, puck: PlanarBody): void {
     const { state } = this;
     const team = this.teamOf(player);
     const shooter = this.sharedShots ? 0 : player;
-    if (state.clock - state.lastContacts[player] >= SECONDS_BETWEEN_TOUCHES) {
+    const isNewTouch = state.clock - state.lastContacts[player] >= SECONDS_BETWEEN_TOUCHES;
+    if (isNewTouch) {
       state.stats[team].touches++;
       state.hasShot[shooter] = false;
       this.events.push({ type: 'touch', team, player });
@@ -57,11 +61,13 @@ export class HockeyScorer {
       this.events.push({ type: 'shot', team, player });
     }
     state.lastContacts[player] = state.clock;
-    state.lastPlayer = player;
+    this.possession.contact(player, puck.x, puck.z, isNewTouch);
   }
 
   goal(team: number): void {
-    const { score, stats, lastPlayer } = this.state;
+    const { score, stats } = this.state;
+    const lastPlayer = this.possession.state.player;
+    this.possession.settle(team);
     score[team]++;
     if (!this.puckWasTouched) return void this.events.push({ type: 'goal', team });
     if (this.teamOf(lastPlayer) !== team) stats[1 - team].ownGoals++;
@@ -69,7 +75,7 @@ export class HockeyScorer {
   }
 
   puckDropped(): void {
-    this.state.lastPlayer = NOBODY;
+    this.possession.reset();
   }
 }
 

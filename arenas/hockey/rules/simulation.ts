@@ -71,7 +71,7 @@ export class HockeySimulation extends RestorableGame implements Simulation {
 
   /** The side that last touched the puck, if one has. */
   get possessor(): number | undefined {
-    return this.scorer.puckWasTouched ? this.teamOf(this.scorer.state.lastPlayer) : undefined;
+    return this.scorer.puckWasTouched ? this.scorer.possession.team : undefined;
   }
 
   teamOf(player: number): number {
@@ -140,7 +140,7 @@ export class HockeySimulation extends RestorableGame implements Simulation {
 
   protected plainState(): object[] {
     const items = this.items?.plainState() ?? [];
-    return [this.state, this.rescues, this.scorer.state, ...this.karts.map(({ state }) => state), ...items];
+    return [this.state, this.rescues, this.scorer.state, this.scorer.possession.state, ...this.karts.map(({ state }) => state), ...items];
   }
 
   private move(actions: Float32Array): void {

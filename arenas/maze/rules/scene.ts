@@ -75,7 +75,7 @@ export function mazeScene(setup: Setup<MazeOptions>): Scene {
     fixtures: [{ type: 'floor', outline: square(SIDE / 2), colour: FLOOR_COLOUR }, ...wallsOf(plan)],
     bodies: [PLAYER, ...Array<SceneBody>(GHOSTS[setup.options.variant]).fill(GHOST), ...plan.corridors.map(() => FOOD)],
     teamColours: [PLAYER_COLOUR],
-    camera: { area: [SIDE, SIDE], focus: 0, distance: WINDOW },
+    camera: { area: [SIDE, SIDE], focus: 0, distance: WINDOW, isBoard: true },
     controls: CONTROLS,
   };
 }
