@@ -53,6 +53,8 @@ export interface Agent {
   readonly layers?: Layers;
   /** True while a remote bot has no connection. Running out of time then counts as `disconnected`. */
   readonly absent?: boolean;
+  /** Set where a person plays, whom a forfeit must not call a bot. */
+  readonly isPerson?: boolean;
   start?(): Promise<void>;
   /** Both arrays hold the agent's players end to end. `actions` starts as zeros. */
   act(observations: Float32Array, actions: Float32Array): void | Promise<void>;

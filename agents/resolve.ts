@@ -28,6 +28,8 @@ export type AgentSpec = AgentSource &
     readonly isSendersOwn?: boolean;
     /** A folder that is all the bot's own. */
     readonly folder?: string;
+    /** Set for a remote seat that a person has taken. */
+    readonly isPerson?: boolean;
     /** Present if the bot must run in one. */
     readonly sandbox?: Sandbox;
   };

@@ -21,7 +21,11 @@ export function describeMatch({ arena, seed, score, winner, seconds, hash, teams
     score[team],
     ...names.map((name) => figure(stats[name] ?? 0)),
   ]);
-  const verdict = teams.length === 1 ? 'Over' : winner === null ? 'Drawn' : `${teams[winner].agent} wins`;
+  const nameOf = (side: number): string => {
+    const { agent } = teams[side];
+    return teams.filter((team) => team.agent === agent).length > 1 ? `${agent} (side ${side + 1})` : agent;
+  };
+  const verdict = teams.length === 1 ? 'Over' : winner === null ? 'Drawn' : `${nameOf(winner)} wins`;
   return [
     table([['bot', 'status', 'score', ...names], ...rows], 2),
     ...teams.flatMap(({ agent, log }) => (log ? [describeLog(agent, log)] : [])),

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import type { Command } from 'commander';
 import type { EpisodeArena } from '../server/match/playback.js';
 import type { Address } from '../server/rooms/listen.js';
@@ -50,7 +50,7 @@ async function view(file: string, flags: ReplayFlags): Promise<void> {
   const server = await startServer(flags);
   const page = recordingPage(
     server.recordings.add({
-      ...labelOf(result),
+      ...labelOf(result, { time: (await stat(file)).mtime }),
       load: async () => pack(await joinParts(readParts())),
       async *parts() {
         for await (const part of readParts()) yield pack(part);

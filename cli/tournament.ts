@@ -27,7 +27,7 @@ import { notify, report } from './output.js';
 import { withProgress } from './progress.js';
 import { saveReport } from './report.js';
 
-type FileKeys = 'preset' | 'format' | 'against' | 'games' | 'rounds' | 'seed' | 'out';
+type FileKeys = 'title' | 'preset' | 'format' | 'against' | 'games' | 'rounds' | 'seed' | 'out';
 
 interface TournamentFlags extends Pick<TournamentSettings, FileKeys>, ConditionFlags, ExecutorFlags, Address {
   watch?: boolean;
@@ -41,6 +41,7 @@ export function addTournament(program: Command): void {
     .description('play bots against each other, and rate them')
     .argument('<arena>', 'an arena, or a .yaml file that describes the whole tournament')
     .argument('[agent...]', 'bots, or globs such as "students/*"')
+    .option('--title <text>', 'what the spectator and the report call it')
     .option('--format <format>', 'round-robin (the default), gauntlet, swiss or knockout')
     .option('--against <agent>', "a gauntlet's opponent; repeat for more", repeated)
     .option('--games <n>', 'games for each pairing, in side-swapped pairs (default: 10)', wholeNumber(1, 1_000_000))
@@ -74,9 +75,9 @@ async function readSettings(
   const { combine, readTournamentFile } = await import('../server/tournament/file.js');
   const { planTournament } = await import('../server/tournament/plan.js');
   const { isScenarioPath } = await import('../server/match/scenario-file.js');
-  const { preset, format, against, games, rounds, seed, out, sandbox } = flags;
+  const { title, preset, format, against, games, rounds, seed, out, sandbox } = flags;
   const { arena, ...conditions } = conditionsOf(first, flags);
-  const fromFlags = { preset, format, against, games, rounds, seed, out, sandbox, ...conditions };
+  const fromFlags = { title, preset, format, against, games, rounds, seed, out, sandbox, ...conditions };
 
   let layers: TournamentSettings[] = [{ ...fromFlags, arena, agents }];
   if (/\.ya?ml$/i.test(first)) {

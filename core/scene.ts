@@ -49,7 +49,10 @@ export interface Control {
   readonly isChoice?: boolean;
   /** As in `KeyboardEvent.code`. */
   readonly keys: readonly string[];
-  /** A button of the standard gamepad, or the half of an axis that has the given sign. */
+  /**
+   * A button of the standard gamepad, or the half of an axis that has the given sign. By default it is a free button.
+   * The directional pad, and the stick on a touch screen, work the controls that are on the arrow keys.
+   */
   readonly gamepad?: { readonly button: number } | { readonly axis: number; readonly sign: 1 | -1 };
 }
 
@@ -70,7 +73,8 @@ export interface Scene {
   };
   /** The types of event that a match's maps are made from. Each such event has a `player`. Heat maps need none. */
   readonly maps?: {
-    /** Marked where the focus was. It has scored if its team's `goal` follows before any other player's shot. */
+    readonly touch?: string;
+    /** Marked where the focus was. It has scored if its team's `goal` comes before that team's next touch or shot. */
     readonly shot?: string;
     /** Drawn from its `player` to its `receiver`. */
     readonly pass?: string;

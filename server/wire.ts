@@ -20,6 +20,8 @@ export interface MatchDescription {
   readonly stepSeconds: number;
   /** The length of the match, if it goes the distance. */
   readonly seconds: number;
+  /** In a live match with a person in it: the seconds from its first frame to its first step. */
+  readonly countdown?: number;
 }
 
 export interface Frame {
@@ -64,7 +66,7 @@ export interface Lobby {
   readonly matches: readonly MatchListing[];
   /** Newest first. */
   readonly recordings: readonly RecordingListing[];
-  readonly tournament?: Table & { readonly arena: string; readonly scheduled: number };
+  readonly tournament?: Table & { readonly title?: string; readonly arena: string; readonly scheduled: number };
   /** Whether the server takes submissions, and has `/api/tournaments`. */
   readonly hasLadder: boolean;
 }
@@ -108,6 +110,11 @@ export interface RecordingListing {
   readonly id: string;
   readonly title: string;
   readonly score?: readonly number[];
+  readonly arena?: string;
+  /** When it ended, as ISO 8601. */
+  readonly time?: string;
+  /** Whether it counted towards a ladder or a tournament. It is left out where that is not known. */
+  readonly counted?: boolean;
 }
 
 /** The body of `POST /api/matches`, in JSON. A refusal has a 4xx or 503 status and `{ error: string }`. */
@@ -118,12 +125,18 @@ export interface NewMatch {
   readonly seed?: number;
   readonly options?: Options;
   readonly realTime?: boolean;
+  /** That of the host's last match, whose link then leads to this one. */
+  readonly invitation?: string;
 }
 
 export interface OpenedMatch {
   readonly roomId: string;
   /** For each side, the token of its `guest` seat, or null. */
   readonly tokens: readonly (string | null)[];
+  /** Where there is an open seat: the secret in the link `#/join/INVITATION`, which seats a friend. */
+  readonly invitation?: string;
+  /** Where there is an open seat: what the host joins with, so that the match is withdrawn if it leaves. */
+  readonly hostKey?: string;
 }
 
 /** The options of Colyseus's `joinById`. With neither `token` nor `play`, the client is a spectator. */
@@ -133,6 +146,9 @@ export interface JoinOptions {
   readonly play?: boolean;
   /** The name to play under. */
   readonly name?: string;
+  /** The seat is a person's. The result says so, and a real-time match starts after a countdown. */
+  readonly isPerson?: boolean;
+  readonly hostKey?: string;
 }
 
 /** Each is a Colyseus bytes message of this type, whose bytes are MessagePack. */

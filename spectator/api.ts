@@ -8,6 +8,7 @@ import type {
   TournamentReport,
   TrainingUpdate,
 } from '../server/wire.js';
+import { invitationHeader } from './live/tokens.js';
 
 export const SERVER_GONE = 'The server does not answer. Is Touchline still running?';
 
@@ -35,7 +36,8 @@ async function signIn(): Promise<void> {
 // If the server is gone, the page's own request will say so.
 const signedIn = signIn().catch(() => {});
 
-export const credentials = (): Promise<Record<string, string>> => signedIn.then(keptToken);
+export const credentials = (): Promise<Record<string, string>> =>
+  signedIn.then(() => ({ ...keptToken(), ...invitationHeader() }));
 
 export async function call(path: string, request: RequestInit = {}): Promise<Response> {
   const headers = { ...(await credentials()), ...request.headers };
@@ -60,6 +62,10 @@ export async function openMatch(match: NewMatch): Promise<OpenedMatch> {
   const headers = { 'content-type': 'application/json' };
   return (await call('matches', { method: 'POST', headers, body: JSON.stringify(match) })).json();
 }
+
+/** The room that an invitation leads to at present. */
+export const fetchInvitedRoom = async (invitation: string, signal: AbortSignal): Promise<string> =>
+  (await (await call(`invitations/${encodeURIComponent(invitation)}`, { signal })).json()).roomId;
 
 export const fetchTournaments = async (signal: AbortSignal): Promise<TournamentListing[]> =>
   (await (await call('tournaments', { signal })).json()).tournaments;

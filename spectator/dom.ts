@@ -29,8 +29,18 @@ export function setText(target: HTMLElement, text: string): void {
   if (target.textContent !== text) target.textContent = text;
 }
 
-export const link = (href: string, className: string, ...children: Child[]): HTMLAnchorElement =>
-  element('a', { href, className }, ...children);
+export function link(href: string, className: string, ...children: Child[]): HTMLAnchorElement {
+  const made = element('a', { href, className }, ...children);
+  // A link that looks like a button answers to Space like one.
+  if (made.classList.contains('button')) made.addEventListener('keydown', pressOnSpace);
+  return made;
+}
+
+function pressOnSpace(this: HTMLElement, event: KeyboardEvent): void {
+  if (event.code !== 'Space') return;
+  event.preventDefault();
+  this.click();
+}
 
 export const lobbyLink = (): HTMLAnchorElement => link('#/', 'button', '‹ Lobby');
 
@@ -43,17 +53,22 @@ export const failure = (heading: string, error: unknown): HTMLElement =>
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-/** Runs the action bound to a key's `code`, and leaves the browser's own shortcuts alone. */
+/** Runs the action bound to a key's `code`, and leaves alone the keys that are taken. */
 export function bindKeys(actions: Record<string, (event: KeyboardEvent) => void>, signal: AbortSignal): void {
   const onKey = (event: KeyboardEvent): void => {
-    if (isShortcut(event) || !actions[event.code]) return;
+    if (isTaken(event) || !actions[event.code]) return;
     event.preventDefault();
     actions[event.code](event);
   };
   addEventListener('keydown', onKey, { signal });
 }
 
-export const isShortcut = ({ ctrlKey, metaKey, altKey }: KeyboardEvent): boolean => ctrlKey || metaKey || altKey;
+/** Whether a key is one of the browser's shortcuts, is being typed, or presses the control that has the focus. */
+export function isTaken({ ctrlKey, metaKey, altKey, code, target }: KeyboardEvent): boolean {
+  const isIn = (selector: string): boolean => target instanceof Element && target.closest(selector) !== null;
+  const presses = ['Space', 'Enter'].includes(code) && isIn('button, select, summary, .button');
+  return ctrlKey || metaKey || altKey || presses || isIn('dialog, textarea, input:not([type=range])');
+}
 
 /** Has the browser save a file. */
 export function download(file: Blob, name: string): void {

@@ -1,4 +1,4 @@
-import { matchPage, seatPage } from './live/page.js';
+import { joinPage, matchPage, seatPage } from './live/page.js';
 import { ladderPage } from './lobby/ladder.js';
 import { lobbyPage } from './lobby/page.js';
 import { recordingPage } from './recording/page.js';
@@ -10,6 +10,7 @@ route({
   ladder: ladderPage,
   match: matchPage,
   seat: seatPage,
+  join: joinPage,
   recording: recordingPage,
   training: trainingPage,
 });

@@ -3,6 +3,17 @@ import { element, failure, lobbyLink, notice } from './dom.js';
 /** Fills `root` for the address `#/NAME/ARGUMENT`. The signal fires when the visitor leaves. */
 export type Page = (root: HTMLElement, argument: string, signal: AbortSignal) => void | Promise<void>;
 
+/** Resolves with whether the visitor wants to leave. */
+export type Question = () => Promise<boolean>;
+
+let exitQuestion: (() => Question | undefined) | undefined;
+
+/** Until the signal fires, the visitor is asked before going to any other address, whenever there is a question. */
+export function guardExit(question: () => Question | undefined, signal: AbortSignal): void {
+  exitQuestion = () => (signal.aborted ? undefined : question());
+  addEventListener('beforeunload', (event) => question() && event.preventDefault(), { signal });
+}
+
 export function route(pages: Readonly<Record<string, Page>>): void {
   let visit: AbortController | undefined;
   const open = async (): Promise<void> => {
@@ -18,6 +29,10 @@ export function route(pages: Readonly<Record<string, Page>>): void {
       root.replaceChildren(failure('This cannot be shown', error));
     }
   };
-  addEventListener('hashchange', open);
+  addEventListener('hashchange', async ({ oldURL }) => {
+    const ask = exitQuestion?.();
+    if (!ask || (await ask())) await open();
+    else history.pushState(null, '', oldURL);
+  });
   void open();
 }

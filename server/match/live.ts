@@ -26,6 +26,8 @@ export type Presence = 'present' | 'dropped' | 'left';
 /** Nobody can follow a lockstep match step by step, and with no spectator only the lobby's score needs frames. */
 const FRAME_GAP_MS = { lockstep: 30, unwatched: 1000 };
 const MAX_EVENTS_PER_FRAME = 32;
+/** A person needs a moment to find their player and the keys. */
+const COUNTDOWN_SECONDS = 3;
 
 class RemoteAgent extends DistantAgent {
   private turn = 0;
@@ -34,6 +36,7 @@ class RemoteAgent extends DistantAgent {
     seat: Seat,
     private readonly post: (message: FromMatch) => void,
     private readonly presence: readonly Presence[],
+    readonly isPerson = false,
   ) {
     super(seat);
   }
@@ -52,7 +55,8 @@ class RemoteAgent extends DistantAgent {
   }
 
   noticePresence(): void {
-    if (this.presence[this.seat.team] === 'left') this.fail(new Forfeit('disconnected', 'The bot left the room.'));
+    const message = this.isPerson ? 'The player left the match.' : 'The bot left the room.';
+    if (this.presence[this.seat.team] === 'left') this.fail(new Forfeit('disconnected', message));
   }
 
   receiveBytes(bytes: Uint8Array): void {
@@ -92,13 +96,20 @@ export async function playLive({ spec, realTime, port }: LiveRequest): Promise<P
     remote[message.team]?.noticePresence();
   });
   const frameGap = (): number => (!watched ? FRAME_GAP_MS.unwatched : realTime ? 0 : FRAME_GAP_MS.lockstep);
+  const countdown = realTime && spec.agents.some(({ isPerson }) => isPerson) ? COUNTDOWN_SECONDS : undefined;
   try {
     return await playMatch(spec, {
       realTime,
-      agentFor: ({ kind }, team) =>
-        kind === 'remote' ? (seat) => (remote[team] = new RemoteAgent(seat, post, presence)) : undefined,
+      countdown,
+      agentFor: ({ kind, isPerson }, team) =>
+        kind === 'remote' ? (seat) => (remote[team] = new RemoteAgent(seat, post, presence, isPerson)) : undefined,
       onDue: (time) => (due = time),
-      watch: broadcaster(spec, (message) => post(message.type === 'frame' ? { ...message, due } : message), frameGap),
+      watch: broadcaster(
+        spec,
+        (message) => post(message.type === 'frame' ? { ...message, due } : message),
+        frameGap,
+        countdown,
+      ),
     });
   } finally {
     port.close();
@@ -109,11 +120,12 @@ function broadcaster(
   spec: MatchSpec,
   post: (message: FromMatch) => void,
   frameGap: () => number,
+  countdown?: number,
 ): PlayOptions['watch'] {
   return (arena, setup, simulation) => {
     const names = spec.agents.map(({ label }) => label);
     const view = viewOf(arena, setup, names);
-    post({ type: 'view', bytes: pack(view) });
+    post({ type: 'view', bytes: pack({ ...view, ...(countdown && { countdown }) }) });
     const events: GameEvent[] = [];
     let sentAt = -Infinity;
     // A remote bot could join as a spectator too, and read its opponent's mind.

@@ -20,9 +20,9 @@ export function lockstep(): Pace {
 /** In milliseconds, on a clock that all threads share. */
 export const sharedNow = (): number => performance.timeOrigin + performance.now();
 
-/** `onDue` is told when each step should happen, by `sharedNow`. */
-export function realTime(stepSeconds: number, onDue?: (due: number) => void): Pace {
-  let due = sharedNow();
+/** `onDue` is told when each step should happen, by `sharedNow`. The first is `countdown` seconds later. */
+export function realTime(stepSeconds: number, onDue?: (due: number) => void, countdown = 0): Pace {
+  let due = sharedNow() + 1000 * countdown;
   return () => {
     const now = sharedNow();
     due = Math.max(due, now - MAX_BACKLOG_MS) + 1000 * stepSeconds;

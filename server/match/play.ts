@@ -22,6 +22,8 @@ export interface PlayOptions {
   readonly realTime?: boolean;
   /** In real time, told when the coming step is due. */
   readonly onDue?: (due: number) => void;
+  /** In real time, the seconds for which the starting position is held. */
+  readonly countdown?: number;
   /** Abandons the match: `playMatch` rejects, and every bot is stopped. */
   readonly signal?: AbortSignal;
   /** Supplies the agents that the spec alone cannot, such as remote ones. */
@@ -75,7 +77,7 @@ async function contest(arena: Arena, spec: MatchSpec, sides: Side[], options: Pl
   try {
     const recorder = new ReplayRecorder(simulation, rules);
     const onStep = options.watch?.(arena, setup, simulation);
-    const pace = options.realTime ? realTime(rules.stepSeconds, options.onDue) : lockstep();
+    const pace = options.realTime ? realTime(rules.stepSeconds, options.onDue, options.countdown) : lockstep();
     const intents: IntentLog[number][] = [];
     const goesOn = (): boolean => {
       options.signal?.throwIfAborted();

@@ -130,7 +130,9 @@ function findProblem({ replay, arena, rules }: Playback, { simulation, recorder 
   const claimed = JSON.stringify([score, teams.map(({ stats }) => stats)]);
   const uncounted = arena.addedStats?.filter((name) => teams.every(({ stats }) => !(name in stats))) ?? [];
   const stats = rules.teams.map((_, team) => simulation.stats(team));
-  const found = JSON.stringify([simulation.score, stats], (name, value) => (uncounted.includes(name) ? undefined : value));
+  const found = JSON.stringify([simulation.score, stats], (name, value) =>
+    uncounted.includes(name) ? undefined : value,
+  );
   return claimed === found ? undefined : 'the score or the stats are not what the actions lead to';
 }
 

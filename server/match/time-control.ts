@@ -69,6 +69,10 @@ export class ThinkingClock {
     const measured = cpu !== undefined && lastCpu !== undefined;
     const cpuDrawn = this.cpuDrawn + Math.max(0, (measured ? cpu - lastCpu : waited) - free);
     const wallDrawn = this.wallDrawn + Math.max(0, waited / WALL_CLOCK_FACTOR - free);
+    if (cpuDrawn > bank && this.agent.isPerson) {
+      const status = this.agent.absent ? 'disconnected' : 'timeout';
+      throw new Forfeit(status, `The player's page was closed, frozen or cut off for ${Math.round(free + bank)} s.`);
+    }
     if (cpuDrawn > bank && this.agent.absent) throw new Forfeit('disconnected', 'The bot did not connect in time.');
     if (cpuDrawn > bank) throw new Forfeit('timeout', `The bot ran out of time ${this.limitText}.`);
     if (wallDrawn > bank) {

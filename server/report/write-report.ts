@@ -4,6 +4,7 @@ import { messageOf } from '../../core/errors.js';
 import { replayBody } from '../match/replay.js';
 import { headlineOf, resultSeenBy, type MatchResult } from '../match/result.js';
 import type { Fixture } from '../tournament/draw.js';
+import { titleOf } from '../tournament/plan.js';
 import { tableSeenBy, verdictOf } from '../tournament/standings.js';
 import type { StoredMatch } from '../tournament/store.js';
 import type { Tournament } from '../tournament/tournament.js';
@@ -30,7 +31,7 @@ export async function writeReport(tournament: Tournament, folder: string, { logs
     agent,
     reason: logs ? reason : headlineOf(reason),
   }));
-  const about = { arena: plan.arenaId, format: plan.format, scheduled, notEntered, ...table };
+  const about = { title: titleOf(plan), arena: plan.arenaId, format: plan.format, scheduled, notEntered, ...table };
   const omissions: string[] = [];
   const script = await arenaScript(plan.conditions.arena, plan.arenaId).catch((error: unknown) => {
     omissions.push(`Replays will not play, as the arena cannot run in a browser: ${messageOf(error)}`);

@@ -1,8 +1,9 @@
 import { randomInt } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { needsSandbox } from '../../agents/sandbox/sandboxed.js';
 import { MAX_SEED } from '../../core/math/index.js';
 import { specOf } from '../tournament/draw.js';
-import type { TournamentPlan } from '../tournament/plan.js';
+import { titleOf, type TournamentPlan } from '../tournament/plan.js';
 import { tableSeenBy } from '../tournament/standings.js';
 import type { StoredMatch } from '../tournament/store.js';
 import type { Tournament } from '../tournament/tournament.js';
@@ -14,7 +15,8 @@ export const shelver =
   (server: MatchServer, { conditions }: TournamentPlan) =>
   ({ result, replayFile }: StoredMatch): void => {
     const entry = server.recorder.ofFile(replayFile, conditions.arena);
-    server.recordings.add({ ...labelOf(result), ...entry }, recordingIdOf(replayFile));
+    const time = statSync(replayFile, { throwIfNoEntry: false })?.mtime;
+    server.recordings.add({ ...labelOf(result, { counted: true, time }), ...entry }, recordingIdOf(replayFile));
   };
 
 /** Shows a tournament's standings and replays in a server's lobby. Call what it returns with each new match. */
@@ -22,6 +24,7 @@ export function exhibit(server: MatchServer, tournament: Tournament): (match: St
   const { plan } = tournament;
   server.tournament = () => ({
     ...tableSeenBy(tournament.table()),
+    title: titleOf(plan),
     arena: plan.arenaId,
     scheduled: tournament.scheduled,
   });

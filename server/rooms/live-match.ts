@@ -1,15 +1,15 @@
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { MessageChannel } from 'node:worker_threads';
 import { InputError, messageOf } from '../../core/errors.js';
 import { hidePaths } from '../../core/node/host-paths.js';
 import { pack } from '../../core/message-pack.js';
-import type { FromMatch, Presence, ToMatch } from '../match/live.js';
+import type { FromMatch, ToMatch } from '../match/live.js';
 import { sharedNow } from '../match/pace.js';
 import type { PlayedMatch } from '../match/play.js';
 import { resultSeenBy } from '../match/result.js';
 import type { MatchSpec } from '../match/spec.js';
 import type { JoinOptions, MatchListing, ServerMessages } from '../wire.js';
+import { newToken } from './access.js';
 
 /** One client, whatever carries its messages. */
 export interface RoomClient {
@@ -22,11 +22,21 @@ export interface RoomClient {
 /** An invited bot is late at its own risk, on the start-up clock. A match waits for a guest or an open seat. */
 export type Admission = 'invited' | 'guest' | 'open';
 
-interface RemoteSeat {
-  readonly team: number;
-  readonly token: string;
-  readonly admission: Admission;
+/** How a client went: on purpose, by closing or reloading its page, or by losing its connection. */
+export type Departure = 'left' | 'unloaded' | 'dropped';
+
+/** Somebody whom a match that is waiting to start may depend on. */
+interface Attendee {
   connection?: RoomClient;
+  /** Withdraws the match, unless they come back first. */
+  absence?: NodeJS.Timeout;
+}
+
+interface RemoteSeat extends Attendee {
+  readonly team: number;
+  token: string;
+  readonly admission: Admission;
+  isPerson?: boolean;
   /** The seat's first question and its latest, for a bot that comes back. */
   readonly questions: Uint8Array[];
 }
@@ -40,10 +50,24 @@ export interface MatchRunner {
 }
 
 const MAX_WAIT_MS = 10 * 60_000;
+/** A page may only be reloading, and a phone may drop its connection while its owner sends the link to a friend. */
+const RETURN_WITHIN_MS = { unloaded: 10_000, dropped: 60_000 };
+
+function arrive(attendee: Attendee, connection: RoomClient): void {
+  clearTimeout(attendee.absence);
+  attendee.connection = connection;
+}
+
+/** An entrant's bot goes by the entrant's name too. */
+const personsName = (name: string | undefined, team: number): string =>
+  name ? `${name} (person)` : `Person ${team + 1}`;
 
 /** A hosted match as the socket thread sees it: who sits where and who watches. It knows nothing of the transport. */
 export class LiveMatch {
   readonly finished: Promise<PlayedMatch>;
+  /** Tells the host's connection from the others. */
+  readonly hostKey = newToken();
+  private readonly host: Attendee = {};
   private readonly seats: RemoteSeat[];
   private readonly names: string[];
   private readonly watchers = new Set<RoomClient>();
@@ -62,9 +86,7 @@ export class LiveMatch {
   ) {
     this.names = spec.agents.map(({ label }) => label);
     this.seats = spec.agents.flatMap(({ kind }, team) =>
-      kind === 'remote'
-        ? [{ team, token: randomBytes(16).toString('hex'), admission: admissions[team], questions: [] }]
-        : [],
+      kind === 'remote' ? [{ team, token: newToken(), admission: admissions[team], questions: [] }] : [],
     );
     this.channel.port1.on('message', (message: FromMatch) => this.relay(message));
     this.finished = this.run();
@@ -82,16 +104,22 @@ export class LiveMatch {
     return { ...this.details, agents: this.names, state, openSeats, score, seconds, spectators: this.watchers.size };
   }
 
-  join(connection: RoomClient, { token, play, name }: JoinOptions): void {
+  join(connection: RoomClient, { token, play, name, isPerson, hostKey }: JoinOptions): void {
+    if (hostKey === this.hostKey) arrive(this.host, connection);
     if (token === undefined && !play) return this.farewell ? this.farewell(connection) : this.watch(connection);
     const seat = token === undefined ? this.openSeats()[0] : this.seats.find((candidate) => candidate.token === token);
     if (!seat)
       throw new InputError(token === undefined ? 'This match has no open seat.' : 'That token is for no seat here.');
 
     const replaced = seat.connection;
-    seat.connection = connection;
+    arrive(seat, connection);
     replaced?.close();
-    if (this.waiting && name) this.names[seat.team] = name;
+    // Whoever had this open seat before must not be able to take it back.
+    if (token === undefined) seat.token = newToken();
+    if (this.waiting) {
+      seat.isPerson = isPerson;
+      this.names[seat.team] = isPerson ? personsName(name, seat.team) : name || this.spec.agents[seat.team].label;
+    }
     connection.send('seated', pack({ team: seat.team, token: seat.token }));
     if (this.farewell) return this.farewell(connection);
     for (const question of seat.questions) connection.send('question', question);
@@ -114,13 +142,15 @@ export class LiveMatch {
     else connection.close();
   }
 
-  leave(connection: RoomClient, presence: Exclude<Presence, 'present'>): void {
+  leave(connection: RoomClient, departure: Departure): void {
     if (this.watchers.delete(connection) && this.watchers.size === 0) this.post({ type: 'watched', watched: false });
     const seat = this.seatOf(connection);
+    if (connection === this.host.connection) this.withdrawWithout(this.host, departure, 'Its host left.');
     if (!seat) return;
     seat.connection = undefined;
-    if (!this.waiting) this.post({ type: 'presence', team: seat.team, presence });
-    else if (seat.admission === 'guest' && presence === 'left') this.cancel('A player left.');
+    if (!this.waiting)
+      this.post({ type: 'presence', team: seat.team, presence: departure === 'left' ? 'left' : 'dropped' });
+    else if (seat.admission === 'guest') this.withdrawWithout(seat, departure, 'A player left.');
   }
 
   /** Ends the wait, or the clients' part in a match that is being abandoned. */
@@ -135,7 +165,11 @@ export class LiveMatch {
     patience.unref();
     try {
       await Promise.race([cancelled, new Promise<void>((start) => (this.waiting = { start }))]);
-      const agents = this.spec.agents.map((agent, team) => ({ ...agent, label: this.names[team] }));
+      const agents = this.spec.agents.map((agent, team) => ({
+        ...agent,
+        label: this.names[team],
+        isPerson: this.seats.find((seat) => seat.team === team)?.isPerson,
+      }));
       // The result travels apart from the frames, and must not overtake the last of them.
       const drained = once(this.channel.port1, 'close');
       const [played] = await Promise.race([
@@ -157,6 +191,12 @@ export class LiveMatch {
       clearTimeout(patience);
       this.channel.port1.close();
     }
+  }
+
+  private withdrawWithout(attendee: Attendee, departure: Departure, reason: string): void {
+    const withdraw = (): unknown => this.waiting && this.cancel(reason);
+    if (departure === 'left') withdraw();
+    else attendee.absence = setTimeout(withdraw, RETURN_WITHIN_MS[departure]).unref();
   }
 
   private startIfSeated(): void {

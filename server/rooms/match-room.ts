@@ -1,6 +1,6 @@
 import { CloseCode, Room, type Client } from '@colyseus/core';
 import type { JoinOptions, ServerMessages } from '../wire.js';
-import type { RoomClient, LiveMatch } from './live-match.js';
+import type { Departure, LiveMatch, RoomClient } from './live-match.js';
 
 const MAX_CLIENTS = 2000;
 /** A client may send one message for each question, and this many more. */
@@ -8,6 +8,8 @@ const SPARE_MESSAGES = 20;
 /** Bounds Colyseus's own pings too. It is far above what lockstep reaches. */
 const MAX_MESSAGES_PER_SECOND = 100_000;
 const LAGGING_ABOVE_BYTES = 64 * 1024;
+/** By the code that the socket closed with. */
+const DEPARTURES: Record<number, Departure> = { [CloseCode.CONSENTED]: 'left', [CloseCode.GOING_AWAY]: 'unloaded' };
 
 class ClientConnection implements RoomClient {
   private allowance = SPARE_MESSAGES;
@@ -69,8 +71,8 @@ export class MatchRoom extends Room {
     this.match.join(connectionOf(client), options);
   }
 
-  override onLeave(client: Client, code?: number): void {
-    this.match.leave(connectionOf(client), code === CloseCode.CONSENTED ? 'left' : 'dropped');
+  override onLeave(client: Client, code = 0): void {
+    this.match.leave(connectionOf(client), DEPARTURES[code] ?? 'dropped');
   }
 }
 

@@ -12,4 +12,7 @@ export const ENTRANTS_ROOM = 'entrants';
 export const GUEST_SEAT = 'guest';
 export const OPEN_SEAT = 'open';
 
+/** The header by which a friend's page shows its invitation. */
+export const INVITATION_HEADER = 'touchline-invitation';
+
 export const ROLES = ['spectator', 'entrant', 'admin'] as const;

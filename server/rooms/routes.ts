@@ -6,8 +6,9 @@ import { hidePaths } from '../../core/node/host-paths.js';
 import { packageFile } from '../../core/node/package-file.js';
 import { MAX_ASSET_BYTES } from '../match/assets.js';
 import type { Lobby, NewMatch, OpenedMatch } from '../wire.js';
-import { Refusal, requireName, requireRole, type Caller } from './access.js';
-import { ENTRANTS_ROOM } from './names.js';
+import { ONLOOKER, Refusal, requireName, requireRole, type Caller } from './access.js';
+import type { Invitations } from './invitations.js';
+import { ENTRANTS_ROOM, INVITATION_HEADER } from './names.js';
 import type { Rooms } from './rooms.js';
 import { sendParts } from './send-parts.js';
 import type { Shelved } from './shelf.js';
@@ -39,12 +40,15 @@ const newMatch = z.strictObject({
   seed: z.int().min(0).max(MAX_SEED).optional(),
   options: z.record(z.string(), z.unknown()).optional(),
   realTime: z.boolean().optional(),
+  invitation: z.string().optional(),
 });
 
 const joinOptions = z
   .object({
     token: z.string(),
     play: z.boolean(),
+    isPerson: z.boolean(),
+    hostKey: z.string(),
     name: z
       .string()
       .min(1)
@@ -56,6 +60,7 @@ export interface Desk {
   lobby(): Promise<Lobby>;
   request(match: NewMatch, caller: Caller): Promise<OpenedMatch>;
   readonly rooms: Pick<Rooms, 'reserveSeat'>;
+  readonly invitations: Invitations;
   recording(id: string): Promise<Shelved>;
 }
 
@@ -70,6 +75,19 @@ export function roomRoutes(desk: Desk): Router {
   router.post('/api/matches', ...matchBody, async ({ body }, response) => {
     const caller = requireRole(response, 'entrant');
     response.status(201).json(await desk.request(bodyAs(newMatch, body), caller));
+  });
+
+  router.get('/api/invitations/:secret', ({ params }, response) => {
+    const roomId = desk.invitations.latestRoomOf(params.secret);
+    if (!roomId) throw new Refusal(404, 'This link has expired, or is not whole. Ask the host for a new one.');
+    response.json({ roomId });
+  });
+
+  // An invitation stands in for a token, in its own match alone.
+  router.use(['/api/recordings/:id', '/matchmake/joinById/:id'], (request, response, next) => {
+    response.locals.isInvited = desk.invitations.admits(request.get(INVITATION_HEADER), String(request.params.id));
+    if (response.locals.isInvited) response.locals.caller ??= ONLOOKER;
+    next();
   });
 
   router.get('/api/recordings/:id', async ({ params }, response) => {
@@ -93,9 +111,16 @@ export function roomRoutes(desk: Desk): Router {
 
   router.post('/matchmake/joinById/:roomId', jsonBody, async ({ body = {}, params: { roomId } }, response) => {
     const options = bodyAs(joinOptions, body);
-    const { name, role, digest } = requireRole(response, options.play || options.token ? 'entrant' : 'spectator');
+    const needsEntrant = (options.play || options.token) && !response.locals.isInvited;
+    const { name, role, digest } = requireRole(response, needsEntrant ? 'entrant' : 'spectator');
     if (roomId === ENTRANTS_ROOM) requireName(response, options.name);
-    response.json(await desk.rooms.reserveSeat(roomId, role === 'admin' ? options : { ...options, name }, digest));
+    response.json(
+      await desk.rooms.reserveSeat(
+        roomId,
+        role === 'admin' ? { ...(options.isPerson && { name }), ...options } : { ...options, name },
+        digest,
+      ),
+    );
   });
   return router;
 }

@@ -20,6 +20,7 @@ import {
   type AccessRules,
 } from './access.js';
 import { Catalogue, type Offer } from './catalogue.js';
+import { Invitations } from './invitations.js';
 import { isLoopback, listen, type Address, type Listening } from './listen.js';
 import { LiveMatch, type Admission } from './live-match.js';
 import { linkOf } from './names.js';
@@ -65,6 +66,7 @@ interface Events {
 export class MatchServer extends EventEmitter<Events> implements Desk {
   readonly url: string;
   readonly recordings = new Shelf();
+  readonly invitations = new Invitations();
   /** For more routes, which come behind the gate. */
   readonly router = Router();
   /** Supplies the standings that the lobby shows. */
@@ -138,9 +140,9 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
   }
 
   /** Plays a match in a room. Its remote bots are invited. */
-  async play(spec: MatchSpec, realTime = false): Promise<PlayedMatch> {
+  async play(spec: MatchSpec, realTime = false, { isListed = true } = {}): Promise<PlayedMatch> {
     const admissions = spec.agents.map((): Admission => 'invited');
-    return (await this.open(spec, realTime, admissions)).match.finished;
+    return (await this.open(spec, realTime, admissions, OWNER, isListed)).match.finished;
   }
 
   /** Opens a real-time match whose remote seats anyone may take. Returns its room. */
@@ -149,11 +151,14 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     return (await this.open(spec, true, admissions)).roomId;
   }
 
-  /** Sends the matches of remote bots to rooms, and the rest to the executor. */
+  /** Sends the matches of remote bots to rooms, and the rest to the executor. Their tournament lists them all. */
   withRemoteSeats(executor: Executor): Pick<Executor, 'capacity' | 'play'> {
     return {
       capacity: executor.capacity,
-      play: (spec) => (spec.agents.some(({ kind }) => kind === 'remote') ? this.play(spec) : executor.play(spec)),
+      play: (spec) =>
+        spec.agents.some(({ kind }) => kind === 'remote')
+          ? this.play(spec, false, { isListed: false })
+          : executor.play(spec),
     };
   }
 
@@ -167,6 +172,10 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
       return {
         roomId,
         tokens: admissions.map((admission, team) => (admission === 'guest' ? match.tokenOf(team)! : null)),
+        ...(admissions.includes('open') && {
+          invitation: this.invitations.issue(caller, roomId, match.finished, request.invitation),
+          hostKey: match.hostKey,
+        }),
       };
     } catch (error) {
       release();
@@ -274,6 +283,7 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     realTime: boolean,
     admissions: readonly Admission[],
     host = OWNER,
+    isListed = true,
   ): Promise<{ roomId: string; match: LiveMatch }> {
     this.requireHealth();
     const { id: arena } = await loadArena(spec.arena);
@@ -285,7 +295,7 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
         const id = await hosted;
         const file = this.keeper?.keep(id, replay, host);
         const entry = file ? this.recorder.ofFile(file, spec.arena) : this.recorder.ofBytes(replay, spec.arena);
-        this.recordings.add({ ...labelOf(result), ...entry }, id, 'room');
+        this.recordings.add({ ...labelOf(result, { counted: false }), ...entry, isListed }, id, 'room');
         this.rooms.shareReplay(id, replay);
         this.emit('match', result);
         return id;

@@ -21,11 +21,19 @@ export interface Shelved extends Partial<Label> {
   readonly isInMemory?: boolean;
   /** So does the entry of one that `findElsewhere` knows, but its link goes on working. */
   readonly isFoundElsewhere?: boolean;
+  /** False for one that is listed under another id too. It still takes its turn to go. */
+  readonly isListed?: boolean;
 }
 
-export const labelOf = ({ teams, score }: MatchResult): Label => ({
+export const labelOf = (
+  { teams, score, arena }: MatchResult,
+  { counted, time = new Date() }: { counted?: boolean; time?: Date } = {},
+): Label => ({
   title: teams.map(({ agent, status }) => (status === 'ok' ? agent : `${agent} (${status})`)).join(' v '),
   score,
+  arena,
+  time: time.toISOString(),
+  counted,
 });
 
 /** The id of the recording of `TOURNAMENT/replays/FILE`. It is the same at every start, wherever the folder is moved. */
@@ -41,10 +49,10 @@ export class Shelf {
 
   /** Returns the recording's id. */
   add(entry: Shelved, id = randomBytes(6).toString('hex'), kind: Kind = 'other'): string {
-    const { title, score } = entry;
+    const { title, score, arena, time, counted, isListed = true } = entry;
     this.entries.set(id, entry);
     if (title === undefined) return id;
-    this.listed.set(id, { id, title, score });
+    if (isListed) this.listed.set(id, { id, title, score, arena, time, counted });
     const queue = this.queues[kind].add(id);
     if (queue.size > MAX_LISTED[kind]) {
       const [oldest] = queue;

@@ -33,7 +33,7 @@ export class Archive implements Keeper {
     );
     for (const { file, stats, kind, isListed } of found.sort((a, b) => a.stats.mtimeMs - b.stats.mtimeMs)) {
       const id = kind === 'room' ? basename(file, '.replay') : recordingIdOf(file);
-      const label = isListed && stats.size <= MAX_REPLAY_BYTES ? this.labelIn(file) : undefined;
+      const label = isListed && stats.size <= MAX_REPLAY_BYTES ? this.labelIn(file, kind, stats.mtime) : undefined;
       server.recordings.add({ ...label, ...server.recorder.ofFile(file) }, id, kind);
       this.count(file, stats.size);
     }
@@ -67,9 +67,9 @@ export class Archive implements Keeper {
   }
 
   /** One damaged file must not keep the server down. Its link says what is wrong with it. */
-  private labelIn(file: string): Label | undefined {
+  private labelIn(file: string, kind: Kind, time: Date): Label | undefined {
     try {
-      return labelOf(decodeReplay(readFileSync(file), file).result);
+      return labelOf(decodeReplay(readFileSync(file), file).result, { counted: kind !== 'room', time });
     } catch (error) {
       this.log.error({ err: error }, 'replay not listed');
     }

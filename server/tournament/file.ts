@@ -15,6 +15,8 @@ const names = z.preprocess((value) => [value].flat(), z.array(z.string()));
 
 /** What a tournament's file and the server's API have in common. */
 export const tournamentKeys = {
+  // A title such as 2027 is a number to YAML.
+  title: z.preprocess((value) => (typeof value === 'number' ? String(value) : value), z.string().max(200)),
   preset: z.string(),
   arena: z.string(),
   agents: names,

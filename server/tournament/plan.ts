@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { fingerprint } from '../../agents/fingerprint.js';
-import { defaultLayers } from '../../agents/games/registry.js';
+import { defaultLayers, gameOf } from '../../agents/games/registry.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import type { Options } from '../../core/arena.js';
 import { InputError, unknownName } from '../../core/errors.js';
@@ -20,6 +20,8 @@ const MAX_MATCHES = 1_000_000;
 
 /** How a tournament is played, whoever is entered. */
 export interface Regulations {
+  /** What pages and reports call it. */
+  readonly title?: string;
   /** By default a round robin, or a gauntlet if there are opponents. */
   readonly format?: string;
   /** For each pairing, played as side-swapped pairs. */
@@ -40,6 +42,7 @@ export interface TournamentRequest extends MatchRequest, Regulations {
 
 /** It is plain data, and is stored with the results. */
 export interface TournamentPlan extends DrawPlan {
+  readonly title?: string;
   readonly arenaId: string;
   readonly format: FormatName;
   readonly fullMarks?: number;
@@ -83,6 +86,7 @@ export function planAmong(
 
   const challengers = opponents.length > 0 ? agents.length : 1;
   const plan = {
+    title: regulations.title,
     arenaId: arena.id,
     conditions,
     foundation: foundationOf({ conditions, seats }),
@@ -128,6 +132,10 @@ export function foundationOf({ conditions, seats }: Pick<Venue, 'conditions' | '
 }
 
 const isFormat = (name: string): name is FormatName => Object.hasOwn(FORMATS, name);
+
+/** By default as in "Hockey round robin". */
+export const titleOf = ({ title, arenaId, format }: TournamentPlan): string =>
+  title?.trim() || `${gameOf(arenaId)} ${format.replace('-', ' ')}`.replace(/^./, (first) => first.toUpperCase());
 
 /** Tie-breaks may add to it. */
 export const plannedMatches = (plan: TournamentPlan): number => plan.games * FORMATS[plan.format].meetings(plan);

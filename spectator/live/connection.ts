@@ -2,10 +2,9 @@ import { Client, CloseCode, ErrorCode, MatchMakeError, type Room } from '@colyse
 import type { ClientMessages, JoinOptions, ServerMessages } from '../../server/wire.js';
 import { credentials, messagePack, SERVER_GONE } from '../api.js';
 import { delay } from '../delay.js';
-import { keepToken, tokenFor } from './tokens.js';
+import { keep, keptFor } from './tokens.js';
 
 const RETRY_MS = 1000;
-const ANY_SEAT: JoinOptions = { play: true, name: 'guest' };
 
 export type Listener = { [Type in keyof ServerMessages]?: (message: ServerMessages[Type]) => void } & {
   /** With a reason while the connection is down, and without once it is up. */
@@ -22,14 +21,19 @@ export class Connection {
     private readonly listener: Listener,
     private readonly signal: AbortSignal,
   ) {
-    signal.addEventListener('abort', () => void this.room?.leave());
+    signal.addEventListener('abort', () => {
+      // A seat that has been left is not this tab's any more.
+      if (!this.ended) keep(roomId, { token: undefined });
+      void this.room?.leave();
+    });
   }
 
   /** Rejects when there is no point in trying again. */
   async attend(takeSeat: boolean): Promise<void> {
     while (!this.signal.aborted) {
-      const token = tokenFor(this.roomId);
-      const closeCode = await this.visit(token ? { token } : takeSeat ? ANY_SEAT : {}).catch(throwIfRefused);
+      const { token, hostKey } = keptFor(this.roomId);
+      const seat = token ? { token, isPerson: true } : takeSeat ? { play: true, isPerson: true } : {};
+      const closeCode = await this.visit({ ...seat, hostKey }).catch(throwIfRefused);
       if (this.ended) return;
       if (closeCode === CloseCode.WITH_ERROR) throw new Error('The seat has been taken over from another window.');
       this.listener.trouble(SERVER_GONE);
@@ -58,7 +62,7 @@ export class Connection {
     if (this.signal.aborted) return;
     if (type === 'result' || type === 'cancelled') this.ended = true;
     if (type === 'seated') {
-      keepToken(this.roomId, (message as ServerMessages['seated']).token);
+      keep(this.roomId, { token: (message as ServerMessages['seated']).token });
       this.send('watch', {});
     }
     this.listener[type]?.(message as never);

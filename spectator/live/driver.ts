@@ -3,11 +3,10 @@ import type { Control } from '../../core/scene.js';
 import type { MatchDescription } from '../../server/wire.js';
 import { rosterOf } from '../match-view/teams.js';
 import type { MatchView } from '../match-view/match-view.js';
-import { Input, type Binding } from './input.js';
-import { keyHelp } from './key-help.js';
+import { actionOf, bindingsFor } from './bindings.js';
+import { controlPanel } from './control-panel.js';
+import { Input } from './input.js';
 import { Steering } from './steering.js';
-
-const SWITCH: Binding = { label: 'Switch', keys: ['KeyQ'], gamepad: { button: 5 } };
 
 /** A person in a seat, who drives one of the side's players at a time. The others get no input. */
 export class HumanPlayer {
@@ -27,12 +26,12 @@ export class HumanPlayer {
   ) {
     this.controls = view.scene.controls ?? [];
     this.players = rosterOf(view).flatMap((member, player) => (member.team === team ? player : []));
-    const bindings = this.players.length > 1 ? [...this.controls, SWITCH] : this.controls;
+    const bindings = bindingsFor(this.controls, this.players.length > 1);
     this.input = new Input(bindings, signal);
-    matchView.footer.append(keyHelp(bindings, this.input));
+    matchView.footer.append(controlPanel(bindings, this.input, signal));
     // A camera that turned with the player would turn the directions with it.
     if (view.scene.steering) this.steering = new Steering(view.scene.steering, team, matchView.stage);
-    else matchView.chase();
+    else if (!view.scene.camera.isBoard) matchView.chase();
     matchView.drive(this.players[0]);
   }
 
@@ -45,11 +44,7 @@ export class HumanPlayer {
       this.matchView.drive(players[this.driven]);
     }
     this.switching = switching;
-    const action: Record<string, number> = {};
-    controls.forEach(({ field, value, isChoice }, index) => {
-      const sum = action[field] ?? 0;
-      action[field] = isChoice && amounts[index] > 0 ? value : sum + value * amounts[index];
-    });
+    const action = actionOf(controls, amounts);
     return players.map((player, place) => {
       const own = place === this.driven ? action : {};
       return steering?.actionOf(player, own) ?? own;

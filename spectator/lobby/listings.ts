@@ -1,6 +1,6 @@
 import type { MatchListing, RecordingListing } from '../../server/wire.js';
 import { element, link, type Child } from '../dom.js';
-import { clockText, figureText, scoreText } from '../format.js';
+import { clockText, figureText, scoreText, timeText } from '../format.js';
 
 export const matchCards = (matches: readonly MatchListing[]): Child[] =>
   matches.length > 0 ? matches.map(matchCard) : [element('p', 'muted', 'Nothing is being played. Start a match.')];
@@ -34,12 +34,14 @@ function matchCard(match: MatchListing): HTMLElement {
 
 export function recordingLinks(recordings: readonly RecordingListing[]): Child[] {
   if (recordings.length === 0) return [element('p', 'muted', 'Finished matches appear here.')];
-  return recordings.map(({ id, title, score }) =>
-    link(
+  return recordings.map(({ id, title, score, arena, time, counted }) => {
+    const details = [arena, time && timeText(time), counted !== undefined && (counted ? 'counted' : 'friendly')];
+    return link(
       `#/recording/${encodeURIComponent(id)}`,
       'recording',
       element('span', { className: 'name', title }, title),
       score && element('b', {}, scoreText(score)),
-    ),
-  );
+      arena && element('small', 'muted', details.filter(Boolean).join(' · ')),
+    );
+  });
 }

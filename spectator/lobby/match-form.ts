@@ -1,12 +1,11 @@
 import type { Lobby } from '../../server/wire.js';
-import { openMatch } from '../api.js';
 import { element, messageOf } from '../dom.js';
-import { keepToken } from '../live/tokens.js';
+import { hostMatch } from '../live/hosting.js';
 
 type Choice = readonly [label: string, value: string];
 
-const YOU: Choice = ['You (keyboard or gamepad)', 'guest'];
-const ANYONE: Choice = ['Open seat', 'open'];
+const YOU: Choice = ['You', 'guest'];
+const ANYONE: Choice = ['Open seat, with a link for a friend', 'open'];
 
 const field = (label: string, control: HTMLElement): HTMLElement => element('label', {}, label, control);
 
@@ -86,11 +85,7 @@ export class MatchForm {
       if (agents.filter((agent) => agent === YOU[1]).length > 1) {
         throw new Error('You can play one side only. Leave an open seat for a friend.');
       }
-      const seed = Math.floor(Math.random() * 2 ** 31);
-      const options = optionsIn(this.options.value);
-      const { roomId, tokens } = await openMatch({ arena: this.arena.value, agents, seed, options, realTime: true });
-      for (const token of tokens) if (token) keepToken(roomId, token);
-      location.hash = `#/match/${encodeURIComponent(roomId)}`;
+      await hostMatch({ arena: this.arena.value, agents, options: optionsIn(this.options.value) });
     } catch (error) {
       this.refusal.textContent = messageOf(error);
       this.submit.disabled = false;

@@ -25,7 +25,7 @@ const COUNTS: readonly Column[] = [
   { heading: 'D', title: 'Drawn', of: ({ drawn }) => drawn },
   { heading: 'L', title: 'Lost', of: ({ lost }) => lost },
   {
-    heading: 'Goals',
+    heading: 'Score',
     title: 'For and against',
     of: ({ goalsFor, goalsAgainst }) => `${figureText(goalsFor)}:${figureText(goalsAgainst)}`,
   },
@@ -52,7 +52,7 @@ const entrant = ({ agent }: Standing, place: number, href?: string): HTMLElement
   );
 
 export function standingsTable(
-  { arena, matches, scheduled, standings }: NonNullable<Lobby['tournament']>,
+  { title, arena, matches, scheduled, standings }: NonNullable<Lobby['tournament']>,
   pageOf?: (place: number) => string,
 ): Child[] {
   const low = Math.min(...standings.map(({ interval }) => interval[0]));
@@ -77,7 +77,12 @@ export function standingsTable(
     ...columns.map(({ heading, title }) => element('th', { title }, heading)),
   ];
   return [
-    element('p', 'muted', `${arena} · ${matches} of ${scheduled} matches played`),
+    element(
+      'p',
+      'muted',
+      title && element('b', {}, `${title} · `),
+      `${arena} · ${matches} of ${scheduled} matches played`,
+    ),
     element('progress', { max: scheduled, value: matches, ariaLabel: 'Matches played' }),
     table(headings, rows),
     ...standings.map(

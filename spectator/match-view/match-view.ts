@@ -51,6 +51,11 @@ export class MatchView {
     const header = element('header', {}, this.corner, heading, this.cameras.element);
     const layers = [stage.canvas, this.markers?.element, this.scoreboard?.banner, header, this.footer, this.overlay];
     const root = parent.appendChild(element('div', 'match-view', ...layers));
+    // A click leaves the focus where it was, so that Space goes on pausing or shooting.
+    root.addEventListener(
+      'mousedown',
+      (event) => (event.target as Element).closest('button') && event.preventDefault(),
+    );
 
     const observer = new ResizeObserver(([{ contentRect }]) => this.resize(contentRect));
     if (filmed) stage.resize(filmed.width, filmed.height, 1);

@@ -1,26 +1,33 @@
-import type { MatchResult } from '../../server/wire.js';
+import type { MatchDescription, MatchResult } from '../../server/wire.js';
 import { element, notice, type Child } from '../dom.js';
 import { figureText, scoreText, wordsOf } from '../format.js';
+import './result-card.css';
+import { inTeamColour } from './teams.js';
+import { forfeitNotes, namesIn, sideName, verdictText } from './verdict.js';
 
-export function resultCard({ score, winner, teams }: MatchResult, ...actions: Child[]): HTMLElement {
-  const faults = teams
-    .filter(({ status }) => status !== 'ok')
-    .map(({ status, message }) => element('p', 'fault', `Forfeit (${status}). `, message));
+/** A visitor who comes just after the end has no `view`, and so is shown no colours. */
+export function resultCard(result: MatchResult, view: MatchDescription | undefined, ...actions: Child[]): HTMLElement {
   const card = notice(
-    teams.length === 1 ? 'Finished' : winner === null ? 'Drawn' : `${teams[winner].agent} wins`,
-    element('p', 'final-score', scoreText(score)),
-    ...faults,
-    statsTable(teams),
+    verdictText(result),
+    element('p', 'final-score', scoreText(result.score)),
+    element('div', 'details', ...forfeitNotes(result), statsTable(result, view)),
     element('div', 'actions', ...actions),
   );
   card.classList.add('result');
   return card;
 }
 
-function statsTable(teams: MatchResult['teams']): HTMLElement {
-  const row = (heading: string, [first, ...others]: HTMLElement[]): HTMLElement =>
-    element('tr', {}, first, element('th', 'muted', heading), ...others);
-  const names = teams.map(({ agent }) => element('th', { className: 'name', title: agent }, agent));
+function statsTable(result: MatchResult, view?: MatchDescription): HTMLElement {
+  const { teams } = result;
+  const row = (heading: string, cells: HTMLElement[]): HTMLElement => {
+    const middle = teams.length === 2 ? 1 : 0;
+    return element('tr', {}, ...cells.toSpliced(middle, 0, element('th', 'muted', heading)));
+  };
+  const names = teams.map((_, team) => {
+    const title = sideName(namesIn(result), team);
+    const name = element('th', { className: 'side', title }, title);
+    return view ? inTeamColour(name, view, team) : name;
+  });
   const figures = (stat: string): HTMLElement[] => teams.map(({ stats }) => element('td', {}, figureText(stats[stat])));
   const rows = Object.keys(teams[0].stats).map((stat) => row(wordsOf(stat), figures(stat)));
   return element('table', {}, row('', names), ...rows);

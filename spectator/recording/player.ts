@@ -28,7 +28,7 @@ export class RecordingPlayer {
     this.transport = new Transport(playhead, view, this.frameBuffer.goals);
     this.loading = new Loading(playhead);
     const again = element('button', { className: 'primary', onclick: () => playhead.toggle() }, 'Watch again');
-    const ending = result ? resultCard(result, again) : undefined;
+    const ending = result ? resultCard(result, view, again) : undefined;
 
     this.matchView = new MatchView(
       parent,

@@ -33,6 +33,7 @@ export class Director {
   private started = false;
 
   constructor(scene: Scene, focus: Object3D, players: readonly Object3D[], canvas: HTMLElement, onDrag: () => void) {
+    if (scene.camera.isBoard) this.mode = 'overhead';
     this.subject = { scene, focus, players, halfView: this.halfView };
     this.reach =
       new Box3()

@@ -2,7 +2,7 @@ import { Quaternion, Vector3, type Object3D } from 'three';
 import type { POSE_SIZE } from '../../core/scene.js';
 import type { Frame, MatchDescription } from '../../server/wire.js';
 
-const FLOATS_PER_POSE: typeof POSE_SIZE = 7;
+export const FLOATS_PER_POSE: typeof POSE_SIZE = 7;
 /** Nothing travels this many camera distances in a second, unless the referee puts it there. */
 const TELEPORT_SPEED = 4;
 
@@ -15,7 +15,7 @@ export interface Blend {
 }
 
 /** Copies, because the bytes need not be aligned. */
-const floatsOf = ({ poses }: Frame): Float32Array => new Float32Array(new Uint8Array(poses).buffer);
+export const floatsOf = ({ poses }: Frame): Float32Array => new Float32Array(new Uint8Array(poses).buffer);
 
 const position = new Vector3();
 const rotation = new Quaternion();

@@ -26,8 +26,9 @@ const CHASE = { phi: 1.36, radius: 0.3, lift: 0.06, tallest: 1.2 };
 /** A figure is as good as `reach` metres from its middle to its head and to its feet. */
 const CLOSE = { phi: 1.42, reach: 1, margin: 1.3 };
 
-/** Beside the longer side, such that the first team's end is on the left. */
-const sidelineOf = ({ camera: { area } }: Scene): number => (area[1] >= area[0] ? -Math.PI / 2 : 0);
+/** Beside the longer side, such that the first team's end is on the left. A board is seen from its foot. */
+export const sidelineOf = ({ camera: { area, isBoard } }: Scene): number =>
+  isBoard ? Math.PI : area[1] >= area[0] ? -Math.PI / 2 : 0;
 
 /** As on television: from the side, and far enough back to show the two players nearest to the focus. */
 export function followShot({ scene, focus, players, halfView }: Subject): Shot {
@@ -47,11 +48,12 @@ export function followShot({ scene, focus, players, halfView }: Subject): Shot {
   return { target, radius, phi: FOLLOW.phi, theta };
 }
 
-/** The whole area, turned to fit the window. */
+/** The whole area, turned to fit the window unless it is a board. */
 export function overheadShot({ scene, halfView }: Subject): Shot {
-  const [short, long] = scene.camera.area.toSorted((a, b) => a - b);
-  const upright = halfView.y > halfView.x;
-  const [across, up] = upright ? [short, long] : [long, short];
+  const { area, isBoard } = scene.camera;
+  const [short, long] = area.toSorted((a, b) => a - b);
+  const upright = !isBoard && halfView.y > halfView.x;
+  const [across, up] = isBoard ? area : upright ? [short, long] : [long, short];
   const radius = (OVERHEAD.margin * Math.max(across / halfView.x, up / halfView.y)) / 2;
   return { target: new Vector3(), radius, phi: OVERHEAD.phi, theta: sidelineOf(scene) - (upright ? Math.PI / 2 : 0) };
 }

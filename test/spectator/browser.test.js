@@ -77,7 +77,7 @@ browserTest('a live match is watched from the lobby to its result, and a name st
 
   giveUp = true;
   expect(await page.textContent('.result h2')).toBe('chaser wins');
-  expect(await page.textContent('.result .fault')).toBe(`Forfeit (crashed). ${MARKUP}: ${MARKUP}`);
+  expect(await page.textContent('.result .fault')).toBe(`${MARKUP} forfeited (crashed). ${MARKUP}`);
   expect(await page.locator('body script, body img').count()).toBe(0);
   expect(await page.getByRole('link', { name: 'Watch the replay' }).getAttribute('href')).toBe(
     `#/recording/${server.recordings.listing()[0].id}`,
@@ -152,7 +152,8 @@ browserTest('a person drives a kart, and keeps the seat through a drop and a rel
   expect(await steering).toBeLessThan(0);
 
   await page.getByRole('link', { name: 'Lobby' }).click();
-  await page.getByRole('link', { name: 'guest (disconnected) v idle' }).waitFor();
+  await page.getByRole('button', { name: 'Leave' }).click();
+  await page.getByRole('link', { name: 'Person 1 (disconnected) v idle' }).waitFor();
 });
 
 browserTest('a battle shows health, ammunition and kills', async () => {
@@ -186,7 +187,8 @@ browserTest('a person who has driven saves the replay, also after a reload and f
   expect(await save()).toEqual(replay);
   await roomClosed;
   await page.reload();
-  await page.waitForURL(`**/#/recording/${roomId}`);
+  await page.waitForURL(`**/#/result/${roomId}`);
+  await page.goto(`${server.url}/#/recording/${roomId}`);
   await page.locator('.timing').waitFor();
   await screenshot(page, 'race-recording');
   expect(await save()).toEqual(replay);

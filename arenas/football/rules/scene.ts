@@ -102,6 +102,7 @@ export function footballScene(pitch: Pitch, teams: readonly number[]): Scene {
       distance: SMALL_GROUND.cameraDistance + growth,
     },
     maps: {
+      touch: 'touch',
       shot: 'shot',
       pass: 'completedPass',
       tallies: {

@@ -111,6 +111,7 @@ export function hockeyScene({ players, items }: HockeyOptions): Scene {
     teamColours: TEAM_COLOURS.slice(0, 2),
     camera: { area: [2 * halfWidth, 2 * (halfLength + goalDepth)], focus: karts.length, distance: 30 },
     maps: {
+      touch: 'touch',
       shot: 'shot',
       pass: 'completedPass',
       tallies: { touch: 'Touches', completedPass: 'Completed passes', shot: 'Shots' },

@@ -140,7 +140,14 @@ export class HockeySimulation extends RestorableGame implements Simulation {
 
   protected plainState(): object[] {
     const items = this.items?.plainState() ?? [];
-    return [this.state, this.rescues, this.scorer.state, this.scorer.possession.state, ...this.karts.map(({ state }) => state), ...items];
+    return [
+      this.state,
+      this.rescues,
+      this.scorer.state,
+      this.scorer.possession.state,
+      ...this.karts.map(({ state }) => state),
+      ...items,
+    ];
   }
 
   private move(actions: Float32Array): void {
