@@ -12,5 +12,6 @@ route({
   seat: seatPage,
   join: joinPage,
   recording: recordingPage,
+  result: recordingPage,
   training: trainingPage,
 });

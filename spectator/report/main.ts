@@ -1,8 +1,12 @@
 // The static report of a tournament, or of a training run.
-import type { ReportParts } from '../../server/wire.js';
-import { element, link, type Child } from '../dom.js';
+import type { Recording, ReportParts } from '../../server/wire.js';
+import { drawAnalysis } from '../analysis/analysis.js';
+import { MatchSummary } from '../analysis/match-summary.js';
+import { element, link, notice, type Child } from '../dom.js';
+import { figureText, scoreText } from '../format.js';
 import '../lobby/lobby.css';
 import { headToHeadTable, standingsTable, table } from '../lobby/tables.js';
+import { forfeitNotes, verdictText } from '../match-view/verdict.js';
 import { playParts } from '../recording/player.js';
 import { route, type Page } from '../router.js';
 import { Curves } from '../training/curves.js';
@@ -18,6 +22,8 @@ const panel = (title: string, children: Child[], kind = ''): HTMLElement =>
 const sheet = (header: Child[], ...panels: Child[]): HTMLElement =>
   element('div', 'lobby report', element('header', {}, ...header), ...panels);
 
+const standingsLink = (): HTMLElement => link('#/', 'button', '‹ Standings');
+
 const replayLink = (match: number): HTMLElement => link(`#/replay/${match}`, '', `match ${match + 1}`);
 
 function runOverview({ run, reports }: ReportParts['run'], root: HTMLElement, signal: AbortSignal): void {
@@ -31,13 +37,15 @@ function runOverview({ run, reports }: ReportParts['run'], root: HTMLElement, si
 const overview: Page = async (root, _, signal) => {
   const index = await loadIndex<ReportParts['index' | 'run']>();
   if ('run' in index) return runOverview(index, root, signal);
+  document.title = index.title!;
+  const downloads = element('nav', 'actions', ...DOWNLOADS.map((file) => link(file, 'button', file)));
   const absent = index.notEntered.map(({ agent, reason }) => element('p', 'fault', `${agent}: ${reason}`));
   root.append(
     sheet(
-      [element('h1', {}, `Touchline · ${index.format}`), ...DOWNLOADS.map((file) => link(file, 'button', file))],
+      [element('h1', {}, index.title), downloads],
       panel(
         'Standings',
-        standingsTable(index, (place) => `#/bot/${place}`),
+        standingsTable({ ...index, title: undefined }, (place) => `#/bot/${place}`),
         'standings',
       ),
       absent.length > 0 && panel('Not entered', absent),
@@ -47,12 +55,15 @@ const overview: Page = async (root, _, signal) => {
 };
 
 function matchesTable({ matches }: ReportParts['bot']): HTMLElement {
-  const headings = ['Against', 'Score', 'Result', 'Status', 'Replay'].map((heading, column) =>
+  const headings = ['Against', 'Score', 'Result', 'Replay', 'Maps'].map((heading, column) =>
     element('th', column === 0 ? 'name' : '', heading),
   );
   const rows = matches.map(({ match, opponent, score, outcome, status }) => [
     element('th', 'name', opponent),
-    ...[score.join('–'), outcome, status, replayLink(match)].map((cell) => element('td', {}, cell)),
+    element('td', {}, score.map(figureText).join('–')),
+    element('td', 'outcome', status === 'ok' ? outcome : `${outcome} (${status})`),
+    element('td', {}, replayLink(match)),
+    element('td', {}, link(`#/maps/${match}`, '', 'maps')),
   ]);
   return table(headings, rows);
 }
@@ -66,7 +77,7 @@ const bot: Page = async (root, place) => {
   ]);
   root.append(
     sheet(
-      [element('h1', {}, standings[Number(place)].agent), link('#/', 'button', '‹ Standings')],
+      [element('h1', {}, standings[Number(place)].agent), standingsLink()],
       notes.length > 0 && panel(dossier.notes.some(({ log }) => log) ? 'Faults and logs' : 'Faults', notes),
       panel('Matches', [matchesTable(dossier)]),
     ),
@@ -75,7 +86,29 @@ const bot: Page = async (root, place) => {
 
 const replay: Page = async (root, match, signal) => {
   const { matchView } = await playParts(simulateParts(Number(match)), root, signal);
-  matchView.corner.prepend(link('#/', 'button', '‹ Standings'));
+  matchView.corner.prepend(standingsLink(), link(`#/maps/${match}`, 'button', 'Maps'));
 };
 
-route({ '': overview, bot, replay });
+const maps: Page = async (root, match, signal) => {
+  const parts = simulateParts(Number(match));
+  const progress = element('progress', { ariaLabel: 'Simulated so far' });
+  root.append(notice('Simulating the match…', progress));
+  const { view, frames, result, lastStep }: Required<Recording> = (await parts.next()).value;
+  const summary = new MatchSummary(view);
+  summary.add(frames);
+  for await (const { frames, error } of parts) {
+    if (signal.aborted) return;
+    if (error) throw new Error(error);
+    summary.add(frames);
+    progress.value = frames.at(-1)!.step / lastStep;
+  }
+  const ways = element('nav', 'actions', link(`#/replay/${match}`, 'button primary', 'Watch'), standingsLink());
+  root.replaceChildren(
+    sheet(
+      [element('h1', {}, view.agents.join(' v ')), ways],
+      panel(`${verdictText(result)}, ${scoreText(result.score)}`, [...forfeitNotes(result), drawAnalysis(summary)]),
+    ),
+  );
+};
+
+route({ '': overview, bot, replay, maps });
