@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Command } from 'commander';
-import type { ActionField, Field, Layout } from '../core/layout.js';
+import { describeAction, describeObservation } from './describe-layout.js';
 import { seedFlag, setFlag, wholeNumber } from './flags.js';
 import { EXIT_CHECK_FAILED, report, table } from './output.js';
 
@@ -76,30 +77,13 @@ async function describe(source: string, flags: { set: Record<string, unknown> })
       `${id}: ${about}. ${teams.join(' v ')}, ${Number((1 / stepSeconds).toFixed(2))} steps a second.`,
       lists.flatMap(([kind, names]) => (names.length > 0 ? `${kind}: ${names.join(', ')}` : [])).join('\n'),
       table([['option', 'value', ''], ...optionRows], 3),
-      describeLayout('observation', 'unit', observation, ({ unit }) => unit ?? ''),
-      describeLayout('action', 'range', action, describeRange),
-      ...Object.entries(levels).map(([name, level]) => describeLayout(`level ${name}`, 'range', level, describeRange)),
+      describeObservation(observation),
+      describeAction('action', action),
+      ...Object.entries(levels).map(([name, level]) =>
+        isDeepStrictEqual(level.fields, action.fields)
+          ? `level ${name}: the action itself`
+          : describeAction(`level ${name}`, level),
+      ),
     ].join('\n\n'),
   );
-}
-
-function describeRange({ min, max, discrete }: ActionField): string {
-  if (typeof min !== 'number' || typeof max !== 'number') return 'see --json';
-  return `${min} to ${max}${discrete ? ', whole' : ''}`;
-}
-
-function describeLayout<Kind extends Field>(
-  title: string,
-  heading: string,
-  layout: Layout<Kind>,
-  detail: (field: Kind) => string,
-): string {
-  const rows = layout.fields.map((field) => [
-    field.name,
-    field.offset,
-    field.shape?.join(' x ') ?? '',
-    detail(field),
-    field.about,
-  ]);
-  return table([[`${title} (${layout.size})`, 'at', 'shape', heading, ''], ...rows], 5);
 }

@@ -7,6 +7,8 @@ export interface Field {
   readonly shape?: readonly number[];
   /** A name for each entry along the last axis. */
   readonly labels?: readonly string[];
+  /** What each label means, where the entries are of different kinds. */
+  readonly legend?: Readonly<Record<string, string>>;
   /** A camera's picture, as `[height, width, channels]`. */
   readonly image?: boolean;
 }

@@ -9,16 +9,26 @@ interface Thing {
   readonly vz?: number;
 }
 
-const SIGHTING = ['x', 'z', 'vx', 'vz', 'present'];
+/** Of the numbers that say where something is, and how it moves. */
+export const MOTION_LEGEND = {
+  x: 'How far it is to the left',
+  z: 'How far it is ahead',
+  vx: 'Its velocity over the ground, to the left',
+  vz: 'The same, ahead',
+};
+
+const SIGHTING_LEGEND = { ...MOTION_LEGEND, present: '1 if there is one. Otherwise all are 0.' };
+const SIGHTING = Object.keys(SIGHTING_LEGEND);
 const SIGHTING_SIZE = SIGHTING.length;
 
 /** A field for something that may not be there, in which case it is all zeros. */
 export const sighting = <const Name extends string>(name: Name, what: string): Field & { name: Name } => ({
   name,
-  about: `${what}: its place and velocity in the kart's frame, and 1 if there is one`,
+  about: `${what}, in the kart's frame`,
   unit: 'm, m/s',
   shape: [SIGHTING_SIZE],
   labels: SIGHTING,
+  legend: SIGHTING_LEGEND,
 });
 
 export function putSighting(kart: Kart, into: Float32Array, at: number, thing: Thing | undefined): void {

@@ -32,7 +32,18 @@ const OWN_FIELDS = [
   { name: 'secondsLeft', about: 'Time until the end of the match', unit: 's' },
 ] as const satisfies readonly Field[];
 
-export const OTHER_PLAYER = ['x', 'y', 'z', 'vx', 'vz', 'headingX', 'headingZ', 'fallen'];
+const OTHER_PLAYER_LEGEND = {
+  x: 'How far its root is to the left',
+  y: "Its root's height",
+  z: 'How far its root is ahead',
+  vx: 'Its velocity over the ground, to the left',
+  vz: 'The same, ahead',
+  headingX: 'The way it faces, as a unit vector: to the left',
+  headingZ: 'The same, ahead. A player that the side does not have has no heading, and lies behind the own goal.',
+  fallen: '1 while it is down, or if the side does not have it',
+};
+
+export const OTHER_PLAYER = Object.keys(OTHER_PLAYER_LEGEND);
 
 /** In metres: how far behind the observer's own goal a player that a side does not have seems to lie. */
 const ABSENT_BEHIND = 20;
@@ -46,10 +57,11 @@ export function observationFields(teams: readonly number[]): Field[] {
   const most = Math.max(...teams);
   const players = (name: string, count: number): Field => ({
     name,
-    about: "Each one's root, velocity over the ground and heading, in player order, in the player's frame",
+    about: "A row for each, in player order, in the player's frame",
     unit: 'm, m/s',
     shape: [count, OTHER_PLAYER.length],
     labels: OTHER_PLAYER,
+    legend: OTHER_PLAYER_LEGEND,
   });
   return [...OWN_FIELDS, players('teammates', most - 1), players('opponents', most)];
 }

@@ -1,7 +1,7 @@
 // Two frames. The team's: the rink turned so that the team attacks +z. The kart's: +z ahead, +x where positive steer leads.
 import { layOut, offsetsOf, PAIR, type Field } from '../../../core/layout.js';
 import type { Kart } from '../../../core/bodies/kart.js';
-import { putSeenBy, putSighting, sighting } from '../../../core/bodies/kart-senses.js';
+import { MOTION_LEGEND, putSeenBy, putSighting, sighting } from '../../../core/bodies/kart-senses.js';
 import { ITEMS, type Ice, type Items } from './items.js';
 import type { HockeyOptions } from './options.js';
 import { attackSign, GIFT_BOXES, NITRO_CAN, RINK } from './rink.js';
@@ -40,17 +40,23 @@ const ITEM_FIELDS = [
   { name: 'stun', about: 'How long a hit still stops it', unit: 's' },
   {
     name: 'giftBoxes',
-    about: "Each box in the kart's frame, and the time until it is back: the team's own, the opponents', the side's",
+    about: "A row for each box, in the kart's frame: the team's own, the opponents', the side's",
     unit: 'm, s',
     shape: [GIFT_BOXES.length, 3],
     labels: ['x', 'z', 'away'],
+    legend: { x: MOTION_LEGEND.x, z: MOTION_LEGEND.z, away: 'The time until it is back, or 0 while it is there' },
   },
   sighting('missile', "The opponents' nearest missile"),
 ] as const satisfies readonly Field[];
 
 const OF_ITEMS = offsetsOf(ITEM_FIELDS);
 
-const OTHER_KART = ['x', 'z', 'vx', 'vz', 'headingX', 'headingZ'];
+const OTHER_KART_LEGEND = {
+  ...MOTION_LEGEND,
+  headingX: 'The way it faces, as a unit vector: to the left',
+  headingZ: 'The same, ahead',
+};
+const OTHER_KART = Object.keys(OTHER_KART_LEGEND);
 
 /** Offsets of the fields that do not depend on the number of players. */
 export const OBSERVED = offsetsOf(OWN_FIELDS);
@@ -59,10 +65,11 @@ const OTHERS_OFFSET = layOut(OWN_FIELDS).size;
 export function observationFields({ players, items }: HockeyOptions): Field[] {
   const karts = (name: string, count: number): Field => ({
     name,
-    about: "Position, velocity and heading of each, in player order, in the kart's frame",
+    about: "A row for each, in player order, in the kart's frame",
     unit: 'm, m/s',
     shape: [count, OTHER_KART.length],
     labels: OTHER_KART,
+    legend: OTHER_KART_LEGEND,
   });
   return [...OWN_FIELDS, karts('teammates', players - 1), karts('opponents', players), ...(items ? ITEM_FIELDS : [])];
 }

@@ -19,11 +19,31 @@ interface Race {
 export const COURSE = { points: 60, seconds: 0.1, leastSpeed: 15 };
 /** How many other cars are shown each way, and up to how many metres along the course. */
 export const NEARBY = { cars: 4, ahead: 150, behind: 50 };
-export const OTHER_CAR = ['present', 'rival', 'gap', 'offset', 'x', 'y', 'z', 'vx', 'vy', 'vz', 'ax', 'ay', 'az'];
+const OTHER_CAR_LEGEND = {
+  present: '1 if a car fills this row. Otherwise all are 0.',
+  rival: '1 if it is of another team',
+  gap: 'How far it is ahead, along the course',
+  offset: 'How far it is to the left of the centre line',
+  x: 'How far it is to the left of this car',
+  y: 'The same, above',
+  z: 'The same, ahead',
+  vx: "Its velocity less this car's, to the left",
+  vy: 'The same, upwards',
+  vz: 'The same, ahead',
+  ax: "Its acceleration less this car's, to the left",
+  ay: 'The same, upwards',
+  az: 'The same, ahead',
+};
+export const OTHER_CAR = Object.keys(OTHER_CAR_LEGEND);
 
 const perTyre = { shape: [TYRES.length], labels: TYRES };
 const line = { unit: 'm', shape: [COURSE.points, 3], labels: VECTOR.labels };
-const cars = { unit: 'm, m/s, m/s^2', shape: [NEARBY.cars, OTHER_CAR.length], labels: OTHER_CAR };
+const cars = {
+  unit: 'm, m/s, m/s^2',
+  shape: [NEARBY.cars, OTHER_CAR.length],
+  labels: OTHER_CAR,
+  legend: OTHER_CAR_LEGEND,
+};
 
 export const OBSERVATION = [
   { name: 'velocity', about: "The car's velocity", unit: 'm/s', ...VECTOR },
@@ -48,10 +68,10 @@ export const OBSERVATION = [
   { name: 'rightLine', about: 'The right edge, at the same places', ...line },
   {
     name: 'carsAhead',
-    about: 'Nearest first. The gap is along the course; what follows the offset is relative',
+    about: `A row for each car within ${NEARBY.ahead} m ahead, nearest first`,
     ...cars,
   },
-  { name: 'carsBehind', about: 'The same for the cars behind, whose gaps are negative', ...cars },
+  { name: 'carsBehind', about: `The same within ${NEARBY.behind} m behind, where gaps are negative`, ...cars },
 ] as const satisfies readonly Field[];
 
 export const OBSERVED = offsetsOf(OBSERVATION);
