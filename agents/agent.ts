@@ -26,6 +26,8 @@ export interface Seat {
   readonly team: number;
   /** How many players the agent controls. */
   readonly players: number;
+  /** Set where bots share the side: the place in it of this one's first player. */
+  readonly firstPlayer?: number;
   /** For the agent's own random choices. It differs from the match's seed. */
   readonly seed: number;
   readonly stepSeconds: number;
@@ -40,6 +42,12 @@ export interface Seat {
 
 /** What a player is trying to do, and where in the world. */
 export type Intent = readonly [label: string, x: number, z: number];
+
+/** What an agent answered at a control level, for each of its players end to end. */
+export interface Orders {
+  readonly level: string;
+  readonly given: Float32Array;
+}
 
 /** Whatever plays one side of one match: a script, a network, another process or a remote bot. */
 export interface Agent {
@@ -60,6 +68,10 @@ export interface Agent {
   act(observations: Float32Array, actions: Float32Array): void | Promise<void>;
   /** For spectators: one for each player, as of the last `act`. */
   intents?(): readonly Intent[] | undefined;
+  /** For the replay: those of the last `act`, if the agent carries out a level's actions itself. */
+  orders?(): Orders | undefined;
+  /** For the replay: a list of the marks that it has drawn and logged since the last call, if any. Nothing in it is trusted. */
+  takeMarks?(): unknown;
   /** CPU time used so far, where the agent has a process of its own that can be measured. */
   cpuSeconds?(): number | undefined;
   /** The end of what the agent printed. */

@@ -1,6 +1,7 @@
 // The contract of a user's JavaScript or TypeScript bot, which speaks in named fields rather than flat arrays.
 import type { Layout, Placed } from '../core/layout.js';
 import type { Seat } from './agent.js';
+import type { Debug } from './debug.js';
 
 /** One player's observation: each field by name, as a number or nested arrays, and all of them flat in `vector`. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the fields depend on the arena
@@ -16,8 +17,11 @@ export interface Bot {
   act(observations: Observation[]): readonly Action[] | Promise<readonly Action[]>;
 }
 
+/** A seat as a bot is given it, with the means to draw and log. */
+export type BotSeat = Seat & { readonly debug: Debug };
+
 /** What a bot's module exports by default. It is called once for each match. */
-export type CreateAgent = (seat: Seat) => Bot | Promise<Bot>;
+export type CreateAgent = (seat: BotSeat) => Bot | Promise<Bot>;
 
 type Nested = number | Float32Array | Nested[];
 

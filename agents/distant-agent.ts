@@ -1,7 +1,7 @@
 import { parseCamera, type Camera } from '../core/camera/settings.js';
 import { messageOf } from '../core/errors.js';
 import type { ActionLayout, Layout } from '../core/layout.js';
-import { Forfeit, withCamera, type Agent, type Intent, type Seat } from './agent.js';
+import { Forfeit, withCamera, type Agent, type Intent, type Orders, type Seat } from './agent.js';
 import { layersNamedIn, layoutAt } from './levels/choice.js';
 import { controllerFor } from './levels/controller.js';
 import type { Controller } from './levels/level.js';
@@ -16,6 +16,8 @@ export interface Answer {
   readonly loadout?: unknown;
   readonly camera?: unknown;
   readonly actions?: unknown;
+  /** The marks that it drew and logged. */
+  readonly debug?: unknown;
   /** Gives up the match, as `crashed` unless `status` says `invalid`. */
   readonly error?: unknown;
   readonly status?: unknown;
@@ -44,6 +46,7 @@ export abstract class DistantAgent implements Agent {
   /** That of the bot's level. */
   private layout: ActionLayout;
   private controller?: Controller;
+  private marks?: unknown;
 
   /** Only a bot that runs with this user's rights is `trusted` to name a file. */
   constructor(
@@ -82,8 +85,19 @@ export abstract class DistantAgent implements Agent {
     return this.controller?.intents?.();
   }
 
+  orders(): Orders | undefined {
+    return this.controller?.orders?.();
+  }
+
+  takeMarks(): unknown {
+    const { marks } = this;
+    this.marks = undefined;
+    return marks;
+  }
+
   receive(answer: Answer): void {
     const { waiting } = this;
+    this.marks = answer.debug;
     try {
       if (answer.error !== undefined) {
         const message = typeof answer.error === 'string' ? answer.error : JSON.stringify(answer.error);

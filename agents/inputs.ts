@@ -6,6 +6,7 @@ import { InputError } from '../core/errors.js';
 import type { JournalEntry } from '../core/node/journal.js';
 import { packageFile } from '../core/node/package-file.js';
 import { counts, filesUnder, isFile, NETWORK, SOURCE, stampOf, statsOf } from './fingerprint.js';
+import { partsOf } from './mixed.js';
 import { contentHash } from './onnx/fit.js';
 import { isFolderBelowHere, type AgentSpec } from './resolve.js';
 import { filesAt, isWithin } from './sandbox/belongings.js';
@@ -40,13 +41,14 @@ export class Inputs {
   ) {
     const hashed = Object.keys(agent.stamps ?? {});
     this.folder = agent.folder ?? dirname('path' in agent ? agent.path : (hashed[0] ?? '.'));
-    const presumed = unseenInputs(agent, hashed).filter(
+    const bots = partsOf(agent);
+    const presumed = [...new Set(bots.flatMap(unseenInputs))].filter(
       (file) => !agent.stamps?.[file] && !file.endsWith('.log') && !(out && isWithin(out, file)),
     );
-    this.isOpaque = agent.kind === 'command' && !agent.sandbox && !agent.bundled;
+    this.isOpaque = bots.some(({ kind, sandbox, bundled }) => kind === 'command' && !sandbox && !bundled);
     this.presumed = [
       ...presumed.map((file) => relative(this.folder, file)),
-      ...(agent.sandbox?.packages ?? []),
+      ...bots.flatMap(({ sandbox }) => sandbox?.packages ?? []),
       ...(this.isOpaque ? [UNKNOWN] : []),
     ];
     this.stamps = new Map([
@@ -88,7 +90,8 @@ export class Inputs {
       // What it writes is its output, unless it also reads it and its hash covers it, as with weights that it trains.
       if (write.has(path) && !(read.has(path) && this.agent.stamps?.[path])) continue;
       if (stampOf(path) === stamp) continue;
-      const hint = this.agent.kind === 'command' ? ' If it writes that file itself, have it write into runs/.' : '';
+      const hasProgram = partsOf(this.agent).some(({ kind }) => kind === 'command');
+      const hint = hasProgram ? ' If it writes that file itself, have it write into runs/.' : '';
       throw new InputError(
         `${this.agent.label} changed after it was entered, in ${path}. Enter it again, or a copy.${hint}`,
       );
@@ -97,7 +100,8 @@ export class Inputs {
   }
 }
 
-function unseenInputs({ sandbox, bundled, kind, folder }: AgentSpec, hashed: readonly string[]): readonly string[] {
+function unseenInputs({ sandbox, bundled, kind, folder, stamps = {} }: AgentSpec): readonly string[] {
+  const hashed = Object.keys(stamps);
   if (sandbox) return sandbox.paths.flatMap((path) => filesAt(path, sandbox.folder));
   if (bundled) return bundled;
   if (kind === 'command') return [...new Set(hashed.map((file) => dirname(file)))].flatMap(besideProgram);

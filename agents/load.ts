@@ -33,6 +33,8 @@ export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<Agent
       return (await import('./onnx/load-policy.js')).policyAgents(spec.path, spec.hash);
     case 'command':
       return (seat) => new CommandAgent(seat, launch(spec.command, 'standard'));
+    case 'mixed':
+      throw new InputError(`${spec.label} is several bots, and one is needed here.`);
     case 'remote':
       throw new InputError(`${spec.label} can only play through a server: in "match", "tournament" or "serve".`);
   }

@@ -2,17 +2,25 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { parse } from 'shell-quote';
-import { InputError, messageOf, unknownName } from '../core/errors.js';
+import { InputError, isInputError, messageOf, unknownName } from '../core/errors.js';
 import type { Seat } from './agent.js';
 import { fingerprint, isFile, type Fingerprint } from './fingerprint.js';
-import { checkFit } from './onnx/fit.js';
+import { mapParts, namesIn } from './mixed.js';
+import { checkFit, contentHash } from './onnx/fit.js';
 import './onnx/telemetry.js';
 import { shippedBuilds } from './onnx/shipped.js';
 import type { Sandbox } from './sandbox/sandbox.js';
 import { scriptedBots, scriptedHash } from './scripted/game-bots.js';
 import { ARCHIVE, entryOf, findProgram, MANIFEST, sourceAt, type AgentSource, type SourceAtPath } from './sources.js';
 
-export type AgentSpec = AgentSource &
+/** Bots that share a side, each with its number of players. */
+interface Mixed {
+  readonly kind: 'mixed';
+  readonly parts: readonly AgentSpec[];
+  readonly counts: readonly number[];
+}
+
+export type AgentSpec = (AgentSource | Mixed) &
   Fingerprint & {
     /** The argument as the user typed it. */
     readonly label: string;
@@ -53,10 +61,30 @@ export function vetEveryAgent(check: typeof tryOut): void {
 
 /** Finds what an AGENT argument means for a seat, and vets it. It runs none of the user's code. */
 export const resolveAgent = async (label: string, seat: Seat): Promise<AgentSpec> =>
-  vet(await findAgent(label, seat), seat);
+  mapParts(await findAgent(label, seat), (bot) => vet(bot, seat));
 
 /** The same, unvetted. */
-export async function findAgent(label: string, seat: Seat): Promise<AgentSpec> {
+export function findAgent(label: string, seat: Seat): Promise<AgentSpec> {
+  const names = namesIn(label);
+  return names.length > 1 ? mixedAgent(label, names, seat) : findBot(label, seat);
+}
+
+/** Neighbours of one name are one bot. */
+async function mixedAgent(label: string, names: readonly string[], seat: Seat): Promise<AgentSpec> {
+  const refusal = (reason: string): Error => new InputError(`"${label}" names bots that share a side. ${reason}`);
+  const firsts = [...names.keys()].filter((index) => names[index] !== names[index - 1]);
+  const counts = firsts.map((first, index) => (firsts[index + 1] ?? names.length) - first);
+  const parts = await Promise.all(firsts.map((first) => findBot(names[first], seat))).catch((error: unknown) => {
+    throw isInputError(error) ? refusal(error.message) : error;
+  });
+  if (parts.some(({ kind }) => kind === 'remote')) throw refusal('A remote bot needs a side of its own.');
+  if (seat.players > 0 && names.length > seat.players)
+    throw refusal(`They need ${names.length} players, and the side has ${seat.players}.`);
+  const hash = contentHash(JSON.stringify([parts.map((bot) => bot.hash), counts]));
+  return { kind: 'mixed', parts, counts, label, hash, stamps: Object.assign({}, ...parts.map(({ stamps }) => stamps)) };
+}
+
+async function findBot(label: string, seat: Seat): Promise<AgentSpec> {
   const builtIn = builtInAgents(seat.arena);
   const builds = shippedBuilds(seat.arena);
   if (Object.hasOwn(builds, label)) return onnxAgent(label, builds[label], seat);

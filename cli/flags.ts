@@ -19,6 +19,15 @@ export const wholeNumber = (min: number, max: number): ((text: string) => number
 
 export const positiveNumber = numberWhere((value) => value > 0 && value < Infinity, 'number above 0');
 
+/** Seconds, or minutes and seconds as the spectator's clock shows them. */
+export function matchTime(text: string): number {
+  const [, minutes = 0, seconds] = /^(?:(\d+):(?=[0-5]\d(?:\.|$)))?(\d+\.?\d*|\.\d+)$/.exec(text.trim()) ?? [];
+  if (seconds === undefined) throw new InvalidArgumentError('Give seconds, such as 75.5, or a time such as 1:15.');
+  return 60 * Number(minutes) + Number(seconds);
+}
+
+export const atFlag = (about: string): Option => new Option('--at <seconds>', about).argParser(matchTime);
+
 export function addSetting(text: string, earlier: Record<string, unknown>): Record<string, unknown> {
   const [, key, value] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(text) ?? [];
   if (key === undefined) throw new InvalidArgumentError('Write it as key=value.');

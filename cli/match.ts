@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import type { Command } from 'commander';
-import { orRefuse } from '../core/errors.js';
+import { Option, type Command } from 'commander';
+import { InputError, orRefuse } from '../core/errors.js';
 import { makeFolder } from '../core/node/make-folder.js';
 import { replaceFile, requireReplaceable } from '../core/node/replace-file.js';
 import type { PlayedMatch } from '../server/match/play.js';
@@ -11,10 +11,12 @@ import { addSandboxFlag, executorFor, redisFlag, type ExecutorFlags } from './ex
 import {
   addAddressFlags,
   addTimeFlags,
+  atFlag,
   conditionsOf,
   scenarioFlag,
   seedFlag,
   setFlag,
+  timeControlOf,
   type ConditionFlags,
 } from './flags.js';
 import { awaitRemoteBots, recordingPage, remoteNames, serveUntilInterrupted, startServer } from './hosting.js';
@@ -22,6 +24,8 @@ import { report } from './output.js';
 
 interface MatchFlags extends ConditionFlags, ExecutorFlags, Address {
   seed: number;
+  from?: string;
+  at?: number;
   replay?: string;
   realTime?: boolean;
   watch?: boolean;
@@ -31,11 +35,15 @@ export function addMatch(program: Command): void {
   const command = program
     .command('match')
     .description('play one match')
-    .argument('<arena>', 'a name, a versioned id, or a module of your own')
-    .argument('<agent...>', 'for each side: a built-in name, a file, a folder, cmd:PROGRAM or remote:NAME')
+    .argument('<arena>', 'a name, a versioned id, or a module of your own; with --from, only the last is needed')
+    .argument('[agent...]', 'for each side: a built-in name, a file, a folder, cmd:PROGRAM, remote:NAME, or A+B')
     .addOption(seedFlag())
     .addOption(setFlag())
     .addOption(scenarioFlag())
+    .addOption(
+      new Option('--from <replay>', 'take over its match, at the moment --at').conflicts(['seed', 'set', 'scenario']),
+    )
+    .addOption(atFlag('when the bots take over'))
     .option('--replay <file>', 'save the replay')
     .option('--real-time', 'keep to the wall clock instead of waiting for the bots')
     .option('--watch', 'then show the match in a browser')
@@ -44,9 +52,25 @@ export function addMatch(program: Command): void {
   addAddressFlags(addTimeFlags(addSandboxFlag(command)));
 }
 
-async function playOne(arena: string, agents: string[], flags: MatchFlags): Promise<void> {
-  const { planMatch } = await import('../server/match/spec.js');
-  const spec = await planMatch({ ...conditionsOf(arena, flags), agents, seed: flags.seed });
+async function plan(first: string, rest: string[], flags: MatchFlags): Promise<MatchSpec> {
+  const { from, at, seed } = flags;
+  if (from === undefined && at === undefined) {
+    if (rest.length === 0) throw new InputError(`After the arena, name a bot for each side.`);
+    const { planMatch } = await import('../server/match/spec.js');
+    return planMatch({ ...conditionsOf(first, flags), agents: rest, seed });
+  }
+  if (from === undefined || at === undefined) throw new InputError('Give both --from REPLAY and --at SECONDS.');
+  const { planMatchFrom } = await import('../server/match/past.js');
+  const { readReplay } = await import('../server/match/playback.js');
+  const replay = await readReplay(from);
+  // The replay says which arena it is of, so there may be only bots.
+  const names =
+    rest.length < replay.result.teams.length ? { agents: [first, ...rest] } : { arena: first, agents: rest };
+  return planMatchFrom({ ...names, from: replay, at, timeControl: timeControlOf(flags) });
+}
+
+async function playOne(first: string, rest: string[], flags: MatchFlags): Promise<void> {
+  const spec = await plan(first, rest, flags);
   const saveReplay = await replaySaver(flags.replay);
   const server = flags.watch || remoteNames(spec.agents).length > 0 ? await startServer(flags) : undefined;
   if (server) await awaitRemoteBots(server, spec.agents);

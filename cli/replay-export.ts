@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.js';
 import type { Watcher } from '../server/export/range.js';
 import type { VideoSettings } from '../server/export/video-settings.js';
 import type { EpisodeArena } from '../server/match/playback.js';
-import { positiveNumber, wholeNumber } from './flags.js';
+import { matchTime, positiveNumber, wholeNumber } from './flags.js';
 import { interruption } from './interrupt.js';
 import { report } from './output.js';
 import { withStages } from './progress.js';
@@ -17,13 +17,6 @@ interface ExportFlags extends Partial<Pick<VideoSettings, 'from' | 'to' | 'rate'
   table?: string[];
   fields?: string[];
   size?: Pick<VideoSettings, 'width' | 'height'>;
-}
-
-/** Seconds, or minutes and seconds as the spectator's clock shows them. */
-export function matchTime(text: string): number {
-  const [, minutes = 0, seconds] = /^(?:(\d+):(?=[0-5]\d(?:\.|$)))?(\d+\.?\d*|\.\d+)$/.exec(text.trim()) ?? [];
-  if (seconds === undefined) throw new InvalidArgumentError('Give seconds, such as 75.5, or a time such as 1:15.');
-  return 60 * Number(minutes) + Number(seconds);
 }
 
 function names(text: string, earlier: readonly string[] = []): string[] {

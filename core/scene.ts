@@ -61,6 +61,8 @@ export interface Scene {
   readonly fixtures: readonly Shape[];
   readonly bodies: readonly SceneBody[];
   readonly teamColours: readonly string[];
+  /** What takes x and z in each team's frame to the world's: 1, or -1 where the team sees the world turned round. */
+  readonly teamFrames?: readonly number[];
   readonly camera: {
     /** The playing area's extent in x and z, centred on the origin. */
     readonly area: GroundPoint;

@@ -1,6 +1,7 @@
 // What crosses the network, as types only. docs/protocol.md describes the same for people who write a client.
 import type { Intent, Seat } from '../agents/agent.js';
 import type { Action } from '../agents/bot.js';
+import type { Mark } from '../agents/debug.js';
 import type { GameEvent, Options, Screen, Timing } from '../core/arena.js';
 import type { CameraRequest } from '../core/camera/settings.js';
 import type { Scene } from '../core/scene.js';
@@ -52,6 +53,9 @@ export interface Recording {
 
 /** `GET /api/recordings/ID/parts` sends a Recording with its first frames, and then the rest as they are simulated. */
 export type RecordingPart = Partial<Recording> & Pick<Recording, 'frames'> & { readonly error?: string };
+
+/** What a bot drew and logged as it decided this step. */
+export type MarkedStep = readonly [step: number, marks: readonly Mark[]];
 
 /** The body of `GET /api/lobby`, in JSON. */
 export interface Lobby {
@@ -159,7 +163,15 @@ export interface ServerMessages {
   /** To a player, on joining. After a drop, joining with this token takes the seat back. */
   seated: { readonly team: number; readonly token: string };
   /** To a player: its seat at turn 0, and then the observations of its players as little-endian 32-bit floats. */
-  question: { readonly turn: number; readonly seat?: Seat; readonly observations?: Uint8Array };
+  question: {
+    readonly turn: number;
+    /** The steps that have been played. */
+    readonly step?: number;
+    readonly seat?: Seat;
+    /** With the seat: the number of players on each side. */
+    readonly teams?: readonly number[];
+    readonly observations?: Uint8Array;
+  };
   /** The last message. Players are sent the replay, which is also at `GET /api/recordings/ID/replay`. */
   result: { readonly result: MatchResult; readonly recordingId: string; readonly replay?: Uint8Array };
   /** The last message of a match that could not be played. */

@@ -70,6 +70,7 @@ async function launchOf(spec: AgentSpec): Promise<Belongings & { launch: Launch 
     const { command, ...belongings } = await portableCommand(spec);
     return { ...belongings, launch: { kind: 'command', command: [...command] } };
   }
+  if (spec.kind === 'mixed') throw new InputError(`${spec.label} is several bots, and one is needed here.`);
   if (!('path' in spec)) throw new InputError(`${spec.label} has no files to pack.`);
   const belongings = await belongingsOf(spec, [spec.path]);
   return { ...belongings, launch: { kind: spec.kind, entry: relative(belongings.folder, spec.path) } };

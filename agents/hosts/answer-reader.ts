@@ -5,6 +5,11 @@ import type { Answer } from '../distant-agent.js';
 export const MARKER = '@touchline ';
 const MAX_ANSWER_LENGTH = 1_000_000;
 
+/** A string is matched whole, so that the words in it stay as they are. */
+const TEXT_OR_NON_FINITE = /"(?:[^"\\]|\\.)*"?|(-?\bnan\b)|(\binf(?:inity)?\b)/gi;
+/** Stands for NaN while an answer is parsed. */
+const NAN = '\0NaN';
+
 export interface AnswerListener {
   receive(answer: Answer): void;
   fail(fault: unknown): void;
@@ -41,8 +46,11 @@ function deliver(line: string, listener: AnswerListener): void {
 
 /** Python and others write NaN and Infinity, which JSON lacks. Reading them lets the message name the field. */
 const parseWithNonFinite = (line: string): unknown =>
-  parse(line.replace(/-?\bnan\b/gi, '"NaN"').replace(/\binf(inity)?\b/gi, '1e999'), (_, value) =>
-    value === 'NaN' ? NaN : value,
+  parse(
+    line.replace(TEXT_OR_NON_FINITE, (found, nan, infinity) =>
+      nan ? JSON.stringify(NAN) : infinity ? '1e999' : found,
+    ),
+    (_, value) => (value === NAN ? NaN : value),
   );
 
 function parse(text: string, reviver?: (key: string, value: unknown) => unknown): unknown {

@@ -18,6 +18,8 @@ type Guest = Omit<Agent, 'camera'> & { readonly camera?: unknown };
 /** Gives an agent that is ready to act. Matches count from 0. */
 type Seating = (seat: Seat, match: number) => Promise<Guest>;
 
+/** That of the match under way. What it marked before a fault goes with the fault. */
+let guest: Guest | undefined;
 let inbox = Buffer.alloc(0x10000);
 
 /** Blocks, which wakes sooner than the event loop would. The payload is valid until the next call. */
@@ -46,12 +48,15 @@ export function seatWith(camera: unknown): Seat {
 }
 
 function giveUp(error: unknown): never {
-  answer(error instanceof Forfeit ? { error: error.message, status: error.status } : { error: describeError(error) });
+  const fault =
+    error instanceof Forfeit ? { error: error.message, status: error.status } : { error: describeError(error) };
+  answer({ ...fault, debug: guest?.takeMarks?.() });
   process.removeAllListeners('exit');
   process.exit(1);
 }
 
 async function play(seat: Seat, agent: Guest): Promise<void> {
+  guest = agent;
   const { loadout, camera, level, layers } = agent;
   const { size } = layoutAt(seat, level);
   const flat = new Float32Array(seat.players * size);
@@ -61,7 +66,7 @@ async function play(seat: Seat, agent: Guest): Promise<void> {
   for (let question = nextFrame(); question.kind === FRAME.observations; question = nextFrame()) {
     const { buffer, byteOffset, byteLength } = question.payload;
     await agent.act(new Float32Array(buffer.slice(byteOffset, byteOffset + byteLength)), flat.fill(0));
-    answer({ actions: rows.map((row) => [...row]) });
+    answer({ actions: rows.map((row) => [...row]), debug: agent.takeMarks?.() });
     // The bot's timers and I/O get their turn while the match steps.
     await setImmediate();
   }
@@ -87,6 +92,7 @@ export async function host(path: string, seatAgent: Seating): Promise<never> {
     await seatAgent(seat, match)
       .then((agent) => play(seat, agent))
       .catch(giveUp);
+    guest = undefined;
     answer({ reusable: match < MAX_MATCHES && process.memoryUsage.rss() < RETIRE_ABOVE_BYTES });
   }
 }

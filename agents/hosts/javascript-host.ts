@@ -5,6 +5,7 @@ import { keepJournal } from '../../core/node/journal.js';
 import { importUserModule } from '../../core/node/user-module.js';
 import { Forfeit, type Agent, type Seat } from '../agent.js';
 import { observationsIn, type Bot, type CreateAgent } from '../bot.js';
+import { Debug } from '../debug.js';
 import { layersNamedIn, layoutAt } from '../levels/choice.js';
 import { readActions } from '../read-actions.js';
 import { host, seatWith } from './host.js';
@@ -14,7 +15,7 @@ keepJournal();
 
 type Choices = Pick<Agent, 'level' | 'layers'> & Pick<Seat, 'observation'> & { readonly camera?: unknown };
 
-async function createBot(seat: Seat, match: number): Promise<Choices & { bot: Bot }> {
+async function createBot(seat: Seat, match: number, debug: Debug): Promise<Choices & { bot: Bot }> {
   const random = new Random(seat.seed);
   Math.random = () => random.next();
   const exports = await importUserModule(file, match);
@@ -23,9 +24,10 @@ async function createBot(seat: Seat, match: number): Promise<Choices & { bot: Bo
     throw new Forfeit('invalid', `${file} must "export default function createAgent(seat)".`);
   }
   const { observation } = camera === undefined ? seat : seatWith(camera);
-  const bot = await (createAgent as CreateAgent)(
-    structuredClone({ ...seat, observation, action: layoutAt(seat, level) }),
-  );
+  const bot = await (createAgent as CreateAgent)({
+    ...structuredClone({ ...seat, observation, action: layoutAt(seat, level) }),
+    debug,
+  });
   if (typeof bot?.act !== 'function') {
     throw new Forfeit('invalid', `createAgent in ${file} must return an object with a method "act".`);
   }
@@ -35,11 +37,13 @@ async function createBot(seat: Seat, match: number): Promise<Choices & { bot: Bo
 }
 
 await host(file, async (seat, match) => {
-  const { bot, observation, ...choice } = await createBot(seat, match);
+  const debug = new Debug();
+  const { bot, observation, ...choice } = await createBot(seat, match, debug);
   const layout = layoutAt(seat, choice.level);
   return {
     ...choice,
     loadout: bot.loadout,
+    takeMarks: () => debug.take(),
     act: async (flat, actions) => readActions(await bot.act(observationsIn(flat, observation)), layout, actions),
   };
 });

@@ -7,8 +7,8 @@ import { defaultLayers, levelsOf, loadPart } from '../games/registry.js';
 import type { Controller } from './level.js';
 
 /**
- * Brings actions at a level into range in place, and rounds their discrete fields. No replay holds them, so unlike the
- * arena's own they are not quantised.
+ * Brings actions at a level into range in place, and rounds their discrete fields. No replay is simulated from them, so
+ * unlike the arena's own they are not quantised.
  */
 export function limiterFor(layout: ActionLayout): (actions: Float32Array) => void {
   const ranges = rangesOf(layout);
@@ -45,15 +45,16 @@ export async function controllerFor(
     }
     const create = await loadPart(`The level "${name}"`, 'function', level.load);
     const control = await create(withCamera(seat, camera), { ...defaultLayers(seat.arena, name), ...layers });
-    return withinRange(control, seat.levels[name]);
+    return withinRange(control, name, seat.levels[name]);
   } catch (error) {
     throw new Forfeit('invalid', messageOf(error));
   }
 }
 
 /** A number that is none of a field's choices is a mistake, which the nearest choice would hide. */
-function withinRange(control: Controller, layout: ActionLayout): Controller {
+function withinRange(control: Controller, level: string, layout: ActionLayout): Controller {
   const limit = limiterFor(layout);
+  let latest: Float32Array | undefined;
   const limited: Controller = (observations, given, actions) => {
     for (const { name, choices, offset, size } of layout.fields) {
       for (let at = offset; choices && at < given.length; at += layout.size) {
@@ -63,7 +64,8 @@ function withinRange(control: Controller, layout: ActionLayout): Controller {
       }
     }
     limit(given);
+    latest = given;
     return control(observations, given, actions);
   };
-  return Object.assign(limited, { intents: control.intents });
+  return Object.assign(limited, { intents: control.intents, orders: () => latest && { level, given: latest } });
 }

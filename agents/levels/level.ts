@@ -4,7 +4,7 @@ import type { ActionField } from '../../core/layout.js';
 import type { Agent, Layers, Seat } from '../agent.js';
 
 /** Writes the arena's actions for what a bot gave at its level. Each array holds all of a side's players end to end. */
-export interface Controller extends Pick<Agent, 'intents'> {
+export interface Controller extends Pick<Agent, 'intents' | 'orders'> {
   (observations: Float32Array, given: Float32Array, actions: Float32Array): void | Promise<void>;
 }
 

@@ -80,6 +80,7 @@ export async function policyAgents(path: string, hash: string): Promise<AgentFac
       },
       act: (observations, actions) => act(observations, actions),
       intents: () => controller?.intents?.(),
+      orders: () => controller?.orders?.(),
     };
   };
 }

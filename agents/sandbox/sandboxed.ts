@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import which from 'which';
 import { InputError, messageOf } from '../../core/errors.js';
+import { mapParts, partsOf } from '../mixed.js';
 import { isShipped } from '../onnx/shipped.js';
 import type { AgentSpec } from '../resolve.js';
 import { findPython } from '../sources.js';
@@ -19,10 +20,13 @@ const READABLE_BY_ALL = 0o004;
 
 /** Whether an agent is someone's own code or network, to be run on this machine. */
 export const needsSandbox = (spec: AgentSpec): boolean =>
-  spec.kind === 'onnx' ? !isShipped(spec.path) : spec.kind !== 'scripted' && spec.kind !== 'remote';
+  partsOf(spec).some((bot) =>
+    bot.kind === 'onnx' ? !isShipped(bot.path) : !['scripted', 'remote'].includes(bot.kind),
+  );
 
 /** Marks an agent so that `loadAgent` runs it in a sandbox. Built-in bots and remote seats pass through. */
 export async function sandboxed(spec: AgentSpec): Promise<AgentSpec> {
+  if (spec.kind === 'mixed') return mapParts(spec, sandboxed);
   if (spec.sandbox || !needsSandbox(spec)) return spec;
   await requireSandbox();
   if (spec.kind === 'command') {

@@ -1,6 +1,7 @@
 // The bots that a game's manifest names. They play on the match's own thread.
 import type { AgentFactory } from '../agent.js';
 import { observationsIn, type Bot, type CreateAgent } from '../bot.js';
+import { Debug } from '../debug.js';
 import type { GameBot } from '../games/game.js';
 import { loadPart, manifestOf } from '../games/registry.js';
 import { layoutAt } from '../levels/choice.js';
@@ -34,6 +35,7 @@ const withNamedFields =
   (seat) => {
     const action = layoutAt(seat, level);
     const given = new Float32Array(seat.players * action.size);
+    const debug = new Debug();
     let bot: Bot;
     let controller: Controller | undefined;
     return {
@@ -41,10 +43,12 @@ const withNamedFields =
         return bot.loadout;
       },
       async start() {
-        bot = await createBot({ ...seat, action });
+        bot = await createBot({ ...seat, action, debug });
         controller = await controllerFor(seat, level);
       },
       intents: () => controller?.intents?.(),
+      orders: () => controller?.orders?.(),
+      takeMarks: () => debug.take(),
       async act(observations, actions) {
         readActions(await bot.act(observationsIn(observations, seat.observation)), action, given.fill(0));
         return controller ? controller(observations, given, actions) : actions.set(given);

@@ -13,6 +13,7 @@ from pathlib import Path
 from types import CoroutineType
 from typing import Any, NoReturn
 
+from .debug import Debug
 from .loading import InvalidBot, Prepared, load_bot
 from .observation import numbers_in, observation_type
 
@@ -71,7 +72,7 @@ def _seed_libraries(seed: int) -> None:
         sys.modules["torch"].manual_seed(seed)
 
 
-def _play(channel: Channel, prepare: Callable[[Any], Prepared]) -> None:
+def _play(channel: Channel, prepare: Callable[[Any], Prepared], debug: Debug) -> None:
     seat = channel.read_seat()
     _seed_libraries(seat.seed)
     create_agent, choice = prepare(seat)
@@ -84,6 +85,8 @@ def _play(channel: Channel, prepare: Callable[[Any], Prepared]) -> None:
     size = seat.observation.size
     starts = range(0, seat.players * size, size)
 
+    # As an attribute, so that the seat is still plain data to `json.dumps`.
+    seat.debug = debug
     bot = create_agent(seat)
     act = getattr(bot, "act", bot)
     if not callable(act):
@@ -99,7 +102,7 @@ def _play(channel: Channel, prepare: Callable[[Any], Prepared]) -> None:
             import asyncio  # Slow to import, and seldom needed.
 
             actions = asyncio.run(actions)
-        channel.answer({"actions": actions})
+        channel.answer({"actions": actions, **debug.take()})
 
 
 def _describe(error: BaseException) -> str:
@@ -131,18 +134,18 @@ def _fork_for_each_match() -> None:
 
 
 def main(path: str, matches: str = "many") -> NoReturn:
-    channel = Channel()
+    channel, debug = Channel(), Debug()
     try:
         before = _not_copied_by_a_fork()
         prepare = load_bot(Path(path))
         reusable = matches == "many" and before is not None and _not_copied_by_a_fork() == before
         if reusable:
             _fork_for_each_match()
-        _play(channel, prepare)
+        _play(channel, prepare, debug)
     except InvalidBot as error:
         channel.answer({"error": str(error), "status": "invalid"})
     except BaseException as error:
-        channel.answer({"error": _describe(error)})
+        channel.answer({"error": _describe(error), **debug.take()})
     else:
         channel.answer({"reusable": reusable})
         os._exit(MATCH_OVER)

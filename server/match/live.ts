@@ -8,6 +8,7 @@ import { bytesOf, pack, unpack } from '../../core/message-pack.js';
 import type { ClientMessages, ServerMessages } from '../wire.js';
 import { playMatch, type PlayedMatch, type PlayOptions } from './play.js';
 import { frameOf, viewOf } from './frames.js';
+import { loadArena } from './load-arena.js';
 import type { MatchSpec } from './spec.js';
 
 export type FromMatch =
@@ -36,6 +37,7 @@ class RemoteAgent extends DistantAgent {
     seat: Seat,
     private readonly post: (message: FromMatch) => void,
     private readonly presence: readonly Presence[],
+    private readonly match: { readonly step: number; readonly teams: readonly number[] },
     readonly isPerson = false,
   ) {
     super(seat);
@@ -46,7 +48,7 @@ class RemoteAgent extends DistantAgent {
   }
 
   protected sendSeat(): void {
-    this.ask({ turn: 0, seat: this.seat });
+    this.ask({ turn: 0, seat: this.seat, teams: this.match.teams });
     this.noticePresence();
   }
 
@@ -72,7 +74,7 @@ class RemoteAgent extends DistantAgent {
   }
 
   private ask(question: ServerMessages['question']): void {
-    this.post({ type: 'question', team: this.seat.team, bytes: pack(question) });
+    this.post({ type: 'question', team: this.seat.team, bytes: pack({ ...question, step: this.match.step }) });
   }
 }
 
@@ -98,11 +100,15 @@ export async function playLive({ spec, realTime, port }: LiveRequest): Promise<P
   const frameGap = (): number => (!watched ? FRAME_GAP_MS.unwatched : realTime ? 0 : FRAME_GAP_MS.lockstep);
   const countdown = realTime && spec.agents.some(({ isPerson }) => isPerson) ? COUNTDOWN_SECONDS : undefined;
   try {
+    const match = { step: spec.from?.step ?? 0, teams: (await loadArena(spec.arena)).rules(spec.options).teams };
     return await playMatch(spec, {
+      onStep: (step) => (match.step = step),
       realTime,
       countdown,
       agentFor: ({ kind, isPerson }, team) =>
-        kind === 'remote' ? (seat) => (remote[team] = new RemoteAgent(seat, post, presence, isPerson)) : undefined,
+        kind === 'remote'
+          ? (seat) => (remote[team] = new RemoteAgent(seat, post, presence, match, isPerson))
+          : undefined,
       onDue: (time) => (due = time),
       watch: broadcaster(
         spec,

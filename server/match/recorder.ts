@@ -32,7 +32,7 @@ export class ReplayRecorder {
   record(actions: Float32Array): void | Promise<void> {
     const end = this.steps * this.codec.size;
     if (end === this.buffer.length) {
-      const longer = new Int16Array(2 * end);
+      const longer = new Int16Array(2 * end || this.codec.size);
       longer.set(this.buffer);
       this.buffer = longer;
     }

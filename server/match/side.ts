@@ -10,6 +10,7 @@ import {
 import { refuseNaN } from '../../agents/read-actions.js';
 import type { Observer, CameraObservers } from '../../core/camera/observers.js';
 import { describeUnknown, isInputError, messageOf } from '../../core/errors.js';
+import { logOf, type StintRecorder } from './stint-recorder.js';
 import { startupClock, stepClock, type ThinkingClock, type TimeControl } from './time-control.js';
 
 /** A side with no players has nothing to decide, so its bot is never started. */
@@ -28,8 +29,9 @@ export class Side {
   private stopWaiting?: () => void;
 
   constructor(
-    private readonly seat: Seat,
+    readonly seat: Seat,
     private readonly firstPlayer: number,
+    readonly recorder?: StintRecorder,
   ) {
     this.actions = new Float32Array(seat.players * seat.action.size);
     this.draft = this.actions.slice();
@@ -45,6 +47,7 @@ export class Side {
         this.seat.players * withCamera(this.seat, this.agent.camera).observation.size,
       );
       this.clock = stepClock(this.agent, timeControl, realTime);
+      this.recorder?.started(this.agent);
     } catch (error) {
       this.forfeit(error);
     }
@@ -65,6 +68,7 @@ export class Side {
   ask(): Promise<void> | undefined {
     if (this.stopWaiting || this.fault) return;
     try {
+      this.recorder?.asked();
       const thinking = this.agent.act(this.observations, this.draft.fill(0));
       if (thinking) return this.waitFor(thinking, this.takeActions);
       this.takeActions();
@@ -97,11 +101,11 @@ export class Side {
     this.stopWaiting = undefined;
   }
 
-  /** Returns the agent's log. */
+  /** Returns the agent's log, which ends with what the replay leaves out of its marks. */
   async close(): Promise<string | undefined> {
     this.release();
     await this.agent?.close?.();
-    return this.agent?.log?.() || undefined;
+    return logOf(this.agent, this.recorder);
   }
 
   /** A game that is only a picture refuses any camera but its own. */
@@ -138,6 +142,7 @@ export class Side {
   private readonly takeActions = (): void => {
     refuseNaN(this.draft, this.seat.action);
     this.actions.set(this.draft);
+    this.recorder?.answered(this.agent);
   };
 
   private takeLoadout(): void {
@@ -154,6 +159,7 @@ export class Side {
   }
 
   private forfeit(error: unknown): void {
+    if (this.agent) this.recorder?.takeMarks(this.agent);
     this.fault ??= error instanceof Forfeit ? error : new Forfeit('crashed', messageOf(error));
     this.release();
   }

@@ -24,6 +24,8 @@ export interface MatchSpec extends Conditions {
   readonly seed: number;
   /** One for each side. */
   readonly agents: readonly AgentSpec[];
+  /** The bots take over this replay file's match, after so many of its steps. */
+  readonly from?: { readonly replay: Uint8Array; readonly step: number };
 }
 
 export interface ConditionsRequest {

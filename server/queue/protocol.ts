@@ -9,7 +9,7 @@ import { timeControlSchema } from '../match/time-control.js';
 
 export const PREFIX = 'touchline';
 /** Its name carries the version of all that is in this file. */
-export const QUEUE = 'matches-v1';
+export const QUEUE = 'matches-v2';
 const ROOT = `${PREFIX}:${QUEUE}`;
 
 export const RENEW_EVERY_MS = 1000;
@@ -41,10 +41,16 @@ export const renewal = (redis: Redis, others: readonly string[] = []): Chainable
 export const redisSeconds = async (redis: Redis): Promise<number> => Number((await redis.time())[0]);
 
 const named = { label: z.string(), hash: z.string() };
-const entrantSchema = z.union([
+const botSchema = z.union([
   z.object({ ...named, builtIn: z.string() }),
   z.object({ ...named, bundle: z.string().regex(/^[0-9a-f]{64}$/), launch: launchSchema }),
 ]);
+
+const entrantSchema = botSchema.or(
+  z
+    .object({ ...named, parts: z.array(botSchema).min(1), counts: z.array(z.int().min(1)) })
+    .refine(({ parts, counts }) => parts.length === counts.length, 'Each bot of a mixed side needs a count'),
+);
 
 /** Read first, so that a job which is wrong in any other way can be answered. */
 export const senderSchema = z.object({ executor: z.uuid(), version: z.string() });
@@ -55,10 +61,19 @@ export const matchSchema = z.object({
   timeControl: timeControlSchema,
   seed: z.int().min(0),
   agents: z.array(entrantSchema),
+  from: z.object({ replay: z.base64(), step: z.int().min(0) }).optional(),
 });
 
 /** A bot as a job names it: never by a path on any machine. */
+export type ShippedBot = z.infer<typeof botSchema>;
 export type Entrant = z.infer<typeof entrantSchema>;
+
+/** The hashes of the bundles that these need. */
+export const bundlesOf = (entrants: readonly Entrant[]): string[] =>
+  entrants
+    .flatMap((entrant) => ('parts' in entrant ? entrant.parts : entrant))
+    .flatMap((bot) => ('bundle' in bot ? bot.bundle : []));
+
 export type MatchJob = z.infer<typeof senderSchema> & { readonly match: z.infer<typeof matchSchema> };
 
 /** `refused` tells bad input from a failure of the worker. */

@@ -12,6 +12,7 @@ import type { MatchSpec } from '../match/spec.js';
 import {
   keys,
   PREFIX,
+  bundlesOf,
   PRESENCE_SECONDS,
   QUEUE,
   redisSeconds,
@@ -133,10 +134,14 @@ export class QueueExecutor implements Executor {
     }
     const agents = await Promise.all(match.spec.agents.map((agent) => this.shipments.entrantFor(agent)));
     if (!this.pending.has(job)) return;
-    const data = { executor: this.id, version: VERSION, match: { arena, options, timeControl, seed, agents } };
+    const from = match.spec.from && {
+      ...match.spec.from,
+      replay: Buffer.from(match.spec.from.replay).toString('base64'),
+    };
+    const data = { executor: this.id, version: VERSION, match: { arena, options, timeControl, seed, agents, from } };
     await this.queue.add('match', data, { jobId: job });
     await renewal(this.redis, [keys.job(job)]).exec();
-    match.bundles = agents.flatMap((agent) => ('bundle' in agent ? keys.bundle(agent.bundle) : []));
+    match.bundles = bundlesOf(agents).map(keys.bundle);
   }
 
   private async takeReply(): Promise<void> {

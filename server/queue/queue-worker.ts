@@ -19,6 +19,7 @@ import {
   PREFIX,
   PRESENCE_SECONDS,
   QUEUE,
+  bundlesOf,
   redisSeconds,
   RENEW_EVERY_MS,
   renewal,
@@ -129,15 +130,16 @@ export class QueueWorker {
     const venue = await openVenue(match);
     requireOnePerSide(venue, match.agents);
 
-    const hashes = match.agents.flatMap((entrant) => ('bundle' in entrant ? entrant.bundle : []));
-    return this.bundles.lend(hashes, async (folders) => {
-      const agentOf = (entrant: Entrant, team: number): Promise<AgentSpec> =>
-        'bundle' in entrant
-          ? bundledAgent(folders.get(entrant.bundle)!, entrant.launch, entrant)
-          : builtInAgent(entrant, venue.seats[team]);
+    return this.bundles.lend(bundlesOf(match.agents), async (folders) => {
+      const agentOf = async (entrant: Entrant, team: number): Promise<AgentSpec> => {
+        if ('bundle' in entrant) return bundledAgent(folders.get(entrant.bundle)!, entrant.launch, entrant);
+        if ('builtIn' in entrant) return builtInAgent(entrant, venue.seats[team]);
+        return { ...entrant, kind: 'mixed', parts: await Promise.all(entrant.parts.map((bot) => agentOf(bot, team))) };
+      };
       return this.pool.play({
         ...venue.conditions,
         seed: match.seed,
+        from: match.from && { ...match.from, replay: Buffer.from(match.from.replay, 'base64') },
         agents: await Promise.all(match.agents.map(agentOf)),
       });
     });

@@ -4,7 +4,7 @@ import { pack, type Bundle } from '../../agents/bundles/pack.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import { needsSandbox } from '../../agents/sandbox/sandboxed.js';
 import { InputError } from '../../core/errors.js';
-import { keys, LEASE_SECONDS, type Entrant } from './protocol.js';
+import { keys, LEASE_SECONDS, type Entrant, type ShippedBot } from './protocol.js';
 
 type Shipped = Omit<Bundle, 'bytes'>;
 
@@ -15,6 +15,12 @@ export class Shipments {
   constructor(private readonly redis: Redis) {}
 
   async entrantFor(agent: AgentSpec): Promise<Entrant> {
+    if (agent.kind !== 'mixed') return this.botFor(agent);
+    const { label, hash, counts, parts } = agent;
+    return { label, hash, counts: [...counts], parts: await Promise.all(parts.map((bot) => this.botFor(bot))) };
+  }
+
+  private async botFor(agent: AgentSpec): Promise<ShippedBot> {
     const { label, hash } = agent;
     if (agent.kind === 'remote') throw new InputError(`${label} plays through a server, and cannot go to a worker.`);
     if (agent.kind === 'scripted') return { label, hash, builtIn: agent.name };

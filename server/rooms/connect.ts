@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { CloseCode, MatchMakeError, type Room } from '@colyseus/sdk';
+import { namesIn } from '../../agents/mixed.js';
 import { InputError } from '../../core/errors.js';
 import { withAssets } from '../match/assets.js';
 import { isArenaPath, loadArena } from '../match/load-arena.js';
@@ -68,7 +69,7 @@ async function playSeat(server: ServerClient, roomId: string, agent: string, joi
   const { message, ...own } = ending.result.teams[team];
   const keptHere = { ...(message && { message: message + respondent.details }), ...(log && { log }) };
   const teams = ending.result.teams.with(team, { ...own, ...keptHere });
-  return { team, result: { ...ending.result, teams }, replay: ending.replay! };
+  return { team, result: { ...ending.result, teams }, replay: respondent.completed(ending.replay!) };
 }
 
 async function retry<Value>(attempt: () => Promise<Value>): Promise<Value> {
@@ -96,7 +97,8 @@ export async function challenge(
   const arena = isArenaPath(match.arena) ? (await loadArena(match.arena)).id : match.arena;
   const isLocal = async (): Promise<boolean> =>
     (await server.lobby()).arenas.every(({ agents }) => !agents.includes(against));
-  const localOpponent = against.startsWith('cmd:') || (existsSync(against) && (await isLocal()));
+  const isHere = existsSync(against) || namesIn(against).length > 1;
+  const localOpponent = against.startsWith('cmd:') || (isHere && (await isLocal()));
   const players = localOpponent ? [agent, against] : [agent];
   for (const player of players) await requireAgent(player, [match.arena]);
 

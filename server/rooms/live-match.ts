@@ -6,6 +6,7 @@ import { pack } from '../../core/message-pack.js';
 import type { FromMatch, ToMatch } from '../match/live.js';
 import { sharedNow } from '../match/pace.js';
 import type { PlayedMatch } from '../match/play.js';
+import { replaySeenBy } from '../match/replay.js';
 import { resultSeenBy } from '../match/result.js';
 import type { MatchSpec } from '../match/spec.js';
 import type { JoinOptions, MatchListing, ServerMessages } from '../wire.js';
@@ -176,7 +177,8 @@ export class LiveMatch {
         cancelled,
         Promise.all([stage.play({ ...this.spec, agents }, this.channel.port2), drained]),
       ]);
-      const { result, replay } = played;
+      // A remote bot's own marks never leave its machine, so no player has any here.
+      const [{ result }, replay] = [played, replaySeenBy(played.replay)];
       const recordingId = await stage.shelve(played);
       this.sayLast('result', (team) => ({
         result: resultSeenBy(result, (side) => side === team),

@@ -2,6 +2,7 @@ import type { IncomingMessage, Server as HttpServer } from 'node:http';
 import { CloseCode, matchMaker, Server, type ServerOptions } from '@colyseus/core';
 import { WebSocketTransport } from '@colyseus/ws-transport';
 import { messageOf } from '../../core/errors.js';
+import { replaySeenBy } from '../match/replay.js';
 import type { JoinOptions, MatchListing } from '../wire.js';
 import { Refusal } from './access.js';
 import { EntrantsRoom } from './entrants-room.js';
@@ -124,7 +125,7 @@ export class Rooms {
     if (!this.isShared) return;
     const stored = matchMaker.presence.setex(
       `replay:${id}`,
-      Buffer.from(replay).toString('base64'),
+      Buffer.from(replaySeenBy(replay)).toString('base64'),
       SHARE_REPLAY_SECONDS,
     );
     Promise.resolve(stored).catch(() => {});

@@ -2,13 +2,16 @@ import express, { Router, type ErrorRequestHandler, type RequestHandler } from '
 import { z } from 'zod';
 import { MAX_SEED } from '../../core/math/index.js';
 import { InputError, isInputError, messageOf } from '../../core/errors.js';
+import { pack } from '../../core/message-pack.js';
 import { hidePaths } from '../../core/node/host-paths.js';
 import { packageFile } from '../../core/node/package-file.js';
 import { MAX_ASSET_BYTES } from '../match/assets.js';
+import { debugSeenBy } from '../match/replay.js';
 import type { Lobby, NewMatch, OpenedMatch } from '../wire.js';
 import { ONLOOKER, Refusal, requireName, requireRole, type Caller } from './access.js';
 import type { Invitations } from './invitations.js';
 import { ENTRANTS_ROOM, INVITATION_HEADER } from './names.js';
+import { ownershipOf, sendReplay } from './own-replay.js';
 import type { Rooms } from './rooms.js';
 import { sendParts } from './send-parts.js';
 import type { Shelved } from './shelf.js';
@@ -57,6 +60,7 @@ const joinOptions = z
   .partial();
 
 export interface Desk {
+  readonly hasLadder: boolean;
   lobby(): Promise<Lobby>;
   request(match: NewMatch, caller: Caller): Promise<OpenedMatch>;
   readonly rooms: Pick<Rooms, 'reserveSeat'>;
@@ -103,10 +107,17 @@ export function roomRoutes(desk: Desk): Router {
   });
 
   router.get('/api/recordings/:id/replay', async ({ params }, response) => {
-    requireRole(response, 'spectator');
+    const caller = requireRole(response, 'spectator');
     const replay = await (await desk.recording(params.id)).replay?.();
     if (!replay) throw new Refusal(404, 'This recording has no replay.');
-    response.type('application/octet-stream').end(replay);
+    sendReplay(response, replay, ownershipOf(caller, desk.hasLadder));
+  });
+
+  router.get('/api/recordings/:id/debug', async ({ params }, response) => {
+    const caller = requireRole(response, 'spectator');
+    const replay = await (await desk.recording(params.id)).replay?.();
+    const records = replay ? debugSeenBy(replay, ownershipOf(caller, desk.hasLadder)) : [];
+    response.type('application/vnd.msgpack').set('cache-control', 'private').end(pack(records));
   });
 
   router.post('/matchmake/joinById/:roomId', jsonBody, async ({ body = {}, params: { roomId } }, response) => {

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { resultSeenBy } from '../match/result.js';
 import { Refusal, requireRole, type Caller } from '../rooms/access.js';
 import { ladderId } from '../rooms/names.js';
+import { ownershipOf, sendReplay } from '../rooms/own-replay.js';
 import { bodyAs, jsonBody } from '../rooms/routes.js';
 import type { MatchServer } from '../rooms/server.js';
 import { recordingIdOf } from '../rooms/shelf.js';
@@ -24,8 +25,7 @@ const botPage = z.object({ from, limit: z.coerce.number().int().min(0).max(MAX_M
 
 const listingOf = ({ entry: _entry, ...listing }: TournamentRecord): TournamentListing => listing;
 
-const owns = ({ name, role }: Caller, agent: string): boolean =>
-  role === 'admin' || (role === 'entrant' && name === agent);
+const owns = (caller: Caller, agent: string): boolean => ownershipOf(caller, true)(agent);
 
 const seenBy = (caller: Caller, match: MatchRecord): MatchRecord => ({
   ...match,
@@ -100,10 +100,10 @@ export function addLeagueRoutes({ router, catalogue, recordings }: MatchServer, 
   });
 
   router.get('/api/tournaments/:id/replays/:file', async ({ params }, response) => {
-    requireRole(response, 'spectator');
+    const caller = requireRole(response, 'spectator');
     // A match that no longer counts, such as one of a replaced build, keeps its link.
     const replay = await recordings.get(recordingIdOf(join(params.id, 'replays', params.file)))?.replay?.();
     if (!replay) throw new Refusal(404, 'There is no such replay.');
-    response.type('application/octet-stream').end(replay);
+    sendReplay(response, replay, ownershipOf(caller, true));
   });
 }

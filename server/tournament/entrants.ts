@@ -13,7 +13,7 @@ export interface Refused {
 }
 
 const isGlob = (label: string): boolean =>
-  !/^(cmd|remote):/.test(label) && isDynamicPattern(label) && !existsSync(label);
+  !/^remote:|(^|\+\s*)cmd:/.test(label) && isDynamicPattern(label) && !existsSync(label);
 
 /** Resolves AGENT arguments and globs. One broken hand-in among a glob's matches is noted, and holds nobody up. */
 export async function resolveEntrants(labels: readonly string[], seat: Seat, refused: Refused[]): Promise<AgentSpec[]> {

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Digests, Inputs } from '../../agents/inputs.js';
+import { partsOf } from '../../agents/mixed.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import type { JournalEntry } from '../../core/node/journal.js';
 import { temporaryFolder } from '../../core/node/temporary-folder.js';
@@ -31,6 +32,12 @@ class Journal {
 const keepsJournal = ({ kind, sandbox }: AgentSpec): boolean =>
   !sandbox && (kind === 'javascript' || kind === 'python');
 
+/** The bots of a mixed side share one journal. */
+function withJournal(agent: AgentSpec, journal?: string): AgentSpec {
+  if (agent.kind === 'mixed') return { ...agent, parts: agent.parts.map((bot) => withJournal(bot, journal)) };
+  return keepsJournal(agent) ? { ...agent, journal } : agent;
+}
+
 /**
  * Lends `work` an executor that throws rather than give the result of a bot whose files have changed. Each match loads
  * them afresh, so a new bot would otherwise earn results in the name of the old.
@@ -44,8 +51,9 @@ export async function watchingInputs<Result>(
   const folder = temporaryFolder('touchline-journals-');
   const watched = new Map(
     entrants.map((inputs, entrant) => {
-      const journal = keepsJournal(inputs.agent) ? new Journal(join(folder.path, String(entrant))) : undefined;
-      return [inputs.agent, { inputs, entrant, journal, agent: { ...inputs.agent, journal: journal?.path } }];
+      const isFollowed = partsOf(inputs.agent).some(keepsJournal);
+      const journal = isFollowed ? new Journal(join(folder.path, String(entrant))) : undefined;
+      return [inputs.agent, { inputs, entrant, journal, agent: withJournal(inputs.agent, journal?.path) }];
     }),
   );
   let isOver = false;

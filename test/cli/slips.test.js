@@ -24,7 +24,7 @@ test.each([
 });
 
 test.each([
-  ['match chaser idle', /Unknown arena "chaser". Choose .*\nUsage: touchline match \[options] <arena> <agent...>/],
+  ['match chaser idle', /Unknown arena "chaser". Choose .*\nUsage: touchline match \[options] <arena> \[agent...]/],
   ['agent check mine', /\nUsage: touchline agent check \[options] <arena> <agent>/],
   ['match coins idle idle', /give its whole name: coins.js/],
   ['match hockey idle idle --seconds 3', /write --set seconds=VALUE/],

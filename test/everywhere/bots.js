@@ -83,6 +83,11 @@ export async function writeBots({ path, write }) {
     ONNX: { ...HOCKEY, agent: write('onnx/driver.onnx', driver) },
     build: { ...HOCKEY, agent: copyOf('hockey/champion') },
     'build with a camera': { ...HOCKEY, agent: copyOf('hockey/pixel-keeper') },
+    'mixed side': {
+      ...HOCKEY,
+      agent: `${write('mixed/bot.js', SCRIPT.replace("'light', ", ''))}+champion`,
+      not: { ladder: 'a submission is one bot' },
+    },
     'level joints': { ...FOOTBALL, agent: write('joints/bot.js', atLevel('joints', SWAYING)) },
     'level latent': { ...FOOTBALL, agent: write('latent/bot.js', atLevel('latent', SWAYING)) },
     'level drill': {

@@ -24,7 +24,7 @@ const laterDatabase = (version) => (file) => {
 };
 
 test.each([
-  ['maze-v1.replay', rewrite(() => 'TLRP\x04\x00laid out otherwise'), readReplay],
+  ['maze-v1.replay', rewrite(() => 'TLRP\x05\x00laid out otherwise'), readReplay],
   ['results-v1/results.sqlite', laterDatabase(3), () => Tournament.open(scratch.path('results-v1'))],
   ['server-v1/service.sqlite', laterDatabase(3), () => new Records(scratch.path('server-v1')).holders()],
   ['run-v1/run/agent/agent.json', laterJson, () => readBuild(scratch.path('run-v1/run/agent'))],
@@ -39,7 +39,7 @@ test.each([
   const before = readFileSync(file);
   await expect(async () => open(file)).rejects.toMatchObject({
     name: 'InputError',
-    message: expect.stringMatching(/format (version )?[234]\b|reads format 1/),
+    message: expect.stringMatching(/format (version )?[2-5]\b|reads format 1/),
   });
   expect(readFileSync(file).equals(before)).toBe(true);
 });

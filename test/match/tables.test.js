@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from '@jest/globals';
 import { parse } from 'csv-parse/sync';
-import { matchTime } from '../../dist/cli/replay-export.js';
+import { matchTime } from '../../dist/cli/flags.js';
 import { decodeReplay, planMatch, playMatch, runTournament } from '../../dist/index.js';
 import { openSource } from '../../dist/server/export/sources.js';
 import { exportTables } from '../../dist/server/export/tables.js';

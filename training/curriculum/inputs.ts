@@ -1,5 +1,6 @@
 // What a stage reads beside its curriculum. A run that went on with any of it changed would be a mix of two runs.
 import { fingerprint, NETWORK, SOURCE, stampOf } from '../../agents/fingerprint.js';
+import { partsOf } from '../../agents/mixed.js';
 import { readBuild } from '../../agents/onnx/build.js';
 import { contentHash } from '../../agents/onnx/fit.js';
 import { findAgent, type AgentSpec } from '../../agents/resolve.js';
@@ -49,8 +50,9 @@ export async function watchAgents(resolved: ResolvedStage): Promise<() => Promis
   const isEdited = ([file, stamp]: [string, string]): boolean =>
     (SOURCE.test(file) || NETWORK.test(file)) && stampOf(file) !== stamp;
   return async () => {
-    for (const [name, { label, kind, stamps = {}, hash }] of agents) {
-      if (kind !== 'onnx' && !Object.entries(stamps).some(isEdited)) continue;
+    for (const [name, spec] of agents) {
+      const { label, stamps = {}, hash } = spec;
+      if (partsOf(spec).every(({ kind }) => kind !== 'onnx') && !Object.entries(stamps).some(isEdited)) continue;
       if ((await findAgent(label, resolved.task.seats[0])).hash === hash) continue;
       throw new InputError(`The agent ${name} has changed since ${resolved.stage.name} began. Undo that, and resume.`);
     }

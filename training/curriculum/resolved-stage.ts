@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { namesIn } from '../../agents/mixed.js';
 import { fingerprint, SOURCE } from '../../agents/fingerprint.js';
 import type { AnyAlgorithm, Trainer } from '../algorithms/algorithm.js';
 import { initialWeights, type Arrays, type Engine } from '../engine/index.js';
@@ -31,8 +33,13 @@ export interface ResolvedStage {
 }
 
 /** Resolves a path from a folder. A name, or a `cmd:` and the like, stays as it is. */
-export const locate = (folder: string, name: string): string =>
-  /[/\\.]/.test(name) && !/^[a-z]{2,}:/.test(name) ? resolve(folder, name) : name;
+export function locate(folder: string, name: string): string {
+  const isPath = (text: string): boolean => /[/\\.]/.test(text) && !/^[a-z]{2,}:/.test(text);
+  const names = namesIn(name, folder);
+  // Any other path that holds a "+", such as a glob, is not the name of a mixed side.
+  const isMixed = names.every((bot) => !isPath(bot) || existsSync(resolve(folder, bot)));
+  return (isMixed ? names : [name]).map((bot) => (isPath(bot) ? resolve(folder, bot) : bot)).join('+');
+}
 
 /** The name in a label of the form `stage:NAME`. */
 export const stageNamedBy = (label: unknown): string | undefined =>

@@ -1,13 +1,16 @@
 // One AGENT, playing a side in each of many games at once.
 import { withCamera, type AgentFactory, type Layers, type Seat } from '../../agents/agent.js';
 import { loadAgent } from '../../agents/load.js';
+import { partsOf } from '../../agents/mixed.js';
 import { loadoutFor, loadPolicy, type LoadedPolicy } from '../../agents/onnx/load-policy.js';
 import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import type { Simulation } from '../../core/arena.js';
 import type { CameraObservers } from '../../core/camera/observers.js';
 import { InputError } from '../../core/errors.js';
 import { Side } from '../../server/match/side.js';
+import type { StintRecorder } from '../../server/match/stint-recorder.js';
 import { DEFAULT_TIME_CONTROL } from '../../server/match/time-control.js';
+import { MixedAgent } from './mixed-agent.js';
 
 const CHECK_TIME_EVERY_MS = 500;
 const MAX_PROCESSES = 32;
@@ -34,17 +37,26 @@ export interface BatchedAgent {
   act(): Promise<void>;
 }
 
-export async function loadBatchedAgent(label: string, seat: Seat): Promise<BatchedAgent> {
-  const spec = await resolveAgent(label, seat);
+/** For an episode that becomes a replay: gives what keeps a bot's orders and marks in a slot. */
+export type RecorderFor = (bot: AgentSpec, slot: Slot) => StintRecorder;
+
+export const loadBatchedAgent = async (label: string, seat: Seat, recorderFor?: RecorderFor): Promise<BatchedAgent> =>
+  batched(await resolveAgent(label, seat), seat, recorderFor);
+
+async function batched(spec: AgentSpec, seat: Seat, recorderFor?: RecorderFor): Promise<BatchedAgent> {
+  if (spec.kind === 'mixed')
+    return new MixedAgent(spec, await Promise.all(spec.parts.map((bot) => batched(bot, seat, recorderFor))));
   if (spec.kind === 'onnx') {
     const network = await loadPolicy(spec.path, seat);
-    if (network.level === seat.level || network.level === undefined) return new BatchedNetwork(network, seat);
+    if (network.level === seat.level || network.level === undefined)
+      return new BatchedNetwork(network, seat, (slot) => recorderFor?.(spec, slot));
   }
-  return new AgentPerSlot(spec, await loadAgent(spec, seat.arena));
+  return new AgentPerSlot(spec, await loadAgent(spec, seat.arena), recorderFor);
 }
 
-export function checkProcesses({ kind, label }: AgentSpec, sides: number): void {
-  if (kind === 'scripted' || kind === 'onnx' || sides <= MAX_PROCESSES) return;
+export function checkProcesses(spec: AgentSpec, sides: number): void {
+  const { label } = partsOf(spec).find(({ kind }) => kind !== 'scripted' && kind !== 'onnx') ?? {};
+  if (label === undefined || sides <= MAX_PROCESSES) return;
   throw new InputError(
     `${label} needs a process for each side that it plays, and may have ${MAX_PROCESSES}. Use fewer environments.`,
   );
@@ -62,11 +74,13 @@ class BatchedNetwork implements BatchedAgent {
   constructor(
     private readonly loaded: LoadedPolicy,
     private readonly seat: Seat,
+    private readonly recorderIn: (slot: Slot) => StintRecorder | undefined,
   ) {
     this.observationSize = withCamera(seat, loaded.camera).observation.size;
   }
 
   async join(slot: Slot): Promise<Joined> {
+    this.recorderIn(slot)?.started(this.loaded);
     this.slots.set(slot, new Float32Array(slot.seat.players * this.loaded.stateSize));
     return { loadout: loadoutFor(slot.seat, this.loaded.loadout), layers: this.loaded.layers };
   }
@@ -112,11 +126,12 @@ class AgentPerSlot implements BatchedAgent {
   constructor(
     private readonly spec: AgentSpec,
     private readonly createAgent: AgentFactory,
+    private readonly recorderFor?: RecorderFor,
   ) {}
 
   async join(slot: Slot): Promise<Joined> {
     checkProcesses(this.spec, this.sides.size + 1);
-    const side = new Side(slot.seat, slot.firstPlayer);
+    const side = new Side(slot.seat, slot.firstPlayer, this.recorderFor?.(this.spec, slot));
     this.sides.set(slot, side);
     await this.inTime([side.start(this.createAgent, DEFAULT_TIME_CONTROL, false)]);
     this.check(side);

@@ -1,6 +1,7 @@
 // A task's episode differs from a match in its start, and often in its arena, so its replay names the task.
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { Layer } from '../../agents/agent.js';
+import { partsOf } from '../../agents/mixed.js';
 import { readPolicyFile } from '../../agents/onnx/policy-file.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import type { Arena } from '../../core/arena.js';
@@ -37,16 +38,20 @@ export function episodeOf(
 ): Replay['episode'] {
   if (typeof task.arena === 'string' && !arena.level && starts.length === 0) return undefined;
   // It says where each layer is, since the networks themselves are their owner's to share.
-  const placeOf = (layer: Layer, team: number): { path: string; isHeld: boolean } =>
+  const holderOf = (name: string, team: number): string =>
+    partsOf(agents[team])
+      .flatMap((bot) => (bot.kind === 'onnx' ? bot.path : []))
+      .find((path) => readPolicyFile(path).layers[name])!;
+  const placeOf = (layer: Layer, name: string, team: number): { path: string; isHeld: boolean } =>
     typeof layer === 'string'
       ? { path: portable(layer), isHeld: false }
-      : { path: portable((agents[team] as { path: string }).path), isHeld: true };
+      : { path: portable(holderOf(name, team)), isHeld: true };
   return {
     task: isAbsolute(name) ? relative('.', name) : name,
     starts: starts.map(({ name, weight, scenario }) => (scenario ? { weight, scenario } : { weight, name })),
     sides: sides.map(({ isOpponent, layers = {} }, team) => ({
       isOpponent,
-      layers: mapValues(layers, (layer) => placeOf(layer, team)),
+      layers: mapValues(layers, (layer, name) => placeOf(layer, name, team)),
     })),
   };
 }

@@ -3,12 +3,13 @@ import { frameOf, viewOf } from '../../server/match/frames.js';
 import { lockstep } from '../../server/match/pace.js';
 import { ReplayRecorder } from '../../server/match/recorder.js';
 import { encodeReplay } from '../../server/match/replay.js';
+import { recordsOf, StintRecorder } from '../../server/match/stint-recorder.js';
 import type { Recording } from '../../server/wire.js';
 import { openTask } from '../tasks/open-task.js';
 import { Environment, studentsIn } from './environment.js';
 import { episodeOf } from './episode-replay.js';
 import type { EvaluationRequest } from './evaluate.js';
-import { loadBatchedAgent } from './batched-agent.js';
+import { loadBatchedAgent, type RecorderFor } from './batched-agent.js';
 
 export interface PlayedEpisode {
   /** For the spectator. */
@@ -25,8 +26,14 @@ export async function recordEpisode(
   const open = await openTask(request);
   const { arena, options, seats } = open;
   const [seat] = seats;
-  const teacher = await loadBatchedAgent(agent, seat);
-  const opponent = against === undefined ? undefined : await loadBatchedAgent(against, seat);
+  const stints: StintRecorder[] = [];
+  let steps = 0;
+  const recorderFor: RecorderFor = (bot, { seat, firstPlayer }) => {
+    stints.push(new StintRecorder(bot.label === agent ? { ...bot, label: name } : bot, seat, firstPlayer, () => steps));
+    return stints.at(-1)!;
+  };
+  const teacher = await loadBatchedAgent(agent, seat, recorderFor);
+  const opponent = against === undefined ? undefined : await loadBatchedAgent(against, seat, recorderFor);
   const rows = studentsIn(seats, !opponent);
   const [expertActions, rewards] = [new Float32Array(rows * seat.action.size), new Float32Array(rows)];
   const environment = new Environment(open, { teacher, opponent, teacherPlays: true }, expertActions);
@@ -42,12 +49,13 @@ export async function recordEpisode(
     do {
       await Promise.all([teacher.act(), opponent?.act(), pace([])]);
       await recorder.record(environment.actionsWith(expertActions, 0));
+      steps = recorder.steps;
       frames.push(frameOf(view, game, frames.length, game.events));
     } while (!episode.settle(rewards, 0));
 
     const specs = await Promise.all(isAgents.map((is) => resolveAgent(is ? agent : against!, seat)));
     const teams = specs.map(({ hash }, team) => ({ agent: names[team], hash, status: 'ok' as const }));
-    const replay = recorder.replayOf(arena.id, setup, teams);
+    const replay = { ...recorder.replayOf(arena.id, setup, teams), ...recordsOf(stints) };
     return { recording: { view, frames }, replay: encodeReplay({ ...replay, episode: episodeOf(open, setup, specs) }) };
   } finally {
     await environment.end();

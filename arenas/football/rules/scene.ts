@@ -96,6 +96,7 @@ export function footballScene(pitch: Pitch, teams: readonly number[]): Scene {
     ],
     bodies: [...players, ball()],
     teamColours: KITS.map(({ shirt }) => shirt),
+    teamFrames: [0, 1].map(attackSign),
     camera: {
       area: [2 * halfWidth, 2 * (halfLength + NET_DEPTH)],
       focus: players.length,

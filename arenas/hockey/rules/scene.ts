@@ -109,6 +109,7 @@ export function hockeyScene({ players, items }: HockeyOptions): Scene {
     ],
     bodies: [...karts, ...PROPS, ...(items ? itemBodies(karts.length) : [])],
     teamColours: TEAM_COLOURS.slice(0, 2),
+    teamFrames: [0, 1].map(attackSign),
     camera: { area: [2 * halfWidth, 2 * (halfLength + goalDepth)], focus: karts.length, distance: 30 },
     maps: {
       touch: 'touch',
