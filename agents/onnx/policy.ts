@@ -1,7 +1,7 @@
 import { InputError, messageOf } from '../../core/errors.js';
 import type { Layouts } from './fit.js';
 import { fixedSize, type Model, type Port } from './model.js';
-import { isFree, portsOf, type Ports } from './ports.js';
+import { HOW_TO_EXPORT, isFree, portsOf, type Ports } from './ports.js';
 
 /** A policy of our own that remembers has this second input, and this output to give it in the next step. */
 export const STATE = 'state';
@@ -40,7 +40,9 @@ async function fit(model: Model, layouts: Layouts): Promise<FittedPolicy> {
   const output = ports.actions.find(({ name }) => probed[name].length === batch * action.size);
   if (!output) {
     const { shape } = ports.actions[0];
-    throw new Error(`its first output is [${shape.join(', ')}], and an action has ${action.size} numbers`);
+    throw new Error(
+      `its first output is [${shape.join(', ')}], and an action has ${action.size} numbers. ${HOW_TO_EXPORT}`,
+    );
   }
 
   // Where it is unsure which numbers of a run are whose, each player has a run, and all its states, to itself.

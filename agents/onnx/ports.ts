@@ -17,6 +17,10 @@ export interface Ports {
   readonly batch: number;
 }
 
+/** For a network of the wrong width. It has often been trained on only some of the actions, with a camera, or at a level. */
+export const HOW_TO_EXPORT =
+  'From Python, write it with touchline.export.export_policy(policy, env.layout, path), which fits it to the arena';
+
 export const shown = ({ name, shape }: Port): string => `"${name}" [${shape.join(', ')}]`;
 
 /** Throws the reason why a model is no policy for these layouts. */
@@ -48,7 +52,7 @@ function checkSize(input: Port, batch: number, { observation: { size, fields } }
   const isMisshapen = image && input.shape.length > shape.length && String(input.shape.slice(1)) !== String(shape);
   if (fixedSize(input) === batch * size && !isMisshapen) return;
   const wanted = image ? `its camera gives [${shape.join(', ')}]` : `an observation has ${size} numbers`;
-  throw new Error(`its input is [${input.shape.join(', ')}], and ${wanted}`);
+  throw new Error(`its input is [${input.shape.join(', ')}], and ${wanted}. ${HOW_TO_EXPORT}`);
 }
 
 /** What `h`, `h_in`, `h_out` and `nextH` have in common. */
