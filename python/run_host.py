@@ -2,8 +2,12 @@
 
 import sys
 
-from touchline.host import main
-from touchline.journal import keep_journal
+# The package registers its environments wherever Gymnasium is installed. A bot should not wait for that to load.
+sys.modules["gymnasium"] = None
+from touchline.host import main  # noqa: E402
+from touchline.journal import keep_journal  # noqa: E402
+
+del sys.modules["gymnasium"]
 
 keep_journal()
 main(*sys.argv[1:])

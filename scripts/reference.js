@@ -1,4 +1,4 @@
-// Writes docs/reference.md from the product itself. With --check, it fails if that page is out of date.
+// Writes docs/reference.md and Python's list of tasks from the product itself. With --check, it fails if one is out of date.
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -7,11 +7,13 @@ import { format, resolveConfig } from 'prettier';
 import { arenaIds, gameOf } from '../dist/agents/games/registry.js';
 import { COMMANDS } from '../dist/cli/commands.js';
 import { openScenario, shippedScenarios } from '../dist/server/match/scenario-file.js';
+import { learnedIds } from '../dist/server/match/learned-names.js';
 import { parseCurriculum } from '../dist/training/curriculum/parse.js';
 import { readSource, shippedCurricula } from '../dist/training/curriculum/source.js';
 import { loadTask, shippedTasks } from '../dist/training/tasks/open-task.js';
 
 const PAGE = fileURLToPath(new URL('../docs/reference.md', import.meta.url));
+const TASK_LIST = fileURLToPath(new URL('../python/touchline/tasks.py', import.meta.url));
 const TOUCHLINE = fileURLToPath(new URL('../bin/touchline.js', import.meta.url));
 
 const fenced = (text) => `\`\`\`text\n${text.replace(/ +$/gm, '').trim()}\n\`\`\``;
@@ -75,6 +77,14 @@ const sections = [
   ...shippedCurricula().flatMap(curriculum),
 ];
 const page = await format(sections.join('\n\n'), { ...(await resolveConfig(PAGE)), filepath: PAGE });
-if (!process.argv.includes('--check')) writeFileSync(PAGE, page);
-else if (readFileSync(PAGE, 'utf8') !== page)
-  throw new Error('docs/reference.md is out of date. Run npm run reference.');
+const names = [...new Set([...arenaIds, ...learnedIds].map(gameOf)), ...shippedTasks(), ...shippedScenarios().keys()];
+const taskList = `"""Every shipped game, task and scenario. \`npm run reference\` writes this file from the games' manifests."""
+
+TASKS = [
+${names.map((name) => `    "${name}",\n`).join('')}]
+`;
+
+for (const [file, text] of Object.entries({ [PAGE]: page, [TASK_LIST]: taskList })) {
+  if (!process.argv.includes('--check')) writeFileSync(file, text);
+  else if (readFileSync(file, 'utf8') !== text) throw new Error(`${file} is out of date. Run npm run reference.`);
+}

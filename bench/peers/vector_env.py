@@ -8,12 +8,26 @@ import numpy as np
 import touchline
 
 job = json.loads(sys.argv[1])
-env = touchline.VectorEnv(job["task"], job["players"], workers=job["workers"])
+if job["isLone"]:
+    env = touchline.Env(job["task"])
+else:
+    env = touchline.VectorEnv(job["task"], job["players"], workers=job["workers"])
 env.reset(seed=0)
-actions = np.zeros(env.action_space.shape, np.float32)
-actions[:, 0], actions[:, 1] = 1, np.sin(np.arange(env.num_envs))
+actions = np.array(job["actions"], np.float32)[: np.prod(env.action_space.shape)].reshape(env.action_space.shape)
+
+
+def step_lone(steps: int) -> None:
+    for _ in range(steps):
+        _, _, terminated, truncated, _ = env.step(actions)
+        if terminated or truncated:
+            env.reset()
+
+
+def step_vector(steps: int) -> None:
+    for _ in range(steps):
+        env.step(actions)
+
 
 for line in sys.stdin:
-    for _ in range(int(line)):
-        env.step(actions)
-    print(int(line) * env.num_envs, flush=True)
+    (step_lone if job["isLone"] else step_vector)(int(line))
+    print(int(line) * job["players"], flush=True)

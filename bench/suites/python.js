@@ -40,18 +40,19 @@ function samplesOf({ environments, algorithm }) {
 const nameOf = ({ policy, algorithm }, cores) =>
   `PPO ${policy.hidden.join('-')}, minibatch ${algorithm.minibatch}, cores: ${cores}`;
 
-async function stepping(games, workers) {
+/** A lone `Env` drives one kart and its team-mate stands still, so TypeScript then plays that same game. */
+async function stepping(games, workers, isLone = false) {
   const task = 'hockey/match';
   const steps = Math.ceil(GAME_STEPS_PER_PIECE / games);
   const environment = await VectorEnvironment.open({ task, environments: games });
   const { rows, seat } = environment;
   const actions = new Float32Array(rows * seat.action.size);
-  for (let row = 0; row < rows; row++) actions.set([1, Math.sin(row)], row * seat.action.size);
+  for (let row = 0; row < (isLone ? 1 : rows); row++) actions.set([1, Math.sin(row)], row * seat.action.size);
   async function work() {
     for (let step = 0; step < steps; step++) await environment.step(actions);
     return steps * rows;
   }
-  const python = startPeer('vector_env.py', { task, players: rows, workers });
+  const python = startPeer('vector_env.py', { task, players: rows, workers, isLone, actions: [...actions] });
   const [value, typeScript] = await rates([() => python.ask(steps), work]).finally(python.stop);
   await environment.close();
   return { value, unit: 'steps/s', peer: { name: 'TypeScript on one thread', value: typeScript } };
@@ -90,6 +91,7 @@ async function training(settings, cores, overlaps) {
 
 export default async function* python() {
   const noGymnasium = lacking('gymnasium');
+  yield { name: 'Python Env', ...(noGymnasium ? { skipped: noGymnasium } : await stepping(1, 1, true)) };
   const sizes = [1, 4, 16, 64, 512].map((games) => [games, 1]);
   for (const [games, workers] of CORES > 1 ? [...sizes, [512, CORES]] : sizes) {
     const name = `Python VectorEnv, games: ${games}, workers: ${workers}`;

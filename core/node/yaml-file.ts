@@ -21,10 +21,13 @@ export function readYamlFile(file: string, label = file): YamlFile {
   const found = statSync(file, { throwIfNoEntry: false });
   if (!found?.isFile()) throw new InputError(`There is no file at ${file}.`);
   if (found.size > MAX_BYTES) throw new InputError(`${label} is larger than a YAML file may be (${MAX_BYTES} bytes).`);
+  return yamlOf(textOf(readFileSync(file), label), label);
+}
 
+export function yamlOf(source: string, label: string): YamlFile {
   const lineCounter = new LineCounter();
   // YAML counts a lone carriage return as a line break, but the parser does not.
-  const text = textOf(readFileSync(file), label).replace(/\r\n?/g, '\n');
+  const text = source.replace(/\r\n?/g, '\n');
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const [problem] = [...document.errors, ...document.warnings];
@@ -40,7 +43,9 @@ export function readYamlFile(file: string, label = file): YamlFile {
 }
 
 export const refusalAt = ({ label, find }: YamlFile, path: KeyPath, message: string): InputError =>
-  new InputError([`${label}:${find(path).line}`, path.join('.'), message].filter(Boolean).join(': '));
+  new InputError(
+    [[label, find(path).line].filter(Boolean).join(':'), path.join('.'), message].filter(Boolean).join(': '),
+  );
 
 /** A misspelt key is reported first, since the missing key that it stands for is a lesser clue. */
 export function parseYaml<Schema extends z.ZodType>(file: YamlFile, schema: Schema): z.output<Schema> {

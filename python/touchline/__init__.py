@@ -1,12 +1,16 @@
 """The Python side of Touchline."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .environments import Env, InputError, NodeError, ParallelEnv, VectorEnv
+    from .environments import Env, InputError, NodeError, ParallelEnv, ParallelVectorEnv, VectorEnv
 
-__all__ = ["Env", "InputError", "NodeError", "ParallelEnv", "VectorEnv"]
+__all__ = ["Env", "InputError", "NodeError", "ParallelEnv", "ParallelVectorEnv", "VectorEnv"]
+
+if find_spec("gymnasium"):
+    import_module(".registration", __name__)
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -15,17 +15,27 @@ import torch
 from .environments import InputError, Layout
 
 
+def _with_columns(actions: torch.Tensor) -> torch.Tensor:
+    """A batch of single choices has no axis for its numbers."""
+    return actions.unsqueeze(1) if actions.dim() == 1 else actions
+
+
 class _Player(torch.nn.Module):
     """Carries a policy's outputs to their places in a whole action, whose other numbers are 0."""
 
     def __init__(self, policy: torch.nn.Module, layout: Layout) -> None:
         super().__init__()
-        self.policy = policy
+        self.policy, self.fields = policy, list(layout.action)
         self.register_buffer("placing", torch.eye(layout.action_size)[layout.columns])
 
     def forward(self, observations: torch.Tensor, *states: torch.Tensor) -> tuple[torch.Tensor, ...]:
         outputs = self.policy(observations, *states)
         actions, *further = outputs if isinstance(outputs, tuple | list) else [outputs]
+        if isinstance(actions, Mapping):
+            if set(actions) != set(self.fields):
+                raise InputError(f"The policy must give the fields {self.fields}, not {list(actions)}.")
+            actions = torch.cat([_with_columns(actions[name]).float() for name in self.fields], dim=1)
+        actions = _with_columns(actions)
         expected = (len(observations), len(self.placing))
         if actions.shape != expected:
             raise InputError(f"The policy must give actions of shape {expected}, not {tuple(actions.shape)}.")

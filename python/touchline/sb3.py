@@ -13,6 +13,7 @@ from stable_baselines3.common import vec_env
 from stable_baselines3.common.base_class import BaseAlgorithm
 
 from .environments import InputError
+from .environments.arguments import Task
 from .environments.games import Games
 from .export import export_policy
 
@@ -20,29 +21,35 @@ from .export import export_policy
 class VecEnv(vec_env.VecEnv):
     """It takes the arguments of `VectorEnv`, but by default only the action fields that the task marks for learning."""
 
-    render_mode = None
-
-    def __init__(self, task: str, num_envs: int, **settings: Any) -> None:
-        self._games = Games(task, num_envs, **{"actions": "task", **settings})
-        self.layout = self._games.layout
+    def __init__(self, task: Task, num_envs: int, **arguments: Any) -> None:
+        # Stable-Baselines3 has no policy for a Dict of actions.
+        self._games = Games(task, {"actions": "task", "flat": True, **arguments}, restarts=True, num_envs=num_envs)
+        self.layout, self.rows, self.render_mode = self._games.layout, self._games.rows, self._games.render_mode
         super().__init__(num_envs, self.layout.observation_space(), self.layout.action_space())
+        self.metadata |= self._games.metadata
 
     def reset(self) -> np.ndarray:
-        observations = self._games.reset(self._seeds[0])
+        self._games.reset(self._seeds[0], self._options[0])
         self._reset_seeds()
-        return observations
+        self._reset_options()
+        return self._games.observations()
 
     def step_async(self, actions: np.ndarray) -> None:
         self._actions = actions
 
     def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
-        observations, rewards, terminated, truncated, endings = self._games.step(self._actions)
-        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        for row, observation, metrics in endings:
-            infos[row] = {**metrics, "terminal_observation": observation, "TimeLimit.truncated": bool(truncated[row])}
+        games = self._games
+        endings = games.step(self.layout.flatten(self._actions, (self.num_envs,), "The actions"))
+        infos = [games.step_info(row) for row in range(self.num_envs)]
+        for row, metrics, last, _ in endings:
+            infos[row] |= {**metrics, "terminal_observation": last, "TimeLimit.truncated": bool(games.truncated[row])}
             if "success" in metrics:
                 infos[row]["is_success"] = metrics["success"] > 0
-        return observations, rewards, terminated | truncated, infos
+        return games.observations(), games.rewards.copy(), games.terminated | games.truncated, infos
+
+    def get_images(self) -> list[np.ndarray | None]:
+        pictures = self._games.pictures()
+        return [None if pictures is None else pictures[game] for game in self.rows.game]
 
     def close(self) -> None:
         self._games.close()

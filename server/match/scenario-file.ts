@@ -6,7 +6,7 @@ import { contentHash } from '../../agents/onnx/fit.js';
 import type { Arena, Options } from '../../core/arena.js';
 import { unknownName } from '../../core/errors.js';
 import { packageFile } from '../../core/node/package-file.js';
-import { parseYaml, readYamlFile, refusalAt, type YamlFile } from '../../core/node/yaml-file.js';
+import { parseYaml, readYamlFile, refusalAt, yamlOf, type YamlFile } from '../../core/node/yaml-file.js';
 import { mapping } from '../../core/options.js';
 import { scenarioSchema } from '../../core/scenario/schema.js';
 import { isArenaModule, loadArena } from './load-arena.js';
@@ -25,8 +25,14 @@ export function shippedScenarios(): Map<string, string> {
   return new Map(found.sort(([one], [other]) => one.localeCompare(other, 'en')));
 }
 
+/** A program may give a scenario's JSON in place of a name. */
+const isInline = (name: string): boolean => name.startsWith('{"');
+
+/** What messages call it. */
+export const nameOf = (name: string): string => (isInline(name) ? 'scenario' : name);
+
 export const isScenario = (name: string): boolean =>
-  isScenarioPath(name) || (name.includes('/') && shippedScenarios().has(name));
+  isInline(name) || isScenarioPath(name) || (name.includes('/') && shippedScenarios().has(name));
 
 /** The keys that every game's scenarios have. The others are the game's own. */
 const header = {
@@ -45,13 +51,17 @@ export interface ScenarioFile extends YamlFile {
   readonly options: Options;
 }
 
-/** Takes a shipped name, or a path from `folder`. */
-export function openScenario(name: string, folder = '.'): ScenarioFile {
+function sourceOf(name: string, folder: string): { file: YamlFile; home: string } {
+  if (isInline(name)) return { file: { ...yamlOf(name, nameOf(name)), find: () => ({ depth: 0 }) }, home: folder };
   const path = isScenarioPath(name) ? resolve(folder, name) : shippedScenarios().get(name);
   if (path === undefined) throw unknownName('scenario', name, [...shippedScenarios().keys()]);
-  const file = readYamlFile(path, name);
+  return { file: readYamlFile(path, name), home: dirname(path) };
+}
+
+/** Takes a shipped name, or a path from `folder`. */
+export function openScenario(name: string, folder = '.'): ScenarioFile {
+  const { file, home } = sourceOf(name, folder);
   const { game, about, options } = parseYaml(file, z.object(header, 'A scenario is a mapping of keys to values'));
-  const home = dirname(path);
   return { ...file, folder: home, game: isArenaModule(game) ? resolve(home, game) : game, about, options };
 }
 

@@ -18,7 +18,10 @@ ARGUMENTS = [
     ({"num_envs": 10**9}, r"at most 8192 \(4096 games\)"),
     ({"workers": 0}, "workers must be"),
     ({"workers": 2}, "number of games, which is 1"),
-    ({"render_mode": "human"}, "do not render"),
+    ({"render_mode": "human"}, "the only mode is"),
+    ({"oponents": "idle"}, 'Unknown argument "oponents". Did you mean "opponents"'),
+    ({"level": "drill"}, 'Unknown level of hockey-v1 "drill"'),
+    ({"autoreset_mode": "Disabled"}, "autoreset_mode must be"),
 ]
 
 

@@ -1,16 +1,30 @@
 import { expect } from '@jest/globals';
 import { VectorEnvironment } from '../../dist/index.js';
-import { fromRoot } from '../support/cli.js';
+import { shippedTasks } from '../../dist/training/tasks/open-task.js';
+import { fromRoot, scratchFolder } from '../support/cli.js';
+import { clipFile, posed } from '../motor/support.js';
+import { play } from '../support/matches.js';
 import { python, testWith } from './support.js';
 
+const scratch = scratchFolder();
 const test = testWith('gymnasium');
 
-for (const name of ['gymnasium_api', 'parallel_api', 'bad_input', 'processes']) {
+for (const name of ['gymnasium_api', 'parallel_api', 'multi_agent', 'starts', 'bad_input', 'processes']) {
   test(`${name}.py passes`, async () => {
     const { stderr } = await python(['-m', 'unittest', name], { cwd: fromRoot('test/python') });
     expect(stderr).toMatch(/Ran [1-9]\d* tests[^]*OK/);
   });
 }
+
+testWith('stable_baselines3')(
+  "every task passes Gymnasium's and Stable-Baselines3's checkers, and restores",
+  async () => {
+    const clips = clipFile(scratch.path('still.tlclips'), [posed('still', 2, () => {})]);
+    const { stdout } = await python([fromRoot('test/python/every_task.py'), clips, ...shippedTasks()]);
+    expect(stdout.trim().split('\n')).toEqual(shippedTasks());
+  },
+  240_000,
+);
 
 const TRAJECTORY = `
 import json, sys, numpy, touchline
@@ -49,7 +63,16 @@ test("Python sees the TypeScript environment's numbers, to the bit", async () =>
   ).toEqual(expected);
 });
 
-test('importing the package, as every bot does, loads no NumPy', async () => {
-  const { stdout } = await python(['-c', 'import sys, touchline.host; print("numpy" in sys.modules)']);
-  expect(stdout.trim()).toBe('False');
+const BOT = `
+import sys
+assert "numpy" not in sys.modules
+import gymnasium
+
+def create_agent(seat):
+    return lambda observations: [{} for _ in observations]
+`;
+
+test("a bot's host loads no NumPy, and leaves it Gymnasium to import", async () => {
+  const bot = scratch.write('bot.py', BOT);
+  expect((await play([bot, 'idle'])).result.teams[0].status).toBe('ok');
 });

@@ -5,11 +5,11 @@ from unittest import TestCase
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import MultiDiscrete
+from gymnasium.spaces import Discrete, MultiDiscrete
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_array_equal, assert_equal
 
 import touchline
 
@@ -58,6 +58,26 @@ class Single(TestCase):
         with touchline.Env("hockey", actions=["nitro", "brake"]) as env:
             self.assertEqual(env.action_space, MultiDiscrete([2, 2]))
             self.assertEqual(env.layout.action, {"brake": slice(1, 2), "nitro": slice(0, 1)})
+
+    def test_a_single_choice_is_discrete(self) -> None:
+        with gymnasium.make("touchline/maze-v0") as env:
+            self.assertEqual(env.action_space, Discrete(5))
+            as_number, as_array = ((env.reset(seed=0), env.step(move)) for move in (2, [2]))
+            assert_equal(as_number, as_array)
+        parallel = touchline.ParallelEnv("maze")
+        self.addCleanup(parallel.close)
+        assert_equal(parallel.reset(seed=0)[0]["team0_0"], as_number[0][0])
+
+    def test_renders_the_play_up_to_its_last_step(self) -> None:
+        arguments = {"options": THREE_STEPS, "render_mode": "rgb_array_list", "render_camera": {"width": 96}}
+        with gymnasium.make("touchline/hockey-score-v0", starts={"shot": 1}, **arguments) as env:
+            env.reset(seed=0)
+            for _ in range(3):
+                env.step(FORWARDS[:5])
+            frames = np.array(env.render())
+            self.assertEqual((frames.shape, frames.dtype, env.metadata["render_fps"]), ((4, 320, 96, 3), np.uint8, 10))
+        changes = (frames[1:] != frames[:-1]).mean(axis=(1, 2, 3))
+        self.assertTrue(0 < changes[-1] < 0.1, changes)
 
 
 class Vector(TestCase):

@@ -66,7 +66,7 @@ testWith('stable_baselines3', 'onnx')('Stable-Baselines3 trains, and its exports
   const ranges = rangesOf(seat.action);
   const clamped = (value, at) =>
     Math.min(Math.max(value, ranges[at % ranges.length].min), ranges[at % ranges.length].max);
-  for (const name of ['ppo', 'sac', 'buttons']) {
+  for (const name of ['ppo', 'sac', 'made', 'button', 'buttons']) {
     const { policy } = await loadPolicy(scratch.path(`${name}.onnx`), seat);
     const played = new Float32Array(actions[name].length);
     await policy(Float32Array.from(observations), played);

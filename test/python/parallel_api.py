@@ -1,6 +1,5 @@
 """PettingZoo's contract for a parallel environment, tested with or without that package."""
 
-import warnings
 from unittest import TestCase
 
 import numpy as np
@@ -52,10 +51,10 @@ class Contract(TestCase):
         assert_equal(self.episode(5), self.episode(5))
         self.assertRaises(AssertionError, assert_equal, self.episode(5), self.episode(6))
 
-    def test_reset_accepts_any_options(self) -> None:
-        with warnings.catch_warnings(record=True):
-            observations, _ = self.env.reset(seed=0, options={"options": 1})
+    def test_reset_takes_the_option_that_pettingzoo_makes_up(self) -> None:
+        observations, _ = self.env.reset(seed=0, options={"options": 1})
         self.assertEqual(list(observations), EVERYONE)
+        self.assertRaisesRegex(touchline.InputError, "scenaro", self.env.reset, options={"scenaro": 1})
 
     def test_actions_go_by_name_and_none_may_be_missing(self) -> None:
         self.env.reset(seed=0)

@@ -18,7 +18,7 @@ STILL = np.zeros(7)
 
 
 def node_of(env: touchline.Env) -> int:
-    return env._game._games._bridges[0]._process.pid
+    return env._games._bridges[0]._process.pid
 
 
 def is_running(pid: int) -> bool:

@@ -2,11 +2,18 @@
 // would cost as much as a step of hockey.
 import { readSync, writeSync } from 'node:fs';
 import { frame, HEADER_BYTES } from '../../agents/hosts/frames.js';
+import { InputError } from '../../core/errors.js';
 
-export const QUESTION = { reset: 1, step: 2, close: 3 } as const;
-export const ANSWER = { description: 1, state: 2, endings: 3, finalObservations: 4, refusal: 5, failure: 6 } as const;
+export const QUESTION = { reset: 1, step: 2, close: 3, state: 4, render: 5, save: 6, restore: 7 } as const;
+/** The first, and those of errors, keep their numbers, so that Python of any version can be told of a mismatch. */
+export const ANSWER = { description: 1, arrays: 2, news: 3, bytes: 4, refusal: 5, failure: 6, declined: 7 } as const;
+
+/** A mistake that was found before anything changed, so the games can go on. */
+export class Declined extends InputError {}
 
 const [INPUT, OUTPUT] = [0, 1];
+/** How long to poll for a question before sleeping, and the most questions for which to stop polling when that fails. */
+const POLL = { milliseconds: 0.1, longestRest: 256 };
 
 export const jsonFrame = (kind: number, value: unknown): Buffer => frame(kind, Buffer.from(JSON.stringify(value)));
 
@@ -16,30 +23,53 @@ export function send(bytes: Uint8Array): void {
 
 /** The latest question. Only one is ever on its way, so one read usually takes it whole. */
 export class Inbox {
-  /** The payload of a step. */
-  readonly actions: Float32Array;
-  private readonly bytes: Buffer;
+  /** The payload, as a step has it. Its end is that of the buffer. */
+  numbers = new Float32Array();
+  private bytes = Buffer.alloc(0);
+  private readonly asked = new Uint8Array(1);
+  private received = 0;
+  private rest = 0;
+  private restLeft = 0;
 
-  constructor(actionsLength: number) {
-    const memory = new ArrayBuffer(HEADER_BYTES + actionsLength * Float32Array.BYTES_PER_ELEMENT);
-    this.bytes = Buffer.from(memory);
-    this.actions = new Float32Array(memory, HEADER_BYTES);
+  /** `counter` is a descriptor of a file whose one byte counts Python's questions. */
+  constructor(private readonly counter?: number) {
+    this.makeRoom(0);
   }
 
-  /** The payload of a reset. */
-  get seed(): number | undefined {
-    return this.payloadBytes > 0 ? this.bytes.readUInt32LE(HEADER_BYTES) : undefined;
+  get payload(): Buffer {
+    return this.bytes.subarray(HEADER_BYTES, HEADER_BYTES + this.payloadBytes);
   }
 
   /** Waits for a question, and gives its kind. If Python has gone, however it went, that is `close`. */
   receive(): number {
-    const { bytes } = this;
+    if (this.counter !== undefined && this.restLeft-- <= 0) this.poll(this.counter);
+    this.received = (this.received + 1) % 256;
     for (let filled = 0; filled < HEADER_BYTES || filled < HEADER_BYTES + this.payloadBytes;) {
-      const count = readSync(INPUT, bytes, filled, bytes.length - filled, null);
+      if (filled === this.bytes.length) this.makeRoom(this.payloadBytes);
+      const count = readSync(INPUT, this.bytes, filled, this.bytes.length - filled, null);
       if (count === 0) return QUESTION.close;
       filled += count;
     }
-    return bytes.readUInt32LE(0);
+    return this.bytes.readUInt32LE(0);
+  }
+
+  /**
+   * Waking a process takes longer than a step of hockey, so this stays awake for a question that comes soon. Node cannot
+   * poll a pipe, hence the counter. Where Python is slow or has no core of its own, polling fails and grows rare.
+   */
+  private poll(counter: number): void {
+    const deadline = performance.now() + POLL.milliseconds;
+    do readSync(counter, this.asked, 0, 1, 0);
+    while (this.asked[0] === this.received && performance.now() < deadline);
+    this.restLeft = this.rest = this.asked[0] === this.received ? Math.min(2 * this.rest + 1, POLL.longestRest) : 0;
+  }
+
+  private makeRoom(payloadBytes: number): void {
+    const floats = Math.ceil(payloadBytes / Float32Array.BYTES_PER_ELEMENT);
+    const memory = new ArrayBuffer(HEADER_BYTES + floats * Float32Array.BYTES_PER_ELEMENT);
+    new Uint8Array(memory).set(this.bytes);
+    this.bytes = Buffer.from(memory);
+    this.numbers = new Float32Array(memory, HEADER_BYTES);
   }
 
   private get payloadBytes(): number {

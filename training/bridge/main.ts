@@ -2,16 +2,39 @@
 import '../../agents/onnx/telemetry.js';
 import { isInputError } from '../../core/errors.js';
 import { RewardError } from '../tasks/open-task.js';
-import { ANSWER, Inbox, jsonFrame, QUESTION, send } from './channel.js';
+import { ANSWER, Declined, Inbox, jsonFrame, QUESTION, send } from './channel.js';
 import { parseRequest } from './request.js';
 import { Session } from './session.js';
 
+function answer(session: Session, kind: number, inbox: Inbox): Uint8Array | Promise<Uint8Array> {
+  switch (kind) {
+    case QUESTION.step:
+      return session.step(inbox.numbers);
+    case QUESTION.reset:
+      return session.reset(JSON.parse(inbox.payload.toString()));
+    case QUESTION.state:
+      return session.state();
+    case QUESTION.render:
+      return session.render();
+    case QUESTION.save:
+      return session.save();
+    default:
+      return session.restore(inbox.payload);
+  }
+}
+
 async function serve(): Promise<void> {
-  const session = await Session.open(parseRequest(process.argv[2]));
-  const inbox = new Inbox(session.given);
+  const request = parseRequest(process.argv[2]);
+  const session = await Session.open(request);
+  const inbox = new Inbox(request.counter);
   send(session.describe());
   for (let kind = inbox.receive(); kind !== QUESTION.close; kind = inbox.receive()) {
-    send(await (kind === QUESTION.step ? session.step(inbox.actions) : session.reset(inbox.seed)));
+    try {
+      send(await answer(session, kind, inbox));
+    } catch (error) {
+      if (!(error instanceof Declined)) throw error;
+      send(jsonFrame(ANSWER.declined, error.message));
+    }
   }
   await session.close();
 }

@@ -41,12 +41,13 @@ export class Environment {
   observers!: CameraObservers;
   private slots: { readonly agent: BatchedAgent; readonly slot: Slot }[] = [];
   /** Every player's action. */
-  private readonly actions: Float32Array;
+  readonly actions: Float32Array;
   private playing = false;
 
   constructor(
-    private readonly open: OpenTask,
-    private readonly participants: Participants,
+    /** Another with the same seats may take its place between episodes. */
+    public open: OpenTask,
+    readonly participants: Participants,
     private readonly expertActions: Float32Array,
     private readonly quantise = quantiserFor(open),
   ) {

@@ -10,17 +10,25 @@ export interface Student {
   readonly team: number;
 }
 
+export interface EpisodeSnapshot {
+  readonly steps: number;
+  readonly measures: readonly number[];
+  readonly totals: readonly number[];
+}
+
 /** One game of a task, with the rewards that its students have earned. */
 export class Episode {
   /** Its place among the task's starts. */
   readonly start: number;
+  /** What each term gave each student in the last step, before its weight. */
+  readonly amounts: Float64Array;
   private steps = 0;
   /** Each term's last measure for each student. */
   private readonly measures: Float64Array;
-  /** Each weighted term, summed over the steps and the students of `team`. */
+  /** Each weighted term, summed over the steps, for each student. */
   private readonly totals: Float64Array;
 
-  /** `team` is the side that starts are arranged for, and that metrics describe. */
+  /** `team` is the side that starts are arranged for, and that metrics describe by default. */
   constructor(
     private readonly open: OpenTask,
     readonly game: Simulation,
@@ -30,7 +38,8 @@ export class Episode {
   ) {
     const { starts, terms } = open;
     this.start = beginWith(starts, game, random, team);
-    this.totals = new Float64Array(terms.length);
+    this.totals = new Float64Array(students.length * terms.length);
+    this.amounts = this.totals.slice();
     this.measures = Float64Array.from(
       students.flatMap(({ player, team }) =>
         terms.map((term) => (term.isChange ? term.measure(game, player, team) : 0)),
@@ -53,20 +62,34 @@ export class Episode {
     return this.open.task.trajectory?.(this.game);
   }
 
-  metrics(): Record<string, number> {
+  /** Those of some students of one side, with the mean of what they earned. */
+  metrics(among = this.students.filter(({ team }) => team === this.team)): Record<string, number> {
     const { task, terms, seats } = this.open;
-    const { players, stepSeconds } = seats[this.team];
-    const earned = terms.map(({ name }, term) => [`reward/${name}`, this.totals[term] / players]);
+    const [{ team }] = among;
+    const totalOf = (student: Student, term: number): number =>
+      this.totals[this.students.indexOf(student) * terms.length + term];
+    const earned = terms.map((_, term) => among.reduce((sum, one) => sum + totalOf(one, term), 0) / among.length);
     return {
-      ...task.metrics(this.game, this.team),
-      seconds: this.steps * stepSeconds,
-      return: this.totals.reduce((sum, total) => sum + total, 0) / players,
-      ...Object.fromEntries(earned),
+      ...task.metrics(this.game, team),
+      seconds: this.steps * seats[team].stepSeconds,
+      return: earned.reduce((sum, total) => sum + total, 0),
+      ...Object.fromEntries(terms.map(({ name }, term) => [`reward/${name}`, earned[term]])),
     };
   }
 
+  /** With the game's own snapshot, this is all that the episode holds. */
+  snapshot(): EpisodeSnapshot {
+    return { steps: this.steps, measures: [...this.measures], totals: [...this.totals] };
+  }
+
+  restore({ steps, measures, totals }: EpisodeSnapshot): void {
+    this.steps = steps;
+    this.measures.set(measures);
+    this.totals.set(totals);
+  }
+
   private rewardOf(index: number): number {
-    const { game, measures, totals } = this;
+    const { game, measures, totals, amounts } = this;
     const { terms } = this.open;
     const { player, team } = this.students[index];
     let reward = 0;
@@ -74,10 +97,10 @@ export class Episode {
       const { name, measure, weight, isChange, when } = terms[term];
       const measured = measure(game, player, team);
       if (!Number.isFinite(measured)) throw new InputError(`The reward ${name} gave ${measured}, not a finite number.`);
-      const earned = when && !when(game, player) ? 0 : weight * (measured - measures[at]);
+      amounts[at] = when && !when(game, player) ? 0 : measured - measures[at];
       if (isChange) measures[at] = measured;
-      if (team === this.team) totals[term] += earned;
-      reward += earned;
+      totals[at] += weight * amounts[at];
+      reward += weight * amounts[at];
     }
     return reward;
   }

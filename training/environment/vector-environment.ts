@@ -67,9 +67,11 @@ export class VectorEnvironment {
   readonly finalObservations: Float32Array;
   /** The episodes that the last step ended. */
   finished: FinishedEpisode[] = [];
+  readonly environments: readonly Environment[];
 
   private readonly expertActions: Float32Array;
-  private readonly environments: readonly Environment[];
+  /** Which games have ended, and have been left as they ended. */
+  private readonly waiting: boolean[];
   private readonly episodesBegun: number[];
   private seed = 0;
 
@@ -132,6 +134,7 @@ export class VectorEnvironment {
     this.truncated = new Uint8Array(rows);
     this.starts = new Uint8Array(rows);
     this.episodesBegun = opponents.map(() => 0);
+    this.waiting = opponents.map(() => false);
     const quantise = quantiserFor(open);
     this.environments = opponents.map((label, index) => {
       const expertActions = this.expertActions.subarray(this.firstRows[index] * action.size);
@@ -150,8 +153,11 @@ export class VectorEnvironment {
     for (const index of this.environments.keys()) await this.begin(index);
   }
 
-  /** Takes an action for each row, in layout order. They are clamped and quantised as in a match. */
-  async step(actions: Float32Array): Promise<void> {
+  /**
+   * Takes an action for each row, in layout order. They are clamped and quantised as in a match. Without `restarts`, a
+   * game that ends stays in `observations` until `restart`, or else it starts again in place of its next step.
+   */
+  async step(actions: Float32Array, restarts = true): Promise<void> {
     const { environments, firstRows, terminated, truncated } = this;
     this.checkActions(actions);
     for (const agent of this.agents.values()) await agent.act();
@@ -162,12 +168,29 @@ export class VectorEnvironment {
     const awaited: number[] = [];
     const steppings = [];
     for (let index = 0; index < environments.length; index++) {
+      if (this.waiting[index]) {
+        this.rewards.fill(0, firstRows[index], firstRows[index + 1]);
+        await this.begin(index);
+        continue;
+      }
       const stepping = environments[index].step(actions, firstRows[index]);
       if (stepping) steppings[awaited.push(index) - 1] = stepping;
-      else if (this.settle(index)) await this.begin(index);
+      else if (this.settle(index, restarts)) await this.begin(index);
     }
     if (awaited.length > 0) await Promise.all(steppings);
-    for (const index of awaited) if (this.settle(index)) await this.begin(index);
+    for (const index of awaited) if (this.settle(index, restarts)) await this.begin(index);
+  }
+
+  /** Starts the games that the last step ended and left. */
+  async restart(): Promise<void> {
+    for (const { environment } of this.finished) await this.begin(environment);
+  }
+
+  /** Takes up an environment's episode as it now stands, after the caller has begun or changed it. */
+  takeUp(index: number): void {
+    this.waiting[index] = false;
+    this.observe(index, this.observations);
+    this.starts.fill(this.environments[index].episode.start, this.firstRows[index], this.firstRows[index + 1]);
   }
 
   /** The teacher's action for each row. Ask once in each step, since an agent may remember what it has seen. */
@@ -181,25 +204,24 @@ export class VectorEnvironment {
     for (const environment of this.environments) await environment.end();
   }
 
-  /** Takes in the step that a game has played. Returns whether that ended its episode. */
-  private settle(index: number): boolean {
+  /** Takes in the step that a game has played. Returns whether it must now start again. */
+  private settle(index: number, restarts: boolean): boolean {
     const { firstRows } = this;
     const { episode } = this.environments[index];
     const ending = episode.settle(this.rewards, firstRows[index]);
-    this.observe(index, ending ? this.finalObservations : this.observations);
+    this.observe(index, ending && restarts ? this.finalObservations : this.observations);
     if (!ending) return false;
     this[ending].fill(1, firstRows[index], firstRows[index + 1]);
     const { trajectory } = episode;
     const opponent = this.opponents[index];
     this.finished.push({ environment: index, opponent, metrics: episode.metrics(), ...(trajectory && { trajectory }) });
-    return true;
+    this.waiting[index] = !restarts;
+    return restarts;
   }
 
   private async begin(index: number): Promise<void> {
-    const environment = this.environments[index];
-    await environment.begin(deriveSeed(this.seed, this.firstIndex + index, this.episodesBegun[index]++));
-    this.observe(index, this.observations);
-    this.starts.fill(environment.episode.start, this.firstRows[index], this.firstRows[index + 1]);
+    await this.environments[index].begin(deriveSeed(this.seed, this.firstIndex + index, this.episodesBegun[index]++));
+    this.takeUp(index);
   }
 
   private observe(index: number, into: Float32Array): void {

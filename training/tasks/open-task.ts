@@ -11,7 +11,14 @@ import { withAssets } from '../../server/match/assets.js';
 import { isLearned, learnedIds } from '../../server/match/learned-names.js';
 import { importGame, loadArena } from '../../server/match/load-arena.js';
 import { atLevel, layersFrom, stackOf } from './at-level.js';
-import { arenaOfScenario, isScenario, openScenario, shippedScenarios } from '../../server/match/scenario-file.js';
+import { taskAtLevel } from './task-at-level.js';
+import {
+  arenaOfScenario,
+  isScenario,
+  nameOf,
+  openScenario,
+  shippedScenarios,
+} from '../../server/match/scenario-file.js';
 import { readStart, startFrom, underScenario } from './scenarios.js';
 import type { Start, StepReward, Task, Weights } from './task.js';
 import { defaultExport, fileOfTask, isModule } from './user-export.js';
@@ -26,6 +33,8 @@ export interface TaskRequest {
   readonly rewards?: Weights;
   /** How often each start is drawn, relative to the others. A scenario may be one. */
   readonly starts?: Weights;
+  /** A control level of the game to play the task at, in place of the arena's own actions. */
+  readonly level?: string;
   /** What the learning players play as. */
   readonly loadout?: string;
   /** The folder of a build that they go on from. They keep any layers that it holds below its policy. */
@@ -67,12 +76,17 @@ export interface OpenTask {
 }
 
 export async function openTask(request: TaskRequest): Promise<OpenTask> {
-  const name = await taskFor(request.task, request.options);
+  const name = await taskFor(request.task, request.options, request.level);
   const isScenarioTask = name !== request.task;
-  const loaded = await loadTask(name);
+  const own = await loadTask(name);
+  const loaded = request.level === undefined ? own : taskAtLevel(own, await arenaOf(own), request.level);
   const arena = await arenaOf(loaded);
   const defaults = { ...loaded.defaults.options, ...(isScenarioTask && { scenario: request.task }) };
-  const options = parseOptions(arena.options, await withAssets(arena, request.options, '.', defaults), request.task);
+  const options = parseOptions(
+    arena.options,
+    await withAssets(arena, request.options, '.', defaults),
+    nameOf(request.task),
+  );
   const task: Task = {
     ...(arena.level && { stack: (given, from) => stackOf(arena, given, from) }),
     ...(arena.staging && options.scenario ? underScenario(loaded, isScenarioTask) : loaded),
@@ -108,19 +122,22 @@ export async function arenaOf({ arena, level }: Task): Promise<Arena> {
 
 export const notesOn = ({ task, options }: OpenTask): string[] => task.notes?.(options) ?? [];
 
-/** The name of the task that plays a scenario with these options. Any other name stays as it is. */
-async function taskFor(name: string, options: Options = {}): Promise<string> {
+/** The name of the task that plays a scenario with these options, and if one does, at this level. Any other name stays as it is. */
+async function taskFor(name: string, options: Options = {}, level?: string): Promise<string> {
   if (!isScenario(name)) return name;
   const file = openScenario(name);
   const { id } = await arenaOfScenario(file);
   const names = manifestOf(id)?.scenarioTasks ?? [gameOf(id)];
   // The tasks of a user's game are found through its module.
   const candidates = names.map((each) => (isModule(file.game) ? file.game + each.slice(gameOf(id).length) : each));
+  let fallback: string | undefined;
   for (const candidate of candidates) {
-    const { shape } = (await arenaOf(await loadTask(candidate))).options;
-    if (Object.keys(options).every((option) => option in shape)) return candidate;
+    const arena = await arenaOf(await loadTask(candidate));
+    if (!Object.keys(options).every((option) => option in arena.options.shape)) continue;
+    if (level === undefined || level === arena.level) return candidate;
+    fallback ??= candidate;
   }
-  return candidates.at(-1)!;
+  return fallback ?? candidates.at(-1)!;
 }
 
 /** `options` matter only to a scenario, whose task they choose. */

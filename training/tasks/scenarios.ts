@@ -6,7 +6,7 @@ import { refusalAt } from '../../core/node/yaml-file.js';
 import { arrange, scenarioIn } from '../../core/scenario/scenario.js';
 import type { Scenario } from '../../core/scenario/schema.js';
 import { optionsOf, withAssets } from '../../server/match/assets.js';
-import { openScenario } from '../../server/match/scenario-file.js';
+import { nameOf, openScenario } from '../../server/match/scenario-file.js';
 import type { Start, Task } from './task.js';
 
 const success = (game: Simulation, team: number): number => (game.finished ? game.stats(team).success : 0);
@@ -23,7 +23,7 @@ export const underScenario = (task: Task, sparse: boolean): Task => ({
 
 /** Reads a scenario for a task whose options are settled, and which keeps its own clock and endings. */
 export async function readStart(name: string, arena: Arena, options: Options): Promise<Scenario> {
-  if (!arena.staging) throw new InputError(`The start ${name} is a scenario, and this task takes none.`);
+  if (!arena.staging) throw new InputError(`The start ${nameOf(name)} is a scenario, and this task takes none.`);
   const file = openScenario(name);
   const scenario = scenarioIn(await withAssets(arena, { ...options, scenario: name }))!;
   for (const [option, value] of Object.entries(await optionsOf(file, arena))) {

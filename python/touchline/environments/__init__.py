@@ -1,13 +1,14 @@
 """Gymnasium and PettingZoo environments. Every game runs in Node, and these are its clients."""
 
-import gymnasium
+from importlib import import_module
 
 from .errors import InputError, NodeError
 from .layout import Layout
 from .parallel import ParallelEnv
 from .single import Env
-from .vector import VectorEnv
+from .vector import ParallelVectorEnv, VectorEnv
 
-__all__ = ["Env", "InputError", "Layout", "NodeError", "ParallelEnv", "VectorEnv"]
+__all__ = ["Env", "InputError", "Layout", "NodeError", "ParallelEnv", "ParallelVectorEnv", "VectorEnv"]
 
-gymnasium.register("Touchline-v0", entry_point=f"{__name__}:Env", vector_entry_point=f"{__name__}:VectorEnv")
+# A bot's process starts without the ids.
+import_module("..registration", __name__)

@@ -3,65 +3,73 @@
 from __future__ import annotations
 
 import json
-import math
+import mmap
 import os
+import select
 import struct
 import subprocess
 import weakref
 from contextlib import suppress
-from typing import Any, NamedTuple, NoReturn
+from tempfile import TemporaryFile
+from time import perf_counter
+from typing import Any, NoReturn
 
 import numpy as np
 
 from .errors import InputError, NodeError
 
-PROTOCOL = 3
+PROTOCOL = 4
 HEADER = struct.Struct("<II")
-SEED = struct.Struct("<I")
-RESET, STEP, CLOSE = range(1, 4)
-DESCRIPTION, STATE, ENDINGS, FINAL_OBSERVATIONS, REFUSAL, FAILURE = range(1, 7)
+RESET, STEP, CLOSE, STATE, RENDER, SAVE, RESTORE = range(1, 8)
+DESCRIPTION, ARRAYS, NEWS, BYTES, REFUSAL, FAILURE, DECLINED = range(1, 8)
 # How long Node may take to dismiss its bots and leave, before it is killed.
 GRACE_SECONDS = 2
+# How long to poll for an answer before sleeping, and the most answers for which to stop polling when that fails.
+POLL_SECONDS, LONGEST_REST = 150e-6, 256
+CAN_POLL = hasattr(select, "poll")
 
 
-class Ending(NamedTuple):
-    """The end of one player's episode."""
-
-    row: int
-    observation: np.ndarray
-    metrics: dict[str, float]
+class Declined(InputError):
+    """Node found the mistake before anything changed, so its games go on."""
 
 
 class Bridge:
     """Asking and receiving are separate calls, so that several processes can work at once."""
 
     def __init__(self, command: list[str], folder: str, request: dict[str, Any]) -> None:
-        # In a session of its own, Node is spared a Ctrl-C that is meant for Python.
-        self._process = subprocess.Popen(
-            [*command, json.dumps({**request, "protocol": PROTOCOL})],
-            cwd=folder,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,
-        )
+        with TemporaryFile() as counter:
+            counter.truncate(1)
+            self._counter = mmap.mmap(counter.fileno(), 1)
+            shared = [counter.fileno()] if CAN_POLL else []
+            # In a session of its own, Node is spared a Ctrl-C that is meant for Python.
+            self._process = subprocess.Popen(
+                [*command, json.dumps({**request, "protocol": PROTOCOL, "counter": next(iter(shared), None)})],
+                cwd=folder,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                pass_fds=shared,
+                start_new_session=True,
+            )
         self._questions, self._answers = self._process.stdin, self._process.stdout
+        self._asked = self._rest = self._rest_left = 0
+        if CAN_POLL:
+            self._poller = select.poll()
+            self._poller.register(self._answers, select.POLLIN)
         self.stop = weakref.finalize(self, _stop, self._process, os.getpid())
 
-    def receive_description(self, first_row: int) -> dict[str, Any]:
-        """The first answer. `first_row` is where this process's players come among the caller's."""
-        kind, length = self._read_header()
-        if kind != DESCRIPTION:
-            self._raise(kind, length)
-        description = json.loads(self._answers.read(length))
-        players, size = description["players"], description["observation"]["size"]
+    def receive_description(self, first_row: int, first_game: int, has_terms: bool) -> dict[str, Any]:
+        """The first answer. The firsts are where this process's players and games come among the caller's."""
+        description = json.loads(self.receive_bytes(DESCRIPTION))
+        players, size = len(description["rows"]), description["observation"]["size"]
         self.rows = slice(first_row, first_row + players)
+        self.games = slice(first_game, first_game + description["rows"][-1][0] + 1)
         fields = [("observations", "<f4", (players, size)), ("rewards", "<f4", (players,))]
+        fields += [("terms", "<f4", (players, len(description["terms"]) * has_terms))]
         fields += [("terminated", "?", (players,)), ("truncated", "?", (players,))]
-        self._state = bytearray(np.dtype(fields).itemsize)
-        record = np.frombuffer(self._state, fields)
+        self._arrays = bytearray(np.dtype(fields).itemsize)
+        record = np.frombuffer(self._arrays, fields)
         self.arrays = tuple(record[name][0] for name, *_ in fields)
-        """Views of the latest state."""
-        self._final_observations = np.empty((players, size), "<f4")
+        """Views of the latest answer."""
         return description
 
     def ask(self, kind: int, payload: bytes) -> None:
@@ -70,29 +78,42 @@ class Bridge:
             self._questions.flush()
         except BrokenPipeError:
             self._raise_stopped()
+        # Node polls this, as it cannot poll the pipe.
+        self._counter[0] = self._asked = (self._asked + 1) % 256
 
-    def receive_state(self) -> list[Ending]:
-        """Overwrites `arrays`."""
+    def receive_arrays(self) -> list[Any] | None:
+        """Overwrites `arrays`. Gives any news that came before them, and then the bytes that go with it."""
+        self._rest_left -= 1
+        if self._rest_left < 0 and CAN_POLL:
+            self._poll()
         kind, length = self._read_header()
-        endings = []
-        if kind == ENDINGS:
-            endings = self._read_endings(length)
-            kind, length = self._read_header()
-        if kind != STATE or self._answers.readinto(self._state) != length:
+        extras = None
+        if kind == NEWS:
+            extras = [json.loads(self._answers.read(length))]
+            while (header := self._read_header())[0] == BYTES:
+                extras.append(self._answers.read(header[1]))
+            kind, length = header
+        if kind != ARRAYS or self._answers.readinto(self._arrays) != length:
             self._raise(kind, length)
-        return endings
+        return extras
 
-    def _read_endings(self, length: int) -> list[Ending]:
-        text = self._answers.read(length)
-        self._read_header()
-        self._answers.readinto(self._final_observations)
-        endings = []
-        for game in json.loads(text):
-            # JSON has null for NaN.
-            metrics = {name: math.nan if value is None else float(value) for name, value in game["metrics"].items()}
-            for row in range(game["first"], game["end"]):
-                endings.append(Ending(self.rows.start + row, self._final_observations[row].copy(), metrics))
-        return endings
+    def receive_bytes(self, expected: int = BYTES) -> bytes:
+        kind, length = self._read_header()
+        if kind != expected or len(payload := self._answers.read(length)) != length:
+            self._raise(kind, length)
+        return payload
+
+    def _poll(self) -> None:
+        """Waking a process takes longer than a step of hockey, so this stays awake for an answer that comes soon.
+
+        Where steps are slow or Node has no core of its own, polling fails and grows rare.
+        """
+        poll, deadline = self._poller.poll, perf_counter() + POLL_SECONDS
+        while not poll(0):
+            if perf_counter() > deadline:
+                self._rest_left = self._rest = min(2 * self._rest + 1, LONGEST_REST)
+                return
+        self._rest_left = self._rest = 0
 
     def _read_header(self) -> tuple[int, int]:
         header = self._answers.read(HEADER.size)
@@ -101,9 +122,10 @@ class Bridge:
         return HEADER.unpack(header)
 
     def _raise(self, kind: int, length: int) -> NoReturn:
-        if kind not in (REFUSAL, FAILURE):
+        error = {REFUSAL: InputError, FAILURE: NodeError, DECLINED: Declined}.get(kind)
+        if error is None:
             self._raise_stopped()
-        raise (InputError if kind == REFUSAL else NodeError)(json.loads(self._answers.read(length)))
+        raise error(json.loads(self._answers.read(length)))
 
     def _raise_stopped(self) -> NoReturn:
         self.stop()

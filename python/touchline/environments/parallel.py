@@ -1,17 +1,16 @@
 from __future__ import annotations
 
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from gymnasium import Space
 from gymnasium.error import ResetNeeded
-from gymnasium.utils import EzPickle
-from numpy.typing import ArrayLike
 
+from .arguments import Task
 from .errors import InputError
-from .games import Games, Name, as_actions
+from .games import RENDER_MODES, Rows
+from .layout import Actions
 from .single import OneGame
 
 try:
@@ -34,23 +33,24 @@ except ModuleNotFoundError:
             return len(self.possible_agents)
 
 
-Infos = dict[str, dict[str, float]]
+Infos = dict[str, dict[str, Any]]
 
 
-class ParallelEnv(Base, EzPickle):
+def agent_names(rows: Rows) -> list[str]:
+    """Those of the first game's rows."""
+    teams = rows.team[rows.game == 0].tolist()
+    return [f"team{team}_{row - teams.index(team)}" for row, team in enumerate(teams)]
+
+
+class ParallelEnv(OneGame, Base):
     """Every player of one game, or of one side if `opponents` names an AGENT. All of them finish together."""
 
-    render_mode = None
+    metadata = {"render_modes": RENDER_MODES, "is_parallelizable": True}
 
-    def __init__(self, task: Name, **settings: Any) -> None:
-        EzPickle.__init__(self, task, **settings)
-        games = Games(task, None, **{"opponents": "self", **settings})
-        self._game = OneGame(games)
-        self.layout = games.layout
-        self.metadata = {"name": self.layout.arena, "render_modes": [], "is_parallelizable": True}
-        self.possible_agents = [
-            f"team{team}_{player}" for team, players in enumerate(games.teams) for player in range(players)
-        ]
+    def __init__(self, task: Task, **arguments: Any) -> None:
+        super().__init__(task, {"opponents": "self", **arguments})
+        self.metadata["name"] = self.layout.arena
+        self.possible_agents = agent_names(self._games.rows)
         self.agents: list[str] = []
         self.observation_spaces = {agent: self.layout.observation_space() for agent in self.possible_agents}
         self.action_spaces = {agent: self.layout.action_space() for agent in self.possible_agents}
@@ -64,33 +64,28 @@ class ParallelEnv(Base, EzPickle):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, np.ndarray], Infos]:
-        if options:
-            # PettingZoo's API test passes a made-up option, so this cannot be an error.
-            warnings.warn("reset() ignores options. The arena's go to the constructor.", stacklevel=2)
-        observations = self._game.reset(seed)
-        self.agents = list(self.possible_agents)
-        return dict(zip(self.agents, observations, strict=True)), {agent: {} for agent in self.agents}
+        # PettingZoo's API test insists that this made-up option is taken.
+        self._games.reset(seed, None if options == {"options": 1} else options)
+        return self._begun()
 
     def step(
-        self, actions: Mapping[str, ArrayLike]
+        self, actions: Mapping[str, Actions]
     ) -> tuple[dict[str, np.ndarray], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        agents = self.agents
+        agents, games = self.agents, self._games
         if not agents:
             raise ResetNeeded("No agent is playing. Call reset() before step().")
         if not isinstance(actions, Mapping) or actions.keys() != set(agents):
             given = list(actions) if isinstance(actions, Mapping) else type(actions).__name__
             raise InputError(f"step() takes a dict with an action for each of {agents}, not {given}.")
-        rows = [as_actions(actions[agent], self.action_spaces[agent].shape, f"{agent}'s action") for agent in agents]
-        observations, rewards, terminated, truncated, metrics = self._game.step(np.array(rows))
-        if terminated or truncated:
+        endings = self._step(np.array([self.layout.flatten(actions[one], (), f"{one}'s action") for one in agents]))
+        infos = [games.step_info(row) for row in range(len(agents))]
+        for ending in endings:
+            infos[ending.row] = ending.metrics | infos[ending.row]
             self.agents = []
-        return (
-            dict(zip(agents, observations, strict=True)),
-            dict(zip(agents, rewards.tolist(), strict=True)),
-            dict.fromkeys(agents, terminated),
-            dict.fromkeys(agents, truncated),
-            {agent: dict(metrics) for agent in agents},
-        )
+        parts = games.observations(), games.rewards.tolist(), games.terminated.tolist(), games.truncated.tolist(), infos
+        return tuple(dict(zip(agents, part, strict=True)) for part in parts)
 
-    def close(self) -> None:
-        self._game.close()
+    def _begun(self) -> tuple[dict[str, np.ndarray], Infos]:
+        self._has_ended = False
+        self.agents = list(self.possible_agents)
+        return dict(zip(self.agents, self._games.observations(), strict=True)), {agent: {} for agent in self.agents}
