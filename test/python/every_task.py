@@ -1,4 +1,4 @@
-"""every_task.py CLIPS [TASK...] runs both checkers on each task and restores a game of it. `humanoid/track` needs CLIPS.
+"""every_task.py CLIPS [TASK...] runs both checkers on each task, and restores a game. CLIPS is for `humanoid/track`.
 
 With no TASK it takes every shipped arena, task and scenario, renders each, and plays it in every kind of environment.
 """
