@@ -51,5 +51,13 @@ else
   echo "Skipping the Python steps, which need Gymnasium and PyTorch (set TOUCHLINE_PYTHON)."
   export SKIP_PYTHON=1
 fi
+if browser=$(command -v chromium); then
+  # Its launcher is a shell script, which needs the usual programs.
+  printf '#!/bin/sh\nPATH="%s" exec "%s" "$@"\n' "$PATH" "$browser" >"$work/bin/chromium"
+  chmod +x "$work/bin/chromium"
+else
+  echo 'Skipping the videos, which need Chromium.'
+  export SKIP_VIDEO=1
+fi
 PATH=$work/bin PYTHONPATH=$work/site TOUCHLINE_PYTHON=$python node "$root/scripts/follow-guides.js"
 echo 'The package installs, and the guides work.'

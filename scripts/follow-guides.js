@@ -27,7 +27,7 @@ async function visit(command, cwd) {
   throw new Error(`"${command}" served nothing:\n${printed}`);
 }
 
-const { TOUCHLINE_PYTHON: python = 'python3', SKIP_PYTHON } = process.env;
+const { TOUCHLINE_PYTHON: python = 'python3', SKIP_PYTHON, SKIP_VIDEO } = process.env;
 
 for (const page of readdirSync(GUIDES)) {
   const cwd = parse(page).name;
@@ -36,6 +36,7 @@ for (const page of readdirSync(GUIDES)) {
     if (groups.file) writeFileSync(join(cwd, groups.file), groups.text);
     if (groups.language !== 'sh' || (SKIP_PYTHON && /^python /m.test(groups.text))) continue;
     for (const command of groups.text.trim().split('\n')) {
+      if (SKIP_VIDEO && command.includes('.mp4')) continue;
       console.log(`${page}$ ${command}`);
       if (command.includes('--watch')) await visit(command, cwd);
       else execFileSync('sh', ['-c', command.replace(/^python /, `'${python}' `)], { cwd, stdio: 'inherit' });
