@@ -111,7 +111,9 @@ def _describe(error: BaseException) -> str:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(ours)]
     own = [frame for frame in frames if "site-packages" not in frame.filename] or frames
     places = [f"    at {frame.name} ({frame.filename}:{frame.lineno})" for frame in reversed(own[-MAX_FRAMES:])]
-    return "\n".join(["".join(traceback.format_exception_only(type(error), error)).strip(), *places])
+    # Python prints a syntax error's place above its cause. The cause goes first, since only that line is always shown.
+    lines = sorted(traceback.format_exception_only(type(error), error), key=lambda line: line.startswith(" "))
+    return "\n".join(["".join(lines).strip(), *places])
 
 
 def _not_copied_by_a_fork() -> object:
