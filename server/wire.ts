@@ -6,9 +6,19 @@ import type { GameEvent, Options, Screen, Timing } from '../core/arena.js';
 import type { CameraRequest } from '../core/camera/settings.js';
 import type { Scene } from '../core/scene.js';
 import type { MatchResult } from './match/result.js';
+import type { ROLES } from './rooms/names.js';
 import type { Table } from './tournament/standings.js';
 
 export type { MatchResult, Table };
+
+/** Each may do all that those before it may. */
+export type Role = (typeof ROLES)[number];
+
+/** The body of `GET /api/session`. */
+export interface Session extends Pick<Lobby, 'hasLadder'> {
+  /** Absent without a valid token. The owner has no name, and nor has whoever follows a link for watching. */
+  readonly caller?: { readonly name: string; readonly role: Role };
+}
 
 /** All that a spectator needs before the first frame. */
 export interface MatchDescription {

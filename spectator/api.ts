@@ -1,13 +1,5 @@
 import { Packr } from 'msgpackr';
-import type {
-  Lobby,
-  NewMatch,
-  OpenedMatch,
-  Recording,
-  TournamentListing,
-  TournamentReport,
-  TrainingUpdate,
-} from '../server/wire.js';
+import type { Lobby, NewMatch, OpenedMatch, Recording, TrainingUpdate } from '../server/wire.js';
 import { invitationHeader } from './live/tokens.js';
 
 export const SERVER_GONE = 'The server does not answer. Is Touchline still running?';
@@ -22,33 +14,91 @@ function keptToken(): Record<string, string> {
   return token ? { authorization: `Bearer ${token}` } : {};
 }
 
-/** Takes the token out of the address, if that has one, and keeps what the server gives for it. */
-async function signIn(): Promise<void> {
-  const { search, pathname } = location;
-  if (!new URLSearchParams(search).has('token')) return;
-  const response = await fetch(`api/sign-in${search}`, { headers: keptToken() });
-  if (!response.ok) return;
-  const { token } = await response.json();
-  if (token) localStorage.setItem(TOKEN_KEY, token);
-  history.replaceState(null, '', pathname + location.hash);
+export const isSignedIn = (): boolean => localStorage.getItem(TOKEN_KEY) !== null;
+
+/** Keeps what the server gives for a token. Returns whether the token is valid; one that is not changes nothing. */
+export async function signIn(token: string): Promise<boolean> {
+  const response = await send(`sign-in?${new URLSearchParams({ token })}`, { headers: keptToken() });
+  const answer: { token?: string; isUnknown?: boolean } = await response.json();
+  if (answer.token) localStorage.setItem(TOKEN_KEY, answer.token);
+  return !answer.isUnknown;
+}
+
+/** The tab's seats and invitations go too. */
+export function signOut(): void {
+  localStorage.removeItem(TOKEN_KEY);
+  sessionStorage.clear();
+  location.replace(location.pathname);
+}
+
+let isLinkBad = false;
+
+/** Says once that the link which opened the page had a token that is not valid. */
+export function hasBadLink(): boolean {
+  const was = isLinkBad;
+  isLinkBad = false;
+  return was;
+}
+
+/** Signs in with the token in the address, if that has one, and takes it out. */
+async function followLink(): Promise<void> {
+  const token = new URLSearchParams(location.search).get('token');
+  if (token === null) return;
+  isLinkBad = !(await signIn(token));
+  history.replaceState(null, '', location.pathname + location.hash);
 }
 
 // If the server is gone, the page's own request will say so.
-const signedIn = signIn().catch(() => {});
+const signedIn = followLink().catch(() => {});
 
 export const credentials = (): Promise<Record<string, string>> =>
   signedIn.then(() => ({ ...keptToken(), ...invitationHeader() }));
 
-export async function call(path: string, request: RequestInit = {}): Promise<Response> {
-  const headers = { ...(await credentials()), ...request.headers };
-  const response = await fetch(`api/${path}`, { ...request, headers }).catch((cause: unknown) => {
+class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export const isUnauthorised = (error: unknown): boolean => error instanceof ApiError && error.status === 401;
+
+/** A proxy refuses with a page of its own, and not with JSON. */
+const PROXY_REFUSALS: Record<number, string> = {
+  413: "The file is larger than the server's proxy lets through. Its administrator can raise that limit.",
+  504: 'The proxy stopped waiting for the server, which may still be at work. This page will show how it ends.',
+};
+
+export function errorOf(status: number, body: string): Error {
+  try {
+    return new ApiError(status, JSON.parse(body).error);
+  } catch {
+    return new ApiError(status, PROXY_REFUSALS[status] ?? SERVER_GONE);
+  }
+}
+
+async function send(path: string, request: RequestInit): Promise<Response> {
+  const response = await fetch(`api/${path}`, request).catch((cause: unknown) => {
     throw new Error(SERVER_GONE, { cause });
   });
-  if (!response.ok) throw new Error((await response.json()).error);
+  if (!response.ok) throw errorOf(response.status, await response.text());
   return response;
 }
 
-export const fetchLobby = async (signal: AbortSignal): Promise<Lobby> => (await call('lobby', { signal })).json();
+export const call = async (path: string, request: RequestInit = {}): Promise<Response> =>
+  send(path, { ...request, headers: { ...(await credentials()), ...request.headers } });
+
+export const fetchJson = async <Body>(path: string, signal?: AbortSignal): Promise<Body> =>
+  (await call(path, { signal })).json();
+
+export async function sendJson<Body>(method: string, path: string, body: object): Promise<Body> {
+  const headers = { 'content-type': 'application/json' };
+  return (await call(path, { method, headers, body: JSON.stringify(body) })).json();
+}
+
+export const fetchLobby = (signal: AbortSignal): Promise<Lobby> => fetchJson('lobby', signal);
 
 export async function fetchRecording(id: string, signal: AbortSignal): Promise<Recording> {
   const response = await call(`recordings/${encodeURIComponent(id)}`, { signal });
@@ -58,20 +108,11 @@ export async function fetchRecording(id: string, signal: AbortSignal): Promise<R
 export const fetchReplay = async (id: string): Promise<Blob> =>
   (await call(`recordings/${encodeURIComponent(id)}/replay`)).blob();
 
-export async function openMatch(match: NewMatch): Promise<OpenedMatch> {
-  const headers = { 'content-type': 'application/json' };
-  return (await call('matches', { method: 'POST', headers, body: JSON.stringify(match) })).json();
-}
+export const openMatch = (match: NewMatch): Promise<OpenedMatch> => sendJson('POST', 'matches', match);
 
 /** The room that an invitation leads to at present. */
 export const fetchInvitedRoom = async (invitation: string, signal: AbortSignal): Promise<string> =>
   (await (await call(`invitations/${encodeURIComponent(invitation)}`, { signal })).json()).roomId;
-
-export const fetchTournaments = async (signal: AbortSignal): Promise<TournamentListing[]> =>
-  (await (await call('tournaments', { signal })).json()).tournaments;
-
-export const fetchTournament = async (id: string, signal: AbortSignal): Promise<TournamentReport> =>
-  (await call(`tournaments/${encodeURIComponent(id)}`, { signal })).json();
 
 export const fetchTraining = async (from: number, signal: AbortSignal): Promise<TrainingUpdate> =>
   (await call(`training?from=${from}`, { signal })).json();

@@ -1,14 +1,7 @@
 import { basename } from 'node:path';
-import { stringify } from 'csv-stringify/sync';
-import { CSV_OPTIONS } from '../csv.js';
+import { csvOf, type Row } from '../csv.js';
 import type { Standing } from '../tournament/standings.js';
 import type { StoredMatch } from '../tournament/store.js';
-
-type Row = Record<string, string | number | undefined>;
-
-/** The byte order mark is what makes Excel read UTF-8. */
-const csvOf = (rows: readonly Row[]): string =>
-  stringify([...rows], { ...CSV_OPTIONS, header: true, bom: true, columns: [...new Set(rows.flatMap(Object.keys))] });
 
 function standingRow(standing: Standing, index: number): Row {
   const { agent, entrant: _entrant, marks, interval, nash, stats, fault, ...counts } = standing;

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Request, RequestHandler, Response } from 'express';
 import { rateLimit } from 'express-rate-limit';
+import type { Role } from '../wire.js';
 import { ROLES } from './names.js';
 
 const RATE = { windowMs: 10_000, admin: 10_000, polls: 3000, others: 300 };
@@ -12,8 +13,7 @@ const COSTLY_READS = /\/(recordings|replays|matches)\b/i;
 /** A class may have all its pages open on one token, or behind one address. Their polls have an allowance of their own. */
 const isPoll = ({ method, path }: Request): boolean => method === 'GET' && !COSTLY_READS.test(path);
 
-/** Each may do all that those before it may. */
-export type Role = (typeof ROLES)[number];
+export type { Role };
 
 export interface Caller {
   readonly name: string;
@@ -29,6 +29,7 @@ export const OWNER: Caller = { name: '', role: 'admin' };
 export const ONLOOKER: Caller = { name: '', role: 'spectator' };
 
 export const newToken = (): string => randomBytes(24).toString('hex');
+export const TOKEN_PATTERN = /^[0-9a-f]{48}$/;
 
 export interface AccessRules {
   readonly identify: (token: string) => Caller | undefined;
@@ -98,7 +99,7 @@ function signIn(policy: AccessRules): RequestHandler {
     const isSignedIn = (response.locals.caller ?? ONLOOKER) !== ONLOOKER;
     const keeps = caller && !(caller === ONLOOKER && isSignedIn);
     response.set('cache-control', 'no-store');
-    response.json(keeps ? { token: caller === OWNER ? policy.browserToken : token } : {});
+    response.json(keeps ? { token: caller === OWNER ? policy.browserToken : token } : { isUnknown: !caller });
   };
 }
 
@@ -114,7 +115,8 @@ export function requireRole(response: Response, role: Role): Caller {
 }
 
 /** Entrants act under their own name only. */
-export function requireName(response: Response, name: unknown): void {
+export function requireName(response: Response, name: unknown): Caller {
   const caller = requireRole(response, 'entrant');
   if (caller.role !== 'admin' && caller.name !== name) throw new Refusal(403, `This token is for "${caller.name}".`);
+  return caller;
 }

@@ -7,7 +7,7 @@ import { hidePaths } from '../../core/node/host-paths.js';
 import { packageFile } from '../../core/node/package-file.js';
 import { MAX_ASSET_BYTES } from '../match/assets.js';
 import { debugSeenBy } from '../match/replay.js';
-import type { Lobby, NewMatch, OpenedMatch } from '../wire.js';
+import type { Lobby, NewMatch, OpenedMatch, Session } from '../wire.js';
 import { ONLOOKER, Refusal, requireName, requireRole, type Caller } from './access.js';
 import type { Invitations } from './invitations.js';
 import { ENTRANTS_ROOM, INVITATION_HEADER } from './names.js';
@@ -71,6 +71,12 @@ export interface Desk {
 /** The API of rooms and recordings. */
 export function roomRoutes(desk: Desk): Router {
   const router = Router();
+  router.get('/api/session', (_, response) => {
+    const { caller } = response.locals;
+    const session: Session = { caller: caller && { name: caller.name, role: caller.role }, hasLadder: desk.hasLadder };
+    response.set('cache-control', 'no-store').json(session);
+  });
+
   router.get('/api/lobby', async (_, response) => {
     requireRole(response, 'spectator');
     response.json(await desk.lobby());

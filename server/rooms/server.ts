@@ -145,6 +145,13 @@ export class MatchServer extends EventEmitter<Events> implements Desk {
     return (await this.open(spec, realTime, admissions, OWNER, isListed)).match.finished;
   }
 
+  /** Plays a match of hosted bots in a room, and keeps its replay in the host's share of the disk. */
+  async playFor(host: Caller, spec: MatchSpec): Promise<PlayedMatch & { readonly roomId: string }> {
+    this.keeper?.requireSpace(host);
+    const { roomId, match } = await this.open(spec, false, [], host);
+    return { ...(await match.finished), roomId };
+  }
+
   /** Opens a real-time match whose remote seats anyone may take. Returns its room. */
   async openToAnyone(spec: MatchSpec): Promise<string> {
     const admissions = spec.agents.map((): Admission => 'open');

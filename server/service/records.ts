@@ -54,8 +54,7 @@ export class Records {
   }
 
   /** Replaces any earlier token of that name. Only a digest is kept, so this is the one chance to read it. */
-  issueToken({ name, role }: Caller): string {
-    const token = newToken();
+  issueToken({ name, role }: Caller, token = newToken()): string {
     this.write('INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)', digestOf(token), name, role);
     return token;
   }

@@ -6,11 +6,12 @@ import type { Executor } from '../match/executor.js';
 import { isLoopback } from '../rooms/listen.js';
 import { MatchServer, type ServeOptions } from '../rooms/server.js';
 import { Archive } from './archive.js';
+import { addClassRoutes } from './class-routes.js';
+import { addEntryRoutes } from './entry-routes.js';
 import { addLeagueRoutes } from './league-routes.js';
 import { League } from './league.js';
 import { monitor } from './monitoring.js';
 import { Records } from './records.js';
-import { addServiceRoutes } from './routes.js';
 import { Submissions } from './submissions.js';
 
 /** `token revoke` is another process, so only the database tells of it. */
@@ -51,7 +52,8 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   server.keeper = archive;
   const submissions = new Submissions(records, server);
   const league = new League({ records, submissions, server, log }, options);
-  addServiceRoutes(server, records, submissions, league);
+  addEntryRoutes({ server, records, submissions, league });
+  addClassRoutes({ server, records, submissions, league });
   addLeagueRoutes(server, league);
   server.hasLadder = true;
   monitor(server, log);

@@ -41,8 +41,14 @@ export type TournamentSettings = z.output<typeof schema>;
 
 export const readTournamentFile = (file: string): TournamentSettings => parseYaml(readYamlFile(file), schema);
 
+const presetNames = (): string[] => readdirSync(packageFile('presets')).map((file) => parse(file).name);
+
+/** The arena that each preset is for, by the preset's name. */
+export const presetArenas = (): [preset: string, arena?: string][] =>
+  presetNames().map((name) => [name, readPreset(name).arena]);
+
 function readPreset(name: string): TournamentSettings {
-  const presets = readdirSync(packageFile('presets')).map((file) => parse(file).name);
+  const presets = presetNames();
   if (!presets.includes(name)) throw unknownName('preset', name, presets);
   return readTournamentFile(packageFile(`presets/${name}.yaml`));
 }

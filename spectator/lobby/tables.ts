@@ -1,8 +1,22 @@
-import type { Lobby, Table } from '../../server/wire.js';
+import type { Table } from '../../server/wire.js';
 import { element, link, styled, type Child } from '../dom.js';
 import { figureText } from '../format.js';
 
-type Standing = Table['standings'][number];
+type Standing = Table['standings'][number] & { readonly provisional?: boolean };
+
+/** A tournament's table, or a ladder's. */
+export interface Ranking {
+  readonly title?: string | null;
+  readonly arena: string;
+  readonly matches: number;
+  readonly scheduled: number;
+  readonly rankedBy?: 'rating' | 'score';
+  readonly standings: readonly Standing[];
+}
+
+/** A rating is a whole number, while a mean score needs its decimal. */
+export const ratingText = (rating: number, rankedBy: Ranking['rankedBy']): string =>
+  rankedBy === 'score' ? figureText(rating) : String(Math.round(rating));
 
 interface Column {
   readonly heading: string;
@@ -52,27 +66,30 @@ const entrant = ({ agent }: Standing, place: number, href?: string): HTMLElement
   );
 
 export function standingsTable(
-  { title, arena, matches, scheduled, standings }: NonNullable<Lobby['tournament']>,
+  { title, arena, matches, scheduled, rankedBy, standings }: Ranking,
   pageOf?: (place: number) => string,
 ): Child[] {
-  const low = Math.min(...standings.map(({ interval }) => interval[0]));
-  const high = Math.max(...standings.map(({ interval }) => interval[1]));
+  const rated = standings.filter(({ played }) => played > 0);
+  const low = Math.min(...rated.map(({ interval }) => interval[0]));
+  const high = Math.max(...rated.map(({ interval }) => interval[1]));
   const along = (rating: number): number => (rating - low) / (high - low || 1);
-  const columns = [...marksOf(standings[0]), ...COUNTS, ...(standings[0].nash ? [NASH] : [])];
+  const counts = rankedBy === 'score' ? COUNTS.slice(0, 1) : COUNTS;
+  const columns = [...marksOf(standings[0]), ...counts, ...(standings[0].nash ? [NASH] : [])];
   const rows = standings.map((standing, place) => {
-    const { rating, interval } = standing;
+    const { rating, interval, played, provisional } = standing;
     const bar = styled(element('div', 'interval'), { low: along(interval[0]), high: along(interval[1]) });
-    const margin = element('small', 'muted', ` ±${Math.round(interval[1] - rating)}`);
+    const margin = element('small', 'muted', ` ±${ratingText(interval[1] - rating, rankedBy)}`);
+    const mark = provisional && element('abbr', { className: 'muted', title: 'Provisional' }, '?');
     return [
       entrant(standing, place, pageOf?.(place)),
-      element('td', 'rating', element('b', {}, `${Math.round(rating)}`), margin),
-      element('td', 'wide', bar),
+      element('td', 'rating', ...(played > 0 ? [element('b', {}, ratingText(rating, rankedBy)), mark, margin] : ['–'])),
+      element('td', 'wide', played > 0 && bar),
       ...columns.map(({ of }) => element('td', {}, `${of(standing)}`)),
     ];
   });
   const headings = [
     element('th', 'name', 'Bot'),
-    element('th', 'rating', 'Rating'),
+    element('th', 'rating', rankedBy === 'score' ? 'Mean score' : 'Rating'),
     element('th', 'wide', '95% interval'),
     ...columns.map(({ heading, title }) => element('th', { title }, heading)),
   ];
@@ -85,6 +102,8 @@ export function standingsTable(
     ),
     element('progress', { max: scheduled, value: matches, ariaLabel: 'Matches played' }),
     table(headings, rows),
+    rated.some(({ provisional }) => provisional) &&
+      element('small', 'muted', '? Provisional: it has played too few matches.'),
     ...standings.map(
       ({ agent, forfeits, played, fault }) =>
         forfeits > 0 && element('p', 'fault', `${agent} forfeited ${forfeits} of ${played}, first as ${fault}`),

@@ -248,6 +248,6 @@ browserTest('the lobby says that it is loading until the server answers', async 
   const loading = page.getByText('Loading…');
   await loading.waitFor();
   await page.evaluate(() => window.answer());
-  await loading.waitFor({ state: 'detached' });
+  await loading.waitFor({ state: 'hidden' });
   expect(await page.locator('.panel:visible').count()).toBeGreaterThan(0);
 });
