@@ -46,6 +46,10 @@ export abstract class DistantAgent implements Agent {
   /** That of the bot's level. */
   private layout: ActionLayout;
   private controller?: Controller;
+  /** How long a controller may go on with the last orders while the next are awaited. */
+  protected ordersLastMs = 0;
+  private lastOrders?: Float32Array;
+  private nextOrders?: { readonly given: Promise<unknown>; readonly askedAt: number };
   private marks?: unknown;
 
   /** Only a bot that runs with this user's rights is `trusted` to name a file. */
@@ -75,10 +79,10 @@ export abstract class DistantAgent implements Agent {
 
   act(observations: Float32Array, actions: Float32Array): Promise<void> {
     const { controller } = this;
-    const given = controller ? new Float32Array(this.seat.players * this.layout.size) : actions;
-    const answered = this.nextAnswer(given);
-    this.sendObservations(observations);
-    return controller ? answered.then(() => controller(observations, given, actions)) : answered;
+    if (!controller) return this.askFor(actions, observations);
+    const { given, askedAt } = (this.nextOrders ??= this.askForOrders(observations));
+    const mayGoOn = this.lastOrders && !this.fault && performance.now() - askedAt < this.ordersLastMs;
+    return (mayGoOn ? Promise.resolve() : given).then(() => controller(observations, this.lastOrders!, actions));
   }
 
   intents(): readonly Intent[] | undefined {
@@ -128,6 +132,23 @@ export abstract class DistantAgent implements Agent {
     ({ camera: this.camera, observation: this.observation } = chooseCamera(this.seat, camera));
     this.layout = layoutAt(this.seat, level);
     this.level = (level ?? undefined) as string | undefined;
+  }
+
+  private askFor(actions: Float32Array, observations: Float32Array): Promise<void> {
+    const answered = this.nextAnswer(actions);
+    this.sendObservations(observations);
+    return answered;
+  }
+
+  private askForOrders(observations: Float32Array): NonNullable<DistantAgent['nextOrders']> {
+    const orders = new Float32Array(this.seat.players * this.layout.size);
+    const given = this.askFor(orders, observations).then(() => {
+      this.lastOrders = orders;
+      this.nextOrders = undefined;
+    });
+    // A fault may come while nobody waits. The next step then finds it.
+    given.catch(() => {});
+    return { given, askedAt: performance.now() };
   }
 
   private nextAnswer(actions?: Float32Array): Promise<void> {

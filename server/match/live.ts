@@ -29,6 +29,11 @@ const FRAME_GAP_MS = { lockstep: 30, unwatched: 1000 };
 const MAX_EVENTS_PER_FRAME = 32;
 /** A person needs a moment to find their player and the keys. */
 const COUNTDOWN_SECONDS = 3;
+/**
+ * A body whose controller waited for the network would fall, so in real time it goes on with its last orders. After
+ * this long it does wait, which starts the seat's clock.
+ */
+const ORDERS_LAST_MS = 1000;
 
 class RemoteAgent extends DistantAgent {
   private turn = 0;
@@ -39,6 +44,7 @@ class RemoteAgent extends DistantAgent {
     private readonly presence: readonly Presence[],
     private readonly match: { readonly step: number; readonly teams: readonly number[] },
     readonly isPerson = false,
+    protected override ordersLastMs = 0,
   ) {
     super(seat);
   }
@@ -107,7 +113,8 @@ export async function playLive({ spec, realTime, port }: LiveRequest): Promise<P
       countdown,
       agentFor: ({ kind, isPerson }, team) =>
         kind === 'remote'
-          ? (seat) => (remote[team] = new RemoteAgent(seat, post, presence, match, isPerson))
+          ? (seat) =>
+              (remote[team] = new RemoteAgent(seat, post, presence, match, isPerson, realTime ? ORDERS_LAST_MS : 0))
           : undefined,
       onDue: (time) => (due = time),
       watch: broadcaster(
