@@ -159,7 +159,11 @@ export class League {
 
   private readonly onMatch = ({ result, replayFile }: StoredMatch): void => {
     const { server } = this.parts;
-    const entry = { ...labelOf(result), ...server.recorder.ofFile(replayFile), isFoundElsewhere: true };
+    const entry = {
+      ...labelOf(result, { counted: true }),
+      ...server.recorder.ofFile(replayFile),
+      isFoundElsewhere: true,
+    };
     server.recordings.add(entry, recordingIdOf(replayFile));
     server.emit('match', result);
   };

@@ -3,6 +3,7 @@ import type { Control } from '../../core/scene.js';
 import type { MatchDescription } from '../../server/wire.js';
 import { rosterOf } from '../match-view/teams.js';
 import type { MatchView } from '../match-view/match-view.js';
+import { nearestFirst } from '../scene/shots.js';
 import { actionOf, bindingsFor } from './bindings.js';
 import { controlPanel } from './control-panel.js';
 import { Input } from './input.js';
@@ -40,7 +41,7 @@ export class HumanPlayer {
     const amounts = this.input.read();
     const switching = amounts[controls.length] > 0;
     if (switching && !this.switching) {
-      this.driven = (this.driven + 1) % players.length;
+      this.driven = this.nextDriven();
       this.matchView.drive(players[this.driven]);
     }
     this.switching = switching;
@@ -49,5 +50,13 @@ export class HumanPlayer {
       const own = place === this.driven ? action : {};
       return steering?.actionOf(player, own) ?? own;
     });
+  }
+
+  /** Where play revolves around a ball, it is the team-mate nearest to that. Otherwise each has its turn. */
+  private nextDriven(): number {
+    const { players, focus } = this.matchView.stage;
+    if (players.includes(focus)) return (this.driven + 1) % this.players.length;
+    const own = this.players.map((player) => players[player]);
+    return own.indexOf(nearestFirst(own.toSpliced(this.driven, 1), focus)[0]);
   }
 }

@@ -2,8 +2,12 @@ import { Vector3 } from 'three';
 import type { Frame, MatchDescription } from '../../server/wire.js';
 import { bindKeys, element, setText } from '../dom.js';
 import type { SceneView } from '../scene/scene-view.js';
+import { nearestFirst } from '../scene/shots.js';
 import { project } from './projection.js';
 import { inTeamColour, rosterOf } from './teams.js';
+
+/** More would hide the game, so a larger one shows those of the players nearest to the focus, and the chased one's. */
+const MOST_SHOWN = 6;
 
 /** What each player is trying to do: a word at its feet, and a line to where. */
 export class Intents {
@@ -33,7 +37,10 @@ export class Intents {
   show(intents: Frame['intents']): void {
     if (this.element.hidden) return;
     const { clientWidth, clientHeight } = this.element;
-    const { camera } = this.stage.director;
+    const { players, focus, director } = this.stage;
+    const { camera, mode, chased } = director;
+    const shown = nearestFirst(players, focus).slice(0, MOST_SHOWN);
+    if (mode === 'chase' || mode === 'close') shown.push(players[chased]);
     const pixelOf = (x: number, z: number): Vector3 =>
       project(new Vector3(x, 0, z), camera)
         .multiply({ x: clientWidth / 2, y: -clientHeight / 2, z: 1 })
@@ -41,9 +48,9 @@ export class Intents {
 
     this.marks.forEach(({ word, line }, player) => {
       const [label = '', x = 0, z = 0] = intents?.[player] ?? [];
-      const { position } = this.stage.players[player];
+      const { position } = players[player];
       const [from, to] = [pixelOf(position.x, position.z), pixelOf(x, z)];
-      word.hidden = label === '' || from.z <= 0;
+      word.hidden = label === '' || !shown.includes(players[player]) || from.z <= 0;
       line.hidden = word.hidden || to.z <= 0;
       setText(word, label);
       word.style.translate = line.style.translate = `${from.x}px ${from.y}px`;

@@ -11,6 +11,8 @@ const RING_BELOW = 0.045;
 const EDGE = { x: 0.92, y: 0.7 };
 /** The tags of more players would hide the game. */
 const MAX_TAGGED = 32;
+/** With more players, the tags are smaller. */
+const MAX_FULL_SIZE = 10;
 
 interface Marker {
   readonly body: Object3D;
@@ -35,6 +37,7 @@ export class Markers {
       this.element.append(made);
       return { body, element: made, top: new Box3().setFromObject(body).max.y };
     };
+    this.element.classList.toggle('crowded', stage.players.length > MAX_FULL_SIZE);
     this.focus = mark(stage.focus, element('i', 'marker focus'));
     this.players = rosterOf(view)
       .slice(0, stage.players.length > MAX_TAGGED ? 0 : stage.players.length)

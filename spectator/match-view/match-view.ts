@@ -79,7 +79,7 @@ export class MatchView {
   /** Marks a player as the viewer's own, whom the chase camera then follows. */
   drive(player: number): void {
     this.markers?.highlight(player);
-    this.stage.director.chased = player;
+    this.stage.director.drive(player);
     this.wake();
   }
 

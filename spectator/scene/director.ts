@@ -56,6 +56,12 @@ export class Director {
     return this.camera.position.distanceTo(this.target);
   }
 
+  /** The chase camera then follows this player, and the following one keeps it in sight. */
+  drive(player: number): void {
+    this.chased = player;
+    this.subject.driven = this.subject.players[player];
+  }
+
   fit(aspect: number): void {
     const y = Math.max(MIN_HALF_VIEW.y, MIN_HALF_VIEW.x / aspect);
     Object.assign(this.halfView, { x: y * aspect, y });

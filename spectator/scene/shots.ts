@@ -16,11 +16,13 @@ export interface Subject {
   readonly scene: Scene;
   readonly focus: Object3D;
   readonly players: readonly Object3D[];
+  /** The player that the viewer drives. */
+  driven?: Object3D;
   /** Half of what the camera sees across and up, at a distance of one metre. */
   readonly halfView: { readonly x: number; readonly y: number };
 }
 
-const FOLLOW = { phi: 1.12, maxZoomOut: 3, margin: 1.25, pullOfPlayers: 0.3 };
+const FOLLOW = { phi: 1.12, maxZoomOut: 3, margin: 1.25, pullOfPlayers: 0.3, shareFramed: 0.25 };
 const OVERHEAD = { phi: 0.001, margin: 1.22 };
 const CHASE = { phi: 1.36, radius: 0.3, lift: 0.06, tallest: 1.2 };
 /** A figure is as good as `reach` metres from its middle to its head and to its feet. */
@@ -30,11 +32,14 @@ const CLOSE = { phi: 1.42, reach: 1, margin: 1.3 };
 export const sidelineOf = ({ camera: { area, isBoard } }: Scene): number =>
   isBoard ? Math.PI : area[1] >= area[0] ? -Math.PI / 2 : 0;
 
-/** As on television: from the side, and far enough back to show the two players nearest to the focus. */
-export function followShot({ scene, focus, players, halfView }: Subject): Shot {
-  const gapTo = (place: Vector3): number => place.distanceTo(focus.position);
-  const nearest = players.map(({ position }) => position).sort((a, b) => gapTo(a) - gapTo(b));
-  const framed = [focus.position, ...nearest.slice(0, 2)];
+export function nearestFirst(bodies: readonly Object3D[], { position }: Object3D): Object3D[] {
+  return bodies.toSorted((a, b) => a.position.distanceTo(position) - b.position.distanceTo(position));
+}
+
+/** As on television: from the side, and far enough back to show the players nearest to the focus, and the viewer's own. */
+export function followShot({ scene, focus, players, driven, halfView }: Subject): Shot {
+  const nearest = nearestFirst(players, focus).slice(0, Math.max(2, FOLLOW.shareFramed * players.length));
+  const framed = [...new Set([focus, driven ?? focus, ...nearest])].map(({ position }) => position);
   const middle = framed.reduce((sum, place) => sum.add(place), new Vector3()).divideScalar(framed.length);
   const target = focus.position.clone().lerp(middle, FOLLOW.pullOfPlayers);
   // Without players there is no game to keep level with, and figures are seen best at an angle.
