@@ -51,9 +51,9 @@ export function usePages() {
     for (const context of browser?.contexts() ?? []) await context.close();
     expect(faults.splice(0)).toEqual([]);
   });
-  return async (url, { prepare, painted = SAVES_SCREENSHOTS } = {}) => {
+  return async (url, { prepare, painted = SAVES_SCREENSHOTS, ...device } = {}) => {
     browser ??= await chromium.launch({ executablePath, args });
-    const page = await browser.newPage({ viewport: { width: 600, height: 380 }, reducedMotion: 'reduce' });
+    const page = await browser.newPage({ viewport: { width: 600, height: 380 }, reducedMotion: 'reduce', ...device });
     page.setDefaultTimeout(TIMEOUT_MS / 2);
     page.on('pageerror', (error) => faults.push(error.stack));
     page.on('console', (message) => /THREE\.|Content Security/.test(message.text()) && faults.push(message.text()));
@@ -65,6 +65,8 @@ export function usePages() {
     return page;
   };
 }
+
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 export const until = (page, condition, argument) => page.waitForFunction(condition, argument, { polling: 100 });
 
