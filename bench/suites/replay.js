@@ -14,11 +14,16 @@ const TRIES = 3;
 const MATCH = { arena: 'football', agents: ['champion', 'playbook'], options: { seconds: 900 }, seed: 1 };
 
 /** Runs in the page. The clock is set in the frame that first draws the scene, and reading a pixel waits for that drawing. */
-function isPainted() {
-  if (!document.querySelector('.clock')?.textContent) return false;
-  const gl = document.querySelector('.match-view canvas').getContext('webgl2');
-  gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
-  return true;
+function noteFirstPicture() {
+  const request = requestAnimationFrame;
+  globalThis.requestAnimationFrame = (draw) =>
+    request((now) => {
+      draw(now);
+      if (globalThis.paintedAt || !document.querySelector('.clock')?.textContent) return;
+      const gl = document.querySelector('.match-view canvas').getContext('webgl2');
+      gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+      globalThis.paintedAt = Date.now();
+    });
 }
 
 /** From calling `serve` to the first picture, in a browser that is open already. Each try has a new one, with empty caches. */
@@ -27,11 +32,12 @@ async function secondsToPicture(serve) {
   while (tries.length < TRIES) {
     const browser = await launchBrowser(findBrowser());
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-    const start = performance.now();
+    await page.addInitScript(noteFirstPicture);
+    const start = Date.now();
     const { link, stop } = await serve();
     await page.goto(link, { waitUntil: 'commit' });
-    await page.waitForFunction(isPainted);
-    tries.push((performance.now() - start) / 1000);
+    const paintedAt = await page.waitForFunction(() => globalThis.paintedAt, null, { polling: 100 });
+    tries.push(((await paintedAt.jsonValue()) - start) / 1000);
     await browser.close();
     await stop?.();
   }

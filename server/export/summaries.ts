@@ -42,13 +42,14 @@ export const positions: Table = {
 
 export const players: Table = {
   keys: ['match', 'player', 'team', 'agent'],
-  hasCounts: true,
+  counts: 'events.',
   fieldsOf: () => ['distance', 'events'],
   rowsOf:
     ({ playback, number: match }) =>
     (step) =>
       (isLast(playback, step) ? step.players : []).map(({ player, team, distance, events }) => ({
-        ...{ match, player, team, agent: agentOf(playback, team), distance: toMillimetre(distance) },
+        ...{ match, player, team, agent: agentOf(playback, team) },
+        distance: step.positions.players[player] && toMillimetre(distance),
         ...Object.fromEntries([...events].map(([type, count]) => [`events.${type}`, count])),
       })),
 };

@@ -24,21 +24,21 @@ export class TableWriter {
 
   add(rows: readonly Row[]): Promise<void> | undefined {
     this.waiting.push(...rows);
-    return this.waiting.length < ROWS_IN_A_WRITE || this.table.hasCounts ? undefined : this.flush();
+    return this.waiting.length < ROWS_IN_A_WRITE || this.table.counts ? undefined : this.flush();
   }
 
   async flush(): Promise<void> {
     const { table, isCsv } = this;
     const rows = this.waiting.splice(0);
-    if (table.hasCounts) {
+    if (table.counts) {
       const found = [...new Set(rows.flatMap(Object.keys))].filter((name) => !table.keys.includes(name));
       this.columns = [...table.keys, ...found.filter(this.isChosen).sort()];
     }
     const { columns } = this;
-    const cellOf = (value: unknown): unknown => (Number.isNaN(value) ? null : (value ?? (table.hasCounts ? 0 : null)));
-    const cellsOf = (row: Row): unknown[] => columns.map((name) => cellOf(row[name]));
+    const blanks = columns.map((name) => (table.counts && name.startsWith(table.counts) ? 0 : null));
+    const cellsOf = (row: Row): unknown[] => columns.map((name, at) => (Number.isNaN(row[name]) ? null : (row[name] ?? blanks[at])));
     const lineOf = (row: Row): string =>
-      `${JSON.stringify(table.isNested ? row : Object.fromEntries(columns.map((name) => [name, cellOf(row[name])])))}\n`;
+      `${JSON.stringify(table.isNested ? row : Object.fromEntries(cellsOf(row).map((cell, at) => [columns[at], cell])))}\n`;
     const header = this.hasBegun ? [] : [columns];
     this.hasBegun = true;
     await this.draft.write(

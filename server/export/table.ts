@@ -18,8 +18,8 @@ export interface Table {
   readonly keys: readonly string[];
   /** Its rows hold more than plain cells, and are written as they are. */
   readonly isNested?: boolean;
-  /** Its rows are few, and may have counts whose columns are not known beforehand. One that a row lacks is 0. */
-  readonly hasCounts?: boolean;
+  /** Its rows are few, and have counts whose columns begin with this and are not known beforehand. One that a row lacks is 0. */
+  readonly counts?: string;
   fieldsOf(match: ExportedMatch): string[];
   /** Returns what is shown each step in turn. It may leave out the fields that are not chosen. */
   rowsOf(match: ExportedMatch, isChosen: (field: string) => boolean): (step: TrackedStep) => Row[];

@@ -16,7 +16,7 @@ export interface Positions {
   readonly focus?: Vector3;
 }
 
-/** Its places are those as its step began, since a goal's step ends with everybody back at the kick-off. */
+/** Its places are those after its step, or before it if that ends with a restart, as a goal's does. */
 export interface PlacedEvent extends GameEvent {
   readonly step: number;
   readonly seconds: number;
@@ -69,25 +69,26 @@ export class Tracker {
     const positions = { step, seconds, players: this.bodies.map(placeOf), focus: placeOf(this.scene.camera.focus) };
     const before = this.latest ?? positions;
     this.latest = positions;
+    const { players, focus } = this.withoutRestart(before, positions);
     if (counts) {
-      this.measure(before, positions);
+      for (const stats of this.players) stats.distance += metresBetween(before.players[stats.player], players[stats.player]);
       for (const event of events) this.count(event);
     }
-    const { players, focus } = before;
     return {
       positions,
       events: events.map((event) => ({ ...event, step, seconds, place: players[event.player ?? -1], focus })),
     };
   }
 
-  private measure(before: Positions, after: Positions): void {
+  /** Leaves whatever the referee moved in this step where it was before. */
+  private withoutRestart(before: Positions, after: Positions): Positions {
     const longest = this.scene.camera.distance * Math.min(1, TELEPORT_SPEED * (after.seconds - before.seconds));
     // When the ball is put back, so are the players, some of them by too little to tell.
-    if (metresBetween(before.focus, after.focus) > longest) return;
-    for (const stats of this.players) {
-      const metres = metresBetween(before.players[stats.player], after.players[stats.player]);
-      if (metres <= longest) stats.distance += metres;
-    }
+    if (metresBetween(before.focus, after.focus) > longest) return before;
+    const players = after.players.map((place, player) =>
+      metresBetween(before.players[player], place) > longest ? before.players[player] : place,
+    );
+    return { ...after, players };
   }
 
   private count({ type, team, player = -1 }: GameEvent): void {
