@@ -42,7 +42,7 @@ export function addExport(command: Command, episodeArena: EpisodeArena): void {
     .option('--rate <n>', 'rows or pictures a second (default: every step; .mp4 30, .gif 20, .png 4)', positiveNumber)
     .option(
       '--table <names>',
-      'steps, events, positions, players or matches (default: steps; for a folder, the others)',
+      'steps, orders, events, positions, players or matches (default: steps; for a folder, the others)',
       names,
     )
     .option('--fields <names>', 'the columns to keep, such as ball,action', names)

@@ -40,12 +40,12 @@ async function verify(file: string, { arena }: ReplayFlags): Promise<void> {
 /** The page plays the replay while it is being verified. One that turns out not to verify ends the command. */
 async function view(file: string, flags: ReplayFlags): Promise<void> {
   const { openVerifying } = await import('../server/match/playback.js');
-  const { joinParts, partsOf, shareParts } = await import('../server/match/recording.js');
+  const { joinParts, partsToWatch, shareParts } = await import('../server/match/recording.js');
   const { labelOf } = await import('../server/rooms/shelf.js');
   const { pack } = await import('../core/message-pack.js');
   const playback = await openVerifying(file, flags.arena, episodeArena);
   const { result, steps } = playback.replay;
-  const readParts = shareParts(partsOf(playback));
+  const readParts = shareParts(partsToWatch(playback));
 
   const server = await startServer(flags);
   const page = recordingPage(

@@ -5,7 +5,7 @@ import { POSE_SIZE } from '../../core/scene.js';
 import type { Playback } from '../match/playback.js';
 import { teamsOfPlayers } from '../match/tracker.js';
 import type { TrackedStep } from '../match/tracking.js';
-import { agentOf, columnsOf, isLast, type Row, type Table } from './table.js';
+import { agentAt, columnsOf, isLast, type Row, type Table } from './table.js';
 
 const ACTION = 'action.';
 
@@ -56,7 +56,7 @@ export const stepRows = (hasManyMatches: boolean): Table => ({
           const row: Row = {};
           for (const [at, name] of seen.chosen) row[name] = observations[player * seen.size + at];
           for (const [at, name] of done.chosen) row[name] = actions?.[player * done.size + at];
-          return Object.assign(row, { match, step, seconds, player, team, agent: agentOf(playback, team) });
+          return Object.assign(row, { match, step, seconds, player, team, agent: agentAt(playback, player, step) });
         }),
       );
   },

@@ -1,7 +1,7 @@
 // The tables that say what happened, and where.
 import type { Vector3 } from '../../core/scene.js';
 import { verdictOf } from '../tournament/standings.js';
-import { agentOf, isLast, type Row, type Table } from './table.js';
+import { agentAt, isLast, type Row, type Table } from './table.js';
 
 const AXES = ['x', 'y', 'z'];
 const FOCUS = 'focus.';
@@ -17,14 +17,14 @@ export const events: Table = {
   fieldsOf: () => ['receiver', ...PLACES],
   rowsOf:
     ({ playback, number: match }) =>
-    ({ events, isInRange }) =>
-      (isInRange ? events : []).map(({ place, focus, ...event }) => ({
-        ...event,
-        match,
-        agent: agentOf(playback, event.team),
-        ...cellsOf(place),
-        ...cellsOf(focus, FOCUS),
-      })),
+    ({ events, players, isInRange }) =>
+      (isInRange ? events : []).map(({ place, focus, ...event }) => {
+        const { player = -1, team = players[player]?.team, step } = event;
+        // An own goal counts for the other side, and so bears that side's name.
+        const isOwnSide = team !== undefined && players[player]?.team === team;
+        const agent = isOwnSide ? agentAt(playback, player, step - 1) : playback.replay.result.teams[team]?.agent;
+        return { ...event, match, team, agent, ...cellsOf(place), ...cellsOf(focus, FOCUS) };
+      }),
 };
 
 export const positions: Table = {
@@ -34,7 +34,7 @@ export const positions: Table = {
     ({ playback, number: match }) =>
     ({ positions: { step, seconds, players: places, focus }, players, isSampled }) =>
       (isSampled ? players : []).map(({ player, team }) => ({
-        ...{ match, step, seconds, player, team, agent: agentOf(playback, team) },
+        ...{ match, step, seconds, player, team, agent: agentAt(playback, player, step) },
         ...cellsOf(places[player]),
         ...cellsOf(focus, FOCUS),
       })),
@@ -48,7 +48,7 @@ export const players: Table = {
     ({ playback, number: match }) =>
     (step) =>
       (isLast(playback, step) ? step.players : []).map(({ player, team, distance, events }) => ({
-        ...{ match, player, team, agent: agentOf(playback, team) },
+        ...{ match, player, team, agent: agentAt(playback, player) },
         distance: step.positions.players[player] && toMillimetre(distance),
         ...Object.fromEntries([...events].map(([type, count]) => [`events.${type}`, count])),
       })),

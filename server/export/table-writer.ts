@@ -36,7 +36,8 @@ export class TableWriter {
     }
     const { columns } = this;
     const blanks = columns.map((name) => (table.counts && name.startsWith(table.counts) ? 0 : null));
-    const cellsOf = (row: Row): unknown[] => columns.map((name, at) => (Number.isNaN(row[name]) ? null : (row[name] ?? blanks[at])));
+    const cellsOf = (row: Row): unknown[] =>
+      columns.map((name, at) => (Number.isNaN(row[name]) ? null : (row[name] ?? blanks[at])));
     const lineOf = (row: Row): string =>
       `${JSON.stringify(table.isNested ? row : Object.fromEntries(cellsOf(row).map((cell, at) => [columns[at], cell])))}\n`;
     const header = this.hasBegun ? [] : [columns];

@@ -1,5 +1,6 @@
 import type { Field } from '../../core/layout.js';
 import type { Playback } from '../match/playback.js';
+import { stintsOf, type Stint } from '../match/stints.js';
 import type { TrackedStep } from '../match/tracking.js';
 
 export type Row = Record<string, unknown>;
@@ -20,6 +21,8 @@ export interface Table {
   readonly isNested?: boolean;
   /** Its rows are few, and have counts whose columns begin with this and are not known beforehand. One that a row lacks is 0. */
   readonly counts?: string;
+  /** What to say to whoever asks for it by name, if it has no fields. */
+  readonly whyEmpty?: string;
   fieldsOf(match: ExportedMatch): string[];
   /** Returns what is shown each step in turn. It may leave out the fields that are not chosen. */
   rowsOf(match: ExportedMatch, isChosen: (field: string) => boolean): (step: TrackedStep) => Row[];
@@ -27,7 +30,12 @@ export interface Table {
 
 export const isLast = ({ replay }: Playback, { recorder }: TrackedStep): boolean => recorder.steps === replay.steps;
 
-export const agentOf = ({ replay }: Playback, team = -1): string | undefined => replay.result.teams[team]?.agent;
+/** The bot that had a player at a step. Bots may share a side, and one may take over from another. */
+export function agentAt({ replay, rules }: Playback, player: number, step = Infinity): string | undefined {
+  const has = ({ firstPlayer, players, firstStep }: Stint): boolean =>
+    player >= firstPlayer && player < firstPlayer + players && step >= firstStep;
+  return stintsOf(replay, rules.teams).findLast(has)?.agent;
+}
 
 /** A name for each number of these fields, such as `ball.x`. */
 export function columnsOf(prefix: string, fields: readonly Field[]): string[] {

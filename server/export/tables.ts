@@ -3,6 +3,7 @@ import { InputError, unknownName } from '../../core/errors.js';
 import { makeFolder } from '../../core/node/make-folder.js';
 import { trackedSteps, type Sampling } from '../match/tracking.js';
 import { Draft } from './draft.js';
+import { orders } from './orders.js';
 import { requireRange, type Watcher } from './range.js';
 import { isFolder, type Source } from './sources.js';
 import { stepLines, stepRows } from './steps.js';
@@ -17,7 +18,7 @@ export interface TablesRequest extends Sampling, Watcher {
   readonly fields?: readonly string[];
 }
 
-const SMALL_TABLES: Record<string, Table> = { events, positions, players, matches };
+const SMALL_TABLES: Record<string, Table> = { orders, events, positions, players, matches };
 const TABLE_NAMES = ['steps', ...Object.keys(SMALL_TABLES)];
 /** How every table begins, by which an earlier export is known. */
 const START = {
@@ -41,6 +42,8 @@ export async function exportTables(
   const targets = targetsOf(out, request.tables, source.isTournament);
   const { fields, steps, seconds } = await survey(source, targets);
   requireRange(request, seconds);
+  const empty = request.tables && targets.find((_, index) => fields[index].size === 0)?.table.whyEmpty;
+  if (empty) throw new InputError(empty);
   const choosers = choosersOf(fields, chosen);
 
   const writers: TableWriter[] = [];

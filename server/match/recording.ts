@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Frame, Recording, RecordingPart } from '../wire.js';
 import { frameOf, inParts, viewOf } from './frames.js';
 import { moments, type Playback } from './playback.js';
@@ -13,6 +14,26 @@ export function partsOf(playback: Playback): AsyncGenerator<RecordingPart> {
     }
   }
   return inParts({ view, result, lastStep: steps }, frames());
+}
+
+/** In seconds: of play that is ready before the rest, of the rest itself, and of simulating that counts as long. */
+const REST = { after: 3, length: 2, ifLongerThan: 20 };
+
+/**
+ * For a browser that is waiting. It may share the processor, and with no GPU needs all of that for its first picture. So a
+ * long simulation rests once, as soon as there is enough to watch meanwhile.
+ */
+export async function* partsToWatch(playback: Playback): AsyncGenerator<RecordingPart> {
+  const began = performance.now();
+  let hasEnough = false;
+  for await (const part of partsOf(playback)) {
+    yield part;
+    const { step } = part.frames.at(-1)!;
+    if (hasEnough || step * playback.rules.stepSeconds < REST.after) continue;
+    hasEnough = true;
+    const secondsLeft = ((performance.now() - began) / 1000) * (playback.replay.steps / step - 1);
+    if (secondsLeft > REST.ifLongerThan) await setTimeout(1000 * REST.length);
+  }
 }
 
 export async function joinParts(parts: AsyncIterable<RecordingPart>): Promise<Recording> {

@@ -71,7 +71,8 @@ export class Tracker {
     this.latest = positions;
     const { players, focus } = this.withoutRestart(before, positions);
     if (counts) {
-      for (const stats of this.players) stats.distance += metresBetween(before.players[stats.player], players[stats.player]);
+      for (const stats of this.players)
+        stats.distance += metresBetween(before.players[stats.player], players[stats.player]);
       for (const event of events) this.count(event);
     }
     return {

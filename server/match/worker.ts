@@ -2,7 +2,7 @@
 import type { MessagePort } from 'node:worker_threads';
 import { pack } from '../../core/message-pack.js';
 import { openPlayback, type Playback } from './playback.js';
-import { partsOf, recordingOf } from './recording.js';
+import { partsToWatch, recordingOf } from './recording.js';
 import { decodeReplay } from './replay.js';
 
 export { playLive } from './live.js';
@@ -25,7 +25,7 @@ export async function recordInParts({ port, ...job }: RecordingJob & { readonly 
   let isWanted = true;
   port.once('close', () => (isWanted = false));
   try {
-    for await (const part of partsOf(await open(job))) {
+    for await (const part of partsToWatch(await open(job))) {
       if (!isWanted) return;
       port.postMessage(pack(part));
     }

@@ -47,8 +47,8 @@ test("the players' counts add up to their side's stats, and names stay text in e
     home['stats.shots'],
     home.score,
   ]);
-  for (const file of readdirSync(scratch.path('one'))) {
-    expect(rowsIn(`one/${file}`).find(({ team }) => team === 0).agent).toBe(`'${NAME}`);
+  for (const table of ['events', 'positions', 'players', 'matches']) {
+    expect(rowsIn(`one/${table}.csv`).find(({ team }) => team === 0).agent).toBe(`'${NAME}`);
   }
 });
 
@@ -69,6 +69,38 @@ test("footballers' distances are those that the game itself counts", async () =>
   expect(sum(players.slice(0, 2), 'distance')).toBeCloseTo(replay.result.teams[0].stats.distance, 0.9);
   // A step is a thirtieth of a second, which does not divide a quarter.
   expect(positions.slice(0, 5).map(({ seconds }) => seconds)).toEqual([0, 0.266667, 0.5, 0.766667, 1]);
+});
+
+test("a bot's own orders go by their names, and each player of a shared side by its own bot", async () => {
+  const bot = scratch.write(
+    'coach.js',
+    `export const level = 'drill';
+    let step = 0;
+    export default () => ({ act: (seen) => seen.map(() => ({ drill: step < 15 ? 'follow' : 'kick', target: [1.5, step++ / 4] })) });`,
+  );
+  const { replay } = await play('football', [`idle+${bot}`, 'idle'], { seconds: 1 });
+  await exportTables(await openSource(scratch.write('orders.replay', replay)), scratch.path('mixed/'), { rate: 2 });
+  expect(rowsIn('mixed/orders.csv')).toMatchObject([
+    {
+      step: 0,
+      player: 1,
+      agent: bot,
+      level: 'drill',
+      'order.drill': 'follow',
+      'order.target.x': 1.5,
+      'order.target.z': 0,
+    },
+    { step: 15, player: 1, 'order.drill': 'kick', 'order.target.z': 3.75 },
+  ]);
+  expect(rowsIn('mixed/players.csv').map(({ agent }) => agent)).toEqual(['idle', bot, 'idle', 'idle']);
+});
+
+test('a maze has its food eaten where the player arrives', async () => {
+  const replay = decodeReplay((await play('maze', ['random'])).replay);
+  const { events, positions } = await trackingOf(await openPlayback(replay));
+  const { step, place } = events.find(({ type }) => type === 'food');
+  expect(place).toEqual(positions[step].players[0]);
+  expect(place).not.toEqual(positions[step - 1].players[0]);
 });
 
 test('fields, a range and a rate choose among the same numbers, in both formats', async () => {
@@ -125,6 +157,7 @@ test.each([
   ['bad.csv', { fields: ['puk'] }, /Unknown field "puk". Did you mean "puck"/],
   ['bad.csv', { tables: ['event'] }, /Did you mean "events"/],
   ['bad.csv', { tables: ['events', 'players'] }, /give a folder/],
+  ['bad.csv', { tables: ['orders'] }, /No bot here left orders/],
   ['bad.csv', { from: 900 }, /lasts only/],
   ['bad.csv', { from: 2, to: 1 }, /before it begins/],
   ['bad.csv', { signal: AbortSignal.abort(new Error('Stopped')) }, /Stopped/],
