@@ -32,7 +32,10 @@ export function addReplay(program: Command): void {
 
 async function verify(file: string, { arena }: ReplayFlags): Promise<void> {
   const { readReplay, verifyReplay } = await import('../server/match/playback.js');
-  const verdict = await verifyReplay(await readReplay(file), arena, episodeArena);
+  const replay = await readReplay(file);
+  const verdict = await withStages((show) =>
+    verifyReplay(replay, arena, episodeArena, (step) => show('steps verified', step, replay.steps)),
+  );
   report(verdict, () => (verdict.ok ? `ok, hash ${verdict.hash}` : `${file} does not verify: ${verdict.problem}.`));
   if (!verdict.ok) process.exitCode = EXIT_CHECK_FAILED;
 }

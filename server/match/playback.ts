@@ -106,10 +106,12 @@ export async function verifyReplay(
   replay: Replay,
   source?: string,
   episodeArena?: EpisodeArena,
+  onStep?: (steps: number) => void,
 ): Promise<Verification> {
   const playback = await openPlayback(replay, source, episodeArena);
   let verdict!: Verification;
   for await (const moment of moments(playback)) {
+    onStep?.(moment.recorder.steps);
     if (moment.recorder.steps < replay.steps) continue;
     const problem = findProblem(playback, moment);
     verdict = { ok: problem === undefined, hash: moment.recorder.hash(), problem };
