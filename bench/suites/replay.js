@@ -15,7 +15,7 @@ const MATCH = { arena: 'football', agents: ['champion', 'playbook'], options: { 
 
 /** Runs in the page. The clock is set in the frame that first draws the scene, and reading a pixel waits for that drawing. */
 function noteFirstPicture() {
-  const request = requestAnimationFrame;
+  const { document, requestAnimationFrame: request } = globalThis;
   globalThis.requestAnimationFrame = (draw) =>
     request((now) => {
       draw(now);

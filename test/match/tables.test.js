@@ -123,7 +123,8 @@ test('fields, a range and a rate choose among the same numbers, in both formats'
 test.each(['events', 'positions', 'players', 'matches'])(
   '%s as JSON lines, which replace earlier ones',
   async (table) => {
-    for (const _ of [1, 2]) await exportTables(source, scratch.path('table.jsonl'), { tables: [table], rate: 2 });
+    for (let time = 0; time < 2; time++)
+      await exportTables(source, scratch.path('table.jsonl'), { tables: [table], rate: 2 });
     const [lines, rows] = [linesIn('table.jsonl'), rowsIn(`one/${table}.csv`)];
     expect(lines.map(Object.keys)).toEqual(rows.map(Object.keys));
     expect(lines.find(({ team }) => team === 0).agent).toBe(NAME);
@@ -141,7 +142,7 @@ test('a whole tournament is one table of each kind, which a second export replac
     workers: 1,
   });
   const cup = await openSource(scratch.path('cup'));
-  for (const _ of [1, 2]) await exportTables(cup, scratch.path('cup/tables/'));
+  for (let time = 0; time < 2; time++) await exportTables(cup, scratch.path('cup/tables/'));
   const sides = rowsIn('cup/tables/matches.csv');
   expect(sides.map(({ match, agent }) => `${match} ${agent}`)).toEqual(['1 chaser', '1 idle', '2 idle', '2 chaser']);
   expect(existsSync(scratch.path(`cup/replays/${sides[2].replay}`))).toBe(true);

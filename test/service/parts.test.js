@@ -37,7 +37,11 @@ test('the parts of a recording begin with one frame, and add up to the whole', a
 
 test('a reader who leaves gives its place back, and a damaged replay is refused', async () => {
   const shelved = server.recorder.ofFile(GOLDEN);
-  for (let reader = 0; reader < 10; reader++) for await (const _ of shelved.parts()) break;
+  for (let reader = 0; reader < 10; reader++) {
+    const parts = shelved.parts();
+    expect(unpack((await parts.next()).value).frames).toHaveLength(1);
+    await parts.return();
+  }
   const refused = await get(
     `${server.recordings.add(server.recorder.ofBytes(readFileSync(GOLDEN).subarray(0, 99)))}/parts`,
   );
@@ -59,6 +63,7 @@ test('a replay that parts from its match fails there, for every reader', async (
   let reached;
   const check = (moment) => ((reached = moment.recorder.steps), playback.check(moment));
   const read = shareParts(partsOf({ ...playback, check }));
-  for (const _ of [1, 2]) await expect(joinParts(read())).rejects.toThrow(/parts from the replay by 10.0 s/);
+  for (let time = 0; time < 2; time++)
+    await expect(joinParts(read())).rejects.toThrow(/parts from the replay by 10.0 s/);
   expect(reached).toBe(101);
 });
