@@ -26,7 +26,7 @@ export function shippedScenarios(): Map<string, string> {
 }
 
 /** A program may give a scenario's JSON in place of a name. */
-const isInline = (name: string): boolean => name.startsWith('{"');
+const isInline = (name: string): boolean => name.startsWith('{') && name.endsWith('}');
 
 /** What messages call it. */
 export const nameOf = (name: string): string => (isInline(name) ? 'scenario' : name);

@@ -1,6 +1,7 @@
 """every_task.py CLIPS [TASK...] runs both checkers on each task, and restores a game. CLIPS is for `humanoid/track`.
 
-With no TASK it takes every shipped arena, task and scenario, renders each, and plays it in every kind of environment.
+With no TASK it takes every shipped arena, task and scenario. With --thorough last, it also renders each and plays it in
+every kind of environment.
 """
 
 import sys
@@ -14,7 +15,7 @@ from stable_baselines3.common.env_checker import check_env as check_for_sb3
 import touchline
 from touchline.tasks import TASKS
 
-THOROUGH = len(sys.argv) == 2
+THOROUGH = sys.argv[-1] == "--thorough" and sys.argv.pop()
 # The checkers advise bounds on observations, actions within ±1, and images that suit their default CNN.
 ADVICE = "infinity|symmetric and normalized|minimal resolution"
 

@@ -2,16 +2,17 @@
 // Python is told numbers the sides and the players in this order.
 import type { GameEvent } from '../../core/arena.js';
 import { frameSizeOf } from '../../core/camera/fields.js';
-import { parseCamera, type Camera } from '../../core/camera/settings.js';
+import { parseCamera, type Camera, type CameraRequest } from '../../core/camera/settings.js';
+import type { Scene } from '../../core/scene.js';
 import type { Environment } from '../environment/environment.js';
 
 /** The keys of an event that hold the number of a player. */
 const PLAYER_KEYS = ['player', 'receiver'];
-/** No body is this player's, so its camera follows what play revolves around. */
-const NOBODY = -1;
 const PICTURE = { width: 480, height: 320 };
 /** In degrees below the horizon. */
-const PITCH = 50;
+const PITCH = 55;
+/** A ground is shown whole up to this many times the distance from which a spectator follows play. */
+const WHOLE_UP_TO = 8;
 
 /** The caller's side and its players move to the front, and the others keep their order. */
 const renumbered = (index: number, first: number, count: number): number =>
@@ -44,18 +45,22 @@ export const eventsOf = (environment: Environment): GameEvent[] =>
     ),
   }));
 
-/** Takes the pictures of `render()`. A camera that names no view looks down on the play, and any other is a player's. */
+/** Looks down on the whole ground from its long side, or follows the player where that would show too little. */
+function mountFor({ camera: { area, distance } }: Scene): CameraRequest {
+  const isWhole = Math.max(...area) <= WHOLE_UP_TO * distance;
+  const away = isWhole ? Math.max(...area) : 2 * distance;
+  const [up, back] = [Math.sin, Math.cos].map((ratio) => away * ratio((PITCH * Math.PI) / 180));
+  const side = area[1] > area[0] ? { yaw: 90, position: [-back, up, 0] } : { position: [0, up, -back] };
+  return { view: isWhole ? 'overhead' : 'above', pitch: PITCH, range: 4 * away, ...side } as CameraRequest;
+}
+
+/** Takes the pictures of `render()`, for the caller's first player. */
 export class GamePictures {
   readonly shape: readonly number[];
   private readonly camera: Camera;
-  private readonly isPlayers: boolean;
 
   constructor({ open, setup, game }: Environment, settings: Record<string, unknown> = {}) {
-    this.isPlayers = 'view' in settings;
-    const { distance } = open.arena.scene(setup).camera;
-    const radians = (PITCH * Math.PI) / 180;
-    const position = [0, 2 * distance * Math.sin(radians), -2 * distance * Math.cos(radians)];
-    const mount = this.isPlayers ? {} : { view: 'above', pitch: PITCH, position, range: 10 * distance };
+    const mount = 'view' in settings ? {} : mountFor(open.arena.scene(setup));
     this.camera = parseCamera({ ...PICTURE, ...mount, ...settings, channels: ['colour'], keep: [] });
     const { height, width } = game.screens?.()[0] ?? this.camera;
     this.shape = [height, width, 3];
@@ -64,7 +69,7 @@ export class GamePictures {
   of({ game, observers, episode }: Environment): Uint8Array | Uint8ClampedArray {
     if (game.screens) return game.screens()[0].pixels;
     const picture = new Float32Array(frameSizeOf(this.camera));
-    observers.through(this.camera).observe(this.isPlayers ? episode.students[0].player : NOBODY, picture, 0);
+    observers.through(this.camera).observe(episode.students[0].player, picture, 0);
     return new Uint8ClampedArray(picture);
   }
 }
