@@ -70,6 +70,8 @@ export interface Scene {
     readonly focus: number;
     /** How far the following camera stays from it. */
     readonly distance: number;
+    /** Where the following camera stands, in radians from +z towards +x. By default, beside the longer side. */
+    readonly bearing?: number;
     /** Set for a game that is played on a board. It opens from overhead, and +z is up the screen from every camera. */
     readonly isBoard?: boolean;
   };

@@ -39,7 +39,7 @@ export function previewOf({ source, retargeted, clip }: Imported): { scene: Scen
 
   const reach = Math.ceil(MARGIN + poses.reduce((most, pose) => Math.max(most, positionOf(pose, 0).length()), 0));
   const skeleton = bones.map((joint) => boneBody(source, joint));
-  return { scene: studioScene(skeleton, reach), poses };
+  return { scene: studioScene(skeleton, reach, Math.atan2(facing.x, facing.z)), poses };
 }
 
 function boneBody({ tree, limbs: { legs, arms } }: Source, joint: number): SceneBody {

@@ -3,6 +3,7 @@ import { classPage } from './league/class-page.js';
 import { entryPage } from './league/entry-page.js';
 import { ladderPage, tournamentPage } from './league/ladder-page.js';
 import { resultPage } from './league/result-page.js';
+import { exhibitionPage } from './live/exhibition.js';
 import { joinPage, matchPage, seatPage } from './live/page.js';
 import { lobbyPage } from './lobby/page.js';
 import { recordingPage } from './recording/page.js';
@@ -24,4 +25,5 @@ route({
   join: joinPage,
   recording: recordingPage,
   training: trainingPage,
+  exhibition: exhibitionPage,
 });

@@ -43,7 +43,7 @@ export function followShot({ scene, focus, players, driven, halfView }: Subject)
   const middle = framed.reduce((sum, place) => sum.add(place), new Vector3()).divideScalar(framed.length);
   const target = focus.position.clone().lerp(middle, FOLLOW.pullOfPlayers);
   // Without players there is no game to keep level with, and figures are seen best at an angle.
-  const theta = sidelineOf(scene) + (players.length > 0 ? 0 : Math.PI / 4);
+  const theta = scene.camera.bearing ?? sidelineOf(scene) + (players.length > 0 ? 0 : Math.PI / 4);
   const needed = framed.map((place) => {
     const { x, z } = place.clone().sub(target).applyAxisAngle(focus.up, -theta);
     return Math.max(Math.abs(x) / halfView.x, (Math.abs(z) * Math.cos(FOLLOW.phi)) / halfView.y) + z;

@@ -64,6 +64,8 @@ test("view serves the file's skeleton beside the body", async () => {
     expect(thighEnd.sub(new Vector3().fromArray(poses, 7 * knee)).distanceTo(new Vector3(1.2, 0, 0))).toBeLessThan(
       0.03,
     );
+    // Most of that gap lies across the camera's view, and not along it.
+    expect(1.2 * Math.cos(view.scene.camera.bearing)).toBeGreaterThan(1);
   } finally {
     child.kill();
     await once(child, 'exit');

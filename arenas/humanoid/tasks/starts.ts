@@ -68,9 +68,13 @@ export const run: Start<Tracking> = (game, random) => {
   );
 };
 
-/** Standing still, until a shove to the chest from any side. */
-export const shoved: Start<Tracking> = (game, random) => {
+/** Standing still. It needs no clips. */
+export const still: Start<Tracking> = (game, random) =>
   follow(game, standStill(game.options.seconds + PREVIEW), random);
+
+/** The same, until a shove to the chest from any side. */
+export const shoved: Start<Tracking> = (game, random, team) => {
+  still(game, random, team);
   game.shoves = [...game.shoves, anyShove(random.between(...SHOVE_TIME), game.options.shove, random)];
 };
 

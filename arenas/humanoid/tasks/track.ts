@@ -9,7 +9,7 @@ import { libraryOf } from './library.js';
 import { rigFor } from './physics.js';
 import { noteFailures } from './retries.js';
 import { alive, feet, haste, height, jerk, place, pose, rotation, slip, stray, velocity } from './rewards.js';
-import { clip, excerpt, halt, kick, retry, roam, run, sequence, shoved, stance } from './starts.js';
+import { clip, excerpt, halt, kick, retry, roam, run, sequence, shoved, stance, still } from './starts.js';
 import { trackOptions, type Tracking } from './track-options.js';
 
 /** In metres: the most mean body position error, and the distance that the root must stay within. */
@@ -27,7 +27,7 @@ function hasFailed({ gauges: { state }, options, body, reference, steps, isRisin
 export const track = defineTask<Tracking>({
   about: 'Follow a motion in physics',
   arena: practiceArena(trackOptions, rigFor),
-  starts: { clip, excerpt, kick, sequence, roam, retry, run, shoved, stance, halt, fall, lying, halfway },
+  starts: { clip, excerpt, kick, sequence, roam, retry, run, still, shoved, stance, halt, fall, lying, halfway },
   rewards: { alive, pose, feet, velocity, rotation, place, stray, slip, jerk, haste, height },
   features,
   situations: { rising: ({ isRising }) => isRising },
