@@ -28,10 +28,29 @@ export function matchTime(text: string): number {
 
 export const atFlag = (about: string): Option => new Option('--at <seconds>', about).argParser(matchTime);
 
-export function addSetting(text: string, earlier: Record<string, unknown>): Record<string, unknown> {
+function keyAndValue(text: string, form: string): [key: string, value: string] {
   const [, key, value] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(text) ?? [];
-  if (key === undefined) throw new InvalidArgumentError('Write it as key=value.');
-  return { ...earlier, [key]: settingValue(value.trim()) };
+  if (key === undefined) throw new InvalidArgumentError(`Write it as ${form}.`);
+  return [key, value.trim()];
+}
+
+export function addSetting(text: string, earlier: Record<string, unknown>): Record<string, unknown> {
+  const [key, value] = keyAndValue(text, 'key=value');
+  return { ...earlier, [key]: settingValue(value) };
+}
+
+/** Commas part the values, so a value that is a list of numbers goes in brackets. A key may be given again for more. */
+export function addSweptValues(text: string, earlier: Record<string, unknown[]> = {}): Record<string, unknown[]> {
+  const form = 'key=value,value, with brackets round a value that is a list of numbers';
+  const [key, list] = keyAndValue(text, form);
+  const values = list.split(/,(?![^[]*\])/).map((part) => {
+    const [, inner] = /^\[(.*)\]$/s.exec(part.trim()) ?? [];
+    const value = settingValue((inner ?? part).trim());
+    const isSound = inner === undefined ? /^[^[\]]+$/.test(String(value)) : typeof value !== 'string';
+    if (!isSound) throw new InvalidArgumentError(`Write it as ${form}.`);
+    return inner === undefined ? value : [value].flat();
+  });
+  return { ...earlier, [key]: [...(Object.hasOwn(earlier, key) ? earlier[key] : []), ...values] };
 }
 
 /** A number, a list of numbers with commas between them, true, false, or else text. */

@@ -5,9 +5,12 @@ import type { MatchServer, ServeOptions } from '../server/rooms/server.js';
 import { interruption, until } from './interrupt.js';
 import { notify } from './output.js';
 
-export async function startServer({ port, host, workers }: ServeOptions, offer?: Offer): Promise<MatchServer> {
+export async function startServer(
+  { port, host, workers, ownerToken }: ServeOptions,
+  offer?: Offer,
+): Promise<MatchServer> {
   const { MatchServer } = await import('../server/rooms/server.js');
-  return MatchServer.start({ port, host, workers, ...offer });
+  return MatchServer.start({ port, host, workers, ownerToken, ...offer });
 }
 
 export const remoteNames = (agents: readonly AgentSpec[]): string[] => [

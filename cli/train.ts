@@ -1,11 +1,23 @@
 import type { Command } from 'commander';
 import type { Address } from '../server/rooms/listen.js';
-import type { TrainResult } from '../training/index.js';
-import { addAddressFlags, newRunFolder, positiveNumber, seedFlag, setFlag, workersFlag } from './flags.js';
+import type { MatchServer } from '../server/rooms/server.js';
+import type { TrainOptions, TrainResult } from '../training/index.js';
+import type { Dashboard } from '../training/reports/dashboard.js';
+import { describeRuns } from './describe-runs.js';
+import {
+  addAddressFlags,
+  addSweptValues,
+  newRunFolder,
+  positiveNumber,
+  seedFlag,
+  setFlag,
+  wholeNumber,
+  workersFlag,
+} from './flags.js';
 import { linkTo, serveUntilInterrupted, startServer } from './hosting.js';
 import { interruption } from './interrupt.js';
 import { EXIT_CHECK_FAILED, notify, report, table } from './output.js';
-import { compact, showTraining } from './training-progress.js';
+import { compact, showSweep, showTraining } from './training-progress.js';
 
 const PAGE = '#/training';
 
@@ -17,7 +29,12 @@ interface TrainFlags extends Address {
   engine?: string;
   seed: number;
   set: Record<string, unknown>;
+  seeds?: number;
+  sweep?: Record<string, unknown[]>;
+  redis?: string;
 }
+
+type Request = TrainFlags & Pick<TrainOptions, 'out' | 'signal' | 'onResolvedStage' | 'onNotice'>;
 
 export function addTrain(program: Command): void {
   const command = program
@@ -28,7 +45,14 @@ export function addTrain(program: Command): void {
     .option('--minutes <n>', 'stop cleanly after this long', positiveNumber)
     .addOption(seedFlag())
     .addOption(setFlag("set a task's option, a KEY of every stage, or STAGE.KEY; repeat for more"))
-    .addOption(workersFlag('rollouts and matches'))
+    .option('--seeds <n>', 'train this many runs, with seeds that count up from --seed', wholeNumber(1, 1000))
+    .option(
+      '--sweep <key=a,b>',
+      'train with each of these values for a key of --set; repeat for a grid',
+      addSweptValues,
+    )
+    .option('--redis <url>', 'have "touchline worker" processes train, through the Redis at redis://HOST:PORT')
+    .addOption(workersFlag('rollouts and matches, or for the runs of a sweep'))
     .option('--engine <name>', 'onnx (the default), webgpu or tfjs-gpu')
     .option('--watch', 'draw live curves, and play the latest build, in a browser')
     .action(runCurriculum);
@@ -37,30 +61,43 @@ export function addTrain(program: Command): void {
 
 async function runCurriculum(curriculum: string, flags: TrainFlags): Promise<void> {
   const signal = interruption();
-  const { train } = await import('../training/runs/train.js');
-  const { howToResume } = await import('./hints.js');
-  const { out = newRunFolder('train') } = flags;
-  const server = flags.watch ? await startServer(flags) : undefined;
-  const onResolvedStage = server && (await import('../training/runs/dashboard.js')).serveRun(server, out);
-  if (server) notify(`Watch at ${linkTo(server, PAGE)}`);
-  const { stop, ...listeners } = await showTraining();
-  const result = await train(curriculum, {
-    ...flags,
-    ...listeners,
-    out,
-    signal,
-    onResolvedStage,
-    onNotice: notify,
-  }).finally(stop);
+  const isSweep = (flags.seeds ?? flags.sweep ?? flags.redis) !== undefined;
+  const { out = newRunFolder(isSweep ? 'sweep' : 'train') } = flags;
+  const { server, dashboard } = flags.watch ? await startWatching(flags, out) : {};
+  const request = { ...flags, out, signal, onResolvedStage: dashboard?.follow, onNotice: notify };
+  const status = await (isSweep ? trainMany : trainOne)(curriculum, request).finally(() => dashboard?.finish());
 
-  if (result.status === 'stopped') notify(`Stopped. ${howToResume(out)}`);
-  if (result.message !== undefined) {
-    notify(`touchline: ${result.message}`);
-    process.exitCode = EXIT_CHECK_FAILED;
-  }
-  report({ curriculum, out, ...result }, () => describe(result));
-  if (server && result.status === 'finished') await serveUntilInterrupted(server, PAGE, signal);
+  if (status === 'stopped') notify(`Stopped. ${(await import('./hints.js')).howToResume(out)}`);
+  else if (status !== 'finished') process.exitCode = EXIT_CHECK_FAILED;
+  if (server && status === 'finished') await serveUntilInterrupted(server, PAGE, signal);
   await server?.close();
+}
+
+async function startWatching(flags: TrainFlags, out: string): Promise<{ server?: MatchServer; dashboard?: Dashboard }> {
+  const { Dashboard } = await import('../training/reports/dashboard.js');
+  const { lastingToken } = await import('../server/rooms/own-servers.js');
+  // With the same token at each start, a page that was left open follows whichever run has its port next.
+  const server = await startServer({ ...flags, ownerToken: lastingToken('training') });
+  const dashboard = new Dashboard(server, out);
+  notify(`Watch at ${linkTo(server, PAGE)}`);
+  return { server, dashboard };
+}
+
+async function trainOne(curriculum: string, request: Request): Promise<string> {
+  const { train } = await import('../training/runs/train.js');
+  const { stop, ...listeners } = await showTraining();
+  const result = await train(curriculum, { ...request, ...listeners }).finally(stop);
+  if (result.message !== undefined) notify(`touchline: ${result.message}`);
+  report({ curriculum, out: request.out, ...result }, () => describe(result));
+  return result.status;
+}
+
+async function trainMany(curriculum: string, request: Request): Promise<string> {
+  const { sweep } = await import('../training/sweeps/sweep.js');
+  const { stop, onProgress } = await showSweep();
+  const result = await sweep(curriculum, { ...request, onProgress }).finally(stop);
+  report({ curriculum, out: request.out, ...result }, () => describeRuns(result, result.page));
+  return result.status;
 }
 
 function describe({ stages, steps, seconds, agent }: TrainResult): string {

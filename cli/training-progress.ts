@@ -1,4 +1,4 @@
-import type { TrainOptions } from '../training/index.js';
+import type { SweepOptions, TrainOptions } from '../training/index.js';
 import { progressBar } from './progress.js';
 
 const BLOCKS = '▁▂▃▄▅▆▇█';
@@ -50,6 +50,20 @@ export async function showTraining(): Promise<Pick<TrainOptions, 'onStage' | 'on
         ...(earned !== undefined && { curve: curveOf(returns) }),
         ...(gate !== undefined && { gate: `${gate.slice('gate/'.length)} ${metrics[gate].toFixed(2)}` }),
       });
+    },
+    stop: () => bar.stop(),
+  };
+}
+
+/** One line for all the runs of a sweep. */
+export async function showSweep(): Promise<Pick<SweepOptions, 'onProgress'> & { stop(): void }> {
+  const bar = await progressBar('{ended}/{runs} runs  {steps} steps', true);
+  return {
+    onProgress({ runs, ended, steps, budget }) {
+      const payload = { runs, ended, steps: compact(steps) };
+      if (!bar.isActive) bar.start(budget, 0, payload);
+      bar.setTotal(budget);
+      bar.update(Math.min(steps, budget), payload);
     },
     stop: () => bar.stop(),
   };

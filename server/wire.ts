@@ -214,8 +214,8 @@ export interface ReportParts {
     readonly notEntered: readonly { readonly agent: string; readonly reason: string }[];
     readonly replaysInAPart: number;
   };
-  /** The index of a training run's report. */
-  run: Pick<TrainingUpdate, 'reports'> & { readonly run: string };
+  /** The index of a report of training runs. */
+  training: TrainingSummary;
   /** For each place in the standings. A `match` is a number by which to find the replay. */
   bot: {
     readonly matches: readonly {
@@ -231,13 +231,68 @@ export interface ReportParts {
   replays: readonly (string | null)[];
 }
 
-/** The body of `GET /api/training?from=NEXT`, under `train --watch`: what the run has reported since. */
-export interface TrainingUpdate {
-  readonly reports: readonly {
-    stage: string;
-    steps: number;
-    seconds: number;
-    metrics: Readonly<Record<string, number>>;
-  }[];
-  readonly next: number;
+/** One training run or several, as a page shows them. It is the body of `GET /api/training`, under `train --watch`. */
+export interface TrainingSummary {
+  readonly name: string;
+  /** Those of the longest run. */
+  readonly steps: number;
+  readonly stages: readonly StageMark[];
+  /** The metrics in the table of final results. */
+  readonly results: readonly string[];
+  readonly groups: readonly RunGroup[];
+  readonly charts: readonly Chart[];
+}
+
+/** The steps at which a stage began, over the runs. */
+export interface StageMark {
+  readonly name: string;
+  readonly earliest: number;
+  readonly latest: number;
+}
+
+/** Runs that differ only in their seed. */
+export interface RunGroup {
+  readonly label: string;
+  /** Those in which the groups differ, as KEY=VALUE. */
+  readonly settings: readonly string[];
+  readonly runs: readonly RunSummary[];
+  /** The furthest stage that any has reached. `final` is over the runs that are in it. */
+  readonly stage?: string;
+  readonly final: Readonly<Record<string, FinalResult>>;
+}
+
+export interface FinalResult {
+  readonly mean: number;
+  /** The sample standard deviation, of two runs or more. */
+  readonly deviation?: number;
+  readonly runs: number;
+}
+
+export type RunState = 'running' | 'stopped' | 'finished' | 'gate-failed' | 'diverged' | 'failed';
+
+export interface RunSummary {
+  readonly name: string;
+  readonly seed?: number;
+  readonly state: RunState;
+  /** Why it diverged or failed. */
+  readonly message?: string;
+  readonly stage?: string;
+  readonly steps: number;
+  readonly seconds: number;
+  /** Where each result's curve ends. */
+  readonly final: Readonly<Record<string, number>>;
+}
+
+export interface Chart {
+  readonly metric: string;
+  readonly steps: readonly number[];
+  /** One for each group. */
+  readonly lines: readonly ChartLine[];
+}
+
+/** Each list has an entry for each of the chart's steps. */
+export interface ChartLine {
+  readonly mean: readonly (number | null)[];
+  /** The lowest and the highest of several runs, and how many have a value there. */
+  readonly band?: Readonly<Record<'low' | 'high', readonly (number | null)[]>> & { readonly runs: readonly number[] };
 }

@@ -1,5 +1,5 @@
 import { Packr } from 'msgpackr';
-import type { Lobby, NewMatch, OpenedMatch, Recording, TrainingUpdate } from '../server/wire.js';
+import type { Lobby, NewMatch, OpenedMatch, Recording, TrainingSummary } from '../server/wire.js';
 import { invitationHeader } from './live/tokens.js';
 
 export const SERVER_GONE = 'The server does not answer. Is Touchline still running?';
@@ -114,5 +114,5 @@ export const openMatch = (match: NewMatch): Promise<OpenedMatch> => sendJson('PO
 export const fetchInvitedRoom = async (invitation: string, signal: AbortSignal): Promise<string> =>
   (await (await call(`invitations/${encodeURIComponent(invitation)}`, { signal })).json()).roomId;
 
-export const fetchTraining = async (from: number, signal: AbortSignal): Promise<TrainingUpdate> =>
-  (await call(`training?from=${from}`, { signal })).json();
+export const fetchTraining = async (signal: AbortSignal): Promise<TrainingSummary> =>
+  (await call('training', { signal })).json();

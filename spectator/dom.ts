@@ -53,10 +53,19 @@ export const failure = (heading: string, error: unknown): HTMLElement =>
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+/** Marks a view within a page that scrolls. Keys then stay the page's, unless the focus is in that view. */
+export function embedded(view: HTMLElement): HTMLElement {
+  view.classList.add('embedded');
+  return Object.assign(view, { tabIndex: 0 });
+}
+
+const isForThePage = ({ target }: KeyboardEvent): boolean =>
+  document.querySelector('.embedded') !== null && !(target as Element).closest?.('.embedded');
+
 /** Runs the action bound to a key's `code`, and leaves alone the keys that are taken. */
 export function bindKeys(actions: Record<string, (event: KeyboardEvent) => void>, signal: AbortSignal): void {
   const onKey = (event: KeyboardEvent): void => {
-    if (isTaken(event) || !actions[event.code]) return;
+    if (isTaken(event) || isForThePage(event) || !actions[event.code]) return;
     event.preventDefault();
     actions[event.code](event);
   };

@@ -1,7 +1,8 @@
 import type { Curriculum } from './curriculum/schema.js';
 import type { TrainOptions, TrainResult } from './runs/train.js';
+import type { SweepOptions, SweepResult } from './sweeps/sweep.js';
 
-export type { Curriculum, TrainOptions, TrainResult };
+export type { Curriculum, SweepOptions, SweepResult, TrainOptions, TrainResult };
 export { evaluate, type Evaluation, type EvaluationRequest } from './environment/evaluate.js';
 export { VectorEnvironment, type EnvironmentRequest, type FinishedEpisode } from './environment/vector-environment.js';
 export type { Features } from './policy/features.js';
@@ -9,7 +10,12 @@ export type { Report } from './runs/folder.js';
 export { loadTask, type TaskRequest } from './tasks/open-task.js';
 export { defineTask, type FeatureSet, type Reward, type Start, type Task } from './tasks/task.js';
 
-/** Runs a curriculum: a shipped name, a YAML file or an object. Only this loads TensorFlow.js, which is slow to start. */
+/** Runs a curriculum: a shipped name, a YAML file or an object. Only training loads TensorFlow.js, which is slow to start. */
 export async function train(curriculum: string | Curriculum, options: TrainOptions): Promise<TrainResult> {
   return (await import('./runs/train.js')).train(curriculum, options);
+}
+
+/** Runs a curriculum with several seeds and settings, and writes one report. */
+export async function sweep(curriculum: string | Curriculum, options: SweepOptions): Promise<SweepResult> {
+  return (await import('./sweeps/sweep.js')).sweep(curriculum, options);
 }

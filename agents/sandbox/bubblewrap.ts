@@ -7,13 +7,17 @@ import { HANDOVER_DESCRIPTOR } from '../hosts/bot-process.js';
 import { LIMITS } from './limits.js';
 import type { Sandbox } from './sandbox.js';
 
-export const SCRATCH_FOLDERS = ['/dev/shm', '/tmp'];
+/** Where a sandbox may write, and how many bytes. */
+export const scratchOf = ({ hasScratchRoot, limits = LIMITS }: Sandbox): [path: string, size: number][] => [
+  [hasScratchRoot ? '/' : '/tmp', limits.scratch],
+  ['/dev/shm', LIMITS.scratch],
+];
 
 const NOBODY = 65534;
 /** The kernel's limits stand behind those that we watch, far enough that passing ours is seen and can be named. */
 const BACKSTOP_FACTOR = 2;
 /** The kernel also counts memory that is only reserved. Node 24 reserves 512 MiB a thread, and a JavaScript bot has two. */
-const MAX_DATA_BYTES = BACKSTOP_FACTOR * LIMITS.memory + 1024 * MEBIBYTE;
+const RESERVED_BYTES = 1024 * MEBIBYTE;
 
 export const isRoot = process.getuid?.() === 0;
 
@@ -27,19 +31,21 @@ export const isOldBubblewrap = (): boolean =>
 const readOnly = (paths: readonly string[]): string[] => paths.flatMap((path) => ['--ro-bind-try', path, path]);
 
 export function inBubblewrap(command: readonly string[], sandbox: Sandbox): string[] {
-  const { bubblewrap, folder, visible } = sandbox;
+  const { bubblewrap, folder, visible, limits = LIMITS, hasScratchRoot } = sandbox;
   const ifKnown = (...flags: string[]): string[] => (sandbox.isOldBubblewrap ? [] : flags);
-  const scratch = SCRATCH_FOLDERS.flatMap((path) => [...ifKnown('--size', String(LIMITS.scratch)), '--tmpfs', path]);
+  const [own, shared] = scratchOf(sandbox).map(([path, size]) => [...ifKnown('--size', String(size)), '--tmpfs', path]);
+  const maxData = BACKSTOP_FACTOR * limits.memory + RESERVED_BYTES;
   return [
     ...(isRoot ? asNobody(bubblewrap, visible) : []),
     bubblewrap,
     ...['--unshare-all', '--unshare-user', ...ifKnown('--disable-userns'), '--die-with-parent'],
     ...['--hostname', 'sandbox', '--seccomp', String(HANDOVER_DESCRIPTOR)],
-    ...['--proc', '/proc', '--dev', '/dev', ...scratch],
-    ...[...readOnly(visible), '--dir', folder, '--chdir', folder, '--remount-ro', '/dev', '--remount-ro', '/'],
+    ...[...own, '--dir', '/tmp', '--proc', '/proc', '--dev', '/dev', ...shared],
+    ...[...readOnly(visible), '--dir', folder, '--chdir', folder, '--remount-ro', '/dev'],
+    ...(hasScratchRoot ? [] : ['--remount-ro', '/']),
     // Set inside the user namespace, the limit on processes counts this sandbox's alone.
-    ...['--', 'prlimit', `--nproc=${BACKSTOP_FACTOR * LIMITS.tasks}`, `--data=${MAX_DATA_BYTES}`],
-    ...[`--nofile=${LIMITS.openFiles}`, '--core=0', '--', ...command],
+    ...['--', 'prlimit', `--nproc=${BACKSTOP_FACTOR * limits.tasks}`, `--data=${maxData}`],
+    ...[`--nofile=${limits.openFiles}`, '--core=0', '--', ...command],
   ];
 }
 

@@ -14,13 +14,15 @@ export const LIMITS = {
 
 export type Limit = keyof typeof LIMITS;
 
-export const LIMIT_NAMES: Record<Limit, string> = {
-  memory: `memory limit of ${inMebibytes(LIMITS.memory)}`,
-  tasks: `process limit of ${LIMITS.tasks} processes and threads`,
-  output: `output limit of ${LIMITS.output} characters`,
-  scratch: `limit of ${inMebibytes(LIMITS.scratch)} in /tmp`,
-  openFiles: `limit of ${LIMITS.openFiles} open files`,
-};
+export type Limits = Readonly<Record<Limit, number>>;
+
+export const namesOf = (limits: Limits): Record<Limit, string> => ({
+  memory: `memory limit of ${inMebibytes(limits.memory)}`,
+  tasks: `process limit of ${limits.tasks} processes and threads`,
+  output: `output limit of ${limits.output} characters`,
+  scratch: `limit of ${inMebibytes(limits.scratch)} in /tmp`,
+  openFiles: `limit of ${limits.openFiles} open files`,
+});
 
 /** How runtimes complain when the kernel refuses them more. */
 const SYMPTOMS: [Limit, RegExp][] = [

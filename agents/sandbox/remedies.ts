@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { readProc } from '../hosts/usage.js';
 import { findBubblewrap } from './bubblewrap.js';
-import { LIMIT_NAMES } from './limits.js';
+import { LIMITS, namesOf } from './limits.js';
 
 export interface Machine {
   readonly isContainer: boolean;
@@ -34,7 +34,8 @@ export function remedyFor(
 ): string {
   if (/\b(prlimit|setpriv)\b.*No such file/.test(complaint)) return 'Install util-linux.';
   if (/task\/1\/children/.test(complaint)) return 'Use a kernel that was built with CONFIG_PROC_CHILDREN.';
-  if (complaint.includes(LIMIT_NAMES.scratch)) return 'Its /tmp cannot be measured. Install bubblewrap 0.8 or later.';
+  if (complaint.includes(namesOf(LIMITS).scratch))
+    return 'Its /tmp cannot be measured. Install bubblewrap 0.8 or later.';
   if (/mount proc/.test(complaint)) return IN_A_CONTAINER;
   if (isContainer && needsProfile) return `${IN_A_CONTAINER}\nThen, on its host: ${underAppArmor(bubblewrap)}`;
   if (isContainer) return IN_A_CONTAINER;

@@ -1,3 +1,5 @@
+import type { Limits } from './limits.js';
+
 export interface Belongings {
   /** All of them lie in it. */
   readonly folder: string;
@@ -18,4 +20,8 @@ export interface Sandbox extends Belongings {
   readonly packages: readonly string[];
   readonly searchPath: string;
   readonly pythonUserBase?: string;
+  /** By default, a bot's. */
+  readonly limits?: Limits;
+  /** Makes its whole root scratch space, and not only /tmp. What is `visible` stays read-only. */
+  readonly hasScratchRoot?: boolean;
 }

@@ -4,8 +4,8 @@ import { Forfeit } from '../agent.js';
 import type { Answer } from '../distant-agent.js';
 import { BotProcess, HANDOVER_DESCRIPTOR, type AnswerChannel } from '../hosts/bot-process.js';
 import { bytesMountedAt, footprintOf, readProc } from '../hosts/usage.js';
-import { inBubblewrap, SCRATCH_FOLDERS } from './bubblewrap.js';
-import { LIMIT_NAMES, limitBehind, LIMITS, type Limit } from './limits.js';
+import { inBubblewrap, scratchOf } from './bubblewrap.js';
+import { limitBehind, LIMITS, namesOf, type Limit, type Limits } from './limits.js';
 import type { Sandbox } from './sandbox.js';
 import { systemCallFilter } from './system-calls.js';
 
@@ -71,7 +71,7 @@ export class SandboxedProcess extends BotProcess {
     super.printed(text);
     this.lastWords = (this.lastWords + text).slice(-LAST_WORDS_LENGTH);
     this.printedLength += text.length;
-    if (this.printedLength > LIMITS.output) this.stopFor('output');
+    if (this.printedLength > this.limits.output) this.stopFor('output');
   }
 
   override kill(): void {
@@ -79,28 +79,32 @@ export class SandboxedProcess extends BotProcess {
     super.kill();
   }
 
+  private get limits(): Limits {
+    return this.sandbox.limits ?? LIMITS;
+  }
+
   private fillsScratch(): boolean {
-    return SCRATCH_FOLDERS.some((path) => bytesMountedAt(this.pid, path) > LIMITS.scratch);
+    return scratchOf(this.sandbox).some(([path, size]) => bytesMountedAt(this.pid, path) > size);
   }
 
   private measure(): void {
     if (!this.alive) return;
     const { bytes, tasks } = footprintOf(this.pid);
     this.measuredAt = performance.now();
-    if (bytes > LIMITS.memory) this.stopFor('memory');
-    else if (tasks > LIMITS.tasks) this.stopFor('tasks');
+    if (bytes > this.limits.memory) this.stopFor('memory');
+    else if (tasks > this.limits.tasks) this.stopFor('tasks');
     else if (this.sandbox.isOldBubblewrap && this.fillsScratch()) this.stopFor('scratch');
   }
 
   private stopFor(limit: Limit): void {
-    super.fail(new Forfeit('crashed', `The bot went over the sandbox's ${LIMIT_NAMES[limit]}.`));
+    super.fail(new Forfeit('crashed', `The bot went over the sandbox's ${namesOf(this.limits)[limit]}.`));
     this.kill();
   }
 }
 
-function explained(message: string, complaint: string, { withheld = [] }: Sandbox): string {
+function explained(message: string, complaint: string, { withheld = [], limits = LIMITS }: Sandbox): string {
   const limit = limitBehind(complaint);
-  if (limit) return `The bot seems to have met the sandbox's ${LIMIT_NAMES[limit]}. ${message}`;
+  if (limit) return `The bot seems to have met the sandbox's ${namesOf(limits)[limit]}. ${message}`;
   const missed = withheld.filter((name) => complaint.includes(parse(name).name)).join(', ');
   if (missed === '') return message;
   return `The sandbox withholds ${missed}, which may be someone else's. Give this bot a folder of its own. ${message}`;

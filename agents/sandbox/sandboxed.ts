@@ -9,6 +9,7 @@ import { findPython } from '../sources.js';
 import { belongingsOf } from './belongings.js';
 import type { Belongings } from './sandbox.js';
 import { findBubblewrap, isOldBubblewrap, isRoot } from './bubblewrap.js';
+import type { Limits } from './limits.js';
 import { portableCommand } from './portable-command.js';
 import { remedyFor } from './remedies.js';
 import { commonRuntime, pythonRuntime, SYSTEM_PROGRAMS, type PythonRuntime } from './runtime.js';
@@ -42,6 +43,12 @@ export async function sandboxed(spec: AgentSpec): Promise<AgentSpec> {
   if (spec.kind !== 'python') return { ...spec, sandbox: sandboxFor(belongings) };
   const python = await pythonRuntime(spec.interpreter);
   return { ...spec, interpreter: python.executable, sandbox: sandboxFor(belongings, python) };
+}
+
+/** For a program of ours that lays out someone's files itself, and runs them. It may read `paths` too. */
+export async function emptySandbox(paths: readonly string[], limits: Limits): Promise<Sandbox> {
+  await requireSandbox();
+  return { ...sandboxFor({ folder: '/', paths }, await anyPython()), limits, hasScratchRoot: true };
 }
 
 async function anyPython(): Promise<PythonRuntime | undefined> {

@@ -13,6 +13,14 @@ const MAX_CACHED_BYTES = 2048 * MEBIBYTE;
 /** Redis has no good copy of a bundle. The executor sends one when it sends the match again. */
 export class BundleMissing extends Error {}
 
+export async function fetchBundle(redis: Redis, hash: string): Promise<Buffer> {
+  const bytes = await redis.getBuffer(keys.bundle(hash));
+  if (!bytes) throw new BundleMissing(`The bundle ${hash} is not in Redis.`);
+  if (bundleHash(bytes) === hash) return bytes;
+  await redis.del(keys.bundle(hash));
+  throw new BundleMissing(`The bundle ${hash} does not match its hash.`);
+}
+
 interface Cached {
   readonly folder: string;
   ready?: Promise<void>;
@@ -60,12 +68,7 @@ export class BundleCache {
   }
 
   private async fetch(hash: string, entry: Cached): Promise<void> {
-    const bytes = await this.redis.getBuffer(keys.bundle(hash));
-    if (!bytes) throw new BundleMissing(`The bundle ${hash} is not in Redis.`);
-    if (bundleHash(bytes) !== hash) {
-      await this.redis.del(keys.bundle(hash));
-      throw new BundleMissing(`The bundle ${hash} does not match its hash.`);
-    }
+    const bytes = await fetchBundle(this.redis, hash);
     await extract({ name: `${hash}.tar`, bytes }, entry.folder);
     entry.bytes = bytes.length;
   }

@@ -3,7 +3,9 @@ import { readFileSync } from 'node:fs';
 import type { ChainableCommander, Redis } from 'ioredis';
 import { z } from 'zod';
 import { launchSchema } from '../../agents/bundles/pack.js';
+import { InputError } from '../../core/errors.js';
 import { packageFile } from '../../core/node/package-file.js';
+import { inMebibytes, MEBIBYTE } from '../../core/sizes.js';
 import type { PlayedMatch } from '../match/play.js';
 import { timeControlSchema } from '../match/time-control.js';
 
@@ -40,10 +42,11 @@ export const renewal = (redis: Redis, others: readonly string[] = []): Chainable
 /** Workers' clocks need not agree, so all go by this one. */
 export const redisSeconds = async (redis: Redis): Promise<number> => Number((await redis.time())[0]);
 
+const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
 const named = { label: z.string(), hash: z.string() };
 const botSchema = z.union([
   z.object({ ...named, builtIn: z.string() }),
-  z.object({ ...named, bundle: z.string().regex(/^[0-9a-f]{64}$/), launch: launchSchema }),
+  z.object({ ...named, bundle: sha256, launch: launchSchema }),
 ]);
 
 const entrantSchema = botSchema.or(
@@ -74,8 +77,30 @@ export const bundlesOf = (entrants: readonly Entrant[]): string[] =>
     .flatMap((entrant) => ('parts' in entrant ? entrant.parts : entrant))
     .flatMap((bot) => ('bundle' in bot ? bot.bundle : []));
 
-export type MatchJob = z.infer<typeof senderSchema> & { readonly match: z.infer<typeof matchSchema> };
+/** The order is read only in the sandbox. Each file is a bundle, by its path there. */
+export const trainingSchema = z.object({ order: z.unknown(), files: z.record(z.string(), sha256) });
 
+export type Work =
+  { readonly match: z.infer<typeof matchSchema> } | { readonly training: z.infer<typeof trainingSchema> };
+export type QueueJob = z.infer<typeof senderSchema> & Work;
+
+export type WorkDone = { readonly played: PlayedMatch } | { readonly trained: unknown };
 /** `refused` tells bad input from a failure of the worker. */
-export type JobOutcome = { readonly played: PlayedMatch } | { readonly error: string; readonly refused: boolean };
+export type JobOutcome = WorkDone | { readonly error: string; readonly refused: boolean };
 export type Reply = JobOutcome & { readonly job: string };
+
+/** A reply is one value in Redis, which holds up to 512 MiB. docs/workers.md states both limits. */
+const TRAINING_LIMITS = { bytes: 400 * MEBIBYTE, files: 10_000 };
+
+/** Counts the files that go to or from a training job, and throws at the first past a limit. */
+export class JobQuota {
+  private readonly files = new Set<string>();
+  private bytes = 0;
+
+  add(file: string, bytes: number): void {
+    this.bytes += file.length + bytes;
+    if (this.files.add(file).size <= TRAINING_LIMITS.files && this.bytes <= TRAINING_LIMITS.bytes) return;
+    const limits = `${inMebibytes(TRAINING_LIMITS.bytes)} and ${TRAINING_LIMITS.files} files`;
+    throw new InputError(`A job for a worker may have ${limits}. This one passes that with ${file.slice(0, 200)}.`);
+  }
+}

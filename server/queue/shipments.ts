@@ -1,14 +1,26 @@
+import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Redis } from 'ioredis';
-import { pack, type Bundle } from '../../agents/bundles/pack.js';
+import { bundleHash, pack, type Bundle } from '../../agents/bundles/pack.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import { needsSandbox } from '../../agents/sandbox/sandboxed.js';
-import { InputError } from '../../core/errors.js';
+import { InputError, refuse } from '../../core/errors.js';
 import { keys, LEASE_SECONDS, type Entrant, type ShippedBot } from './protocol.js';
 
 type Shipped = Omit<Bundle, 'bytes'>;
 
-/** Gets bots to where workers can fetch them. It keeps no bundle in memory, and packs again if Redis loses one. */
+/** A file that a training job needs. */
+export interface JobFile {
+  /** Its path on this machine, and in the worker's sandbox. */
+  readonly source: string;
+  readonly path: string;
+  /** Its SHA-256. */
+  readonly hash: string;
+  /** Redis need not keep it once the job is done. */
+  readonly isUsedOnce: boolean;
+}
+
+/** Gets bots and files to where workers can fetch them. It keeps no bundle in memory, and packs again if Redis loses one. */
 export class Shipments {
   private readonly latest = new WeakMap<AgentSpec, Promise<Shipped>>();
 
@@ -32,6 +44,13 @@ export class Shipments {
     this.latest.set(agent, shipping);
     const { hash: bundle, launch } = await shipping;
     return { label, hash, bundle, launch };
+  }
+
+  async shipFile({ source, hash }: JobFile): Promise<void> {
+    if (await this.redis.expire(keys.bundle(hash), LEASE_SECONDS)) return;
+    const bytes = await readFile(source).catch(refuse(`Cannot read ${source}`));
+    if (bundleHash(bytes) !== hash) throw new InputError(`${source} has changed since the sweep began.`);
+    await this.redis.set(keys.bundle(hash), bytes, 'EX', LEASE_SECONDS);
   }
 
   private async ship(agent: AgentSpec, earlier: Shipped | undefined): Promise<Shipped> {

@@ -1,8 +1,9 @@
 // How a user's commands find the token of a server that the same user runs: in a file that nobody else can read.
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { replaceFile } from '../../core/node/replace-file.js';
+import { newToken } from './access.js';
 
 export interface OwnServer {
   /** The very address that it listens on. Another user may hold the same port of another address, such as [::1]. */
@@ -12,10 +13,28 @@ export interface OwnServer {
   readonly watchToken: string;
 }
 
+const stateFolder = (): string => join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'touchline');
+
 /** Several machines may share a home folder. */
-function fileOf(url: string): string {
-  const state = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');
-  return join(state, 'touchline', 'servers', `${hostname()}-${encodeURIComponent(new URL(url).href)}.json`);
+const fileOf = (url: string): string =>
+  join(stateFolder(), 'servers', `${hostname()}-${encodeURIComponent(new URL(url).href)}.json`);
+
+/** The token in a file, which is made if need be. A copy that others could read, such as a restored one, is replaced. */
+export function tokenKeptIn(file: string): string {
+  const found = statSync(file, { throwIfNoEntry: false });
+  const isPrivate = !process.getuid || (found?.uid === process.getuid() && (found.mode & 0o077) === 0);
+  if (!found?.size || !isPrivate) replaceFile(file, newToken(), { mode: 0o600 });
+  return readFileSync(file, 'utf8').trim();
+}
+
+/** An owner's token for one kind of this user's servers. A user with no home folder has none. */
+export function lastingToken(kind: string): string | undefined {
+  try {
+    mkdirSync(stateFolder(), { recursive: true, mode: 0o700 });
+    return tokenKeptIn(join(stateFolder(), `${kind}.token`));
+  } catch {
+    return undefined;
+  }
 }
 
 /** Files a server under each URL that it goes by. Returns what removes it again. */

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { makeFolder } from '../../core/node/make-folder.js';
-import { replaceFile } from '../../core/node/replace-file.js';
 import { reasonOf, SqliteFile, type Value } from '../database.js';
 import { newToken, type Caller } from '../rooms/access.js';
+import { tokenKeptIn } from '../rooms/own-servers.js';
 import type { BuildListing, TournamentListing } from '../wire.js';
 import { FORMAT_VERSION, SCHEMA } from './schema.js';
 
@@ -42,15 +42,9 @@ export class Records {
 
   constructor(readonly folder: string) {}
 
-  /** It lasts from one start to the next. A copy that others could read, such as a restored one, is replaced. */
+  /** It lasts from one start to the next. */
   ownerToken(): string {
-    const file = join(this.folder, OWNER_FILE);
-    return this.explained(() => {
-      const found = statSync(file, { throwIfNoEntry: false });
-      const isPrivate = !process.getuid || (found?.uid === process.getuid() && (found.mode & 0o077) === 0);
-      if (!found?.size || !isPrivate) replaceFile(file, newToken(), { mode: 0o600 });
-      return readFileSync(file, 'utf8').trim();
-    });
+    return this.explained(() => tokenKeptIn(join(this.folder, OWNER_FILE)));
   }
 
   /** Replaces any earlier token of that name. Only a digest is kept, so this is the one chance to read it. */

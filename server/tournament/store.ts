@@ -52,6 +52,8 @@ const identityOf = ({ label, hash, owner, revision }: AgentSpec): Partial<AgentS
 
 const botOf = ({ label, hash }: AgentSpec): string => JSON.stringify([label, hash]);
 
+export const holdsTournament = (folder: string): boolean => existsSync(join(folder, FILE));
+
 const openDatabase = (file: string): SqliteFile => new SqliteFile(file, FORMAT_VERSION, SCHEMA);
 
 /** A tournament's folder: `results.sqlite`, and a replay for each match. Several processes may share it. */
@@ -85,7 +87,7 @@ export class ResultStore {
   }
 
   static open(folder: string): ResultStore {
-    if (!existsSync(join(folder, FILE))) throw new InputError(`${folder} holds no tournament: it has no ${FILE}.`);
+    if (!holdsTournament(folder)) throw new InputError(`${folder} holds no tournament: it has no ${FILE}.`);
     return explained(folder, () => new ResultStore(folder, SqliteFile.forReading(join(folder, FILE), openDatabase)));
   }
 

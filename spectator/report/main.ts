@@ -1,4 +1,4 @@
-// The static report of a tournament, or of a training run.
+// The static report of a tournament, or of training runs.
 import type { Recording, ReportParts } from '../../server/wire.js';
 import { drawAnalysis } from '../analysis/analysis.js';
 import { MatchSummary } from '../analysis/match-summary.js';
@@ -9,8 +9,7 @@ import { headToHeadTable, standingsTable, table } from '../lobby/tables.js';
 import { forfeitNotes, verdictText } from '../match-view/verdict.js';
 import { playParts } from '../recording/player.js';
 import { route, type Page } from '../router.js';
-import { Curves } from '../training/curves.js';
-import '../training/training.css';
+import { TrainingSheet } from '../training/sheet.js';
 import { loadBot, loadIndex, simulateParts } from './parts.js';
 import './report.css';
 
@@ -26,17 +25,15 @@ const standingsLink = (): HTMLElement => link('#/', 'button', '‹ Standings');
 
 const replayLink = (match: number): HTMLElement => link(`#/replay/${match}`, '', `match ${match + 1}`);
 
-function runOverview({ run, reports }: ReportParts['run'], root: HTMLElement, signal: AbortSignal): void {
-  const curves = new Curves(signal);
-  const stages = [...new Set(reports.map(({ stage }) => stage))].join(' › ');
-  const header = element('header', {}, element('h1', {}, `Touchline · ${run}`), element('p', 'muted', stages));
-  root.append(element('div', 'lobby training', header, curves.element));
-  curves.add(reports);
+function trainingOverview(summary: ReportParts['training'], root: HTMLElement, signal: AbortSignal): void {
+  const sheet = new TrainingSheet(signal, link('results.csv', 'button', 'results.csv'));
+  root.append(sheet.element);
+  sheet.show(summary);
 }
 
 const overview: Page = async (root, _, signal) => {
-  const index = await loadIndex<ReportParts['index' | 'run']>();
-  if ('run' in index) return runOverview(index, root, signal);
+  const index = await loadIndex<ReportParts['index' | 'training']>();
+  if ('charts' in index) return trainingOverview(index, root, signal);
   document.title = index.title!;
   const downloads = element('nav', 'actions', ...DOWNLOADS.map((file) => link(file, 'button', file)));
   const absent = index.notEntered.map(({ agent, reason }) => element('p', 'fault', `${agent}: ${reason}`));

@@ -1,54 +1,98 @@
-import { fetchRecording, fetchTraining } from '../api.js';
+import type { TrainingSummary } from '../../server/wire.js';
+import { fetchRecording, fetchTraining, SERVER_GONE } from '../api.js';
 import { delay } from '../delay.js';
-import { element, messageOf, notice, setText } from '../dom.js';
+import { element, embedded, messageOf, notice } from '../dom.js';
 import { RecordingPlayer } from '../recording/player.js';
 import type { Page } from '../router.js';
-import { Curves } from './curves.js';
-import './training.css';
+import { TrainingSheet } from './sheet.js';
 
 const POLL_MS = 1000;
 const PAUSE_BETWEEN_EPISODES_MS = 1500;
 
+/** Each answer is the whole summary, so it does not matter what has happened on the port since the last. */
 export const trainingPage: Page = async (root, _, signal) => {
-  const curves = new Curves(signal);
-  const status = element('p', { className: 'muted', role: 'status' });
-  const screen = element('div', 'screen', notice('Waiting for the first build…'));
-  const follow = element('input', { type: 'checkbox', checked: true });
-  const header = element(
-    'header',
-    {},
-    element('h1', {}, 'Training'),
-    status,
-    element('label', {}, follow, ' Keep playing the latest build'),
+  const screen = new Screen(signal);
+  const sheet = new TrainingSheet(
+    signal,
+    element('label', {}, screen.follow, ' Keep playing the latest build'),
+    screen.element,
   );
-  root.append(element('div', 'lobby training', header, screen, curves.element));
-  void playLatest(screen, follow, signal);
+  root.append(sheet.element);
+  void screen.playOn();
 
-  for (let from = 0; !signal.aborted; await delay(POLL_MS)) {
+  let summary: TrainingSummary = { name: 'Training', steps: 0, stages: [], results: [], groups: [], charts: [] };
+  for (let shown = ''; !signal.aborted; await delay(POLL_MS)) {
+    let trouble = '';
     try {
-      const { reports, next } = await fetchTraining(from, signal);
-      from = next;
-      curves.add(reports);
-      const last = reports.at(-1);
-      if (last)
-        setText(status, `${last.stage} · ${last.steps.toLocaleString('en')} steps · ${Math.round(last.seconds)} s`);
+      const next = await fetchTraining(signal);
+      if (next.name !== summary.name) screen.clear();
+      summary = next;
     } catch (error) {
-      setText(status, messageOf(error));
+      trouble = messageOf(error);
+      if (trouble === SERVER_GONE) summary = stopped(summary);
     }
+    const state = JSON.stringify([summary, trouble]);
+    if (state === shown || signal.aborted) continue;
+    shown = state;
+    sheet.show(summary);
+    if (trouble)
+      sheet.warn(
+        trouble === SERVER_GONE ? 'The command has ended. This page will follow the next on its port.' : trouble,
+      );
   }
 };
 
-async function playLatest(screen: HTMLElement, follow: HTMLInputElement, signal: AbortSignal): Promise<void> {
-  let showing = new AbortController();
-  while (!signal.aborted) {
-    const recording = follow.checked ? await fetchRecording('latest', signal).catch(() => undefined) : undefined;
-    if (recording) {
-      showing.abort();
-      showing = new AbortController();
-      screen.replaceChildren();
-      new RecordingPlayer(recording, screen, AbortSignal.any([signal, showing.signal]));
-      await delay(1000 * recording.frames.length * recording.view.stepSeconds);
-    }
-    await delay(PAUSE_BETWEEN_EPISODES_MS);
+/** The runs train in the process that serves the page. */
+const stopped = (summary: TrainingSummary): TrainingSummary => ({
+  ...summary,
+  groups: summary.groups.map((group) => ({
+    ...group,
+    runs: group.runs.map((run) => (run.state === 'running' ? { ...run, state: 'stopped' } : run)),
+  })),
+});
+
+/** Plays one episode of the latest build after another. */
+class Screen {
+  readonly element = embedded(element('div', 'screen'));
+  readonly follow = element('input', { type: 'checkbox', checked: true });
+  private player?: RecordingPlayer;
+  private showing = new AbortController();
+
+  constructor(private readonly signal: AbortSignal) {
+    signal.addEventListener('abort', () => this.showing.abort());
+    this.clear();
   }
+
+  clear(): void {
+    this.showing.abort();
+    this.player = undefined;
+    this.element.replaceChildren(notice('Waiting for the first build…'));
+  }
+
+  async playOn(): Promise<void> {
+    // An episode that the viewer has paused never ends, and so it stays.
+    const isDue = (): boolean => this.follow.checked && (this.player?.playhead.ended ?? true);
+    for (const { signal } = this; !signal.aborted; await delay(PAUSE_BETWEEN_EPISODES_MS)) {
+      const recording = isDue() ? await fetchRecording('latest', signal).catch(() => undefined) : undefined;
+      if (!recording || !isDue() || signal.aborted) continue;
+      const hadFocus = this.element.contains(document.activeElement);
+      const before = this.player;
+      this.showing.abort();
+      this.showing = new AbortController();
+      this.element.replaceChildren();
+      this.player = new RecordingPlayer(recording, this.element, this.showing.signal);
+      if (before) keepViewing(before, this.player);
+      if (hadFocus) this.element.focus({ preventScroll: true });
+    }
+  }
+}
+
+function keepViewing(before: RecordingPlayer, next: RecordingPlayer): void {
+  next.playhead.setSpeed(before.playhead.speed);
+  const { director, players } = next.matchView.stage;
+  const earlier = before.matchView.stage;
+  // A later stage may have other players, or another arena.
+  const isSameScene = JSON.stringify(before.view.scene.camera) === JSON.stringify(next.view.scene.camera);
+  if (isSameScene && earlier.director.chased < Math.max(1, players.length)) director.copy(earlier.director);
+  else if (earlier.director.mode !== 'orbit' && players.length > 0) director.mode = earlier.director.mode;
 }

@@ -8,7 +8,7 @@ import { Records } from '../../dist/server/service/records.js';
 import { Tournament } from '../../dist/server/tournament/tournament.js';
 import { readEpisode } from '../../dist/training/world-model/recording/episode-file.js';
 import { readCheckpoint } from '../../dist/training/runs/checkpoint.js';
-import { writeRunReport } from '../../dist/training/runs/report.js';
+import { reportsIn } from '../../dist/training/runs/folder.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 
 const scratch = scratchFolder();
@@ -29,7 +29,7 @@ test.each([
   ['server-v1/service.sqlite', laterDatabase(3), () => new Records(scratch.path('server-v1')).holders()],
   ['run-v1/run/agent/agent.json', laterJson, () => readBuild(scratch.path('run-v1/run/agent'))],
   ['run-v1/run/checkpoint', laterMap('format', 3), readCheckpoint],
-  ['run-v1/run/metrics.jsonl', laterJson, () => writeRunReport(scratch.path('run-v1/run'), scratch.path('out'))],
+  ['run-v1/run/metrics.jsonl', laterJson, (file) => reportsIn(readFileSync(file, 'utf8'))],
   ['clips-v1.tlclips', laterMap('version'), loadClipSet],
   ['recording-v1/000000.episode', laterMap('format'), readEpisode],
   ['game-v1.onnx', laterJson, loadArena],

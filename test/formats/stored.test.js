@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { loadArena, loadClipSet, measureClip, readReplay, verifyReplay } from '../../dist/index.js';
 import { readEpisode } from '../../dist/training/world-model/recording/episode-file.js';
 import { episodesIn } from '../../dist/training/world-model/recording/dataset.js';
-import { writeRunReport } from '../../dist/training/runs/report.js';
+import { summaryOfRuns } from '../../dist/training/reports/report.js';
 import { sandboxTest } from '../sandbox/support.js';
 import { serve } from '../service/support.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
@@ -78,5 +78,7 @@ test('a learned game starts from a recorded frame, and draws the next', async ()
 });
 
 test("a run's metrics make its report", () => {
-  expect(writeRunReport(fixture('run-v1/run'), scratch.path('curves'))).toBe(128);
+  const { steps, stages, groups, charts } = summaryOfRuns([fixture('run-v1/run')]);
+  expect([steps, stages.map(({ earliest }) => earliest), groups[0].runs[0].state]).toEqual([128, [0, 64], 'stopped']);
+  expect(charts.find(({ metric }) => metric === 'league/rating').lines).toEqual([{ mean: [1500, 1408.23] }]);
 });

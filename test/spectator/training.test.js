@@ -1,38 +1,82 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { expect } from '@jest/globals';
+import { afterAll, expect } from '@jest/globals';
 import { COMMAND, scratchFolder, UNOPTIMISED } from '../support/cli.js';
-import { eventually } from '../support/matches.js';
-import { browserTest, usePages } from './support.js';
+import { freePort } from '../support/redis.js';
+import { browserTest, until, usePages } from './support.js';
 
 const scratch = scratchFolder();
 const open = usePages();
+const children = [];
+afterAll(() => children.forEach((child) => child.kill('SIGKILL')));
 
-browserTest("train --watch draws a run's curves and plays its latest build", async () => {
-  const flags = [
-    '--set',
-    'steps=20000',
-    '--set',
-    'seconds=2',
-    '--workers',
-    '1',
-    '--out',
-    scratch.path('run'),
-    '--watch',
-    '--port',
-    '0',
-  ];
-  const run = spawn(process.execPath, [UNOPTIMISED, COMMAND, 'train', 'hockey-quickstart', ...flags]);
+/** Resolves once the command has printed its link. */
+async function serving(...args) {
+  const env = { ...process.env, XDG_STATE_HOME: scratch.path('state') };
+  const child = spawn(process.execPath, [UNOPTIMISED, COMMAND, ...args.map(String)], { env, cwd: scratch.path() });
+  const closed = once(child, 'close');
+  children.push(child);
   let stderr = '';
-  run.stderr.on('data', (text) => (stderr += text));
-  try {
-    const [, url] = await eventually(() => /Watch at (\S+)/.exec(stderr));
+  const url = await new Promise((resolve, reject) => {
+    child.stderr.on(
+      'data',
+      (text) => /Watch at (\S+)/.test((stderr += text)) && resolve(/Watch at (\S+)/.exec(stderr)[1]),
+    );
+    closed.then(() => reject(new Error(stderr)));
+  });
+  return { url, closed, kill: () => (child.kill('SIGKILL'), closed) };
+}
+
+browserTest('the live page keeps its viewer in charge, and follows a kill and another run on its port', async () => {
+  const algorithm = { name: 'ppo', horizon: 64, minibatch: 64, critic: [4] };
+  const stage = { name: 'one', task: 'hockey/score', options: { seconds: 2 }, policy: { hidden: [4] }, algorithm };
+  scratch.write('plan.yaml', JSON.stringify({ stages: [{ ...stage, environments: 2, steps: '1B' }] }));
+  const port = await freePort();
+  const watch = (out, ...flags) =>
+    serving('train', 'plan.yaml', '--workers', 1, '--out', out, '--watch', '--port', port, ...flags);
+  const first = await watch('first');
+  const page = await open(first.url);
+  const says = (name, state) =>
+    page.locator('.training > header', { hasText: new RegExp(`^${name}${state}`) }).waitFor();
+  await page.locator('.curve', { hasText: 'episode/return' }).locator('canvas').waitFor();
+  await says('first', 'running');
+  expect(await page.locator('.scoreboard').textContent()).toMatch(/learner/);
+
+  await page.keyboard.press('End');
+  await until(page, () => scrollY > 0);
+  await page.locator('.screen').focus();
+  await page.keyboard.press('2');
+  const isNew = () => {
+    const view = document.querySelector('.match-view');
+    return (window.earlier ??= view) !== view && view.querySelector('[aria-pressed=true]')?.textContent;
+  };
+  expect(await (await until(page, isNew)).jsonValue()).toBe('Overhead');
+  await page.keyboard.press(',');
+  await page.evaluate(() => void (window.earlier = document.querySelector('.match-view')));
+  // By then the episode would have ended, and the next been fetched.
+  for (let poll = 0; poll < 4; poll++) await page.waitForResponse(/api\/training/);
+  expect(await page.evaluate(() => window.earlier.isConnected)).toBe(true);
+
+  await first.kill();
+  await says('first', 'stopped');
+  const gate = ['gate.metric=success', 'gate.atLeast=2', 'gate.episodes=1', 'steps=128'].flatMap((each) => [
+    '--set',
+    each,
+  ]);
+  const second = await watch('second', ...gate);
+  await says('second', 'gate failed');
+  expect((await second.closed)[0]).toBe(1);
+  await page.getByText('The command has ended').waitFor();
+  await says('second', 'gate failed');
+});
+
+browserTest('shove needs no clips, and its link starts a session each time', async () => {
+  const { url, kill } = await serving('shove', '--port', 0);
+  for (let visit = 0; visit < 2; visit++) {
     const page = await open(url);
-    await page.locator('.curve', { hasText: 'episode/return' }).locator('canvas').waitFor();
-    expect(await page.locator('.scoreboard').textContent()).toMatch(/learner/);
-    expect(await page.getByRole('status').first().textContent()).toMatch(/[\d,]+ steps/);
-  } finally {
-    run.kill();
-    await once(run, 'close');
+    await page.getByText('Shove on').waitFor({ state: 'attached' });
+    expect(new URL(page.url()).hash).toBe('#/exhibition');
+    await page.context().close();
   }
+  await kill();
 });

@@ -36,3 +36,29 @@ test('TensorBoard reads the curves of a run that was cut short and resumed', asy
     'buts à zéro': [[0, 0]],
   });
 });
+
+const READ_SETTINGS = `
+import json, sys
+from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
+from tensorboard.plugins.hparams import metadata
+from google.protobuf.json_format import MessageToDict
+events = EventAccumulator(sys.argv[1], size_guidance={"tensors": 0}).Reload()
+start = metadata.parse_session_start_info_plugin_data(events.PluginTagToContent("hparams")[metadata.SESSION_START_INFO_TAG])
+text = events.Tensors("settings")[-1].tensor_proto.string_val[0].decode()
+print(json.dumps([MessageToDict(start)["hparams"], text, [point.step for point in events.Tensors("loss")]]))
+`;
+
+test('TensorBoard has the settings, and drops the points that a resume went back on', async () => {
+  const settings = { 'one.algorithm.gamma': 0.9, 'one.task': '<b>hockey</b>', 'one.policy.squash': false };
+  for (const steps of [
+    [0, 100, 200, 300],
+    [100, 150],
+  ]) {
+    const writer = new TensorBoardWriter(scratch.path('resumed'));
+    writer.begin(steps[0], settings);
+    for (const step of steps.slice(1)) writer.write(step, { loss: 1 });
+    await setTimeout(2);
+  }
+  const read = JSON.parse(execFileSync(PYTHON, ['-c', READ_SETTINGS, scratch.path('resumed')], { stdio: 'pipe' }));
+  expect(read).toEqual([settings, expect.stringContaining('\n    one.task: <b>hockey</b>\n'), [100, 150]]);
+});

@@ -1,4 +1,4 @@
-import { isMapping } from './parse.js';
+import { isMapping } from '../../core/records.js';
 import type { ResolvedStage } from './resolved-stage.js';
 import { stageSchema, type Stage } from './schema.js';
 

@@ -59,9 +59,18 @@ export async function watchAgents(resolved: ResolvedStage): Promise<() => Promis
   };
 }
 
+/** The opponents and teachers of a stage, as the curriculum calls them. */
+export const labelsOf = ({ stage, algorithm }: ResolvedStage): string[] => [
+  ...Object.keys(stage.opponents),
+  ...(algorithm.agents?.(stage.algorithm) ?? []),
+];
+
+/** Whether a label names an agent that is not the run's own. */
+export const isOutsider = (label: string): boolean => label !== SELF && label !== LEAGUE && !stageNamedBy(label);
+
 /** By what the curriculum calls each. */
-function agentsOf({ stage, algorithm, task, locate }: ResolvedStage): Promise<[string, AgentSpec][]> {
-  const labels = [...Object.keys(stage.opponents), ...(algorithm.agents?.(stage.algorithm) ?? [])];
-  const outside = labels.filter((label) => label !== SELF && label !== LEAGUE && !stageNamedBy(label));
-  return Promise.all(outside.map(async (label) => [label, await findAgent(locate(label), task.seats[0])]));
+function agentsOf(resolved: ResolvedStage): Promise<[string, AgentSpec][]> {
+  const { task, locate } = resolved;
+  const labels = labelsOf(resolved).filter(isOutsider);
+  return Promise.all(labels.map(async (label) => [label, await findAgent(locate(label), task.seats[0])]));
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { z } from 'zod';
 import { InputError, isInputError, unknownName } from '../../core/errors.js';
 import type { KeyPath } from '../../core/node/yaml-file.js';
+import { isMapping } from '../../core/records.js';
 import { FROM_KEYS, withFrom } from './from-keys.js';
 import { curriculumSchema, inclusionSchema, sectionWith, stageSchema, type Stage } from './schema.js';
 import { readSource, shippedCurricula, type CurriculumSource } from './source.js';
@@ -26,9 +27,6 @@ export interface ParsedCurriculum {
   /** An error that says where the key at `path` was written. */
   mistake(path: KeyPath, message: string): InputError;
 }
-
-export const isMapping = (value: unknown): value is Mapping =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** `overrides` are those of `--set`, and their paths are relative to `folder`. */
 export function parseCurriculum(

@@ -12,19 +12,34 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { isFile } from '../../agents/fingerprint.js';
 import { readBuild, writeBuild } from '../../agents/onnx/build.js';
 import { InputError } from '../../core/errors.js';
+import { hidePaths } from '../../core/node/host-paths.js';
 import { makeFolder } from '../../core/node/make-folder.js';
 import { readCheckpoint, totalSteps, writeCheckpoint, type Checkpoint, type StageRecord } from './checkpoint.js';
-import { TensorBoardWriter } from './tensorboard.js';
 
 export const AGENT_FOLDER = 'agent';
+export const CHECKPOINT_FILE = 'checkpoint';
 export const METRICS_FILE = 'metrics.jsonl';
 const METRICS_FORMAT = 1;
+const LOCK_FILE = 'lock';
+/** Says why the run last broke off: `diverged` or `failed` on its first line, and then the message. */
+const FAILURE_FILE = 'failure';
 /** Holds the run as it was before each change to a stage that had begun. */
 const SUPERSEDED = 'superseded';
 /** All that training writes. */
-const CONTENTS = [AGENT_FOLDER, METRICS_FILE, 'checkpoint', 'checkpoints', 'stages', 'league', 'tensorboard'];
+export const CONTENTS = [
+  AGENT_FOLDER,
+  METRICS_FILE,
+  CHECKPOINT_FILE,
+  FAILURE_FILE,
+  'checkpoints',
+  'stages',
+  'league',
+  'tensorboard',
+];
 
 /** A point on every curve. It is also a line of the metrics file. */
 export interface Report {
@@ -58,23 +73,51 @@ function parseReport(line: string): Report {
   );
 }
 
+export const isRun = (folder: string): boolean =>
+  [CHECKPOINT_FILE, METRICS_FILE].some((name) => isFile(join(folder, name)));
+
+/** The id of the process that is training in a folder, if one is. */
+export function holderOf(folder: string): number | undefined {
+  const pid = Number(textIn(folder, LOCK_FILE));
+  return pid > 0 && isRunning(pid) ? pid : undefined;
+}
+
+type Failure = { readonly state: 'diverged' | 'failed'; readonly message: string };
+
+export function failureIn(folder: string): Failure | undefined {
+  const [state, ...lines] = textIn(folder, FAILURE_FILE).split('\n');
+  return state === 'diverged' || state === 'failed' ? { state, message: lines.join('\n') } : undefined;
+}
+
+/** Empty if there is no such file, as another process may remove it at any time. */
+function textIn(folder: string, name: string): string {
+  try {
+    return readFileSync(join(folder, name), 'utf8');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return '';
+    throw error;
+  }
+}
+
 /** Where a run keeps everything. One process holds it at a time. */
 export class RunFolder {
   readonly agent: string;
-  private readonly root: string;
+  readonly root: string;
   private readonly lock: string;
   private readonly checkpoint: string;
   private readonly metrics: string;
-  private tensorBoard?: TensorBoardWriter;
 
   constructor(folder: string) {
     this.root = resolve(folder);
-    [this.agent, this.lock, this.checkpoint, this.metrics] = [AGENT_FOLDER, 'lock', 'checkpoint', METRICS_FILE].map(
-      (name) => join(this.root, name),
-    );
+    [this.agent, this.lock, this.checkpoint, this.metrics] = [
+      AGENT_FOLDER,
+      LOCK_FILE,
+      CHECKPOINT_FILE,
+      METRICS_FILE,
+    ].map((name) => join(this.root, name));
     makeFolder(this.root);
-    const holder = existsSync(this.lock) ? Number(readFileSync(this.lock, 'utf8')) : 0;
-    if (holder > 0 && holder !== process.pid && isRunning(holder)) {
+    const holder = holderOf(this.root);
+    if (holder !== undefined && holder !== process.pid) {
       throw new InputError(`Process ${holder} is training in ${folder}. If it is not, delete ${this.lock}.`);
     }
     writeFileSync(this.lock, String(process.pid));
@@ -93,6 +136,9 @@ export class RunFolder {
     const checkpoint = readCheckpoint(this.checkpoint);
     if (!checkpoint && (existsSync(this.agent) || existsSync(this.metrics))) {
       throw new InputError(`${this.root} has results but no checkpoint, and a new run would overwrite them.`);
+    }
+    if (!checkpoint && globSync(`{,*=*/}seed-*/${CHECKPOINT_FILE}`, { cwd: this.root }).length > 0) {
+      throw new InputError(`${this.root} holds a sweep. Give its --seeds and --sweep again, or another --out.`);
     }
     return checkpoint;
   }
@@ -114,9 +160,10 @@ export class RunFolder {
     return end;
   }
 
-  /** Drops what was written after a checkpoint: lines of metrics, and the files of stages that had not begun. */
+  /** Drops what was written after a checkpoint: lines of metrics, a failure, and the files of stages that had not begun. */
   rewindTo({ metricsBytes, stages, records }: Checkpoint): void {
     if (this.metricsBytes() > metricsBytes) truncateSync(this.metrics, metricsBytes);
+    remove(join(this.root, FAILURE_FILE));
     const isAhead = (name: string): boolean => stages.slice(records.length).some((stage) => stage.name === name);
     this.removeFrom('stages', isAhead);
     this.removeFrom('checkpoints', isAhead);
@@ -145,11 +192,15 @@ export class RunFolder {
 
   log(report: Report): void {
     appendFileSync(this.metrics, `${JSON.stringify({ format: METRICS_FORMAT, ...report })}\n`);
-    (this.tensorBoard ??= new TensorBoardWriter(join(this.root, 'tensorboard'))).write(report.steps, report.metrics);
+  }
+
+  /** Reports are shared, so the message keeps none of this machine's folders. */
+  noteFailure(state: Failure['state'], message: string): void {
+    writeFileSync(join(this.root, FAILURE_FILE), `${state}\n${hidePaths(message)}`);
   }
 
   release(): void {
-    rmSync(this.lock, { force: true });
+    if (holderOf(this.root) === process.pid) rmSync(this.lock, { force: true });
   }
 
   private checkpointAfter(stage: string): string {

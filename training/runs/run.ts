@@ -1,22 +1,32 @@
+import { join } from 'node:path';
 import { deriveSeed } from '../../core/math/index.js';
 import { MatchPool } from '../../server/match/pool.js';
+import { settingsOf } from '../curriculum/flat-settings.js';
 import { stageNamedBy, type ResolvedStage } from '../curriculum/resolved-stage.js';
 import type { Engine } from '../engine/index.js';
 import { Rollouts } from '../rollouts/rollouts.js';
 import { totalSteps, type Checkpoint } from './checkpoint.js';
 import type { Report, RunFolder } from './folder.js';
+import { TensorBoardWriter } from './tensorboard.js';
 
 const SIGNIFICANT_DIGITS = 6;
 /** The streams of random numbers that each stage derives from the run's seed. */
 const STREAM = { weights: 0, episodes: 1, learning: 2, rivals: 3, league: 4, gate: 5, population: 6 };
 
+/** How a run is followed, and brought to an early end. */
+export interface Progress {
+  /** Ends the round in progress after this iteration. */
+  isStopped(): boolean;
+  /** Is asked only between rounds, so the run goes on exactly as if it had never paused. */
+  isPaused?(): boolean;
+  onReport?(report: Report): void;
+}
+
 /** One call of `train`. A run that is resumed has several. */
-export interface RunSettings {
+export interface RunSettings extends Progress {
   readonly name: string;
   readonly engine: Engine;
   readonly workers: number;
-  isStopped(): boolean;
-  onReport?(report: Report): void;
 }
 
 /** What the stages of a run share. */
@@ -25,6 +35,8 @@ export class Run {
   readonly pool: MatchPool;
   /** When the run would have started, had it never been stopped. */
   private readonly started: number;
+  private readonly resumedAt: number;
+  private tensorBoard?: TensorBoardWriter;
 
   constructor(
     readonly settings: RunSettings,
@@ -34,6 +46,7 @@ export class Run {
     this.rollouts = new Rollouts(settings.workers);
     this.pool = new MatchPool(settings.workers);
     this.started = performance.now() - 1000 * state.seconds;
+    this.resumedAt = this.steps();
   }
 
   steps(): number {
@@ -66,6 +79,7 @@ export class Run {
     const metrics = Object.fromEntries(rounded);
     const report = { stage: name, steps: this.steps(), stageSteps: steps, seconds: this.seconds(), metrics };
     this.folder.log(report);
+    (this.tensorBoard ??= this.openTensorBoard()).write(report.steps, metrics);
     this.settings.onReport?.(report);
   }
 
@@ -75,6 +89,13 @@ export class Run {
 
   async close(): Promise<void> {
     await Promise.all([this.rollouts.close(), this.pool.close()]);
+  }
+
+  private openTensorBoard(): TensorBoardWriter {
+    const { seed, stages } = this.state;
+    const writer = new TensorBoardWriter(join(this.folder.root, 'tensorboard'));
+    writer.begin(this.resumedAt, { curriculum: this.settings.name, seed, ...settingsOf(stages) });
+    return writer;
   }
 
   private seconds(): number {

@@ -73,7 +73,7 @@ export class StageRun {
       if (!run.settings.isStopped()) await this.tryGate();
       if (record.finished) this.publish(run.folder.stageBuild(resolved.stage.name));
       run.save(record.finished ? undefined : statesOf(this.parts()));
-    } while (!record.finished && !this.isSpent() && !run.settings.isStopped());
+    } while (!record.finished && !this.isSpent() && !run.settings.isStopped() && !run.settings.isPaused?.());
   }
 
   close(): Promise<void> {

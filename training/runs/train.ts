@@ -5,14 +5,14 @@ import type { ResolvedStage } from '../curriculum/resolved-stage.js';
 import { parseCurriculum } from '../curriculum/parse.js';
 import { resolveStages } from '../curriculum/resolve.js';
 import type { Curriculum } from '../curriculum/schema.js';
-import { readSource } from '../curriculum/source.js';
-import { loadEngine } from '../engine/index.js';
+import { readSource, type CurriculumSource } from '../curriculum/source.js';
+import { loadEngine, type Engine } from '../engine/index.js';
 import { Divergence } from '../rollouts/rollout.js';
 import { notesOn } from '../tasks/open-task.js';
 import { totalSteps, type StageRecord } from './checkpoint.js';
 import { RunFolder, type Report } from './folder.js';
 import { startingPoint } from './resume.js';
-import { Run } from './run.js';
+import { Run, type Progress } from './run.js';
 import { StageRun } from './stage-run.js';
 
 export interface TrainOptions {
@@ -30,7 +30,7 @@ export interface TrainOptions {
   readonly engine?: string;
   readonly onStage?: (stage: { name: string; steps: number; budget: number }) => void;
   /** Called for finished stages too, so a resumed run always has a latest one. */
-  readonly onResolvedStage?: (resolved: ResolvedStage) => void;
+  readonly onResolvedStage?: (resolved: ResolvedStage, folder: string) => void;
   readonly onReport?: (report: Report) => void;
   readonly onNotice?: (text: string) => void;
 }
@@ -51,29 +51,58 @@ export interface TrainResult {
 
 type Ending = Pick<TrainResult, 'status' | 'message'>;
 
+export type { Progress };
+
+/** A curriculum whose every stage has been tried out. */
+export interface Prepared {
+  readonly name: string;
+  readonly engine: Engine;
+  readonly resolvedStages: readonly ResolvedStage[];
+  readonly notes: readonly string[];
+}
+
 export async function train(curriculum: string | Curriculum, options: TrainOptions): Promise<TrainResult> {
-  const { out, minutes = Infinity, signal, workers = ALL_CORES, onReport } = options;
+  const { minutes = Infinity, signal, onReport } = options;
   const deadline = performance.now() + minutes * 60_000;
   const isStopped = (): boolean => Boolean(signal?.aborted) || performance.now() >= deadline;
-  const source = readSource(curriculum);
+  const prepared = await prepare(readSource(curriculum), options);
+  for (const note of prepared.notes) options.onNotice?.(note);
+  return trainPrepared(prepared, options, { isStopped, onReport });
+}
+
+export async function prepare(
+  source: CurriculumSource,
+  options: Pick<TrainOptions, 'set' | 'engine'>,
+): Promise<Prepared> {
   const parsed = parseCurriculum(source, options.set);
   const engine = await loadEngine(options.engine);
   const resolvedStages = await resolveStages(parsed, engine);
   const notes = [...new Set(resolvedStages.flatMap(({ task, notes = [] }) => [...notesOn(task), ...notes]))];
-  for (const note of notes) options.onNotice?.(note);
-  const settings = { name: parsed.name, engine, workers, isStopped, onReport };
+  return { name: parsed.name, engine, resolvedStages, notes };
+}
+
+export async function trainPrepared(
+  { name, engine, resolvedStages, notes }: Prepared,
+  options: TrainOptions,
+  progress: Progress,
+): Promise<TrainResult> {
+  const { out, workers = ALL_CORES } = options;
   let folder: RunFolder | undefined;
+  let run: Run | undefined;
   try {
     folder = new RunFolder(out);
-    const run = new Run(settings, folder, await startingPoint(folder, resolvedStages, options));
-    const ending = await trainStages(run, resolvedStages, options).finally(() => run.close());
+    run = new Run({ name, engine, workers, ...progress }, folder, await startingPoint(folder, resolvedStages, options));
+    const ending = await trainStages(run, resolvedStages, options).finally(() => run!.close());
+    if (ending.status === 'diverged') folder.noteFailure(ending.status, ending.message!);
     // After a divergence, the checkpoint is all that is left.
     const saved = folder.load()!;
     const { seconds, records: stages } = saved;
     return { ...ending, agent: folder.agent, steps: totalSteps(saved), seconds, stages, notes };
   } catch (error) {
-    if (!(error as NodeJS.ErrnoException).syscall) throw error;
-    throw new InputError(`Cannot write the run in ${out}: ${messageOf(error)}. Any checkpoint there is whole.`);
+    if ((error as NodeJS.ErrnoException).syscall)
+      throw new InputError(`Cannot write the run in ${out}: ${messageOf(error)}. Any checkpoint there is whole.`);
+    run?.folder.noteFailure('failed', messageOf(error));
+    throw error;
   } finally {
     folder?.release();
   }
@@ -87,7 +116,7 @@ async function trainStages(
   const { records } = run.state;
   for (const [index, resolved] of resolvedStages.entries()) {
     const { name, steps: budget } = resolved.stage;
-    onResolvedStage?.(resolved);
+    onResolvedStage?.(resolved, run.folder.root);
     if (records[index]?.finished) continue;
     const record = (records[index] ??= { name, steps: 0, iterations: 0, finished: false });
     (run.state.inputs ??= [])[index] ??= await inputsOf(resolved);
@@ -101,9 +130,9 @@ async function trainStages(
     } finally {
       await stageRun.close();
     }
-    if (run.settings.isStopped() && !(record.finished && resolved === resolvedStages.at(-1)))
-      return { status: 'stopped' };
-    if (record.finished) continue;
+    const { isStopped, isPaused } = run.settings;
+    if (record.finished && (resolved === resolvedStages.at(-1) || !(isStopped() || isPaused?.()))) continue;
+    if (record.finished || isStopped() || record.steps < budget) return { status: 'stopped' };
     const { measure, value } = record.gate!;
     const advice = `To train on, resume with a larger --set ${name}.steps`;
     return { status: 'gate-failed', message: `The stage ${name} ended with a ${measure} of ${value}. ${advice}` };
