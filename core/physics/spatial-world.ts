@@ -6,7 +6,7 @@ import { FIRST_TURN, UP, type RapierBuild } from './rapier-build.js';
 import type { BodySpec, Capsule, JointSpec, SolverSettings, Surface } from './spatial-parts.js';
 
 /** The gap, in metres, across which two colliders are already treated as a contact. */
-const LOOK_AHEAD = { step: 0.02, substep: 0.1 };
+const LOOK_AHEAD = { step: 0.02, substep: 0.1, double: 0.08 };
 /**
  * Rapier's memory grows by only what it lacks, and once it is large, V8 collects all its garbage at each growth. So in a
  * crowd, each new world makes sure of spare room. A few worlds do not, since the room would hide a leak.
@@ -116,12 +116,12 @@ export class SpatialWorld {
   }
 
   /**
-   * Moves on by a step, or by just one of its substeps, which looks for contacts afresh and further ahead.
-   * Substeps keep their length either way, since a change would jolt everything that rests on the ground.
+   * Moves on by a step, by just one of its substeps, or by two steps at once. Each looks for contacts once.
+   * Substeps keep their length in all three, since a change would jolt everything that rests on the ground.
    */
-  step(length: 'step' | 'substep' = 'step'): void {
+  step(length: keyof typeof LOOK_AHEAD = 'step'): void {
     const { world, solver } = this;
-    const substeps = length === 'step' ? solver.substeps : 1;
+    const substeps = length === 'substep' ? 1 : solver.substeps * (length === 'double' ? 2 : 1);
     world.timestep = (solver.stepSeconds * substeps) / solver.substeps;
     world.numSolverIterations = substeps;
     // Nothing can pass through the ground, so only a projectile needs sweeping.
@@ -188,6 +188,19 @@ export class SpatialWorld {
     this.nearby.length = 0;
     this.world.narrowPhase.raw.contact_pairs_with(own, this.noteNearby);
     for (const other of this.nearby) if (this.pressing(own, other)) visit(this.bodyOfCollider.get(other)!);
+  }
+
+  /** Whether any collider of `body` pressed on such another body in the last step. */
+  presses(body: number, isOther: (body: number) => boolean): boolean {
+    const { bodies, narrowPhase } = this.world;
+    for (let index = 0; index < bodies.raw.rbNumColliders(body); index++) {
+      const own = bodies.raw.rbCollider(body, index);
+      this.nearby.length = 0;
+      narrowPhase.raw.contact_pairs_with(own, this.noteNearby);
+      if (this.nearby.some((other) => isOther(this.bodyOfCollider.get(other)!) && this.pressing(own, other)))
+        return true;
+    }
+    return false;
   }
 
   snapshot(): Uint8Array {

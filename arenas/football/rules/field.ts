@@ -7,7 +7,7 @@ import type { World } from '../../../core/snapshot.js';
 import { RapierBall, type Ball } from './ball.js';
 import { teamsOf, type FootballOptions } from './options.js';
 import { buildPitch, pitchOf } from './pitch.js';
-import { isStrikeComing } from './strikes.js';
+import { isClear, isStrikeComing } from './strikes.js';
 
 /** The rules, as they follow the physics within a control step. */
 export interface Onlooker {
@@ -39,17 +39,26 @@ export class RapierPhysics extends Turf implements PitchPhysics {
   readonly observeBody = observeBody;
   readonly players = this.humanoids;
   readonly ball: RapierBall;
+  /** Whether no player could reach the ball in the last step. */
+  private isBallClear = false;
   private readonly playerOfBody = new Map<number, number>();
 
   constructor(
     private readonly options: FootballOptions,
     rig: Rig,
+    { isFenced = true } = {},
   ) {
     super(teamsOf(options)[0] + teamsOf(options)[1], rig);
     const pitch = pitchOf(options);
-    buildPitch(this.world, pitch);
+    if (isFenced) buildPitch(this.world, pitch);
     this.ball = new RapierBall(this.world, pitch);
     this.players.forEach(({ handles }, player) => handles.forEach((body) => this.playerOfBody.set(body, player)));
+  }
+
+  /** In the last physics step. */
+  touchesAnother(player: number): boolean {
+    const isAnothers = (body: number): boolean => (this.playerOfBody.get(body) ?? player) !== player;
+    return this.players[player].handles.some((body) => this.world.presses(body, isAnothers));
   }
 
   advance(actions: Float32Array, onlooker: Onlooker): void {
@@ -58,17 +67,23 @@ export class RapierPhysics extends Turf implements PitchPhysics {
       if (this.options.control === 'torque') players[player].driveWith(actions, player * JOINTS.length);
       else players[player].driveTo(actions, player * JOINTS.length);
     }
-    this.step(() => {
-      const finely = isStrikeComing(world, this.ball, players);
+    this.step((length) => {
+      this.isBallClear = length === 'double';
+      const finely = !this.isBallClear && isStrikeComing(world, this.ball, players);
       onlooker.tick();
+      if (length === 'double') onlooker.tick();
       for (let left = finely ? SOLVER.substeps : 1; left > 0; left--) {
-        world.step(finely ? 'substep' : 'step');
+        world.step(finely ? 'substep' : length);
         onlooker.followBall();
       }
     });
   }
 
   forEachToucher(visit: (player: number) => void): void {
-    this.world.forEachPressing(this.ball.handle, (body) => visit(this.playerOfBody.get(body)!));
+    if (!this.isBallClear) this.world.forEachPressing(this.ball.handle, (body) => visit(this.playerOfBody.get(body)!));
+  }
+
+  protected override canJoinSteps(): boolean {
+    return super.canJoinSteps() && isClear(this.ball, this.players);
   }
 }

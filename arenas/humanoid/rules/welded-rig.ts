@@ -76,6 +76,7 @@ const bodies = [...BODIES.keys()];
 export const WELDED_RIG: Rig = {
   ...MATCH_RIG,
   groundOnDemand: true,
+  joinsSteps: true,
   specs: MATCH_RIG.specs.map((spec, carrier) => {
     const parts = bodies.filter((body) => carrierOf(body) === carrier);
     return parts.length > 1 ? merged(parts.map(carried)) : spec;

@@ -62,6 +62,8 @@ export interface Rig {
   readonly stopsOnDemand: boolean;
   /** Whether the ground is tested against the trunk and arms only while they are low. Each test takes time, even a vain one. */
   readonly groundOnDemand?: boolean;
+  /** Whether a control step's physics steps are taken as one while only feet can touch anything. It needs the above. */
+  readonly joinsSteps?: boolean;
 }
 
 const isHipBone = ({ parent, joints }: Body): boolean => parent >= 0 && joints.length === 0;
