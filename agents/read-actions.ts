@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import type { ActionLayout } from '../core/layout.js';
+import { formerLayout, type ActionLayout } from '../core/layout.js';
 import { clamp } from '../core/math/index.js';
 import { describeUnknown } from '../core/errors.js';
 import { Forfeit } from './agent.js';
@@ -34,12 +34,13 @@ const isRecord = (value: unknown): value is Record<string, unknown> =>
 
 function readFlat(action: ArrayLike<unknown>, layout: ActionLayout, into: Float32Array, player: number): void {
   const at = player * layout.size;
-  if (action.length !== layout.size) {
+  if (action.length !== layout.size && action.length !== formerLayout(layout).size) {
     const names = layout.fields.map(({ name }) => name).join(', ');
     throw invalid(`Action ${player} has ${action.length} numbers, but needs ${layout.size}: ${names}.`);
   }
   for (const { name, offset, size } of layout.fields) {
-    for (let i = offset; i < offset + size; i++) into[at + i] = toNumber(action[i], name, player);
+    for (let i = offset; i < offset + size; i++)
+      into[at + i] = i < action.length ? toNumber(action[i], name, player) : 0;
   }
 }
 
@@ -67,7 +68,9 @@ function readNamed(action: Record<string, unknown>, layout: ActionLayout, into: 
   }
   for (const { name, choices, neededUnless } of layout.fields) {
     if (action[name] !== undefined || !(choices ?? neededUnless)) continue;
-    const isExcused = Object.entries(neededUnless ?? {}).some(([other, value]) => action[other] === value);
+    const isExcused = Object.entries(neededUnless ?? {}).some(([other, value]) =>
+      [value].flat().includes(action[other] as string),
+    );
     if (!isExcused) throw invalid(`Action ${player} has no "${name}".`);
   }
 }

@@ -11,6 +11,8 @@ export interface Field {
   readonly legend?: Readonly<Record<string, string>>;
   /** A camera's picture, as `[height, width, channels]`. */
   readonly image?: boolean;
+  /** How it was in the layout that earlier networks and bots were made for. Fields that were absent come last. */
+  readonly formerly?: 'absent' | Partial<Pick<ActionField, 'max' | 'choices'>>;
 }
 
 /** The shapes of a vector over the ground, and of one in space. */
@@ -30,8 +32,8 @@ export interface ActionField extends Field {
   readonly discrete?: boolean;
   /** A name for each whole number from 0. Among named fields, it must be given. */
   readonly choices?: readonly string[];
-  /** Among named fields it must be given, unless the others have these values. */
-  readonly neededUnless?: Readonly<Record<string, string>>;
+  /** Among named fields it must be given, unless another has such a value. */
+  readonly neededUnless?: Readonly<Record<string, string | readonly string[]>>;
 }
 
 export type Placed<Kind extends Field = Field> = Kind & { readonly offset: number; readonly size: number };
@@ -52,6 +54,18 @@ export function layOut<Kind extends Field>(fields: readonly Kind[]): Layout<Kind
     return { ...field, offset: end - size, size };
   });
   return { size: end, fields: placed };
+}
+
+/** The layout as it was before it grew, which it still starts with. What was made for that sees and gives only those fields. */
+export const formerLayout = <Kind extends Field>({ fields }: Layout<Kind>): Layout<Kind> =>
+  layOut<Kind>(fields.flatMap((field) => (field.formerly === 'absent' ? [] : { ...field, ...field.formerly })));
+
+/** Copies rows to rows of another size. Those that are longer end in zeros. */
+export function resizeRows(from: Float32Array, fromSize: number, into: Float32Array, size: number): Float32Array {
+  if (size > fromSize) into.fill(0);
+  for (let row = 0; row * size < into.length; row++)
+    into.set(from.subarray(row * fromSize, row * fromSize + Math.min(size, fromSize)), row * size);
+  return into;
 }
 
 /** Where each field starts, by name. */

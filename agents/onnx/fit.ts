@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Camera } from '../../core/camera/settings.js';
-import type { ActionField } from '../../core/layout.js';
+import { formerLayout, type ActionField } from '../../core/layout.js';
 import { playAlike } from '../games/registry.js';
 import { InputError } from '../../core/errors.js';
 import { withCamera, type Seat } from '../agent.js';
@@ -46,6 +46,16 @@ export const layoutsFor = ({ camera, level = '' }: Partial<Fit>, layouts: Layout
   action: layouts.levels?.[level] ?? layouts.action,
 });
 
+export const formerLayouts = (layouts: Layouts): Layouts => ({
+  ...layouts,
+  observation: formerLayout(layouts.observation),
+  action: formerLayout(layouts.action),
+});
+
+/** Whether a hash is that of these layouts, as they are or as they were before they grew. */
+export const isHashOf = (hash: string, layouts: Layouts): boolean =>
+  [layouts, formerLayouts(layouts)].some((each) => fitOf(each).layout === hash);
+
 /** Refuses a network that was made for something else. `subject` names it in the message. */
 export function checkFit(subject: string, made: Partial<Fit>, layouts: Layouts): void {
   const { arena } = layouts;
@@ -58,8 +68,9 @@ function misfitOf(made: Partial<Fit>, layouts: Layouts): string | undefined {
   const { level = ACTIONS_LEVEL } = made;
   if (level !== ACTIONS_LEVEL && !Object.hasOwn(layouts.levels ?? {}, level))
     return `plays at the level "${level}", which ${layouts.arena} does not have under these options`;
-  const { layout } = fitOf(layoutsFor(made, layouts));
-  return (made.layout ?? layout) === layout ? undefined : `is for another layout of ${layouts.arena}`;
+  return made.layout === undefined || isHashOf(made.layout, layoutsFor(made, layouts))
+    ? undefined
+    : `is for another layout of ${layouts.arena}`;
 }
 
 function remedyFor(made: Partial<Fit>, layouts: Layouts): string {

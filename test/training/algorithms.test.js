@@ -13,7 +13,7 @@ test("threads share one rollout, in which `next` at an episode's end is its last
   const policy = new Policy(await openTask(request), policySettings.parse({}));
   const actor = policy.actor(policy.parameters, initialWeights(policy.parameters, 1), () => ({}));
   const rollouts = new Rollouts(2);
-  await rollouts.begin(request, ['idle', 'idle', 'idle']);
+  await rollouts.begin([{ seed: 0, ...request, opponents: ['idle', 'idle', 'idle'] }]);
   const rollout = await rollouts
     .collect({ actor, horizon: 4, next: ['features'] }, false)
     .finally(() => rollouts.close());

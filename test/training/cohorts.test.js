@@ -29,7 +29,7 @@ async function rolloutWith(cohort, horizon = 6) {
   const policy = new Policy(await openTask({ task: 'terrain/run' }), policySettings.parse({ frames: 2 }));
   const networks = withCritic(policy, [8]);
   const order = { actor: networks.actor(initialWeights(networks.parameters, 0)), horizon, next: ['value'] };
-  await rollouts.begin(request, Array(12).fill('idle'));
+  await rollouts.begin([{ ...request, opponents: Array(12).fill('idle') }]);
   await rollouts.collect(order, true);
   const { columns, next, episodes, rewards, truncated } = await rollouts.collect(order, false);
   const arrays = [...Object.values(columns), next.value, rewards, truncated];

@@ -63,7 +63,7 @@ test('unrolling a rollout repeats what the actor computed, across the ends of ep
   const weights = initialWeights(policy.parameters, 1);
   const actor = policy.actor(policy.parameters, weights, ({ inputs }) => ({ inputs }));
   const rollouts = new Rollouts(1);
-  await rollouts.begin(request, ['idle']);
+  await rollouts.begin([{ seed: 0, ...request, opponents: ['idle'] }]);
   await rollouts.collect({ actor, horizon: 8, next: ['features'] }, false);
   const { columns, next } = await rollouts
     .collect({ actor, horizon: 8, next: ['features'] }, false)

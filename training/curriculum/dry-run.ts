@@ -31,6 +31,8 @@ export async function dryRun(
   const unfit = task.task.whyUnfit?.(task.options, policy);
   if (unfit !== undefined) scope.refuse(['policy'], unfit);
   await tryTask(scope, resolved);
+  for (const { name, request } of resolved.alongside)
+    await scope.at(['alongside', name], () => tryStep({ ...request, opponents: [SELF] }));
   if (inside !== undefined) await scope.at(['inside'], () => tryLearnedGame(scope, resolved, inside));
   await scope.at(['options'], () => task.task.stack?.(task.options));
   await tryOpponents(scope, resolved);

@@ -1,7 +1,7 @@
 // Where a stage's policy and its first weights come from: nowhere, an earlier stage, or a build.
 import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { checkFit, fitOf, type Fit, type Layouts } from '../../agents/onnx/fit.js';
+import { checkFit, fitOf, isHashOf, type Fit, type Layouts } from '../../agents/onnx/fit.js';
 import { shippedBuilds } from '../../agents/onnx/shipped.js';
 import { InputError, unknownName } from '../../core/errors.js';
 import { tf, type Arrays } from '../engine/index.js';
@@ -39,7 +39,7 @@ export async function resolveSource(
   if (transfers.length === 0)
     scope.refuse([key], 'The features of this stage have no such part to take over. Use "from".');
   const { origin, subject, fit, policy: source } = await scope.at([key], () => findSource(scope, name, transfers));
-  const transfer = transfers.find(({ layouts }) => fitOf(layouts).layout === fit.layout) ?? transfers[0];
+  const transfer = transfers.find(({ layouts }) => isHashOf(fit.layout, layouts)) ?? transfers[0];
   await scope.at([key], () => checkFit(subject, fit, transfer.layouts));
   const policy = await scope.at([key], () => transfer.policy(source, name));
   if (own && transfer.key !== 'decoder' && !isDeepStrictEqual(own, policy)) {

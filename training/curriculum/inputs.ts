@@ -22,7 +22,11 @@ export async function inputsOf(resolved: ResolvedStage): Promise<Record<string, 
 
   const isFile = (name: string): boolean => isModule(name) || isLearnedPath(name);
   const games = [fileOfTask(request.task), ...(inside === undefined ? [] : [locate(inside)])];
-  const own = [...games, ...Object.keys(request.rewards ?? {}).sort()].filter(isFile);
+  const others = resolved.alongside.flatMap(({ request }) => [
+    fileOfTask(request.task),
+    ...Object.keys(request.rewards ?? {}).sort(),
+  ]);
+  const own = [...games, ...Object.keys(request.rewards ?? {}).sort(), ...others].filter(isFile);
   if (own.length > 0) inputs['a file of the task or the rewards'] = fingerprint('', own).hash;
 
   for (const [option, value] of Object.entries(task.options)) {
@@ -30,7 +34,12 @@ export async function inputsOf(resolved: ResolvedStage): Promise<Record<string, 
     if (hashOf && typeof value === 'string') inputs[`what "${option}" names`] = hashOf(value);
     if (task.arena.assets?.[option]) inputs[`what "${option}" names`] = contentHash(JSON.stringify(value) ?? '');
   }
-  const scenarios = [task.arena.staging && task.options.scenario, ...task.starts.map(({ scenario }) => scenario)];
+  const scenarios = [
+    task.arena.staging && task.options.scenario,
+    ...[task, ...resolved.alongside.map((other) => other.task)].flatMap(({ starts }) =>
+      starts.map(({ scenario }) => scenario),
+    ),
+  ];
   const hashes = scenarios.filter(Boolean).map((scenario) => contentHash(JSON.stringify(scenario)));
   if (hashes.length > 0) inputs['a scenario'] = contentHash(hashes.sort().join());
   const { name } = stage.algorithm;

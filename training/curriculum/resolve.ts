@@ -1,5 +1,6 @@
 // Resolves every name in a curriculum's stages, and tries each stage out.
 import type { Arena, Options } from '../../core/arena.js';
+import { checkFit, fitOf } from '../../agents/onnx/fit.js';
 import { describeUnknown } from '../../core/errors.js';
 import type { KeyPath } from '../../core/node/yaml-file.js';
 import { withAssets } from '../../server/match/assets.js';
@@ -12,7 +13,7 @@ import type { Task } from '../tasks/task.js';
 import { fileOfTask, isModule } from '../tasks/user-export.js';
 import { StageScope } from './stage-scope.js';
 import { resolveSource } from './inheritance.js';
-import { locate, stageOptionsOf, type ResolvedStage } from './resolved-stage.js';
+import { locate, stageOptionsOf, type Alongside, type ResolvedStage } from './resolved-stage.js';
 import { firstProblem, type Origin, type ParsedCurriculum } from './parse.js';
 import { dryRun } from './dry-run.js';
 import type { Stage } from './schema.js';
@@ -73,26 +74,54 @@ async function chooseAlgorithm(scope: StageScope): Promise<Choice> {
 async function resolveStage(scope: StageScope, { stage, algorithm }: Choice, engine: Engine): Promise<ResolvedStage> {
   if (scope.findEarlier(stage.name)) scope.refuse(['name'], `An earlier stage is also called "${stage.name}".`);
   if (stage.minSteps > stage.steps) scope.refuse(['minSteps'], `It is more than the ${stage.steps} of "steps".`);
-  const request = await taskRequest(scope);
+  const request = await taskRequest(scope, stage);
   const task = await openTask(request);
-  const resolved = { stage, algorithm, request, task, locate: scope.locate, ...(await resolveSource(scope, task)) };
+  const alongside = await resolveAlongside(scope, task);
+  const resolved = {
+    stage,
+    algorithm,
+    request,
+    task,
+    alongside,
+    locate: scope.locate,
+    ...(await resolveSource(scope, task)),
+  };
   return { ...resolved, notes: await dryRun(scope, resolved, engine) };
 }
 
+async function resolveAlongside(scope: StageScope, main: OpenTask): Promise<Alongside[]> {
+  const { alongside = {}, inside, loadout } = scope.stage;
+  const resolved = [];
+  for (const name of Object.keys(alongside).sort()) {
+    const path = ['alongside', name];
+    if (inside !== undefined) scope.refuse(path, 'A stage "inside" a learned game has no other task.');
+    const [option] = stageOptionsOf(alongside[name])[0] ?? [];
+    if (option)
+      scope.refuse([...path, 'options', option], "Only a stage's own task can name an earlier stage's build.");
+    const request = await taskRequest(scope, { ...alongside[name], loadout }, path);
+    const task = await openTask(request);
+    await scope.at([...path, 'task'], () => checkFit(request.task, fitOf(task.seats[0]), main.seats[0]));
+    resolved.push({ name, environments: alongside[name].environments, request, task });
+  }
+  return resolved;
+}
+
+type TaskKeys = Pick<Stage, 'task' | 'options' | 'rewards' | 'starts' | 'loadout'>;
+
 /** Adds one setting at a time, so that the first to fail is the one to blame. */
-async function taskRequest(scope: StageScope): Promise<TaskRequest> {
-  const { stage, origin } = scope;
+async function taskRequest(scope: StageScope, stage: TaskKeys, within: KeyPath = []): Promise<TaskRequest> {
+  const { origin } = scope;
   const found = (name: string): string => locateFile(origin.folderOf, name);
   const { loadout } = stage;
   const task = found(stage.task);
-  const loaded = await scope.at(['task'], () => loadTask(task, stage.options));
-  const arena = await scope.at(['task'], () => arenaOf(loaded));
-  const options = await scope.at(['options'], () => readyOptions(scope, loaded, arena));
+  const loaded = await scope.at([...within, 'task'], () => loadTask(task, stage.options));
+  const arena = await scope.at([...within, 'task'], () => arenaOf(loaded));
+  const options = await scope.at([...within, 'options'], () => readyOptions(scope, stage, loaded, arena));
   const [rewards, starts] = [stage.rewards, stage.starts].map(
     (weights) => weights && Object.fromEntries(Object.entries(weights).map(([name, weight]) => [found(name), weight])),
   );
   const tryOut = (path: KeyPath, request: Partial<TaskRequest>): Promise<OpenTask> =>
-    scope.at(path, () => openTask({ task, options, ...request }));
+    scope.at([...within, ...path], () => openTask({ task, options, ...request }));
 
   await tryOut(['options'], {});
   await tryOut(['loadout'], { loadout });
@@ -102,9 +131,9 @@ async function taskRequest(scope: StageScope): Promise<TaskRequest> {
 }
 
 /** Those that name no earlier stage's build, with their files found. */
-async function readyOptions(scope: StageScope, { files = {} }: Task, arena: Arena): Promise<Options> {
-  const ready = { ...scope.stage.options };
-  for (const [option, name] of stageOptionsOf(scope.stage)) {
+async function readyOptions(scope: StageScope, stage: TaskKeys, { files = {} }: Task, arena: Arena): Promise<Options> {
+  const ready = { ...stage.options };
+  for (const [option, name] of stageOptionsOf(stage)) {
     scope.requireEarlier(name);
     if (option in arena.options.shape) delete ready[option];
   }

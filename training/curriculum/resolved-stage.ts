@@ -14,12 +14,22 @@ import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js
 import { fileOfTask, isModule } from '../tasks/user-export.js';
 import { STAGE_PREFIX, type Stage } from './schema.js';
 
+export interface Alongside {
+  /** What its metrics go by. */
+  readonly name: string;
+  readonly environments: number;
+  readonly request: TaskRequest;
+  readonly task: OpenTask;
+}
+
 /** A stage, with all that it takes from the file's folder and from earlier stages filled in. */
 export interface ResolvedStage {
   readonly stage: Stage;
   readonly algorithm: AnyAlgorithm;
   readonly request: TaskRequest;
   readonly task: OpenTask;
+  /** The stage's other tasks. */
+  readonly alongside: readonly Alongside[];
   readonly policy: PolicySettings;
   /** Whose weights it starts with: an earlier stage's, a build's, or nobody's. */
   readonly from?: ({ readonly stage: string } | { readonly folder: string }) & {
@@ -52,7 +62,7 @@ export function codeOf({ request: { task, rewards = {} } }: ResolvedStage): stri
 }
 
 /** The options that name an earlier stage's build, as `stage:NAME`, with that name. */
-export const stageOptionsOf = ({ options }: Stage): [option: string, stage: string][] =>
+export const stageOptionsOf = ({ options }: Pick<Stage, 'options'>): [option: string, stage: string][] =>
   Object.entries(options).flatMap(([option, value]) => {
     const stage = stageNamedBy(value);
     return stage === undefined ? [] : [[option, stage]];
@@ -86,8 +96,9 @@ export function dealOpponents({ opponents, environments }: Stage): string[] {
 }
 
 /** How many players learn, over all the environments. */
-export const learnersIn = ({ stage, task }: ResolvedStage): number =>
-  dealOpponents(stage).reduce((sum, name) => sum + studentsIn(task.seats, name === SELF), 0);
+export const learnersIn = ({ stage, task, alongside }: ResolvedStage): number =>
+  dealOpponents(stage).reduce((sum, name) => sum + studentsIn(task.seats, name === SELF), 0) +
+  alongside.reduce((sum, other) => sum + other.environments * studentsIn(other.task.seats, true), 0);
 
 /** The policy of a stage, and its algorithm at work. */
 export interface Training {

@@ -78,9 +78,19 @@ const population = section({
   by: z.number().min(1).max(10).default(1.5),
 });
 
+/** Another task with the same layouts, which a stage's policy learns at the same time. It plays every player there. */
+const alongside = section({
+  task: z.string(),
+  options: z.record(z.string(), z.unknown()).default({}),
+  rewards: z.record(z.string(), z.number(WEIGHTS), WEIGHTS).optional(),
+  starts: mix.optional(),
+  environments: z.int().min(1).max(MAX_ENVIRONMENTS),
+});
+
 export const stageSchema = section({
   name: name.refine((given) => given !== SCRATCH, `"${SCRATCH}" is reserved`),
   task: z.string(),
+  alongside: z.record(name, alongside).optional(),
   inside: z.string().optional(),
   options: z.record(z.string(), z.unknown()).default({}),
   rewards: z.record(z.string(), z.number(WEIGHTS), WEIGHTS).optional(),

@@ -34,6 +34,8 @@ export interface EnvironmentRequest extends TaskRequest {
 export interface FinishedEpisode {
   readonly environment: number;
   readonly opponent: string;
+  /** In a rollout: which of the tasks `alongside` the stage's own it is of, if any. */
+  readonly group?: string;
   readonly metrics: Readonly<Record<string, number>>;
   readonly trajectory?: readonly Float32Array[];
 }

@@ -24,18 +24,18 @@ interface Sizes {
   readonly body: number;
   /** The decoder's hidden layers, and then its output. */
   readonly decoder: readonly number[];
-  /** The names of several encoders, of which the last inputs choose one. */
+  /** The names of its encoders, of which the last inputs choose one or none. */
   readonly encoders?: readonly string[];
 }
 
 const isChosen = (inputs: Tensor, index: number, among: number): Tensor =>
   tf.slice(inputs, [0, inputs.shape[1]! - among + index], [-1, 1]);
 
-/** That of the one network, or of the one among several for which the last inputs have a 1. */
+/** That of the network for which the last inputs have a 1. */
 export function chosenOutput(networks: readonly Network[], weights: Tensors, inputs: Tensor): Tensor {
   const outputs = networks.map((network, index) => {
     const own = network.apply(weights, inputs);
-    return networks.length > 1 ? tf.mul(own, isChosen(inputs, index, networks.length)) : own;
+    return tf.mul(own, isChosen(inputs, index, networks.length));
   });
   return outputs.reduce((sum, own) => tf.add(sum, own));
 }
@@ -73,15 +73,18 @@ export class Bottleneck implements Network {
 
   /** A normal distribution over latents, by one encoder or else the chosen one. Under the prior, they are standard normal. */
   encode(weights: Tensors, inputs: Tensor, name?: string): Tensors<'mean' | 'logStd'> {
-    const encoders = name === undefined ? Object.values(this.encoders) : [this.encoders[name]];
-    const [mean, logStd] = tf.split(chosenOutput(encoders, weights, inputs), 2, 1);
+    const isChoice = name === undefined && this.sizes.encoders;
+    const own = isChoice
+      ? chosenOutput(Object.values(this.encoders), weights, inputs)
+      : this.encoders[name ?? ENCODER].apply(weights, inputs);
+    const [mean, logStd] = tf.split(own, 2, 1);
     return { mean, logStd: tf.add(logStd, FIRST_LOG_STD) };
   }
 
   /** As if the named encoder had given the latent: it counts for nothing where that is not the chosen one. */
   asGivenBy(name: string, inputs: Tensor, latent: Tensor): Tensor {
-    const names = Object.keys(this.encoders);
-    return names.length > 1 ? tf.mul(latent, isChosen(inputs, names.indexOf(name), names.length)) : latent;
+    const names = this.sizes.encoders;
+    return names ? tf.mul(latent, isChosen(inputs, names.indexOf(name), names.length)) : latent;
   }
 
   through(weights: Tensors, inputs: Tensor, latent: Tensor): Tensor {

@@ -2,7 +2,6 @@
 import { InputError } from '../../core/errors.js';
 import type { TrainingContext } from '../algorithms/algorithm.js';
 import { tf, type ParameterSet } from '../engine/index.js';
-import { ENCODER } from './bottleneck.js';
 import { normalHead } from './heads.js';
 import type { Policy } from './policy.js';
 
@@ -21,7 +20,8 @@ export function latentExplorer({
   const { size } = bottleneck.sizes.latent;
   const controls = Array.from({ length: size }, (_, offset) => ({ offset, min: -1, max: 1 }));
   const head = normalHead('latent', controls, size, settings.latent!.deviation);
-  const { encoder = ENCODER } = task.task;
+  const names = Object.keys(bottleneck.encoders);
+  const encoder = names.length > 1 ? task.task.encoder! : names[0];
   const parameters: ParameterSet = { ...bottleneck.encoders[encoder].parameters, ...head.parameters };
   const distribution: Explorer['distribution'] = (weights, inputs) =>
     head.distribution(weights, bottleneck.encode(weights, inputs, encoder).mean);

@@ -1,5 +1,6 @@
 import { withCamera, type Seat } from '../../agents/agent.js';
 import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
+import { formerLayout } from '../../core/layout.js';
 import { InputError } from '../../core/errors.js';
 import {
   BATCH,
@@ -16,6 +17,7 @@ import {
   type Tensors,
 } from '../engine/index.js';
 import type { Actor } from '../rollouts/rollout.js';
+import { sumsOf, type Sum } from '../tasks/columns.js';
 import { named, type OpenTask } from '../tasks/open-task.js';
 import { blocksOf } from './blocks.js';
 import { Bottleneck } from './bottleneck.js';
@@ -76,8 +78,9 @@ export class Policy {
     if (camera && features)
       throw new InputError('A policy has either "features" or a "camera", which may "keep" fields.');
     this.seat = withCamera(seat, camera);
-    this.features =
-      features === undefined ? { of: (raw) => raw } : named('features', task.features, features)(tf, seat);
+    // Without features a policy keeps to the fields that a layout first had, so that its weights fit in every version.
+    const whole: Features = { of: (raw) => tf.slice(raw, [0, 0], [-1, formerLayout(this.seat.observation).size]) };
+    this.features = features === undefined ? whole : named('features', task.features, features)(tf, seat);
     const frameSize = this.export((observations) => ({ features: this.features.of(observations) })).widths.features;
     this.featureSize = frames * frameSize;
     this.historySize = this.featureSize - frameSize;
@@ -86,7 +89,11 @@ export class Policy {
     this.unroll = recurrent?.unroll ?? 1;
     this.normaliser = new Normaliser(this.featureSize, inherited, settings.noiseFloor);
 
-    const blocks = blocksOf(settings, this.features.decisions?.layout ?? seat.action, task.defaults.actions);
+    const blocks = blocksOf(
+      settings,
+      this.features.decisions?.layout ?? formerLayout(seat.action),
+      task.defaults.actions,
+    );
     this.head = jointHead(blocks.map(({ head }) => head));
     this.sampleSize = this.head.size;
     this.bottleneck = this.bottleneckOf(settings);
@@ -111,7 +118,14 @@ export class Policy {
 
   toActions(sample: Tensor, observations: Tensor): Tensor {
     const decided = this.head.toActions(sample);
-    return this.mirror(this.features.decisions?.toActions(decided, observations) ?? decided, observations);
+    const actions = this.mirror(this.features.decisions?.toActions(decided, observations) ?? decided, observations);
+    const given = actions.shape[1]!;
+    if (given === this.seat.action.size) return actions;
+    // The fields that it does not know stay 0.
+    const sums = Array.from({ length: this.seat.action.size }, (_, column): Sum =>
+      column < given ? [[column, 1]] : [],
+    );
+    return sumsOf(tf, actions, sums);
   }
 
   toSample(actions: Tensor, observations: Tensor): Tensor {

@@ -1,7 +1,6 @@
 import { NEXT_STATE } from '../../agents/onnx/policy.js';
 import { deriveSeed } from '../../core/math/index.js';
 import { Threads } from '../../core/node/threads.js';
-import type { EnvironmentRequest } from '../environment/vector-environment.js';
 import { Divergence, type Columns, type Rollout, type RolloutBuffers, type RolloutOrder } from './rollout.js';
 import type * as Worker from './worker.js';
 
@@ -19,14 +18,21 @@ export class Rollouts {
 
   constructor(private readonly workers: number) {}
 
-  /** Starts new episodes, in one environment for each of `opponents`. */
-  async begin(request: Omit<EnvironmentRequest, 'environments'>, opponents: readonly string[]): Promise<void> {
+  /** Starts new episodes: for each group, in one environment for each of its `opponents`. */
+  async begin(groups: readonly Worker.Group[]): Promise<void> {
     await this.rest();
-    const count = Math.min(this.workers, opponents.length);
+    const count = Math.min(this.workers, Math.max(...groups.map(({ opponents }) => opponents.length)));
     const opening = Array.from({ length: count }, (_, thread) => {
-      const own = opponents.filter((_, index) => index % count === thread);
-      const seed = deriveSeed(request.seed ?? 0, thread);
-      return this.call(thread, 'open', { ...request, opponents: own, environments: own.length, seed });
+      const shares = groups.map((group) => ({
+        ...group,
+        opponents: group.opponents.filter((_, index) => index % count === thread),
+        seed: deriveSeed(group.seed, thread),
+      }));
+      return this.call(
+        thread,
+        'open',
+        shares.filter(({ opponents }) => opponents.length > 0),
+      );
     });
     this.shares = await Promise.all(opening);
     this.buffers = [];

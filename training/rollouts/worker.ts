@@ -4,6 +4,7 @@ import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
 import { Random } from '../../core/math/index.js';
 import { VectorEnvironment, type EnvironmentRequest, type FinishedEpisode } from '../environment/vector-environment.js';
 import { deferredRunner, immediateRunner, type ActorRunner } from './actor-runner.js';
+import { joinGames, type Games, type NamedGames } from './joined-games.js';
 import { drawNoise, type Actor, type Columns, type RolloutBuffers } from './rollout.js';
 
 export interface RolloutJob {
@@ -13,9 +14,17 @@ export interface RolloutJob {
   readonly firstPlayer: number;
 }
 
+/** The environments of one task, one for each of `opponents`. */
+export interface Group extends Omit<EnvironmentRequest, 'environments'> {
+  /** What its episodes are marked with, unless it is the stage's own task. */
+  readonly name?: string;
+  readonly opponents: readonly string[];
+  readonly seed: number;
+}
+
 /** Environments that play a whole rollout before the next cohort starts on it. */
 interface Cohort {
-  readonly games: VectorEnvironment;
+  readonly games: Games;
   /** Where its players start among this thread's. */
   readonly offset: number;
   /** What the actor carries for each row. It outlasts a rollout, as the episodes do. */
@@ -35,16 +44,30 @@ let random: Random;
 let hasTeacher: boolean;
 
 /** Returns how many players the environments have. */
-export async function open(request: EnvironmentRequest & { readonly seed: number }): Promise<number> {
+export async function open(groups: readonly Group[]): Promise<number> {
   await close();
   players = 0;
-  for (const games of await VectorEnvironment.openCohorts(request)) {
+  for (const games of await openCohorts(groups)) {
     cohorts.push({ games, offset: players });
     players += games.rows;
   }
-  random = new Random(request.seed);
-  hasTeacher = request.teacher !== undefined;
+  random = new Random(groups[0].seed);
+  hasTeacher = groups[0].teacher !== undefined;
   return players;
+}
+
+/** Several tasks step together, whatever cohorts each would choose alone. */
+async function openCohorts(groups: readonly Group[]): Promise<Games[]> {
+  const requests = groups.map((group) => ({ ...group, environments: group.opponents.length }));
+  if (requests.length === 1 && !requests[0].name) return VectorEnvironment.openCohorts(requests[0]);
+  const parts: NamedGames[] = [];
+  try {
+    for (const { name, ...request } of requests) parts.push({ name, games: await VectorEnvironment.open(request) });
+    return [joinGames(parts)];
+  } catch (error) {
+    for (const { games } of parts) await games.close();
+    throw error;
+  }
 }
 
 export async function close(): Promise<void> {
@@ -112,7 +135,7 @@ interface Ending {
 }
 
 /** Takes the last observation and the state of each row whose episode has ended, and clears the state for the next. */
-function endEpisodes(games: VectorEnvironment, states: Float32Array, firstRow: number): Ending[] {
+function endEpisodes(games: Games, states: Float32Array, firstRow: number): Ending[] {
   const { finished, firstRows, finalObservations, rows } = games;
   const rowOf = (all: Float32Array, row: number): Float32Array =>
     all.subarray((row * all.length) / rows, ((row + 1) * all.length) / rows);

@@ -16,8 +16,9 @@ export class MetricsWindow {
   /** `nameOf` says what the curriculum calls an opponent. */
   addEpisodes(episodes: readonly FinishedEpisode[], nameOf: (opponent: string) => string): void {
     this.episodes += episodes.length;
-    for (const { opponent, metrics } of episodes) {
-      this.records.push({ ...within('episode', metrics), [`against/${nameOf(opponent)}`]: metrics.return });
+    for (const { opponent, group, metrics } of episodes) {
+      if (group) this.records.push(within(`alongside/${group}`, metrics));
+      else this.records.push({ ...within('episode', metrics), [`against/${nameOf(opponent)}`]: metrics.return });
     }
   }
 

@@ -1,5 +1,6 @@
 import { readBuild } from '../../agents/onnx/build.js';
-import { fitOf } from '../../agents/onnx/fit.js';
+import { withCamera } from '../../agents/agent.js';
+import { isHashOf } from '../../agents/onnx/fit.js';
 import { Random } from '../../core/math/index.js';
 import { playAlike } from '../../agents/games/registry.js';
 import { dealOpponents, type ResolvedStage } from '../curriculum/resolved-stage.js';
@@ -51,8 +52,8 @@ export class Opponents {
   /** A past self from a stage with another arena or layout cannot play this one. */
   private fits(name: string): boolean {
     const build = readBuild(this.run.folder.leagueBuild(name));
-    const { arena, layout } = fitOf(this.resolved.task.seats[0], build.camera);
-    return playAlike(build.arena, arena) && build.layout === layout;
+    const seat = withCamera(this.resolved.task.seats[0], build.camera);
+    return playAlike(build.arena, seat.arena) && isHashOf(build.layout, seat);
   }
 
   /** Some of the league's members. A population's join it after their rounds, and not before. */

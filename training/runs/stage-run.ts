@@ -1,10 +1,11 @@
 import { InputError } from '../../core/errors.js';
-import { Random } from '../../core/math/index.js';
+import { deriveSeed, Random } from '../../core/math/index.js';
 import { mapValues } from '../../core/records.js';
 import type { Trainer } from '../algorithms/algorithm.js';
 import { inheritedWeights } from '../curriculum/inheritance.js';
 import { watchAgents } from '../curriculum/inputs.js';
 import { setUp, withStageBuilds, type Training, type ResolvedStage } from '../curriculum/resolved-stage.js';
+import { SELF } from '../environment/vector-environment.js';
 import type { Rollout, RolloutOrder } from '../rollouts/rollout.js';
 import type { StageRecord } from './checkpoint.js';
 import { judge } from './gate.js';
@@ -140,14 +141,22 @@ export class StageRun {
     // Left unnamed, the loadout would be the teacher's, and not the one that the build plays as.
     const loadout = resolved.request.loadout ?? resolved.task.seats[0].loadouts[0];
     const weighted = mapValues(rewards, (weight, name) => weight * (factors[name] ?? 1));
-    const request = {
-      ...(inside === undefined ? { ...resolved.request, loadout, rewards: weighted } : { task: agentOf(inside) }),
+    const own = inside === undefined ? { ...resolved.request, loadout, rewards: weighted } : { task: agentOf(inside) };
+    const seed = run.seedFor('episodes');
+    const shared = {
       camera: resolved.policy.camera,
       teacher: teacher && agentOf(teacher),
       specialists: mapValues(specialists, agentOf),
-      seed: run.seedFor('episodes'),
     };
-    return run.rollouts.begin(request, opponents);
+    const others = resolved.alongside.map(({ name, request, environments }, index) => ({
+      ...request,
+      ...shared,
+      name,
+      opponents: Array<string>(environments).fill(SELF),
+      seed: deriveSeed(seed, index),
+    }));
+    const main = { ...own, ...shared, opponents, seed };
+    return run.rollouts.begin([main, ...others]);
   }
 
   private async tryGate(): Promise<void> {
