@@ -89,9 +89,15 @@ export interface Scene {
   readonly controls?: readonly Control[];
   /**
    * Where a person plays at the highest control level, whose action is `field` and a `target`. The controls then set
-   * `right`, `ahead` and `order`. `frames` has what takes each side's x and z to the world's.
+   * `right`, `ahead` and `order`. `frames` has what takes each side's x and z to the world's. Where the action has
+   * them, `mate` names the field for a team-mate's index, and `face` that for a place to face.
    */
-  readonly steering?: { readonly field: string; readonly frames: readonly number[] };
+  readonly steering?: {
+    readonly field: string;
+    readonly frames: readonly number[];
+    readonly mate?: string;
+    readonly face?: string;
+  };
 }
 
 /** The numbers that `Simulation.poses` writes for each body. */

@@ -5,5 +5,5 @@ export { defineDrill } from './tasks/drills/define-drill.js';
 export type { Drill } from './tasks/drills/drill.js';
 export type { DrillGame } from './tasks/drills/game.js';
 export type { FootballGame } from './tasks/game.js';
-export { nearestOnPath } from './tasks/rolling.js';
+export { nearestOnPath } from './skills/rolling.js';
 export { anyWay, inPlay, stand, standFacing, standOff, wander, withShoves } from './tasks/drills/starts.js';

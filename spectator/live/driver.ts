@@ -31,7 +31,7 @@ export class HumanPlayer {
     this.input = new Input(bindings, signal);
     matchView.footer.append(controlPanel(bindings, this.input, signal));
     // A camera that turned with the player would turn the directions with it.
-    if (view.scene.steering) this.steering = new Steering(view.scene.steering, team, matchView.stage);
+    if (view.scene.steering) this.steering = new Steering(view.scene.steering, team, this.players, matchView.stage);
     else if (!view.scene.camera.isBoard) matchView.chase();
     matchView.drive(this.players[0]);
   }

@@ -15,6 +15,8 @@ export class Steering {
   constructor(
     private readonly spec: NonNullable<Scene['steering']>,
     private readonly team: number,
+    /** The numbers of the side's players. */
+    private readonly side: readonly number[],
     private readonly stage: SceneView,
   ) {}
 
@@ -25,19 +27,29 @@ export class Steering {
     const { x, z } = director.camera.getWorldDirection(new Vector3());
     const way = new Vector3(ahead * x - right * z, 0, ahead * z + right * x).normalize();
     const sign = this.spec.frames[this.team];
-    const towards = (target: Vector3): Action => ({
-      [this.spec.field]: order,
-      target: [sign * target.x, sign * target.z],
-    });
+    const { field, mate, face } = this.spec;
+    const inFrame = (place: Vector3): number[] => [sign * place.x, sign * place.z];
+    const named = mate && { [mate]: this.mateAlong(way, player) };
+    const towards = (target: Vector3): Action => ({ [field]: order, target: inFrame(target), ...named });
 
     if (order === 0 && way.length() === 0) {
       const left = this.waiting.get(player);
       if (!left || left.distanceTo(position) > MOVED) this.waiting.set(player, position.clone());
-      return towards(this.waiting.get(player)!);
+      return { ...towards(this.waiting.get(player)!), ...(face && { [face]: inFrame(focus.position) }) };
     }
     this.waiting.delete(player);
     if (order === 0) return towards(way.multiplyScalar(LEAD.player).add(position));
     if (way.length() === 0) way.setZ(sign);
     return towards(way.multiplyScalar(LEAD.focus).add(focus.position));
+  }
+
+  /** The index of the team-mate that is most nearly along a way. With no way, the player's own. */
+  private mateAlong(way: Vector3, player: number): number {
+    const { players } = this.stage;
+    if (way.length() === 0) return this.side.indexOf(player);
+    const cosines = this.side.map((other) =>
+      other === player ? -Infinity : players[other].position.clone().sub(players[player].position).normalize().dot(way),
+    );
+    return cosines.indexOf(Math.max(...cosines));
   }
 }

@@ -1,9 +1,11 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { drillController } from '../../dist/arenas/football/skills/controller.js';
 import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
-import { DRILL_AT, DRILL_LAYOUTS } from '../../dist/arenas/football/skills/layout.js';
+import { DRILL_AT, DRILL_LAYOUTS, SKILL_AT, SKILL_SIZE } from '../../dist/arenas/football/skills/layout.js';
 import { football } from '../../dist/arenas/football/rules/arena.js';
 import { OBSERVED } from '../../dist/arenas/football/rules/observation.js';
+import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
+import { Vec3 } from '../../dist/core/math/index.js';
 import { layOut } from '../../dist/core/layout.js';
 import { MatchServer, planMatch, playMatch } from '../../dist/index.js';
 import { openPlayback } from '../../dist/server/match/playback.js';
@@ -63,15 +65,60 @@ test('a fallen player is given no drill, and still shows what it intends', async
   const options = football.options.parse({ players: 1 });
   const observation = layOut(football.rules(options).observation);
   const chosen = [];
-  const policy = async (views) => chosen.push([...views.subarray(DRILL_AT.drill)]);
+  const policy = async (views) => chosen.push([...views.subarray(DRILL_AT.drill, DRILL_AT.drill + 4)]);
   const control = drillController({ players: 1, observation, options }, { layouts: DRILL_LAYOUTS, policy });
   for (const fallen of [0, 1])
-    await control(new Float32Array(observation.size).with(OBSERVED.fallen, fallen), Float32Array.of(2, 1, 3));
+    await control(new Float32Array(observation.size).with(OBSERVED.fallen, fallen), Float32Array.of(2, 1, 3, 0, 0, 0));
   expect(chosen).toEqual([
     [0, 0, 1, 0],
     [0, 0, 0, 0],
   ]);
   expect(control.intents()).toEqual([['kick', 1, 3]]);
+});
+
+test('a flat order of three numbers is one with nothing to face', async () => {
+  const { hash } = await play(botGiving("{ drill: 'follow', target: [1, 2] }"));
+  for (const flat of ['[0, 1, 2]', '[0, 1, 2, 0, 0, 0]'])
+    expect(await play(botGiving(flat))).toMatchObject({ status: 'ok', hash });
+});
+
+describe.each([0, 1])('what the first of three players of team %d is shown', (team) => {
+  const options = football.options.parse({ players: 3, length: 24, goalWidth: 5 });
+  const observation = layOut(football.rules(options).observation);
+  const at = DRILL_LAYOUTS.observation.size - SKILL_SIZE;
+  const sign = team === 0 ? 1 : -1;
+
+  /** It faces along the team's x from [0, -6], with team-mates at [2, -6] and [-3, 0], and the ball at [0, -3]. */
+  async function shown(order) {
+    const game = football.create({ options, seed: 0 });
+    [
+      [0, -6],
+      [2, -6],
+      [-3, 0],
+    ].forEach(([x, z], player) =>
+      game.placePlayer(3 * team + player, standingPose(sign * x, sign * z, (sign * Math.PI) / 2)),
+    );
+    game.placeBall(new Vec3(0, 0, sign * -3));
+    const seen = new Float32Array(observation.size);
+    game.observe(3 * team, seen, 0);
+    game.dispose();
+    let view;
+    const drills = { layouts: DRILL_LAYOUTS, policy: async (views) => (view = views) };
+    const control = drillController({ players: 1, observation, options, team }, drills);
+    await control(seen, Float32Array.from(order));
+    const [[, x, z]] = control.intents();
+    const rounded = (first, count) => [...view.subarray(first, first + count)].map((value) => Math.round(value) + 0);
+    return { target: [sign * x + 0, sign * z + 0], variant: rounded(at, 4), face: rounded(at + SKILL_AT.face, 2) };
+  }
+
+  test.each([
+    ['a pass to the team-mate that it names', [7, 0, 0, 0, 0, 2], { target: [-3, 0], variant: [0, 0, 0, 1] }],
+    ['a pass to the nearest, if it names itself', [7, 0, 0, 0, 0, 0], { target: [2, -6] }],
+    ['a shot inside the post', [3, 9, 12, 0, 0, 0], { target: [1.9, 12] }],
+    ['a shot at the middle, if its target is far from the goal', [3, 9, 0, 0, 0, 0], { target: [0, 12] }],
+    ['its place in goal', [5, 0, 0, 0, 0, 0], { target: [0, -10.5], variant: [0, 1, 0, 0], face: [-1, 0] }],
+    ['a place to face', [0, 1, 1, -9, -6, 0], { target: [1, 1], face: [0, -1] }],
+  ])('%s', async (_, order, expected) => expect(await shown(order)).toMatchObject(expected));
 });
 
 pythonTest('JavaScript and Python play the same match, with the shipped drills or a copy', async () => {
@@ -84,7 +131,9 @@ test.each([
   ['an unknown drill', botGiving("{ drill: 'drible', target: [0, 0] }"), /drible.*dribble/s],
   ['no drill', botGiving('{ target: [0, 0] }'), /has no "drill"/],
   ['no target', botGiving("{ drill: 'kick' }"), /has no "target"/],
-  ['a number that is no drill', botGiving('[4, 0, 0]'), /from 0 to 3, not 4/],
+  ['a number that is no drill', botGiving('[8, 0, 0]'), /from 0 to 7, not 8/],
+  ['a pass to nobody', botGiving("{ drill: 'pass' }"), /has no "to"/],
+  ['a pass to a third of two', botGiving("{ drill: 'pass', to: 2 }"), /"to" is from 0 to 1, not 2/],
   ['drills for another version', botGiving('{}', "export const drills = 'old';"), /is for drill-v0, not drill-v1/],
   ['a decoder that the drills were not trained on', botGiving('{}', "export const decoder = 'x';"), /layer "drills"/],
 ])('%s is invalid', async (_, agent, message) => {

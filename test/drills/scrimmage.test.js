@@ -4,6 +4,7 @@ import { loadModel } from '../../dist/agents/onnx/model.js';
 import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
 import { POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
 import { DRILL_LAYOUTS, SCRIMMAGE_AT, SCRIMMAGE_LAYOUTS } from '../../dist/arenas/football/skills/layout.js';
+import { formerLayout } from '../../dist/core/layout.js';
 import { Vec3 } from '../../dist/core/math/vec3.js';
 import { planMatch, playMatch } from '../../dist/index.js';
 import { scrimmageArena } from '../../dist/arenas/football/tasks/scrimmage/game.js';
@@ -141,7 +142,10 @@ describe('encoders that go on from the drills', () => {
     const view = viewOf(scrimmage(), 0);
     const actionsOf = async (build, observations) =>
       (await (await loadModel(readBuild(build).models.policy)).run({ observations })).actions;
-    const before = await actionsOf(fromRoot('builds/drill/drills'), view.slice(0, DRILL_LAYOUTS.observation.size));
+    const before = await actionsOf(
+      fromRoot('builds/drill/drills'),
+      view.slice(0, formerLayout(DRILL_LAYOUTS.observation).size),
+    );
     const after = await actionsOf(`${out}/stages/duel`, view);
     before.forEach((angle, joint) => expect(after[joint]).toBeCloseTo(angle, 4));
   });

@@ -42,7 +42,7 @@ test('the body has no fields there but its velocity, and Python is told so', asy
   const known = rowOf(games.observations, OBSERVED.position, 0).flatMap((value, at) => (isNaN(value) ? [] : [at]));
   expect(known).toEqual([0, 1, 2].map((axis) => OBSERVED.velocity + axis));
   await games.close();
-  const request = { task, options: SKETCH, opponents: ['idle'], actions: 'all', workers: 1, worker: 0 };
+  const request = { task, options: SKETCH, opponents: ['idle'], actions: 'all', num_games: 1, workers: 1, worker: 0 };
   await expect(Session.open(request)).rejects.toThrow(/The sketch has no bodies/);
 });
 

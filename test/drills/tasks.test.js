@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
 import { jointIndex, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
 import { Vec3 } from '../../dist/core/math/vec3.js';
+import { ballAfter } from '../../dist/arenas/football/skills/rolling.js';
 import { AT_EASE, episodeOf } from '../motor/support.js';
 
 const drill = (name, seed, physics = 'stand-in') => episodeOf({ task: `football/${name}`, options: { physics } }, seed);
@@ -42,7 +43,7 @@ describe('a ball that nobody meets', () => {
     const episode = await drill(name, seed);
     const { body, ball, play } = episode.game;
     const [place, path] = [playerOf(episode.game), []];
-    body.setPose(standingPose(name === 'keep' ? 8 : 100, 10));
+    body.setPose(standingPose(...(name === 'receive' ? [100, 10] : [8, name === 'keep' ? 10 : -10])));
     while (!episode.game.finished && play.score[1] === 0) {
       path.push({ ...ball.position, speed: Math.hypot(ball.velocity.x, ball.velocity.z) });
       episode.game.step(AT_EASE);
@@ -69,6 +70,20 @@ describe('a ball that nobody meets', () => {
     expect([Math.min(...heights) < 0.15, isWithin(Math.max(...heights), 0.8, 1.02)]).toEqual([true, true]);
   });
 
+  test('in first-time crosses within 3 m at 2 to 5 m/s, 6 to 10 m from the goal', async () => {
+    for (const seed of SEEDS) {
+      const { place, path } = await flight('first-time', seed);
+      // Where it crosses the line from the player to the goal.
+      const aside = ({ x, z }) => Math.abs(x * (place.z - 12) - (z - 12) * place.x);
+      const [crossing] = path.toSorted((one, other) => aside(one) - aside(other));
+      expect([apart(crossing, place) < 3.1, isWithin(apart(crossing, { x: 0, z: 12 }), 5.9, 10.1)]).toEqual([
+        true,
+        true,
+      ]);
+      expect(isWithin(crossing.speed, 1.85, 5.15)).toBe(true);
+    }
+  });
+
   test('in receive comes from 5 to 10 m, and passes within 1.5 m at 2.5 to 5 m/s', async () => {
     for (const seed of SEEDS) {
       const { place, path, success } = await flight('receive', seed);
@@ -76,6 +91,41 @@ describe('a ball that nobody meets', () => {
       expect([isWithin(apart(path[0], place), 5, 10), apart(nearest, place) < 1.51, success]).toEqual([true, true, 0]);
       expect(isWithin(nearest.speed, 2.4, 5.1)).toBe(true);
     }
+  });
+});
+
+describe('the starts of several players', () => {
+  test('in pass, the ball is 1 to 3 m away, and a team-mate 5 to 12 m from it goes at up to 2 m/s', async () => {
+    for (const seed of SEEDS) {
+      const { game, end } = await drill('pass', seed);
+      const [, mate] = game.players;
+      expect([isWithin(game.gapToBall, 1, 3), isWithin(mate.gapToBall, 5, 12)]).toEqual([true, true]);
+      expect(Math.hypot(...mate.state.legs[0].velocity)).toBeLessThan(2);
+      await end();
+    }
+  });
+
+  test('in tackle, the player stands between its goal and an opponent who has the ball 12 m from it', async () => {
+    const { game, end } = await drill('tackle', 1);
+    const [goal, opponent] = [{ x: 0, z: -12 }, game.players[1]];
+    expect(apart(game.ball.position, goal)).toBeCloseTo(12, 3);
+    expect([apart(game.place, goal) < 10, opponent.gapToBall < 1.01]).toEqual([true, true]);
+    expect([opponent.drill.name, opponent.target]).toMatchObject(['dribble', goal]);
+    await end();
+  });
+
+  test.each([
+    [0.15, 0],
+    [3, 1],
+  ])('in weave, a player who passes %d m from another', async (metres, success) => {
+    const episode = await drill('weave', 1, 'rapier');
+    const { game } = episode;
+    const { x, z } = game.players[1].place;
+    game.body.setPose(standingPose(x + metres, z));
+    game.step(new Float32Array(5 * AT_EASE.length).map((_, at) => AT_EASE[at % AT_EASE.length]));
+    game.body.setPose(standingPose(0, 15));
+    expect(episode.metrics().success).toBe(success);
+    await episode.end();
   });
 });
 
@@ -89,7 +139,8 @@ describe('success', () => {
     const episode = await drill(name, 0);
     const { play, place } = episode.game;
     play.placeBall(new Vec3(place.x + 0.7, 0, place.z), new Vec3(...velocity));
-    play.scorer.state.stats[0].touches = 1;
+    episode.game.state.touches = 1;
+    play.lastContact.player = 0;
     episode.play();
     expect(episode.metrics().success).toBe(success);
   });
@@ -119,7 +170,7 @@ describe('success', () => {
     const { game } = episode;
     const bearing = Math.atan2(game.target.x, game.target.z) + wide;
     game.body.setPose(standingPose(30, 30));
-    game.play.scorer.state.stats[0].touches = touches;
+    game.state.touches = touches;
     strike(game, new Vec3(Math.sin(bearing), 0, Math.cos(bearing)).scale(8));
     episode.play();
     expect(episode.metrics().success).toBe(success);
@@ -138,6 +189,25 @@ describe('success', () => {
     expect(episode.metrics().success).toBe(success);
     await episode.end();
   });
+});
+
+test.each([
+  ['rolls', [6, 0, 0]],
+  ['trickles', [2, 0, 0]],
+  ['flies and bounces', [8, 4, 0]],
+])('a ball that %s goes as far in the stand-in as in a match, and about where it is foreseen', async (_, velocity) => {
+  const ends = [];
+  let foreseen;
+  for (const physics of ['rapier', 'stand-in']) {
+    const { game, end } = await drill('dribble', 0, physics);
+    game.play.placeBall(new Vec3(5, 0, 0), new Vec3(...velocity));
+    foreseen = ballAfter(game.ball, 1, new Vec3());
+    for (let step = 0; step < 30; step++) game.step(AT_EASE);
+    ends.push({ ...game.ball.position });
+    await end();
+  }
+  expect(apart(...ends)).toBeLessThan(0.05);
+  expect(apart(ends[0], foreseen)).toBeLessThan(0.5);
 });
 
 test("a ball that the stand-in kicks stops near where Rapier's does", async () => {

@@ -184,7 +184,10 @@ test("the features give back a teacher's orders, whichever side the ball is on",
   );
   expect(new Set(sides).size).toBe(2);
   const isShot = (at) => orders[at - (at % action.size)] === 3;
-  orders.forEach((value, at) => isShot(at) || expect(back[at]).toBeCloseTo(value, 3));
+  back.forEach((value, index) => {
+    const at = Math.floor(index / 3) * action.size + (index % 3);
+    if (!isShot(at)) expect(value).toBeCloseTo(orders[at], 3);
+  });
   await games.close();
 });
 

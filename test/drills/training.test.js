@@ -43,19 +43,32 @@ test("a stage trains its own drill's encoder, from a copy of another, and leaves
   for (const name of ['follow/0/weight', 'kick/0/weight']) expect(second[name]).toEqual(first[name]);
 });
 
-test('a new drill trains one more encoder beside the shipped ones, and plays in either physics', async () => {
-  const keep = { name: 'keep', task: 'football/keep', from: 'drills', copy: { keep: 'follow' } };
-  const stages = [{ ...keep, algorithm: { critic: [192, 128] } }];
-  await library.train({ name: 'keeper', defaults, stages }, { out: folder.path('keep'), workers: 1 });
-  const agent = folder.path('keep/agent');
-  const [shipped, own] = await Promise.all([fromRoot('builds/drill/drills'), agent].map(readTrainable));
-  const moved = furthest(shipped['follow/0/weight'], own['keep/0/weight']);
+test('a stage goes on from the released drills, whose layout has since grown', async () => {
+  const stages = [{ name: 'kick', task: 'football/kick', from: 'drills', algorithm: { critic: [192, 128] } }];
+  await library.train({ name: 'on', defaults, stages }, { out: folder.path('on'), workers: 1 });
+  const [shipped, own] = await Promise.all(
+    [fromRoot('builds/drill/drills'), folder.path('on/agent')].map(readTrainable),
+  );
+  const moved = furthest(shipped['kick/0/weight'], own['kick/0/weight']);
   expect([moved > 0, moved < 0.01]).toEqual([true, true]);
-  expect(furthest(shipped['kick/0/weight'], own['kick/0/weight'])).toBe(0);
-  for (const physics of ['rapier', 'stand-in']) {
-    const { metrics } = await library.evaluate({ task: keep.task, agent, options: { physics }, episodes: 1 });
-    expect([0, 1]).toContain(metrics.success);
-  }
+  expect(furthest(shipped['follow/0/weight'], own['follow/0/weight'])).toBe(0);
+});
+
+test('one encoder learns several tasks in one stage, and each has its own metrics', async () => {
+  const options = { physics: 'stand-in', seconds: 0.2 };
+  const alongside = {
+    keep: { task: 'football/keep', options, environments: 1 },
+    tackle: { task: 'football/tackle', options, environments: 3 },
+  };
+  const stage = { ...follow, options, policy: { features: 'skills', latent: { encoder: [8] } }, alongside, steps: 1 };
+  const reports = [];
+  const settings = { out: folder.path('all'), workers: 2, onReport: (report) => reports.push(report) };
+  await library.train({ name: 'all', defaults, stages: [stage] }, settings);
+  // Two players follow, one keeps goal, and three tackle three.
+  expect(reports[0].steps).toBe(16 * 9);
+  for (const group of ['episode', 'alongside/keep', 'alongside/tackle'])
+    expect(reports[0].metrics[`${group}/seconds`]).toBeCloseTo(0.2);
+  expect(reports[0].metrics['run/episodes']).toBe(2 * 6);
 });
 
 test.each([
@@ -69,6 +82,8 @@ test.each([
 
 test.each([
   [{ from: 'tracker' }, /tracker has no decoder/],
+  [{ alongside: { ice: { task: 'hockey/score', environments: 1 } } }, /alongside.ice.task.*hockey/s],
+  [{ alongside: { kick: { task: 'football/kick', starts: 'runup', environments: 1 } } }, /runup.*runUp/s],
   [{ decoder: 'motor' }, /either "decoder" or "from"/],
   [{ copy: { kick: 'folow' } }, /folow.*follow/s],
 ])('a stage with %j is refused', async (change, message) => {

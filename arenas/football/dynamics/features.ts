@@ -2,8 +2,8 @@
 import { ORDER_SECONDS } from '../skills/controller.js';
 import { asFaced } from '../../../core/bodies/humanoid/heading.js';
 import { clamp, Vec3 } from '../../../core/math/index.js';
-import type { Surroundings } from '../tasks/drills/cues.js';
-import { ORDERS } from '../tasks/drills/orders.js';
+import type { Surroundings } from '../skills/cues.js';
+import { BASIC_CUES } from '../skills/cues.js';
 import { SCALE } from '../tasks/ground.js';
 import { steer } from '../tasks/steering.js';
 import type { PointPlayer } from './point-player.js';
@@ -29,7 +29,7 @@ const bell = (given: Vec3, width: number): number => 1 / (1 + (given.dot(given) 
 const nearestOn = (place: Vec3, velocity: Vec3, seconds: number): Vec3 =>
   vector.copy(place).add(velocity, clamp(-place.dot(velocity) / (velocity.dot(velocity) || 1), 0, seconds));
 
-const playsBall = ({ drill }: PointPlayer): boolean => ORDERS[drill].heads !== 'target';
+const playsBall = ({ drill }: PointPlayer): boolean => BASIC_CUES[drill].heads !== 'target';
 
 /** The way that a player is to send the ball. One that only runs knocks it the way that it faces. */
 export const wayOf = (player: PointPlayer, ball: BallState, into: Vec3): Vec3 =>
@@ -86,7 +86,7 @@ function writeOwn(player: PointPlayer): void {
   row.vector(wanted, facing, 1);
   row.vector(wanted, facing, SCALE.way);
   row.vector(wish, facing, 1);
-  for (let other = 0; other < ORDERS.length; other++) row.number(drill === other);
+  for (let other = 0; other < BASIC_CUES.length; other++) row.number(drill === other);
   row.number(velocity.length() / SCALE.velocity);
   row.number(upsets.swerves);
   row.number(upsets.switches);

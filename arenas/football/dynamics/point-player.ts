@@ -7,8 +7,8 @@ import { Quat, Vec3, type Random } from '../../../core/math/index.js';
 import type { Footballer } from '../rules/field.js';
 import { teamsOf, type FootballOptions } from '../rules/options.js';
 import { attackSign, pitchOf, type Pitch } from '../rules/pitch.js';
-import type { Surroundings } from '../tasks/drills/cues.js';
-import { targetOf } from '../tasks/drills/orders.js';
+import type { Surroundings } from '../skills/cues.js';
+import { basicDrillOf, ORDER_CUES, targetOf } from '../skills/cues.js';
 
 /** A player loses its balance this many steps before it counts as fallen. */
 export const STUMBLE_STEPS = 3;
@@ -96,8 +96,10 @@ export class PointPlayer implements Footballer {
     seen.place.copy(this.place).scale(sign);
     seen.ball.position.set(sign * position.x, position.y, sign * position.z);
     seen.ball.velocity.set(sign * velocity.x, velocity.y, sign * velocity.z);
-    [this.lastDrill, this.drill] = [this.drill, orders[at]];
+    [this.lastDrill, this.drill] = [this.drill, basicDrillOf(ORDER_CUES[orders[at]])];
     targetOf(orders, at, { pitch: this.pitch, place: seen.place, ball: seen.ball }, this.target).scale(sign);
+    // The model is of shots at the middle of the goal.
+    if (ORDER_CUES[orders[at]].name === 'shoot') this.target.x = 0;
   }
 
   /** Ends a step. */

@@ -1,6 +1,6 @@
 // A real match's trajectory, as the dynamics model has it: a frame for each round of orders, and the examples that those give.
 import { ORDER_SECONDS } from '../skills/controller.js';
-import { ORDER_LAYOUT, STEPS_PER_ORDER } from '../skills/orders.js';
+import { ORDER_SIZE, STEPS_PER_ORDER } from '../skills/orders.js';
 import { asFaced, headingOf } from '../../../core/bodies/humanoid/heading.js';
 import { storeLevel } from '../rules/observation.js';
 import type { FootballOptions } from '../rules/options.js';
@@ -13,7 +13,7 @@ import { FEATURES, wayOf, writeFeatures } from './features.js';
 
 /** `striker` and `isKickOff` tell of the step that led to the frame, and `orders` of the one that follows it. */
 const FRAME = { ball: 0, ballVelocity: 2, striker: 4, isKickOff: 5, players: 6 };
-const PLAYER = { place: 0, facing: 2, hasFallen: 4, orders: 5, size: 5 + ORDER_LAYOUT.size };
+const PLAYER = { place: 0, facing: 2, hasFallen: 4, orders: 5, size: 5 + ORDER_SIZE };
 const NOBODY = -1;
 /** In m/s. A greater change in one step is the referee's help. */
 const LEAP = 4;
@@ -32,7 +32,7 @@ export function frameOf(play: FootballSimulation, orders: Float32Array, isKickOf
     storeLevel(place.load(pose), frame, at + PLAYER.place);
     storeLevel(headingOf(pose, facing), frame, at + PLAYER.facing);
     frame[at + PLAYER.hasFallen] = Number(play.hasFallen(player));
-    frame.set(orders.subarray(player * ORDER_LAYOUT.size, (player + 1) * ORDER_LAYOUT.size), at + PLAYER.orders);
+    frame.set(orders.subarray(player * ORDER_SIZE, (player + 1) * ORDER_SIZE), at + PLAYER.orders);
   });
   return frame;
 }

@@ -3,18 +3,18 @@ import { DRILLS, type DrillName } from './drill-names.js';
 import type { Control, Scene } from '../../../core/scene.js';
 import { attackSign } from './pitch.js';
 
-const drill = (label: string, name: DrillName, key: string, button: number): Control => ({
+const drill = (label: string, name: DrillName, key: string, button?: number): Control => ({
   label,
   field: 'order',
   value: DRILLS.indexOf(name),
   isChoice: true,
   keys: [key],
-  gamepad: { button },
+  ...(button !== undefined && { gamepad: { button } }),
 });
 
 /** A person plays at the level `drill`. */
 export const STEERED: Pick<Scene, 'controls' | 'steering'> = {
-  steering: { field: 'drill', frames: [0, 1].map(attackSign) },
+  steering: { field: 'drill', mate: 'to', face: 'face', frames: [0, 1].map(attackSign) },
   controls: [
     { label: 'Up', field: 'ahead', value: 1, ...STICK.up },
     { label: 'Down', field: 'ahead', value: -1, ...STICK.down },
@@ -23,5 +23,9 @@ export const STEERED: Pick<Scene, 'controls' | 'steering'> = {
     drill('Dribble', 'dribble', 'ShiftLeft', 2),
     drill('Kick', 'kick', 'KeyE', 0),
     drill('Shoot', 'shoot', 'Space', 1),
+    drill('Pass', 'pass', 'KeyF'),
+    drill('Receive', 'receive', 'KeyR'),
+    drill('Tackle', 'tackle', 'KeyT'),
+    drill('Keep goal', 'keep', 'KeyG'),
   ],
 };

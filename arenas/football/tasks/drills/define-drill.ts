@@ -2,18 +2,21 @@ import { z } from 'zod';
 import type { Arena } from '../../../../core/arena.js';
 import { InputError } from '../../../../core/errors.js';
 import type { SceneBody } from '../../../../core/scene.js';
-import { defineTask, type Task } from '../../../../training/tasks/task.js';
+import { defineTask, type Reward, type Task } from '../../../../training/tasks/task.js';
 import { soloRules } from '../../../humanoid/rules/arena.js';
 import { physics } from '../../../humanoid/tasks/physics.js';
 import { pitchOf } from '../../rules/pitch.js';
 import { footballScene } from '../../rules/scene.js';
+import { DRILLS, BASIC_DRILLS } from '../../rules/drill-names.js';
+import { BASIC_CUES, CUES, encoderOf } from '../../skills/cues.js';
+import { mapValues } from '../../../../core/records.js';
+import { skillsFor } from './skills-features.js';
 import { drillLayouts } from '../../skills/layout.js';
 import type { Drill } from './drill.js';
 import { footworkWith } from './footwork.js';
-import { DrillGame, groundFor, type DrillOptions } from './game.js';
+import { DrillGame, groundFor, teamsIn, type DrillOptions } from './game.js';
 import { noteMoments, retryAFall } from './moments.js';
-import { ORDERS } from './orders.js';
-import * as rewards from './rewards.js';
+import { ORDER_TERMS, termsOf } from './orders.js';
 import type { DrillStart } from './starts.js';
 
 const TARGET: SceneBody = {
@@ -31,13 +34,18 @@ const schema = z.strictObject({
     .refine((name) => !OTHER_NETWORKS.includes(name), 'Another part of the policy has this name'),
   about: z.string(),
   seconds,
+  like: z.enum(BASIC_DRILLS).optional(),
+  mates: z.array(z.enum(DRILLS)).max(10).optional(),
+  opponents: z.array(z.enum(DRILLS)).max(11).optional(),
+  direct: callable.optional(),
+  facesBall: z.boolean().optional(),
   hasGoals: z.boolean().optional(),
   heedsBall: z.boolean(),
   heads: z.enum(['target', 'strike', 'nudge']),
   foresight: seconds.optional(),
   target: callable.optional(),
   starts: z.object({ rules: callable }).catchall(callable),
-  rewards: z.record(z.string(), z.union([callable, z.object({ changeIn: callable })])).optional(),
+  rewards: z.record(z.string(), z.union([callable, z.looseObject({ changeIn: callable })])).optional(),
   weights: z.record(z.string(), z.number()),
   succeeded: callable,
   ended: callable.optional(),
@@ -48,16 +56,28 @@ const aimed =
   (start: DrillStart): DrillStart =>
   (game, random, team) => {
     start(game, random, team);
-    game.aim();
+    for (const player of game.players) player.aim();
   };
 
-/** The task that trains a drill. Its policy has an encoder for each order, and for this drill if it is none of them. */
+/** The term for the first player alone, while it has the drill's own order. */
+function whileOnDrill(term: Reward<DrillGame>): Reward<DrillGame> {
+  const isOnDrill = ({ state }: DrillGame, player: number): boolean => player === 0 && !state.order;
+  if (typeof term === 'function')
+    return (game, player, team) => (isOnDrill(game, player) ? term(game, player, team) : 0);
+  return { ...term, when: (game, player) => isOnDrill(game, player) && (term.when?.(game, player) ?? true) };
+}
+
+/** The task that trains a drill. Its policy tells the basic drills apart, and this one if it is like none of them. */
 export function defineDrill(drill: Drill): Task {
   const { error } = schema.safeParse(drill);
   if (error) throw new InputError(`This is not a drill:\n${z.prettifyError(error)}`);
-  const drills = [...new Map([...ORDERS, drill].map((each) => [each.name, each])).values()];
+  const drills = [
+    ...new Map([...BASIC_CUES, ...(drill.like ? [] : [drill])].map((each) => [each.name, each])).values(),
+  ];
   const names = drills.map(({ name }) => name);
   const layouts = drillLayouts(names);
+  const teams = teamsIn(drill);
+  const hasOrders = teams[0] + teams[1] > 1 || drill.direct !== undefined;
   const arena: Arena<DrillOptions, DrillGame> = {
     id: layouts.arena,
     about: 'One footballer, a ball and a target',
@@ -66,9 +86,10 @@ export function defineDrill(drill: Drill): Task {
       physics,
       giveUp: z.boolean().optional().describe('Whether a fall ends the episode, which saves steps'),
     }),
-    rules: (options) => soloRules(options.seconds, layouts.observation.fields),
+    // The caller plays them all, as one side.
+    rules: ({ seconds }) => ({ ...soloRules(seconds, layouts.observation.fields), teams: [teams[0] + teams[1]] }),
     scene() {
-      const scene = footballScene(pitchOf(groundFor(drill)), [1, 0]);
+      const scene = footballScene(pitchOf(groundFor(drill)), teams);
       return { ...scene, bodies: [...scene.bodies, TARGET] };
     },
     create: ({ options }) => new DrillGame(drill, options, names),
@@ -79,15 +100,29 @@ export function defineDrill(drill: Drill): Task {
     about: drill.about,
     arena,
     starts: Object.fromEntries(Object.entries({ ...drill.starts, retry }).map(([name, start]) => [name, aimed(start)])),
-    rewards: { ...rewards, success: (game) => Number(drill.succeeded(game)), ...drill.rewards },
-    features: { footwork: footworkWith(layouts, drills) },
+    rewards: {
+      success: (game, player) => Number(game.play.teamOf(player) === 0 && drill.succeeded(game)),
+      ...mapValues(termsOf(drill), whileOnDrill),
+      ...(hasOrders && ORDER_TERMS),
+    },
+    features: { footwork: footworkWith(layouts, drills), skills: skillsFor(layouts, drills) },
     watch: noteMoments,
-    encoder: drill.name,
-    defaults: { starts: { rules: 1 }, rewards: drill.weights },
+    situations: mapValues(
+      CUES,
+      ({ name }) =>
+        (game: DrillGame) =>
+          game.drill.name === name,
+    ),
+    encoder: encoderOf(drill),
+    defaults: {
+      starts: { rules: 1 },
+      rewards: { ...drill.weights, ...(hasOrders && mapValues(ORDER_TERMS, () => 1)) },
+    },
     terminated: (game) => hasGivenUp(game) || (drill.ended?.(game) ?? false),
     metrics: (game) => ({
       success: Number(drill.succeeded(game) && !hasGivenUp(game)),
       distance: drill.distance(game),
+      firstTouch: game.touches > 0 ? game.state.firstTouchAt * game.stepSeconds : NaN,
       ...game.stats(),
     }),
   });

@@ -1,6 +1,6 @@
 import { Vec3 } from '../../../../core/math/index.js';
 import type { Drill } from './drill.js';
-import { NUDGE_AHEAD } from '../rolling.js';
+import { CUES } from '../../skills/cues.js';
 import { anyWay, FULL_TURN, inPlay, stand, wander, type DrillStart, type Span } from './starts.js';
 
 const dribbling =
@@ -12,15 +12,11 @@ const dribbling =
   };
 
 export const dribble: Drill = {
-  name: 'dribble',
+  ...CUES.dribble,
   about: 'Keep the ball up with a moving point',
   seconds: 15,
-  heedsBall: true,
-  heads: 'nudge',
-  foresight: NUDGE_AHEAD,
   starts: { rules: dribbling([0.5, 1.5]), orders: dribbling([0, 0.3], [0, 7]), ...inPlay(dribbling([0, 0], [2, 14])) },
-  // prettier-ignore
-  weights: { down: -0.1, ballAtTarget: 0.04, ballPace: 0.02, behindBall: 0.03, watching: 0.005, approach: 0.01, ballCloser: 0.3 },
+  weights: { fall: -3, low: -0.05, ballAtTarget: 0.04, weight: 0.4, behindBall: 0.01, approach: 0.003, crowding: -0.1 },
   succeeded: (game) => game.meanDistance('ball') < 2,
   distance: (game) => game.meanDistance('ball'),
 };

@@ -1,10 +1,9 @@
-// What a drill is made of. A drill's own file imports no physics and no TensorFlow.js, so that a match can read it too.
+// What a drill is made of. A drill's own file imports no physics and no TensorFlow.js.
 import type { Reward, Start, Weights } from '../../../../training/tasks/task.js';
-import type { Cues } from './cues.js';
-import type { DrillGame } from './game.js';
+import type { DrillGame, Setting } from './game.js';
 
 /** A skill for one footballer. */
-export interface Drill extends Cues {
+export interface Drill extends Setting {
   readonly about: string;
   /** How long an episode lasts at most, by default. */
   readonly seconds: number;

@@ -1,9 +1,21 @@
 import { Vec3 } from '../../../../core/math/index.js';
+import { CUES } from '../../skills/cues.js';
 import type { Drill } from './drill.js';
 import { resumeAStride } from './moments.js';
-import { anyWay, FULL_TURN, IN_PLAY, stand, wander, withShoves, type DrillStart, type Span } from './starts.js';
-
-const OUT_OF_THE_WAY = new Vec3(150, 0, 150);
+import {
+  anyWay,
+  crossings,
+  crowd,
+  FULL_TURN,
+  IN_PLAY,
+  OUT_OF_THE_WAY,
+  stand,
+  standFacing,
+  wander,
+  withShoves,
+  type DrillStart,
+  type Span,
+} from './starts.js';
 
 const following =
   (speeds: Span, leaps?: Span): DrillStart =>
@@ -23,15 +35,32 @@ const inMidStride: DrillStart = (game, random, team) => {
   game.endWithin(IN_PLAY.seconds);
 };
 
+/** As a defender or a keeper is told: a short way to go, with something to face. */
+const facing: DrillStart = (game, random, team) => {
+  following([0, 1], [0, 3])(game, random, team);
+  if (random.next() < 0.5) resumeAStride(game, random, new Vec3());
+  const { x, z } = anyWay(random, [6, 15]);
+  game.state.face = [x, z];
+  game.endWithin(IN_PLAY.seconds);
+};
+
+/** A long run through others, who have no bodies. */
+const crowded: DrillStart = (game, random) => {
+  const metres = random.between(8, 15);
+  standFacing(game, new Vec3(), game.target.copy(anyWay(random, [metres, metres])));
+  game.play.placeBall(OUT_OF_THE_WAY);
+  const count = Math.round(metres / 3.5);
+  if (random.next() < 0.5) game.state.passers = crossings(game, random, count);
+  else crowd(game, random, count);
+  game.endWithin(2 + metres / 3);
+};
+
 export const follow: Drill = {
-  name: 'follow',
+  ...CUES.follow,
   about: 'Keep up with a moving point',
   seconds: 15,
-  heedsBall: false,
-  heads: 'target',
-  foresight: 1.5,
-  starts: { rules: following([1, 2.5]), orders, ...withShoves(inMidStride) },
-  weights: { down: -0.1, atTarget: 0.04, pace: 0.03, facing: 0.015, playerCloser: 0.3 },
+  starts: { rules: following([1, 2.5]), orders, facing, crowded, ...withShoves(inMidStride) },
+  weights: { fall: -3, low: -0.05, atTarget: 0.03, pace: 0.015, facing: 0.015, playerCloser: 0.25, crowding: -0.2 },
   succeeded: (game) => game.meanDistance('player') < 1,
   distance: (game) => game.meanDistance('player'),
 };

@@ -6,8 +6,10 @@ import { decoderFeatures } from '../../../humanoid/tasks/features.js';
 import type { FeatureSet } from '../../../../training/tasks/task.js';
 import { alongTheWay, blend, columnsOf, dot, groundOf, LOUDNESS, SCALE, squashed } from '../ground.js';
 import { steering } from '../steering.js';
-import type { Drill } from './drill.js';
-import { ENOUGH_PACE, NUDGE_AHEAD, ROLL } from '../rolling.js';
+import type { Cues } from '../../skills/cues.js';
+import { formerLayout, type Layout } from '../../../../core/layout.js';
+import type { Features } from '../../../../training/policy/features.js';
+import { ENOUGH_PACE, NUDGE_AHEAD, ROLL } from '../../skills/rolling.js';
 
 /** In metres. Feet that are level within this are not mirrored back and forth, nor is a body that is getting up. */
 const LEVEL = 0.005;
@@ -51,14 +53,23 @@ function ripples(fromFoot: Tensor, way: Tensor): Tensor {
   return tf.mul(tf.concat([tf.sin(phases), tf.cos(phases)], 1), tf.exp(tf.div(squared, -(WAVES.fade ** 2))));
 }
 
-function ofTheDrill(seen: Tensor, drills: readonly Drill[]): Bearings & { features: Tensor[]; chosen: Tensor } {
+/** Where to head, and the ball as each foot would meet it. The ball is also shown where `heedsAnyway` is 1. */
+export function ofTheDrill(
+  seen: Tensor,
+  drills: readonly Cues[],
+  heedsAnyway?: Tensor,
+): Bearings & Record<'chosen' | 'heedsBall', Tensor> & { features: Tensor[] } {
   const [ball, ballVelocity] = [DRILL_AT.ball, DRILL_AT.ballVelocity].map((at) => groundOf(seen, at));
   const [target, targetVelocity] = [DRILL_AT.target, DRILL_AT.targetVelocity].map((at) => columnsOf(seen, at, 2));
   const chosen = columnsOf(seen, DRILL_AT.drill, drills.length);
-  const whether = (holds: (drill: Drill) => boolean): Tensor =>
+  const whether = (holds: (drill: Cues) => boolean): Tensor =>
     tf.sum(tf.mul(chosen, drills.map(holds).map(Number)), 1, true);
   const [follows, nudges] = ['target', 'nudge'].map((where) => whether(({ heads }) => heads === where));
-  const ignoresBall = whether(({ heedsBall }) => !heedsBall);
+  const heedsAnyhow = tf.sub(
+    1,
+    whether(({ heedsBall }) => !heedsBall),
+  );
+  const heedsBall = heedsAnyway ? tf.maximum(heedsAnyhow, heedsAnyway) : heedsAnyhow;
   const velocity = levelled(seen, DRILL_AT.velocity);
 
   const journey = tf.sub(target, ball);
@@ -87,43 +98,53 @@ function ofTheDrill(seen: Tensor, drills: readonly Drill[]): Bearings & { featur
     columnsOf(seen, DRILL_AT.ball + 1, 1),
     ...fromFeet.map((place) => ripples(place, way)),
   ];
-  const ballLoudness = tf.mul(tf.sub(1, ignoresBall), LOUDNESS / 2);
-  const features = [tf.mul(tf.concat(heading, 1), LOUDNESS), tf.mul(tf.concat(ofBall, 1), ballLoudness), chosen];
-  return { features, chosen, way, velocity };
+  const ballLoudness = tf.mul(heedsBall, LOUDNESS / 2);
+  const features = [tf.mul(tf.concat(heading, 1), LOUDNESS), tf.mul(tf.concat(ofBall, 1), ballLoudness)];
+  return { features, chosen, heedsBall, way, velocity };
 }
 
 /**
- * The body as a decoder sees it, where to head, and the ball as each foot would meet it. Everything is mirrored to make
- * the higher foot the left, so that each step and kick is learned once and not twice. Any `more` features come last, so
- * that a network that was trained without them can go on with them.
+ * The body as a decoder sees it, and then what `rest` makes of the fields of `read`, with which an observation starts.
+ * Everything is mirrored to make the higher foot the left, so that each step and kick is learned once and not twice.
  */
-export const footworkWith =
-  (
-    { observation }: Layouts,
-    drills: readonly Drill[],
-    more?: (seen: Tensor, bearings: Bearings) => Tensor,
-  ): FeatureSet =>
-  (ops) => {
+export const mirroredFeatures =
+  (read: Layout, traits: Pick<Features, 'encoders' | 'widens'>, rest: (seen: Tensor) => Tensor[]): FeatureSet =>
+  (ops, { observation }) => {
     const { body, decisions } = decoderFeatures(ops);
-    const observationMirror = mirrorOf(observation);
+    const observationMirror = mirrorOf(read);
     const withoutTarget = Array<number>(observation.size).fill(1).fill(0, DRILL_AT.target, DRILL_AT.drill);
-    const leftFooted = (observations: Tensor): Tensor =>
-      blend(isMirrored(observations), observations, picked(ops, observations, observationMirror));
+    function leftFooted(observations: Tensor, size: number): Tensor {
+      const straight = columnsOf(observations, 0, size);
+      return blend(isMirrored(observations), straight, picked(ops, straight, observationMirror.slice(0, size)));
+    }
+    // Decisions lean only on the joints' angles, which come first.
+    const angles = (observations: Tensor): Tensor => leftFooted(observations, DRILL_AT.jointSpeeds);
     return {
+      ...traits,
       of(observations) {
-        const seen = leftFooted(observations);
-        const { features, chosen, ...bearings } = ofTheDrill(seen, drills);
-        return tf.concat([body.of(seen), ...features, ...(more ? [more(seen, bearings), chosen] : [])], 1);
+        const seen = leftFooted(observations, read.size);
+        return tf.concat([body.of(seen), ...rest(seen)], 1);
       },
       mirror: (actions, observations) => blend(isMirrored(observations), actions, picked(ops, actions, ACTION_MIRROR)),
       blinded: (observations) => tf.mul(observations, withoutTarget),
       body,
-      encoders: drills.map(({ name }) => name),
-      widens: { features: 'footwork', layouts: DRILL_LAYOUTS },
       decisions: {
         layout: decisions.layout,
-        toActions: (decided, observations) => decisions.toActions(decided, leftFooted(observations)),
-        fromActions: (actions, observations) => decisions.fromActions(actions, leftFooted(observations)),
+        toActions: (decided, observations) => decisions.toActions(decided, angles(observations)),
+        fromActions: (actions, observations) => decisions.fromActions(actions, angles(observations)),
       },
     };
   };
+
+/** For an encoder of each drill. Any `more` features come last, so that a network that was trained without them can go on. */
+export function footworkWith(
+  { observation }: Layouts,
+  drills: readonly Cues[],
+  more?: (seen: Tensor, bearings: Bearings) => Tensor,
+): FeatureSet {
+  const traits = { encoders: drills.map(({ name }) => name), widens: { features: 'footwork', layouts: DRILL_LAYOUTS } };
+  return mirroredFeatures(formerLayout(observation), traits, (seen) => {
+    const { features, chosen, ...bearings } = ofTheDrill(seen, drills);
+    return [...features, chosen, ...(more ? [more(seen, bearings), chosen] : [])];
+  });
+}

@@ -1,27 +1,62 @@
 import type { Humanoid } from '../../../../core/bodies/humanoid/humanoid.js';
-import { asFaced, headingOf } from '../../../../core/bodies/humanoid/heading.js';
+import { headingOf } from '../../../../core/bodies/humanoid/heading.js';
 import { FRAMES_SIZE } from '../../../../core/bodies/humanoid/kinematics.js';
 import { MOTION } from '../../../../core/bodies/humanoid/poses.js';
-import { observeBody } from '../../../../core/bodies/humanoid/proprioception.js';
 import { CONTROL_SECONDS, stepsIn } from '../../../../core/bodies/humanoid/rig.js';
-import type { Ball } from '../../rules/ball.js';
-import { storeLevel } from '../../rules/observation.js';
-import { footballOptions, type FootballOptions } from '../../rules/options.js';
-import type { Pitch } from '../../rules/pitch.js';
-import { FootballSimulation } from '../../rules/simulation.js';
 import { length2, Vec3 } from '../../../../core/math/index.js';
 import { POSE_SIZE } from '../../../../core/scene.js';
 import { RestorableGame } from '../../../../core/snapshot.js';
-import { DRILL_AT } from '../../skills/layout.js';
 import { rigFor } from '../../../humanoid/tasks/physics.js';
+import type { Ball } from '../../rules/ball.js';
+import type { DrillName } from '../../rules/drill-names.js';
+import { footballOptions, type FootballOptions } from '../../rules/options.js';
+import type { Pitch } from '../../rules/pitch.js';
+import { RapierPhysics, type Onlooker } from '../../rules/field.js';
+import { FootballSimulation } from '../../rules/simulation.js';
+import { CUES, type Cues } from '../../skills/cues.js';
+import type { Moving } from '../../skills/rolling.js';
 import { gapToBall, type FootballGame } from '../game.js';
-import type { Cues } from './cues.js';
+import { showOrder, type Passer } from './sight.js';
 
 export type DrillOptions = Parameters<typeof rigFor>[0] & { seconds: number; giveUp?: boolean };
 
-const NO_REFEREE = footballOptions.parse({ players: [1, 0], standUpAfter: 0 });
-export const groundFor = ({ hasGoals }: Cues): FootballOptions =>
-  hasGoals ? NO_REFEREE : { ...NO_REFEREE, width: 400, length: 400 };
+/** Where a drill is played, and with whom. */
+export interface Setting extends Cues {
+  /** Whether it is played on a match's pitch. Otherwise no line is near. */
+  readonly hasGoals?: boolean;
+  /** The first orders of any other players. The same policy plays them all. */
+  readonly mates?: readonly DrillName[];
+  readonly opponents?: readonly DrillName[];
+  /** Is called after each step, and may give new orders. */
+  direct?(game: DrillGame): void;
+}
+
+const NO_REFEREE = footballOptions.parse({ standUpAfter: 0 });
+export const teamsIn = ({ mates = [], opponents = [] }: Setting): [number, number] => [
+  1 + mates.length,
+  opponents.length,
+];
+export const groundFor = (setting: Setting): FootballOptions => ({
+  ...NO_REFEREE,
+  players: teamsIn(setting),
+  ...(!setting.hasGoals && { width: 400, length: 400 }),
+});
+
+/** It also notes whether the first player has met another in any physics step of the last control step. */
+class WatchedPhysics extends RapierPhysics {
+  hasCollided = false;
+
+  override advance(actions: Float32Array, onlooker: Onlooker): void {
+    this.hasCollided = false;
+    super.advance(actions, {
+      tick: onlooker.tick,
+      followBall: () => {
+        onlooker.followBall();
+        this.hasCollided ||= this.players.length > 1 && this.touchesAnother(0);
+      },
+    });
+  }
+}
 
 /** Distances count only after this, so that the player has time to catch up. */
 const GRACE_STEPS = stepsIn(3);
@@ -33,50 +68,78 @@ export interface Leg {
   readonly leap: readonly [x: number, z: number];
 }
 
-const forward = new Vec3();
-const vector = new Vec3();
+const [forward, vector] = [new Vec3(), new Vec3()];
 
-const turned = (given: Vec3): Vec3 => asFaced(given, forward, vector);
-
-/** One footballer, a ball and a target on the ground. */
+/** One footballer, a ball and a target on the ground. Each other player is one of these too, on the same pitch. */
 export class DrillGame extends RestorableGame implements FootballGame {
   readonly stepSeconds = CONTROL_SECONDS;
   readonly play: FootballSimulation;
   readonly pitch: Pitch;
   readonly body: Humanoid;
   readonly ball: Ball;
+  /** All the players, of which the first has the drill that is judged. */
+  readonly players: readonly DrillGame[];
   readonly target = new Vec3();
   readonly targetVelocity = new Vec3();
   /** Plain data, for snapshots. */
   readonly state = {
     legs: [] as Leg[],
+    passers: [] as Passer[],
+    /** An order that replaces the drill's own, and the step in which it came. */
+    order: null as DrillName | null,
+    orderedAt: -1,
+    face: null as [x: number, z: number] | null,
+    /** Whether it is shown no other player. */
+    isBlind: false,
+    /** Whatever else a drill must remember. */
+    notes: {} as Record<string, number>,
     steps: 0,
+    lastStep: 0,
     hasFallen: false,
+    /** Whether the first player has touched another. */
+    hasCollided: false,
     /** The player's and the ball's distances from the target, summed over the steps that count. */
     sums: { steps: 0, player: 0, ball: 0 },
     /** The nearest that the ball has come to the target, and to the player. */
     nearest: Infinity,
     nearestToPlayer: Infinity,
+    touches: 0,
+    firstTouchAt: -1,
     stepsSinceTouch: -1,
   };
-  lastStep: number;
   protected readonly world: FootballSimulation;
+  private readonly physics: WatchedPhysics;
   private readonly underfoot = new Vec3();
 
-  /** `names` are those of all the policy's drills. The player attacks +z. */
+  /** `encoders` are those that the policy tells apart. The first player attacks +z. */
   constructor(
-    readonly drill: Cues,
+    private readonly setting: Setting,
     readonly options: DrillOptions,
-    private readonly names: readonly string[],
+    readonly encoders: readonly string[],
+    readonly player = 0,
+    first?: DrillGame,
   ) {
     super();
-    this.world = this.play = new FootballSimulation({ options: groundFor(drill), seed: 0 }, { rig: rigFor(options) });
+    const ground = groundFor(setting);
+    const physics = (this.physics =
+      first?.physics ?? new WatchedPhysics(ground, rigFor(options), { isFenced: !!setting.hasGoals }));
+    this.world = this.play = first?.play ?? new FootballSimulation({ options: ground, seed: 0 }, { physics });
     this.events = this.play.events;
-    [this.body] = this.play.players;
+    this.body = this.play.players[player];
     this.ball = this.play.ball;
     this.pitch = this.play.pitch;
-    this.lastStep = stepsIn(options.seconds);
+    this.state.lastStep = stepsIn(options.seconds);
+    const { mates = [], opponents = [] } = setting;
+    const others = [...mates, ...opponents].map(
+      (name, at) => new DrillGame(CUES[name], options, encoders, at + 1, this),
+    );
+    this.players = [this, ...others];
     this.aim();
+  }
+
+  /** The cues of its present order. */
+  get drill(): Cues {
+    return this.state.order ? CUES[this.state.order] : this.setting;
   }
 
   get score(): readonly number[] {
@@ -84,18 +147,18 @@ export class DrillGame extends RestorableGame implements FootballGame {
   }
 
   get finished(): boolean {
-    return this.state.steps >= this.lastStep;
+    return this.state.steps >= this.state.lastStep;
   }
 
   get touches(): number {
-    return this.play.stats(0).touches;
+    return this.state.touches;
   }
 
   get secondsLeft(): number {
-    return (this.lastStep - this.state.steps) * CONTROL_SECONDS;
+    return (this.state.lastStep - this.state.steps) * CONTROL_SECONDS;
   }
 
-  /** In seconds since the first touch, and negative before it. */
+  /** In seconds since its first touch after any other player's. It is negative unless the last touch was its own. */
   get sinceTouch(): number {
     return this.state.stepsSinceTouch * CONTROL_SECONDS;
   }
@@ -105,19 +168,23 @@ export class DrillGame extends RestorableGame implements FootballGame {
     return this.underfoot.set(this.body.pose[0], 0, this.body.pose[2]);
   }
 
+  /** The team-mate that it would pass to. */
+  get mate(): Moving | undefined {
+    const { place, body } = (this.setting.mates && this.players[1]) ?? {};
+    return body && { position: place!, velocity: new Vec3().load(body.motion, MOTION.velocity) };
+  }
+
   /** The player's, over the ground. */
   get speed(): number {
     return length2(this.body.motion[MOTION.velocity], this.body.motion[MOTION.velocity + 2]);
   }
 
-  /** The cosine of the angle between the way that it faces and the way to the ball. */
   get facingBall(): number {
-    headingOf(this.body.pose, forward);
-    return this.seen(this.ball.position).z / (this.gapToBall || 1);
+    return this.facing(this.ball.position.x, this.ball.position.z);
   }
 
   get gapToBall(): number {
-    return gapToBall(this, 0);
+    return gapToBall(this, this.player);
   }
 
   /** Over the ground, from the target. */
@@ -129,6 +196,11 @@ export class DrillGame extends RestorableGame implements FootballGame {
     return length2(this.ball.position.x - this.target.x, this.ball.position.z - this.target.z);
   }
 
+  /** The cosine of the angle between the way that it faces and the way to a place. */
+  facing(x: number, z: number): number {
+    return vector.set(x, 0, z).subtract(this.place).normalise().dot(headingOf(this.body.pose, forward));
+  }
+
   /** From the target, after the first 3 s. */
   meanDistance(of: 'player' | 'ball'): number {
     return this.state.sums[of] / this.state.sums.steps;
@@ -136,7 +208,15 @@ export class DrillGame extends RestorableGame implements FootballGame {
 
   /** Makes the episode no longer than this. */
   endWithin(seconds: number): void {
-    this.lastStep = Math.min(this.lastStep, stepsIn(seconds));
+    this.state.lastStep = Math.min(this.state.lastStep, stepsIn(seconds));
+  }
+
+  /** Gives the player a new order, with a target that stands still. */
+  order(name: DrillName, target = this.target): void {
+    Object.assign(this.state, { order: name, orderedAt: this.state.steps, legs: [], face: null });
+    this.target.copy(target);
+    this.targetVelocity.set(0, 0, 0);
+    this.aim();
   }
 
   /** For a drill that finds its own target. */
@@ -158,40 +238,20 @@ export class DrillGame extends RestorableGame implements FootballGame {
   }
 
   step(actions: Float32Array): void {
-    const { state, target, targetVelocity } = this;
-    for (const { step, velocity, leap } of state.legs) {
-      if (step !== state.steps) continue;
-      targetVelocity.set(velocity[0], 0, velocity[1]);
-      target.add(vector.set(leap[0], 0, leap[1]));
-    }
-    target.add(targetVelocity, CONTROL_SECONDS);
     this.play.step(actions);
-    this.aim();
-    if (this.touches > 0) state.stepsSinceTouch++;
-    state.nearestToPlayer = Math.min(state.nearestToPlayer, this.gapToBall);
-    state.hasFallen ||= this.play.hasFallen(0);
-    state.nearest = Math.min(state.nearest, this.ballDistance);
-    if (++state.steps <= GRACE_STEPS) return;
-    state.sums.steps++;
-    state.sums.player += this.playerDistance;
-    state.sums.ball += this.ballDistance;
+    this.state.hasCollided ||= this.physics.hasCollided;
+    for (const player of this.players) player.followStep();
+    this.setting.direct?.(this);
   }
 
-  observe(_: number, into: Float32Array, at: number): void {
-    const { body, ball } = this;
-    observeBody(body, into, at);
-    headingOf(body.pose, forward);
-    this.seen(ball.position).store(into, at + DRILL_AT.ball);
-    turned(ball.velocity).store(into, at + DRILL_AT.ballVelocity);
-    storeLevel(this.seen(this.target), into, at + DRILL_AT.target);
-    storeLevel(turned(this.foreseenVelocity(vector)), into, at + DRILL_AT.targetVelocity);
-    this.names.forEach((name, index) => (into[at + DRILL_AT.drill + index] = Number(name === this.drill.name)));
+  observe(player: number, into: Float32Array, at: number): void {
+    showOrder(this.players[player], into, at);
   }
 
-  /** The player, the ball and then the target. */
+  /** The players, the ball and then the target. */
   poses(into: Float32Array): void {
     this.play.poses(into);
-    into.set([this.target.x, 0, this.target.z, 0, 0, 0, 1], FRAMES_SIZE + POSE_SIZE);
+    into.set([this.target.x, 0, this.target.z, 0, 0, 0, 1], this.players.length * FRAMES_SIZE + POSE_SIZE);
   }
 
   stats(): Record<string, number> {
@@ -203,10 +263,27 @@ export class DrillGame extends RestorableGame implements FootballGame {
   }
 
   protected plainState(): object[] {
-    return [this.state, this.target, this.targetVelocity];
+    return this.players.flatMap(({ state, target, targetVelocity }) => [state, target, targetVelocity]);
   }
 
-  private seen({ x, y, z }: Vec3): Vec3 {
-    return turned(vector.set(x - this.body.pose[0], y, z - this.body.pose[2]));
+  private followStep(): void {
+    const { state, target, targetVelocity, player, play } = this;
+    for (const { step, velocity, leap } of state.legs) {
+      if (step !== state.steps) continue;
+      targetVelocity.set(velocity[0], 0, velocity[1]);
+      target.add(vector.set(leap[0], 0, leap[1]));
+    }
+    target.add(targetVelocity, CONTROL_SECONDS);
+    this.aim();
+    for (const event of this.events) if (event.type === 'touch' && event.player === player) state.touches++;
+    if (state.touches > 0 && state.firstTouchAt < 0) state.firstTouchAt = state.steps + 1;
+    state.stepsSinceTouch = play.lastContact.player === player ? state.stepsSinceTouch + 1 : -1;
+    state.nearestToPlayer = Math.min(state.nearestToPlayer, this.gapToBall);
+    state.hasFallen ||= play.hasFallen(player);
+    state.nearest = Math.min(state.nearest, this.ballDistance);
+    if (++state.steps <= GRACE_STEPS) return;
+    state.sums.steps++;
+    state.sums.player += this.playerDistance;
+    state.sums.ball += this.ballDistance;
   }
 }

@@ -1,5 +1,6 @@
 import { headingOf } from '../../../../core/bodies/humanoid/heading.js';
 import { Vec3 } from '../../../../core/math/index.js';
+import { CUES } from '../../skills/cues.js';
 import type { Drill } from './drill.js';
 import { resumeAStride } from './moments.js';
 import { anyWay, inPlay, LINED_UP, stand, standOff, type DrillStart, type Span } from './starts.js';
@@ -27,13 +28,11 @@ const runUp: DrillStart = (game, random) => {
 const rules = kicking([1, 3], Math.PI);
 
 export const kick: Drill = {
-  name: 'kick',
+  ...CUES.kick,
   about: 'Kick the ball to a point, in at most two touches',
   seconds: 8,
-  heedsBall: true,
-  heads: 'strike',
   starts: { rules, linedUp: kicking([0.6, 2], LINED_UP), runUp, ...inPlay(rules) },
-  weights: { down: -0.1, approach: 0.008, watching: 0.003, onCourse: 0.03, power: 0.06, success: 3 },
+  weights: { fall: -2, low: -0.05, approach: 0.003, delay: -0.015, aim: 2, power: 0.005, crowding: -0.1, success: 2 },
   succeeded: ({ state, touches }) => state.nearest < 1 && touches <= MOST_TOUCHES,
   ended: (game) => kick.succeeded(game) || game.touches > MOST_TOUCHES,
   distance: ({ state }) => state.nearest,

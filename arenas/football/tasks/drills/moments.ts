@@ -12,6 +12,8 @@ const strideBooks = new WeakMap<object, { count: number; strides: (readonly [Flo
 const copyOf = (vector: Vec3): Vec3 => new Vec3().copy(vector);
 
 const falls = new Retries(({ body, ball, target, targetVelocity, state }: DrillGame) => ({
+  order: state.order,
+  face: state.face,
   pose: body.pose.slice(),
   motion: body.motion.slice(),
   vectors: [ball.position, ball.velocity, target, targetVelocity].map(copyOf),
@@ -20,8 +22,10 @@ const falls = new Retries(({ body, ball, target, targetVelocity, state }: DrillG
 
 export function noteMoments(game: DrillGame): void {
   const { body, options, state } = game;
-  falls.watch(game, state.steps, state.hasFallen);
-  if (state.steps % STRIDES.everySteps > 0 || state.hasFallen || !isStanding(body)) return;
+  // A moment holds one player, so a drill of several has none to retry.
+  if (game.players.length === 1) falls.watch(game, state.steps, state.hasFallen);
+  // A player that has just got up is noted too, since a drill must take over from that.
+  if (state.steps % STRIDES.everySteps > 0 || !isStanding(body)) return;
   const book = strideBooks.get(options) ?? { count: 0, strides: [] };
   book.strides[book.count++ % STRIDES.remembered] = [body.pose.slice(), body.motion.slice()];
   strideBooks.set(options, book);
@@ -45,7 +49,7 @@ export function retryAFall(game: DrillGame, random: Random): boolean {
   game.play.placeBall(ball, ballVelocity);
   game.target.copy(target);
   game.targetVelocity.copy(targetVelocity);
-  game.state.legs = moment.legs;
-  game.lastStep = Math.min(game.lastStep, RETRY_STEPS);
+  Object.assign(game.state, { legs: moment.legs, order: moment.order, face: moment.face });
+  game.state.lastStep = Math.min(game.state.lastStep, RETRY_STEPS);
   return true;
 }

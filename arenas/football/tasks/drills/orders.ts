@@ -1,19 +1,56 @@
-import { clamp, type Vec3 } from '../../../../core/math/index.js';
-import { DRILLS } from '../../rules/drill-names.js';
-import type { Surroundings } from './cues.js';
+// The drills that a bot can order, and what a player earns under each.
+import { mapValues } from '../../../../core/records.js';
+import type { Reward, StepReward } from '../../../../training/tasks/task.js';
+import type { DrillName } from '../../rules/drill-names.js';
 import { dribble } from './dribble.js';
 import type { Drill } from './drill.js';
 import { follow } from './follow.js';
+import type { DrillGame } from './game.js';
+import { keep } from './keep.js';
 import { kick } from './kick.js';
+import { pass } from './pass.js';
+import { receive } from './receive.js';
+import * as shared from './rewards.js';
 import { shoot } from './shoot.js';
+import { tackle } from './tackle.js';
 
-/** The drills that a bot can order, by their number. */
-export const ORDERS: readonly Drill[] = DRILLS.map((name) => ({ follow, dribble, kick, shoot })[name]);
+const ORDERS: Readonly<Record<DrillName, Drill>> = { follow, dribble, kick, shoot, receive, keep, tackle, pass };
 
-/** The target of the order at `at`: its drill's own, or else the one that it gives, kept to the pitch. */
-export function targetOf(orders: Float32Array, at: number, surroundings: Surroundings, into: Vec3): Vec3 {
-  const { halfWidth, halfLength } = surroundings.pitch;
-  into.set(clamp(orders[at + 1], -halfWidth, halfWidth), 0, clamp(orders[at + 2], -halfLength, halfLength));
-  ORDERS[orders[at]].target?.(surroundings, into);
-  return into;
-}
+type Terms = Record<string, Reward<DrillGame>>;
+
+/** Each is given one player's own game. */
+export const termsOf = (drill: Drill): Terms => ({
+  ...shared,
+  ...drill.rewards,
+});
+
+/** Success ends an episode, so it is no term of an order that goes on. */
+const UNDER_ORDERS = mapValues(ORDERS, (drill) => {
+  const terms = termsOf(drill);
+  return Object.entries(drill.weights).flatMap(([name, weight]) =>
+    name === 'success' ? [] : { term: terms[name], weight },
+  );
+});
+
+/** The sum of one kind of term, for a player that has an order other than the drill's own. */
+const sumOf =
+  (measureOf: (term: Reward<DrillGame>) => StepReward<DrillGame> | false): StepReward<DrillGame> =>
+  ({ players }, player, team) => {
+    const game = players[player];
+    if (player === 0 && !game.state.order) return 0;
+    let sum = 0;
+    for (const { term, weight } of UNDER_ORDERS[game.drill.name as DrillName]) {
+      const measure = measureOf(term);
+      if (measure) sum += weight * measure(game, player, team);
+    }
+    return sum;
+  };
+
+/** Together they pay such a player the default rewards of its order. */
+export const ORDER_TERMS: Terms = {
+  ordered: sumOf((term) => typeof term === 'function' && term),
+  orderedProgress: {
+    changeIn: sumOf((term) => typeof term !== 'function' && term.changeIn),
+    when: ({ players }, player) => players[player].state.orderedAt !== players[player].state.steps,
+  },
+};

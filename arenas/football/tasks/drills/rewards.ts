@@ -6,7 +6,8 @@ import { CONTROL_SECONDS } from '../../../../core/bodies/humanoid/rig.js';
 import { Vec3 } from '../../../../core/math/index.js';
 import { nearness } from '../../../humanoid/tasks/rewards.js';
 import type { Reward } from '../../../../training/tasks/task.js';
-import { ENOUGH_PACE, nearestOnPath, NUDGE_AHEAD, ROLL } from '../rolling.js';
+import { ENOUGH_PACE, nearestOnPath, NUDGE_AHEAD, ROLL } from '../../skills/rolling.js';
+import { placeOf } from './sight.js';
 import { speedToStrike } from '../steering.js';
 
 export * from '../rewards.js';
@@ -15,6 +16,9 @@ export * from '../rewards.js';
 const STANCE = 0.45;
 /** In m/s for each metre, and in m/s: how fast a gap to the target is best closed. */
 const CLOSING = { player: { gain: 1, most: 4 }, ball: { gain: 0.7, most: 2.5 } };
+
+/** In metres, from pelvis to pelvis. */
+const ELBOW_ROOM = 1;
 
 const [wanted, line, vector] = Array.from({ length: 3 }, () => new Vec3());
 
@@ -43,8 +47,9 @@ export const atTarget: Reward<DrillGame> = (game) => nearness(game.playerDistanc
 /** How near its velocity is to one that would catch the target. */
 export const pace: Reward<DrillGame> = (game) => nearness(pursuit(game).subtract(velocityOf(game, vector)).length(), 1);
 
-/** How far it faces the way that it should run, from -1 to 1. It fades as it need not run. */
+/** How far it faces what it was told to, from -2 to 2. If nothing, how far it faces its way, which fades as it need not run. */
 export const facing: Reward<DrillGame> = (game) => {
+  if (game.state.face) return 2 * game.facing(...game.state.face);
   const way = pursuit(game);
   return way.dot(headingOf(game.body.pose, vector)) / Math.max(1, way.length());
 };
@@ -56,6 +61,20 @@ export const toTarget: Reward<DrillGame> = (game) =>
   CONTROL_SECONDS * line.copy(game.target).subtract(game.place).normalise().dot(velocityOf(game, vector));
 
 export const firstTouch: Reward<DrillGame> = { changeIn: ({ touches }) => Math.min(1, touches) };
+
+/** 1 in each step before its first touch. Give it a negative weight. */
+export const delay: Reward<DrillGame> = ({ touches }) => Number(touches === 0);
+
+/** While the last touch is its own: how slow and how near the ball is. */
+export const control: Reward<DrillGame> = ({ sinceTouch, ball, gapToBall }) =>
+  sinceTouch < 0 ? 0 : Math.exp(-((ball.velocity.length() / 2) ** 2) - (gapToBall / 1.5) ** 2);
+
+/** Up to 1 for each passer that it is within arm's length of. Give it a negative weight. */
+export const crowding: Reward<DrillGame> = ({ state: { passers, steps }, place }) =>
+  passers.reduce(
+    (sum, passer) => sum + 1 / (1 + (placeOf(passer, steps, vector).subtract(place).length() / ELBOW_ROOM) ** 6),
+    0,
+  );
 
 export const ballAtTarget: Reward<DrillGame> = (game) => nearness(game.ballDistance, 1.5);
 
@@ -91,7 +110,7 @@ export const watching: Reward<DrillGame> = ({ facingBall }) => facingBall;
 export const approach: Reward<DrillGame> = (game) => {
   const way = wayOf(game);
   if (game.ball.velocity.dot(way) > CLOSING.ball.most) return 0;
-  return Math.min(CLOSING.ball.most, speedToStrike(game, 0, game.ball.position, way));
+  return Math.min(CLOSING.ball.most, speedToStrike(game, game.player, game.ball.position, way));
 };
 
 /** How near to the target the ball would pass if it were left to roll. */

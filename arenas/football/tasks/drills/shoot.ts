@@ -1,3 +1,4 @@
+import { CUES } from '../../skills/cues.js';
 import type { Drill } from './drill.js';
 import { anyWay, inPlay, LINED_UP, standOff, type DrillStart, type Span } from './starts.js';
 
@@ -11,21 +12,35 @@ const shooting =
     standOff(game, random, ball, metres, astray);
   };
 
+/** At any point of the goal. */
+const placed: DrillStart = (game, random, team) => {
+  game.target.x = random.between(-1, 1) * game.pitch.goal.halfWidth;
+  game.aim();
+  shooting([4, 12], [0.6, 3], 2 * LINED_UP)(game, random, team);
+};
+
 export const shoot: Drill = {
-  name: 'shoot',
+  ...CUES.shoot,
   about: 'Score in an empty goal',
   seconds: 10,
   hasGoals: true,
-  heedsBall: true,
-  heads: 'strike',
-  foresight: 1,
-  target: ({ pitch }, into) => into.set(0, 0, pitch.halfLength),
   starts: {
     rules: shooting([6, 12], [0.6, 4], Math.PI),
     linedUp: shooting([2, 12], [0.6, 2], LINED_UP),
+    placed,
     ...inPlay(shooting([1, 20], [0.6, 4], Math.PI)),
   },
-  weights: { down: -0.1, approach: 0.008, watching: 0.003, onCourse: 0.015, power: 0.06, success: 4 },
+  weights: {
+    fall: -2,
+    low: -0.05,
+    approach: 0.004,
+    delay: -0.01,
+    firstTouch: 0.2,
+    ballCloser: 0.15,
+    onCourse: 0.004,
+    crowding: -0.1,
+    success: 2,
+  },
   succeeded: ({ score }) => score[0] > 0,
   ended: ({ score }) => score[0] + score[1] > 0,
   distance: ({ state }) => state.nearest,

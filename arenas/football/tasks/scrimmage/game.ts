@@ -1,6 +1,7 @@
 // Football as an encoder plays it: each player is told to shoot, and is shown what it would be in a match.
 import type { z } from 'zod';
-import { viewDrill, viewScrimmage } from '../../skills/view.js';
+import { viewScrimmage } from '../../skills/view.js';
+import { CUES } from '../../skills/cues.js';
 import type { Arena, Setup } from '../../../../core/arena.js';
 import { CONTROL_SECONDS } from '../../../../core/bodies/humanoid/rig.js';
 import { SCRIMMAGE_LAYOUTS, SCRIMMAGE_OBSERVATION } from '../../skills/layout.js';
@@ -16,13 +17,12 @@ import { drivenOptions } from '../game.js';
 const options = drivenOptions.extend({ physics });
 type Options = z.output<typeof options>;
 
-const SHOOT = DRILLS.indexOf('shoot');
-const STILL = new Vec3();
+const SHOOT = { cues: CUES.shoot, encoder: DRILLS.indexOf('shoot'), drift: new Vec3() };
 
 export class Scrimmage extends FootballSimulation {
   readonly play = this;
   readonly stepSeconds = CONTROL_SECONDS;
-  private readonly goal = new Vec3(0, 0, this.pitch.halfLength);
+  private readonly order = { ...SHOOT, target: new Vec3(0, 0, this.pitch.halfLength) };
   private readonly seen = new Float32Array(layOut(observationFields(this.teams)).size);
 
   constructor(setup: Setup<Options>) {
@@ -32,8 +32,7 @@ export class Scrimmage extends FootballSimulation {
   override observe(player: number, into: Float32Array, at: number): void {
     const view = into.subarray(at, at + SCRIMMAGE_LAYOUTS.observation.size);
     super.observe(player, this.seen, 0);
-    viewDrill(this.seen, SHOOT, this.goal, STILL, view);
-    viewScrimmage(this.seen, SHOOT, view);
+    viewScrimmage(this.seen, this.order, view);
   }
 }
 

@@ -1,4 +1,4 @@
-import { DRILLS } from '../../rules/drill-names.js';
+import { BASIC_DRILLS } from '../../rules/drill-names.js';
 import { OBSERVED } from '../../rules/observation.js';
 import { layOut, PAIR, type Placed } from '../../../../core/layout.js';
 import { tf, type Tensor } from '../../../../training/engine/index.js';
@@ -14,7 +14,7 @@ const AIM_RANGE = 12;
 const OTHER = { place: 0, velocity: 3, heading: 5, fallen: 7 };
 
 const DECISIONS = layOut([
-  { name: 'drill', about: 'What to do', min: 0, max: DRILLS.length - 1, discrete: true },
+  { name: 'drill', about: 'What to do', min: 0, max: BASIC_DRILLS.length - 1, discrete: true },
   { name: 'place', about: 'Where to run, from the ball', ...PAIR, min: -SCALE.place, max: SCALE.place },
   {
     name: 'aim',
@@ -103,7 +103,7 @@ export const tactics: FeatureSet = (_, { observation, options }) => {
       fromActions(orders, observations) {
         const ball = ballIn(observations);
         const [drill, target] = tf.split(orders, [1, 2], 1);
-        const aims = tf.mul(tf.step(drill), tf.step(tf.sub(DRILLS.indexOf('shoot'), drill)));
+        const aims = tf.mul(tf.step(drill), tf.step(tf.sub(BASIC_DRILLS.indexOf('shoot'), drill)));
         const place = tf.mul(follows(orders), tf.sub(target, ball));
         return tf.concat([drill, place, tf.mul(aims, tf.sub(target, plainAim(ball)))], 1);
       },

@@ -1,0 +1,42 @@
+import { Vec3 } from '../../../../core/math/index.js';
+import { CUES } from '../../skills/cues.js';
+import type { Drill } from './drill.js';
+import type { DrillGame } from './game.js';
+import { kick } from './kick.js';
+import { hasControlled, hasHadASecond } from './receive.js';
+import { anyWay, FULL_TURN, sendOff, stand, standFacing, type DrillStart } from './starts.js';
+
+/** In m/s: the team-mate goes for a ball that is this fast. */
+const ON_ITS_WAY = 2;
+
+const mateOf = ({ players }: DrillGame): DrillGame => players[1];
+
+const rules: DrillStart = (game, random) => {
+  const [ball, mate] = [new Vec3(), mateOf(game)];
+  stand(game, anyWay(random, [1, 3]), random.between(...FULL_TURN));
+  game.play.placeBall(ball);
+  standFacing(mate, mate.target.copy(anyWay(random, [5, 12])), ball);
+  sendOff(mate, anyWay(random, [0, 2]));
+  mate.state.face = [0, 0];
+};
+
+const succeeded = (game: DrillGame): boolean =>
+  game.touches > 0 && !game.state.hasFallen && hasControlled(mateOf(game));
+
+export const pass: Drill = {
+  ...CUES.pass,
+  about: 'Pass to a moving team-mate, who brings the ball under control',
+  seconds: 7,
+  mates: ['follow'],
+  direct(game) {
+    const mate = mateOf(game);
+    if (!mate.state.order && game.ball.velocity.length() > ON_ITS_WAY) mate.order('receive');
+    // The passer has done its part, and leaves the ball to the team-mate.
+    if (!game.state.order && mate.state.order && game.gapToBall > 2) game.order('follow', game.place);
+  },
+  starts: { rules },
+  weights: { ...kick.weights, success: 2 },
+  succeeded,
+  ended: (game) => hasHadASecond(mateOf(game)) || game.players.some(({ state }) => state.hasFallen),
+  distance: (game) => mateOf(game).gapToBall,
+};
