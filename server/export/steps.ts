@@ -20,19 +20,25 @@ interface Step {
   readonly actions?: Float32Array;
 }
 
-/** A step's actions are known only at the next, so each is given out one step late. */
-function stepsOf(playback: Playback): (tracked: TrackedStep) => Step[] {
+/**
+ * A step's actions are known only at the next, so each is given out one step late. A step has the events since the one
+ * before it. Where events are shown, the match's last step is given at any rate if it brings some, such as a winning goal.
+ */
+function stepsOf(playback: Playback, showsEvents: boolean): (tracked: TrackedStep) => Step[] {
   const { size } = layOut(playback.rules.observation);
   let held: Step | undefined;
+  const unshown: object[] = [];
   return (tracked) => {
     const { simulation, recorder, positions, poses, players } = tracked;
     const ready: Step[] = held ? [{ ...held, actions: recorder.actions }] : [];
     held = undefined;
-    if (!tracked.isSampled) return ready;
+    if (!tracked.isInRange) return ready;
+    if (showsEvents) unshown.push(...simulation.events);
+    if (!tracked.isSampled && !(isLast(playback, tracked) && unshown.length > 0)) return ready;
     const observations = new Float32Array(players.length * size);
     for (const { player } of players) simulation.observe(player, observations, player * size);
     const { step, seconds } = positions;
-    const [score, events] = [[...simulation.score], [...simulation.events]];
+    const [score, events] = [[...simulation.score], unshown.splice(0)];
     held = { step, seconds, score, events, poses: poses.slice(), observations };
     return isLast(playback, tracked) ? [...ready, held] : ready;
   };
@@ -49,7 +55,7 @@ export const stepRows = (hasManyMatches: boolean): Table => ({
       chosen: [...columns.entries()].filter(([, name]) => isChosen(name)),
     }));
     const teams = teamsOfPlayers(rules.teams);
-    const next = stepsOf(playback);
+    const next = stepsOf(playback, false);
     return (tracked) =>
       next(tracked).flatMap(({ step, seconds, observations, actions }) =>
         teams.map((team, player) => {
@@ -95,7 +101,7 @@ export const stepLines = (hasManyMatches: boolean): Table => ({
       observations: nameSeen(observations),
       actions: nameDone(actions),
     });
-    const next = stepsOf(playback);
+    const next = stepsOf(playback, isChosen('events'));
     return (tracked) => [...(tracked.recorder.steps === 0 ? [header] : []), ...next(tracked).map(lineOf)];
   },
 });

@@ -120,6 +120,12 @@ test('fields, a range and a rate choose among the same numbers, in both formats'
   ]);
 });
 
+test('a rate loses none of the events in the lines of steps', async () => {
+  await exportTables(source, scratch.path('sparse.jsonl'), { fields: ['events'], rate: 0.3 });
+  const kept = linesIn('sparse.jsonl').flatMap(({ events = [] }) => events);
+  expect(kept.map(({ type }) => type)).toEqual(rowsIn('one/events.csv').map(({ type }) => type));
+});
+
 test.each(['events', 'positions', 'players', 'matches'])(
   '%s as JSON lines, which replace earlier ones',
   async (table) => {

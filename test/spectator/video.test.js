@@ -6,6 +6,8 @@ import { MatchServer, planMatch, playMatch } from '../../dist/index.js';
 import { exportVideo } from '../../dist/server/export/video.js';
 import { openVerifying } from '../../dist/server/match/playback.js';
 import { recordingOf } from '../../dist/server/match/recording.js';
+import { episodeArena } from '../../dist/training/environment/episode-replay.js';
+import { recordEpisode } from '../../dist/training/environment/record-episode.js';
 import { scratchFolder, touchline } from '../support/cli.js';
 import { atRest, browserTest, until, usePages } from './support.js';
 
@@ -64,6 +66,19 @@ browserTest("the command's GIF shows the ice, and then a goal's banner over it",
   expect([before.size, before.ms]).toEqual([[320, 180], 100]);
   expect(Math.min(before.red, before.blue)).toBeGreaterThan(150);
   expect(after.red - after.blue).toBeGreaterThan(100);
+});
+
+browserTest("a sheet of an episode's pictures has the footballer's shirt in the middle of each", async () => {
+  const { replay } = await recordEpisode({ task: 'football/follow', agent: 'idle' });
+  const episode = await openVerifying(scratch.write('episode.replay', replay), undefined, episodeArena);
+  const out = scratch.path('sheet.png');
+  await exportVideo(episode, out, { to: 0.05, rate: 20, player: 0, width: 160, height: 200 });
+  const page = await open(server.linkTo());
+  for (const x of [80, 240]) {
+    const [sheet] = await page.evaluate(picturesOf, { bytes: [...readFileSync(out)], type: 'image/png', x, y: 82 });
+    expect(sheet.size).toEqual([320, 200]);
+    expect(sheet.red - sheet.blue).toBeGreaterThan(80);
+  }
 });
 
 browserTest('a recording plays while it arrives, waits where it has not, and its button saves an MP4', async () => {
