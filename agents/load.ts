@@ -8,6 +8,9 @@ import type { AgentSpec } from './resolve.js';
 import { SandboxedProcess } from './sandbox/sandboxed-process.js';
 import { loadScripted } from './scripted/game-bots.js';
 
+/** Every core already runs a match, so V8 gains nothing from more threads of its own. */
+const NODE = [process.execPath, '--v8-pool-size=1'];
+
 /** Makes a resolved agent ready to be seated, on this thread. */
 export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<AgentFactory> {
   const { sandbox, journal } = spec;
@@ -24,12 +27,11 @@ export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<Agent
     case 'scripted':
       return loadScripted(arenaId, spec.name);
     case 'javascript':
-      return hosted(process.execPath, packageFile('dist/agents/hosts/javascript-host.js'), spec.path);
+      return hosted(...NODE, packageFile('dist/agents/hosts/javascript-host.cjs'), spec.path);
     case 'python':
       return hosted(spec.interpreter, packageFile('python/run_host.py'), spec.path, sandbox ? 'one' : 'many');
     case 'onnx':
-      if (sandbox)
-        return hosted(process.execPath, packageFile('dist/agents/hosts/policy-host.js'), spec.path, spec.hash);
+      if (sandbox) return hosted(...NODE, packageFile('dist/agents/hosts/policy-host.js'), spec.path, spec.hash);
       return (await import('./onnx/load-policy.js')).policyAgents(spec.path, spec.hash);
     case 'command':
       return (seat) => new CommandAgent(seat, launch(spec.command, 'standard'));

@@ -25,18 +25,41 @@ const withBundledZod = {
     }),
 };
 
+/** A comment for the head of a file into which a package is bundled. */
+function licenceOf(name, file) {
+  const copies = createRequire(import.meta.url)
+    .resolve.paths(name)
+    .map((folder) => resolve(folder, name, file));
+  return `/* ${name}\n${readFileSync(copies.find(existsSync))}*/`;
+}
+
 rmSync('dist', { recursive: true, force: true });
 const forNode = { format: 'esm', target: 'node20' };
 await build({ ...forNode, entryPoints: sources, outbase: '.', outdir: 'dist', plugins: [withBundledZod] });
 // Every process and thread loads zod, and its hundred files take longer to load than all of ours.
-const zodLicence = readFileSync(resolve(createRequire(import.meta.url).resolve('zod/package.json'), '../LICENSE'));
 await build({
   ...forNode,
   stdin: { contents: "export { z } from 'zod';", resolveDir: '.' },
   outfile: 'dist/zod.js',
   bundle: true,
   minifyWhitespace: true,
-  banner: { js: `/* zod\n${zodLicence}*/` },
+  banner: { js: licenceOf('zod', 'LICENSE') },
+});
+// A sandboxed bot starts this host for each match. As one CommonJS file it starts in a fraction of the time.
+await build({
+  ...forNode,
+  format: 'cjs',
+  platform: 'node',
+  entryPoints: ['agents/hosts/javascript-host.ts'],
+  outfile: 'dist/agents/hosts/javascript-host.cjs',
+  bundle: true,
+  external: ['esbuild'],
+  define: { 'import.meta.url': 'ownUrl' },
+  banner: {
+    js: `${licenceOf('pure-rand', 'LICENSE')}${licenceOf('fastest-levenshtein', 'LICENSE.md')}
+'use strict';
+const ownUrl = require('node:url').pathToFileURL(__filename).href;`,
+  },
 });
 
 const page = (folder, outdir, format, ...files) =>

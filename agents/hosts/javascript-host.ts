@@ -1,7 +1,8 @@
 // The process that a JavaScript or TypeScript bot runs in. Its argument is the bot's file.
 import { dirname, resolve } from 'node:path';
 import { Random } from '../../core/math/index.js';
-import { keepJournal } from '../../core/node/journal.js';
+import { JOURNAL_VARIABLE, keepJournal } from '../../core/node/journal.js';
+import { isPlainModule } from '../../core/node/plain-module.js';
 import { importUserModule } from '../../core/node/user-module.js';
 import { Forfeit, type Agent, type Seat } from '../agent.js';
 import { observationsIn, type Bot, type CreateAgent } from '../bot.js';
@@ -18,7 +19,8 @@ type Choices = Pick<Agent, 'level' | 'layers'> & Pick<Seat, 'observation'> & { r
 async function createBot(seat: Seat, match: number, debug: Debug): Promise<Choices & { bot: Bot }> {
   const random = new Random(seat.seed);
   Math.random = () => random.next();
-  const exports = await importUserModule(file, match);
+  const needsHooks = match > 0 || JOURNAL_VARIABLE in process.env || !isPlainModule(file);
+  const exports = await importUserModule(file, match, needsHooks);
   const { default: createAgent, level, camera } = exports;
   if (typeof createAgent !== 'function') {
     throw new Forfeit('invalid', `${file} must "export default function createAgent(seat)".`);
@@ -36,7 +38,7 @@ async function createBot(seat: Seat, match: number, debug: Debug): Promise<Choic
   return { bot, camera, observation, level: level as string | undefined, layers };
 }
 
-await host(file, async (seat, match) => {
+void host(file, async (seat, match) => {
   const debug = new Debug();
   const { bot, observation, ...choice } = await createBot(seat, match, debug);
   const layout = layoutAt(seat, choice.level);

@@ -60,7 +60,7 @@ function familyOf(pid: number): { pid: number; threads: string[] }[] {
 /** Empty if the process has gone. */
 export function readProc(path: string): string {
   try {
-    return readFileSync(`/proc/${path}`, 'latin1');
+    return readFileSync(`/proc/${path}`, 'utf8');
   } catch {
     return '';
   }

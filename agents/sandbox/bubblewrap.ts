@@ -1,5 +1,6 @@
 // The command line that puts a command in a sandbox.
 import { spawnSync } from 'node:child_process';
+import { realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import which from 'which';
 import { MEBIBYTE } from '../../core/sizes.js';
@@ -14,6 +15,8 @@ export const scratchOf = ({ hasScratchRoot, limits = LIMITS }: Sandbox): [path: 
 ];
 
 const NOBODY = 65534;
+const AS_NOBODY = ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups', '--inh-caps=-all', '--'];
+const SEARCHABLE_BY_ALL = 0o011;
 /** The kernel's limits stand behind those that we watch, far enough that passing ours is seen and can be named. */
 const BACKSTOP_FACTOR = 2;
 /** The kernel also counts memory that is only reserved. Node 24 reserves 512 MiB a thread, and a JavaScript bot has two. */
@@ -36,7 +39,9 @@ export function inBubblewrap(command: readonly string[], sandbox: Sandbox): stri
   const [own, shared] = scratchOf(sandbox).map(([path, size]) => [...ifKnown('--size', String(size)), '--tmpfs', path]);
   const maxData = BACKSTOP_FACTOR * limits.memory + RESERVED_BYTES;
   return [
-    ...(isRoot ? asNobody(bubblewrap, visible) : []),
+    ...(sandbox.isHiddenFromNobody ? laidOutAgain([...visible, bubblewrap], bubblewrap) : []),
+    // Linux holds root to no limit on processes, even in a user namespace, so root becomes nobody first.
+    ...(isRoot ? AS_NOBODY : []),
     bubblewrap,
     ...['--unshare-all', '--unshare-user', ...ifKnown('--disable-userns'), '--die-with-parent'],
     ...['--hostname', 'sandbox', '--seccomp', String(HANDOVER_DESCRIPTOR)],
@@ -49,16 +54,19 @@ export function inBubblewrap(command: readonly string[], sandbox: Sandbox): stri
   ];
 }
 
-/**
- * Linux holds root to no limit on processes, even in a user namespace, so root becomes nobody first. Nobody may be
- * unable to enter the folders above the bot or its runtime, so root lays those out again, open to all.
- */
-function asNobody(bubblewrap: string, visible: readonly string[]): string[] {
-  const needed = [...visible, bubblewrap];
+const isBelowOpenFolders = (path: string): boolean =>
+  path === '/' ||
+  ((statSync(dirname(path)).mode & SEARCHABLE_BY_ALL) === SEARCHABLE_BY_ALL && isBelowOpenFolders(dirname(path)));
+
+/** Whether bots will run as nobody, who may not enter some folder above these paths. */
+export const isHiddenFromNobody = (paths: readonly string[]): boolean =>
+  isRoot && !paths.flatMap((path) => [path, realpathSync(path)]).every(isBelowOpenFolders);
+
+/** A further bubblewrap, in which root makes the folders above these paths again, open to all. */
+function laidOutAgain(needed: readonly string[], bubblewrap: string): string[] {
   const above = [...new Set(needed.map(dirname))].flatMap((folder) => ['--dir', folder]);
   return [
     ...[bubblewrap, '--bind', '/proc', '/proc', '--dev', '/dev', '--dir', '/tmp'],
-    ...[...above, ...readOnly(needed), '--cap-add', 'CAP_SETUID', '--cap-add', 'CAP_SETGID'],
-    ...['--', 'setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups', '--inh-caps=-all', '--'],
+    ...[...above, ...readOnly(needed), '--cap-add', 'CAP_SETUID', '--cap-add', 'CAP_SETGID', '--'],
   ];
 }

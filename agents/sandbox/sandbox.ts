@@ -16,6 +16,7 @@ export interface Sandbox extends Belongings {
   readonly isOldBubblewrap: boolean;
   /** The bot's files and its runtime, which it can read at the same paths as outside. */
   readonly visible: readonly string[];
+  readonly isHiddenFromNobody: boolean;
   /** The folders and files that show which versions of packages are installed for it. */
   readonly packages: readonly string[];
   readonly searchPath: string;

@@ -8,8 +8,8 @@ import type { AgentSpec } from '../resolve.js';
 import { findPython } from '../sources.js';
 import { belongingsOf } from './belongings.js';
 import type { Belongings } from './sandbox.js';
-import { findBubblewrap, isOldBubblewrap, isRoot } from './bubblewrap.js';
 import type { Limits } from './limits.js';
+import { findBubblewrap, isHiddenFromNobody, isOldBubblewrap, isRoot } from './bubblewrap.js';
 import { portableCommand } from './portable-command.js';
 import { remedyFor } from './remedies.js';
 import { commonRuntime, pythonRuntime, SYSTEM_PROGRAMS, type PythonRuntime } from './runtime.js';
@@ -65,13 +65,16 @@ function sandboxFor({ folder, paths, withheld }: Belongings, python?: PythonRunt
     throw new InputError(`Under root a sandboxed bot runs as nobody, who cannot read ${secret}. Use chmod a+rX.`);
   const runtime = commonRuntime();
   const locks = runtime.flatMap((path) => (path.endsWith('/node_modules') ? join(path, '.package-lock.json') : []));
+  const bubblewrap = findBubblewrap()!;
+  const visible = outermost([...runtime, ...(python?.paths ?? []), ...paths]);
   return {
-    bubblewrap: findBubblewrap()!,
+    bubblewrap,
     isOldBubblewrap: isOldBubblewrap(),
     folder,
     paths,
     withheld,
-    visible: outermost([...runtime, ...(python?.paths ?? []), ...paths]),
+    visible,
+    isHiddenFromNobody: isHiddenFromNobody([...visible, bubblewrap]),
     packages: python?.packages ?? locks,
     searchPath: [...(python ? [python.programs] : []), dirname(process.execPath), ...SYSTEM_PROGRAMS].join(':'),
     pythonUserBase: python?.userBase,

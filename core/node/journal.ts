@@ -1,10 +1,8 @@
 // A bot's process notes the files that it opens, so that its results can be tied to them. python/touchline/journal.py mirrors this.
-import childProcess from 'node:child_process';
 import fs from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
+import { createRequire, syncBuiltinESMExports } from 'node:module';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import workerThreads from 'node:worker_threads';
 
 /** Names the file that gets a line of JSON for each `Entry`. Without it nothing is noted. */
 export const JOURNAL_VARIABLE = 'TOUCHLINE_JOURNAL';
@@ -61,6 +59,10 @@ export function keepJournal(): void {
     watch(fs, `${name}Sync`, noteCall);
     watch(fs.promises, name, noteCall);
   }
+  // A host with no journal starts sooner without these two.
+  const [childProcess, workerThreads] = ['node:child_process', 'node:worker_threads'].map(
+    createRequire(import.meta.url),
+  );
   const noteRun = (): void => note('run', '/');
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) watch(childProcess, name, noteRun);
   watch(childProcess.ChildProcess.prototype, 'spawn', noteRun);

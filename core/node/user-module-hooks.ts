@@ -3,10 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import type { LoadHook, ResolveHook } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { note } from './journal.js';
+import { LIBRARY, MODULE_SYNTAX } from './plain-module.js';
 
-const LIBRARY = /^touchline(\/|$)/;
 const INSTANCE = /\?instance=\d+$/;
-const MODULE_SYNTAX = /^\s*(import\s*[\w{*'"]|export\s)|\bexport\s+default\b/m;
 
 export const resolve: ResolveHook = async (specifier, context, next) => {
   const instance = context.parentURL?.match(INSTANCE)?.[0];

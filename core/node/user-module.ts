@@ -1,19 +1,21 @@
 import { createRequire, register } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import type { BuildFailure } from 'esbuild';
+import { packageFile } from './package-file.js';
 
 let hooksRegistered = false;
 
 /**
  * Imports a user's JavaScript or TypeScript file on this thread. It may import "touchline" without installing it.
  * Each new `instance` evaluates the user's own files afresh; their packages stay loaded.
+ * The first instance of a plain module can do without `hooks`.
  */
-export async function importUserModule(path: string, instance = 0): Promise<Record<string, unknown>> {
-  if (!hooksRegistered) {
-    register('./user-module-hooks.js', import.meta.url);
-    process.setSourceMapsEnabled(true);
+export async function importUserModule(path: string, instance = 0, hooks = true): Promise<Record<string, unknown>> {
+  if (hooks && !hooksRegistered) {
+    register(pathToFileURL(packageFile('dist/core/node/user-module-hooks.js')));
     hooksRegistered = true;
   }
+  process.setSourceMapsEnabled(true);
   if (instance > 0) forgetUserCommonJs();
   try {
     return await import(`${pathToFileURL(path).href}?instance=${instance}`);

@@ -53,7 +53,7 @@ export class League {
   private readonly failures = new Map<string, string>();
   private readonly lanes: Lanes;
   private readonly localLanes: Lanes;
-  private readonly fits = new Threads('dist/server/service/ladder/fit-worker.js', 1);
+  private readonly fits = new Threads('dist/server/service/ladder/worker.js', 1);
   private timer?: NodeJS.Timeout;
   private closed = false;
 
