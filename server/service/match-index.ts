@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { contentHash } from '../../agents/onnx/fit.js';
-import type { MatchResult } from '../match/result.js';
+import type { MatchResult, TeamResult } from '../match/result.js';
 import type { Conditions } from '../match/spec.js';
 import { recordingIdOf } from '../rooms/shelf.js';
 import type { ResultStore } from '../tournament/store.js';
@@ -39,6 +39,10 @@ export interface Page {
 /** A digest of the settings that decide a match, beside its bots and its seed. */
 export const termsOf = ({ options, timeControl }: Conditions): string =>
   contentHash(JSON.stringify([options, timeControl]));
+
+/** The first release put a submitted build's name after its hash. */
+export const buildHashOf = ({ agent, hash }: TeamResult): string =>
+  hash.endsWith(`/${agent}`) ? hash.slice(0, -agent.length - 1) : hash;
 
 const indexed = ({ number, key, terms, result, recording, tournament, replay, at }: Row): IndexedMatch => ({
   number,
@@ -124,7 +128,13 @@ export class MatchIndex {
       JSON.stringify({ ...result, teams: teams.map(({ log: _log, ...team }) => team) }),
       JSON.stringify(teams.map(({ log }) => log)),
     );
-    for (const { agent, hash } of teams)
-      records.write(`INSERT OR IGNORE INTO sides VALUES (?, ?, ${number}, ?)`, arena, agent, recording, hash);
+    for (const team of teams)
+      records.write(
+        `INSERT OR IGNORE INTO sides VALUES (?, ?, ${number}, ?)`,
+        arena,
+        team.agent,
+        recording,
+        buildHashOf(team),
+      );
   }
 }

@@ -1,5 +1,5 @@
 import { randomInt, randomUUID } from 'node:crypto';
-import { renameSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
@@ -127,6 +127,8 @@ export class Submissions {
 
   /** Two entrants who send the same files are still two entrants, each with results of its own. */
   async agentOf({ folder, entry, name }: BuildRecord, seat: Seat): Promise<AgentSpec> {
+    if (!existsSync(this.pathOf(folder)))
+      throw new InputError(`The files of "${name}" are missing from the server, and must be submitted again.`);
     const agent = await unpackedAgent(this.pathOf(folder), seat, name, entry ?? undefined);
     return { ...agent, owner: name };
   }

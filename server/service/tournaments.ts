@@ -9,7 +9,7 @@ import type { Catalogue } from '../rooms/catalogue.js';
 import { ladderId } from '../rooms/names.js';
 import { planAmong, type TournamentPlan, type TournamentRequest } from '../tournament/plan.js';
 import type { Table } from '../tournament/standings.js';
-import type { StoredMatch } from '../tournament/store.js';
+import { ResultStore, type StoredMatch } from '../tournament/store.js';
 import { Tournament } from '../tournament/tournament.js';
 import type { Lanes } from './lanes.js';
 import type { MatchIndex } from './match-index.js';
@@ -131,7 +131,7 @@ export class Tournaments {
     const current: Tournaments['current'] = (this.current = { id, stop: new AbortController() });
     const { signal } = current.stop;
     try {
-      const plan = await this.plan(JSON.parse(record.entry));
+      const plan = await this.plan({ ...JSON.parse(record.entry), timeControl: this.timeControlOf(id) });
       const player = await this.parts.lanesFor(plan.conditions).player();
       const tournament = (current.tournament = Tournament.create(plan, records.folderOf(id)));
       // A kill may have come between storing a match and indexing it.
@@ -152,6 +152,17 @@ export class Tournaments {
     } finally {
       this.current = undefined;
       current.tournament?.close();
+    }
+  }
+
+  /** A tournament ends under the time control with which it began, whatever the server's has become. */
+  private timeControlOf(id: string): Conditions['timeControl'] | undefined {
+    const folder = this.parts.records.folderOf(id);
+    const store = existsSync(folder) ? ResultStore.at(folder) : undefined;
+    try {
+      return store?.plan()?.conditions.timeControl;
+    } finally {
+      store?.close();
     }
   }
 

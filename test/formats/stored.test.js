@@ -47,6 +47,25 @@ describe("a server's data", () => {
   });
 });
 
+test("a server's data of version 2 has its class, its versions, and its ladder's matches and ratings", async () => {
+  cpSync(fixture('server-v2'), scratch.path('class'), { recursive: true });
+  const server = await serve('--data', scratch.path('class'));
+  const read = async (path) => (await server.call(`/api/${path}`)).body;
+  try {
+    expect((await read('builds')).builds).toMatchObject([{ name: 'ann', bytes: 106 }]);
+    expect(JSON.stringify(await read('arenas'))).toContain('2027-05-01T15:00:00.000Z');
+    expect(await read('entries/hockey/ann')).toMatchObject({ versions: [{ version: 2 }, { version: 1 }] });
+    expect(JSON.stringify(await read('entries/hockey/ben'))).toContain('oops');
+    const { history, matches } = await read('ladders/hockey/bots/ann?limit=100');
+    expect(history[0]).toMatchObject({ rating: 1236.3, played: 1 });
+    const stored = matches.find(({ replay }) => replay === 'ann-v-champion-53d83eb62572.replay');
+    const { teams } = await read(`results/${stored.recordingId}`);
+    expect(teams).toContainEqual(expect.objectContaining({ agent: 'ann', log: 'kick-off\n' }));
+  } finally {
+    await server.stop();
+  }
+});
+
 test('a clip set has its walk, and what it refused', () => {
   const { clips, refused, duplicates } = loadClipSet(fixture('clips-v1.tlclips'));
   expect(clips).toMatchObject([{ name: '7_01', subject: '7', fps: 30, file: 'takes/7_01.bvh', notes: [] }]);

@@ -1,4 +1,5 @@
 // The league with made-up builds and an executor that plays nothing, so that each test decides when matches end.
+import { cpSync } from 'node:fs';
 import { afterEach, expect, test } from '@jest/globals';
 import { pino } from 'pino';
 import { builtInAgents } from '../../dist/agents/resolve.js';
@@ -19,13 +20,13 @@ let builds = 0;
 afterEach(() => Promise.all([...open].map((close) => close())));
 
 /** A build's hash is its strength, and the stronger wins. Those of `missing` cannot be loaded. */
-async function start(folder, { missing = [], redis, ...offer } = {}) {
+async function start(folder, { missing = [], holds = false, ...offer } = {}) {
   const records = new Records(scratch.path(folder));
   const executor = {
     capacity: 2,
     asked: [],
     held: [],
-    holds: false,
+    holds,
     async play({ arena, seed, agents }) {
       executor.asked.push(agents.map(({ label }) => label));
       await new Promise((resolve) => (executor.holds ? executor.held.push(resolve) : setImmediate(resolve)));
@@ -45,14 +46,14 @@ async function start(folder, { missing = [], redis, ...offer } = {}) {
   };
   const submissions = {
     async agentOf({ name, hash }) {
-      if (missing.includes(name)) throw Object.assign(new Error('gone'), { code: 'ENOENT' });
+      if (missing.includes(name)) throw new Error('Its files are missing.');
       return { kind: 'scripted', name, label: name, hash, owner: name };
     },
   };
   const recorder = { ofFile: (file) => ({ file }) };
   const server = { catalogue: await Catalogue.of(offer), recordings: new Shelf(), recorder, emit() {} };
   const parts = { records, submissions, server, log: pino({ enabled: false }) };
-  const league = new League(parts, { openExecutor: async () => executor, redis, workers: 1 });
+  const league = new League(parts, { openExecutor: async () => executor });
   league.start();
   await league.ready;
 
@@ -165,6 +166,31 @@ test('a restart plays only crashes again. With another time control it plays all
   expect(third.report().standings[0]).toMatchObject({ agent: 'ann', provisional: true });
   expect(await third.finished()).toMatchObject({ matches });
   expect(third.executor.asked).toHaveLength(matches);
+});
+
+test('a tournament carries on under its own time control', async () => {
+  const first = await start('resumed', { holds: true });
+  const { id } = await first.league.enter({ arena: 'hockey', agents: ['idle', 'chaser'], games: 2 });
+  await eventually(() => first.executor.held.length > 0);
+  await first.close();
+  const { league } = await start('resumed', { timeControl: { step: 0.5 } });
+  await eventually(() => !['queued', 'running'].includes(league.report(id).state));
+  expect(league.report(id)).toMatchObject({ state: 'finished', matches: 2 });
+});
+
+// The release had stopped both of these ladders: one at a change of --step-limit, and the maze's from the start.
+test("the release's ladders open with their ratings, matches and logs, and go on from there", async () => {
+  cpSync(fromRoot('test/fixtures/server-v1-ladder'), scratch.path('released'), { recursive: true });
+  const { league, executor, report, standingOf, release, finished } = await start('released', { holds: true });
+  expect(report()).toMatchObject({ state: 'running', error: null, matches: 12 });
+  expect(standingOf('ann')).toMatchObject({ played: 7, rating: 1655 });
+  const { total, matches } = league.matchesOf(HOCKEY, 'ann', { from: 0, limit: 10 });
+  const logs = matches.map(({ recordingId }) => league.match(recordingId).teams.find(({ log }) => log).log);
+  expect([total, logs]).toEqual([7, Array(7).fill('hi\n')]);
+
+  release();
+  const [hockey, maze] = [await finished(), await finished(MAZE)];
+  expect(executor.asked).toHaveLength(hockey.scheduled + maze.scheduled - 12);
 });
 
 test('a missing build keeps its rating and holds nobody up', async () => {

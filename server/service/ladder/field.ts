@@ -65,9 +65,7 @@ export class Field {
       const agent = this.store.revised(new Inputs(found, this.store.folder));
       return { ...common, hash: agent.hash, agent };
     } catch (error) {
-      const isGone = (error as NodeJS.ErrnoException).code === 'ENOENT';
-      const reason = isGone ? 'Its files are missing from the server. Submit it again.' : hidePaths(messageOf(error));
-      return { ...common, hash: build?.hash ?? '', failure: { reason, at: Date.now() } };
+      return { ...common, hash: build?.hash ?? '', failure: { reason: hidePaths(messageOf(error)), at: Date.now() } };
     }
   }
 }

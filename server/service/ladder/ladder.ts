@@ -9,7 +9,7 @@ import { ladderId } from '../../rooms/names.js';
 import { ResultStore, type StoredMatch } from '../../tournament/store.js';
 import type { TournamentReport } from '../../wire.js';
 import type { Lanes } from '../lanes.js';
-import type { IndexedMatch, MatchIndex } from '../match-index.js';
+import { buildHashOf, type IndexedMatch, type MatchIndex } from '../match-index.js';
 import type { Records } from '../records.js';
 import type { Submissions } from '../submissions.js';
 import type { LadderReport, MatchRecord } from '../wire.js';
@@ -132,7 +132,7 @@ export class Ladder {
 
   private count(match: IndexedMatch): void {
     const teams = match.record.teams.slice(0, this.isSolo ? 1 : 2);
-    if (teams.some(({ agent, hash }) => this.byName.get(agent)?.hash !== hash)) return;
+    if (teams.some((team) => this.byName.get(team.agent)?.hash !== buildHashOf(team))) return;
     const slot = { sides: teams.map(({ agent }) => this.byName.get(agent)!), pair: JSON.parse(match.key)[2] };
     const isCurrent = this.fixtures.isCurrent(slot, match);
     if (isCurrent) this.schedule.book(slot);
