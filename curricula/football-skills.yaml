@@ -14,33 +14,33 @@ stages:
     freeze: [prior, decoder]
     starts: &following { rules: 2, orders: 1, facing: 2, crowded: 4, barged: 0.5, retry: 1 }
     environments: 96
-    alongside: &everyDrill
-      dribble:
+    alongside:
+      dribble: &dribble
         task: football/dribble
         options: *fast
         starts: { rules: 3, inPlay: 2, crowded: 1, retry: 1 }
         environments: 48
-      kick:
+      kick: &kick
         task: football/kick
         options: *fast
         starts: { rules: 4, runUp: 4, inPlay: 1, retry: 0.3 }
         environments: 72
-      shoot:
+      shoot: &shoot
         task: football/shoot
         options: *fast
         starts: { rules: 1, placed: 1, inPlay: 4, crowded: 1, barged: 0.5, retry: 0.5 }
         environments: 56
-      first-time: { task: football/first-time, options: *fast, environments: 40 }
-      receive: { task: football/receive, options: *fast, starts: { rules: 2, inPlay: 1 }, environments: 48 }
-      keep:
+      first-time: &firstTime { task: football/first-time, options: *fast, environments: 40 }
+      receive: &receive { task: football/receive, options: *fast, starts: { rules: 2, inPlay: 1 }, environments: 48 }
+      keep: &keep
         task: football/keep
         options: *fast
         starts: { rules: 6, alongTheGround: 1, slow: 2, waiting: 0.5 }
         environments: 64
-      tackle: { task: football/tackle, options: *fast, environments: 20 }
+      tackle: &tackle { task: football/tackle, options: *fast, environments: 20 }
       pass: { task: football/pass, options: *fast, environments: 8 }
       # A fall does not end these episodes, so the encoder also meets the end of a get-up.
-      handover:
+      handover: &handover
         task: football/handover
         options: { physics: stand-in }
         starts: { inPlay: 10, barged: 1, felled: 0.5, retry: 1 }
@@ -77,3 +77,37 @@ stages:
       targetKl: [0.045, 0.01]
       maxGradientNorm: 1
     steps: 4M
+
+  - name: keep
+    task: football/keep
+    starts: { rules: 6, alongTheGround: 1, slow: 1, waiting: 0.4 }
+    algorithm: { <<: *ppo, gamma: 0.98, targetKl: [0.05, 0.015], entropy: [0.006, 0] }
+    steps: 4M
+
+  - name: follow
+    task: football/follow
+    from: copy
+    starts: *following
+    algorithm: { <<: *ppo, gamma: 0.98, targetKl: [0.03, 0.006] }
+    steps: 4M
+
+  - name: merge
+    task: football/follow
+    from: copy
+    freeze: [prior, decoder]
+    starts: *following
+    environments: 112
+    alongside:
+      {
+        dribble: *dribble,
+        kick: *kick,
+        shoot: *shoot,
+        receive: { <<: *receive, environments: 80 },
+        keep: *keep,
+        handover: { <<: *handover, environments: 64 },
+      }
+    algorithm:
+      <<: *distil
+      teacher: stage:copy
+      specialists: { follow: 'stage:follow', receive: 'stage:receive', tackle: 'stage:receive', keep: 'stage:keep' }
+    steps: 1M

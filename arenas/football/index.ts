@@ -27,7 +27,10 @@ export default {
       load: async () => (await import('./rules/arena.js')).football,
     },
   },
-  bots: { playbook: { level: 'drill', load: async () => (await import('./bots/playbook.js')).default } },
+  bots: {
+    playbook: { level: 'drill', load: async () => (await import('./bots/playbook.js')).default },
+    swarm: { level: 'drill', load: async () => (await import('./bots/swarm.js')).default },
+  },
   levels: {
     ...humanoidLevels,
     drill: {

@@ -22,11 +22,12 @@ export function layoutThrough(camera: Camera, observation: Layout): Layout {
   const labels = camera.channels.flatMap((channel) => CHANNELS[channel]);
   const shape = [camera.height, camera.width, labels.length];
   const image = { name: 'image', about: 'What the camera sees, row by row from the top', shape, labels, image: true };
-  return layOut([...keptBy(camera, observation), image]);
+  // The image comes last, so this layout cannot grow as its arena's may.
+  return layOut([...keptBy(camera, observation).map(({ formerly: _, ...field }) => field), image]);
 }
 
 export function keptBy({ keep }: Camera, { fields }: Layout): readonly Placed[] {
-  if (keep === 'all') return fields;
+  if (keep === 'all') return fields.filter(({ formerly }) => formerly !== 'absent');
   const choices = fields.flatMap((field) => [field, ...entriesOf(field)]);
   const names = choices.map(({ name }) => name);
   const unknown = keep.find((name) => !names.includes(name));

@@ -13,3 +13,11 @@ export const approach = (value: number, target: number, step: number): number =>
 
 /** The same angle in -pi..pi. */
 export const wrapAngle = (angle: number): number => angle - 2 * Math.PI * Math.floor(angle / (2 * Math.PI) + 0.5);
+
+/** exp(-x) for x from 0, to six digits and alike on every machine: a Padé approximant of its 64th root, squared six times. */
+export function decay(x: number): number {
+  const small = x / 64;
+  let result = (12 - 6 * small + small * small) / (12 + 6 * small + small * small);
+  for (let times = 0; times < 6; times++) result *= result;
+  return result;
+}

@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
 import { jointIndex, POSE } from '../../dist/core/bodies/humanoid/skeleton.js';
 import { Vec3 } from '../../dist/core/math/vec3.js';
-import { ballAfter } from '../../dist/arenas/football/skills/rolling.js';
+import { ballAfter } from '../../dist/arenas/football/rules/ball-path.js';
 import { AT_EASE, episodeOf } from '../motor/support.js';
 
 const drill = (name, seed, physics = 'stand-in') => episodeOf({ task: `football/${name}`, options: { physics } }, seed);

@@ -121,7 +121,11 @@ describe('uneven sides', () => {
     const neighbours = [1, [1, 2]].map((players) => {
       const [game, view] = [newGame({ players }), new Float32Array(SCRIMMAGE_LAYOUTS.observation.size)];
       game.players.forEach((_, player) => game.placePlayer(player, standingPose(0, 3 * player)));
-      viewScrimmage(observed(game, 0).flat, { encoder: 0, target: new Vec3(), drift: new Vec3() }, view);
+      viewScrimmage(
+        observed(game, 0).flat.subarray(0, -12),
+        { encoder: 0, target: new Vec3(), drift: new Vec3() },
+        view,
+      );
       game.dispose();
       return view.slice(SCRIMMAGE_AT.neighbours);
     });

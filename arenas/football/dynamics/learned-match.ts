@@ -52,7 +52,7 @@ class LearnedPhysics implements PitchPhysics<PointPlayer> {
   /** Draws the outcomes of these orders, for `advance` to play. */
   async predict(orders: Float32Array): Promise<Float32Array> {
     const { players, inputs, ball, random } = this;
-    players.forEach((player, index) => player.receive(orders, index * ORDER_SIZE, ball));
+    players.forEach((player, index) => player.receive(orders, index * ORDER_SIZE, ball, players));
     players.forEach((player, index) => writeFeatures(player, players, ball, inputs.senses, index * FEATURES.size));
     for (let at = 0; at < inputs.noise.length; at++) inputs.noise[at] = random.between(NOISE_MARGIN, 1 - NOISE_MARGIN);
     return (await (await loadDynamics(this.setup.options))(inputs)).outcomes;

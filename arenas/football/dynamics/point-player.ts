@@ -7,8 +7,8 @@ import { Quat, Vec3, type Random } from '../../../core/math/index.js';
 import type { Footballer } from '../rules/field.js';
 import { teamsOf, type FootballOptions } from '../rules/options.js';
 import { attackSign, pitchOf, type Pitch } from '../rules/pitch.js';
-import type { Surroundings } from '../skills/cues.js';
-import { basicDrillOf, ORDER_CUES, targetOf } from '../skills/cues.js';
+import { ORDER_AT } from '../skills/orders.js';
+import { basicDrillOf, ORDER_CUES, targetOf, type Surroundings } from '../skills/cues.js';
 
 /** A player loses its balance this many steps before it counts as fallen. */
 export const STUMBLE_STEPS = 3;
@@ -91,15 +91,31 @@ export class PointPlayer implements Footballer {
   }
 
   /** Takes the drill's number and the target from an action of the level `drill`. */
-  receive(orders: Float32Array, at: number, { position, velocity }: Surroundings['ball']): void {
+  receive(
+    orders: Float32Array,
+    at: number,
+    { position, velocity }: Surroundings['ball'],
+    all: readonly PointPlayer[],
+  ): void {
     const sign = attackSign(this.team);
     seen.place.copy(this.place).scale(sign);
     seen.ball.position.set(sign * position.x, position.y, sign * position.z);
     seen.ball.velocity.set(sign * velocity.x, velocity.y, sign * velocity.z);
     [this.lastDrill, this.drill] = [this.drill, basicDrillOf(ORDER_CUES[orders[at]])];
-    targetOf(orders, at, { pitch: this.pitch, place: seen.place, ball: seen.ball }, this.target).scale(sign);
+    const mate = ORDER_CUES[orders[at]].name === 'pass' ? this.mateAmong(all, orders[at + ORDER_AT.to]) : undefined;
+    targetOf(orders, at, { pitch: this.pitch, place: seen.place, ball: seen.ball, mate }, this.target).scale(sign);
     // The model is of shots at the middle of the goal.
     if (ORDER_CUES[orders[at]].name === 'shoot') this.target.x = 0;
+  }
+
+  /** The team-mate with this index in the side, or else the nearest, in the team's frame. */
+  private mateAmong(all: readonly PointPlayer[], index: number): Surroundings['mate'] {
+    const side = all.filter(({ team }) => team === this.team);
+    const gapTo = ({ place }: PointPlayer): number => vector.copy(place).subtract(this.place).length();
+    const mates = side.filter((other) => other !== this).sort((one, other) => gapTo(one) - gapTo(other));
+    const mate = mates.includes(side[index]) ? side[index] : mates[0];
+    const inFrame = (given: Vec3): Vec3 => new Vec3().add(given, attackSign(this.team));
+    return mate && { position: inFrame(mate.place), velocity: inFrame(mate.velocity) };
   }
 
   /** Ends a step. */

@@ -79,7 +79,7 @@ function follow(
     const soon = frames[Math.min(step + 1 + STUMBLE_STEPS, frames.length - 1)];
     levelAt(now, FRAME.ball, ball.position);
     levelAt(now, FRAME.ballVelocity, ball.velocity);
-    points.forEach((point, player) => point.receive(now, offsets[player] + PLAYER.orders, ball));
+    points.forEach((point, player) => point.receive(now, offsets[player] + PLAYER.orders, ball, points));
     points.forEach((point, player) => writeFeatures(point, points, ball, features, (rows + player) * FEATURES.size));
     points.forEach((point, player) => {
       const [at, outcome] = [offsets[player], outcomes.subarray((rows + player) * OUTCOME.size)];

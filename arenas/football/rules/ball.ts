@@ -12,7 +12,7 @@ const SHELL_INERTIA = (2 / 3) * MASS * BALL_RADIUS * BALL_RADIUS;
 /** A ball squeezed between two bodies could otherwise leave at any speed. */
 const TOP_SPEED = 40;
 /** The share of its speed that it keeps off a line, and the least speed at which it comes back into play. */
-const REBOUND = { share: 0.6, leastSpeed: 1 };
+export const REBOUND = { share: 0.6, leastSpeed: 1 };
 
 export const BALL_SPEC: BodySpec = {
   mass: MASS,

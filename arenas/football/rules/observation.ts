@@ -6,6 +6,7 @@ import { MOTION } from '../../../core/bodies/humanoid/poses.js';
 import { PROPRIOCEPTION } from '../../../core/bodies/humanoid/proprioception.js';
 import { layOut, offsetsOf, PAIR, VECTOR, type Field } from '../../../core/layout.js';
 import { Vec3 } from '../../../core/math/index.js';
+import { ballOnPitchAfter } from './ball-path.js';
 import type { Ball } from './ball.js';
 import { attackSign, type Pitch } from './pitch.js';
 
@@ -52,6 +53,18 @@ const ABSENT_BEHIND = 20;
 export const OBSERVED = offsetsOf(OWN_FIELDS);
 export const OTHERS_OFFSET = layOut(OWN_FIELDS).size;
 
+const PATH_SECONDS = [0.5, 1, 2, 4];
+const BALL_PATH: Field = {
+  name: 'ballPath',
+  about: `Where the ball will be in ${PATH_SECONDS.join(', ')} s if nobody touches it, in the team's frame`,
+  unit: 'm',
+  shape: [PATH_SECONDS.length, 3],
+  labels: VECTOR.labels,
+  formerly: 'absent',
+};
+/** It comes after the other players. */
+export const BALL_PATH_SIZE = layOut([BALL_PATH]).size;
+
 /** Both sides have one layout, with room for as many players as the larger has. */
 export function observationFields(teams: readonly number[]): Field[] {
   const most = Math.max(...teams);
@@ -63,7 +76,7 @@ export function observationFields(teams: readonly number[]): Field[] {
     labels: OTHER_PLAYER,
     legend: OTHER_PLAYER_LEGEND,
   });
-  return [...OWN_FIELDS, players('teammates', most - 1), players('opponents', most)];
+  return [...OWN_FIELDS, players('teammates', most - 1), players('opponents', most), BALL_PATH];
 }
 
 const origin = new Vec3();
@@ -129,6 +142,11 @@ export function observePlay(game: Play, player: number, into: Float32Array, at: 
     else if (other !== player) observeOther(game, other, into, next);
     else continue;
     next += OTHER_PLAYER.length;
+  }
+  for (const seconds of PATH_SECONDS) {
+    const { x, y, z } = ballOnPitchAfter(ball, seconds, game.pitch, vector);
+    vector.set(sign * x, y, sign * z).store(into, next);
+    next += 3;
   }
 }
 

@@ -33,6 +33,8 @@ export function drillController(
   const [place, position, velocity] = Array.from({ length: 3 }, () => new Vec3());
   const surroundings = { pitch: pitchOf(options), place, ball: { position, velocity } };
   const { size } = layouts.observation;
+  const opponents = observation.fields.find(({ name }) => name === 'opponents')!;
+  const seenSize = opponents.offset + opponents.size;
   const hasSkills = layouts === DRILL_LAYOUTS;
   const show = hasSkills ? viewSkills : layouts.arena === SCRIMMAGE_ID ? viewScrimmage : viewDrill;
   const views = new Float32Array(players * size);
@@ -71,7 +73,7 @@ export function drillController(
 
   const control: Controller = (observations, given, actions) => {
     for (let player = 0; player < players; player++) {
-      const seen = observations.subarray(player * observation.size, (player + 1) * observation.size);
+      const seen = observations.subarray(player * observation.size, player * observation.size + seenSize);
       const order = read(seen, given.subarray(player * ORDER_SIZE), player);
       show(seen, order, views.subarray(player * size, (player + 1) * size));
     }

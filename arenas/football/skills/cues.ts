@@ -2,7 +2,8 @@
 import { clamp, Vec3 } from '../../../core/math/index.js';
 import { BASIC_DRILLS, DRILLS, type DrillName } from '../rules/drill-names.js';
 import type { Pitch } from '../rules/pitch.js';
-import { findMeeting, nearestOnPath, NUDGE_AHEAD, ROLL, type Moving } from './rolling.js';
+import { ROLL, type Moving } from '../rules/ball-path.js';
+import { findMeeting, nearestOnPath, NUDGE_AHEAD } from './rolling.js';
 
 /** In the frame of a team that attacks +z. */
 export interface Surroundings {

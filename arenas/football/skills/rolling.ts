@@ -1,17 +1,12 @@
-// Where a ball will go.
+// Where a player can meet a ball, and how to send one.
 import { clamp, length2, Vec3 } from '../../../core/math/index.js';
+import { ballAfter, DRAG, GRAVITY, ROLL, type Moving } from '../rules/ball-path.js';
 import { BALL_RADIUS } from '../rules/ball.js';
-
-export type Moving = Readonly<Record<'position' | 'velocity', Vec3>>;
 
 /** In m/s. A ball this fast has all the pace that a kick needs. */
 export const ENOUGH_PACE = 7;
-/** In metres: how far a ball rolls for each m/s. */
-export const ROLL = 1.8;
 /** In seconds: a nudge should bring the ball to rest where the target will be by then. */
 export const NUDGE_AHEAD = 2.5;
-/** The share of its velocity that a ball in the air loses in a second, and gravity in m/s². */
-const [DRAG, GRAVITY] = [0.3, 9.81];
 
 /** How a player is taken to run for a ball: after a delay in seconds, at a speed in m/s, until it is within a reach in metres. */
 const CHASE = { delay: 0.3, speed: 3, reach: 0.4 };
@@ -19,18 +14,6 @@ const CHASE = { delay: 0.3, speed: 3, reach: 0.4 };
 const SEARCH = { seconds: 3, step: 0.1 };
 
 const roll = new Vec3();
-
-/** Where the ball will be. It flies until it lands, and then rolls: a bounce is left out. */
-export function ballAfter({ position, velocity }: Moving, seconds: number, into: Vec3): Vec3 {
-  const landing =
-    (velocity.y + Math.sqrt(velocity.y ** 2 + 2 * GRAVITY * Math.max(0, position.y - BALL_RADIUS))) / GRAVITY;
-  const flying = Math.min(seconds, landing);
-  const left = Math.exp(-DRAG * flying);
-  const flown = (1 - left) / DRAG;
-  into.copy(position).add(velocity, flown + left * ROLL * (1 - Math.exp((flying - seconds) / ROLL)));
-  into.y = Math.max(BALL_RADIUS, position.y + velocity.y * flown - (GRAVITY * (flying - flown)) / DRAG);
-  return into;
-}
 
 /** Where the ball will pass nearest to a place. Returns in how many seconds. */
 export function findPassing(ball: Moving, place: Vec3, into: Vec3): number {

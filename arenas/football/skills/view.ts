@@ -1,4 +1,5 @@
-// What a player is shown, for an encoder to carry out its order. It is made from football's own observation.
+// What a player is shown, for an encoder to carry out its order. It is made from `seen`: football's own
+// observation, up to the end of the other players.
 import { STANDING_FROM } from '../../../core/bodies/humanoid/footing.js';
 import { asFaced } from '../../../core/bodies/humanoid/heading.js';
 import { clamp, length2, Vec3 } from '../../../core/math/index.js';
@@ -7,7 +8,8 @@ import { VARIANTS } from '../rules/drill-names.js';
 import { isAbsent, OBSERVED, OTHER_PLAYER, OTHERS_OFFSET, storeLevel } from '../rules/observation.js';
 import type { Cues } from './cues.js';
 import { DRILL_AT, NEIGHBOUR_SIZE, SCRIMMAGE_AT, SKILL_AT, SKILL_SIZE } from './layout.js';
-import { findMeeting, findPassing, type Moving } from './rolling.js';
+import { type Moving } from '../rules/ball-path.js';
+import { findMeeting, findPassing } from './rolling.js';
 
 /** In metres: how much further from the ball a fallen player counts as being, and where one that does not exist is. */
 const [LYING_DOWN, ABSENT] = [4, 1000];

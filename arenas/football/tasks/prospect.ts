@@ -2,7 +2,7 @@
 import { BALL_RADIUS, type Ball } from '../rules/ball.js';
 import type { Pitch } from '../rules/pitch.js';
 import { clamp } from '../../../core/math/index.js';
-import { ROLL } from '../skills/rolling.js';
+import { ROLL } from '../rules/ball-path.js';
 
 /** What a ball at rest is worth for lying on the goal line, and for the goal filling its whole view. */
 const WORTH = { upfield: 0.35, view: 0.5 };

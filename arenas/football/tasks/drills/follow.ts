@@ -60,7 +60,7 @@ export const follow: Drill = {
   about: 'Keep up with a moving point',
   seconds: 15,
   starts: { rules: following([1, 2.5]), orders, facing, crowded, ...withShoves(inMidStride) },
-  weights: { fall: -3, low: -0.05, atTarget: 0.03, pace: 0.015, facing: 0.015, playerCloser: 0.25, crowding: -0.2 },
+  weights: { fall: -3, low: -0.05, atTarget: 0.03, pace: 0.015, facing: 0.015, toTarget: 0.25, crowding: -0.2 },
   succeeded: (game) => game.meanDistance('player') < 1,
   distance: (game) => game.meanDistance('player'),
 };

@@ -9,7 +9,8 @@ import { steering } from '../steering.js';
 import type { Cues } from '../../skills/cues.js';
 import { formerLayout, type Layout } from '../../../../core/layout.js';
 import type { Features } from '../../../../training/policy/features.js';
-import { ENOUGH_PACE, NUDGE_AHEAD, ROLL } from '../../skills/rolling.js';
+import { ROLL } from '../../rules/ball-path.js';
+import { ENOUGH_PACE, NUDGE_AHEAD } from '../../skills/rolling.js';
 
 /** In metres. Feet that are level within this are not mirrored back and forth, nor is a body that is getting up. */
 const LEVEL = 0.005;

@@ -14,7 +14,7 @@ import type { Pitch } from '../../rules/pitch.js';
 import { RapierPhysics, type Onlooker } from '../../rules/field.js';
 import { FootballSimulation } from '../../rules/simulation.js';
 import { CUES, type Cues } from '../../skills/cues.js';
-import type { Moving } from '../../skills/rolling.js';
+import type { Moving } from '../../rules/ball-path.js';
 import { gapToBall, type FootballGame } from '../game.js';
 import { showOrder, type Passer } from './sight.js';
 

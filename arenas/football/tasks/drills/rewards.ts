@@ -6,7 +6,8 @@ import { CONTROL_SECONDS } from '../../../../core/bodies/humanoid/rig.js';
 import { Vec3 } from '../../../../core/math/index.js';
 import { nearness } from '../../../humanoid/tasks/rewards.js';
 import type { Reward } from '../../../../training/tasks/task.js';
-import { ENOUGH_PACE, nearestOnPath, NUDGE_AHEAD, ROLL } from '../../skills/rolling.js';
+import { ROLL } from '../../rules/ball-path.js';
+import { ENOUGH_PACE, nearestOnPath, NUDGE_AHEAD } from '../../skills/rolling.js';
 import { placeOf } from './sight.js';
 import { speedToStrike } from '../steering.js';
 

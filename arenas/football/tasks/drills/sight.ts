@@ -1,7 +1,7 @@
 // A drill's observation. It is made as a match's controller makes it, so that a skill meets no other view in a match.
 import { CONTROL_SECONDS } from '../../../../core/bodies/humanoid/rig.js';
 import { Vec3 } from '../../../../core/math/index.js';
-import { OTHER_PLAYER, OTHERS_OFFSET, storeLevel } from '../../rules/observation.js';
+import { BALL_PATH_SIZE, OTHER_PLAYER, OTHERS_OFFSET, storeLevel } from '../../rules/observation.js';
 import { attackSign } from '../../rules/pitch.js';
 import type { FootballSimulation } from '../../rules/simulation.js';
 import { encoderOf, type Cues } from '../../skills/cues.js';
@@ -36,7 +36,8 @@ export function showOrder(game: Ordered, into: Float32Array, at: number): void {
   const { play, player, drill: cues, encoders, state } = game;
   const size = OTHERS_OFFSET + (2 * Math.max(...play.teams) - 1) * OTHER_PLAYER.length;
   const length = size + state.passers.length * OTHER_PLAYER.length;
-  const seen = (buffers[length] ??= new Float32Array(length));
+  // Passers follow the other players, over the ball's path, which no encoder reads.
+  const seen = (buffers[length] ??= new Float32Array(length + BALL_PATH_SIZE));
   play.observe(player, seen, 0);
   state.passers.forEach((passer, index) => {
     const row = size + index * OTHER_PLAYER.length;
@@ -56,5 +57,5 @@ export function showOrder(game: Ordered, into: Float32Array, at: number): void {
     face: state.face ? face.set(state.face[0], 0, state.face[1]).scale(sign) : undefined,
   };
   const view = into.subarray(at, at + DRILL_AT.drill + encoders.length + SKILL_SIZE);
-  viewSkills(state.isBlind ? seen.subarray(0, OTHERS_OFFSET) : seen, order, view, opponentsAt(size));
+  viewSkills(seen.subarray(0, state.isBlind ? OTHERS_OFFSET : length), order, view, opponentsAt(size));
 }

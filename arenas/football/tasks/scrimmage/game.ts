@@ -7,7 +7,7 @@ import { CONTROL_SECONDS } from '../../../../core/bodies/humanoid/rig.js';
 import { SCRIMMAGE_LAYOUTS, SCRIMMAGE_OBSERVATION } from '../../skills/layout.js';
 import { DRILLS } from '../../rules/drill-names.js';
 import { football } from '../../rules/arena.js';
-import { observationFields } from '../../rules/observation.js';
+import { BALL_PATH_SIZE, observationFields } from '../../rules/observation.js';
 import { FootballSimulation } from '../../rules/simulation.js';
 import { layOut } from '../../../../core/layout.js';
 import { Vec3 } from '../../../../core/math/index.js';
@@ -32,7 +32,7 @@ export class Scrimmage extends FootballSimulation {
   override observe(player: number, into: Float32Array, at: number): void {
     const view = into.subarray(at, at + SCRIMMAGE_LAYOUTS.observation.size);
     super.observe(player, this.seen, 0);
-    viewScrimmage(this.seen, this.order, view);
+    viewScrimmage(this.seen.subarray(0, -BALL_PATH_SIZE), this.order, view);
   }
 }
 

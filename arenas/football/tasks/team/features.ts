@@ -1,3 +1,4 @@
+import { basicDrillOf, ORDER_CUES } from '../../skills/cues.js';
 import { BASIC_DRILLS } from '../../rules/drill-names.js';
 import { OBSERVED } from '../../rules/observation.js';
 import { layOut, PAIR, type Placed } from '../../../../core/layout.js';
@@ -102,9 +103,12 @@ export const tactics: FeatureSet = (_, { observation, options }) => {
       },
       fromActions(orders, observations) {
         const ball = ballIn(observations);
-        const [drill, target] = tf.split(orders, [1, 2], 1);
+        const [given, target] = tf.split(orders, [1, 2], 1);
+        // It knows only the basic drills, so a teacher's variant counts as the one that it is like.
+        const isEach = tf.step(tf.sub(0.5, tf.abs(tf.sub(given, [...ORDER_CUES.keys()]))));
+        const drill = tf.sum(tf.mul(isEach, ORDER_CUES.map(basicDrillOf)), 1, true);
         const aims = tf.mul(tf.step(drill), tf.step(tf.sub(BASIC_DRILLS.indexOf('shoot'), drill)));
-        const place = tf.mul(follows(orders), tf.sub(target, ball));
+        const place = tf.mul(follows(drill), tf.sub(target, ball));
         return tf.concat([drill, place, tf.mul(aims, tf.sub(target, plainAim(ball)))], 1);
       },
     },
