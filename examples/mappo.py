@@ -132,9 +132,9 @@ def train(
     team = Team(env.layout)
     optimiser = torch.optim.Adam(team.parameters(), LEARNING_RATE)
     observations = torch.from_numpy(env.reset(seed=seed)[0])
-    successes, updates, start = [], 0, time.monotonic()
+    successes, updates, spent, start = [], 0, 0.0, time.monotonic()
 
-    while (spent := (time.monotonic() - start) / 60) < minutes:
+    while spent < minutes:
         rollout = []
         with torch.no_grad():
             for _ in range(HORIZON):
@@ -151,7 +151,7 @@ def train(
             last = team.critic_inputs(features(observations, env.layout), env.state())
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - spent / minutes)
         update(team, optimiser, rollout, last)
-        updates += 1
+        updates, spent = updates + 1, (time.monotonic() - start) / 60
         if updates % 10 == 0 and successes:
             recent = successes[-100:]
             print(f"{spent:.1f} minutes, {len(successes)} episodes: {np.mean(recent):.0%} success", flush=True)

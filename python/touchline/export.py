@@ -15,9 +15,12 @@ import torch
 from .environments import InputError, Layout
 
 
-def _with_columns(actions: torch.Tensor) -> torch.Tensor:
-    """A batch of single choices has no axis for its numbers."""
-    return actions.unsqueeze(1) if actions.dim() == 1 else actions
+def _product(actions: torch.Tensor, placing: torch.Tensor, players: int) -> torch.Tensor:
+    # A batch of single choices has no axis for its numbers.
+    rows = actions.unsqueeze(1) if actions.dim() == 1 else actions
+    if rows.shape != (expected := (int(players), int(placing.shape[0]))):
+        raise InputError(f"The policy must give actions of shape {expected}, not {tuple(actions.shape)}.")
+    return rows.float() @ placing
 
 
 class _Player(torch.nn.Module):
@@ -25,24 +28,24 @@ class _Player(torch.nn.Module):
 
     def __init__(self, policy: torch.nn.Module, layout: Layout) -> None:
         super().__init__()
-        self.policy, self.fields = policy, list(layout.action)
+        self.policy, self.layout = policy, layout
         self.register_buffer("placing", torch.eye(layout.action_size)[layout.columns])
 
     def forward(self, observations: torch.Tensor, *states: torch.Tensor) -> tuple[torch.Tensor, ...]:
         outputs = self.policy(observations, *states)
         actions, *further = outputs if isinstance(outputs, tuple | list) else [outputs]
-        if isinstance(actions, Mapping):
-            if set(actions) != set(self.fields):
-                raise InputError(f"The policy must give the fields {self.fields}, not {list(actions)}.")
-            actions = torch.cat([_with_columns(actions[name]).float() for name in self.fields], dim=1)
-        actions = _with_columns(actions)
-        expected = (len(observations), len(self.placing))
-        if actions.shape != expected:
-            raise InputError(f"The policy must give actions of shape {expected}, not {tuple(actions.shape)}.")
         next_states = further[len(further) - len(states) :]
         if [getattr(state, "shape", None) for state in next_states] != [state.shape for state in states]:
             raise InputError("The policy's last outputs must be its next states, in the order and shapes of `states`.")
-        return actions.float() @ self.placing, *next_states
+        return self._placed(actions, len(observations)), *next_states
+
+    def _placed(self, actions: torch.Tensor | Mapping[str, torch.Tensor], players: int) -> torch.Tensor:
+        layout = self.layout
+        if isinstance(actions, Mapping):
+            layout.check_fields(actions, "The policy's actions")
+            return sum(_product(part, self.placing[layout.action[name]], players) for name, part in actions.items())
+        is_short = actions.shape[1:] == (layout.least_size,)
+        return _product(actions, self.placing[: layout.least_size] if is_short else self.placing, players)
 
 
 def export_policy(

@@ -1,7 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { delimiter } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { loadPolicy } from '../../dist/agents/onnx/load-policy.js';
 import { rangesOf } from '../../dist/core/layout.js';
+import { playMatch } from '../../dist/server/match/play.js';
+import { planMatch } from '../../dist/server/match/spec.js';
 import { openTask } from '../../dist/training/tasks/open-task.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
 import { play } from '../support/matches.js';
@@ -40,6 +43,18 @@ testWith(
 )('the PyTorch example trains, writes a bot that plays, and keeps earlier ones', () =>
   expectExampleToPlay('reinforce-py', () => python([fromRoot('examples/reinforce.py'), 2], inScratch)),
 );
+
+testWith(
+  'gymnasium',
+  'torch',
+  'onnx',
+)('the MAPPO example trains, and writes a team that gives drills', async () => {
+  const short = 'import mappo; mappo.GAMES, mappo.HORIZON = 2, 3; mappo.train(minutes=1e-4)';
+  const env = { PYTHONPATH: [fromRoot('python'), fromRoot('examples')].join(delimiter) };
+  expect((await python(['-c', short], { ...inScratch, env })).stdout).toMatch(/after [1-9]\d* updates/);
+  const request = { arena: 'football', agents: [scratch.path('mappo.onnx'), 'idle'], options: { seconds: 0.5 } };
+  expect((await playMatch(await planMatch(request))).result.teams[0].status).toBe('ok');
+});
 
 let trained;
 /** Both scripts share a process, since PyTorch takes longer to load than they take to run. Each prints a line. */

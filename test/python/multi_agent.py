@@ -69,6 +69,16 @@ class Agents(TestCase):
         by_field, as_array = ((env.reset(seed=0), env.step(given)) for given in (orders, flat))
         assert_equal(by_field, as_array)
 
+    def test_an_order_may_end_after_its_target(self) -> None:
+        env = self.opened(touchline.Env("football/team", options={"players": 1}))
+        whole = np.zeros(env.action_space.shape)
+        whole[:3] = 1, -2, 3
+        first, *others = (
+            (env.reset(seed=0), env.step(order)) for order in (whole, [1, -2, 3], {"drill": 1, "target": [-2, 3]})
+        )
+        assert_equal(others, [first] * 2)
+        self.assertRaisesRegex(touchline.InputError, "must have the fields", env.step, {"drill": 1})
+
     def test_a_task_keeps_its_rewards_at_another_level(self) -> None:
         env = self.opened(touchline.Env("humanoid/get-up", level="latent", step_info=True))
         self.assertEqual(list(env.layout.action), ["latent"])

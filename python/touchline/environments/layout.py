@@ -44,6 +44,10 @@ class Layout:
         self.action = {field["name"]: _span(at, field["size"]) for at, field in given.items()}
         self.choices = {field["name"]: field["choices"] for field in given.values() if "choices" in field}
         """The name of each number of a field that is a choice, such as a drill."""
+        self.optional = [field["name"] for field in given.values() if field.get("formerly") == "absent"]
+        """Fields that may be left out of an action, and are then 0."""
+        self.least_size = max((at.stop for name, at in self.action.items() if name not in self.optional), default=0)
+        """An action as an array may end after so many numbers, since only those fields follow."""
         self._is_dict = not flat and bool(self.choices) and len(given) > 1
 
     def observation_space(self) -> Box:
@@ -67,15 +71,20 @@ class Layout:
     def flatten(self, actions: Actions, batch: tuple[int, ...], subject: str) -> np.ndarray:
         """Checks a batch of actions, as an array or by field, and gives its numbers."""
         if type(actions) is np.ndarray or not isinstance(actions, Mapping):
-            return _numbers(actions, batch, len(self.columns), subject)
-        if actions.keys() != self.action.keys():
+            return _numbers(actions, batch, len(self.columns), subject, self.least_size)
+        self.check_fields(actions, subject)
+        numbers = np.zeros((*batch, len(self.columns)), np.float32)
+        for name, given in actions.items():
+            at = self.action[name]
+            numbers[..., at] = _numbers(given, batch, at.stop - at.start, f'{subject}, in "{name}",')
+        return numbers
+
+    def check_fields(self, actions: Mapping[str, Any], subject: str) -> None:
+        if {*actions, *self.optional} != self.action.keys():
             raise InputError(f"{subject} must have the fields {list(self.action)}, not {list(actions)}.")
-        fields = self.action.items()
-        parts = [_numbers(actions[name], batch, at.stop - at.start, f"{subject}'s {name}") for name, at in fields]
-        return np.concatenate(parts, axis=-1)
 
 
-def _numbers(given: ArrayLike, batch: tuple[int, ...], size: int, subject: str) -> np.ndarray:
+def _numbers(given: ArrayLike, batch: tuple[int, ...], size: int, subject: str, least_size: int = 0) -> np.ndarray:
     """A lone number needs no axis of its own."""
     shape = (*batch, size)
     try:
@@ -83,9 +92,12 @@ def _numbers(given: ArrayLike, batch: tuple[int, ...], size: int, subject: str) 
     except (TypeError, ValueError) as error:
         raise InputError(f"{subject} must be numbers in an array of shape {shape}: {error}") from None
     if numbers.shape != shape:
-        if size > 1 or numbers.shape != batch:
+        if size == 1 and numbers.shape == batch:
+            numbers = numbers.reshape(shape)
+        elif least_size and numbers.shape == (*batch, least_size):
+            numbers = np.concatenate([numbers, np.zeros((*batch, size - least_size), np.float32)], axis=-1)
+        else:
             raise InputError(f"{subject} must have the shape {shape}, not {numbers.shape}.")
-        numbers = numbers.reshape(shape)
     # argmax finds the first NaN, if there is one, several times faster than isnan and any.
     largest = numbers.argmax()
     if math.isnan(numbers.item(largest)):
