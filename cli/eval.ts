@@ -62,13 +62,27 @@ async function filmEpisode(request: EvaluationRequest, index: number): Promise<P
 /** Each episode is played again when somebody opens it. */
 async function watch(request: EvaluationRequest, episodes: number, address: Address): Promise<void> {
   const { pack } = await import('../core/message-pack.js');
+  const { inspect } = await import('../server/match/inspection.js');
+  const { openPlayback } = await import('../server/match/playback.js');
+  const { decodeReplay } = await import('../server/match/replay.js');
+  const { episodeArena } = await import('../training/environment/episode-replay.js');
+  const { isArenaPath } = await import('../server/match/load-arena.js');
   const server = await startServer(address);
+  // The page asks several things of the episode that it shows, and they must all be of one playing.
+  let latest: { index: number; played: Promise<PlayedEpisode> } | undefined;
   // The list shows the latest first.
   for (let index = episodes - 1; index >= 0; index--) {
+    const played = (): Promise<PlayedEpisode> =>
+      (latest = latest?.index === index ? latest : { index, played: filmEpisode(request, index) }).played;
     server.recordings.add({
       title: `${request.task}, episode ${index + 1}`,
-      load: async () => pack((await filmEpisode(request, index)).recording),
-      replay: async () => (await filmEpisode(request, index)).replay,
+      load: async () => pack((await played()).recording),
+      replay: async () => (await played()).replay,
+      async inspect(step) {
+        const replay = decodeReplay((await played()).replay);
+        const source = replay.episode?.task ?? (isArenaPath(request.task) ? request.task : undefined);
+        return (await inspect(await openPlayback(replay, source, episodeArena), step)).inspection;
+      },
     });
   }
   await serveUntilInterrupted(server, recordingPage(server.recordings.listing()[0].id));

@@ -35,7 +35,8 @@ export async function serveUntilInterrupted(server: MatchServer, page = '', sign
   process.exit(0);
 }
 
-export const recordingPage = (id: string): string => `#/recording/${id}`;
+export const recordingPage = (id: string, seconds?: number): string =>
+  `#/recording/${id}${seconds === undefined ? '' : `/${seconds}`}`;
 
 /** A link that other machines can follow is one to share, so it is only for watching. */
 export const linkTo = (server: MatchServer, page = ''): string =>

@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import type { Command } from 'commander';
 import type { EpisodeArena } from '../server/match/playback.js';
 import type { Address } from '../server/rooms/listen.js';
-import { addAddressFlags } from './flags.js';
+import { addAddressFlags, atFlag } from './flags.js';
 import { linkTo, recordingPage, serveUntilInterrupted, startServer } from './hosting.js';
 import { EXIT_CHECK_FAILED, report } from './output.js';
 import { withStages } from './progress.js';
@@ -10,6 +10,7 @@ import { addExport } from './replay-export.js';
 
 interface ReplayFlags extends Address {
   arena?: string;
+  at?: number;
 }
 
 /** Training's code is slow to load, and a match's replay needs none of it. */
@@ -26,7 +27,9 @@ export function addReplay(program: Command): void {
       .option('--arena <module>', 'the arena or task, if it is one of your own');
 
   add('verify', 'simulate it again, and compare').action(verify);
-  addAddressFlags(add('view', 'show it in a browser')).action(view);
+  addAddressFlags(
+    add('view', 'show it in a browser').addOption(atFlag('open this moment, with what each bot saw and ordered')),
+  ).action(view);
   addExport(add('export', "write a video of it, or tables of it or of a tournament's folder"), episodeArena);
 }
 
@@ -42,12 +45,14 @@ async function verify(file: string, { arena }: ReplayFlags): Promise<void> {
 
 /** The page plays the replay while it is being verified. One that turns out not to verify ends the command. */
 async function view(file: string, flags: ReplayFlags): Promise<void> {
-  const { openVerifying } = await import('../server/match/playback.js');
+  const { openVerifying, stepAt } = await import('../server/match/playback.js');
   const { joinParts, partsToWatch, shareParts } = await import('../server/match/recording.js');
   const { labelOf } = await import('../server/rooms/shelf.js');
   const { pack } = await import('../core/message-pack.js');
   const playback = await openVerifying(file, flags.arena, episodeArena);
   const { result, steps } = playback.replay;
+  const { inspectorOf } = await import('../server/match/inspection.js');
+  if (flags.at !== undefined) stepAt(playback, flags.at);
   const readParts = shareParts(partsToWatch(playback));
 
   const server = await startServer(flags);
@@ -59,7 +64,9 @@ async function view(file: string, flags: ReplayFlags): Promise<void> {
         for await (const part of readParts()) yield pack(part);
       },
       replay: () => readFile(file),
+      inspect: inspectorOf(playback),
     }),
+    flags.at,
   );
   const serving = serveUntilInterrupted(server, page);
   await withStages(async (show) => {

@@ -4,6 +4,7 @@ import type { Action } from '../agents/bot.js';
 import type { Mark } from '../agents/debug.js';
 import type { GameEvent, Options, Screen, Timing } from '../core/arena.js';
 import type { CameraRequest } from '../core/camera/settings.js';
+import type { Layout } from '../core/layout.js';
 import type { Scene } from '../core/scene.js';
 import type { MatchResult } from './match/result.js';
 import type { ROLES } from './rooms/names.js';
@@ -66,6 +67,28 @@ export type RecordingPart = Partial<Recording> & Pick<Recording, 'frames'> & { r
 
 /** What a bot drew and logged as it decided this step. */
 export type MarkedStep = readonly [step: number, marks: readonly Mark[]];
+
+/** Some players' numbers, end to end, as little-endian 32-bit floats. */
+export interface Readings {
+  readonly layout: Layout;
+  readonly values: Uint8Array;
+}
+
+/** The body of `GET /api/recordings/ID/moments/STEP`, in MessagePack. The last step has no orders or actions. */
+export interface Inspection {
+  readonly step: number;
+  readonly bots: readonly {
+    readonly agent: string;
+    readonly team: number;
+    readonly firstPlayer: number;
+    readonly players: number;
+    readonly observations: Readings;
+    /** Where the bot played at a control level. */
+    readonly level?: string;
+    readonly orders?: Readings;
+    readonly actions?: Readings;
+  }[];
+}
 
 /** The body of `GET /api/lobby`, in JSON. */
 export interface Lobby {
@@ -213,6 +236,7 @@ export interface ReportParts {
     readonly format: string;
     readonly notEntered: readonly { readonly agent: string; readonly reason: string }[];
     readonly replaysInAPart: number;
+    readonly hasLogs?: boolean;
   };
   /** The index of a report of training runs. */
   training: TrainingSummary;
@@ -229,6 +253,8 @@ export interface ReportParts {
   };
   /** Deflated bodies of replay files, in base64. */
   replays: readonly (string | null)[];
+  /** With logs, for each of those replays: what its bots drew and logged, as MessagePack in base64. */
+  debug: readonly string[];
 }
 
 /** One training run or several, as a page shows them. It is the body of `GET /api/training`, under `train --watch`. */

@@ -5,18 +5,11 @@ import { InputError } from '../../core/errors.js';
 import { STEPS_PER_INTENT } from './frames.js';
 import { debugUntil } from './marks.js';
 import { lockstep } from './pace.js';
-import { openPlayback, readReplay, type Playback } from './playback.js';
+import { openPlayback, readReplay, stepAt } from './playback.js';
 import { ReplayRecorder } from './recorder.js';
 import { decodeReplay, encodeReplay, type Replay } from './replay.js';
 import { openVenue, requireOnePerSide, type MatchRequest, type MatchSpec } from './spec.js';
 import { stintsOf, stintsUntil } from './stints.js';
-
-/** The step of a replay that is nearest to a time. */
-export function stepAt({ replay, rules }: Playback, seconds: number): number {
-  const step = Math.round(seconds / rules.stepSeconds);
-  if (step >= 0 && step <= replay.steps) return step;
-  throw new InputError(`The replay lasts ${replay.result.seconds} s, so it has no moment at ${seconds} s.`);
-}
 
 export interface PlayOnRequest extends Pick<MatchRequest, 'agents' | 'timeControl'> {
   /** A replay, or its file. */

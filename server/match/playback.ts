@@ -68,6 +68,13 @@ export async function openPlayback(replay: Replay, source?: string, episodeArena
   };
 }
 
+/** The step of a replay that is nearest to a time. */
+export function stepAt({ replay, rules }: Playback, seconds: number): number {
+  const step = Math.round(seconds / rules.stepSeconds);
+  if (step >= 0 && step <= replay.steps) return step;
+  throw new InputError(`The replay lasts ${replay.result.seconds} s, so it has no moment at ${seconds} s.`);
+}
+
 export interface PlaybackStep {
   readonly simulation: Simulation;
   /** Its `steps` count what has been played, and its `actions` are those that led here. */

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { Threads } from '../../core/node/threads.js';
 import type { Executor } from './executor.js';
+import type { Bookmark, Inspected } from './inspection.js';
 import type { PlayedMatch } from './play.js';
 import type { MatchSpec } from './spec.js';
 
@@ -43,6 +44,15 @@ export class MatchPool implements Executor {
     } finally {
       own.close();
     }
+  }
+
+  inspect(
+    replay: Uint8Array,
+    arenas: string | ReadonlyMap<string, string>,
+    step: number,
+    from?: Bookmark,
+  ): Promise<Inspected> {
+    return this.threads.run({ replay, arenas, step, from }, { name: 'inspectAt' });
   }
 
   /** Abandons running matches. Their bots end with the threads. */

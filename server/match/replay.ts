@@ -106,7 +106,7 @@ export type Replay = z.output<typeof schema> & {
 
 interface Sections {
   readonly version: number;
-  /** Deflated. */
+  /** Deflated. Anybody may see it. */
   readonly body: Uint8Array;
   readonly debug: readonly DebugRecord[];
 }
@@ -121,7 +121,8 @@ function fileOf({ version, body, debug }: Sections): Buffer {
   return Buffer.concat([header, checksum(rest), rest]);
 }
 
-function sectionsOf(data: Uint8Array, name: string): Sections {
+/** Those of a sound file. `name` stands for the file in messages. */
+export function sectionsOf(data: Uint8Array, name: string): Sections {
   const file = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
   if (file.toString('latin1', 0, MAGIC.length) !== MAGIC) throw new InputError(`${name} is not a Touchline replay.`);
   // The version comes first, since a later one may keep its checksum elsewhere.
@@ -165,9 +166,6 @@ export function decodeReplay(data: Uint8Array, name = 'The replay'): Replay {
   const read = (): Replay => schema.parse(unpack(inflateRawSync(body, { maxOutputLength: MAX_REPLAY_BYTES })));
   return { ...orDamaged(name, read), version, ...(debug.length > 0 && { debug }) };
 }
-
-/** The deflated part of a sound file, which anybody may see. `name` stands for the file in messages. */
-export const replayBody = (data: Uint8Array, name: string): Buffer => Buffer.from(sectionsOf(data, name).body);
 
 /** Whether whoever asks may see the log of the bot with this name. */
 export type Ownership = (agent: string) => boolean;

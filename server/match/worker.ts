@@ -1,6 +1,7 @@
 // What a MatchPool's threads can do.
 import type { MessagePort } from 'node:worker_threads';
 import { pack } from '../../core/message-pack.js';
+import { inspect, type Bookmark, type Inspected } from './inspection.js';
 import { openPlayback, type Playback } from './playback.js';
 import { partsToWatch, recordingOf } from './recording.js';
 import { decodeReplay } from './replay.js';
@@ -19,6 +20,9 @@ function open({ replay: bytes, arenas }: RecordingJob): Promise<Playback> {
 }
 
 export const record = async (job: RecordingJob): Promise<Uint8Array> => pack(await recordingOf(await open(job)));
+
+export const inspectAt = async (job: RecordingJob & { step: number; from?: Bookmark }): Promise<Inspected> =>
+  inspect(await open(job), job.step, job.from);
 
 /** Stops simulating when the other end closes the port. */
 export async function recordInParts({ port, ...job }: RecordingJob & { readonly port: MessagePort }): Promise<void> {

@@ -25,9 +25,9 @@ export async function arenaScript(source: string, id: string): Promise<string> {
   const isOwn = isArenaModule(source);
   const game = isOwn ? (await importGame(source)).game : manifestOf(id);
   const file = realpathSync(isOwn ? source : packageFile(`dist/arenas/${gameOf(id)}/index.js`));
-  const contents = `import { resimulate } from './server/report/resimulate.js'; import game from ${JSON.stringify(file)};
+  const contents = `import { simulatorOf } from './server/report/resimulate.js'; import game from ${JSON.stringify(file)};
     const arena = ${game ? `await game.versions[${JSON.stringify(id)}].load()` : 'game'};
-    exported = (body) => resimulate(arena, body);`;
+    exported = simulatorOf(arena);`;
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: packageFile('dist') },
     alias: { touchline: packageFile('dist/browser.js') },

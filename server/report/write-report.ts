@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../core/errors.js';
-import { replayBody } from '../match/replay.js';
+import { pack } from '../../core/message-pack.js';
+import { sectionsOf, type DebugRecord } from '../match/replay.js';
 import { headlineOf, resultSeenBy, type MatchResult } from '../match/result.js';
 import type { Fixture } from '../tournament/draw.js';
 import { titleOf } from '../tournament/plan.js';
@@ -21,7 +22,7 @@ type Played = StoredMatch & Fixture;
 
 /**
  * Writes a static site that opens from disk or from any web server. Returns what had to be left out of it.
- * Without `logs` it is fit to share: it has no bot's log, and of a fault only the first line.
+ * Without `logs` it is fit to share: it has no bot's log or drawings, and of a fault only the first line.
  */
 export async function writeReport(tournament: Tournament, folder: string, { logs = false } = {}): Promise<string[]> {
   const { plan, scheduled } = tournament;
@@ -37,39 +38,48 @@ export async function writeReport(tournament: Tournament, folder: string, { logs
     omissions.push(`Replays will not play, as the arena cannot run in a browser: ${messageOf(error)}`);
   });
 
-  writeSite(folder, { ...about, replaysInAPart: REPLAYS_IN_A_PART } satisfies ReportParts['index'], (draft) => {
-    writeFileSync(join(draft, 'standings.csv'), standingsCsv(table.standings));
-    writeFileSync(join(draft, 'matches.csv'), matchesCsv(played));
-    const results = played.map(({ result }) => result);
-    writeFileSync(
-      join(draft, 'results.json'),
-      JSON.stringify({ version: 1, ...about, options: plan.conditions.options, results }),
-    );
+  writeSite(
+    folder,
+    { ...about, replaysInAPart: REPLAYS_IN_A_PART, hasLogs: logs } satisfies ReportParts['index'],
+    (draft) => {
+      writeFileSync(join(draft, 'standings.csv'), standingsCsv(table.standings));
+      writeFileSync(join(draft, 'matches.csv'), matchesCsv(played));
+      const results = played.map(({ result }) => result);
+      writeFileSync(
+        join(draft, 'results.json'),
+        JSON.stringify({ version: 1, ...about, options: plan.conditions.options, results }),
+      );
 
-    const matchesOf = plan.entrants.map((): number[] => []);
-    played.forEach(({ entrants }, match) => entrants.forEach((entrant) => matchesOf[entrant].push(match)));
-    const resultOf = ({ key, result }: Played): MatchResult => (logs ? tournament.store.resultWithLogs(key) : result);
-    table.standings.forEach(({ entrant }, place) =>
-      writePart(draft, `bot-${place}`, dossierOf(played, entrant, matchesOf[entrant], resultOf)),
-    );
+      const matchesOf = plan.entrants.map((): number[] => []);
+      played.forEach(({ entrants }, match) => entrants.forEach((entrant) => matchesOf[entrant].push(match)));
+      const resultOf = ({ key, result }: Played): MatchResult => (logs ? tournament.store.resultWithLogs(key) : result);
+      table.standings.forEach(({ entrant }, place) =>
+        writePart(draft, `bot-${place}`, dossierOf(played, entrant, matchesOf[entrant], resultOf)),
+      );
 
-    for (let first = 0; first < played.length; first += REPLAYS_IN_A_PART) {
-      const bodies = played
-        .slice(first, first + REPLAYS_IN_A_PART)
-        .map(({ replayFile }) => bodyOf(replayFile, omissions));
-      writePart(draft, `replays-${first / REPLAYS_IN_A_PART}`, bodies satisfies ReportParts['replays']);
-    }
-    if (script) writeFileSync(partFile(draft, 'arena'), script);
-  });
+      for (let first = 0; first < played.length; first += REPLAYS_IN_A_PART) {
+        const replays = played
+          .slice(first, first + REPLAYS_IN_A_PART)
+          .map(({ replayFile }) => contentOf(replayFile, omissions));
+        const number = first / REPLAYS_IN_A_PART;
+        writePart(draft, `replays-${number}`, replays.map(({ body }) => body) satisfies ReportParts['replays']);
+        if (!logs) continue;
+        const records = replays.map(({ debug }) => Buffer.from(pack(debug)).toString('base64'));
+        writePart(draft, `debug-${number}`, records satisfies ReportParts['debug']);
+      }
+      if (script) writeFileSync(partFile(draft, 'arena'), script);
+    },
+  );
   return omissions;
 }
 
-function bodyOf(replayFile: string, omissions: string[]): string | null {
+function contentOf(replayFile: string, omissions: string[]): { body: string | null; debug: readonly DebugRecord[] } {
   try {
-    return replayBody(readFileSync(replayFile), replayFile).toString('base64');
+    const { body, debug } = sectionsOf(readFileSync(replayFile), replayFile);
+    return { body: Buffer.from(body).toString('base64'), debug };
   } catch (error) {
     omissions.push(`A replay is left out: ${messageOf(error)}`);
-    return null;
+    return { body: null, debug: [] };
   }
 }
 

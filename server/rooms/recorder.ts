@@ -1,14 +1,23 @@
 import { readFile } from 'node:fs/promises';
+import { bookmarking, type Inspector } from '../match/inspection.js';
 import type { MatchPool } from '../match/pool.js';
+import type { Inspection } from '../wire.js';
 import { Refusal } from './access.js';
 import type { Shelved } from './shelf.js';
 
 /** Making a recording simulates its whole match. */
 const MAX_AT_ONCE = 8;
+/** The replays whose bookmarks are kept. */
+const MAX_INSPECTED = 4;
+
+/** A replay's file, or its bytes. */
+type Key = string | Uint8Array;
 
 /** Turns replays into recordings, when they are asked for. */
 export class Recorder {
   private underWay = 0;
+  /** With the least recently used first. */
+  private readonly inspectors = new Map<Key, Inspector>();
 
   /** `arenas` has the module of each arena that the server offers, by its id. */
   constructor(
@@ -17,24 +26,38 @@ export class Recorder {
   ) {}
 
   ofFile(file: string, arenaSource?: string): Shelved {
-    return this.of(() => readFile(file), arenaSource);
+    return this.of(file, () => readFile(file), arenaSource);
   }
 
   ofBytes(replay: Uint8Array, arenaSource?: string): Shelved {
-    return { ...this.of(async () => replay, arenaSource), isInMemory: true };
+    return { ...this.of(replay, async () => replay, arenaSource), isInMemory: true };
   }
 
-  private of(replay: () => Promise<Uint8Array>, arenaSource?: string): Shelved {
+  private of(key: Key, replay: () => Promise<Uint8Array>, arenaSource?: string): Shelved {
     const arenas = arenaSource ?? this.arenas;
-    const load = async (): Promise<Uint8Array> => {
-      const release = this.claimPlace();
-      try {
-        return await this.pool.record(await replay(), arenas);
-      } finally {
-        release();
-      }
-    };
-    return { replay, load, parts: () => this.partsOf(replay, arenas) };
+    const load = (): Promise<Uint8Array> => this.inPlace(async () => this.pool.record(await replay(), arenas));
+    const inspect = (step: number): Promise<Inspection> =>
+      this.inPlace(() => this.inspectorOf(key, replay, arenas)(step));
+    return { replay, load, inspect, parts: () => this.partsOf(replay, arenas) };
+  }
+
+  private inspectorOf(
+    key: Key,
+    replay: () => Promise<Uint8Array>,
+    arenas: string | ReadonlyMap<string, string>,
+  ): Inspector {
+    const { inspectors, pool } = this;
+    const inspector =
+      inspectors.get(key) ?? bookmarking(async (step, from) => pool.inspect(await replay(), arenas, step, from));
+    inspectors.delete(key);
+    inspectors.set(key, inspector);
+    if (inspectors.size > MAX_INSPECTED) inspectors.delete(inspectors.keys().next().value!);
+    return inspector;
+  }
+
+  private async inPlace<Result>(work: () => Promise<Result>): Promise<Result> {
+    const release = this.claimPlace();
+    return work().finally(release);
   }
 
   private async *partsOf(

@@ -126,6 +126,14 @@ export function roomRoutes(desk: Desk): Router {
     response.type('application/vnd.msgpack').set('cache-control', 'private').end(pack(records));
   });
 
+  router.get('/api/recordings/:id/moments/:step', async ({ params }, response) => {
+    requireRole(response, 'spectator');
+    const { step } = bodyAs(z.object({ step: z.coerce.number().int().min(0) }), params);
+    const inspection = await (await desk.recording(params.id)).inspect?.(step);
+    if (!inspection) throw new Refusal(404, 'This recording has no replay.');
+    response.type('application/vnd.msgpack').end(pack(inspection));
+  });
+
   router.post('/matchmake/joinById/:roomId', jsonBody, async ({ body = {}, params: { roomId } }, response) => {
     const options = bodyAs(joinOptions, body);
     const needsEntrant = (options.play || options.token) && !response.locals.isInvited;

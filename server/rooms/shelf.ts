@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { basename, dirname } from 'node:path';
 import { contentHash } from '../../agents/onnx/fit.js';
-import type { MatchResult, RecordingListing } from '../wire.js';
+import type { Inspection, MatchResult, RecordingListing } from '../wire.js';
 
 /** Each kind has its own share of the list, so that a tournament does not push out what people played. */
 export const MAX_LISTED = { room: 50, other: 500 };
@@ -17,6 +17,8 @@ export interface Shelved extends Partial<Label> {
   parts?(): AsyncIterable<Uint8Array>;
   /** The replay that it is made from, if it is of a match. */
   replay?(): Promise<Uint8Array>;
+  /** What each bot saw and ordered at a step of that replay. */
+  inspect?(step: number): Promise<Inspection>;
   /** A replay that is only in memory goes when it leaves the list. */
   readonly isInMemory?: boolean;
   /** So does the entry of one that `findElsewhere` knows, but its link goes on working. */

@@ -8,7 +8,9 @@ import { clockText, figureText, wordsOf } from '../format.js';
 import { table } from '../lobby/tables.js';
 import { forfeitNotes, sideName, verdictText } from '../match-view/verdict.js';
 import { fetchParts } from '../recording/parts.js';
-import { playParts } from '../recording/player.js';
+import { addInspector } from '../inspect/inspector.js';
+import { servedSource } from '../inspect/served.js';
+import { playParts, type RecordingPlayer } from '../recording/player.js';
 import { saveLink } from '../recording/save-link.js';
 import type { Page } from '../router.js';
 import { badge, panel, when } from '../sheet/parts.js';
@@ -117,7 +119,8 @@ export const resultPage: Page = async (root, id, signal) => {
     yield await opening;
     yield* parts;
   }
-  await playParts(whole(), screen, signal, analyse).catch(async (error: unknown) => {
+  const inspect = (player: RecordingPlayer): void => addInspector(player, servedSource(id, signal), signal);
+  await playParts(whole(), screen, signal, analyse).then(inspect, async (error: unknown) => {
     screen.replaceChildren(notice('The replay cannot be shown', element('p', {}, messageOf(error))));
     // The maps need no WebGL.
     await fetchRecording(id, signal).then(analyse, () => {});

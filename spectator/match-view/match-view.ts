@@ -14,6 +14,12 @@ import { TimingScreen } from './timing-screen.js';
 /** Says what to draw, given the seconds since it was last asked. While `running`, it is asked at every refresh. */
 export type FrameSource = (seconds: number) => { readonly moment: Moment; readonly running: boolean };
 
+/** Lies over the picture, and is told of each moment once the scene is drawn. */
+export interface Layer {
+  readonly element: HTMLElement;
+  show(moment: Moment): void;
+}
+
 /** The picture and all that lies over it, for live matches and recordings alike. It draws only when woken. */
 export class MatchView {
   /** The corner for a way out. */
@@ -28,6 +34,7 @@ export class MatchView {
   private timing?: TimingScreen;
   private screens?: Screens;
   private intents?: Intents;
+  private readonly layers: Layer[] = [];
   private request?: number;
   private drawnAt?: number;
   private sized = false;
@@ -74,6 +81,12 @@ export class MatchView {
   /** Lays a notice over the picture, or takes it away. */
   cover(notice?: HTMLElement): void {
     if (!notice?.isConnected) this.overlay.replaceChildren(notice ?? '');
+  }
+
+  addLayer(layer: Layer): void {
+    this.layers.push(layer);
+    this.stage.canvas.after(layer.element);
+    this.wake();
   }
 
   /** Marks a player as the viewer's own, whom the chase camera then follows. */
@@ -135,6 +148,7 @@ export class MatchView {
     this.markers?.update(moment.from.captions);
     if (moment.from.intents) this.intents ??= this.openIntents();
     this.intents?.show(moment.from.intents);
+    for (const layer of this.layers) layer.show(moment);
     this.scoreboard?.show(moment);
     this.cameras.update();
     return running || cameraMoving;

@@ -4,6 +4,7 @@ import { FrameBuffer } from '../match-view/frame-buffer.js';
 import { resultCard } from '../match-view/result-card.js';
 import { MatchView } from '../match-view/match-view.js';
 import { videoButton } from '../video/button.js';
+import type { Footage } from '../video/film.js';
 import { Loading } from './loading.js';
 import { Playhead } from './playhead.js';
 import { Transport } from './transport.js';
@@ -17,6 +18,8 @@ export class RecordingPlayer {
   readonly matchView: MatchView;
   readonly playhead: Playhead;
   readonly frameBuffer = new FrameBuffer();
+  /** Makes, for a video's own scene, the layers that it should have. */
+  filmedLayers: NonNullable<Footage['layersFor']> = () => [];
   private readonly transport: Transport;
   private readonly loading: Loading;
 
@@ -81,7 +84,17 @@ export async function playParts(
   const player = new RecordingPlayer(first, parent, signal);
   const { view, frameBuffer, playhead, matchView } = player;
   matchView.corner.append(
-    videoButton({ view, frameBuffer, playhead, director: matchView.stage.director }, parent, signal),
+    videoButton(
+      {
+        view,
+        frameBuffer,
+        playhead,
+        director: matchView.stage.director,
+        layersFor: (stage) => player.filmedLayers(stage),
+      },
+      parent,
+      signal,
+    ),
   );
   const addTheRest = async (): Promise<void> => {
     const all = [first.frames];

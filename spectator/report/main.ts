@@ -4,13 +4,14 @@ import { drawAnalysis } from '../analysis/analysis.js';
 import { MatchSummary } from '../analysis/match-summary.js';
 import { element, link, notice, type Child } from '../dom.js';
 import { figureText, scoreText } from '../format.js';
+import { addInspector } from '../inspect/inspector.js';
 import '../lobby/lobby.css';
 import { headToHeadTable, standingsTable, table } from '../lobby/tables.js';
 import { forfeitNotes, verdictText } from '../match-view/verdict.js';
 import { playParts } from '../recording/player.js';
 import { route, type Page } from '../router.js';
 import { TrainingSheet } from '../training/sheet.js';
-import { loadBot, loadIndex, simulateParts } from './parts.js';
+import { inspectorSource, loadBot, loadIndex, simulateParts } from './parts.js';
 import './report.css';
 
 const DOWNLOADS = ['standings.csv', 'matches.csv', 'results.json'];
@@ -82,8 +83,9 @@ const bot: Page = async (root, place) => {
 };
 
 const replay: Page = async (root, match, signal) => {
-  const { matchView } = await playParts(simulateParts(Number(match)), root, signal);
-  matchView.corner.prepend(standingsLink(), link(`#/maps/${match}`, 'button', 'Maps'));
+  const player = await playParts(simulateParts(Number(match)), root, signal);
+  addInspector(player, inspectorSource(Number(match)), signal);
+  player.matchView.corner.prepend(standingsLink(), link(`#/maps/${match}`, 'button', 'Maps'));
 };
 
 const maps: Page = async (root, match, signal) => {

@@ -1,6 +1,10 @@
+import { unpack } from 'msgpackr';
+import type { Inspector } from '../../server/match/inspection.js';
+import type { Simulator } from '../../server/report/resimulate.js';
 import type { RecordingPart, ReportParts } from '../../server/wire.js';
 import { delay } from '../delay.js';
 import { element } from '../dom.js';
+import type { InspectorSource } from '../inspect/inspector.js';
 
 const delivered = new Map<string, unknown>();
 Object.assign(globalThis, { deliver: (name: string, data: unknown) => delivered.set(name, data) });
@@ -20,13 +24,32 @@ export const loadIndex = <Index = ReportParts['index']>(): Promise<Index> => par
 
 export const loadBot = (place: number): Promise<ReportParts['bot']> => part(`bot-${place}`);
 
-export async function* simulateParts(match: number): AsyncGenerator<RecordingPart> {
+const decoded = (base64: string): Uint8Array<ArrayBuffer> =>
+  Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+
+/** A match's entry in the parts of this kind. */
+async function entryOf(kind: 'replays' | 'debug', match: number): Promise<Uint8Array<ArrayBuffer>> {
   const { replaysInAPart } = await loadIndex();
-  const bodies = await part<ReportParts['replays']>(`replays-${Math.floor(match / replaysInAPart)}`);
-  const body = bodies[match % replaysInAPart];
-  if (!body) throw new Error('The replay of this match was lost before the report was made.');
-  const resimulate = await part<(body: Uint8Array) => AsyncIterable<RecordingPart>>('arena');
-  for await (const simulated of resimulate(Uint8Array.from(atob(body), (character) => character.charCodeAt(0)))) {
+  const entries = await part<ReportParts[typeof kind]>(`${kind}-${Math.floor(match / replaysInAPart)}`);
+  const entry = entries[match % replaysInAPart];
+  if (!entry) throw new Error('The replay of this match was lost before the report was made.');
+  return decoded(entry);
+}
+
+export function inspectorSource(match: number): InspectorSource {
+  let opened: Promise<Inspector> | undefined;
+  const open = async (): Promise<Inspector> =>
+    (await part<Simulator>('arena')).inspector(await entryOf('replays', match));
+  return {
+    address: `#/replay/${match}`,
+    debug: async () => ((await loadIndex()).hasLogs ? unpack(await entryOf('debug', match)) : []),
+    inspect: async (step) => (await (opened ??= open()))(step),
+  };
+}
+
+export async function* simulateParts(match: number): AsyncGenerator<RecordingPart> {
+  const body = await entryOf('replays', match);
+  for await (const simulated of (await part<Simulator>('arena')).parts(body)) {
     yield simulated;
     // The browser draws only while no script runs.
     await delay(0);

@@ -3,8 +3,9 @@ import type { VideoSettings } from '../../server/export/video-settings.js';
 import type { MatchDescription } from '../../server/wire.js';
 import { element } from '../dom.js';
 import type { FrameBuffer } from '../match-view/frame-buffer.js';
-import { MatchView } from '../match-view/match-view.js';
+import { MatchView, type Layer } from '../match-view/match-view.js';
 import type { Director } from '../scene/director.js';
+import type { SceneView } from '../scene/scene-view.js';
 import { ENCODERS } from './encoders.js';
 import './video.css';
 
@@ -15,6 +16,7 @@ const MIN_SCALE = 0.7;
 export interface Footage {
   readonly view: MatchDescription;
   readonly frameBuffer: FrameBuffer;
+  readonly layersFor?: (stage: SceneView) => readonly Layer[];
 }
 
 interface Filming {
@@ -25,7 +27,11 @@ interface Filming {
 }
 
 /** Draws each picture in a match view that is out of sight, however long that takes, and encodes it. */
-export async function film({ view, frameBuffer }: Footage, settings: VideoSettings, filming: Filming): Promise<Blob> {
+export async function film(
+  { view, frameBuffer, layersFor }: Footage,
+  settings: VideoSettings,
+  filming: Filming,
+): Promise<Blob> {
   const { from, to, width, height, rate, speed } = settings;
   const pictures = Math.floor(((to - from) * rate) / speed + 1e-6) + 1;
   const canvas = element('canvas', { width, height });
@@ -41,6 +47,7 @@ export async function film({ view, frameBuffer }: Footage, settings: VideoSettin
     let step = 0;
     const source = () => ({ moment: frameBuffer.at(step), running: false });
     const matchView = new MatchView(set, view, source, struck.signal, { width, height });
+    for (const layer of layersFor?.(matchView.stage) ?? []) matchView.addLayer(layer);
     const scene = matchView.stage.canvas;
     const overlay = await createContext(set.firstElementChild as HTMLElement, {
       ...size,

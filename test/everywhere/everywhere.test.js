@@ -5,7 +5,15 @@ import { pino } from 'pino';
 import { pack } from '../../dist/agents/bundles/pack.js';
 import { sandboxed } from '../../dist/agents/sandbox/sandboxed.js';
 import { deriveSeed, Random } from '../../dist/core/math/random.js';
-import { MatchServer, planMatch, playMatch, VectorEnvironment } from '../../dist/index.js';
+import {
+  decodeReplay,
+  marksIn,
+  MatchServer,
+  planMatch,
+  planMatchFrom,
+  playMatch,
+  VectorEnvironment,
+} from '../../dist/index.js';
 import { MatchPool } from '../../dist/server/match/pool.js';
 import { openVenue, requireAgent } from '../../dist/server/match/spec.js';
 import { QueueExecutor } from '../../dist/server/queue/queue-executor.js';
@@ -190,3 +198,15 @@ describe.each(Object.entries(BOTS))('%s', (_, bot) => {
     });
   }
 });
+
+testFor(['bubblewrap', 'redis-server'])(
+  'a worker plays on from a moment, and sends back what the bots drew',
+  async () => {
+    const code = 'export default ({ debug }) => ({ act: (seen) => (debug.point([1, 2]), seen.map(() => ({}))) });';
+    const from = decodeReplay((await playMatch(await plan(BOTS['built-in']))).replay);
+    const spec = await planMatchFrom({ from, at: 1.9, agents: [scratch.write('artist/bot.js', code), 'idle'] });
+    const { result, replay } = await (await queue()).play(spec);
+    expect(result.hash).toBe((await playMatch(spec)).result.hash);
+    expect(marksIn(decodeReplay(replay).debug[0])).toEqual([[19, [{ point: [1, 2] }]]]);
+  },
+);

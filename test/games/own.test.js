@@ -7,7 +7,7 @@ const { decodeReplay, evaluate, loadArena, loadTask, MatchServer, planMatch, pla
 const { deriveSeed, Random, runTournament, train, verifyReplay } = library;
 const { sandboxed } = await import('../../dist/agents/sandbox/sandboxed.js');
 const { joinParts } = await import('../../dist/server/match/recording.js');
-const { replayBody } = await import('../../dist/server/match/replay.js');
+const { sectionsOf } = await import('../../dist/server/match/replay.js');
 const { arenaScript } = await import('../../dist/server/report/arena-script.js');
 const { sandboxTest } = await import('../sandbox/support.js');
 const { pythonTest } = await import('../support/matches.js');
@@ -58,8 +58,11 @@ test("a room carries out the level for a client that lacks the game's files", as
 
 test("a report's script plays its replays", async () => {
   const { replay, result } = await playMatch(await plan('random'));
-  const resimulate = await new Function('deliver', `return ${await arenaScript(arena, result.arena)}`)((_, it) => it);
-  expect((await joinParts(resimulate(replayBody(Buffer.from(replay), 'replay')))).frames).toHaveLength(61);
+  const { parts, inspector } = await new Function('deliver', `return ${await arenaScript(arena, result.arena)}`)(
+    (_, it) => it,
+  );
+  expect((await (await inspector(sectionsOf(replay, 'replay').body))(7)).bots).toHaveLength(result.teams.length);
+  expect((await joinParts(parts(sectionsOf(replay, 'replay').body))).frames).toHaveLength(61);
 });
 
 describe('a build that is trained at its level', () => {
