@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { deriveSeed } from '../core/math/index.js';
 import type { Seat } from './agent.js';
-import type { AgentSpec } from './resolve.js';
+import type { AgentSpec } from './spec.js';
 
 const isCommand = (name: string): boolean => name.trimStart().startsWith('cmd:');
 

@@ -4,43 +4,16 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { parse } from 'shell-quote';
 import { InputError, isInputError, messageOf, unknownName } from '../core/errors.js';
 import type { Seat } from './agent.js';
-import { fingerprint, isFile, type Fingerprint } from './fingerprint.js';
+import { fingerprint, isFile } from './fingerprint.js';
 import { mapParts, namesIn } from './mixed.js';
 import { checkFit, contentHash } from './onnx/fit.js';
 import './onnx/telemetry.js';
 import { shippedBuilds } from './onnx/shipped.js';
-import type { Sandbox } from './sandbox/sandbox.js';
 import { scriptedBots, scriptedHash } from './scripted/game-bots.js';
-import { ARCHIVE, entryOf, findProgram, MANIFEST, sourceAt, type AgentSource, type SourceAtPath } from './sources.js';
+import { ARCHIVE, entryOf, findProgram, MANIFEST, sourceAt, type SourceAtPath } from './sources.js';
+import type { AgentSpec } from './spec.js';
 
-/** Bots that share a side, each with its number of players. */
-interface Mixed {
-  readonly kind: 'mixed';
-  readonly parts: readonly AgentSpec[];
-  readonly counts: readonly number[];
-}
-
-export type AgentSpec = (AgentSource | Mixed) &
-  Fingerprint & {
-    /** The argument as the user typed it. */
-    readonly label: string;
-    /** Keeps its results apart from those of any other entrant with the same hash. */
-    readonly owner?: string;
-    /** Counts the sets of inputs that a results store has seen under this hash, from 0. */
-    readonly revision?: number;
-    /** Where its host notes the files that it opens. */
-    readonly journal?: string;
-    /** The files that go to workers. */
-    readonly bundled?: readonly string[];
-    /** Whoever names it vouches for the files beside it, and it may take those that it names. */
-    readonly isSendersOwn?: boolean;
-    /** A folder that is all the bot's own. */
-    readonly folder?: string;
-    /** Set for a remote seat that a person has taken. */
-    readonly isPerson?: boolean;
-    /** Present if the bot must run in one. */
-    readonly sandbox?: Sandbox;
-  };
+export type { AgentSpec };
 
 /** The names that need no file. */
 export const builtInAgents = (arenaId: string): string[] =>

@@ -1,41 +1,18 @@
 // One AGENT, playing a side in each of many games at once.
-import { withCamera, type AgentFactory, type Layers, type Seat } from '../../agents/agent.js';
+import { withCamera, type AgentFactory, type Seat } from '../../agents/agent.js';
 import { loadAgent } from '../../agents/load.js';
 import { partsOf } from '../../agents/mixed.js';
 import { loadoutFor, loadPolicy, type LoadedPolicy } from '../../agents/onnx/load-policy.js';
 import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
-import type { Simulation } from '../../core/arena.js';
-import type { CameraObservers } from '../../core/camera/observers.js';
 import { InputError } from '../../core/errors.js';
 import { Side } from '../../server/match/side.js';
 import type { StintRecorder } from '../../server/match/stint-recorder.js';
 import { DEFAULT_TIME_CONTROL } from '../../server/match/time-control.js';
 import { MixedAgent } from './mixed-agent.js';
+import type { BatchedAgent, Joined, Slot } from './slot.js';
 
 const CHECK_TIME_EVERY_MS = 500;
 const MAX_PROCESSES = 32;
-
-/** A side of one game, and where its actions go. */
-export interface Slot {
-  readonly seat: Seat;
-  readonly firstPlayer: number;
-  readonly actions: Float32Array;
-  readonly environment: { readonly observers: CameraObservers; readonly game: Simulation };
-}
-
-/** What an agent brings to a slot. */
-export interface Joined {
-  readonly loadout?: readonly string[];
-  readonly layers?: Layers;
-}
-
-export interface BatchedAgent {
-  /** Takes a slot for one episode, before its game exists. */
-  join(slot: Slot): Promise<Joined>;
-  leave(slot: Slot): Promise<void>;
-  /** Writes the actions of every slot. */
-  act(): Promise<void>;
-}
 
 /** For an episode that becomes a replay: gives what keeps a bot's orders and marks in a slot. */
 export type RecorderFor = (bot: AgentSpec, slot: Slot) => StintRecorder;

@@ -9,7 +9,7 @@ import { Random } from '../../core/math/index.js';
 import type { OpenTask } from '../tasks/open-task.js';
 import type { TaskSetup } from '../tasks/task.js';
 import { drawTeam, Episode, type Student } from './episode.js';
-import type { Slot, BatchedAgent, Joined } from './batched-agent.js';
+import type { Slot, BatchedAgent, Joined } from './slot.js';
 
 export interface Participants {
   /** Plays every side but one. Without it, the caller controls them all. */

@@ -5,7 +5,7 @@ import { partsOf, shareSeat } from '../../agents/mixed.js';
 import { readPolicyFile } from '../../agents/onnx/policy-file.js';
 import type { AgentSpec } from '../../agents/resolve.js';
 import { InputError } from '../../core/errors.js';
-import type { BatchedAgent, Joined, Slot } from './batched-agent.js';
+import type { BatchedAgent, Joined, Slot } from './slot.js';
 
 /** Bots that share a side in each of many games. Each plays its part of every slot, in its own way. */
 export class MixedAgent implements BatchedAgent {

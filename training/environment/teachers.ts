@@ -1,5 +1,6 @@
 import { named, type OpenTask } from '../tasks/open-task.js';
-import { loadBatchedAgent, type Slot, type BatchedAgent } from './batched-agent.js';
+import { loadBatchedAgent } from './batched-agent.js';
+import type { BatchedAgent, Slot } from './slot.js';
 
 /**
  * A teacher, and the AGENT that takes over from it in each of some of the task's situations. Every one is asked at

@@ -5,7 +5,8 @@ import { InputError } from '../../core/errors.js';
 import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
 import { Environment, studentsIn, quantiserFor } from './environment.js';
 import { loadTeachers } from './teachers.js';
-import { loadBatchedAgent, type BatchedAgent } from './batched-agent.js';
+import { loadBatchedAgent } from './batched-agent.js';
+import type { BatchedAgent } from './slot.js';
 
 /** In place of an opponent: the caller controls every side. */
 export const SELF = 'self';
