@@ -10,10 +10,14 @@ import { withStages } from './progress.js';
 
 const CAMERAS = ['follow', 'overhead', 'chase', 'close'] satisfies VideoSettings['camera'][];
 const PIXELS = { min: 64, max: 3840 };
-const ONLY_FOR = { 'a table': ['table', 'fields'], 'a video': ['camera', 'player', 'size', 'speed'] } as const;
+const ONLY_FOR = {
+  'a table': ['table', 'fields'],
+  'a video': ['camera', 'player', 'size', 'speed', 'drawings'],
+} as const;
 
 interface ExportFlags extends Partial<Pick<VideoSettings, 'from' | 'to' | 'rate' | 'speed' | 'camera' | 'player'>> {
   arena?: string;
+  drawings?: boolean;
   table?: string[];
   fields?: string[];
   size?: Pick<VideoSettings, 'width' | 'height'>;
@@ -50,6 +54,7 @@ export function addExport(command: Command, episodeArena: EpisodeArena): void {
     .option('--player <n>', 'whom the close or chase camera follows, from 0', wholeNumber(0, 10_000))
     .option('--size <WxH>', 'of a picture (default: .mp4 1280x720, .gif 640x360, .png 480x360)', pictureSize)
     .option('--speed <n>', 'below 1 is slow motion', positiveNumber)
+    .option('--drawings', 'show what the bots drew, which whoever has the video can then see')
     .action(async (file: string, out: string, flags: ExportFlags) => {
       const signal = interruption();
       const exporting = withStages((onProgress) => exportTo(file, out, flags, episodeArena, { signal, onProgress }));

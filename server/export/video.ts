@@ -12,7 +12,7 @@ import { secondsAt } from '../match/tracker.js';
 import { findBrowser, launchBrowser } from './browser.js';
 import { Draft } from './draft.js';
 import { requireRange, type Watcher } from './range.js';
-import type { Studio, VideoFormat, VideoSettings } from './video-settings.js';
+import type { Studio, StudioPart, VideoFormat, VideoSettings } from './video-settings.js';
 
 export type VideoRequest = Partial<Omit<VideoSettings, 'format'>> & Watcher;
 
@@ -86,7 +86,19 @@ function settingsOf(
   const seconds = secondsAt(replay.steps, rules.stepSeconds);
   requireRange(asked, seconds);
   const camera = asked.camera ?? (player === undefined ? undefined : 'close');
-  const settings = { format, from, to: Math.min(to, seconds), width, height, rate, speed, camera, player };
+  const settings = {
+    format,
+    from,
+    to: Math.min(to, seconds),
+    width,
+    height,
+    rate,
+    speed,
+    camera,
+    player,
+    drawings: asked.drawings,
+  };
+  if (asked.drawings && !replay.debug) throw new InputError('This replay holds no drawings.');
 
   const players = arena.scene(setup).bodies.filter((body) => body.player !== undefined).length;
   if (player !== undefined && camera !== 'chase' && camera !== 'close')
@@ -110,7 +122,7 @@ function settingsOf(
 async function sendFrames(
   page: Page,
   playback: Playback,
-  { from, to }: VideoSettings,
+  { from, to, drawings }: VideoSettings,
   { signal, onProgress }: Watcher,
 ): Promise<void> {
   const { replay, rules } = playback;
@@ -123,7 +135,8 @@ async function sendFrames(
     const frames = part.frames.filter(
       ({ step, events, timing }) => step <= last && (step >= first || events.length > 0 || timing),
     );
-    const packed = Buffer.from(pack({ view: part.view, frames })).toString('base64');
+    const debug = part.view && drawings ? replay.debug : undefined;
+    const packed = Buffer.from(pack({ view: part.view, frames, debug } satisfies StudioPart)).toString('base64');
     await page.evaluate((text) => (globalThis as unknown as Studio).addPart(text), packed);
     const { step } = part.frames.at(-1)!;
     onProgress?.('steps', Math.min(step, last), last);

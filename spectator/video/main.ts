@@ -1,22 +1,35 @@
 // The page in which `replay export` makes a video. The command gives it the frames, and takes its download.
 import { unpack } from 'msgpackr';
-import type { Studio } from '../../server/export/video-settings.js';
-import type { MatchDescription, RecordingPart } from '../../server/wire.js';
+import type { Studio, StudioPart } from '../../server/export/video-settings.js';
+import type { MatchDescription } from '../../server/wire.js';
 import { download, messageOf } from '../dom.js';
+import { Drawings } from '../inspect/drawings.js';
+import { BotMarks } from '../inspect/marks.js';
 import { FrameBuffer } from '../match-view/frame-buffer.js';
-import { film } from './film.js';
+import { film, type Footage } from './film.js';
 
 const studio = globalThis as unknown as Studio;
 const frameBuffer = new FrameBuffer();
 let view: MatchDescription;
+let debug: StudioPart['debug'];
 
 studio.addPart = (packed) => {
-  const part: RecordingPart = unpack(Uint8Array.from(atob(packed), (character) => character.charCodeAt(0)));
+  const part: StudioPart = unpack(Uint8Array.from(atob(packed), (character) => character.charCodeAt(0)));
   view ??= part.view!;
+  debug ??= part.debug;
   for (const frame of part.frames) frameBuffer.add(frame);
 };
 
-studio.download = (settings) =>
-  film({ view, frameBuffer }, settings, { onPicture: studio.onPicture })
-    .then((file) => void download(file, `video.${settings.format}`))
-    .catch(messageOf);
+studio.download = async (settings) => {
+  try {
+    const bots = await Promise.all((debug ?? []).map(BotMarks.open));
+    const footage: Footage = {
+      view,
+      frameBuffer,
+      layersFor: (stage) => (debug ? [new Drawings(bots, view, stage)] : []),
+    };
+    download(await film(footage, settings, { onPicture: studio.onPicture }), `video.${settings.format}`);
+  } catch (error) {
+    return messageOf(error);
+  }
+};

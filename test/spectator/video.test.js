@@ -81,6 +81,30 @@ browserTest("a sheet of an episode's pictures has the footballer's shirt in the 
   }
 });
 
+browserTest("a bot's drawings are filmed only when they are asked for", async () => {
+  const bot = scratch.write(
+    'drawer.js',
+    `export default ({ debug }) => ({ act: (seen) => (debug.point([0, 0], { colour: '#00f' }), seen.map(() => ({}))) });`,
+  );
+  const { replay } = await playMatch(
+    await planMatch({ arena: 'hockey', agents: [bot, 'idle'], options: { seconds: 1 } }),
+  );
+  const drawn = await openVerifying(scratch.write('drawn.replay', replay));
+  const page = await open(server.linkTo());
+  const blueAtTheCentre = async (drawings) => {
+    const out = scratch.path('drawn.png');
+    await exportVideo(drawn, out, { to: 0, camera: 'overhead', width: 160, height: 120, drawings });
+    const [{ red, blue }] = await page.evaluate(picturesOf, {
+      bytes: [...readFileSync(out)],
+      type: 'image/png',
+      x: 80,
+      y: 60,
+    });
+    return blue - red > 200;
+  };
+  expect([await blueAtTheCentre(), await blueAtTheCentre(true)]).toEqual([false, true]);
+});
+
 browserTest('a recording plays while it arrives, waits where it has not, and its button saves an MP4', async () => {
   const { frames, ...start } = recording;
   const [first, second] = [gate(), gate()];
