@@ -1,6 +1,7 @@
 import type { DebugRecord } from '../../server/match/replay.js';
 import { bindKeys, element, messageOf } from '../dom.js';
 import type { Layer } from '../match-view/match-view.js';
+import { rosterOf } from '../match-view/teams.js';
 import type { RecordingPlayer } from '../recording/player.js';
 import { Drawings } from './drawings.js';
 import { BotMarks } from './marks.js';
@@ -14,6 +15,7 @@ export interface InspectorSource extends MomentSource {
 /** Adds the bots' drawings and a panel for the moment. A time at the end of the page's address opens that moment. */
 export function addInspector(player: RecordingPlayer, source: InspectorSource, signal: AbortSignal): void {
   const { view, matchView, playhead } = player;
+  if (rosterOf(view).length === 0) return;
   const switchFor = ({ element: shown }: Layer, name: string, key: string): HTMLButtonElement => {
     const button = element(
       'button',
