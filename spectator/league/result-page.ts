@@ -3,7 +3,7 @@ import type { MatchRecord } from '../../server/service/wire.js';
 import type { MatchResult, Recording } from '../../server/wire.js';
 import { analysis } from '../analysis/analysis.js';
 import { fetchRecording, isUnauthorised } from '../api.js';
-import { element, link, messageOf, notice, type Child } from '../dom.js';
+import { element, embedded, link, messageOf, notice, type Child } from '../dom.js';
 import { clockText, figureText, wordsOf } from '../format.js';
 import { table } from '../lobby/tables.js';
 import { forfeitNotes, sideName, verdictText } from '../match-view/verdict.js';
@@ -98,7 +98,7 @@ export const resultPage: Page = async (root, id, signal) => {
   const result = record && 'entrant' in record ? withVersions(record) : (record ?? (await opening).result);
   if (!result) return location.replace(pageOf('recording', id));
 
-  const screen = element('div', 'screen');
+  const screen = embedded(element('div', 'screen'));
   const facts = [result.arena, clockText(result.seconds), `seed ${result.seed}`].map((fact) =>
     element('span', {}, fact),
   );

@@ -68,7 +68,7 @@ browserTest('charts share their steps and their zoom, name the stages, and show 
   expect(await page.getByRole('tooltip').locator('p').allTextContents()).toEqual([
     '1,200 steps · stage1',
     '<i>a21 to 3, 2 runs',
-    'b7',
+    'b/07',
   ]);
   await screenshot(page, 'curves');
   await page.mouse.down();

@@ -74,7 +74,7 @@ browserTest('shove needs no clips, and its link starts a session each time', asy
   const { url, kill } = await serving('shove', '--port', 0);
   for (let visit = 0; visit < 2; visit++) {
     const page = await open(url);
-    await page.getByText('Shove on').waitFor({ state: 'attached' });
+    await page.getByText('Shove on').first().waitFor({ state: 'attached' });
     expect(new URL(page.url()).hash).toBe('#/exhibition');
     await page.context().close();
   }
