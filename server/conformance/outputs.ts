@@ -68,8 +68,11 @@ export function checkLayouts(trial: ArenaUnderTest): Promise<void> {
     insist(typeof simulation.finished === 'boolean', 'finished must be true or false');
     insist(typeof simulation.hash() === 'string', 'hash() must give a string');
     insist(Array.isArray(simulation.events), 'events must be an array');
-    for (const { type, team, player } of simulation.events) {
-      const valid = typeof type === 'string' && isOneOf(teams, team) && isOneOf(trial.players, player);
+    for (const { type, team, player, receiver } of simulation.events) {
+      const valid =
+        typeof type === 'string' &&
+        isOneOf(teams, team) &&
+        [player, receiver].every((named) => isOneOf(trial.players, named));
       insist(valid, `an event ${when} has no type, or names a team or player that is not in the game`);
     }
   });

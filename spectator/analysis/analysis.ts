@@ -7,7 +7,7 @@ import { sideName } from '../match-view/verdict.js';
 import './analysis.css';
 import { GroundPlan, svg } from './ground-plan.js';
 import { heatMap } from './heat-map.js';
-import { MatchSummary, type Attempt, type PlayerSummary } from './match-summary.js';
+import { MatchSummary, type PlayerSummary } from './match-summary.js';
 import { passNetwork } from './pass-network.js';
 
 const SHOT_RADIUS = 1.4;
@@ -36,15 +36,19 @@ function heatFigure(plan: GroundPlan, { name, players }: Side): Figure {
   return [players.length > 1 && picker, holder];
 }
 
-function shotFigure(plan: GroundPlan, { name, team }: Side, all: readonly Attempt[]): Figure {
-  const shots = all.filter(({ player }) => player.team === team);
+function shotFigure(plan: GroundPlan, { name, team }: Side, summary: MatchSummary): Figure {
+  const shots = summary.shots.filter(({ player }) => player.team === team);
   const marks = shots.map(({ player, place, seconds, hasScored }) => {
     const { x, y } = plan.spotOf(place);
     const title = svg('title', {}, `Player ${player.number} at ${clockText(seconds)}`);
     return svg('circle', { class: hasScored ? 'shot scored' : 'shot', cx: x, cy: y, r: SHOT_RADIUS }, title);
   });
   const caption = `${countText(shots.length, 'shot')}, ${shots.filter(({ hasScored }) => hasScored).length} scored`;
-  return [caption, plan.draw(`Shot map of ${name}`, ...marks)];
+  const others = summary.otherGoals.get(team);
+  return [
+    others ? `${caption}, ${countText(others, 'other goal')}` : caption,
+    plan.draw(`Shot map of ${name}`, ...marks),
+  ];
 }
 
 const passCounts = (players: readonly PlayerSummary[]): number[] =>
@@ -74,7 +78,8 @@ function playersTable({ players }: Side, tallies: Readonly<Record<string, string
 }
 
 /** There is none where no player has a place, as in a game that is only a picture. */
-export function drawAnalysis({ view, players, shots }: MatchSummary): HTMLElement | undefined {
+export function drawAnalysis(summary: MatchSummary): HTMLElement | undefined {
+  const { view, players } = summary;
   const sides = view.agents
     .map((_, team) => ({
       team,
@@ -100,7 +105,7 @@ export function drawAnalysis({ view, players, shots }: MatchSummary): HTMLElemen
     'analysis',
     part('Heat maps', 'Where the players spent their time. Yellow is the most.', (side) => heatFigure(plan, side)),
     shot &&
-      part('Shot maps', 'Where each shot was struck. A filled one scored.', (side) => shotFigure(plan, side, shots)),
+      part('Shot maps', 'Where each shot was struck. A filled one scored.', (side) => shotFigure(plan, side, summary)),
     pass &&
       sides.some((side) => side.players.length > 1) &&
       part('Pass networks', 'Completed passes between players, who stand near their mean places.', (side) =>

@@ -34,6 +34,8 @@ function increment<Key>(counts: Map<Key, number>, key: Key): void {
 export class MatchSummary {
   readonly players: readonly PlayerSummary[];
   readonly shots: Attempt[] = [];
+  /** By team, the goals that no shot scored, such as own goals. */
+  readonly otherGoals = new Map<number, number>();
   private readonly bodies: readonly number[];
   private readonly stride: number;
   /** By team, the shot that a goal would be put down to. */
@@ -71,6 +73,7 @@ export class MatchSummary {
     const { maps = {}, camera } = view.scene;
     if (type === 'goal') {
       if (latestShots.has(team)) latestShots.get(team)!.hasScored = true;
+      else increment(this.otherGoals, team);
       latestShots.clear();
     }
     const player = players[number];

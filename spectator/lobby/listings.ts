@@ -2,10 +2,12 @@ import type { MatchListing, RecordingListing } from '../../server/wire.js';
 import { element, link, type Child } from '../dom.js';
 import { clockText, figureText, scoreText, timeText } from '../format.js';
 
-export const matchCards = (matches: readonly MatchListing[]): Child[] =>
-  matches.length > 0 ? matches.map(matchCard) : [element('p', 'muted', 'Nothing is being played. Start a match.')];
+export function matchCards(matches: readonly MatchListing[], mayPlay: boolean): Child[] {
+  if (matches.length > 0) return matches.map((match) => matchCard(match, mayPlay));
+  return [element('p', 'muted', 'Nothing is being played.', mayPlay && ' Start a match.')];
+}
 
-function matchCard(match: MatchListing): HTMLElement {
+function matchCard(match: MatchListing, mayPlay: boolean): HTMLElement {
   const { arena, agents, state, openSeats, score, seconds, spectators } = match;
   const room = encodeURIComponent(match.roomId);
   const status = state === 'waiting' ? 'Waiting' : clockText(seconds);
@@ -26,7 +28,7 @@ function matchCard(match: MatchListing): HTMLElement {
     element(
       'div',
       'actions',
-      openSeats.length > 0 && link(`#/seat/${room}`, 'button primary', 'Take the seat'),
+      mayPlay && openSeats.length > 0 && link(`#/seat/${room}`, 'button primary', 'Take the seat'),
       link(`#/match/${room}`, 'button', 'Watch'),
     ),
   );
@@ -37,7 +39,7 @@ export function recordingLinks(recordings: readonly RecordingListing[]): Child[]
   return recordings.map(({ id, title, score, arena, time, counted }) => {
     const details = [arena, time && timeText(time), counted !== undefined && (counted ? 'counted' : 'friendly')];
     return link(
-      `#/recording/${encodeURIComponent(id)}`,
+      `#/${score ? 'result' : 'recording'}/${encodeURIComponent(id)}`,
       'recording',
       element('span', { className: 'name', title }, title),
       score && element('b', {}, scoreText(score)),

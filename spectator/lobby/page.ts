@@ -1,3 +1,4 @@
+import type { Lobby } from '../../server/wire.js';
 import { fetchLobby } from '../api.js';
 import type { Page } from '../router.js';
 import { holds } from '../session.js';
@@ -12,11 +13,12 @@ const POLL_MS = 1000;
 export const lobbyPage: Page = async (root, _, signal) => {
   const sheet = await Sheet.open(root, signal, 'spectator');
   if (!sheet) return;
-  const matches = new Panel('matches', 'Live', matchCards);
+  const mayPlay = holds(sheet.session, 'entrant');
+  const matches = new Panel('matches', 'Live', (listed: Lobby['matches']) => matchCards(listed, mayPlay));
   const standings = new Panel('standings', 'Standings', standingsTable);
   const headToHead = new Panel('head-to-head', 'Head to head', headToHeadTable);
   const recordings = new Panel('recordings', 'Recordings', recordingLinks);
-  const form = holds(sheet.session, 'entrant') ? new MatchForm() : undefined;
+  const form = mayPlay ? new MatchForm() : undefined;
   sheet.columns([matches.element, standings.element, headToHead.element], [form?.element, recordings.element]);
 
   await sheet.poll(async () => {

@@ -21,11 +21,14 @@ export const ratingText = (rating: number, rankedBy: Ranking['rankedBy']): strin
 interface Column {
   readonly heading: string;
   readonly title: string;
+  /** A phone has no room for it. */
+  readonly isMinor?: boolean;
   of(standing: Standing): string | number;
 }
 
 const NASH: Column = {
   heading: 'Nash',
+  isMinor: true,
   title: 'Share of the points against the equilibrium mixture, and weight in it',
   of: ({ nash }) => `${nash!.average.toFixed(2)}${nash!.weight > 0 ? ` (${Math.round(100 * nash!.weight)}%)` : ''}`,
 };
@@ -40,6 +43,7 @@ const COUNTS: readonly Column[] = [
   { heading: 'L', title: 'Lost', of: ({ lost }) => lost },
   {
     heading: 'Score',
+    isMinor: true,
     title: 'For and against',
     of: ({ goalsFor, goalsAgainst }) => `${figureText(goalsFor)}:${figureText(goalsAgainst)}`,
   },
@@ -84,14 +88,16 @@ export function standingsTable(
       entrant(standing, place, pageOf?.(place)),
       element('td', 'rating', ...(played > 0 ? [element('b', {}, ratingText(rating, rankedBy)), mark, margin] : ['–'])),
       element('td', 'wide', played > 0 && bar),
-      ...columns.map(({ of }) => element('td', {}, `${of(standing)}`)),
+      ...columns.map(({ of, isMinor }) => element('td', isMinor ? 'minor' : '', `${of(standing)}`)),
     ];
   });
   const headings = [
     element('th', 'name', 'Bot'),
     element('th', 'rating', rankedBy === 'score' ? 'Mean score' : 'Rating'),
     element('th', 'wide', '95% interval'),
-    ...columns.map(({ heading, title }) => element('th', { title }, heading)),
+    ...columns.map(({ heading, title, isMinor }) =>
+      element('th', { title, className: isMinor ? 'minor' : '' }, heading),
+    ),
   ];
   return [
     element(

@@ -87,7 +87,7 @@ describe('completed passes, saves and tackles', () => {
     expect(replay.result.teams[0].stats).not.toHaveProperty('saves');
     expect(await verifiesWith((stats) => stats)).toBe(true);
     expect(await verifiesWith((stats) => ({ ...stats, saves: 9 }))).toBe(false);
-    expect(await verifiesWith(({ falls: _, ...stats }) => stats)).toBe(false);
+    expect(await verifiesWith((stats) => ({ ...stats, falls: undefined }))).toBe(false);
   });
 });
 

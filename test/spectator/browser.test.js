@@ -106,6 +106,11 @@ browserTest('a replay is scrubbed and stepped, and is not drawn while it stands 
   await screenshot(page, 'goal');
   expect((await page.screenshot()).equals(before)).toBe(false);
 
+  await page.getByRole('button', { name: 'Next frame' }).focus();
+  await page.keyboard.press('Space');
+  await atRest(page);
+  expect(await stepOf(page)).toBe(goal + 1);
+
   await page.keyboard.press('End');
   expect(await page.textContent('.result h2')).toBe('tactician wins');
 
@@ -221,6 +226,8 @@ browserTest('the lobby shows standings as text, and polling keeps the form and t
   expect(await page.locator('.standings tbody th').allTextContents()).toEqual([`1${MARKUP}`, '2idle']);
   expect(await page.locator('.head-to-head td').allTextContents()).toEqual(['·', '2–0–0', '0–0–2', '·']);
   expect(await page.locator('body script, .panel img').count()).toBe(0);
+  await page.setViewportSize({ width: 1000, height: 600 });
+  expect(await page.$$eval('.scrolls', (all) => all.map((box) => box.scrollWidth - box.clientWidth))).toEqual([0, 0]);
   await screenshot(page, 'lobby');
 });
 

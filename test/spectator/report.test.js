@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, test } from '@jest/globals';
 import { tableSeenBy } from '../../dist/server/tournament/standings.js';
 import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
-import { browserTest, until, usePages } from './support.js';
+import { browserTest, PHONE, screenshot, until, usePages } from './support.js';
 
 const scratch = scratchFolder();
 const open = usePages();
@@ -30,6 +30,8 @@ beforeAll(async () => {
       '--out',
       'out',
       '--report',
+      '--title',
+      '<u>Autumn</u> cup',
     )
   ).json;
 });
@@ -67,6 +69,34 @@ browserTest('opened as a file, it shows standings and logs as text, and plays a 
     (digits) => document.querySelector('.scoreboard').textContent.replace(/\s/g, '').includes(digits),
     `tactician${score[0]}`,
   );
+});
+
+browserTest("it has the tournament's title and each match's maps, and fits a phone", async () => {
+  const page = await open(pageOf('out'), PHONE);
+  const overflows = () =>
+    page.$$eval('html, .scrolls, .tallies', (all) => all.filter((box) => box.scrollWidth > box.clientWidth).length);
+  expect([await page.textContent('h1'), await page.title(), await overflows()]).toEqual([
+    '<u>Autumn</u> cup',
+    '<u>Autumn</u> cup',
+    0,
+  ]);
+  await page.getByRole('link', { name: 'tactician' }).click();
+  await page.waitForSelector('.outcome');
+  expect(await overflows()).toBe(0);
+
+  await page.getByRole('link', { name: 'maps' }).first().click();
+  const { stats } = JSON.parse(read('results.json')).results[0].teams[0];
+  const heat = page.getByLabel('Heat map of tactician').locator('image');
+  const ofAll = await heat.getAttribute('href');
+  await page.getByLabel('Players of tactician').selectOption('Player 2');
+  expect(await heat.getAttribute('href')).not.toBe(ofAll);
+  expect(stats.shots).toBeGreaterThan(0);
+  expect(await page.getByLabel('Shot map of tactician').locator('.shot').count()).toBe(stats.shots);
+  expect(await page.getByLabel('Pass network of tactician').locator('.node').allTextContents()).toEqual(['1', '2']);
+  const touches = await page.locator('.tallies').first().locator('th + td').allTextContents();
+  expect(touches.reduce((sum, text) => sum + Number(text), 0)).toBe(stats.touches);
+  expect(await overflows()).toBe(0);
+  await screenshot(page, 'maps');
 });
 
 browserTest("it plays replays of a user's own arena", async () => {
