@@ -18,7 +18,7 @@ const nameOf = (entrant) => `student-${String(entrant).padStart(3, '0')}`;
 /** Each version has another top speed, and so another strength. */
 const botOf = (version) => TEMPLATE.replace('speed < 15', `speed < ${3 + version / 10}`);
 
-/** Puts the class's first builds in place, as if they had been submitted. Returns a student's token. */
+/** Puts the class's first builds in place, as if they had been submitted. */
 function enrol(data) {
   const records = new Records(data);
   for (let entrant = 0; entrant < ENTRANTS; entrant++) {
@@ -29,16 +29,15 @@ function enrol(data) {
     records.addBuild({ folder: name, arena: ARENA, name, hash: '', bytes: 1, submitted, entry: null });
     records.write('INSERT INTO entries VALUES (?, ?, ?)', ARENA, name, name);
   }
-  const token = records.issueToken({ name: nameOf(0), role: 'entrant' });
-  records.close();
-  return token;
+  return records;
 }
 
 export default async function* ladder() {
   const skipped = await whyNoSandbox();
   if (skipped) return yield { name: 'a ladder', skipped };
-  let token;
-  const { client, pid, stop } = await startServer((data) => (token = enrol(data)));
+  let records;
+  const { client, pid, stop } = await startServer((data) => (records = enrol(data)));
+  const token = records.issueToken({ name: nameOf(0), role: 'entrant' });
   const mainThreadMs = () => readFileSync(`/proc/${pid}/task/${pid}/schedstat`, 'utf8').split(' ')[0] / 1e6;
   const seen = { reads: 0, refused: 0 };
   const get = async (path) => {
@@ -54,9 +53,15 @@ export default async function* ladder() {
 
   try {
     await get(`api/ladders/${ARENA}`);
+    for (const path of [`api/ladders/${ARENA}`, `api/tournaments/ladder-${ARENA}`]) {
+      const before = mainThreadMs();
+      for (let read = 0; read < 100; read++) await get(path);
+      yield { name: `a read of ${path}`, value: (mainThreadMs() - before) / 100, unit: 'ms of the main thread' };
+    }
+
     for (let page = 0; page < PAGES; page++, await setTimeout(POLL_MS / PAGES)) {
       const poll = async () => {
-        for (; !over.signal.aborted; await setTimeout(POLL_MS)) (await get(`api/ladders/${ARENA}`), seen.reads++);
+        for (; !over.signal.aborted; seen.reads++, await setTimeout(POLL_MS)) await get(`api/ladders/${ARENA}`);
       };
       pages.push(poll());
     }
@@ -75,17 +80,16 @@ export default async function* ladder() {
     const uploads = [];
     const results = [];
     for (let entrant = 0; entrant <= SUBMISSIONS; entrant++) {
-      results.push(await metric('touchline_matches_total'));
+      results.push(records.read('SELECT count(*) AS count FROM matches')[0].count);
       if (entrant === SUBMISSIONS) break;
       uploads.push(submit(entrant, ENTRANTS + 1 + entrant).catch(() => seen.refused++));
       await setTimeout(60_000 / SUBMISSIONS);
     }
     await Promise.all(uploads);
-    // Each upload's own trial match is among the matches that the server counts.
-    const between = results.slice(1).map((count, at) => count - results[at] - 1);
+    const between = results.slice(1).map((count, at) => count - results[at]);
     yield {
       name: `results in the minute of ${SUBMISSIONS} submissions`,
-      value: results.at(-1) - results[0] - SUBMISSIONS,
+      value: results.at(-1) - results[0],
       unit: 'matches',
     };
     yield { name: '  the fewest between two submissions', value: Math.min(...between), unit: 'matches' };
@@ -105,19 +109,10 @@ export default async function* ladder() {
       value: seen.refused,
       unit: '',
     };
-
-    over.abort();
-    await Promise.all(pages);
-    const before = mainThreadMs();
-    for (let read = 0; read < 100; read++) await get(`api/tournaments/ladder-${ARENA}`);
-    yield {
-      name: 'the same, for a read with the head-to-head table',
-      value: (mainThreadMs() - before) / 100,
-      unit: 'ms',
-    };
   } finally {
     over.abort();
     await Promise.allSettled(pages);
+    records.close();
     await stop();
   }
 }
