@@ -6,7 +6,7 @@ export const SERVER_GONE = 'The server does not answer. Is Touchline still runni
 
 export const messagePack = new Packr({ useRecords: false });
 
-const TOKEN_KEY = 'touchline.token';
+export const TOKEN_KEY = 'touchline.token';
 
 /** Storage, unlike a cookie, belongs to one port. */
 function keptToken(): Record<string, string> {

@@ -121,7 +121,7 @@ function readingOf(label: string, rows: readonly Row[], holderOf: (row: Row) => 
     const { row } = rows[index];
     const earlier = seen.get(name.toLowerCase());
     try {
-      if (name === '') throw new InputError('It has no name.');
+      if (name === '') throw new InputError('It has no name. Fill one in, or delete the row.');
       requireSoundName(name);
       if (earlier)
         throw new InputError(`"${name}" is in row ${earlier} too. Tell the two apart, or use another column.`);

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { InputError, unknownName } from '../../core/errors.js';
 import { csvOf } from '../csv.js';
 import { Refusal, requireRole, TOKEN_PATTERN } from '../rooms/access.js';
-import { ladderId, ROLES } from '../rooms/names.js';
+import { isLoopback } from '../rooms/listen.js';
+import { ladderId, linkOf, ROLES } from '../rooms/names.js';
 import { bodyAs, jsonBody } from '../rooms/routes.js';
 import { MAX_CLASS_SIZE, readClassList } from './class-list.js';
 import type { IssuedTokens, Member } from './class-wire.js';
@@ -50,8 +51,10 @@ export function addClassRoutes({ server, records, submissions, league }: Service
     },
   );
 
-  router.post('/api/tokens', adminOnly, express.json({ limit: LIST_LIMIT }), ({ body }, response) => {
+  router.post('/api/tokens', adminOnly, express.json({ limit: LIST_LIMIT }), ({ body, headers }, response) => {
     const { holders, role, replace } = bodyAs(newTokens, body);
+    // Behind a proxy that it was not told of, only the teacher's browser knows an address that students can use.
+    const url = (isLoopback({ host: new URL(server.url).hostname }) && headers.origin) || server.url;
     const names = holders.map(({ name }) => name);
     requireSoundName(...names);
     if (new Set(names).size < names.length) throw new InputError('A name is in the list twice.');
@@ -64,7 +67,7 @@ export function addClassRoutes({ server, records, submissions, league }: Service
           const taken = given && records.identify(given)?.name;
           if (taken && taken !== name) throw new InputError(`The token of "${name}" is that of "${taken}" already.`);
           const token = records.issueToken({ name, role: role ?? roles.get(name) ?? 'entrant' }, given);
-          return { name, token, link: server.linkTo('#/entry', token) };
+          return { name, token, link: linkOf(url, '#/entry', token) };
         }),
     );
     response.set('cache-control', 'no-store');

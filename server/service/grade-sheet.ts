@@ -9,6 +9,10 @@ interface Results {
   readonly standings: readonly (Standing & { readonly provisional?: boolean })[];
 }
 
+/** Entrants who are equal in all of this share a place. */
+const meritOf = ({ marks, rating, goalsFor, goalsAgainst }: Standing): string =>
+  JSON.stringify([marks, rating, goalsFor, goalsAgainst]);
+
 /**
  * A row for every entrant, with or without a result, in the order of names. `builds` were entered when the matches began.
  * Places count entrants only, and leave out built-in bots and whoever has been withdrawn since.
@@ -27,7 +31,13 @@ export function gradeRows(results: Results, builds: readonly BuildRecord[], rost
     const { folder, hash, submitted } = buildOf.get(name)!;
     const version = roster.versions(arena, name).find((candidate) => candidate.folder === folder)?.version;
     return {
-      ...{ name, status: provisional ? 'provisional' : 'ranked', place: place + 1, ...marks, [rankedBy]: rating },
+      ...{
+        name,
+        status: provisional ? 'provisional' : 'ranked',
+        place: 1 + ranked.findIndex((other) => meritOf(other) === meritOf(ranked[place])),
+        ...marks,
+        [rankedBy]: rating,
+      },
       ...{ played, ...(rankedBy === 'rating' && { won, drawn, lost }), forfeits, version, hash, submitted },
     };
   });

@@ -35,6 +35,8 @@ export class ClassListForm {
     this.preview.replaceChildren();
     try {
       this.offer(await readClassList(list));
+      // A row that is not a student's can then be deleted on the spot.
+      if (list instanceof Blob) this.text.value = await list.text();
     } catch (error) {
       setText(this.fault, messageOf(error));
     }

@@ -56,7 +56,7 @@ export const ladderPage: Page = async (root, given, signal) => {
     arenaPicker(list, arena, 'ladder'),
     self && link(pageOf('entry', arena.id), 'button primary', 'Upload a bot'),
   );
-  sheet.columns([standings.element], [own.element, tournaments.element]);
+  sheet.columns([standings.element], [own.element, arena.sides === 2 && tournaments.element]);
   let polls = 0;
   await sheet.poll(async () => {
     const ladder = await fetchLadder(arena.id, signal);

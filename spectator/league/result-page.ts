@@ -96,6 +96,7 @@ export const resultPage: Page = async (root, id, signal) => {
   // A room's match has no record beside its recording.
   const record = caller && hasLadder ? await fetchResult(id, signal).catch(() => undefined) : undefined;
   const result = record && 'entrant' in record ? withVersions(record) : (record ?? (await opening).result);
+  if (signal.aborted) return;
   if (!result) return location.replace(pageOf('recording', id));
 
   const screen = embedded(element('div', 'screen'));

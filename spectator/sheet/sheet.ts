@@ -1,6 +1,6 @@
 // What the pages that are read, rather than watched, have in common.
 import type { Role, Session } from '../../server/wire.js';
-import { hasBadLink, isUnauthorised } from '../api.js';
+import { hasBadLink, isUnauthorised, TOKEN_KEY } from '../api.js';
 import { delay } from '../delay.js';
 import { element, messageOf, setText, type Child } from '../dom.js';
 import '../lobby/lobby.css';
@@ -35,6 +35,8 @@ export class Sheet {
     if (signal.aborted || !session) return undefined;
     setText(outage, '');
     grid.prepend(masthead(session));
+    // Another tab has signed in or out.
+    addEventListener('storage', ({ key }) => key === TOKEN_KEY && reopen(), { signal });
     if (hasBadLink()) {
       const outcome = holds(session, 'entrant')
         ? 'You are still signed in as before.'
