@@ -1,5 +1,5 @@
 import { afterAll, afterEach, expect } from '@jest/globals';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 import which from 'which';
 import { fromRoot, testNeeding } from '../support/cli.js';
 
@@ -13,7 +13,24 @@ const args = [
   '--use-angle=swiftshader',
   '--enable-unsafe-swiftshader',
 ];
-const TIMEOUT_MS = 180_000;
+/** Playwright drives an ordinary Firefox through WebDriver BiDi. */
+async function launchFirefox(options) {
+  const browser = await firefox.launch({ ...options, channel: 'moz-firefox' });
+  // It asks every new page to emulate media features, which Firefox ESR cannot, and has no option to leave that out.
+  const session = browser._connection.toImpl(browser)._browserSession;
+  const send = session.send.bind(session);
+  session.send = async (method, ...rest) => method === 'emulation.setMediaFeaturesOverride' || send(method, ...rest);
+  return browser;
+}
+
+export const BROWSERS = {
+  Chromium: { executablePath, launch: (options) => chromium.launch({ ...options, args }) },
+  Firefox: {
+    executablePath: which.sync('firefox-esr', { nothrow: true }) ?? which.sync('firefox', { nothrow: true }),
+    launch: launchFirefox,
+  },
+};
+export const TIMEOUT_MS = 180_000;
 const SAVES_SCREENSHOTS = Boolean(process.env.SCREENSHOTS);
 /** Between frames. Drawing in software would otherwise take every core. */
 const REFRESH_MS = { painted: 600, unpainted: 150 };
@@ -43,7 +60,8 @@ function leaveUnpainted() {
  * Returns a function that opens a page. A test that looks at the 3D picture asks for it to be `painted`.
  * A test fails if its page throws, or asks anything of another origin.
  */
-export function usePages() {
+export function usePages(name = 'Chromium', downloadsPath) {
+  const { launch, ...options } = BROWSERS[name];
   let browser;
   const faults = [];
   afterAll(() => browser?.close());
@@ -51,13 +69,16 @@ export function usePages() {
     for (const context of browser?.contexts() ?? []) await context.close();
     expect(faults.splice(0)).toEqual([]);
   });
-  return async (url, { prepare, painted = SAVES_SCREENSHOTS, ...device } = {}) => {
-    browser ??= await chromium.launch({ executablePath, args });
+  return async (url, { prepare, painted = SAVES_SCREENSHOTS, origins = [new URL('.', url).href], ...device } = {}) => {
+    browser ??= await launch({ ...options, downloadsPath });
     const page = await browser.newPage({ viewport: { width: 600, height: 380 }, reducedMotion: 'reduce', ...device });
     page.setDefaultTimeout(TIMEOUT_MS / 2);
     page.on('pageerror', (error) => faults.push(error.stack));
     page.on('console', (message) => /THREE\.|Content Security/.test(message.text()) && faults.push(message.text()));
-    page.on('request', (request) => request.url().startsWith(new URL('.', url).href) || faults.push(request.url()));
+    page.on(
+      'request',
+      (request) => origins.some((origin) => request.url().startsWith(origin)) || faults.push(request.url()),
+    );
     await page.addInitScript(slowDisplay, painted ? REFRESH_MS.painted : REFRESH_MS.unpainted);
     if (!painted) await page.addInitScript(leaveUnpainted);
     if (prepare) await page.addInitScript(prepare);
