@@ -154,7 +154,7 @@ sandboxTest("grades have a row for every student, and those of an earlier releas
 
 sandboxTest('a server that is killed during a check leaves no folder of it', async () => {
   const before = foldersIn('builds');
-  upload('ann', 'stall.js', 'export default () => new Promise(() => {});').catch(() => {});
+  upload('ann', 'stall.js', 'export default () => new Promise((go) => setTimeout(go, 1e6));').catch(() => {});
   await eventually(async () => (await server.call('/api/lobby')).body.matches.length > 0);
   await server.stop('SIGKILL');
   await eventually(() => foldersIn('uploads').length === 0);

@@ -242,7 +242,7 @@ browserTest('missing WebGL, a missing page and a missing server are each said pl
   }
   await page.context().setOffline(true);
   await page.getByRole('link', { name: 'Lobby' }).click();
-  expect(await page.textContent('.lobby > header .fault:not(:empty)')).toMatch(/server does not answer/);
+  expect(await page.textContent('.sheet > .warning:not(:empty)')).toMatch(/server does not answer/);
 });
 
 browserTest('the lobby says that it is loading until the server answers', async () => {
