@@ -25,24 +25,53 @@ export type CreateAgent = (seat: BotSeat) => Bot | Promise<Bot>;
 
 type Nested = number | Float32Array | Nested[];
 
+type Namer = (vector: Float32Array) => Record<string, Nested>;
+
 /** The fields of each player's observation, by name. An image stays flat. */
-export function nameFields(layout: Layout, flat: Float32Array): Record<string, Nested>[] {
-  const observations = [];
-  for (let at = 0; at < flat.length; at += layout.size) {
-    const named: Record<string, Nested> = {};
-    for (const field of layout.fields) named[field.name] = unflatten(flat, at + field.offset, field, 0, field.size);
-    observations.push(named);
-  }
-  return observations;
-}
+export const nameFields = (layout: Layout, flat: Float32Array): Record<string, Nested>[] =>
+  vectorsIn(flat, layout).map(namerOf(layout));
 
 /** The same, as a bot is given them. */
 export function observationsIn(flat: Float32Array, layout: Layout): Observation[] {
-  const observations = nameFields(layout, flat) as Observation[];
-  observations.forEach((named, player) => {
-    named.vector = flat.subarray(player * layout.size, (player + 1) * layout.size);
+  const name = namerOf(layout);
+  return vectorsIn(flat, layout).map((vector) => {
+    const named = name(vector) as Observation;
+    named.vector = vector;
+    return named;
   });
-  return observations;
+}
+
+function vectorsIn(flat: Float32Array, { size }: Layout): Float32Array[] {
+  const vectors = [];
+  for (let at = 0; at < flat.length; at += size) vectors.push(flat.subarray(at, at + size));
+  return vectors;
+}
+
+const namers = new WeakMap<Layout['fields'], Namer>();
+/** A loop fills a larger field sooner than a literal does. */
+const MAX_LITERAL_SIZE = 32;
+
+/** Compiles one object literal for a layout, which is several times quicker than a loop over its fields. */
+function namerOf({ fields }: Layout): Namer {
+  if (!namers.has(fields)) {
+    const entries = fields.map(({ name, offset, size, shape = [], image }, index) => {
+      const value =
+        image || size > MAX_LITERAL_SIZE ? `read(vector, ${index})` : literalOf(Number(offset), size, shape);
+      return `${JSON.stringify(name)}: ${value}`;
+    });
+    const read = (vector: Float32Array, index: number): Nested =>
+      unflatten(vector, fields[index].offset, fields[index], 0, fields[index].size);
+    // Nothing of the layout enters the source but numbers and quoted names.
+    const compiled = new Function('read', `return (vector) => ({ ${entries.join()} });`);
+    namers.set(fields, (compiled as (reader: typeof read) => Namer)(read));
+  }
+  return namers.get(fields)!;
+}
+
+function literalOf(at: number, size: number, [length, ...inner]: readonly number[]): string {
+  if (length === undefined) return `vector[${at}]`;
+  const stride = size / length;
+  return `[${Array.from({ length }, (_, row) => literalOf(at + row * stride, stride, inner)).join()}]`;
 }
 
 function unflatten(flat: Float32Array, at: number, field: Placed, axis: number, size: number): Nested {

@@ -10,6 +10,11 @@ import { loadScripted } from './scripted/game-bots.js';
 
 /** Every core already runs a match, so V8 gains nothing from more threads of its own. */
 const NODE = [process.execPath, '--v8-pool-size=1'];
+/**
+ * For a host that lasts one match. Node 20 optimises code that runs only once a step, which costs more than it saves
+ * there; later versions wait longer by themselves. A fresh seed for hash tables would guard the bot only against itself.
+ */
+const SHORT_LIVED = process.version.startsWith('v20.') ? ['--interrupt-budget=2000000', '--no-rehash-snapshot'] : [];
 
 /** Makes a resolved agent ready to be seated, on this thread. */
 export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<AgentFactory> {
@@ -27,7 +32,12 @@ export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<Agent
     case 'scripted':
       return loadScripted(arenaId, spec.name);
     case 'javascript':
-      return hosted(...NODE, packageFile('dist/agents/hosts/javascript-host.cjs'), spec.path);
+      return hosted(
+        ...NODE,
+        ...(sandbox ? SHORT_LIVED : []),
+        packageFile('dist/agents/hosts/javascript-host.cjs'),
+        spec.path,
+      );
     case 'python':
       return hosted(spec.interpreter, packageFile('python/run_host.py'), spec.path, sandbox ? 'one' : 'many');
     case 'onnx':

@@ -1,6 +1,6 @@
 // The inside of a host process: it reads questions, puts them to an agent, and writes the answers.
 import { readSync, writeSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate } from 'node:timers';
 import { Forfeit, type Agent, type Seat } from '../agent.js';
 import { layoutAt } from '../levels/choice.js';
 import { MARKER } from './answer-reader.js';
@@ -20,26 +20,35 @@ type Seating = (seat: Seat, match: number) => Promise<Guest>;
 
 /** That of the match under way. What it marked before a fault goes with the fault. */
 let guest: Guest | undefined;
-let inbox = Buffer.alloc(0x10000);
+let inbox = new DataView(new ArrayBuffer(0x10000));
 
-/** Blocks, which wakes sooner than the event loop would. The payload is valid until the next call. */
-function nextFrame(): { kind: number; payload: Buffer } {
+/** Blocks, which wakes sooner than the event loop would. Returns the frame's kind, and leaves the rest in the inbox. */
+function nextFrame(): number {
   let length = HEADER_BYTES;
   for (let filled = 0; filled < length;) {
-    const count = readSync(HOST_DESCRIPTOR, inbox, filled, inbox.length - filled, null);
+    const count = readSync(HOST_DESCRIPTOR, inbox, filled, inbox.byteLength - filled, null);
     if (count === 0) process.removeAllListeners('exit').exit(0);
     filled += count;
-    if (filled >= HEADER_BYTES) length = HEADER_BYTES + inbox.readUInt32LE(4);
-    if (length > inbox.length) inbox = Buffer.concat([inbox], length);
+    if (filled >= HEADER_BYTES) length = HEADER_BYTES + payloadBytes();
+    if (length > inbox.byteLength) {
+      const larger = new Uint8Array(length);
+      larger.set(new Uint8Array(inbox.buffer));
+      inbox = new DataView(larger.buffer);
+    }
   }
-  return { kind: inbox.readUInt32LE(0), payload: inbox.subarray(HEADER_BYTES, length) };
+  return inbox.getUint32(0, true);
 }
+
+const payloadBytes = (): number => inbox.getUint32(4, true);
 
 function answer(message: object): void {
   writeSync(HOST_DESCRIPTOR, `${MARKER}${JSON.stringify(message)}\n`);
 }
 
-const nextSeat = (): Seat => JSON.parse(nextFrame().payload.toString());
+function nextSeat(): Seat {
+  nextFrame();
+  return JSON.parse(Buffer.from(inbox.buffer, HEADER_BYTES, payloadBytes()).toString());
+}
 
 /** Asks what the seat becomes with a camera. If that is refused, the process is ended. */
 export function seatWith(camera: unknown): Seat {
@@ -60,26 +69,37 @@ async function play(seat: Seat, agent: Guest): Promise<void> {
   const { loadout, camera, level, layers } = agent;
   const { size } = layoutAt(seat, level);
   const flat = new Float32Array(seat.players * size);
-  const rows = Array.from({ length: seat.players }, (_, player) => flat.subarray(player * size, (player + 1) * size));
+  const rows = Array.from({ length: seat.players }, (): number[] => []);
   answer({ ...layers, loadout, camera, level });
 
-  for (let question = nextFrame(); question.kind === FRAME.observations; question = nextFrame()) {
-    const { buffer, byteOffset, byteLength } = question.payload;
-    await agent.act(new Float32Array(buffer.slice(byteOffset, byteOffset + byteLength)), flat.fill(0));
-    answer({ actions: rows.map((row) => [...row]), debug: agent.takeMarks?.() });
+  while (nextFrame() === FRAME.observations) {
+    await agent.act(new Float32Array(new Float32Array(inbox.buffer, HEADER_BYTES, payloadBytes() / 4)), flat.fill(0));
+    for (let i = 0; i < flat.length; i++) rows[Math.floor(i / size)][i % size] = flat[i];
+    answer({ actions: rows, debug: agent.takeMarks?.() });
     // The bot's timers and I/O get their turn while the match steps.
-    await setImmediate();
+    await new Promise(setImmediate);
   }
 }
 
-/** Node queues what a pipe cannot take at once. A host seldom lets its event loop turn, so the queue would fill its memory. */
-function printWithoutQueue(stream: NodeJS.WriteStream): void {
-  (stream as { _handle?: { setBlocking?(blocking: boolean): void } })._handle?.setBlocking?.(true);
+/**
+ * Node queues what a pipe cannot take at once. A host seldom lets its event loop turn, so the queue would fill its memory.
+ * Node makes each stream on first use, which is slow, and many bots never print.
+ */
+function printWithoutQueue(name: 'stdout' | 'stderr'): void {
+  const lazy = Object.getOwnPropertyDescriptor(process, name)!;
+  Object.defineProperty(process, name, {
+    get() {
+      const stream = Object.defineProperty(process, name, lazy)[name];
+      (stream as { _handle?: { setBlocking?(blocking: boolean): void } })._handle?.setBlocking?.(true);
+      return stream;
+    },
+  });
 }
 
 /** Plays one match after another for the bot at `path`, until the process ends. */
 export async function host(path: string, seatAgent: Seating): Promise<never> {
-  [process.stdout, process.stderr].forEach(printWithoutQueue);
+  printWithoutQueue('stdout');
+  printWithoutQueue('stderr');
   process.on('uncaughtException', giveUp);
   // This runs inside the call to process.exit, so the stack shows who made it.
   process.on('exit', (code) => giveUp(new Error(`The bot exited with code ${code}.`)));

@@ -1,5 +1,6 @@
 import { createRequire, register } from 'node:module';
 import { pathToFileURL } from 'node:url';
+import { types } from 'node:util';
 import type { BuildFailure } from 'esbuild';
 import { packageFile } from './package-file.js';
 
@@ -18,9 +19,21 @@ export async function importUserModule(path: string, instance = 0, hooks = true)
   process.setSourceMapsEnabled(true);
   if (instance > 0) forgetUserCommonJs();
   try {
-    return await import(`${pathToFileURL(path).href}?instance=${instance}`);
+    const { href } = pathToFileURL(path);
+    return hooks ? await import(`${href}?instance=${instance}`) : (requireModule(path) ?? (await import(href)));
   } catch (error) {
     throw (error instanceof SyntaxError && (await locateSyntaxError(path))) || error;
+  }
+}
+
+/** This is quicker than a first `import`, which starts Node's thread pool. It leaves top-level await and CommonJS to that. */
+function requireModule(path: string): Record<string, unknown> | undefined {
+  if (!process.features.require_module) return;
+  try {
+    const exports = createRequire(import.meta.url)(path);
+    return types.isModuleNamespaceObject(exports) ? exports : undefined;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException | null)?.code !== 'ERR_REQUIRE_ASYNC_MODULE') throw error;
   }
 }
 

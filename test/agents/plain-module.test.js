@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { isPlainModule } from '../../dist/core/node/plain-module.js';
+import { planMatch, playMatch } from '../../dist/index.js';
 import { scratchFolder } from '../support/cli.js';
 
 const scratch = scratchFolder();
@@ -23,4 +24,22 @@ test.each([
   const folder = cases++;
   for (const [name, text] of Object.entries(files)) scratch.write(`${folder}/${name}`, text);
   expect(isPlainModule(scratch.path(`${folder}/bot.js`))).toBe(isPlain);
+});
+
+const PLAYING = "console.log('loaded'); export default () => ({ act: (all) => all.map(() => ({})) });";
+
+test.each([
+  ['is imported by its helper', `import './a.js';\n${PLAYING}`, "import './bot.js';"],
+  ['awaits at its top level', `import './a.js';\nawait 0;\n${PLAYING}`, "import './bot.js';"],
+  ['has a helper that awaits', `import './a.js';\n${PLAYING}`, 'export const a = await 0;'],
+])('a plain bot that %s is loaded once in each match', async (_, bot, helper) => {
+  const folder = cases++;
+  scratch.write(`${folder}/bot.js`, bot);
+  scratch.write(`${folder}/a.js`, helper);
+  const agents = [scratch.path(`${folder}/bot.js`), 'idle'];
+  const spec = await planMatch({ arena: 'hockey', agents, options: { seconds: 1 } });
+  for (const seed of [0, 1]) {
+    const { result } = await playMatch({ ...spec, seed });
+    expect(result.teams[0]).toMatchObject({ status: 'ok', log: 'loaded\n' });
+  }
 });
