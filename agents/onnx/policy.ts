@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '../../core/errors.js';
-import { resizeRows } from '../../core/layout.js';
+import { rangesOf, resizeRows } from '../../core/layout.js';
 import { formerLayouts, type Layouts } from './fit.js';
 import { fixedSize, type Model, type Port } from './model.js';
 import { HOW_TO_EXPORT, isFree, portsOf, type Ports } from './ports.js';
@@ -24,21 +24,27 @@ const NO_STATES = new Float32Array();
 
 /** Checks a model against the layouts, and runs it once. `subject` names it in messages. */
 export const policyOf = (subject: string, model: Model, layouts: Layouts): Promise<FittedPolicy> =>
-  fit(model, layouts).catch((error) =>
-    fitFormer(model, layouts).catch(() => {
-      throw new InputError(`${subject} cannot play ${layouts.arena}: ${messageOf(error)}.`);
-    }),
-  );
+  fit(model, layouts).catch((error) => {
+    const former = formerLayouts(layouts);
+    // A program that fixes the width of its actions still takes that of its observations from the game.
+    return fitFormer(model, layouts, former)
+      .catch(() => fitFormer(model, layouts, { ...layouts, action: former.action }))
+      .catch(() => {
+        throw new InputError(`${subject} cannot play ${layouts.arena}: ${messageOf(error)}.`);
+      });
+  });
 
 /** For a model that was made before the layouts grew. */
-async function fitFormer(model: Model, layouts: Layouts): Promise<FittedPolicy> {
-  const former = formerLayouts(layouts);
+async function fitFormer(model: Model, layouts: Layouts, former: Layouts): Promise<FittedPolicy> {
   const { policy, stateSize } = await fit(model, former);
   const [seen, given] = [former.observation.size, former.action.size];
+  const ranges = rangesOf(former.action);
   const resized: Inference = async (observations, actions, states) => {
     const rows = actions.length / layouts.action.size;
     const [inputs, outputs] = [new Float32Array(rows * seen), new Float32Array(rows * given)];
     await policy(resizeRows(observations, layouts.observation.size, inputs, seen), outputs, states);
+    // A number beyond the former range must not become one of the choices that were added since.
+    outputs.forEach((value, at) => (outputs[at] = Math.min(value, ranges[at % given].max)));
     resizeRows(outputs, given, actions, layouts.action.size);
   };
   return { policy: resized, stateSize };

@@ -6,7 +6,11 @@ import { football } from '../../dist/arenas/football/rules/arena.js';
 import { OBSERVED } from '../../dist/arenas/football/rules/observation.js';
 import { standingPose } from '../../dist/core/bodies/humanoid/poses.js';
 import { Vec3 } from '../../dist/core/math/index.js';
-import { layOut } from '../../dist/core/layout.js';
+import { formerLayout, layOut } from '../../dist/core/layout.js';
+import { loadModel } from '../../dist/agents/onnx/model.js';
+import { policyOf } from '../../dist/agents/onnx/policy.js';
+import { seatsFor } from '../../dist/agents/seats.js';
+import { BATCH, exportOnnx, tf } from '../../dist/training/engine/index.js';
 import { MatchServer, planMatch, playMatch } from '../../dist/index.js';
 import { openPlayback } from '../../dist/server/match/playback.js';
 import { recordingOf } from '../../dist/server/match/recording.js';
@@ -80,6 +84,20 @@ test('a flat order of three numbers is one with nothing to face', async () => {
   const { hash } = await play(botGiving("{ drill: 'follow', target: [1, 2] }"));
   for (const flat of ['[0, 1, 2]', '[0, 1, 2, 0, 0, 0]'])
     expect(await play(botGiving(flat))).toMatchObject({ status: 'ok', hash });
+});
+
+test('a network that was made for four drills still gives the last of them for any higher number', async () => {
+  const [seat] = seatsFor(football, football.options.parse({}), 0);
+  const layouts = { ...seat, action: seat.levels.drill };
+  const { size } = formerLayout(seat.observation);
+  const bytes = exportOnnx({ observations: [BATCH, size] }, ({ observations }) => ({
+    actions: tf.add(tf.slice(observations, [0, size - 3], [-1, 3]), [6, 0, 0]),
+  }));
+  const { policy } = await policyOf('It', await loadModel(bytes), layouts);
+  const seen = new Float32Array(2 * seat.observation.size).with(seat.observation.size + size - 1, 5);
+  const actions = new Float32Array(12).fill(9);
+  await policy(seen, actions);
+  expect([...actions]).toEqual([3, 0, 0, 0, 0, 0, 3, 0, 5, 0, 0, 0]);
 });
 
 describe.each([0, 1])('what the first of three players of team %d is shown', (team) => {

@@ -1,4 +1,5 @@
 // Every kind of bot, by every way of playing, gives the match that `playMatch` gives for the same seed and side.
+import { writeFile } from 'node:fs/promises';
 import { mkdirSync } from 'node:fs';
 import { afterAll, describe, expect, test } from '@jest/globals';
 import { pino } from 'pino';
@@ -139,8 +140,11 @@ const WAYS = {
     async play({ arena, options, agent, against }) {
       const [{ submissions, league }, name] = [await service(), `entrant-${entered++}`];
       const { bytes, launch } = await pack(await requireAgent(agent));
-      const upload = { name: 'bot.tar', bytes, entry: launch.entry };
-      await submissions.submit(await openVenue({ arena, options }), name, async () => upload);
+      const upload = { name: 'bot.tar', entry: launch.entry, enters: true, saveAs: (file) => writeFile(file, bytes) };
+      await submissions.submit(
+        { venue: await openVenue({ arena, options }), name, caller: { name, role: 'entrant' } },
+        upload,
+      );
       const { id } = await league.enter({ arena, options, agents: [name, against], games: 2 });
       await eventually(() => ['finished', 'failed'].includes(league.report(id).state));
       expect(league.report(id).error).toBeNull();
