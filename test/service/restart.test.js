@@ -39,12 +39,20 @@ test('matches, results and links outlast a crash and a move of the data, and a w
     ).body;
     await eventually(async () => (await client.call(`tournaments/${id}`)).state === 'finished');
     const { recordings } = await client.lobby();
-    expect(recordings).toContainEqual({ id: room, title: 'chaser v idle', score: result.score });
+    expect(recordings).toContainEqual(
+      expect.objectContaining({ id: room, title: 'chaser v idle', score: result.score }),
+    );
 
     await server.stop('SIGKILL');
     renameSync(scratch.path('data'), scratch.path('moved'));
     server = await serve(...flags, '--data', scratch.path('moved'));
-    expect((await client.lobby()).recordings).toEqual(expect.arrayContaining(recordings));
+    const listed = (await client.lobby()).recordings;
+    for (const { time, ...recording } of recordings) {
+      const again = listed.find((other) => other.id === recording.id);
+      expect(again).toMatchObject(recording);
+      // After a restart it is the time of the replay's file.
+      expect(Math.abs(Date.parse(again.time) - Date.parse(time))).toBeLessThan(5000);
+    }
     expect((await recordingOf(room)).result).toEqual(result);
     expect(Buffer.from(await client.replay(room)).equals(replay)).toBe(true);
     for (const tournament of [STORED, id]) {
