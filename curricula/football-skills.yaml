@@ -111,3 +111,35 @@ stages:
       teacher: stage:copy
       specialists: { follow: 'stage:follow', receive: 'stage:receive', tackle: 'stage:receive', keep: 'stage:keep' }
     steps: 1M
+
+  # Kicks turn on centimetres, so these go back to their first teacher, with more of the batch and ever smaller steps.
+  - name: settle
+    task: football/follow
+    freeze: [prior, decoder]
+    starts: *following
+    environments: 64
+    alongside:
+      dribble: *dribble
+      kick: { <<: *kick, environments: 96 }
+      shoot: { <<: *shoot, starts: { rules: 3, placed: 1, inPlay: 3, crowded: 0.5 }, environments: 112 }
+      receive: *receive
+      keep: *keep
+      handover: *handover
+    algorithm:
+      <<: *distil
+      specialists: { follow: 'stage:follow', receive: 'stage:receive', tackle: 'stage:receive', keep: 'stage:keep' }
+      reuse: 18
+      memory: 700k
+      teacherShare: 0.3
+      learningRate: [0.003, 0.00005]
+    steps: 700k
+
+  # It comes last, since any further training of the encoder drops its prior.
+  - name: prior
+    task: football/follow
+    starts: *following
+    environments: 48
+    alongside: { dribble: *dribble, kick: *kick, shoot: *shoot, handover: *handover }
+    algorithm:
+      { name: priors, optimiser: muon, horizon: 32, minibatch: 1024, learningRate: [0.01, 0.001], maxGradientNorm: 10 }
+    steps: 250k

@@ -18,6 +18,7 @@ test.each([
   ['battle/pixel-fighter', 'battle-fighter'],
   ['humanoid/motor', 'football-motor'],
   ['drill/drills', 'football-drills'],
+  ['drill/skills', 'football-skills'],
   ['football/champion', 'football-team'],
 ])('%s has been through every stage of its curriculum', (name, curriculum) => {
   const { training } = readBuild(fromRoot(`builds/${name}`));
