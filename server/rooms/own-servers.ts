@@ -1,5 +1,5 @@
 // How a user's commands find the token of a server that the same user runs: in a file that nobody else can read.
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { replaceFile } from '../../core/node/replace-file.js';
@@ -19,11 +19,25 @@ const stateFolder = (): string => join(process.env.XDG_STATE_HOME || join(homedi
 const fileOf = (url: string): string =>
   join(stateFolder(), 'servers', `${hostname()}-${encodeURIComponent(new URL(url).href)}.json`);
 
+/** Servers that start at once on one folder must agree, and a link, unlike a rename, leaves the first one's token in place. */
+function offerToken(file: string, draft: string): void {
+  try {
+    writeFileSync(draft, newToken(), { mode: 0o600, flush: true });
+    linkSync(draft, file);
+  } catch {
+    // Another was first. After any other failure the file is still missing, and writing it names the cause.
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
 /** The token in a file, which is made if need be. A copy that others could read, such as a restored one, is replaced. */
 export function tokenKeptIn(file: string): string {
+  const draft = `${file}.${process.pid}.partial`;
+  if (!existsSync(file)) offerToken(file, draft);
   const found = statSync(file, { throwIfNoEntry: false });
   const isPrivate = !process.getuid || (found?.uid === process.getuid() && (found.mode & 0o077) === 0);
-  if (!found?.size || !isPrivate) replaceFile(file, newToken(), { mode: 0o600 });
+  if (!found?.size || !isPrivate) replaceFile(file, newToken(), { mode: 0o600, draft });
   return readFileSync(file, 'utf8').trim();
 }
 
