@@ -1,13 +1,12 @@
 import type { Lobby } from '../../server/wire.js';
 import { element, messageOf } from '../dom.js';
 import { hostMatch } from '../live/hosting.js';
+import { field } from '../sheet/parts.js';
 
 type Choice = readonly [label: string, value: string];
 
 const YOU: Choice = ['You', 'guest'];
 const ANYONE: Choice = ['Open seat, with a link for a friend', 'open'];
-
-const field = (label: string, control: HTMLElement): HTMLElement => element('label', {}, label, control);
 
 /** Reads text such as `players=2,1 control=torque`. A value is JSON, a list of such with commas between, or else text. */
 function optionsIn(text: string): Record<string, unknown> {

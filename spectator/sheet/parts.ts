@@ -3,7 +3,13 @@ import { element, messageOf, setText, type Child } from '../dom.js';
 export const panel = (className: string, title: string, ...children: Child[]): HTMLElement =>
   element('section', `panel ${className}`, element('h2', {}, title), element('div', 'panel-body', ...children));
 
-export const field = (label: string, control: HTMLElement): HTMLElement => element('label', {}, label, control);
+let fields = 0;
+
+/** The label stands beside its control. Around a list, its text would take in that of every option. */
+export function field(label: string, control: HTMLElement): HTMLElement {
+  control.id ||= `field-${fields++}`;
+  return element('div', 'field', element('label', { htmlFor: control.id }, label), control);
+}
 
 export const checkbox = (label: string, input: HTMLInputElement): HTMLElement =>
   element('label', 'checkbox', Object.assign(input, { type: 'checkbox' }), label);

@@ -2,6 +2,7 @@ import type { VideoFormat, VideoSettings } from '../../server/export/video-setti
 import { download, element, messageOf } from '../dom.js';
 import type { Playhead } from '../recording/playhead.js';
 import type { Director } from '../scene/director.js';
+import { field } from '../sheet/parts.js';
 import { film, type Footage } from './film.js';
 
 /** The range that is offered at first reaches so far to each side of the playhead. */
@@ -78,7 +79,7 @@ function videoDialog(filmed: Filmed, left: AbortSignal): HTMLDialogElement {
     { onsubmit },
     element('h2', {}, 'Save a video'),
     element('p', 'muted', 'It has the camera and the speed that you are watching with.'),
-    ...fields.map(([label, input]) => element('label', {}, label, input)),
+    ...fields.map(([label, input]) => field(label, input)),
     bar,
     fault,
     element('div', 'actions', save, element('button', { type: 'button', onclick: () => dialog.close() }, 'Cancel')),

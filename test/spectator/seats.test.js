@@ -13,12 +13,14 @@ afterAll(() => server.close());
 
 async function host(arena, sides, options, device) {
   const page = await open(server.linkTo(), device);
-  await page.getByLabel('Arena').selectOption(arena);
-  for (const [side, agent] of sides.entries()) await page.getByLabel(`Side ${side + 1}`).selectOption(agent);
+  await page.getByLabel('Arena', { exact: true }).selectOption(arena);
+  for (const [side, agent] of sides.entries()) await page.getByLabel(`Side ${side + 1}`, { exact: true }).selectOption(agent);
   await page.getByLabel('Options').fill(options);
   await page.getByRole('button', { name: 'Start match' }).click();
   return page;
 }
+
+const linkForFriend = (page) => page.getByRole('textbox', { name: 'Link for a friend', exact: true }).inputValue();
 
 /** Resolves once the server hears an answer in which the first side's players do this. */
 function heard(...expected) {
@@ -45,7 +47,7 @@ const isInSight = (locator) =>
 
 browserTest("a host's link seats a friend, leaving asks first, and both can play again", async () => {
   const page = await host('hockey-v1', ['guest', 'open'], '');
-  const friend = await open(await page.getByLabel('Link for a friend').inputValue(), PHONE);
+  const friend = await open(await linkForFriend(page), PHONE);
   await friend.waitForSelector('.key-help');
   await page.waitForSelector('.key-help');
   const address = page.url();
@@ -65,7 +67,7 @@ browserTest("a host's link seats a friend, leaving asks first, and both can play
 
   await page.getByRole('button', { name: 'Play again' }).focus();
   await page.keyboard.press('Space');
-  await friend.goto(await page.getByLabel('Link for a friend').inputValue());
+  await friend.goto(await linkForFriend(page));
   await friend.waitForSelector('.key-help');
   await page.getByRole('link', { name: 'Lobby' }).click();
   await page.getByRole('button', { name: 'Leave' }).click();
