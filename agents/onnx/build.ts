@@ -14,20 +14,29 @@ const FORMAT = 1;
 const ROLE = /^[a-z]+$/;
 const MODEL_FILE = /^[a-z]+-[0-9a-f]{16}\.onnx$/;
 
-const manifestSchema = z.object({
+export const manifestSchema = z.object({
+  /** The version of this format. */
   format: z.literal(FORMAT, `this version of Touchline reads format ${FORMAT}`),
+  /** What messages call it. */
   name: z.string().min(1),
+  /** The versioned id of its arena. */
   arena: z.string(),
+  /** A hash of the names, units, shapes, labels and ranges in its observation and action layouts. */
   layout: z.string(),
+  /** Its control level. `actions` means the arena's own. */
   level: z.string().default(ACTIONS_LEVEL),
   /** What each of its players plays as. By default, the arena's first loadout. */
   loadout: z.string().optional(),
+  /** The camera that it observes with, if any. `layout` then covers only what that gives. */
   camera: cameraSettings.optional(),
   /** The hash of each build that this one was trained on top of, by name. */
   below: z.record(z.string(), z.string()).default({}),
   /** How it was trained. Beyond `steps`, the trainer writes what it likes. */
   training: z.looseObject({ steps: z.int().nonnegative() }),
-  /** The file of each network, by its role. `policy` is the one that plays. */
+  /**
+   * The file of each network by its role, as `ROLE-HASH.onnx`. `policy` is the one that plays, `trainable` holds the
+   * parameters that a stage starts `from`, and `game` is a learned game.
+   */
   models: z.record(z.string().regex(ROLE), z.string().regex(MODEL_FILE, 'expected ROLE-HASH.onnx')),
 });
 
@@ -36,6 +45,7 @@ type Models = { readonly models: Readonly<Record<string, Uint8Array>> };
 export type NewBuild = Omit<z.input<typeof manifestSchema>, 'format' | 'models'> &
   Models & { readonly camera?: Camera };
 
+/** A build as it is read from its folder: the keys of `agent.json`, with the bytes of each network in `models`. */
 export type Build = Omit<z.output<typeof manifestSchema>, 'format' | 'models'> &
   Models & {
     /** Covers all that decides how the build plays, and neither its name nor its history. */
@@ -67,6 +77,7 @@ export function writeBuild(folder: string, { models, ...description }: NewBuild)
   return readBuild(folder);
 }
 
+/** Reads a build, and refuses one whose networks do not match the hashes in their names. */
 export const readBuild = (folder: string): Build =>
   orRefuse(`Cannot read the build ${folder}`, () => readLatest(folder));
 

@@ -35,11 +35,20 @@ function range(least: number, most: number): z.ZodType<Range> {
 
 function rangesOf({ topSpeed, flies }: Footprint & { flies?: boolean }): z.ZodType<Ranges> {
   return mapping({
+    /** Metres to the left of the centre, as the `players` see it. In racing, from the centre line. */
     x: range(-MOST.metres, MOST.metres),
+    /** Metres from the centre in the direction that the `players` attack. In racing, along the course from the line. */
     z: range(-MOST.metres, MOST.metres),
+    /** In degrees: 0 is along +z, and 90 along +x. */
     heading: range(-360, 360).default([0, 0]),
+    /** In m/s, along the heading. By default, 0. */
     speed: range(0, topSpeed).optional(),
-    ...(flies && { height: range(0, MOST.height).optional(), climb: range(-topSpeed, topSpeed).optional() }),
+    ...(flies && {
+      /** Metres above the ground. By default, 0. */
+      height: range(0, MOST.height).optional(),
+      /** In m/s, upwards. By default, 0. */
+      climb: range(-topSpeed, topSpeed).optional(),
+    }),
   }) as z.ZodType<Ranges>;
 }
 
@@ -52,10 +61,14 @@ export function scenarioSchema({ player, ball, endings }: Staging): z.ZodObject 
   const anyOf = z.preprocess((given) => [given].flat(), z.array(ending));
   const side = z.array(rangesOf(player), 'Give a list of places, as in [{ x: 0, z: 5 }]').max(MOST.players);
   return mapping({
+    /** A place for each player of the first side, which is the one that learns. */
     players: side.min(1, 'Place at least one player'),
+    /** A place for each player of the second side. */
     opponents: side.default([]),
     ...(ball && { [ball.name]: rangesOf(ball) }),
+    /** An ending, or a list of them. The first that holds ends the episode. */
     success: anyOf,
+    /** The same, for failure. It outweighs a success in the same step. */
     failure: anyOf.default([]),
   }) as z.ZodObject & z.ZodType<Scenario>;
 }

@@ -35,10 +35,14 @@ export const isScenario = (name: string): boolean =>
   isInline(name) || isScenarioPath(name) || (name.includes('/') && shippedScenarios().has(name));
 
 /** The keys that every game's scenarios have. The others are the game's own. */
-const header = {
+export const scenarioHeader = {
+  /** A game that has scenarios, or the path of your own game's module. */
   game: z.string('Name the game, as in "game: hockey"'),
+  /** One line for readers. */
   about: z.string().optional(),
+  /** The episode's length. By default, the game's. */
   seconds: z.number().optional(),
+  /** Other options of the arena. `--set` overrides them. */
   options: z.record(z.string(), z.unknown()).default({}),
 };
 
@@ -61,7 +65,7 @@ function sourceOf(name: string, folder: string): { file: YamlFile; home: string 
 /** Takes a shipped name, or a path from `folder`. */
 export function openScenario(name: string, folder = '.'): ScenarioFile {
   const { file, home } = sourceOf(name, folder);
-  const { game, about, options } = parseYaml(file, z.object(header, 'A scenario is a mapping of keys to values'));
+  const { game, about, options } = parseYaml(file, z.object(scenarioHeader, 'A scenario is a mapping of keys to values'));
   return { ...file, folder: home, game: isArenaModule(game) ? resolve(home, game) : game, about, options };
 }
 
@@ -86,7 +90,7 @@ export async function scenarioOptions(
   if (gameOf(id) !== gameOf(arena.id)) throw refusalAt(file, ['game'], `It is for ${id}, not for ${arena.id}`);
   const { shape } = arena.options;
   const body = scenarioSchema(arena.staging!);
-  const { seconds, ...written } = parseYaml(file, mapping({ ...header, ...body.shape }));
+  const { seconds, ...written } = parseYaml(file, mapping({ ...scenarioHeader, ...body.shape }));
   const content = z.object(body.shape).parse(written) as z.output<typeof body>;
 
   const [players, opponents] = [content.players.length, content.opponents.length];

@@ -5,13 +5,15 @@ const seconds = z.number().min(0);
 
 /** In seconds: CPU time for a local bot, and wall-clock time for one whose process we cannot see. */
 export const timeControlSchema = z.object({
+  /** Seconds that a bot may take to start. */
   startup: seconds,
-  /** Free for each step. */
+  /** Seconds that each step gives a bot for free. */
   step: seconds,
-  /** Pays for whatever steps take beyond that, over the whole match. */
+  /** Seconds for whatever steps take beyond that, over the whole match. */
   bank: seconds,
   /** The least bank of a bot that plays from a camera, and keeps no fields but `cameraKeeps`. */
   cameraBank: seconds.optional(),
+  /** The only fields that such a bot may `keep`. */
   cameraKeeps: z.array(z.string()).readonly().optional(),
 });
 

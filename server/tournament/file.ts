@@ -15,31 +15,45 @@ const names = z.preprocess((value) => [value].flat(), z.array(z.string()));
 
 /** What a tournament's file and the server's API have in common. */
 export const tournamentKeys = {
-  // A title such as 2027 is a number to YAML.
+  /** What the spectator and the report call it. A number such as 2027 counts as text. */
   title: z.preprocess((value) => (typeof value === 'number' ? String(value) : value), z.string().max(200)),
+  /** Shipped settings to start from, such as `course`. The other keys override them. */
   preset: z.string(),
+  /** A game's name, a versioned id, or the path of a module. */
   arena: z.string(),
+  /** The entrants: bots, or globs such as `students/*`. */
   agents: names,
+  /** A gauntlet's opponents. Without them, the first entrant meets the rest. */
   against: names,
+  /** Who meets whom. By default, `round-robin`. */
   format: z.string(),
+  /** Games for each pairing, in side-swapped pairs. By default, 10. */
   games: z.int().min(1),
+  /** The rounds of a Swiss. By default, log2 of the number of entrants, and at most half of it. */
   rounds: z.int().min(1),
+  /** The seed that every match's derives from. */
   seed: z.int().min(0).max(MAX_SEED),
+  /** Options of the arena. */
   options,
+  /** A list of further options, which the pairs of games in a pairing take in turn. */
   openings: z.array(options),
+  /** The goals a game against each opponent that earn a gauntlet's challenger the grade 100. */
   fullMarks: z.number().positive(),
 };
 
-const schema = mapping({
+export const tournamentSchema = mapping({
   ...tournamentKeys,
+  /** How long a bot may think, in seconds of CPU time where that can be measured. */
   timeControl: mapping(timeControlSchema.shape).partial(),
+  /** The folder for results and replays. Give it again to resume. */
   out: z.string(),
+  /** Runs every bot with no network, no files but its own, and limits. */
   sandbox: z.boolean(),
 }).partial();
 
-export type TournamentSettings = z.output<typeof schema>;
+export type TournamentSettings = z.output<typeof tournamentSchema>;
 
-export const readTournamentFile = (file: string): TournamentSettings => parseYaml(readYamlFile(file), schema);
+export const readTournamentFile = (file: string): TournamentSettings => parseYaml(readYamlFile(file), tournamentSchema);
 
 const presetNames = (): string[] => readdirSync(packageFile('presets')).map((file) => parse(file).name);
 

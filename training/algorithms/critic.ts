@@ -6,8 +6,11 @@ import { layers } from '../settings.js';
 
 /** The settings of every algorithm that learns from rewards. */
 export const reinforcement = {
+  /** Steps of each environment in one iteration. */
   horizon: z.int().min(1).max(100_000).default(64),
+  /** The hidden layers of the critic. */
   critic: layers.default([64, 64]),
+  /** The weight of the critic's squared error in the loss. */
   valueWeight: z.number().min(0).default(0.5),
 };
 

@@ -9,8 +9,13 @@ import type { Algorithm } from './algorithm.js';
 import { Fitter } from './fitter.js';
 import { daggerSettings, learnFromTeacher, teacherTraits } from './imitation.js';
 
-const settings = section({ ...daggerSettings.shape, priorWeight: z.number().min(0).default(0.004) });
+const settings = section({
+  ...daggerSettings.shape,
+  /** The squared error that one nat of the encoder's KL divergence from the prior costs. */
+  priorWeight: z.number().min(0).default(0.004),
+});
 
+/** DAgger for a policy with a `latent`. It trains the encoder, the prior and the decoder together. */
 export const distil: Algorithm<typeof settings> = {
   ...teacherTraits,
   settings,

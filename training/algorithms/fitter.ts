@@ -19,11 +19,17 @@ import type { Iteration, Trainer, TrainingContext } from './algorithm.js';
 
 /** The settings of gradient descent, which every algorithm has. */
 export const descent = {
+  /** The optimiser's learning rate. */
   learningRate: schedule(z.number().min(0)).default(3e-4),
+  /** `muon` steps each matrix equally far in all of its directions, and suits learning rates 5 to 10 times Adam's. */
   optimiser: z.enum(['adam', 'muon']).default('adam'),
+  /** Weight decay under `muon`: the share of each matrix that a step takes away, for each unit of learning rate. */
   decay: z.number().min(0).default(0),
+  /** Steps in one update. */
   minibatch: z.int().min(1).max(65_536).default(512),
+  /** A longer gradient is scaled down to this. */
   maxGradientNorm: z.number().positive().default(0.5),
+  /** The weight of the entropy bonus, which keeps the policy exploring. */
   entropy: schedule(z.number().min(0)).default(0),
 };
 

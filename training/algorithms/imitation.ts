@@ -15,20 +15,35 @@ import { capacity, checkImageCapacity, ReplayBuffer } from './replay-buffer.js';
 
 const UPDATES_PER_ITERATION = 32;
 
-const common = { ...descent, memory: capacity.default(200_000) };
+const common = {
+  ...descent,
+  /** How many steps the replay buffer holds. */
+  memory: capacity.default(200_000),
+};
 const teacherSettings = {
   ...common,
+  /**
+   * The bot or build to imitate. It keeps its own observations, so a scripted bot can teach a student that only sees.
+   */
   teacher: z.string().min(1),
+  /** Who teaches instead in each of the task's situations, as in `{ rising: stage:get-up }`. */
   specialists: z.record(z.string(), z.string().min(1)).default({}),
   horizon: reinforcement.horizon,
+  /** The replay ratio: steps drawn from the buffer for each one collected. */
   reuse: z.int().min(1).max(100).default(4),
 };
 
 const cloneSettings = section(teacherSettings);
-export const daggerSettings = section({ ...teacherSettings, teacherShare: schedule(share).default([0.5, 0]) });
+export const daggerSettings = section({
+  ...teacherSettings,
+  /** The share of steps in which the teacher's action is played. */
+  teacherShare: schedule(share).default([0.5, 0]),
+});
 const replaySettings = section({
   ...common,
+  /** Replay files, or folders of them. No more are read once the buffer is full. */
   replays: oneOrMore,
+  /** The agent in them to imitate. By default, every one. */
   of: z.string().optional(),
 });
 
@@ -37,18 +52,21 @@ export const teacherTraits: Pick<Algorithm<typeof cloneSettings>, 'hasReplayBuff
   agents: ({ teacher, specialists }) => [teacher, ...Object.values(specialists)],
 };
 
+/** Behaviour cloning: it imitates a teacher, in the teacher's own play. */
 export const clone: Algorithm<typeof cloneSettings> = {
   ...teacherTraits,
   settings: cloneSettings,
   create: (context, settings) => dagger.create(context, { ...settings, teacherShare: 1 }),
 };
 
+/** DAgger: it imitates a teacher, in states that the student more and more reaches by itself. */
 export const dagger: Algorithm<typeof daggerSettings> = {
   ...teacherTraits,
   settings: daggerSettings,
   create: async (context, settings) => learnFromTeacher(context, settings, await imitator(context, settings)),
 };
 
+/** Behaviour cloning from replays. Those of another arena or version, and damaged ones, are named and left out. */
 export const cloneReplays: Algorithm<typeof replaySettings> = {
   settings: replaySettings,
   hasReplayBuffer: true,

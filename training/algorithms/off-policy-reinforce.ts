@@ -15,14 +15,24 @@ const MIN_VARIANCE = 1e-8;
 const settings = section({
   ...descent,
   ...reinforcement,
+  /** Steps of each environment in one iteration. */
   horizon: reinforcement.horizon.unwrap().default(512),
+  /** How many steps' rewards are summed to judge an action. */
   lookAhead: z.int().min(1).default(60),
+  /** How many steps the replay buffer holds. */
   memory: capacity.default(200_000),
+  /** The replay ratio: steps drawn from the buffer for each one collected. */
   reuse: z.int().min(1).max(100).default(3),
+  /** The cap on an importance weight. */
   maxImportance: z.number().min(1).default(2),
+  /** Collects the next rollout while learning from this one. */
   overlap: z.boolean().default(true),
 }).refine(({ lookAhead, horizon }) => lookAhead <= horizon, { path: ['lookAhead'], error: 'It exceeds the horizon' });
 
+/**
+ * REINFORCE from a replay buffer, with importance weights. It needs a small learning rate, since a long sum of rewards
+ * says little about one action.
+ */
 export const offPolicyReinforce: Algorithm<typeof settings> = {
   settings,
   hasReplayBuffer: true,

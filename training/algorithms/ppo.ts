@@ -13,16 +13,24 @@ import { AdaptiveRate } from './adaptive-rate.js';
 const settings = section({
   ...descent,
   ...reinforcement,
+  /** Passes over each rollout. */
   epochs: z.int().min(1).max(100).default(3),
+  /** The discount. */
   gamma: share.default(0.99),
+  /** The lambda of generalised advantage estimation. */
   lambda: share.default(0.95),
+  /** How far the probability ratio may move from 1 and still gain. */
   clip: z.number().positive().default(0.2),
+  /** Adapts the policy's learning rate, and not the critic's, to hold each iteration's KL divergence at this. */
   targetKl: schedule(z.number().positive()).optional(),
   divergence: z.never('This key is called "targetKl"').optional(),
+  /** With `latent`, the noise goes on the policy's latent, and only its encoder learns. */
   explore: z.enum(['actions', 'latent']).default('actions'),
+  /** Collects the next rollout while learning from this one. Steps come faster, but each teaches less. */
   overlap: z.boolean().default(false),
 });
 
+/** Proximal policy optimisation, with generalised advantage estimation. */
 export const ppo: Algorithm<typeof settings> = {
   settings,
   async create(context, chosen) {

@@ -13,7 +13,9 @@ import { descent, Fitter, shuffledRows } from './fitter.js';
 const settings = section({
   ...descent,
   horizon: reinforcement.horizon,
+  /** Passes over each rollout. */
   epochs: z.int().min(1).max(100).default(3),
+  /** The hidden layers of each prior. */
   hidden: layers.default([128, 64]),
 });
 
@@ -21,6 +23,10 @@ const OUTPUT_GAIN = 0.1;
 /** An encoder's latent counts as a normal of this standard deviation, which is about what it explored with. */
 const ENCODER_STD = 0.5;
 
+/**
+ * Trains a network that predicts the latent of a drill's encoder without seeing the target. The build holds it as
+ * `priors`, for the reward `offPrior`. Training an encoder further drops it.
+ */
 export const priors: Algorithm<typeof settings> = {
   settings,
   async create(context, chosen) {

@@ -21,25 +21,43 @@ const BLOCK = 4;
 
 const settings = section({
   ...descent,
+  /** The temperature, which is not learned. */
   entropy: schedule(z.number().min(0)).default(0.01),
+  /** A longer gradient is scaled down to this. */
   maxGradientNorm: descent.maxGradientNorm.unwrap().default(10),
   horizon: reinforcement.horizon,
+  /** The hidden layers of each critic. */
   critic: layers.min(1).default([128, 128]),
+  /** The quantiles that each critic learns. With 1 here and in `returnSteps`, it is plain SAC. */
   quantiles: z.int().min(1).max(200).default(32),
+  /** Errors beyond this count by their size, and not its square. Keep it near a typical `learning/valueError`. */
   huber: z.number().positive().default(1),
+  /** How many rewards are summed before a critic is asked. From random weights, try 1. */
   returnSteps: z.int().min(1).max(100).default(7),
+  /** The discount. */
   gamma: share.default(0.99),
+  /** How far the target critics follow the critics in each update. */
   targetRate: share.default(0.005),
+  /** How many steps the replay buffer holds. */
   memory: capacity.default(200_000),
+  /** The replay ratio: steps drawn from the buffer for each one collected. */
   reuse: z.int().min(1).max(1024).default(8),
+  /** Steps at the start of the stage in which only the critics learn. */
   warmUp: countOrNone,
+  /** The policy's share of the learning rate. Keep it low where a good policy meets new critics. */
   policyRate: schedule(share).default(1),
+  /** Collects the next rollout while learning from this one. */
   overlap: z.boolean().default(true),
 });
 
 type Stored = 'features' | 'sample' | 'next' | 'reward' | 'discount';
 type Read = 'sample' | 'target' | 'noise' | 'acting';
 
+/**
+ * Soft actor-critic with twin quantile critics and n-step returns, as in Gran Turismo Sophy. It needs a policy with
+ * `squash: true` and no convolutions. Each of the stage's `starts` has a share of the replay buffer, and of every
+ * minibatch, in proportion to its weight. It reports the critics' mean `value` and `valueError`.
+ */
 export const qrSac: Algorithm<typeof settings> = {
   settings,
   hasReplayBuffer: true,

@@ -10,9 +10,11 @@ import { advantagesOf, explainedVariance, standardised } from './returns.js';
 const settings = section({
   ...descent,
   ...reinforcement,
+  /** The discount. */
   gamma: share.default(0.98),
 });
 
+/** REINFORCE with a learned baseline, which also stands in for the return beyond a rollout or a time limit. */
 export const reinforce: Algorithm<typeof settings> = {
   settings,
   async create(context, chosen) {

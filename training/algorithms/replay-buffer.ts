@@ -8,7 +8,7 @@ import { count } from '../settings.js';
 const MAX_CAPACITY = 4_000_000;
 export const MAX_BUFFER_NUMBERS = 2 ** 28;
 
-/** How many steps a replay buffer holds. */
+/** How many steps the replay buffer holds. */
 export const capacity = count.refine(
   (steps) => steps <= MAX_CAPACITY,
   `A replay buffer holds at most ${MAX_CAPACITY} steps`,

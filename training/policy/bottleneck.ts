@@ -5,8 +5,11 @@ import { mlp, parametersOf, tf, type Activation, type Network, type Tensor, type
 import { layers, section } from '../settings.js';
 
 export const bottleneckSettings = section({
+  /** The hidden layers of each encoder. */
   encoder: layers.default([256, 128]),
+  /** The hidden layers of the prior. */
   prior: layers.default([128]),
+  /** The initial standard deviation of the noise on the latent, under PPO's `explore: latent`. */
   deviation: z.number().positive().default(0.5),
 });
 

@@ -17,15 +17,34 @@ import { section } from '../settings.js';
 
 const reach = z.int().min(1).max(32);
 
+const convolutionSettings = section({
+  /** How many channels it gives. */
+  filters: z.int().min(1).max(512),
+  /** The side of its window. */
+  size: reach,
+  /** Each side of the image shrinks by this. Windows that do not overlap train much faster. */
+  stride: reach.default(1),
+});
+
 export const trunkSettings = {
+  /** How many steps' features it sees at once. Those from before the episode are zeros. */
   frames: z.int().min(1).max(16).default(1),
+  /**
+   * Convolutional layers before the hidden ones, which the critic shares. Without a camera they run along the features.
+   */
   convolutions: z
-    .array(section({ filters: z.int().min(1).max(512), size: reach, stride: reach.default(1) }))
+    .array(convolutionSettings)
     .min(1)
     .max(8)
     .optional(),
+  /**
+   * A GRU before the hidden layers, which the critic shares. `off-policy-reinforce`, `qr-sac` and `clone-replays`
+   * cannot train one.
+   */
   recurrent: section({
+    /** The width of its state. */
     size: z.int().min(1).max(1024).default(64),
+    /** The length of the sequences that it learns from. `horizon` and `minibatch` must be multiples of it. */
     unroll: z.int().min(1).max(128).default(16),
   }).optional(),
 };

@@ -69,6 +69,10 @@ function gridFor(camera: Camera, { sizes, model }: WorldModelSettings): Grid {
 
 const gameCamera = ({ camera }: WorldModelSettings, ofPolicy?: Camera): Camera | undefined => camera ?? ofPolicy;
 
+/**
+ * Trains no policy, but a world model of the task's game, which later stages can train `inside`. A step is one
+ * predicted frame.
+ */
 export const learnGame: ModelAlgorithm<typeof worldModelSettings> = {
   kind: 'model',
   settings: worldModelSettings,

@@ -13,8 +13,11 @@ import { exportDynamics, OUTCOME, parameters, dynamicsLoss } from './network.js'
 import { FEATURES } from './features.js';
 
 const settings = section({
+  /** Gradient steps in each iteration, on all the matches so far. */
   updates: z.int().min(1).max(100_000).default(600),
+  /** The optimiser's learning rate. */
   learningRate: schedule(z.number().min(0)).default([0.01, 0.0005]),
+  /** Weight decay. */
   decay: z.number().min(0).default(0.1),
 });
 
@@ -32,6 +35,10 @@ function halfMirrored(rows: Tensor, sideways: readonly number[]): Tensor {
   return tf.concat([straight, tf.mul(other, signs)]);
 }
 
+/**
+ * Trains no policy, but the dynamics model behind `physics: sketch`. In each iteration the policy plays one real match
+ * in each environment. The metrics `motion`, `footing`, `contact` and `ball` are nats a step.
+ */
 export const survey: ModelAlgorithm<typeof settings> = {
   kind: 'model',
   settings,

@@ -1,7 +1,8 @@
 import type { Format } from './format.js';
 
-/** Every challenger meets every opponent. The plan lists the challengers first. */
+/** Every challenger meets every opponent. Ranks by rating, or by grade under `fullMarks`. */
 export const gauntlet: Format = {
+  // The plan lists the challengers first.
   meetings: ({ entrants, challengers }) => challengers * (entrants.length - challengers),
 
   *rounds(draw) {

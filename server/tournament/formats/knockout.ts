@@ -4,7 +4,10 @@ import { playRound, type Format, type Rounds } from './format.js';
 
 const MAX_EXTRA_PAIRS = 5;
 
-/** Single elimination. Ranks by the round reached, which for the winner is one past the final. */
+/**
+ * Single elimination, in a bracket drawn by lot. Ranks by the round reached, which for the winner is one past the
+ * final. A tie goes to points, then goals, then up to five extra pairs of games, and then the lot.
+ */
 export const knockout: Format = {
   meetings: ({ entrants }) => entrants.length - 1,
 

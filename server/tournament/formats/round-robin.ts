@@ -3,6 +3,7 @@ import type { Format } from './format.js';
 /** A few entrants at a time meet all the others, which lets their processes stay warm between matches. */
 const GROUP = 4;
 
+/** Everybody meets everybody. Ranks by rating. */
 export const roundRobin: Format = {
   meetings: ({ entrants }) => (entrants.length * (entrants.length - 1)) / 2,
 

@@ -6,7 +6,10 @@ type Pairing = [number, number];
 /** Up to here a round without a rematch always exists, by Dirac's theorem. */
 export const mostSwissRounds = (entrants: number): number => Math.ceil(entrants / 2);
 
-/** Ranks by points, and then by Buchholz: the points of those whom the entrant met. */
+/**
+ * Neighbours in the table meet, never twice. Ranks by points, and then by Buchholz: the points of those whom the
+ * entrant met. A bye earns every point of a meeting.
+ */
 export const swiss: Format = {
   meetings: ({ entrants, rounds }) => rounds * Math.floor(entrants.length / 2),
 
