@@ -3,6 +3,7 @@ import { usefulRangesOf } from '../../core/layout.js';
 import { Random } from '../../core/math/index.js';
 import type { AgentFactory } from '../agent.js';
 
+/** Gives 0 for every action. */
 export const idle: AgentFactory = () => ({ act() {} });
 
 /** Draws every number of every action uniformly, at each step. */

@@ -33,6 +33,7 @@ export default {
   },
   levels: {
     ...humanoidLevels,
+    /** A bot gives each player an order, and a build of drills carries it out through the motor decoder. */
     drill: {
       action: (options) => (options.control === 'torque' ? undefined : orderFields(options)),
       period: STEPS_PER_ORDER,

@@ -15,24 +15,44 @@ const inline = (given: unknown): unknown =>
   typeof given === 'object' && given !== null && !Array.isArray(given) ? JSON.stringify(given) : given;
 
 /** The keyword arguments of every Python class, under the same names, so that messages name what the user wrote. */
-const ARGUMENTS = {
+export const ARGUMENTS = {
+  /** The arena's options, as for `--set`. By default, the task's. */
   options: settings
     .transform((given) => (given.scenario ? { ...given, scenario: inline(given.scenario) } : given))
     .optional(),
+  /** The weight of each reward term. By default, the task's. A weight of 0 only measures a term, for `step_info`. */
   rewards: weights(z.number()).optional(),
+  /** How often each start state is drawn. By default, the task's. */
   starts: weights(z.number().min(0)).optional(),
+  /** A control level to act at, such as football's `drill`. Opponents must play at it too. */
   level: z.string().optional(),
+  /** What your players play as. By default, the arena's first. */
   loadout: z.string().optional(),
+  /** The settings of a camera for your players, as in `{"width": 64, "view": "chase"}`. */
   camera: settings.optional(),
+  /**
+   * A bot, or a list that is dealt to the games in turn. With `self`, you control every side. By default it is `idle`,
+   * and in the parallel classes `self`.
+   */
   opponents: z.preprocess((given) => [given].flat(), z.array(z.string()).min(1)).default(['idle']),
+  /** A bot for the places that your players do not fill. Without one, they stand still. */
   teammate: z.string().optional(),
+  /**
+   * The action fields that you give, while the others are 0: a list, `"all"`, or `"task"` for those that the task marks
+   * for learning. By default it is `"all"`, and in `sb3.VecEnv` and a task's Gymnasium id `"task"`.
+   */
   actions: z
     .union([z.enum(['all', 'task']), z.array(z.string()).min(1)], 'give "all", "task" or a list of fields')
     .default('all'),
+  /** Whether an action with a named choice is one `Box`, and not a `Dict`. It is true unless you give `level`. */
   flat: z.boolean().optional(),
+  /** Whether each `info` has the step's `events` and unweighted `reward_terms`. It is false by default. */
   step_info: z.boolean().default(false),
+  /** `"rgb_array"`, for `render()` and `RecordVideo`. */
   render_mode: z.literal('rgb_array', 'the only mode is "rgb_array"').optional(),
+  /** The settings of the camera that renders. By default it is 480 x 320, from above your first player. */
   render_camera: settings.optional(),
+  /** Node processes to spread a vector's games over. More than the default, 1, pays only when steps are slow. */
   workers: z.int().min(1).default(1),
 };
 

@@ -8,7 +8,7 @@ function leadOf({ score }: Simulation, team: number): number {
   return score[team] - best;
 }
 
-/** The result and the game's own stats, for one side. */
+/** `won` and `lost` are 1 or 0, and `scored` and `conceded` are the side's score and the best of the others'. */
 export function resultMetrics(game: Simulation, team: number): Record<string, number> {
   const lead = leadOf(game, team);
   return {
@@ -29,7 +29,10 @@ export const isDecided = (game: Simulation, outOfTime: boolean): boolean => game
 export const wholeMatch = (arena: string): Task => ({
   about: 'Win a whole match',
   arena,
-  rewards: { lead: { changeIn: (game, _, team) => leadOf(game, team) } },
+  rewards: {
+    /** The change in how far the side's score is ahead of the best of the others. */
+    lead: { changeIn: (game, _, team) => leadOf(game, team) },
+  },
   defaults: { rewards: { lead: 1 } },
   terminated: isDecided,
   metrics: resultMetrics,

@@ -120,6 +120,13 @@ export class Battle extends RestorableGame implements Simulation {
     this.missiles.poses(into, boxes + this.boxes.all.length * POSE_SIZE);
   }
 
+  /**
+   * - `shots`, `hits` and `hitsTaken`: balls fired, those that hit, and those of opponents that hit the team.
+   * - `kills` and `deaths`: the score is kills, and a death by the drain is nobody's kill.
+   * - `kits` and `boxes`: health kits and gift boxes taken.
+   *
+   * Each stat has an event of the same name.
+   */
   stats(team: number): Record<string, number> {
     const own = this.fighters.filter((_, player) => this.teamOf(player) === team);
     return Object.fromEntries(STATS.map((name) => [name, own.reduce((sum, { stats }) => sum + stats[name], 0)]));

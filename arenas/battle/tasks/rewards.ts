@@ -10,8 +10,11 @@ const growthOf = (measure: (fighter: Fighter) => number): Reward<Battle> => ({
   changeIn: ({ fighters }, player) => measure(fighters[player]),
 });
 
+/** 1 for each of its balls that hits an opponent. */
 export const hit = growthOf(({ stats }) => stats.hits);
+/** 1 for each opponent whose last health it takes. */
 export const kill = growthOf(({ stats }) => stats.kills);
+/** 1 each time that it runs out of health. */
 export const death = growthOf(({ stats }) => stats.deaths);
 
 /** Points gained from kits, less those lost to hits and the drain. */

@@ -18,6 +18,7 @@ export const gallery = defineTask<Battle>({
 
 const hasDied = (game: Battle): boolean => game.fighters.some(({ stats }) => stats.deaths > 0);
 
+/** An episode ends at a death. `success` is having survived. */
 export const gathering = defineTask<Battle>({
   ...common,
   about: 'Stay alive on health kits while health drains',

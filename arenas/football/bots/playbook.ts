@@ -45,6 +45,7 @@ const gapOf = ({ position, ballPosition, fallen }: Observation): number =>
   LYING_DOWN * fallen +
   OVERRUN * Math.max(0, Math.min(2, position[1] - ballPosition[1]));
 
+/** A scripted team that gives each player a drill. Its source ships, to be copied. */
 export default function createAgent({ options }: Seat): Bot {
   const goal: Place = [0, Number(options.length) / 2];
   const ownGoal: Place = [0, -goal[1]];

@@ -3,4 +3,5 @@ import type { Bot } from '../../../agents/bot.js';
 
 export const level = 'drill';
 
+/** Tells every player to shoot. */
 export default (): Bot => ({ act: (players) => players.map(() => ({ drill: 'shoot' })) });

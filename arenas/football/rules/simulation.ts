@@ -141,6 +141,23 @@ export class FootballSimulation<Player extends Footballer = Humanoid> extends Re
     this.ball.rotation.store(into, ballAt + POSE.rotation);
   }
 
+  /**
+   * - `touches`: contacts with the ball. One player's contacts are one touch until there is a gap of 0.5 s.
+   * - `passes`: touches that a team-mate's follows, 2 m or more from where the ball left the first player.
+   * - `completedPasses`: passes of 3 m or more, after which the next touch or goal is that team's too.
+   * - `shots`: touches that send the ball at 4 m/s or more, on a line that is between the posts within 1.5 s.
+   * - `saves`: shots on target that a player stops in its own penalty area, with no goal within 2 s or before an
+   *   attacker's next touch.
+   * - `tackles`: touches within 1.5 m of the opponent who touched the ball last, whose team had the last two touches,
+   *   after which the next touch or goal is the tackler's team's.
+   * - `falls`: times that a standing player's head came below half its standing height.
+   * - `getUps`: times that a fallen player kept its head above 80% of its standing height for a second, unaided.
+   * - `distance`: metres that the pelvises travelled over the ground.
+   * - `possession`: seconds for which the team was the last to touch the ball.
+   *
+   * The events are `touch`, `pass`, `completedPass`, `shot`, `save`, `tackle`, `fall`, `getUp`, `helpedUp` and `goal`.
+   * A completed pass, a save or a tackle is reported once it is confirmed.
+   */
   stats(team: number): Record<string, number> {
     const stats = this.scorer.state.stats[team];
     return {

@@ -34,9 +34,13 @@ export const staging: Staging<FootballOptions, StagedPlay> = {
     game.placeBall(new Vec3(ball!.x, BALL_RADIUS + ball!.height, ball!.z), velocityOf(ball!));
   },
   endings: {
+    /** The `players` have scored. */
     goal: ({ score }) => score[0] > 0,
+    /** Their opponents have scored. */
     conceded: ({ score }) => score[1] > 0,
+    /** One of the `players` touched the ball last. */
     touch: ({ lastContact, teams }) => lastContact.player >= 0 && lastContact.player < teams[0],
+    /** An opponent touched it last, and it goes on towards the opponents' end at less than 1 m/s. */
     turnover: ({ score, lastContact, teams, ball }) =>
       score[0] === 0 && lastContact.player >= teams[0] && ball.velocity.z < ROLLING_ON,
   },

@@ -27,6 +27,7 @@ const STEPS_TO_BLOCK = stepsIn(0.6);
 const [meeting, way, vector] = Array.from({ length: 3 }, () => new Vec3());
 
 export { goal } from '../../../training/tasks/event-rewards.js';
+/** 1 when it falls. */
 export const fall = oneFor('fall');
 
 /** 1 in each step that it is down. Give it a negative weight. */
@@ -79,7 +80,15 @@ const answersForBall = ({ play, events }: FootballGame, player: number): boolean
   play.stepsSinceContact(player) < STEPS_TO_BLOCK ||
   events.some((event) => event.type === 'goal' && event.player === player);
 
+/**
+ * The growth in an estimate of its team's chance of scoring next, from where the ball will roll. From a kick-off to a
+ * goal it sums to 1 for the scorers, and to -1 for the others.
+ */
 export const prospect = { changeIn: standing };
+/**
+ * `prospect`, but only while the last touch was this player's, or within 0.6 s of one. So it pays for a good shot, and
+ * charges for one that is blocked.
+ */
 export const strike = { changeIn: standing, when: answersForBall };
 
 /** A guess at the chance that the ball will next be touched by a team-mate of whoever played it. */
@@ -99,7 +108,10 @@ function chanceOfAPass({ play }: FootballGame, _: number, team: number): number 
   return (mates / all) * clamp(length2(x - lastContact.x, z - lastContact.z) / SHORTEST_PASS - 0.5, 0, 1);
 }
 
-/** Weighted as `pass` is, it pays for a pass as that takes shape, and takes the pay back when it is made or lost. */
+/**
+ * The change in an estimate of the chance that a team-mate touches the ball next. Weighted as `pass` is, it pays for a
+ * pass as that takes shape, and takes the pay back when it is made or lost.
+ */
 export const service = { changeIn: chanceOfAPass };
 
 /** From 0 to 1: how much further from the ball the team's furthest player is than its closest, up to a short pass. */

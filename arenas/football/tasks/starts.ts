@@ -7,6 +7,7 @@ const LOOSE_BALL = 3;
 
 type MatchStart = Start<FootballGame>;
 
+/** The arena's own kick-off. */
 export const kickOff: MatchStart = () => {};
 
 /** The players are in their places for a kick-off, but the ball rolls somewhere else. */

@@ -121,4 +121,7 @@ class Tactician implements Agent {
   }
 }
 
+/**
+ * Sends its best-placed kart to intercept and shoot while the others cover. It uses nitro, and backs off the boards.
+ */
 export const tactician: AgentFactory = (seat) => new Tactician(seat);

@@ -117,6 +117,15 @@ export class HockeySimulation extends RestorableGame implements Simulation {
     this.items?.poses(into, can + POSE_SIZE);
   }
 
+  /**
+   * - `touches`: contacts with the puck, at least 0.5 s apart for one kart.
+   * - `shots`: touches after which the puck, left alone, would slide straight into the goal.
+   * - `possession`: seconds for which the team was the last to have touched the puck.
+   * - `ownGoals`: goals conceded off the team's own last touch.
+   * - `gifts` and `hits`, with items: gift boxes taken, and opponents stopped.
+   *
+   * The events are `touch`, `shot`, `goal`, `face-off` and `completedPass`, and with items `gift`, `fire` and `hit`.
+   */
   stats(team: number): Record<string, number> {
     const stats = this.scorer.state.stats[team];
     return {

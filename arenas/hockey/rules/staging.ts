@@ -26,9 +26,13 @@ export const staging: Staging<HockeyOptions, StagedIce> = {
     game.placePuck(x, z, speed * sin(heading), speed * cos(heading));
   },
   endings: {
+    /** The `players` have scored. */
     goal: ({ score }) => score[0] > 0,
+    /** Their opponents have scored. */
     conceded: ({ score }) => score[1] > 0,
+    /** One of the `players` touched the puck last. */
     touch: ({ possessor }) => possessor === 0,
+    /** An opponent touched it last, and it goes on towards the opponents' end at less than 2 m/s. */
     turnover: ({ score, possessor, puck }) => score[0] === 0 && possessor === 1 && puck.vz < SLIDING_ON,
   },
 };

@@ -12,11 +12,15 @@ const SHOT = { fromGoal: [35, 50], aside: 20, speed: [14, 20] } as const;
 /** A puck that comes in at an angle needs more than its radius to clear a post. */
 const WIDEST_AIM = RINK.goalHalfWidth - 1.4 * PUCK.radius;
 
-/** The team's first kart at rest before its goal, and the puck on its way to anywhere between the posts. */
+/**
+ * The team's first kart stands 3 m before its goal. The puck comes at 14 to 20 m/s from 35 to 50 m away and up to 20 m
+ * aside, towards anywhere between the posts.
+ */
 const incoming: Start<HockeySimulation> = (game, random, team) => {
   const outwards = attackSign(team);
   const within = (reach: number): number => random.between(-reach, reach);
   const zAt = (fromGoal: number): number => outwards * (fromGoal - RINK.halfLength);
+  /** An episode ends at a goal, or with `success` when the puck stops or turns away. */
   const keeper = game.karts[(team * game.karts.length) / 2];
   keeper.place(within(KEEPER.aside), zAt(KEEPER.fromGoal), team * Math.PI + within(KEEPER.turned));
 

@@ -40,7 +40,7 @@ export const shot: HockeyStart = (game, random, team) => {
   for (const kart of game.karts.filter((_, player) => game.teamOf(player) === team)) lineUp(game, kart, toGoal, random);
 };
 
-/** The same chance, for the opponents. */
+/** As `shot`, but for the opponents. */
 export const defence: HockeyStart = (game, random, team) => shot(game, random, 1 - team);
 
 function lineUp(game: HockeySimulation, kart: Kart, toGoal: number, random: Random): void {

@@ -12,6 +12,7 @@ const actions = ['acceleration', 'steer', 'brake', 'nitro', 'drift'];
 
 const SHAPED = { goal: 1, puckAdvance: 0.01, approach: 0.002 };
 
+/** An episode ends at the first touch. `success` is 1 if it was the team's. */
 export const touch = defineTask<HockeySimulation>({
   ...common,
   about: 'Be first to the puck',
@@ -22,6 +23,7 @@ export const touch = defineTask<HockeySimulation>({
   }),
 });
 
+/** An episode ends at the first goal. `success` is 1 if it was the team's. */
 export const score = defineTask<HockeySimulation>({
   ...common,
   about: 'Score the next goal',

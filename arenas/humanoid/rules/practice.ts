@@ -99,7 +99,13 @@ export class Practice<Settings = unknown> implements Simulation {
     for (let x = FRAMES_SIZE; x < 2 * FRAMES_SIZE; x += POSE_SIZE) into[x] += GHOST_ASIDE;
   }
 
-  /** Means over the steps so far. One that has had nothing to measure is NaN. */
+  /**
+   * - `error`: the mean distance of the bodies from the reference's, in m, with the roots put together.
+   * - `rootError`: the root's distance from the reference's, in m.
+   * - `footSlip`: the speed of toes that are on the ground, in m/s.
+   * - `jerk`: the mean over the bodies, in m/s³.
+   * - `speed`: the root's, over the ground, in m/s.
+   */
   stats(): Record<'error' | 'rootError' | 'footSlip' | 'jerk' | 'speed', number> {
     const { sums } = this.gauges.state;
     return {

@@ -14,7 +14,9 @@ const LATENT = {
 };
 
 export const humanoidLevels: Record<string, Level> = {
+  /** The arena's own action. */
   joints: { action: ({ control }, { action }) => (control === 'torque' ? undefined : action) },
+  /** A bot gives a latent, and the motor decoder turns it into joint targets. */
   latent: {
     action: ({ control }) => (control === 'torque' ? undefined : [LATENT]),
     layers: { decoder: 'humanoid/motor' },

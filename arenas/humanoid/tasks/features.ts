@@ -96,15 +96,15 @@ export const decoderFeatures = (ops: typeof tf): Required<Pick<ReturnType<Featur
   decisions: offsets(ops, FOLLOWING, PULL, (observations) => anglesIn(ops, observations, FIELDS.jointAngles)),
 });
 
-/** For a decoder, and the encoder that follows a reference with it. */
+/** The body and its reference, for a decoder and the encoder that drives it. */
 const motion: FeatureSet = (ops) => ({
   ...decoderFeatures(ops),
   of: (observations) => withGaps(ops, WHOLE, picked(ops, observations, WHOLE.all.map(plain))),
 });
 
 /**
- * For an expert with no reference. With no decision it eases towards standing, and that softness, with the motors'
- * damping, keeps its movements smooth.
+ * The body alone, for an expert with no reference. With no decision it eases towards standing, and that softness, with
+ * the motors' damping, keeps its movements smooth.
  */
 const body: FeatureSet = (ops) => ({
   of: (observations) => picked(ops, observations, WHOLE.body.map(plain)),

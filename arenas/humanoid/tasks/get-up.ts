@@ -81,20 +81,28 @@ const splay: Reward<Practice> = ({ body }) =>
       .length() - STRIDE,
   );
 
+/**
+ * `success` is having its head above 80% of its standing height within 6 s, and for the next 2 s. `secondsToStand` is
+ * when that began.
+ */
 export const getUp = defineTask<Rising>({
   about: 'Get up from a fall, and stay up',
   arena: practiceArena(options, rigFor),
   starts: { fall: lifted(fall), lying: lifted(lying), halfway: lifted(halfway), squat: lifted(squat) },
   rewards: {
     height: uprightness,
+    /** Its pelvis's height, as a share of that when it stands. */
     pelvis: ({ body }) => Math.min(1, body.frames[1] / STANDING_PELVIS_HEIGHT),
     footing,
+    /** 1 in each step in which it stands. */
     standing: ({ body }) => Number(isStanding(body)),
+    /** While it stands, how near its joint angles are to a resting pose, from 0 to 1. */
     atEase: (game) => (isStanding(game.body) ? nearness(poseDistance(game), TOLERANCE.pose) : 0),
     rush,
     splay,
     haste,
     slip,
+    /** 1 once it has succeeded. */
     success: (game) => Number(hasSucceeded(game)),
   },
   features,

@@ -26,17 +26,21 @@ export function poseDistance({ body, reference, steps }: Practice): number {
   return Math.sqrt(squares);
 }
 
+/** How like the reference's its joint angles are, from 0 to 1. */
 export const pose: Reward<Practice> = (game) => likeness(poseDistance(game), TOLERANCE.pose);
 
-/** Of the feet, relative to the root. */
+/** How like the reference's the places of its feet are, relative to the root, from 0 to 1. */
 export const feet: Reward<Practice> = (game) =>
   likeness(partGap(game, FEET[0], gap).length(), TOLERANCE.feet) *
   likeness(partGap(game, FEET[1], gap).length(), TOLERANCE.feet);
 
+/** How like the reference's its root's velocity is, from 0 to 1. */
 export const velocity: Reward<Practice> = (game) => likeness(velocityGap(game, gap).length(), TOLERANCE.velocity);
 
+/** How like the reference's its root's rotation is, from 0 to 1. */
 export const rotation: Reward<Practice> = (game) => likeness(rotationGap(game, 0, gap).length(), TOLERANCE.rotation);
 
+/** How near its root is to the reference's, from 0 to 1. */
 export const place: Reward<Practice> = ({ gauges }) => likeness(gauges.state.rootError, TOLERANCE.place);
 
 /** The root's distance from its reference, in m. Unlike `place`, it still draws back a body that has strayed far. */

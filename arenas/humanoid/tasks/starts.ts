@@ -47,7 +47,7 @@ export const sequence: Start<Tracking> = (game, random) => {
   follow(game, libraryOf(game.options).repertoire.sequence(randomOrders(random, speed), seconds + PREVIEW), random);
 };
 
-/** One of a stock of such sequences, from any frame. */
+/** One of 400 fixed sequences like those of `sequence`, from any frame. */
 export const roam: Start<Tracking> = (game, random) =>
   follow(game, fromAnyFrame(libraryOf(game.options).stockSequence(random, game.options.speed), random), random);
 
@@ -72,7 +72,7 @@ export const run: Start<Tracking> = (game, random) => {
 export const still: Start<Tracking> = (game, random) =>
   follow(game, standStill(game.options.seconds + PREVIEW), random);
 
-/** The same, until a shove to the chest from any side. */
+/** Standing still, until the chest is shoved from any side after 1 to 2 s. */
 export const shoved: Start<Tracking> = (game, random, team) => {
   still(game, random, team);
   game.shoves = [...game.shoves, anyShove(random.between(...SHOVE_TIME), game.options.shove, random)];

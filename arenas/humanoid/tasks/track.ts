@@ -24,6 +24,10 @@ function hasFailed({ gauges: { state }, options, body, reference, steps, isRisin
   return options.giveUp && body.frames[HEAD_HEIGHT] < reference.framesAt(steps)[HEAD_HEIGHT] - FALLING;
 }
 
+/**
+ * `completion` is reaching the end with `error` never above 0.3 m and `rootError` never 1 m. After a start on the
+ * ground, the episode cannot fail until the body has stood, and until then the situation `rising` holds.
+ */
 export const track = defineTask<Tracking>({
   about: 'Follow a motion in physics',
   arena: practiceArena(trackOptions, rigFor),

@@ -103,6 +103,9 @@ export class Maze implements Simulation {
     for (const cell of this.plan.corridors) place(into, body++, cell, food[cell] ? 0 : GONE, 0);
   }
 
+  /**
+   * `food` is the pieces eaten, and `caught` is 1 once a ghost has met the player. Each has an event of the same name.
+   */
   stats(): Record<string, number> {
     return { food: this.state[EATEN], caught: this.state[CAUGHT] };
   }

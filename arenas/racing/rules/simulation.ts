@@ -106,6 +106,16 @@ export class Race extends RestorableGame implements Simulation {
     }
   }
 
+  /**
+   * - `laps`, `cleanLaps` and `cutLaps`: a clean lap never left the course or touched a barrier. A cut lap gained 10 m
+   *   off the course, and does not count.
+   * - `flyingLaps` and `flyingSeconds`: all laps but the first, and the time that they took.
+   * - `offCourse` and `wallHits`: trips with three tyres off the course, and contacts with a barrier.
+   * - `collisions` and `atFault`: a car whose nose is short of the other's middle is at fault. Of two that are side by
+   *   side, it is the one that moves across faster.
+   *
+   * The events are `lap`, `cut` and `finish`.
+   */
   stats(team: number): Record<string, number> {
     const totals: Record<string, number> = {};
     for (const { stats } of this.entries.filter((entry) => entry.team === team)) {

@@ -44,11 +44,17 @@ export const staging: Staging<RacingOptions, Race> = {
   place: (race, players) =>
     players.forEach(({ x, z, heading, speed }, player) => race.place(player, z, x, heading, speed)),
   endings: {
+    /** The leading car of the `players` is a car's length ahead of the opponents' leading car. */
     ahead: (race) => leadOf(race) > 2 * CAR.halfLength,
+    /** It is a car's length behind that car. */
     behind: (race) => leadOf(race) < -2 * CAR.halfLength,
+    /** One of their cars has driven a whole lap, from line to line. */
     lap: counted('laps'),
+    /** One of their cars has left the course. */
     offCourse: counted('offCourse'),
+    /** One of their cars has hit a barrier. */
     wall: counted('wallHits'),
+    /** One of their cars has caused a collision. */
     atFault: counted('atFault'),
   },
 };

@@ -31,10 +31,16 @@ const CARS = { carsAhead: 2, carsBehind: 1 } as const;
 
 type BendReader = (ops: Ops, observations: Tensor, motion: CarMotion, centreTurns: Tensor) => Reading;
 
-/** Reads the bends from the centre line. */
+/**
+ * The share of the grip that each coming stretch of the centre line would take, the room to each edge, two cars ahead
+ * and one behind. The course is mirrored so that the coming bend is to the left.
+ */
 export const roadbook: FeatureSet = (ops, { action }) => driving(ops, action, centreBendsOf);
 
-/** Reads them from the straightest path that the edges leave, which is much nearer to what a car has to do. */
+/**
+ * As `roadbook`, but it reads the bends from the straightest path between the edges, which is much nearer to what a car
+ * has to do. It adds how the speed suits those bends, and where the cars ahead are against that path.
+ */
 export const pacenotes: FeatureSet = (ops, { action }) => driving(ops, action, notesOf);
 
 /**

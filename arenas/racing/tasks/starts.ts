@@ -44,7 +44,7 @@ export const recovery: RacingStart = (race, random) =>
 export const traffic: RacingStart = (race, random) =>
   train(race, shuffled(race.entries, random), random.between(0, race.circuit.length), GAPS.traffic, random);
 
-/** The same, closer, and on the way into a chicane. */
+/** As `traffic`, but closer, and on the way into a chicane. */
 export const chicane: RacingStart = (race, random) => {
   const { circuit } = race;
   const station = bestOf([...circuit.x.keys()], (node) => twistAt(circuit, node) * random.next()) * circuit.spacing;

@@ -17,7 +17,7 @@ const common = {
 const DRIVING = { progress: 5, momentum: 5, offCourse: -1, wall: -0.6, tyreSlip: -0.2 };
 const RACING = { ...DRIVING, passing: 0.12, collision: -1.5, rearEnd: -0.04, unsporting: -2 };
 
-/** A lap that was due but never finished is not a clean one. */
+/** `lapTime` is the mean flying lap in seconds, and `cleanLaps` is here the share of the laps due that were clean. */
 function lapMetrics(game: Race, team: number): Record<string, number> {
   const { flyingSeconds, flyingLaps, cleanLaps, ...counts } = game.stats(team);
   const { laps, players } = game.setup.options;
@@ -31,6 +31,10 @@ export const timeTrial = defineTask<Race>({
   metrics: lapMetrics,
 });
 
+/**
+ * `points` is the team's share of all the points, and `won` and `lost` are 1 or 0. `lapTime` and `cleanLaps` are as in
+ * a time trial.
+ */
 export const race = defineTask<Race>({
   ...common,
   about: "Take points from another team's cars",

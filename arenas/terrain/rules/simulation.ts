@@ -65,6 +65,13 @@ export class Terrain implements Simulation {
     for (const runner of this.runners) offset = runner.poses(into, offset);
   }
 
+  /**
+   * - `metres`: how far the side's spiders went in their given directions.
+   * - `falls`: how often one leaned past its side or dropped off the stairs.
+   * - `climbs`: how often one reached the top of the stairs.
+   *
+   * The last two have events of the same names.
+   */
   stats(team: number): Record<string, number> {
     return Object.fromEntries(STATS.map((name) => [name, this.total(name, team)]));
   }

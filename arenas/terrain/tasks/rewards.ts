@@ -7,6 +7,7 @@ const ahead = new Vec3();
 /** Metres in the given direction. */
 export const progress: Reward<Terrain> = { changeIn: ({ runners }, player) => runners[player].stats.metres };
 
+/** 1 for a fall. */
 export const fall: Reward<Terrain> = { changeIn: ({ runners }, player) => runners[player].stats.falls };
 
 /** The cosine between the way it faces and the given direction. */

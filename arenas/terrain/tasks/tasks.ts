@@ -22,6 +22,7 @@ const common = {
   crowd: (environments: number) => ({ teams: 1, players: Math.min(environments, MAX_SPIDERS) }),
 };
 
+/** An episode ends at a fall. `speed` is in the given direction, in m/s. */
 export const run = defineTask<Terrain>({
   ...common,
   about: 'Run in the given direction without falling',
@@ -32,6 +33,10 @@ export const run = defineTask<Terrain>({
   }),
 });
 
+/**
+ * The steps are 0.1 m high and 0.4 m deep, and the spider starts 1 to 2 m before them. An episode ends at a fall, or
+ * with `success` when all four feet are past the last riser. `steps` is how many its hindmost foot is up.
+ */
 export const stairs = defineTask<Terrain>({
   ...common,
   about: 'Climb ten steps within 20 s',

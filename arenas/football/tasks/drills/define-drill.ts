@@ -95,17 +95,24 @@ export function defineDrill(drill: Drill): Task {
     create: ({ options }) => new DrillGame(drill, options, names),
   };
   const hasGivenUp = ({ options, state }: DrillGame): boolean => Boolean(options.giveUp) && state.hasFallen;
+  /** Just before one of its own recent falls. */
   const retry: DrillStart = (game, random, team) => retryAFall(game, random) || drill.starts.rules(game, random, team);
   return defineTask<DrillGame>({
     about: drill.about,
     arena,
-    starts: Object.fromEntries(Object.entries({ ...drill.starts, retry }).map(([name, start]) => [name, aimed(start)])),
+    starts: mapValues({ ...drill.starts, retry }, aimed),
     rewards: {
+      /** 1 in each step in which the drill's success holds. */
       success: (game, player) => Number(game.play.teamOf(player) === 0 && drill.succeeded(game)),
       ...mapValues(termsOf(drill), whileOnDrill),
       ...(hasOrders && ORDER_TERMS),
     },
-    features: { footwork: footworkWith(layouts, drills), skills: skillsFor(layouts, drills) },
+    features: {
+      /** For an encoder of each drill: the body, a point to head for, and the ball as each foot would meet it. */
+      footwork: footworkWith(layouts, drills),
+      /** For one encoder of all drills: `footwork`, the ball's path and the nearest other players. */
+      skills: skillsFor(layouts, drills),
+    },
     watch: noteMoments,
     situations: mapValues(
       CUES,
@@ -119,6 +126,10 @@ export function defineDrill(drill: Drill): Task {
       rewards: { ...drill.weights, ...(hasOrders && mapValues(ORDER_TERMS, () => 1)) },
     },
     terminated: (game) => hasGivenUp(game) || (drill.ended?.(game) ?? false),
+    /**
+     * `distance` is the metres that it was judged by, and `firstTouch` is in seconds. `touches` counts them, and `fell`
+     * is 1 or 0.
+     */
     metrics: (game) => ({
       success: Number(drill.succeeded(game) && !hasGivenUp(game)),
       distance: drill.distance(game),

@@ -19,6 +19,7 @@ const rules: DrillStart = (game, random) => {
   game.play.placeBall(crossing.add(way, -metres), way.scale(launchFor(metres, random.between(2, 5))));
 };
 
+/** `success` is a goal from the first touch, with no fall. */
 export const firstTime: Drill = {
   ...shoot,
   about: 'Score from a cross with the first touch',

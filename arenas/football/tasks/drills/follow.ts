@@ -26,6 +26,9 @@ const following =
     wander(game, random, speeds, leaps);
   };
 
+/** A point within 2 m moves at 1 to 2.5 m/s, and takes any new direction every 2 to 4 s. */
+const rules = following([1, 2.5]);
+
 /** What a bot gives in a match: a still or slow target that now and then leaps away. */
 const orders = following([0, 0.8], [0, 9]);
 
@@ -55,11 +58,12 @@ const crowded: DrillStart = (game, random) => {
   game.endWithin(2 + metres / 3);
 };
 
+/** `success` is a mean distance from the point of under 1 m, after the first 3 s. */
 export const follow: Drill = {
   ...CUES.follow,
   about: 'Keep up with a moving point',
   seconds: 15,
-  starts: { rules: following([1, 2.5]), orders, facing, crowded, ...withShoves(inMidStride) },
+  starts: { rules, orders, facing, crowded, ...withShoves(inMidStride) },
   weights: { fall: -3, low: -0.05, atTarget: 0.03, pace: 0.015, facing: 0.015, toTarget: 0.25, crowding: -0.2 },
   succeeded: (game) => game.meanDistance('player') < 1,
   distance: (game) => game.meanDistance('player'),

@@ -19,6 +19,7 @@ function orderAnything(game: DrillGame, random: Random): void {
   if (name === 'follow' && random.next() < 0.5) game.state.face = [x, z];
 }
 
+/** The player stands anywhere, with the ball nearby and a random order. */
 const rules: DrillStart = (game, random) => {
   const place = anywhere(game, random).scale(0.7);
   stand(game, place, random.between(...FULL_TURN));
@@ -37,6 +38,7 @@ const inPlay: DrillStart = (game, random, team) => {
 
 const { barged, felled } = withShoves(inPlay);
 
+/** `success` is never falling. */
 export const handover: Drill = {
   ...CUES.follow,
   about: 'Stay upright through a new random order every 0.2 to 2 s',
@@ -53,6 +55,7 @@ export const handover: Drill = {
     rules,
     inPlay,
     barged,
+    /** In mid-stride, and shoved too hard to stay up. The episode lasts 6 s. */
     felled(game, random, team) {
       felled(game, random, team);
       game.state.lastStep = stepsIn(Math.min(6, game.options.seconds));

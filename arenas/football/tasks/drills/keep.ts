@@ -58,12 +58,21 @@ const cover: Reward<DrillGame> = {
 const ready = (game: DrillGame): number =>
   game.touches > 0 || isGoalBound(game, 1) ? 0 : Math.exp(-game.playerDistance) * (1 + game.facingBall);
 
+/** `success` is that there is no goal, and that the ball is not on its way in. */
 export const keep: Drill = {
   ...CUES.keep,
   about: 'Keep a shot out of the goal',
   seconds: 2.5,
   hasGoals: true,
-  starts: { rules: shotBelow(1), alongTheGround: shotBelow(0), slow: shotBelow(0, [6, 9]), waiting },
+  starts: {
+    /** A shot at 8 to 12 m/s, from 6 to 10 m and up to 35 degrees aside, goes anywhere in the goal below 1 m. */
+    rules: shotBelow(1),
+    /** Every shot rolls. */
+    alongTheGround: shotBelow(0),
+    /** Every shot rolls, at 6 to 9 m/s. */
+    slow: shotBelow(0, [6, 9]),
+    waiting,
+  },
   rewards: { cover, ready },
   weights: { success: 2, firstTouch: 0.5, cover: 1.2, ready: 0.03, fall: -0.5 },
   succeeded: hasSaved,

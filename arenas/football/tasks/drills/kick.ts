@@ -25,13 +25,18 @@ const runUp: DrillStart = (game, random) => {
   game.endWithin(2);
 };
 
+/** The ball lies 1 to 3 m away, and the target 5 to 10 m from it in any direction. */
 const rules = kicking([1, 3], Math.PI);
 
+/** The player stands behind the ball. */
+const linedUp = kicking([0.6, 2], LINED_UP);
+
+/** `success` is the ball's passing within 1 m of the point. */
 export const kick: Drill = {
   ...CUES.kick,
   about: 'Kick the ball to a point, in at most two touches',
   seconds: 8,
-  starts: { rules, linedUp: kicking([0.6, 2], LINED_UP), runUp, ...inPlay(rules) },
+  starts: { rules, linedUp, runUp, ...inPlay(rules) },
   weights: { fall: -2, low: -0.05, approach: 0.003, delay: -0.015, aim: 2, power: 0.005, crowding: -0.1, success: 2 },
   succeeded: ({ state, touches }) => state.nearest < 1 && touches <= MOST_TOUCHES,
   ended: (game) => kick.succeeded(game) || game.touches > MOST_TOUCHES,

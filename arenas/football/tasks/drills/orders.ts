@@ -48,7 +48,12 @@ const sumOf =
 
 /** Together they pay such a player the default rewards of its order. */
 export const ORDER_TERMS: Terms = {
+  /**
+   * For a player with an order other than the drill's own: those of that order's default rewards that are paid by the
+   * step.
+   */
   ordered: sumOf((term) => typeof term === 'function' && term),
+  /** For the same player: those that pay for a change. */
   orderedProgress: {
     changeIn: sumOf((term) => typeof term !== 'function' && term.changeIn),
     when: ({ players }, player) => players[player].state.orderedAt !== players[player].state.steps,

@@ -11,6 +11,7 @@ const ON_ITS_WAY = 2;
 
 const mateOf = ({ players }: DrillGame): DrillGame => players[1];
 
+/** The ball lies 1 to 3 m away. A team-mate 5 to 12 m from it moves at up to 2 m/s. */
 const rules: DrillStart = (game, random) => {
   const [ball, mate] = [new Vec3(), mateOf(game)];
   stand(game, anyWay(random, [1, 3]), random.between(...FULL_TURN));
@@ -23,6 +24,7 @@ const rules: DrillStart = (game, random) => {
 const succeeded = (game: DrillGame): boolean =>
   game.touches > 0 && !game.state.hasFallen && hasControlled(mateOf(game));
 
+/** The same policy plays the team-mate, who is told to `receive`. `success` is that it does, with no fall. */
 export const pass: Drill = {
   ...CUES.pass,
   about: 'Pass to a moving team-mate, who brings the ball under control',

@@ -31,11 +31,16 @@ export const hasHadASecond = ({ sinceTouch }: DrillGame): boolean => sinceTouch 
 export const hasControlled = (game: DrillGame): boolean =>
   hasHadASecond(game) && game.gapToBall < 1.2 && game.ball.velocity.length() < 1.5 && !game.state.hasFallen;
 
+/** `success` is that a second after the first touch the ball is within 1.2 m and under 1.5 m/s, with no fall. */
 export const receive: Drill = {
   ...CUES.receive,
   about: 'Bring a passing ball under control',
   seconds: 5,
-  starts: { rules: passing(1.5, [2.5, 5]), inPlay },
+  starts: {
+    /** A ball from 5 to 10 m away passes within 1.5 m, at 2.5 to 5 m/s. */
+    rules: passing(1.5, [2.5, 5]),
+    inPlay,
+  },
   weights: { toTarget: 0.3, firstTouch: 0.5, control: 0.05, watching: 0.005, success: 1.5, fall: -2 },
   succeeded: hasControlled,
   // By the rules the ball has gone by within 2.5 s.

@@ -43,6 +43,7 @@ function pursuit(game: DrillGame): Vec3 {
   return keepingUp(game, CLOSING.player);
 }
 
+/** How near it is to the target: 1 on it, and a half at 0.8 m. */
 export const atTarget: Reward<DrillGame> = (game) => nearness(game.playerDistance, 0.8);
 
 /** How near its velocity is to one that would catch the target. */
@@ -55,12 +56,14 @@ export const facing: Reward<DrillGame> = (game) => {
   return way.dot(headingOf(game.body.pose, vector)) / Math.max(1, way.length());
 };
 
+/** Metres by which its distance from the target fell. */
 export const playerCloser: Reward<DrillGame> = { changeIn: (game) => -game.playerDistance };
 
 /** Metres that it ran towards the target. Unlike `playerCloser`, it earns nothing by the target's own moves. */
 export const toTarget: Reward<DrillGame> = (game) =>
   CONTROL_SECONDS * line.copy(game.target).subtract(game.place).normalise().dot(velocityOf(game, vector));
 
+/** 1 for its first touch. */
 export const firstTouch: Reward<DrillGame> = { changeIn: ({ touches }) => Math.min(1, touches) };
 
 /** 1 in each step before its first touch. Give it a negative weight. */
@@ -77,6 +80,7 @@ export const crowding: Reward<DrillGame> = ({ state: { passers, steps }, place }
     0,
   );
 
+/** How near the ball is to the target: 1 on it, and a half at 1.5 m. */
 export const ballAtTarget: Reward<DrillGame> = (game) => nearness(game.ballDistance, 1.5);
 
 /** How near the ball's velocity is to one that would catch the target. */
@@ -85,6 +89,7 @@ export const ballPace: Reward<DrillGame> = (game) => {
   return nearness(level(keepingUp(game, CLOSING.ball).subtract(game.ball.velocity)).length(), 1);
 };
 
+/** Metres by which the ball's distance from the target fell. */
 export const ballCloser: Reward<DrillGame> = { changeIn: (game) => (game.score[0] > 0 ? 0 : -game.ballDistance) };
 
 /** From where the ball would come to rest to where the target will be. */
@@ -97,7 +102,7 @@ function shortfall(game: DrillGame): Vec3 {
 const wayOf = (game: DrillGame): Vec3 =>
   (game.drill.heads === 'nudge' ? shortfall(game) : ballToTarget(game, line)).normalise();
 
-/** It is earned at the touch, and not as the ball rolls. */
+/** Metres by which the place where the ball would stop came closer to the target. It is earned at the touch. */
 export const weight: Reward<DrillGame> = { changeIn: (game) => -shortfall(game).length() };
 
 /** How near it is to its place behind the ball, as the ball should go. */
@@ -117,6 +122,7 @@ export const approach: Reward<DrillGame> = (game) => {
 /** How near to the target the ball would pass if it were left to roll. */
 const missOf = ({ ball, target }: DrillGame): number => nearestOnPath(ball, target, line).subtract(target).length();
 
+/** How near to the target the ball would pass if it were left to roll: 1 through it, and a half at 1.5 m. */
 export const onCourse: Reward<DrillGame> = (game) => nearness(missOf(game), 1.5);
 
 /** What a touch does for the nearest that the ball will come: in tenths of a metre from afar, and by 1 for a bull's eye. */

@@ -12,20 +12,23 @@ const shooting =
     standOff(game, random, ball, metres, astray);
   };
 
-/** At any point of the goal. */
+/** The target is any point of the goal. */
 const placed: DrillStart = (game, random, team) => {
   game.target.x = random.between(-1, 1) * game.pitch.goal.halfWidth;
   game.aim();
   shooting([4, 12], [0.6, 3], 2 * LINED_UP)(game, random, team);
 };
 
+/** `success` is a goal. */
 export const shoot: Drill = {
   ...CUES.shoot,
   about: 'Score in an empty goal',
   seconds: 10,
   hasGoals: true,
   starts: {
+    /** The ball lies 6 to 12 m from the goal, and up to 4 m from the player. */
     rules: shooting([6, 12], [0.6, 4], Math.PI),
+    /** The player stands behind the ball. */
     linedUp: shooting([2, 12], [0.6, 2], LINED_UP),
     placed,
     ...inPlay(shooting([1, 20], [0.6, 4], Math.PI)),

@@ -98,11 +98,17 @@ export function withShoves(start: DrillStart): Record<'barged' | 'felled', Drill
       start(game, random, team);
       game.body.shove(bodyIndex('thorax'), anyWay(random, impulse));
     };
-  return { barged: shoved([20, 90]), felled: shoved([110, 220]) };
+  return {
+    /** In mid-stride, and shoved as hard as another player might. */
+    barged: shoved([20, 90]),
+    /** In mid-stride, and shoved too hard to stay up. */
+    felled: shoved([110, 220]),
+  };
 }
 
 /** In mid-stride, with the ball that `start` lays somewhere near and often rolling, and the same with a passer or shoves. */
 export function inPlay(start: DrillStart): Record<'inPlay' | 'crowded' | 'barged' | 'felled', DrillStart> {
+  /** In mid-stride, with the ball up to 7 m away and often rolling. */
   const inPlay: DrillStart = (game, random, team) => {
     start(game, random, team);
     const ball = new Vec3().copy(game.ball.position);
@@ -111,6 +117,7 @@ export function inPlay(start: DrillStart): Record<'inPlay' | 'crowded' | 'barged
     game.play.placeBall(ball, anyWay(random, IN_PLAY.rolling).scale(random.next()));
     game.endWithin(IN_PLAY.seconds);
   };
+  /** As `inPlay`, and a player with no body crosses the way. The reward `crowding` counts it. */
   const crowded: DrillStart = (game, random, team) => {
     inPlay(game, random, team);
     if (game.gapToBall > 3) crowd(game, random, 1, game.ball.position);

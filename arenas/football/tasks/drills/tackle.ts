@@ -19,6 +19,7 @@ const rules: DrillStart = (game, random) => {
   standFacing(game, along(12 - random.between(3, 8)).add(anyWay(random, [0, 0.5])), ball);
 };
 
+/** The same policy plays the opponent. `success` is having the ball under control as in `receive`, with no fall. */
 export const tackle: Drill = {
   ...CUES.tackle,
   about: 'Take the ball from an opponent who dribbles at the goal',

@@ -8,6 +8,7 @@ const METRES = 15;
 /** In metres. */
 const REACHED = 0.5;
 
+/** The point is 15 m away. The others see nobody, and cross at 1.5 to 3 m/s about when the player would be there. */
 const rules: DrillStart = (game, random) => {
   const [, ...runners] = game.players;
   standFacing(game, new Vec3(), game.target.set(0, 0, METRES));
@@ -23,6 +24,7 @@ const rules: DrillStart = (game, random) => {
 
 const hasFailed = ({ state }: DrillGame): boolean => state.hasFallen || state.hasCollided;
 
+/** `success` is coming within 0.5 m of the point, with no contact and no fall. */
 export const weave: Drill = {
   ...follow,
   about: 'Run to a point, touching none of four players who cross the way',

@@ -14,6 +14,7 @@ const faceOff: Start<Scrimmage> = (game, random) => {
   });
 };
 
+/** Every player is told to shoot, and a copy of that drill's encoder learns in matches. The action is the joints'. */
 export const scrimmage = defineTask<Scrimmage>({
   about: 'Win the ball and score, against others who try the same',
   arena: scrimmageArena,

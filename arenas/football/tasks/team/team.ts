@@ -10,6 +10,11 @@ import { teamArena, teamOptions, type TeamGame } from './game.js';
 import * as rewards from '../rewards.js';
 import { kickOff, looseBall } from '../starts.js';
 
+/**
+ * `points` counts a draw as half, and `won`, `lost`, `scored` and `conceded` are the result. `getUpRate` is get-ups
+ * over falls, `passRate` is passes over touches, `possessionShare` is of both teams' possession, and `speed` is a
+ * player's mean in m/s.
+ */
 function metrics(game: TeamGame, team: number): Record<string, number> {
   const result = resultMetrics(game, team);
   const { play } = game;
@@ -24,8 +29,8 @@ function metrics(game: TeamGame, team: number): Record<string, number> {
 }
 
 /**
- * Give it a negative weight. The policy's own chances of each drill weigh a mixture of their priors. A divergence is
- * convex, so on average this bounds that of the policy's latents from the mixture.
+ * The KL divergence in nats of the player's latent from its drill's prior. Give it a negative weight. On average it
+ * bounds the divergence from the mixture of the priors that the policy's own chances of each drill weigh.
  */
 function offPrior({ divergences, play }: TeamGame, player: number): number {
   if (!divergences || Number.isNaN(divergences[player])) {
@@ -38,6 +43,10 @@ function offPrior({ divergences, play }: TeamGame, player: number): number {
 
 const hashOfBuild = (folder: string): string => readBuild(folder).hash;
 
+/**
+ * A step is one round of orders, 0.2 s. The action is that of the level `drill`, so any bot at that level can oppose or
+ * teach.
+ */
 export const team = defineTask<TeamGame>({
   about: 'Win a match by giving each player drills',
   arena: teamArena,
