@@ -19,7 +19,7 @@ from .export import export_policy
 
 
 class VecEnv(vec_env.VecEnv):
-    """It takes the arguments of `VectorEnv`, but by default only the action fields that the task marks for learning."""
+    """`VectorEnv` for Stable-Baselines3. By default its action has only the fields that the task marks."""
 
     def __init__(self, task: Task, num_envs: int, **arguments: Any) -> None:
         # Stable-Baselines3 has no policy for a Dict of actions.

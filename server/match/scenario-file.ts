@@ -65,7 +65,10 @@ function sourceOf(name: string, folder: string): { file: YamlFile; home: string 
 /** Takes a shipped name, or a path from `folder`. */
 export function openScenario(name: string, folder = '.'): ScenarioFile {
   const { file, home } = sourceOf(name, folder);
-  const { game, about, options } = parseYaml(file, z.object(scenarioHeader, 'A scenario is a mapping of keys to values'));
+  const { game, about, options } = parseYaml(
+    file,
+    z.object(scenarioHeader, 'A scenario is a mapping of keys to values'),
+  );
   return { ...file, folder: home, game: isArenaModule(game) ? resolve(home, game) : game, about, options };
 }
 

@@ -32,11 +32,7 @@ export const trunkSettings = {
   /**
    * Convolutional layers before the hidden ones, which the critic shares. Without a camera they run along the features.
    */
-  convolutions: z
-    .array(convolutionSettings)
-    .min(1)
-    .max(8)
-    .optional(),
+  convolutions: z.array(convolutionSettings).min(1).max(8).optional(),
   /**
    * A GRU before the hidden layers, which the critic shares. `off-policy-reinforce`, `qr-sac` and `clone-replays`
    * cannot train one.

@@ -20,7 +20,6 @@ const incoming: Start<HockeySimulation> = (game, random, team) => {
   const outwards = attackSign(team);
   const within = (reach: number): number => random.between(-reach, reach);
   const zAt = (fromGoal: number): number => outwards * (fromGoal - RINK.halfLength);
-  /** An episode ends at a goal, or with `success` when the puck stops or turns away. */
   const keeper = game.karts[(team * game.karts.length) / 2];
   keeper.place(within(KEEPER.aside), zAt(KEEPER.fromGoal), team * Math.PI + within(KEEPER.turned));
 
@@ -42,6 +41,7 @@ const intercept: Reward<HockeySimulation> = {
 /** A touch is not enough, since a deflected puck may still go in. It must stop, or turn away from that end. */
 const isSaved = (game: HockeySimulation): boolean => !hasGoal(game) && game.puck.z * game.puck.vz <= 0;
 
+/** An episode ends at a goal, or with `success` when the puck stops or turns away. */
 export const keeper = defineTask<HockeySimulation>({
   about: 'Save one shot on target',
   arena: 'hockey-v1',

@@ -1,6 +1,6 @@
 class InputError(ValueError):
-    """A mistake in an argument, or in a task or bot that one names."""
+    """A `ValueError` for a bad argument, scenario, seed, state or action, or an opponent that forfeits."""
 
 
 class NodeError(RuntimeError):
-    """The Node side cannot be found, or has stopped."""
+    """A `RuntimeError` for when Node or Touchline cannot be found, a task's code throws, or Node dies."""

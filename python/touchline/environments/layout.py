@@ -16,7 +16,7 @@ Actions = ArrayLike | Mapping[str, ArrayLike]
 
 
 class Layout:
-    """What the numbers in one player's observation and action mean."""
+    """An environment's `layout`: what the numbers in one player's observation and action mean."""
 
     def __init__(self, description: dict[str, Any], flat: bool) -> None:
         observation, action = description["observation"], description["action"]
@@ -39,9 +39,11 @@ class Layout:
         self.columns: list[int] = [control["column"] for control in self._controls]
         """Where each number of the environment's action lies in the arena's whole action."""
         self.observation = {field["name"]: _span(field["offset"], field["size"]) for field in observation["fields"]}
+        """The slice of each field of an observation, by name."""
         by_offset = {field["offset"]: field for field in action["fields"]}
         given = {at: by_offset[column] for at, column in enumerate(self.columns) if column in by_offset}
         self.action = {field["name"]: _span(at, field["size"]) for at, field in given.items()}
+        """The slice of each field of an action, by name."""
         self.choices = {field["name"]: field["choices"] for field in given.values() if "choices" in field}
         """The name of each number of a field that is a choice, such as a drill."""
         self.optional = [field["name"] for field in given.values() if field.get("formerly") == "absent"]

@@ -43,7 +43,10 @@ def agent_names(rows: Rows) -> list[str]:
 
 
 class ParallelEnv(OneGame, Base):
-    """Every player of one game, or of one side if `opponents` names an AGENT. All of them finish together."""
+    """A `pettingzoo.ParallelEnv` for every player of one game, or of one side if `opponents` names a bot.
+
+    The agents are `team0_0`, `team0_1` and so on, and all of them finish together. It works without PettingZoo too.
+    """
 
     metadata = {"render_modes": RENDER_MODES, "is_parallelizable": True}
 

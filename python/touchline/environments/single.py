@@ -62,7 +62,7 @@ class OneGame(EzPickle):
 
 
 class Env(OneGame, gymnasium.Env[np.ndarray, Actions]):
-    """One player of one game. The AGENT `teammate` plays the rest of its side; without one, they stand still."""
+    """A `gymnasium.Env` for one player of one game. The bot `teammate` plays the rest of its side."""
 
     metadata = {"render_modes": RENDER_MODES}
 

@@ -109,7 +109,11 @@ def _masked(info: dict[str, Any], mask: np.ndarray) -> dict[str, Any]:
 
 
 class VectorEnv(_Batched, gymnasium.vector.VectorEnv[np.ndarray, Actions, np.ndarray]):
-    """`num_envs` players, in as many games as it takes to seat them. Teammates have neighbouring rows."""
+    """A `gymnasium.vector.VectorEnv` of `num_envs` players, in as many games as it takes to seat them.
+
+    Teammates have neighbouring rows, and `rows.game`, `rows.team` and `rows.player` say whose each row is. By default a
+    game resets in the step that ends it. Gymnasium's vector wrappers need `autoreset_mode=AutoresetMode.NEXT_STEP`.
+    """
 
     def __init__(
         self, task: Task, num_envs: int, *, autoreset_mode: AutoresetMode | str = MODES[0], **arguments: Any

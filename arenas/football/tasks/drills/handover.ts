@@ -36,7 +36,7 @@ const inPlay: DrillStart = (game, random, team) => {
   game.endWithin(random.between(1, 3));
 };
 
-const { barged, felled } = withShoves(inPlay);
+const shoved = withShoves(inPlay);
 
 /** `success` is never falling. */
 export const handover: Drill = {
@@ -54,10 +54,10 @@ export const handover: Drill = {
   starts: {
     rules,
     inPlay,
-    barged,
+    ...shoved,
     /** In mid-stride, and shoved too hard to stay up. The episode lasts 6 s. */
     felled(game, random, team) {
-      felled(game, random, team);
+      shoved.felled(game, random, team);
       game.state.lastStep = stepsIn(Math.min(6, game.options.seconds));
     },
   },
