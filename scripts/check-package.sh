@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the last commit from a git URL, and the packed tarball, with no compiler on the path. Then follows the guides.
+# Installs the last commit from a git URL, and the packed tarball, with no compiler on the path. Then follows the docs.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
@@ -45,10 +45,8 @@ node "$root/node_modules/typescript/bin/tsc" --noEmit --strict --skipLibCheck --
 npm pkg set type=commonjs
 
 python=$(command -v "${TOUCHLINE_PYTHON:-python3}" || true)
-if "$python" -c 'import gymnasium, torch'; then
-  "$python" -m pip install --quiet --no-deps --no-build-isolation --target "$work/site" node_modules/touchline/python
-else
-  echo "Skipping the Python steps, which need Gymnasium and PyTorch (set TOUCHLINE_PYTHON)."
+if ! "$python" -c 'import importlib.util as u; assert u.find_spec("stable_baselines3")'; then
+  echo "Skipping the Python steps, which need Stable-Baselines3 (set TOUCHLINE_PYTHON)."
   export SKIP_PYTHON=1
 fi
 if browser=$(command -v chromium); then
@@ -59,5 +57,5 @@ else
   echo 'Skipping the videos, which need Chromium.'
   export SKIP_VIDEO=1
 fi
-PATH=$work/bin PYTHONPATH=$work/site TOUCHLINE_PYTHON=$python node "$root/scripts/follow-guides.js"
-echo 'The package installs, and the guides work.'
+PATH=$work/bin XDG_STATE_HOME=$work/state TOUCHLINE_PYTHON=$python node "$root/scripts/docs/follow.js"
+echo 'The package installs, and its docs work.'

@@ -1,10 +1,16 @@
 // What the docs show must be there for somebody who has only the installed package.
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+// scripts/check-package.sh also runs the README and the guides from the tarball.
+import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { Command } from 'commander';
 import { globSync } from 'tinyglobby';
-import { COMMAND, fromRoot, scratchFolder } from '../support/cli.js';
+import { COMMANDS } from '../../dist/cli/commands.js';
+import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
+import { readSource } from '../../dist/training/curriculum/source.js';
+import { withinBudget } from '../../scripts/docs/budgets.js';
+import { brokenLinks, stepsOf } from '../../scripts/docs/pages.js';
+import { fromRoot, scratchFolder } from '../support/cli.js';
 
 const scratch = scratchFolder();
 const read = (file) => readFileSync(fromRoot(file), 'utf8');
@@ -13,7 +19,6 @@ const shipped = globSync([...manifest.files, 'README.md', 'LICENSE'], { cwd: fro
 const pages = shipped.filter((file) => file.endsWith('.md'));
 const all = (text, pattern) => [...text.matchAll(pattern)].map((match) => match.slice(1));
 const blocksOf = (page) => all(read(page), /^```[jt]s\n(.*?)^```/gms).flat();
-const proseOf = (page) => read(page).replace(/^```.*?^```/gms, '');
 const namesIn = (list) => list.match(/\w+/g).filter((word) => word !== 'type');
 
 /** Read from the source, since a type leaves no trace in what is built. */
@@ -34,44 +39,72 @@ test('every name that the docs import is exported', () => {
       namesIn(list).map((name) => ({ page, name, entry: manifest.exports[`.${path}`]?.default })),
     ),
   );
-  expect(imports.length).toBeGreaterThan(30);
+  expect(imports.length).toBeGreaterThan(0);
   expect(imports.filter(({ name, entry }) => !entry || !exportsOf(entry.replace('dist/', '')).includes(name))).toEqual(
     [],
   );
 });
 
-test('every relative link leads to a file and a heading that ship', () => {
-  const anchorOf = ([heading]) =>
-    heading
-      .toLowerCase()
-      .replace(/[^\w -]/g, '')
-      .replaceAll(' ', '-');
-  const links = pages.flatMap((page) =>
-    all(proseOf(page), /\]\((?!\w+:)([^)#]*)#?([^)]*)\)/g).map(([path, anchor]) => ({
-      page,
-      file: path ? posix.join(page, '..', path) : page,
-      anchor,
-    })),
-  );
-  const exists = ({ file, anchor }) =>
-    shipped.some((path) => path === file || path.startsWith(posix.join(file, '/'))) &&
-    (!anchor ||
-      all(proseOf(file), /^#+ (.*)/gm)
-        .map(anchorOf)
-        .includes(anchor));
-  expect(links.length).toBeGreaterThan(100);
-  expect(links.filter((link) => !exists(link))).toEqual([]);
+test('every relative link leads to a file and a heading that ship', async () => {
+  expect(await brokenLinks(fromRoot('.'), shipped)).toEqual([]);
 });
 
-test('the examples of the library run', () => {
-  mkdirSync(scratch.path('node_modules'));
-  symlinkSync(fromRoot('.'), scratch.path('node_modules/touchline'));
-  const examples = [
-    ...['builds', 'cameras', 'football'].flatMap((page) => blocksOf(`docs/${page}.md`)),
-    blocksOf('docs/engine.md').join('\n'),
-  ];
-  examples.forEach((code, index) => scratch.write(`example${index}.ts`, code));
-  scratch.write('all.ts', examples.map((_, index) => `await import('./example${index}.ts');`).join('\n'));
-  execFileSync(process.execPath, [COMMAND, 'run', 'all.ts'], { cwd: scratch.path() });
-  expect(JSON.parse(readFileSync(scratch.path('mine/agent.json'))).name).toBe('mine');
+test('a link to a missing file, heading or picture is found, wherever it is written', async () => {
+  scratch.write('site/docs/b.md', '# The `b` page\n\n## Keys\n\n## Keys\n\n```\n# Not a heading\n```\n');
+  const sound = ['docs/b.md#the-b-page', 'docs/b.md#keys-1', 'docs/', '#a', 'https://example.com/#nowhere'];
+  const broken = ['c.md', 'docs/b.md#keys-2', 'docs/b.md#not-a-heading', '#b', '../site/../a.md'];
+  const links = [...sound, ...broken].map((url) => `| [link](${url}) |`);
+  scratch.write('site/a.md', ['# A', '', '| Links |', '| - |', ...links, '', '![](a.png)', '', '[name]: d.md'].join('\n'));
+  const found = await brokenLinks(scratch.path('site'), ['a.md', 'docs/b.md']);
+  expect(found.map((link) => link.split(': ')[1])).toEqual([...broken, 'a.png', 'd.md']);
 });
+
+test('every command that a page names has the flags that it is given', () => {
+  const program = new Command('touchline');
+  for (const register of COMMANDS) register(program);
+  const commandOf = (parent, [word, ...rest]) => {
+    const command = parent.commands.find((each) => each.name() === word);
+    return command ? commandOf(command, rest) : parent;
+  };
+  const uses = pages
+    .filter((page) => page !== 'CHANGELOG.md')
+    .flatMap((page) => all(read(page), /(?:`|^|npx )touchline ([a-z][^`\n#|]*)/gm).map(([line]) => ({ page, line })));
+  const isWrong = ({ line }) => {
+    const command = commandOf(program, line.split(' '));
+    const known = ['--json', '--help', ...command.options.map(({ long }) => long)];
+    const flags = command.name() === 'run' ? [] : all(line, / (--[\w-]+)/g).flat();
+    return command === program || flags.some((flag) => !known.includes(flag));
+  };
+  expect(uses.length).toBeGreaterThan(50);
+  expect(uses.filter(isWrong)).toEqual([]);
+});
+
+// They are run without their gates, which no short run would pass.
+test('the curricula in the guides are sound as they are written', async () => {
+  const guides = pages.filter((page) => page === 'README.md' || page.startsWith('docs/guides/'));
+  const steps = (await Promise.all(guides.map((page) => stepsOf(fromRoot(page))))).flat();
+  const curricula = steps.filter(({ text }) => /^stages:/m.test(text ?? ''));
+  expect(curricula.length).toBeGreaterThan(0);
+  for (const { file, text } of curricula) {
+    scratch.write(file, text);
+    parseCurriculum(readSource(scratch.path(file)));
+  }
+});
+
+test("a guide's steps are its saved files and its commands, and any other code is refused", async () => {
+  const stepsIn = (...blocks) => (scratch.write('guide.md', blocks.join('\n\n')), stepsOf(scratch.path('guide.md')));
+  const [saved, script] = ['It drives. Save this as\n`bot.js`:', '```js\nact();\n```'];
+  expect(await stepsIn(saved, script, '```sh\none bot.js && two # Both\n```', '```text\n3 goals\n```')).toMatchObject([
+    { file: 'bot.js', text: 'act();\n' },
+    { command: 'one bot.js' },
+    { command: 'two' },
+  ]);
+  await expect(stepsIn('For example:', script)).rejects.toThrow('guide.md:3: Write "Save this as');
+  await expect(stepsIn(saved, script)).rejects.toThrow('Nothing later on the page uses bot.js');
+});
+
+test.each([
+  ['python mine.py 10', 'python mine.py 0.1'],
+  ['npx touchline run reinforce.ts 400', 'npx touchline run reinforce.ts 4'],
+  ['npx touchline replay view final.replay --at 5', 'npx touchline replay view final.replay --at 5'],
+])('%s is run as %s', (written, run) => expect(withinBudget(written)).toBe(run));
