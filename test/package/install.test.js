@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import semver from 'semver';
 import { nativePackage } from '../../dist/agents/onnx/native-package.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 
@@ -50,6 +51,14 @@ test('a shared copy is untouched where ours is only a link to it', () => {
 test("the lock file does not mark ONNX Runtime's install script, so a checkout never runs it", () => {
   const { packages } = JSON.parse(readFileSync(fromRoot('package-lock.json'), 'utf8'));
   expect(packages[`node_modules/${OWN}`]).not.toHaveProperty('hasInstallScript');
+});
+
+// Colyseus declares Node 22, but all of these tests run it on 20. So the lock file leaves out its range, which an upgrade puts back.
+test('npm warns of no package in a checkout, on the oldest Node that Touchline supports', () => {
+  const { packages } = JSON.parse(readFileSync(fromRoot('package-lock.json'), 'utf8'));
+  const oldest = semver.minVersion(packages[''].engines.node);
+  const warns = ([, { engines, deprecated }]) => deprecated || !semver.satisfies(oldest, engines?.node ?? '*');
+  expect(Object.entries(packages).filter(warns)).toEqual([]);
 });
 
 test.each([
