@@ -80,9 +80,11 @@ export interface Agent {
   close?(): void | Promise<void>;
 }
 
+/** Makes the agent for one side of one match. */
 export type AgentFactory = (seat: Seat) => Agent;
 
 export type Fault = 'crashed' | 'timeout' | 'invalid' | 'disconnected';
+/** How a bot's match went: `ok`, or why it forfeited. */
 export type Status = 'ok' | Fault;
 
 /** Thrown by an agent that cannot go on. Any other error counts as `crashed`. */

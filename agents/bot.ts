@@ -11,6 +11,10 @@ export type Observation = Record<string, any> & { vector: Float32Array };
 export type Action =
   Readonly<Record<string, number | boolean | string | ArrayLike<number> | undefined>> | ArrayLike<number>;
 
+/**
+ * What a user's bot makes for each match. `act` gets an observation for each of its players, and gives an action for
+ * each.
+ */
 export interface Bot {
   /** One of the seat's loadouts for each player. */
   loadout?: readonly string[];

@@ -13,6 +13,7 @@ export interface MarkStyle {
   readonly player?: number;
 }
 
+/** A drawing or a log line that a bot made with `seat.debug`. */
 export type Mark = MarkStyle &
   (
     | { readonly line: readonly Place[] }

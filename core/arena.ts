@@ -5,6 +5,7 @@ import type { ActionField, Field } from './layout.js';
 import type { Staging } from './scenario/staging.js';
 import type { Scene } from './scene.js';
 
+/** An arena's options, by name. */
 export type Options = Record<string, unknown>;
 
 /** A game. Once released, anything that changes a hash needs a new version in `id`. */
@@ -32,7 +33,9 @@ export interface Arena<ArenaOptions extends Options = Options, Game extends Simu
   /** Set by `withScenarios`. */
   readonly staging?: Staging;
   rules(options: ArenaOptions): Rules;
+  /** What the spectator and cameras draw, as plain data. */
   scene(setup: Setup<ArenaOptions>): Scene;
+  /** A new simulation, from the options and the seed. */
   create(setup: Setup<ArenaOptions>): Game;
 }
 
@@ -41,6 +44,7 @@ export const defineArena = <ArenaOptions extends Options, Game extends Simulatio
   arena: Arena<ArenaOptions, Game>,
 ): Arena<ArenaOptions, Game> => arena;
 
+/** The sides, the clock and the layouts of a match under some options. */
 export interface Rules {
   /** Players on each side. Players are numbered side by side: all of the first, then all of the second. */
   readonly teams: readonly number[];
@@ -63,6 +67,7 @@ export interface Setup<ArenaOptions extends Options = Options> {
   readonly sharedShots?: boolean;
 }
 
+/** Something that happened in a step, such as a goal. */
 export interface GameEvent {
   readonly type: string;
   readonly team?: number;
@@ -106,7 +111,7 @@ export interface Simulation {
   readonly events: readonly GameEvent[];
   /** Applies every player's action, already clamped, and moves on by `stepSeconds`. */
   step(actions: Float32Array): void | Promise<void>;
-  /** Writes every number of one player's observation, starting at `offset`. */
+  /** Writes every number of one player's observation, starting at `offset`. It changes nothing. */
   observe(player: number, into: Float32Array, offset: number): void;
   /** Writes x, y, z and a quaternion x, y, z, w for each of the scene's bodies. */
   poses(into: Float32Array): void;
@@ -120,9 +125,12 @@ export interface Simulation {
   screens?(): Screen[];
   /** For the same kind of game: what a bot's camera sees in place of its scene. */
   through?(camera: Camera): Pick<Simulation, 'observe'>;
+  /** A string that tells states apart. */
   hash(): string;
+  /** All of its state, including that of its random numbers. */
   snapshot(): Uint8Array;
   /** Takes a snapshot from a simulation of the same setup. What follows repeats to the bit. */
   restore(snapshot: Uint8Array): void;
+  /** Frees whatever the garbage collector cannot. */
   dispose(): void;
 }

@@ -13,5 +13,6 @@ export interface Asset<Content = unknown> {
 /** Turns a file into plain data, or throws an error that says what is wrong with it. */
 export type AssetReader = (bytes: Uint8Array) => unknown;
 
+/** The schema of an option that may be a file. Its value is then `{ hash, content }`, and travels with the match. */
 export const assetOf = <Content>(content: z.ZodType<Content>): z.ZodType<Asset<Content>> =>
   z.object({ hash: z.string().max(64), content });

@@ -1,6 +1,8 @@
 /** A named run of numbers in an observation or an action. */
 export interface Field {
+  /** What a bot calls it. */
   readonly name: string;
+  /** One line, for `arena describe`. */
   readonly about: string;
   readonly unit?: string;
   /** Absent for a single number. */
@@ -19,6 +21,7 @@ export interface Field {
 export const PAIR = { shape: [2], labels: ['x', 'z'] };
 export const VECTOR = { shape: [3], labels: ['x', 'y', 'z'] };
 
+/** A field of an action, with the range to which a match clamps it. */
 export interface ActionField extends Field {
   /** One bound for all entries, or one for each. */
   readonly min: number | readonly number[];
@@ -44,6 +47,7 @@ export interface Layout<Kind extends Field = Field> {
   readonly fields: readonly Placed<Kind>[];
 }
 
+/** The fields of one player's action. */
 export type ActionLayout = Layout<ActionField>;
 
 export function layOut<Kind extends Field>(fields: readonly Kind[]): Layout<Kind> {

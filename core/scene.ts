@@ -24,6 +24,7 @@ export type Geometry =
 /** `ice` mirrors what stands at y = 0. `crowd` seats rows of spectators on top of a shape. */
 export type Finish = 'matte' | 'gloss' | 'metal' | 'glow' | 'glass' | 'net' | 'ice' | 'grass' | 'crowd';
 
+/** One coloured part of a scene. On a body, its position and rotation are relative to that body. */
 export type Shape = Geometry & {
   /** As `#rrggbb`. */
   readonly colour: string;
@@ -56,6 +57,10 @@ export interface Control {
   readonly gamepad?: { readonly button: number } | { readonly axis: number; readonly sign: 1 | -1 };
 }
 
+/**
+ * What the spectator and cameras draw. Units are metres, y is up, and bodies face +z. `fixtures` stay put, and `bodies`
+ * move.
+ */
 export interface Scene {
   readonly sky: string;
   readonly fixtures: readonly Shape[];

@@ -18,6 +18,7 @@ export interface ImportedClip extends Clip {
   readonly notes: readonly string[];
 }
 
+/** The clips of a folder, and the files that were left out. */
 export interface ClipSet {
   readonly clips: readonly ImportedClip[];
   readonly refused: readonly RefusedFile[];

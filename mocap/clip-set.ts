@@ -10,6 +10,7 @@ import { formatOf, isNamedAfter, skeletonsIn } from './formats/read.js';
 import { importFile, type ImportOptions } from './import-file.js';
 import type { ImportedClip, ClipSet } from './clip-file.js';
 
+/** Clips are split by subject, so that no held-out person was trained on. */
 export type Split = 'train' | 'held-out' | 'all';
 
 const HELD_OUT_SHARE = 0.2;
@@ -24,6 +25,7 @@ export function isHeldOut(subject: string): boolean {
   return digest.readUInt32BE() < HELD_OUT_SHARE * 2 ** 32;
 }
 
+/** The clips that are for training, those that are held out, or all of them. */
 export function clipsOfSplit<Item extends Clip>(clips: readonly Item[], split: Split): Item[] {
   const chosen = clips.filter(({ subject }) => split === 'all' || isHeldOut(subject) === (split === 'held-out'));
   if (chosen.length > 0) return chosen;

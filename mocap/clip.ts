@@ -16,6 +16,7 @@ export interface Clip {
   readonly poses: Float32Array;
 }
 
+/** How many frames a clip has. */
 export const frameCount = ({ poses }: Clip): number => poses.length / POSE.size;
 
 /** From the first frame to the last. */

@@ -6,6 +6,7 @@ import { oddities } from './oddities.js';
 import { retarget, type Retargeted } from './retarget/retarget.js';
 import { interpret, type Source, type SourceOptions } from './source/source.js';
 
+/** How `importFile` reads a motion capture file. */
 export type ImportOptions = ReadOptions & SourceOptions;
 
 /** A clip, with each stage that it went through. */

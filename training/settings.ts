@@ -9,6 +9,7 @@ export const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<
       issue.code === 'unrecognized_keys' ? describeUnknown('key', issue.keys[0], Object.keys(shape)) : undefined,
   });
 
+/** A setting from 0 to 1. */
 export const share = z.number().min(0).max(1);
 
 /** The widths of a network's hidden layers. */
@@ -33,6 +34,7 @@ export type Schedule = number | [first: number, last: number];
 export const schedule = (value: z.ZodNumber): z.ZodType<Schedule, Schedule> =>
   z.union([value, z.tuple([value, value])], 'Expected a number, or [first, last]');
 
+/** The value of a schedule at `iteration.progress`. */
 export const scheduled = (value: Schedule, progress: number): number =>
   typeof value === 'number' ? value : value[0] + (value[1] - value[0]) * progress;
 

@@ -16,7 +16,10 @@ export interface GameVersion {
   readonly playsAs?: string;
 }
 
-/** A bot that plays on the match's own thread. A `flat` one reads and writes flat arrays, which is faster. */
+/**
+ * A bot that plays on the match's own thread, and so takes its randomness from the seat's seed. `load` gives what a
+ * bot's file exports by default. A `flat` one reads and writes flat arrays, which is faster.
+ */
 export type GameBot = (
   | { readonly load: Lazy<CreateAgent>; readonly level?: string; readonly flat?: false }
   | { readonly load: Lazy<AgentFactory>; readonly flat: true }
@@ -25,12 +28,19 @@ export type GameBot = (
   readonly revision?: number;
 };
 
+/**
+ * A game's manifest. Each part is behind a function, which may be `async` and is called only when that part is needed.
+ */
 export interface Game {
-  /** By id, oldest first. None is ever removed, since stored replays need it. */
+  /** By id, oldest first. Matches use the last. None is ever removed, since stored replays need it. */
   readonly versions: Readonly<Record<string, GameVersion>>;
+  /** Beside `idle` and `random`, which every game has. */
   readonly bots?: Readonly<Record<string, GameBot>>;
   readonly levels?: Readonly<Record<string, Level>>;
-  /** Each gives a `Task`, whose name is then `GAME/NAME`. */
+  /**
+   * Each gives a `Task`, whose name is then `GAME/NAME`, or in a user's game `PATH/NAME`. Its `arena` is by default
+   * this game.
+   */
   readonly tasks?: Readonly<Record<string, Lazy<object>>>;
   /** Where a scenario is the task, the first of these (`GAME` or `GAME/NAME`) that has all the given options plays it. */
   readonly scenarioTasks?: readonly string[];

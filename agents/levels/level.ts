@@ -11,6 +11,10 @@ export interface Controller extends Pick<Agent, 'intents' | 'orders'> {
 /** Called for each side of each match, with every layer that the level declares. */
 export type CreateController = (seat: Seat, layers: Layers) => Controller | Promise<Controller>;
 
+/**
+ * A control level. A bot chooses one by exporting its name as `level`. The arena and the replay see only what its
+ * controller gives.
+ */
 export interface Level {
   /** The fields of one player's action at this level, or nothing if these options rule the level out. */
   action(options: Options, rules: Rules): readonly ActionField[] | undefined;

@@ -31,6 +31,7 @@ export interface ModelOptions {
 
 const LOG_FATAL_ONLY = 4;
 
+/** Loads an ONNX file to run on any number of rows. It does not load TensorFlow.js. */
 export async function loadModel<Output extends string = string>(
   bytes: Uint8Array,
   options: ModelOptions = {},

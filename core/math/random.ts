@@ -7,6 +7,7 @@ export const MAX_SEED = 0xffffffff;
 export const deriveSeed = (seed: number, ...path: readonly number[]): number =>
   path.reduce((derived, step) => scramble(derived + scramble(step + 0x9e3779b9)), scramble(seed ^ 0x6a09e667));
 
+/** Seeded random numbers, which are the same on every machine. */
 export class Random {
   private readonly generator: { next(): number };
 

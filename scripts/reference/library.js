@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { format } from 'prettier';
 import ts from 'typescript';
 import { KERNELS } from '../../dist/training/engine/trace/tracer.js';
-import { code, codes, fenced } from './markdown.js';
+import { code, codes, described, fenced } from './markdown.js';
 import { commentOn, exportsOf, fromRoot, program, referredToBy } from './source.js';
 
 const emitted = new Map();
@@ -27,10 +27,10 @@ function signatureOf({ name }, file) {
   return brief ? `const ${name.text};` : text.replace(/^(export )?(declare )?/, '').replace(/import\("[^"]*"\)\./g, '');
 }
 
-async function entry(node) {
+async function entry(node, doc) {
   const signature = `declare ${signatureOf(node, node.getSourceFile())}`;
   const text = await format(signature, { parser: 'typescript', printWidth: 120, singleQuote: true });
-  return [`### ${node.name.text}`, commentOn(node) ?? [], fenced('ts', text.replace(/^declare /, ''))];
+  return [`### ${node.name.text}`, doc ?? [], fenced('ts', text.replace(/^declare /, ''))];
 }
 
 /** The interfaces and aliases that a declaration names in its public part. */
@@ -62,7 +62,9 @@ export async function library() {
   const section = async (module) => [
     `## ${module.name}`,
     `It exports ${codes(module.exported.map(([name]) => name))}.`,
-    await Promise.all(nodesOf(module).map(entry)),
+    await Promise.all(
+      nodesOf(module).map((node) => entry(node, described(`the export ${node.name.text}`, commentOn(node)))),
+    ),
   ];
   return [
     '# The library',
@@ -73,7 +75,7 @@ export async function library() {
     ),
     await Promise.all(modules.map(section)),
     '## Types that these use',
-    await Promise.all(others.map(entry)),
+    await Promise.all(others.map((node) => entry(node, commentOn(node)))),
     '## Tensor operations',
     `A traced function may call any TensorFlow.js operation that is made of these kernels: ${codes(Object.keys(KERNELS).sort())}. Any other fails when it is traced.`,
   ];

@@ -21,6 +21,7 @@ export interface ArenaCheck {
   readonly problem?: string;
 }
 
+/** What `checkArena` found. `ok` is true if every check passed. */
 export interface ArenaReport {
   readonly arena: string;
   readonly ok: boolean;

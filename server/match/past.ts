@@ -11,6 +11,7 @@ import { decodeReplay, encodeReplay, type Replay } from './replay.js';
 import { openVenue, requireOnePerSide, type MatchRequest, type MatchSpec } from './spec.js';
 import { stintsOf, stintsUntil } from './stints.js';
 
+/** What `planMatchFrom` takes: a replay, a moment in it, and the bots that take over. */
 export interface PlayOnRequest extends Pick<MatchRequest, 'agents' | 'timeControl'> {
   /** A replay, or its file. */
   readonly from: string | Replay;

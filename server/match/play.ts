@@ -20,6 +20,7 @@ import { recordsOf, StintRecorder } from './stint-recorder.js';
 
 const CHECK_TIME_EVERY_MS = 100;
 
+/** How `playMatch` paces a match, and who follows it. */
 export interface PlayOptions {
   /** Keep to the wall clock, and let a late bot's last action stand, instead of waiting for every answer. */
   readonly realTime?: boolean;
@@ -37,6 +38,7 @@ export interface PlayOptions {
   readonly watch?: (arena: Arena, setup: Setup, simulation: Simulation) => (steps: number, intents: IntentLog) => void;
 }
 
+/** What `playMatch` gives. */
 export interface PlayedMatch {
   readonly result: MatchResult;
   /** The bytes of a replay file. */
@@ -60,6 +62,7 @@ interface Contest {
   readonly progress: { steps: number };
 }
 
+/** Plays a match that `planMatch` has planned. */
 export async function playMatch(spec: MatchSpec, options: PlayOptions = {}): Promise<PlayedMatch> {
   const arena = await loadArena(spec.arena);
   const past = spec.from && (await (await import('./past.js')).openPast(spec.from, spec.arena));

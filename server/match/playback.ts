@@ -10,6 +10,7 @@ import { lockstep } from './pace.js';
 import { decodeReplay, MAX_REPLAY_BYTES, type Replay } from './replay.js';
 import { STEPS_PER_CHECKPOINT, ReplayRecorder } from './recorder.js';
 
+/** Reads a replay's file. */
 export async function readReplay(file: string): Promise<Replay> {
   const found = await stat(file).catch(() => {
     throw new InputError(`There is no replay at ${file}.`);

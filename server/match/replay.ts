@@ -98,6 +98,7 @@ const schema = z.object({
   }),
 });
 
+/** A match's setup, actions and result, from which it can be simulated again. */
 export type Replay = z.output<typeof schema> & {
   readonly version?: number;
   /** Only for those who may see each bot's log. */
@@ -161,6 +162,7 @@ export function encodeReplay({ episode, stints, debug = [], version, ...replay }
   return fileOf({ version: stints || debug.length > 0 ? VERSION : earlier, body, debug });
 }
 
+/** Reads the bytes of a replay of any released format. Errors call it by `name`. */
 export function decodeReplay(data: Uint8Array, name = 'The replay'): Replay {
   const { version, body, debug } = sectionsOf(data, name);
   const read = (): Replay => schema.parse(unpack(inflateRawSync(body, { maxOutputLength: MAX_REPLAY_BYTES })));

@@ -12,6 +12,7 @@ export interface TeamResult {
   readonly log?: string;
 }
 
+/** How a match ended. */
 export interface MatchResult {
   readonly arena: string;
   readonly seed: number;

@@ -34,6 +34,7 @@ export interface ConditionsRequest {
   readonly timeControl?: Partial<TimeControl>;
 }
 
+/** What `planMatch` takes: an arena, its options, and a bot for each side. */
 export interface MatchRequest extends ConditionsRequest {
   readonly agents: readonly string[];
   readonly seed?: number;

@@ -36,6 +36,7 @@ const FAREWELL_MS = 100;
 const NO_RECORDING =
   'There is no such recording. A match leaves none if it was cancelled, or was still waiting or under way when the server stopped.';
 
+/** What `MatchServer.start` takes. */
 export interface ServeOptions extends Address, Offer, Partial<Pick<AccessRules, 'identify' | 'isPublic'>> {
   /** An administrator's token that lasts from one start to the next. */
   readonly ownerToken?: string;

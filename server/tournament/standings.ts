@@ -11,6 +11,7 @@ export interface WinRecord {
 /** In order of precedence. Higher is better. */
 export type Marks = Readonly<Record<string, number>>;
 
+/** One entrant's row in a tournament's table. */
 export interface Standing extends WinRecord {
   readonly agent: string;
   /** Its place in the list of entrants, from 0. */
@@ -34,6 +35,7 @@ export interface Standing extends WinRecord {
   readonly nash?: { readonly weight: number; readonly average: number };
 }
 
+/** A tournament's standings and head-to-head results. */
 export interface Table {
   /** How many have been played. */
   readonly matches: number;

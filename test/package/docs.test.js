@@ -54,7 +54,10 @@ test('a link to a missing file, heading or picture is found, wherever it is writ
   const sound = ['docs/b.md#the-b-page', 'docs/b.md#keys-1', 'docs/', '#a', 'https://example.com/#nowhere'];
   const broken = ['c.md', 'docs/b.md#keys-2', 'docs/b.md#not-a-heading', '#b', '../site/../a.md'];
   const links = [...sound, ...broken].map((url) => `| [link](${url}) |`);
-  scratch.write('site/a.md', ['# A', '', '| Links |', '| - |', ...links, '', '![](a.png)', '', '[name]: d.md'].join('\n'));
+  scratch.write(
+    'site/a.md',
+    ['# A', '', '| Links |', '| - |', ...links, '', '![](a.png)', '', '[name]: d.md'].join('\n'),
+  );
   const found = await brokenLinks(scratch.path('site'), ['a.md', 'docs/b.md']);
   expect(found.map((link) => link.split(': ')[1])).toEqual([...broken, 'a.png', 'd.md']);
 });

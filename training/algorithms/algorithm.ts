@@ -33,6 +33,9 @@ export interface ModelContext extends StageContext {
   actor(): Actor;
 }
 
+/**
+ * What a trainer is given for one iteration. For a run to resume exactly, draw random numbers only from its `random`.
+ */
 export interface Iteration {
   /** The share of the stage's budget that is spent. */
   readonly progress: number;
@@ -42,6 +45,10 @@ export interface Iteration {
   readonly folder: string;
   /** What a member of a population multiplies its settings by. */
   readonly factors?: Readonly<Record<string, number>>;
+  /**
+   * Plays an actor for `horizon` steps. The rollout records whatever the actor's graph outputs, and is valid until the
+   * next is asked for.
+   */
   collect(order: RolloutOrder): Promise<Rollout>;
 }
 
@@ -53,7 +60,7 @@ export interface Trainer {
   readonly specialists?: Readonly<Record<string, string>>;
   /** What a user should know of its inputs, such as which files it leaves out. */
   readonly notes?: readonly string[];
-  /** All that a checkpoint must hold for the trainer to go on exactly. */
+  /** All that a checkpoint must hold for the trainer to go on exactly. Replace a state, and do not write into it. */
   readonly parts: Readonly<Record<string, { state: unknown }>>;
   /** The policy's weights, and any others that a later stage may take over. */
   weights(): Arrays;
@@ -76,6 +83,7 @@ interface Traits<Settings extends z.ZodObject> {
   readonly files?: Readonly<Record<string, (path: string) => string[]>>;
 }
 
+/** What an algorithm's module exports by default. `create` is also called once while the curriculum is checked. */
 export interface Algorithm<Settings extends z.ZodObject = z.ZodObject> extends Traits<Settings> {
   readonly kind?: 'policy';
   /** A population's members take turns on one trainer, so they cannot each have a replay buffer. */

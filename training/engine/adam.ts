@@ -2,6 +2,7 @@
 import { muonDirection } from './muon.js';
 import { sizeOf, tf, type TensorShape, type Tensor, type Tensors } from './tf.js';
 
+/** A learner's optimiser. */
 export interface AdamSettings {
   /** A longer gradient is scaled down to this length. By default none is. */
   readonly maxGradientNorm?: number;

@@ -74,6 +74,7 @@ const ENGINES: Record<string, (threads: number) => Promise<Engine>> = {
   'tfjs-gpu': loadTensorFlow,
 };
 
+/** The names that `loadEngine` takes. */
 export const engineNames = Object.keys(ENGINES);
 
 /** `threads` is how many cores the `onnx` engine spreads one operation over. */

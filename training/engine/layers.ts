@@ -10,8 +10,10 @@ export interface Network {
 /** It makes up for the half of a signal's variance that an activation removes. */
 const HIDDEN_GAIN = Math.SQRT2;
 
+/** The name of an activation function. */
 export type Activation = 'tanh' | 'relu' | 'elu';
 
+/** Applies an activation function by its name. */
 export const activate = (activation: Activation, x: Tensor): Tensor => tf[activation](x);
 
 /** Maps the last axis from `inputs` numbers to `outputs`. Its parameters are `name/weight` and `name/bias`. */

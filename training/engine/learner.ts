@@ -26,6 +26,7 @@ export interface LearnerState {
   readonly secondMoment: Float32Array;
 }
 
+/** The scalars that a loss gives, and the gradient's length before it is clipped. */
 export type Metrics<Metric extends string = string> = Record<Metric | 'loss' | 'gradientNorm', number>;
 
 /** A loss, its gradient and Adam's update, as one program. */
@@ -48,6 +49,10 @@ export async function createLearner<Field extends string, Metric extends string 
   return learner;
 }
 
+/**
+ * Minimises a loss by gradient descent. `createLearner` makes one. A parameter that the loss does not use has a
+ * gradient of zero.
+ */
 export class Learner<Field extends string = string, Metric extends string = string> {
   private current: LearnerState;
   /** Whether a caller may be holding any of the current arrays. */

@@ -12,9 +12,11 @@ interface Parameter {
 /** What a model learns, by name. Sets combine by spreading. */
 export type ParameterSet = Readonly<Record<string, Parameter>>;
 
+/** The parameters of several networks, as one set. */
 export const parametersOf = (parts: readonly ({ readonly parameters: ParameterSet } | undefined)[]): ParameterSet =>
   Object.assign({}, ...parts.map((part) => part?.parameters));
 
+/** Starts every number of a parameter at this value. */
 export const filled =
   (value: number): Initialiser =>
   (shape) =>
@@ -34,6 +36,10 @@ export const initialWeights = (parameters: ParameterSet, seed: number): Arrays =
     initial(shape, new Random(deriveSeed(seed, ...Buffer.from(name)))),
   );
 
+/**
+ * The shape of each parameter. Add them to a learner's `batch` to pass in the weights of a network that it does not
+ * train.
+ */
 export const shapesOf = (parameters: ParameterSet): Shapes => mapValues(parameters, ({ shape }) => shape);
 
 /** Weights as tensors, for use inside a function: baked into an export, or frozen within a loss. */
@@ -46,6 +52,7 @@ export const countOf = (parameters: ParameterSet): number =>
 /** Learning holds several copies of the weights, and a checkpoint with three of them must stay under 2 GiB. */
 const MAX_PARAMETERS = 2 ** 27;
 
+/** Refuses a set of parameters that is too large to train. */
 export function checkCount(parameters: ParameterSet): void {
   const count = countOf(parameters);
   if (count <= MAX_PARAMETERS) return;

@@ -9,10 +9,13 @@ require('@tensorflow/tfjs-layers');
 export { tf };
 export { mapValues } from '../../core/records.js';
 
+/** A tensor inside a traced function. Outside one, a tensor is a `Float32Array` in row-major order. */
 export type Tensor = tf.Tensor;
 export type TensorShape = readonly number[];
 
+/** The shapes of some tensors, by name. */
 export type Shapes<Name extends string = string> = Readonly<Record<Name, TensorShape>>;
+/** Tensors by name. */
 export type Tensors<Name extends string = string> = Readonly<Record<Name, Tensor>>;
 /** Tensors' values outside the engine, in row-major order. */
 export type Arrays<Name extends string = string> = Readonly<Record<Name, Float32Array>>;

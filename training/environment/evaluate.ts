@@ -4,6 +4,7 @@ import { SELF, VectorEnvironment, type EnvironmentRequest, type FinishedEpisode 
 
 export const DEFAULT_EPISODES = 100;
 
+/** What `evaluate` takes: a task, the agent to measure, and how many episodes to play. */
 export interface EvaluationRequest extends TaskRequest {
   readonly agent: string;
   /** An AGENT, or `self`. By default, `idle`. */
@@ -12,6 +13,7 @@ export interface EvaluationRequest extends TaskRequest {
   readonly seed?: number;
 }
 
+/** What `evaluate` measured. */
 export interface Evaluation {
   readonly episodes: number;
   /** Means over the episodes. */

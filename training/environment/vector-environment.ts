@@ -14,6 +14,7 @@ export const MAX_ENVIRONMENTS = 4096;
 /** The most that the images of one step may hold: 256 MiB. */
 const MAX_IMAGE_NUMBERS = 2 ** 26;
 
+/** What `VectorEnvironment.open` takes. */
 export interface EnvironmentRequest extends TaskRequest {
   /** How many games run side by side. By default, one. */
   readonly environments?: number;
@@ -32,6 +33,7 @@ export interface EnvironmentRequest extends TaskRequest {
   readonly seed?: number;
 }
 
+/** An episode that has just ended, with its metrics. */
 export interface FinishedEpisode {
   readonly environment: number;
   readonly opponent: string;

@@ -6,6 +6,7 @@ import type { Tensor, tf } from '../engine/index.js';
 /** Presents observations to a network in a form that is easier to learn from. It becomes part of the policy's graph. */
 export type FeatureSet = (ops: typeof tf, seat: Seat) => Features;
 
+/** How a policy turns observations into a network's inputs, and its outputs into actions. */
 export interface Features {
   /** From `[players, observation size]` to `[players, any size]`. */
   of(observations: Tensor): Tensor;

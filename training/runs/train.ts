@@ -15,6 +15,7 @@ import { startingPoint } from './resume.js';
 import { Run, type Progress } from './run.js';
 import { StageRun } from './stage-run.js';
 
+/** What `train` takes beside the curriculum. */
 export interface TrainOptions {
   /** The run's folder. If it has a checkpoint, the run goes on from there. */
   readonly out: string;
@@ -35,6 +36,7 @@ export interface TrainOptions {
   readonly onNotice?: (text: string) => void;
 }
 
+/** What `train` gives. */
 export interface TrainResult {
   readonly status: 'finished' | 'stopped' | 'gate-failed' | 'diverged';
   /** Why it failed. */

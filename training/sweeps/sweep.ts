@@ -13,6 +13,7 @@ import { ThreadRunner } from './on-threads.js';
 import { hashesOf, portable, type RunOrder } from './order.js';
 import { hasCome, type Runner, type Stop, type SweepRun } from './runner.js';
 
+/** What `sweep` takes: the seeds and settings to combine, and where the runs go. */
 export interface SweepOptions
   extends Grid, Pick<TrainOptions, 'minutes' | 'signal' | 'engine' | 'onResolvedStage' | 'onNotice'> {
   /** Holds a folder for each run, and the report. Runs that are there go on from their checkpoints. */
@@ -34,6 +35,7 @@ export interface SweepProgress {
   readonly budget: number;
 }
 
+/** What `sweep` gives. */
 export interface SweepResult extends Pick<TrainingSummary, 'groups' | 'results'> {
   /** It has `failed` if any run ended without finishing. */
   readonly status: 'finished' | 'stopped' | 'failed';

@@ -34,6 +34,7 @@ export interface Task<Game extends Simulation = Simulation>
   readonly level?: string;
   /** By default, the arena's own start. */
   readonly starts?: Readonly<Record<string, Start<Game>>>;
+  /** The reward terms that a stage may weigh, by name. */
   readonly rewards: Readonly<Record<string, Reward<Game>>>;
   /** What holds unless a stage or a caller says otherwise. */
   readonly defaults: {

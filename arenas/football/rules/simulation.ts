@@ -32,6 +32,7 @@ interface Variant<Player extends Footballer> {
   readonly rig?: Rig;
 }
 
+/** A football match in progress. It is what football's rewards find as `game.play`. */
 export class FootballSimulation<Player extends Footballer = Humanoid> extends RestorableGame implements Simulation {
   readonly pitch: Pitch;
   readonly teams: readonly number[];

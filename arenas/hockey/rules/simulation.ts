@@ -29,6 +29,10 @@ const RESCUE_STEPS = 20;
 const STUCK = { radius: 3, steps: 80 };
 const CAN = { reach: 1.5, fuel: 3, returnsAfterSteps: 20 };
 
+/**
+ * A hockey match in progress. The `puck` and each kart's `body` have `x`, `z`, `vx`, `vz` and `heading`, in the rink's
+ * frame.
+ */
 export class HockeySimulation extends RestorableGame implements Simulation {
   readonly karts: readonly Kart[];
   readonly puck: PlanarBody;

@@ -28,12 +28,14 @@ export interface Body extends Omit<BodyFigures, 'parent' | 'anchor' | 'joints'> 
 
 const AXES = { x: 0, y: 1, z: 2 } as const;
 
+/** The humanoid's hinges, in the order of its action. */
 export const JOINTS: readonly Joint[] = FIGURES.flatMap(({ name, joints }, body) =>
   joints.map(([axis, min, max, maxTorque, stiffness, damping]) => {
     return { name: `${name}r${axis}`, body, axis: AXES[axis], min, max, maxTorque, stiffness, damping };
   }),
 ).map((joint, index) => ({ ...joint, index }));
 
+/** The humanoid's rigid bodies. */
 export const BODIES: readonly Body[] = FIGURES.map((figures, index) => ({
   ...figures,
   parent: FIGURES.findIndex(({ name }) => name === figures.parent),
@@ -50,7 +52,9 @@ function indexIn(parts: readonly { name: string }[], name: string): number {
   return index;
 }
 
+/** A body's index in `BODIES`, by its name. */
 export const bodyIndex = (name: string): number => indexIn(BODIES, name);
+/** A joint's index in `JOINTS`, by its name. */
 export const jointIndex = (name: string): number => indexIn(JOINTS, name);
 
 /** A pose is a flat array: the root's position, its quaternion x, y, z, w, and then every joint's angle. */

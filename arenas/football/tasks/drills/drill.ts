@@ -11,6 +11,7 @@ export interface Drill extends Setting {
   readonly starts: Readonly<Record<'rules' | (string & {}), Start<DrillGame>>>;
   /** Terms of its own, beside those that all drills share. */
   readonly rewards?: Readonly<Record<string, Reward<DrillGame>>>;
+  /** The default weight of any term. */
   readonly weights: Weights;
   /** The reward `success` is 1 in each step in which this holds, and the metric is its last value. */
   succeeded(game: DrillGame): boolean;

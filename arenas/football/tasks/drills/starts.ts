@@ -29,9 +29,11 @@ export function anyWay(random: Random, metres: Span, bearings = FULL_TURN): Vec3
 const onThePitch = ({ pitch: { halfWidth, halfLength } }: DrillGame, place: Vec3): Vec3 =>
   place.set(clamp(place.x, -halfWidth, halfWidth), 0, clamp(place.z, -halfLength, halfLength));
 
+/** Stands the player at a place, with a heading in radians from +z towards +x. */
 export const stand = ({ body }: DrillGame, { x, z }: Vec3, heading: number): void =>
   body.setPose(standingPose(x, z, heading));
 
+/** Stands the player at a place, facing another. */
 export const standFacing = (game: DrillGame, place: Vec3, { x, z }: Vec3): void =>
   stand(game, place, Math.atan2(x - place.x, z - place.z));
 
