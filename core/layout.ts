@@ -11,6 +11,10 @@ export interface Field {
   readonly labels?: readonly string[];
   /** What each label means, where the entries are of different kinds. */
   readonly legend?: Readonly<Record<string, string>>;
+  /** Where the options decide how many rows it has, as with team-mates: the most. A `padded` policy plays with any number. */
+  readonly mostRows?: number;
+  /** Whether it has been filled up to `mostRows` with rows of zeros. */
+  readonly isPadded?: boolean;
   /** A camera's picture, as `[height, width, channels]`. */
   readonly image?: boolean;
   /** How it was in the layout that earlier networks and bots were made for. Fields that were absent come last. */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Camera } from '../../core/camera/settings.js';
 import { formerLayout, type ActionField } from '../../core/layout.js';
+import { withPadding } from '../../core/padding.js';
 import { playAlike } from '../games/registry.js';
 import { InputError } from '../../core/errors.js';
 import { withCamera, type Seat } from '../agent.js';
@@ -35,7 +36,11 @@ export function contentHash(...parts: readonly (string | Uint8Array)[]): string 
 /** The hash leaves out descriptions, so that rewording one strands no build. */
 export function fitOf(layouts: Layouts, camera?: Camera): Fit {
   const { arena, observation, action } = withCamera(layouts, camera);
-  const essence = (field: Partial<ActionField>): unknown[] => [...HASHED.map((key) => field[key]), !!field.discrete];
+  const essence = (field: Partial<ActionField>): unknown[] => [
+    ...HASHED.map((key) => field[key]),
+    !!field.discrete,
+    ...(field.isPadded ? ['padded'] : []),
+  ];
   const layout = contentHash(JSON.stringify([observation.fields.map(essence), action.fields.map(essence)]));
   return { arena, layout, camera };
 }
@@ -52,9 +57,9 @@ export const formerLayouts = (layouts: Layouts): Layouts => ({
   action: formerLayout(layouts.action),
 });
 
-/** Whether a hash is that of these layouts, as they are or as they were before they grew. */
+/** Whether a hash is that of these layouts, as they are, as they were before they grew, or padded. */
 export const isHashOf = (hash: string, layouts: Layouts): boolean =>
-  [layouts, formerLayouts(layouts)].some((each) => fitOf(each).layout === hash);
+  [layouts, formerLayouts(layouts), withPadding(layouts, true)].some((each) => fitOf(each).layout === hash);
 
 /** Refuses a network that was made for something else. `subject` names it in the message. */
 export function checkFit(subject: string, made: Partial<Fit>, layouts: Layouts): void {

@@ -1,10 +1,11 @@
 import { InputError, messageOf } from '../../core/errors.js';
+import { padderFor, withPadding } from '../../core/padding.js';
 import type { Agent, AgentFactory, Seat } from '../agent.js';
 import { levelsOf } from '../games/registry.js';
 import { controllerFor, limiterFor } from '../levels/controller.js';
 import type { Controller } from '../levels/level.js';
 import { refuseNaN } from '../read-actions.js';
-import { ACTIONS_LEVEL, checkFit, layoutsFor, type Fit, type Layouts } from './fit.js';
+import { ACTIONS_LEVEL, checkFit, fitOf, layoutsFor, type Fit, type Layouts } from './fit.js';
 import { loadModel, type Model } from './model.js';
 import { readPolicyFile, type PolicyFile } from './policy-file.js';
 import { policyOf, type FittedPolicy } from './policy.js';
@@ -39,7 +40,20 @@ async function fitted({ subject, fit, level, layers, model }: Loaded, layouts: L
   const declared = level === undefined || layouts.level ? undefined : levelsOf(layouts.arena)[level];
   if (declared?.holdsLayers && Object.keys(declared.layers ?? {}).some((name) => !layers[name]))
     throw new InputError(`${subject} needs the layers below its level, "${level}". Enter its whole build.`);
-  return policyOf(subject, session, layoutsFor(fit, layouts));
+  const own = layoutsFor(fit, layouts);
+  const padded = withPadding(own, true);
+  const isPadded = own.observation.fields.some(({ mostRows }) => mostRows) && fit.layout === fitOf(padded).layout;
+  if (!isPadded) return policyOf(subject, session, own);
+  const { policy, stateSize } = await policyOf(subject, session, padded);
+  const pad = padderFor(own.observation);
+  return {
+    stateSize,
+    policy(observations, actions, states) {
+      const inputs = new Float32Array((observations.length / own.observation.size) * padded.observation.size);
+      pad(observations, inputs);
+      return policy(inputs, actions, states);
+    },
+  };
 }
 
 export type LoadedPolicy = Pick<Loaded, 'hash' | 'loadout' | 'level' | 'layers'> & Pick<Fit, 'camera'> & FittedPolicy;

@@ -6,6 +6,7 @@ import { checkFit, fitOf } from '../../agents/onnx/fit.js';
 import type { Camera } from '../../core/camera/settings.js';
 import { CameraObservers } from '../../core/camera/observers.js';
 import { InputError, isInputError, unknownName } from '../../core/errors.js';
+import { observingFor, withPadding } from '../../core/padding.js';
 import { moments, openPlayback, readReplay, type Playback } from '../../server/match/playback.js';
 
 const REPLAY_FILE = /\.replay$/;
@@ -16,6 +17,7 @@ const NUMBERS_AT_ONCE = 2 ** 20;
 export interface ReplayView {
   readonly seat: Seat;
   readonly camera?: Camera;
+  readonly padded?: boolean;
   /** Only the sides that this agent played. */
   readonly agent?: string;
   /** One step at a time, for a policy with a state. */
@@ -68,14 +70,16 @@ export async function* demonstrationsIn(files: readonly string[], view: ReplayVi
   }
 }
 
-async function openFor({ seat, camera }: ReplayView, file: string): Promise<Playback> {
+async function openFor({ seat, camera, padded }: ReplayView, file: string): Promise<Playback> {
   const replay = await readReplay(file);
   const { arena } = replay.result;
   if (arena !== seat.arena) throw new InputError(`${file} is a replay of ${arena}, not of ${seat.arena}.`);
   const playback = await openPlayback(replay);
-  checkFit(file, fitOf(seatsFor(playback.arena, playback.setup.options, 0)[0], camera), seat);
+  checkFit(file, fitOf(withPadding(seatIn(playback), padded), camera), seat);
   return playback;
 }
+
+const seatIn = ({ arena, setup }: Playback): Seat => seatsFor(arena, setup.options, 0)[0];
 
 /** Those that an agent played, or with no agent all of them. */
 function playersIn({ rules, replay }: Playback, agent?: string): number[] {
@@ -92,7 +96,9 @@ export function replaysAt(path: string): string[] {
 
 async function* watch(playback: Playback, players: readonly number[], view: ReplayView): AsyncGenerator<Demonstration> {
   const { arena, setup, replay } = playback;
-  const { observation, action } = withCamera(view.seat, view.camera);
+  const seat = withCamera(view.padded ? seatIn(playback) : view.seat, view.camera);
+  const { observation, action } = withPadding(seat, view.padded);
+  const observing = observingFor(seat.observation, view.padded);
   const stepsAtOnce = view.stepwise ? 1 : Math.ceil(NUMBERS_AT_ONCE / (players.length * observation.size));
   const observations = new Float32Array(stepsAtOnce * players.length * observation.size);
   const expertActions = new Float32Array(stepsAtOnce * players.length * action.size);
@@ -115,6 +121,6 @@ async function* watch(playback: Playback, players: readonly number[], view: Repl
       rows = 0;
     }
     const observer = (observers ??= new CameraObservers(arena, setup, simulation)).through(view.camera);
-    players.forEach((player, index) => observer.observe(player, observations, (rows + index) * observation.size));
+    players.forEach((player, index) => observing(observer, player, observations, (rows + index) * observation.size));
   }
 }

@@ -74,8 +74,8 @@ export const cloneReplays: Algorithm<typeof replaySettings> = {
   files: { replays: replaysAt },
   async create(context, settings) {
     const { policy, task, locate } = context;
-    const { camera, frames } = policy.settings;
-    const view = { seat: task.seats[0], camera, agent: settings.of, stepwise: frames > 1 };
+    const { camera, padded, frames } = policy.settings;
+    const view = { seat: task.seats[0], camera, padded, agent: settings.of, stepwise: frames > 1 };
     const { files, notes } = await findReplays([settings.replays].flat().map(locate), view);
     const fitter = await imitator(context, settings);
     const buffer = bufferFor(context, settings.memory);

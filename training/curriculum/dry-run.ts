@@ -9,14 +9,27 @@ import { PERTURBABLE } from '../algorithms/fitter.js';
 import type { Engine } from '../engine/index.js';
 import { Environment } from '../environment/environment.js';
 import { checkProcesses } from '../environment/batched-agent.js';
-import { SELF, VectorEnvironment, type EnvironmentRequest } from '../environment/vector-environment.js';
+import {
+  MAX_ENVIRONMENTS,
+  SELF,
+  VectorEnvironment,
+  type EnvironmentRequest,
+} from '../environment/vector-environment.js';
 import { NORMALISER } from '../policy/normaliser.js';
 import { Policy } from '../policy/policy.js';
 import { POINTS } from '../runs/matches.js';
 import { named, openTask, type OpenTask } from '../tasks/open-task.js';
 import { isModule } from '../tasks/user-export.js';
 import type { StageScope } from './stage-scope.js';
-import { covers, dealOpponents, learnersIn, setUp, stageNamedBy, type ResolvedStage } from './resolved-stage.js';
+import {
+  covers,
+  dealOpponents,
+  fitOfStage,
+  learnersIn,
+  setUp,
+  stageNamedBy,
+  type ResolvedStage,
+} from './resolved-stage.js';
 import { LEAGUE } from './schema.js';
 
 /** Returns the notes of its algorithm. */
@@ -37,6 +50,7 @@ export async function dryRun(
   await scope.at(['options'], () => task.task.stack?.(task.options));
   await tryOpponents(scope, resolved);
   await tryPopulation(scope, resolved);
+  checkExploiters(scope, resolved);
   const notes = await tryAlgorithm(scope, resolved, engine);
   await tryGate(scope, resolved);
   return notes;
@@ -97,12 +111,24 @@ async function tryPopulation(scope: StageScope, { stage, task, algorithm }: Reso
     scope.refuse(['population', 'perturb'], describeUnknown('setting or reward', unknown, known));
 }
 
+function checkExploiters(scope: StageScope, resolved: ResolvedStage): void {
+  const { stage, task, algorithm } = resolved;
+  if (!stage.league.exploiters) return;
+  const refuse = (message: string): never => scope.refuse(['league', 'exploiters'], message);
+  if (!stage.opponents[LEAGUE]) refuse(`The learner would never meet them. Add "${LEAGUE}" to the opponents.`);
+  if (algorithm.kind === 'model') refuse(`${stage.algorithm.name} trains no policy.`);
+  const [learners, { players }] = [learnersIn(resolved), task.seats[0]];
+  if (learners % players > 0 || learners / players > MAX_ENVIRONMENTS)
+    refuse(
+      `An exploiter shares the stage's ${learners} learning players among at most ${MAX_ENVIRONMENTS} sides of ${players}. Change "environments" so that it can.`,
+    );
+}
+
 /** `sides` is how many it would play at once. */
 async function tryAgent(scope: StageScope, { request, task }: ResolvedStage, label: string, sides = 1): Promise<void> {
   const stage = stageNamedBy(label);
   const earlier = stage === undefined ? undefined : scope.requireEarlier(stage);
-  if (earlier)
-    return checkFit(`The stage ${stage}`, fitOf(earlier.task.seats[0], earlier.policy.camera), task.seats[0]);
+  if (earlier) return checkFit(`The stage ${stage}`, fitOfStage(earlier), task.seats[0]);
   const agent = scope.locate(label);
   checkProcesses(await resolveAgent(agent, task.seats[0]), sides);
   return tryStep({ ...request, opponents: [agent] });

@@ -1,7 +1,7 @@
 // Where a stage's policy and its first weights come from: nowhere, an earlier stage, or a build.
 import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { checkFit, fitOf, isHashOf, type Fit, type Layouts } from '../../agents/onnx/fit.js';
+import { checkFit, isHashOf, type Fit, type Layouts } from '../../agents/onnx/fit.js';
 import { shippedBuilds } from '../../agents/onnx/shipped.js';
 import { InputError, unknownName } from '../../core/errors.js';
 import { tf, type Arrays } from '../engine/index.js';
@@ -12,7 +12,7 @@ import { policySettings, type PolicySettings } from '../policy/settings.js';
 import { describeTrainable, readTrainable } from '../runs/trainable.js';
 import type { OpenTask } from '../tasks/open-task.js';
 import { FROM_KEYS } from './from-keys.js';
-import { covers, type ResolvedStage } from './resolved-stage.js';
+import { covers, fitOfStage, type ResolvedStage } from './resolved-stage.js';
 import { SCRATCH } from './schema.js';
 import type { StageScope } from './stage-scope.js';
 
@@ -98,10 +98,8 @@ interface Source {
 
 function findSource(scope: StageScope, name: string, transfers: readonly Transfer[]): Source {
   const earlier = scope.findEarlier(name);
-  if (earlier) {
-    const { task, policy } = earlier;
-    return { origin: { stage: name }, subject: `The stage ${name}`, fit: fitOf(task.seats[0], policy.camera), policy };
-  }
+  if (earlier)
+    return { origin: { stage: name }, subject: `The stage ${name}`, fit: fitOfStage(earlier), policy: earlier.policy };
   const shipped = Object.assign({}, ...transfers.toReversed().map(({ layouts }) => shippedBuilds(layouts.arena)));
   const folder = Object.hasOwn(shipped, name) ? shipped[name] : scope.locate(name);
   if (isAbsolute(folder)) return { origin: { folder }, ...describeTrainable(folder) };

@@ -3,6 +3,7 @@ import type { Arena, Options } from '../../core/arena.js';
 import { checkFit, fitOf } from '../../agents/onnx/fit.js';
 import { describeUnknown } from '../../core/errors.js';
 import type { KeyPath } from '../../core/node/yaml-file.js';
+import { withPadding } from '../../core/padding.js';
 import { withAssets } from '../../server/match/assets.js';
 import { isLearnedPath } from '../../server/match/learned-names.js';
 import { isScenarioPath } from '../../server/match/scenario-file.js';
@@ -76,7 +77,8 @@ async function resolveStage(scope: StageScope, { stage, algorithm }: Choice, eng
   if (stage.minSteps > stage.steps) scope.refuse(['minSteps'], `It is more than the ${stage.steps} of "steps".`);
   const request = await taskRequest(scope, stage);
   const task = await openTask(request);
-  const alongside = await resolveAlongside(scope, task);
+  const source = await resolveSource(scope, task);
+  const alongside = await resolveAlongside(scope, task, source.policy.padded);
   const resolved = {
     stage,
     algorithm,
@@ -84,12 +86,12 @@ async function resolveStage(scope: StageScope, { stage, algorithm }: Choice, eng
     task,
     alongside,
     locate: scope.locate,
-    ...(await resolveSource(scope, task)),
+    ...source,
   };
   return { ...resolved, notes: await dryRun(scope, resolved, engine) };
 }
 
-async function resolveAlongside(scope: StageScope, main: OpenTask): Promise<Alongside[]> {
+async function resolveAlongside(scope: StageScope, main: OpenTask, isPadded?: boolean): Promise<Alongside[]> {
   const { alongside = {}, inside, loadout } = scope.stage;
   const resolved = [];
   for (const name of Object.keys(alongside).sort()) {
@@ -100,7 +102,8 @@ async function resolveAlongside(scope: StageScope, main: OpenTask): Promise<Alon
       scope.refuse([...path, 'options', option], "Only a stage's own task can name an earlier stage's build.");
     const request = await taskRequest(scope, { ...alongside[name], loadout }, path);
     const task = await openTask(request);
-    await scope.at([...path, 'task'], () => checkFit(request.task, fitOf(task.seats[0]), main.seats[0]));
+    const fit = fitOf(withPadding(task.seats[0], isPadded));
+    await scope.at([...path, 'task'], () => checkFit(request.task, fit, main.seats[0]));
     resolved.push({ name, environments: alongside[name].environments, request, task });
   }
   return resolved;

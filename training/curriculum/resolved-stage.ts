@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { namesIn } from '../../agents/mixed.js';
 import { fingerprint, SOURCE } from '../../agents/fingerprint.js';
+import { fitOf, type Fit } from '../../agents/onnx/fit.js';
+import { withPadding } from '../../core/padding.js';
 import type { AnyAlgorithm, Trainer } from '../algorithms/algorithm.js';
 import { initialWeights, type Arrays, type Engine } from '../engine/index.js';
 import { studentsIn } from '../environment/environment.js';
@@ -41,6 +43,10 @@ export interface ResolvedStage {
   /** Those of its algorithm. */
   readonly notes?: readonly string[];
 }
+
+/** What a stage's build is made for. */
+export const fitOfStage = ({ task, policy }: Pick<ResolvedStage, 'task' | 'policy'>): Fit =>
+  fitOf(withPadding(task.seats[0], policy.padded), policy.camera);
 
 /** Resolves a path from a folder. A name, or a `cmd:` and the like, stays as it is. */
 export function locate(folder: string, name: string): string {

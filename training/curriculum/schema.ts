@@ -74,13 +74,29 @@ const gate = section({
     'A metric needs atLeast or atMost, and they need a metric',
   );
 
+const exploiters = section({
+  /** How many rounds the learner trains for between one exploiter and the next. */
+  every: z.int().min(1).default(4),
+  /** How many rounds each exploiter trains for. They count towards the stage's `steps`. */
+  rounds: z.int().min(1).default(1),
+  /** What each starts as a copy of: the learner as it is, or as it was at the start of the stage. */
+  from: z.enum(['learner', 'start']).default('learner'),
+});
+
 const league = section({
-  /** How many past selves are kept. Beyond that, the weakest retires. */
+  /** How many members are kept. Beyond that, the one least likely to be drawn retires. */
   size: z.int().min(2).max(200).default(16),
   /** How many members a newcomer is rated against, and how many the learner plays in a round. */
   rivals: z.int().min(1).max(16).default(3),
   /** How many matches a newcomer plays against each rival. */
   games: games.default(4),
+  /**
+   * Which members are drawn most often and retire last: the best rated, or those from which the learner takes the fewest
+   * points. By default `strongest`, or with exploiters `hardest`.
+   */
+  draw: z.enum(['strongest', 'hardest']).optional(),
+  /** Adds members that first train only against the learner, as it then plays. `{}` gives the defaults. */
+  exploiters: exploiters.optional(),
 });
 
 const population = section({
@@ -132,7 +148,7 @@ export const stageSchema = section({
    * both sides, `league` for past selves, or `stage:NAME` for an earlier stage's build.
    */
   opponents: mix.default({ idle: 1 }),
-  /** The pool of past selves that the opponent `league` draws from. It lasts through the whole run. */
+  /** The pool of past selves and exploiters that the opponent `league` draws from. It lasts through the whole run. */
   league: league.prefault({}),
   /**
    * Population-based training. The stage's build is the best-rated member. It needs an algorithm with no replay buffer.
@@ -208,6 +224,7 @@ export const curriculumSchema = section({
 export type Stage = z.output<typeof stageSchema>;
 export type Gate = z.output<typeof gate>;
 export type PopulationSettings = z.output<typeof population>;
+export type ExploiterSettings = z.output<typeof exploiters>;
 export type LeagueSettings = z.output<typeof league>;
 
 type StageInput = z.input<typeof stageSchema>;

@@ -2,6 +2,7 @@ import { withCamera, type Seat } from '../../agents/agent.js';
 import { parseCamera, type Camera, type CameraRequest } from '../../core/camera/settings.js';
 import { deriveSeed } from '../../core/math/index.js';
 import { InputError } from '../../core/errors.js';
+import { observingFor, withPadding, type Observing } from '../../core/padding.js';
 import { openTask, type OpenTask, type TaskRequest } from '../tasks/open-task.js';
 import { Environment, studentsIn, quantiserFor } from './environment.js';
 import { loadTeachers } from './teachers.js';
@@ -30,6 +31,8 @@ export interface EnvironmentRequest extends TaskRequest {
   readonly specialists?: Readonly<Record<string, string>>;
   /** What the caller's players see with. Opponents and teachers choose their own. */
   readonly camera?: CameraRequest;
+  /** Whether their observations are filled up with zeros to the size that they have in the largest teams. */
+  readonly padded?: boolean;
   readonly seed?: number;
 }
 
@@ -74,6 +77,7 @@ export class VectorEnvironment {
   finished: FinishedEpisode[] = [];
   readonly environments: readonly Environment[];
 
+  private readonly observing: Observing;
   private readonly expertActions: Float32Array;
   /** Which games have ended, and have been left as they ended. */
   private readonly waiting: boolean[];
@@ -119,9 +123,11 @@ export class VectorEnvironment {
     private readonly agents: ReadonlyMap<string, BatchedAgent>,
     private readonly teacher?: BatchedAgent,
     readonly camera?: Camera,
-    { teacherPlays, ownRows }: Pick<EnvironmentRequest, 'teacherPlays' | 'ownRows'> = {},
+    { teacherPlays, ownRows, padded }: Pick<EnvironmentRequest, 'teacherPlays' | 'ownRows' | 'padded'> = {},
   ) {
-    this.seat = withCamera(open.seats[0], camera);
+    const seat = withCamera(open.seats[0], camera);
+    this.seat = withPadding(seat, padded);
+    this.observing = observingFor(seat.observation, padded);
     const { observation, action } = this.seat;
     let rows = 0;
     this.firstRows = [0, ...opponents.map((label) => (rows += studentsIn(open.seats, label === SELF)))];
@@ -233,7 +239,8 @@ export class VectorEnvironment {
     const { observers, episode } = this.environments[index];
     const observer = observers.through(this.camera);
     let row = this.firstRows[index];
-    for (const { player } of episode.students) observer.observe(player, into, row++ * this.seat.observation.size);
+    for (const { player } of episode.students)
+      this.observing(observer, player, into, row++ * this.seat.observation.size);
   }
 
   private checkActions(actions: Float32Array): void {

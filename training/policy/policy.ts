@@ -2,6 +2,7 @@ import { withCamera, type Seat } from '../../agents/agent.js';
 import { NEXT_STATE, STATE } from '../../agents/onnx/policy.js';
 import { formerLayout } from '../../core/layout.js';
 import { InputError } from '../../core/errors.js';
+import { withPadding } from '../../core/padding.js';
 import {
   BATCH,
   checkCount,
@@ -74,13 +75,15 @@ export class Policy {
     readonly settings: PolicySettings,
     inherited: Arrays = {},
   ) {
-    const { camera, features, frames, recurrent, hidden, activation } = settings;
+    const { camera, padded, features, frames, recurrent, hidden, activation } = settings;
     if (camera && features)
       throw new InputError('A policy has either "features" or a "camera", which may "keep" fields.');
-    this.seat = withCamera(seat, camera);
+    if (padded && (camera || !seat.observation.fields.some(({ mostRows }) => mostRows)))
+      throw new InputError('A "padded" policy needs an observation whose lists vary in length, and no "camera".');
+    this.seat = withCamera(withPadding(seat, padded), camera);
     // Without features a policy keeps to the fields that a layout first had, so that its weights fit in every version.
     const whole: Features = { of: (raw) => tf.slice(raw, [0, 0], [-1, formerLayout(this.seat.observation).size]) };
-    this.features = features === undefined ? whole : named('features', task.features, features)(tf, seat);
+    this.features = features === undefined ? whole : named('features', task.features, features)(tf, this.seat);
     const frameSize = this.export((observations) => ({ features: this.features.of(observations) })).widths.features;
     this.featureSize = frames * frameSize;
     this.historySize = this.featureSize - frameSize;
@@ -89,11 +92,10 @@ export class Policy {
     this.unroll = recurrent?.unroll ?? 1;
     this.normaliser = new Normaliser(this.featureSize, inherited, settings.noiseFloor);
 
-    const blocks = blocksOf(
-      settings,
-      this.features.decisions?.layout ?? formerLayout(seat.action),
-      task.defaults.actions,
-    );
+    const { decisions } = this.features;
+    const blocks = decisions
+      ? blocksOf(settings, decisions.layout)
+      : blocksOf(settings, formerLayout(seat.action), task.defaults.actions);
     this.head = jointHead(blocks.map(({ head }) => head));
     this.sampleSize = this.head.size;
     this.bottleneck = this.bottleneckOf(settings);

@@ -16,6 +16,11 @@ export const policySettings = section({
    * `ballPath`, and gives only the first four drills.
    */
   features: z.string().optional(),
+  /**
+   * Fills lists such as team-mates up to their longest with rows of zeros. One network then plays with any size of team,
+   * and tasks `alongside` may have other sizes.
+   */
+  padded: z.boolean().optional(),
   /** The normaliser divides no feature by less than this, however little it varies. */
   noiseFloor: z.number().positive().optional(),
   ...trunkSettings,

@@ -3,6 +3,7 @@ import { Inputs } from '../../agents/inputs.js';
 import type { Options } from '../../core/arena.js';
 import { InputError } from '../../core/errors.js';
 import type { MatchPool } from '../../server/match/pool.js';
+import type { ConditionsRequest } from '../../server/match/spec.js';
 import { Draw } from '../../server/tournament/draw.js';
 import { planTournament } from '../../server/tournament/plan.js';
 import { playFixtures } from '../../server/tournament/play-fixtures.js';
@@ -10,21 +11,34 @@ import { tabulate, type Outcome, type Standing } from '../../server/tournament/s
 import { watchingInputs } from '../../server/tournament/watch-inputs.js';
 import type { ResolvedStage } from '../curriculum/resolved-stage.js';
 import { playedBy } from '../environment/evaluate.js';
+import type { FinishedEpisode } from '../environment/vector-environment.js';
+import type { Results } from './league.js';
 
 /** The metric by which a task with an arena of its own says who won: 1, a half or 0. */
 export const POINTS = 'points';
 
-/** So many real matches of a stage's arena, through the loop that tournaments use. */
+/** Of the episodes whose metrics say who won. */
+export function resultsOf(episodes: readonly FinishedEpisode[]): Results {
+  const each = episodes.map(({ metrics }) =>
+    'lost' in metrics ? (1 + metrics.won - metrics.lost) / 2 : metrics[POINTS],
+  );
+  const known = each.filter(Number.isFinite);
+  return { points: known.reduce((sum, points) => sum + points, 0), games: known.length };
+}
+
+/** So many real matches of an arena, through the loop that tournaments use. */
 interface Duel {
   readonly agents: [string, string];
   readonly games: number;
   readonly seed: number;
 }
 
+export const standingsAfter = (pool: MatchPool, resolved: ResolvedStage, duel: Duel): Promise<Standing[]> =>
+  playDuel(pool, { arena: resolved.task.task.arena as string, options: matchOptions(resolved) }, duel);
+
 /** The first agent's standing, and then the second's. */
-export async function standingsAfter(pool: MatchPool, resolved: ResolvedStage, duel: Duel): Promise<Standing[]> {
-  const arena = resolved.task.task.arena as string;
-  const plan = await planTournament({ arena, options: matchOptions(resolved), ...duel });
+export async function playDuel(pool: MatchPool, conditions: ConditionsRequest, duel: Duel): Promise<Standing[]> {
+  const plan = await planTournament({ ...conditions, ...duel });
   const outcomes: Outcome[] = [];
   const inputs = plan.entrants.map((agent) => new Inputs(agent));
   await watchingInputs(inputs, pool, (executor) =>

@@ -27,8 +27,14 @@ export class MetricsWindow {
     this.records.push(within('learning', metrics));
   }
 
-  summary(): Numbers {
+  /** With a `group`, all but the speed and the count of episodes go under that name. */
+  summary(group?: string): Numbers {
     const stepsPerSecond = (1000 * this.steps) / (performance.now() - this.started);
-    return { ...meansOf(this.records), 'run/episodes': this.episodes, 'run/stepsPerSecond': stepsPerSecond };
+    const means = meansOf(this.records);
+    return {
+      ...(group ? within(group, means) : means),
+      'run/episodes': this.episodes,
+      'run/stepsPerSecond': stepsPerSecond,
+    };
   }
 }

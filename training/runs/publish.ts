@@ -1,6 +1,5 @@
 import { writeBuild } from '../../agents/onnx/build.js';
-import { fitOf } from '../../agents/onnx/fit.js';
-import type { Training, ResolvedStage } from '../curriculum/resolved-stage.js';
+import { fitOfStage, type Training, type ResolvedStage } from '../curriculum/resolved-stage.js';
 import { latentParts } from '../policy/latent-parts.js';
 import { Divergence } from '../rollouts/rollout.js';
 import type { Run } from './run.js';
@@ -20,7 +19,7 @@ export const publisher =
     writeBuild(folder, {
       ...stack,
       name: run.settings.name,
-      ...fitOf(resolved.task.seats[0], resolved.policy.camera),
+      ...fitOfStage(resolved),
       loadout: resolved.stage.loadout,
       training: { ...run.history(), policy: resolved.policy },
       models: {

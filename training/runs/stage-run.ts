@@ -5,11 +5,13 @@ import type { Trainer } from '../algorithms/algorithm.js';
 import { inheritedWeights } from '../curriculum/inheritance.js';
 import { watchAgents } from '../curriculum/inputs.js';
 import { setUp, withStageBuilds, type Training, type ResolvedStage } from '../curriculum/resolved-stage.js';
-import { SELF } from '../environment/vector-environment.js';
+import { SELF, type FinishedEpisode } from '../environment/vector-environment.js';
 import type { Rollout, RolloutOrder } from '../rollouts/rollout.js';
 import type { StageRecord } from './checkpoint.js';
+import { Exploiters } from './exploiters.js';
 import { judge } from './gate.js';
-import { Opponents } from './opponents.js';
+import { resultsOf } from './matches.js';
+import { Opponents, type Opponent } from './opponents.js';
 import { Population, type Member } from './population.js';
 import { publisher, type Publish } from './publish.js';
 import type { Run } from './run.js';
@@ -18,6 +20,17 @@ import { MetricsWindow } from './metrics-window.js';
 type Parts = Trainer['parts'];
 
 const statesOf = (parts: Parts): Member['parts'] => mapValues(parts, ({ state }) => state);
+
+/** One that further training leaves as it is, even where a replay buffer is written in place. */
+const snapshotOf = (parts: Parts): Member['parts'] => structuredClone(statesOf(parts));
+
+/** Who trains in a round, and against whom. */
+interface Round {
+  readonly opponents: readonly Opponent[];
+  readonly factors?: Member['factors'];
+  /** It plays none of the tasks `alongside`, and has metrics of its own. */
+  readonly isExploiter?: boolean;
+}
 
 function restore(parts: Parts, states: Member['parts']): void {
   for (const name in parts) parts[name].state = states[name];
@@ -31,6 +44,7 @@ export class StageRun {
   private readonly publish: Publish;
   private readonly opponents: Opponents;
   private readonly population?: Population;
+  private readonly exploiters?: Exploiters;
 
   static async open(run: Run, planned: ResolvedStage, record: StageRecord): Promise<StageRun> {
     const folderOf = (stage: string): string => run.folder.stageBuild(stage);
@@ -57,9 +71,11 @@ export class StageRun {
   ) {
     this.publish = publisher(run, resolved, training);
     this.opponents = new Opponents(run, resolved, this.publish);
-    const { population } = resolved.stage;
+    const { population, league, checkpointEvery } = resolved.stage;
     const random = new Random(run.seedFor('population'));
     this.population = population && new Population(population, statesOf(this.learnerParts()), random);
+    this.exploiters =
+      league.exploiters && new Exploiters(league.exploiters, checkpointEvery, () => snapshotOf(this.learnerParts()));
   }
 
   /** Trains until the stage is finished, its budget is spent or the run is stopped. */
@@ -68,7 +84,7 @@ export class StageRun {
     const checkAgents = await watchAgents(resolved);
     this.publish(run.folder.agent);
     do {
-      if (!this.isSpent()) await (this.population ? this.playTurn(this.population) : this.playRound());
+      if (!this.isSpent()) await this.playNext();
       await checkAgents();
       this.publish(run.folder.agent);
       if (!run.settings.isStopped()) await this.tryGate();
@@ -81,12 +97,36 @@ export class StageRun {
     return this.training.trainer.dispose();
   }
 
+  private playNext(): Promise<void> {
+    const { exploiters, population } = this;
+    if (exploiters?.isDue(this.record.iterations)) return this.playExploiter(exploiters);
+    return population ? this.playTurn(population) : this.playLearner();
+  }
+
+  private async playLearner(factors?: Member['factors']): Promise<void> {
+    const { opponents } = this;
+    opponents.learnFrom(await this.playRound({ opponents: await opponents.deal(), factors }));
+  }
+
+  /** One of an exploiter's rounds. It leaves the learner on the trainer, to be published. */
+  private async playExploiter(exploiters: Exploiters): Promise<void> {
+    const { opponents } = this;
+    const parts = this.learnerParts();
+    if (!exploiters.state) await opponents.joinLeague();
+    const learner = snapshotOf(parts);
+    restore(parts, exploiters.next(learner));
+    const episodes = await this.playRound({ opponents: opponents.dealLearner(), isExploiter: true });
+    exploiters.state = exploiters.isDue(this.record.iterations) ? snapshotOf(parts) : null;
+    if (!exploiters.state) await opponents.admitExploiter(resultsOf(episodes));
+    restore(parts, learner);
+  }
+
   /** One member's round. It leaves the best member on the trainer, to be published. */
   private async playTurn(population: Population): Promise<void> {
     const { parts, factors } = population.next;
     const { turn } = population;
     restore(this.learnerParts(), parts);
-    await this.playRound(factors);
+    await this.playLearner(factors);
     const entry = await this.opponents.joinLeague();
     const random = new Random(this.run.seedFor('population'));
     population.endRound(statesOf(this.learnerParts()), entry, this.run.state.league, random);
@@ -95,17 +135,20 @@ export class StageRun {
     restore(this.learnerParts(), population.best.parts);
   }
 
-  private async playRound(factors: Member['factors'] = {}): Promise<void> {
+  /** Returns the episodes that ended. */
+  private async playRound(round: Round): Promise<FinishedEpisode[]> {
     const { run, record, resolved } = this;
     const { steps: budget, checkpointEvery, reportEvery } = resolved.stage;
-    const opponents = await this.opponents.deal();
+    const { opponents, factors = {}, isExploiter } = round;
     const agents = opponents.map(({ agent }) => agent);
+    const episodes: FinishedEpisode[] = [];
     let window = new MetricsWindow();
     let begun: Promise<void> | undefined;
     const collect = async (order: RolloutOrder): Promise<Rollout> => {
-      await (begun ??= this.beginEpisodes(agents, factors));
+      await (begun ??= this.beginEpisodes(round));
       const rollout = await run.rollouts.collect(order, (record.iterations + 1) % checkpointEvery !== 0);
       window.addEpisodes(rollout.episodes, (label) => opponents[agents.indexOf(label)].name);
+      for (const { trajectory: _, ...episode } of rollout.episodes) episodes.push(episode);
       return rollout;
     };
 
@@ -127,12 +170,13 @@ export class StageRun {
       record.steps += steps;
       isOver = ++record.iterations % checkpointEvery === 0 || this.isSpent() || run.settings.isStopped();
       if (!isOver && record.iterations % reportEvery !== 0) continue;
-      run.report(window.summary());
+      run.report(window.summary(isExploiter ? 'exploiter' : undefined));
       window = new MetricsWindow();
     }
+    return episodes;
   }
 
-  private beginEpisodes(opponents: readonly string[], factors: Member['factors']): Promise<void> {
+  private beginEpisodes({ opponents, factors = {}, isExploiter }: Round): Promise<void> {
     const { run, resolved } = this;
     const agentOf = (label: string): string => run.agentOf(resolved, label);
     const { teacher, specialists = {} } = this.training.trainer;
@@ -145,6 +189,7 @@ export class StageRun {
     const seed = run.seedFor('episodes');
     const shared = {
       camera: resolved.policy.camera,
+      padded: resolved.policy.padded,
       teacher: teacher && agentOf(teacher),
       specialists: mapValues(specialists, agentOf),
     };
@@ -155,8 +200,8 @@ export class StageRun {
       opponents: Array<string>(environments).fill(SELF),
       seed: deriveSeed(seed, index),
     }));
-    const main = { ...own, ...shared, opponents, seed };
-    return run.rollouts.begin([main, ...others]);
+    const main = { ...own, ...shared, opponents: opponents.map(({ agent }) => agent), seed };
+    return run.rollouts.begin(isExploiter ? [main] : [main, ...others]);
   }
 
   private async tryGate(): Promise<void> {
@@ -174,8 +219,8 @@ export class StageRun {
   }
 
   private parts(): Parts {
-    const { population } = this;
-    return { ...this.learnerParts(), ...(population && { population }) };
+    const { population, exploiters } = this;
+    return { ...this.learnerParts(), ...(population && { population }), ...(exploiters && { exploiters }) };
   }
 
   private isSpent(): boolean {

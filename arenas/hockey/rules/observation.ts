@@ -3,7 +3,7 @@ import { layOut, offsetsOf, PAIR, type Field } from '../../../core/layout.js';
 import type { Kart } from '../../../core/bodies/kart.js';
 import { MOTION_LEGEND, putSeenBy, putSighting, sighting } from '../../../core/bodies/kart-senses.js';
 import { ITEMS, type Ice, type Items } from './items.js';
-import type { HockeyOptions } from './options.js';
+import { MOST_PLAYERS, type HockeyOptions } from './options.js';
 import { attackSign, GIFT_BOXES, NITRO_CAN, RINK } from './rink.js';
 
 interface Observed extends Ice {
@@ -63,15 +63,16 @@ export const OBSERVED = offsetsOf(OWN_FIELDS);
 const OTHERS_OFFSET = layOut(OWN_FIELDS).size;
 
 export function observationFields({ players, items }: HockeyOptions): Field[] {
-  const karts = (name: string, count: number): Field => ({
+  const karts = (name: string, fewer: number): Field => ({
     name,
     about: "A row for each, in player order, in the kart's frame",
     unit: 'm, m/s',
-    shape: [count, OTHER_KART.length],
+    shape: [players - fewer, OTHER_KART.length],
+    mostRows: MOST_PLAYERS - fewer,
     labels: OTHER_KART,
     legend: OTHER_KART_LEGEND,
   });
-  return [...OWN_FIELDS, karts('teammates', players - 1), karts('opponents', players), ...(items ? ITEM_FIELDS : [])];
+  return [...OWN_FIELDS, karts('teammates', 1), karts('opponents', 0), ...(items ? ITEM_FIELDS : [])];
 }
 
 export function observe(game: Observed, player: number, into: Float32Array, at: number): void {

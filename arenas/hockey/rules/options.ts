@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { distanceToBoards, PUCK } from './rink.js';
 
+export const MOST_PLAYERS = 4;
+
 export const hockeyOptions = z.object({
-  players: z.int().min(1).max(4).default(2).describe('Karts on each side'),
+  players: z.int().min(1).max(MOST_PLAYERS).default(2).describe('Karts on each side'),
   seconds: z.number().min(0.1).max(3600).default(120).describe('Length of the match'),
   goals: z.int().min(0).default(3).describe('The match ends early when the scores sum to this; 0 for never'),
   puck: z

@@ -7,10 +7,10 @@ import type { FeatureSet } from '../../../training/tasks/task.js';
 const LATERAL = ['x', 'vx', 'headingX', 'spin', 'wheel', 'skid', 'steer'];
 /** The can breaks the symmetry, and an episode that ends with a goal teaches nothing about the rest. */
 const IGNORED = ['nitroCan', 'score', 'secondsLeft', 'rescue'];
-const KART_SIZE = 6;
+export const KART_SIZE = 6;
 const LEAD_SECONDS = 0.6;
 /** In m or m/s. It keeps the direction of a vanishing vector from jumping about. */
-const SOFTENING = 0.3;
+export const SOFTENING = 0.3;
 
 /**
  * The observation, with the direction and length of the vectors that matter, and the angle of each to a shot at goal.
@@ -21,12 +21,7 @@ export const bearings: FeatureSet = (ops, { observation, action }) => {
   const fields = fieldsByName(observation);
   const vectors = vectorsOf(fields);
   const kept = observation.fields.filter(({ name }) => !IGNORED.includes(name)).flatMap(offsetsIn);
-
-  function mirrored(values: Tensor, layout: Layout, observations: Tensor): Tensor {
-    const isLeft = ops.step(ops.neg(columnsOf(ops, observations, fields.puckPosition.offset)));
-    const change = lateralIn(layout).map((isLateral) => (isLateral ? -2 : 0));
-    return ops.mul(values, ops.add(ops.matMul(isLeft, [change]), 1));
-  }
+  const mirrored = mirrorFor(ops, fields);
 
   return {
     of(observations) {
@@ -43,10 +38,19 @@ export const bearings: FeatureSet = (ops, { observation, action }) => {
   };
 };
 
-const plain = (offset: number): Sum => [[offset, 1]];
+/** Mirrors observations or actions wherever the puck is on the -x side. */
+export const mirrorFor =
+  (ops: typeof tf, { puckPosition }: Readonly<Record<string, Placed>>) =>
+  (values: Tensor, layout: Layout, observations: Tensor): Tensor => {
+    const isLeft = ops.step(ops.neg(columnsOf(ops, observations, puckPosition.offset)));
+    const change = lateralIn(layout).map((isLateral) => (isLateral ? -2 : 0));
+    return ops.mul(values, ops.add(ops.matMul(isLeft, [change]), 1));
+  };
+
+export const plain = (offset: number): Sum => [[offset, 1]];
 
 /** A vector's z lies one place after its x. */
-const zOf = (x: Sum): Sum => x.map(([offset, weight]) => [offset + 1, weight]);
+export const zOf = (x: Sum): Sum => x.map(([offset, weight]) => [offset + 1, weight]);
 
 const kartsIn = (field: Placed): number[] => offsetsIn(field).filter((_, index) => index % KART_SIZE === 0);
 

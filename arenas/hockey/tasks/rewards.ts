@@ -31,6 +31,9 @@ export const puckClearance: HockeyReward = ({ puck }, _, team) => -travelTowards
 /** Metres that the player drove towards the puck. */
 export const approach: HockeyReward = ({ karts, puck }, player) => travelTowards(karts[player].body, puck.x, puck.z);
 
+/** The change in the seconds of nitro that the player has left. It stands for their worth after the episode's goal. */
+export const nitro: Reward<HockeySimulation> = { changeIn: ({ karts }, player) => karts[player].state.nitro };
+
 /** Getting behind the puck: the change in the cosine between the player's line to it, and its line to the goal. */
 export const lineUp: Reward<HockeySimulation> = {
   changeIn({ karts, puck }, player, team) {

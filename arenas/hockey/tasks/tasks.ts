@@ -2,10 +2,11 @@ import type { HockeySimulation } from '../rules/simulation.js';
 import { defineTask } from '../../../training/tasks/task.js';
 import { hasGoal, isDecided, resultMetrics } from '../../../training/tasks/whole-match.js';
 import { bearings } from './features.js';
+import { overview } from './overview.js';
 import * as rewards from './rewards.js';
 import * as starts from './starts.js';
 
-const common = { arena: 'hockey-v1', rewards, starts, features: { bearings } };
+const common = { arena: 'hockey-v1', rewards, starts, features: { bearings, overview } };
 
 /** A kart that explores `rescue` never moves, and `fire` does nothing. */
 const actions = ['acceleration', 'steer', 'brake', 'nitro', 'drift'];
