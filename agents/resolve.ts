@@ -100,7 +100,7 @@ export async function extractedAgent(
 }
 
 /** A build may also be named by its manifest, or by the folder of the run that is training it. */
-function botAt(path: string): string {
+export function botAt(path: string): string {
   if (basename(path) === MANIFEST && existsSync(path)) return dirname(path);
   const latest = join(path, 'agent');
   // A link could lead from one entrant's folder to another's build.

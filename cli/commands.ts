@@ -5,6 +5,7 @@ import { addCompare } from './compare.js';
 import { addConnect } from './connect.js';
 import { addEval } from './eval.js';
 import { addExample } from './example.js';
+import { addExploit } from './exploit.js';
 import { addMatch } from './match.js';
 import { addMocap } from './mocap.js';
 import { addRecord } from './record.js';
@@ -33,6 +34,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   addSubmit,
   addTrain,
   addEval,
+  addExploit,
   addRecord,
   addExample,
   addRun,

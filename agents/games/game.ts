@@ -44,6 +44,11 @@ export interface Game {
   readonly tasks?: Readonly<Record<string, Lazy<object>>>;
   /** Where a scenario is the task, the first of these (`GAME` or `GAME/NAME`) that has all the given options plays it. */
   readonly scenarioTasks?: readonly string[];
+  /**
+   * How `touchline exploit` trains here: keys of a stage, such as `rewards`, `policy` and `steps`. `task` is one of
+   * `tasks`, and `algorithm` has settings of PPO. Without it, an exploiter plays whole matches for the score alone.
+   */
+  readonly exploiter?: Readonly<Record<string, unknown>>;
 }
 
 /** Returns the manifest as it is. TypeScript then checks it. */

@@ -16,4 +16,5 @@ export default {
     gathering: async () => (await import('./tasks/tasks.js')).gathering,
     fight: async () => (await import('./tasks/tasks.js')).fight,
   },
+  exploiter: { task: 'fight' },
 } satisfies Game;

@@ -58,4 +58,5 @@ export default {
     team: async () => (await import('./tasks/team/team.js')).team,
   },
   scenarioTasks: ['football', 'football/team'],
+  exploiter: { task: 'team', policy: { features: 'tactics', hidden: [128, 128] }, environments: 24, steps: '200k' },
 } satisfies Game;

@@ -20,4 +20,13 @@ export default {
     keeper: async () => (await import('./tasks/keeper.js')).keeper,
   },
   scenarioTasks: ['hockey/match'],
+  exploiter: {
+    task: 'score',
+    options: { seconds: 40, goals: 1 },
+    starts: { faceOff: 1, restart: 1 },
+    rewards: { goal: 1, puckAdvance: 0.002, puckClearance: 0.002, approach: 0.0002 },
+    loadout: 'light',
+    policy: { features: 'overview', hidden: [160, 128, 96], activation: 'relu', levels: { steer: 7 } },
+    algorithm: { gamma: 0.993, lambda: 0.9 },
+  },
 } satisfies Game;

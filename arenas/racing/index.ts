@@ -17,4 +17,5 @@ export default {
     race: async () => (await import('./tasks/tasks.js')).race,
   },
   scenarioTasks: ['racing/race'],
+  exploiter: { task: 'race', policy: { features: 'pacenotes', hidden: [128, 128], activation: 'relu' } },
 } satisfies Game;

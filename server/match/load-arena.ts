@@ -32,6 +32,7 @@ const manifestSchema = z.strictObject({
   ),
   tasks: byName(load),
   scenarioTasks: z.array(z.string()).min(1).optional(),
+  exploiter: z.record(z.string(), z.unknown()).optional(),
 });
 
 /** The default export of a user's module: a manifest, which is then known by its ids, or else a bare arena. */
