@@ -1,4 +1,4 @@
-about: The pipeline of maze-dream, on the fight in the first person. docs/dreams.md says how far it gets.
+about: The pipeline of maze-dream, on the fight in the first person. docs/concepts/world-models.md says how far it gets.
 
 defaults:
   task: battle/fight

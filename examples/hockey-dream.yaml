@@ -1,4 +1,4 @@
-about: The pipeline of maze-dream, on hockey seen from overhead. docs/dreams.md says how far it gets.
+about: The pipeline of maze-dream, on hockey seen from overhead. docs/concepts/world-models.md says how far it gets.
 
 defaults:
   task: hockey/score

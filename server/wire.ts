@@ -1,4 +1,4 @@
-// What crosses the network, as types only. docs/protocol.md describes the same for people who write a client.
+// What crosses the network, as types only. docs/reference/protocol.md describes it for authors of clients.
 import type { Intent, Seat } from '../agents/agent.js';
 import type { Action } from '../agents/bot.js';
 import type { Mark } from '../agents/debug.js';

@@ -1,6 +1,6 @@
 import { inMebibytes, MEBIBYTE } from '../../core/sizes.js';
 
-/** For an archive, and again for what it holds. docs/sandbox.md states both limits. */
+/** For an archive, and again for what it holds. docs/reference/sandbox.md states both limits. */
 export const MAX_BUNDLE_BYTES = 128 * MEBIBYTE;
 /** With room for headers and padding. */
 export const MAX_TAR_BYTES = 1.25 * MAX_BUNDLE_BYTES;

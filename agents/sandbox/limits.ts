@@ -1,6 +1,6 @@
 import { MEBIBYTE, inMebibytes } from '../../core/sizes.js';
 
-/** What one bot may use in one match. docs/sandbox.md states them. */
+/** What one bot may use in one match. docs/reference/sandbox.md states them. */
 export const LIMITS = {
   memory: 1024 * MEBIBYTE,
   /** Processes and threads together, as Linux counts them. */

@@ -89,7 +89,7 @@ export type WorkDone = { readonly played: PlayedMatch } | { readonly trained: un
 export type JobOutcome = WorkDone | { readonly error: string; readonly refused: boolean };
 export type Reply = JobOutcome & { readonly job: string };
 
-/** A reply is one value in Redis, which holds up to 512 MiB. docs/workers.md states both limits. */
+/** A reply is one value in Redis, which holds up to 512 MiB. docs/reference/workers.md states both limits. */
 const TRAINING_LIMITS = { bytes: 400 * MEBIBYTE, files: 10_000 };
 
 /** Counts the files that go to or from a training job, and throws at the first past a limit. */

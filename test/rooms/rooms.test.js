@@ -196,7 +196,7 @@ test('tournament --watch has shipped bots to show before any match has ended', a
 });
 
 test("the protocol page's client plays a match", async () => {
-  const [, source] = /```js\n([^]*?)```/.exec(readFileSync(fromRoot('docs/protocol.md'), 'utf8'));
+  const [, source] = /```js\n([^]*?)```/.exec(readFileSync(fromRoot('docs/reference/protocol.md'), 'utf8'));
   const args = ['--input-type=module', '--eval', source, 'client', server.linkTo()];
   expect((await promisify(execFile)(process.execPath, args, { cwd: fromRoot('') })).stdout).toMatch(/^ok \[/);
 });

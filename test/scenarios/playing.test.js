@@ -215,7 +215,7 @@ test("a user's manifest names the task that plays its scenarios, at its own leve
 });
 
 test('the example in the manual plays', async () => {
-  const [, example] = /```yaml\n(.*?)```/s.exec(readFileSync(fromRoot('docs/scenarios.md'), 'utf8'));
+  const [, example] = /```yaml\n(.*?)```/s.exec(readFileSync(fromRoot('docs/guides/scenario.md'), 'utf8'));
   expect((await openTask({ task: scratch.write('example.yaml', example) })).options.players).toEqual([2, 1]);
 });
 

@@ -16,7 +16,7 @@ export const PROXY_LIMIT = 2 ** 20;
 
 /** The manual's own settings, for these ports and this certificate. */
 function siteOf({ outer, inner }, scratch) {
-  const [, site] = /```nginx\n(.*?)```/s.exec(readFileSync(fromRoot('docs/server.md'), 'utf8'));
+  const [, site] = /```nginx\n(.*?)```/s.exec(readFileSync(fromRoot('docs/reference/server.md'), 'utf8'));
   return site
     .replace('443', `127.0.0.1:${outer}`)
     .replace('2567', inner)

@@ -10,7 +10,7 @@ import { JobQuota } from '../../server/queue/protocol.js';
 import type { Trainer } from '../../server/queue/queue-worker.js';
 import { piecesOf, type JobResult } from './job.js';
 
-/** docs/workers.md states them. */
+/** docs/reference/workers.md states them. */
 const JOB_LIMITS = { ...LIMITS, memory: 4096 * MEBIBYTE, tasks: 256, scratch: 1024 * MEBIBYTE };
 const LAST_WORDS_LENGTH = 1000;
 

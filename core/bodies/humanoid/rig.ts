@@ -1,5 +1,5 @@
-// The skeleton as the physics engine sees it. Trained builds depend on every figure here: docs/football.md has the
-// measurements behind them, and a change needs a new version of each arena that uses the body.
+// The skeleton as the physics engine sees it. Trained builds depend on every figure here, so a change needs a new
+// version of each arena that uses the body.
 import { Quat, Vec3 } from '../../math/index.js';
 import type { RapierBuild } from '../../physics/rapier-build.js';
 import type { BodySpec, Capsule, JointSpec, SolverSettings, Surface } from '../../physics/spatial-parts.js';
@@ -9,6 +9,10 @@ export const CONTROL_SECONDS = 1 / 30;
 /** The control steps that it takes to cover a time. */
 export const stepsIn = (seconds: number): number => Math.ceil(seconds / CONTROL_SECONDS - 1e-6);
 export const PHYSICS_STEPS = 2;
+/**
+ * The cheapest settings at which the body balances. Of 16 linear ankle controllers, 13 keep it standing for 8 s with 6
+ * iterations, 5 with 4, and none with 3. A substep costs several iterations, because it rebuilds every constraint.
+ */
 export const SOLVER: SolverSettings = { stepSeconds: CONTROL_SECONDS / PHYSICS_STEPS, substeps: 2, iterations: 6 };
 
 /** Makes up for the give that few substeps leave in every joint, so that the body can balance. Torque limits are unchanged. */

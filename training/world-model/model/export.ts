@@ -6,7 +6,7 @@ import { PALETTE } from './codes.js';
 import type { Generator } from './generator.js';
 import { cut, flat } from './grid.js';
 
-/** One step of the game, for any number of games at once. docs/dreams.md lists its inputs and outputs. */
+/** One step of the game, for any number of games at once. docs/formats.md lists its inputs and outputs. */
 export function exportGame(generator: Generator, sizes: Sizes, actionSize: number, arrays: Arrays): Uint8Array {
   const { grid, code, dynamics } = generator;
   const parts = Object.entries(dynamics.stateShapes);
