@@ -45,15 +45,28 @@ test('its features are the same in a mirror, in any order of the karts, and padd
   expect((await featuresOf([karts[0], karts[3]], 1, true)).slice(-4)).toEqual([0, 1, 0, 1]);
 });
 
+const toActions = ({ features }, seen, { decisions }) => features.decisions.toActions(decisions, seen);
+
 test('a kart that only holds the throttle keeps straight, and earns a boost', async () => {
-  const { game, look } = await sightIn(1, false, ({ features }, seen, { decisions }) =>
-    features.decisions.toActions(decisions, seen),
-  );
+  const { game, look } = await sightIn(1, false, toActions);
   const [kart] = game.karts;
   kart.place(20, -60, 0, 12);
   for (let step = 0; step < 35; step++) game.step(Float32Array.of(...(await look([2, 0])), ...Array(7).fill(0)));
   expect(kart.body.vz).toBeGreaterThan(kart.model.topSpeed + 2);
   expect(Math.abs(kart.body.heading)).toBeLessThan(0.05);
+});
+
+test('far from the puck, only full lock the other way ends a skid that has yet to earn its boost', async () => {
+  const { game, look } = await sightIn(1, false, toActions);
+  const [kart] = game.karts;
+  async function steerAt(z, asked) {
+    kart.place(1, z, 0, 15);
+    Object.assign(kart.state, { wheel: 0.1, skid: 0.5 });
+    game.placePuck(1, 0);
+    return (await look([2, asked]))[1];
+  }
+  const given = [await steerAt(-30, -0.5), await steerAt(-30, -1), await steerAt(-30, 0.5), await steerAt(-10, -0.5)];
+  expect(given).toEqual([0, -1, 0.25, -0.25].map((steer) => expect.closeTo(steer + 0.005, 4)));
 });
 
 test('a padded policy learns from several team sizes and their replays, and plays every one', async () => {

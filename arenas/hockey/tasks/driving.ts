@@ -10,13 +10,17 @@ const DECISIONS = layOut<ActionField>([
 
 /** A wheel that is turned at all keeps a skid going, and this little bends the kart's path by next to nothing. */
 const LEAST_LOCK = 0.005;
+const FULL_LOCK = 0.99;
 /** In seconds. A skid this long has surely earned its boost. */
 const LONG_SKID = 1.01;
+/** In metres. Nearer to the puck, aim matters more than speed. */
+const AIMING_RANGE = 15;
 
 /**
  * Two decisions in place of five controls. A skid must be held for ten steps before it earns anything, which random
  * exploration all but never does. So the kart always skids, and lets go for a step whenever that renews its boost.
- * `steer` is for the rink as the features mirror it.
+ * While it earns the next one far from the puck, it goes straight on rather than end the skid, unless the network asks
+ * for full lock. `steer` is for the rink as the features mirror it.
  */
 export function driving(ops: typeof tf, seen: Record<string, Placed>, action: ActionLayout): Features['decisions'] {
   const { add, sub, mul, step } = ops;
@@ -30,16 +34,25 @@ export function driving(ops: typeof tf, seen: Record<string, Placed>, action: Ac
     toActions(decisions, observations) {
       const [pedal, root] = ops.split(decisions, 2, 1);
       const side = signOf(read(observations, seen.puckPosition));
-      const lock = mul(mul(root, ops.abs(root)), side);
-      const isLong = step(sub(ops.abs(read(observations, seen.skid)), LONG_SKID));
-      const isBoosted = step(read(observations, seen.boost));
+      const [skid, boost] = [seen.skid, seen.boost].map((field) => read(observations, field));
+      const asked = mul(mul(root, ops.abs(root)), side);
+      const isLong = step(sub(ops.abs(skid), LONG_SKID));
+      const farness = ops.sum(ops.square(columnsOf(ops, observations, seen.puck.offset, 2)), 1, true);
+      const margins = [
+        ops.neg(mul(asked, skid)),
+        sub(FULL_LOCK, ops.abs(asked)),
+        sub(LONG_SKID, ops.maximum(ops.abs(skid), boost)),
+        sub(farness, AIMING_RANGE ** 2),
+      ];
+      const holdsSkid = step(margins.reduce((least, margin) => ops.minimum(least, margin)));
+      const lock = mul(asked, sub(1, holdsSkid));
       const wheelSide = mul(signOf(mul(read(observations, seen.wheel), side)), side);
       const given: Record<string, Tensor> = {
         acceleration: step(sub(pedal, 1.5)),
         steer: add(lock, mul(wheelSide, LEAST_LOCK)),
         brake: step(sub(0.5, pedal)),
         nitro: step(sub(pedal, 2.5)),
-        drift: sub(1, mul(isLong, sub(1, isBoosted))),
+        drift: sub(1, mul(isLong, sub(1, step(boost)))),
       };
       const unused = mul(pedal, 0);
       return ops.concat(
