@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { readBuild } from '../../dist/agents/onnx/build.js';
+import { RunLog } from '../../dist/training/reports/run-log.js';
 import { readCheckpoint } from '../../dist/training/runs/checkpoint.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 import { curveIn, homing, library } from './support.js';
@@ -52,6 +53,7 @@ test("without its last stage, a run's build is that of the stage before", async 
   await expect(run('shorter', named)).rejects.toThrow('which this run would replace');
   expect(await run('shorter', homing({}))).toMatchObject({ status: 'finished', steps: 1024 });
   expect(readBuild(scratch.path('shorter/agent'))).toEqual(readBuild(scratch.path('shorter/stages/stage0')));
+  expect(new RunLog(scratch.path('shorter')).read().state).toBe('finished');
   expect(readBuild(scratch.path('shorter/superseded/1/agent'))).toEqual(last);
 });
 

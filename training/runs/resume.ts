@@ -40,10 +40,16 @@ export async function startingPoint(
     );
   }
 
+  const withStages = (checkpoint: Checkpoint): Checkpoint => {
+    const state = { ...checkpoint, stages, code };
+    // Reports tell a finished run by its count of stages, and with fewer there may be no round left to save it.
+    if (stages.length < saved.stages.length) folder.save(state);
+    return state;
+  };
   if (kept === Infinity) {
     onNotice?.(`Resuming after ${totalSteps(saved)} steps${list ? `, with changes to what lies ahead:${list}` : '.'}`);
     folder.rewindTo(saved);
-    return { ...saved, stages, code, inputs };
+    return withStages({ ...saved, inputs });
   }
   refuseToReplaceSources(folder, saved, resolvedStages, kept);
   const earlier = afterStages(folder, saved, kept);
@@ -52,7 +58,7 @@ export async function startingPoint(
     `Keeping the stages up to ${stages[kept - 1].name}, and going on from there after ${totalSteps(earlier)} steps:` +
       `${list}\nThe run as it was is whole in ${copy}. To go on with that instead, undo this and give it as --out.`,
   );
-  return { ...earlier, stages, code, inputs: inputs.slice(0, kept) };
+  return withStages({ ...earlier, inputs: inputs.slice(0, kept) });
 }
 
 function changedInputs(saved: Checkpoint, inputs: Record<string, string>[], code: string[]): Difference[] {
