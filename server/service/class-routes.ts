@@ -4,13 +4,14 @@ import { InputError, unknownName } from '../../core/errors.js';
 import { csvOf } from '../csv.js';
 import { Refusal, requireRole, TOKEN_PATTERN } from '../rooms/access.js';
 import { isLoopback } from '../rooms/listen.js';
-import { ladderId, linkOf, ROLES } from '../rooms/names.js';
+import { linkOf, ROLES } from '../rooms/names.js';
 import { bodyAs, jsonBody } from '../rooms/routes.js';
 import { MAX_CLASS_SIZE, readClassList } from './class-list.js';
 import type { IssuedTokens, Member } from './class-wire.js';
 import type { ServiceParts } from './entry-routes.js';
 import { gradeRows } from './grade-sheet.js';
 import { requireSoundName, type BuildRecord } from './records.js';
+import { isLadder } from './tournaments.js';
 
 const LIST_LIMIT = '1mb';
 
@@ -100,10 +101,9 @@ export function addClassRoutes({ server, records, submissions, league }: Service
   router.get('/api/tournaments/:id/grades.csv', adminOnly, async ({ params: { id } }, response) => {
     await league.ready;
     const report = league.report(id);
-    const isLadder = id === ladderId(report.arena);
-    if (!isLadder && report.state !== 'finished')
+    if (!isLadder(report) && report.state !== 'finished')
       throw new Refusal(409, 'The tournament has not finished, so it has no grades.');
-    const builds: BuildRecord[] = isLadder
+    const builds: BuildRecord[] = isLadder(report)
       ? records.builds().filter(({ arena }) => arena === report.arena)
       : JSON.parse(records.tournaments().find((record) => record.id === id)!.entry).builds;
     response.attachment(`${id}-grades.csv`).end(csvOf(gradeRows(report, builds, roster)));

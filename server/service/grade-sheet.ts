@@ -31,14 +31,17 @@ export function gradeRows(results: Results, builds: readonly BuildRecord[], rost
     const { folder, hash, submitted } = buildOf.get(name)!;
     const version = roster.versions(arena, name).find((candidate) => candidate.folder === folder)?.version;
     return {
-      ...{
-        name,
-        status: provisional ? 'provisional' : 'ranked',
-        place: 1 + ranked.findIndex((other) => meritOf(other) === meritOf(ranked[place])),
-        ...marks,
-        [rankedBy]: rating,
-      },
-      ...{ played, ...(rankedBy === 'rating' && { won, drawn, lost }), forfeits, version, hash, submitted },
+      name,
+      status: provisional ? 'provisional' : 'ranked',
+      place: 1 + ranked.findIndex((other) => meritOf(other) === meritOf(ranked[place])),
+      ...marks,
+      [rankedBy]: rating,
+      played,
+      ...(rankedBy === 'rating' && { won, drawn, lost }),
+      forfeits,
+      version,
+      hash,
+      submitted,
     };
   });
 }

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { Response } from 'express';
 import { z } from 'zod';
+import type { Ownership } from '../match/replay.js';
 import { resultSeenBy } from '../match/result.js';
 import { Refusal, requireRole, type Caller } from '../rooms/access.js';
-import { ladderId } from '../rooms/names.js';
 import { ownershipOf, sendReplay } from '../rooms/own-replay.js';
 import { bodyAs, jsonBody } from '../rooms/routes.js';
 import type { MatchServer } from '../rooms/server.js';
@@ -25,11 +25,11 @@ const botPage = z.object({ from, limit: z.coerce.number().int().min(0).max(MAX_M
 
 const listingOf = ({ entry: _entry, ...listing }: TournamentRecord): TournamentListing => listing;
 
-const owns = (caller: Caller, agent: string): boolean => ownershipOf(caller, true)(agent);
+const ownerIs = (caller: Caller): Ownership => ownershipOf(caller, true);
 
 const seenBy = (caller: Caller, match: MatchRecord): MatchRecord => ({
   ...match,
-  ...resultSeenBy(match, (side) => owns(caller, match.teams[side].agent)),
+  ...resultSeenBy(match, (side) => ownerIs(caller)(match.teams[side].agent)),
 });
 
 /** The head-to-head table grows with the square of the field and is the same for everybody, so it is written out once. */
@@ -43,8 +43,7 @@ function sendTable(response: Response, { headToHead, ...rest }: Table): void {
 
 /** The API of ladders, tournaments and their results. */
 export function addLeagueRoutes({ router, catalogue, recordings }: MatchServer, league: League): void {
-  const reportFor = (caller: Caller, id: string): Table =>
-    tableSeenBy(league.report(id), (agent) => owns(caller, agent));
+  const arenaIn = ({ arena }: { arena: string }): string => catalogue.idOf(arena) ?? arena;
 
   router.use(['/api/tournaments', '/api/ladders'], async (_request, _response, next) => {
     await league.ready;
@@ -53,16 +52,13 @@ export function addLeagueRoutes({ router, catalogue, recordings }: MatchServer, 
 
   router.get('/api/ladders/:arena', ({ params }, response) => {
     const caller = requireRole(response, 'spectator');
-    const { headToHead: _headToHead, ...report } = reportFor(
-      caller,
-      ladderId(catalogue.idOf(params.arena) ?? params.arena),
-    );
+    const { headToHead: _headToHead, ...report } = tableSeenBy(league.ladder(arenaIn(params)), ownerIs(caller));
     response.json({ rankedBy: 'rating', notEntered: [], ...report });
   });
 
   router.get('/api/ladders/:arena/bots/:name', ({ params, query }, response) => {
     const caller = requireRole(response, 'spectator');
-    const arena = catalogue.idOf(params.arena) ?? params.arena;
+    const arena = arenaIn(params);
     const { total, matches } = league.matchesOf(arena, params.name, bodyAs(botPage, query));
     const history = league.history(arena, params.name);
     response.json({ history, total, matches: matches.map((match) => seenBy(caller, match)) } satisfies BotRecord);
@@ -86,7 +82,8 @@ export function addLeagueRoutes({ router, catalogue, recordings }: MatchServer, 
   });
 
   router.get('/api/tournaments/:id', ({ params }, response) => {
-    sendTable(response, reportFor(requireRole(response, 'spectator'), params.id));
+    const caller = requireRole(response, 'spectator');
+    sendTable(response, tableSeenBy(league.report(params.id), ownerIs(caller)));
   });
 
   router.get('/api/tournaments/:id/matches', ({ params, query }, response) => {
@@ -104,6 +101,6 @@ export function addLeagueRoutes({ router, catalogue, recordings }: MatchServer, 
     // A match that no longer counts, such as one of a replaced build, keeps its link.
     const replay = await recordings.get(recordingIdOf(join(params.id, 'replays', params.file)))?.replay?.();
     if (!replay) throw new Refusal(404, 'There is no such replay.');
-    sendReplay(response, replay, ownershipOf(caller, true));
+    sendReplay(response, replay, ownerIs(caller));
   });
 }

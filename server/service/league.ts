@@ -20,7 +20,7 @@ import { Lanes } from './lanes.js';
 import { MatchIndex, type Page } from './match-index.js';
 import type { Records, TournamentRecord } from './records.js';
 import type { Submissions } from './submissions.js';
-import { isLadder, Tournaments } from './tournaments.js';
+import { isLadder, Tournaments, type Summary } from './tournaments.js';
 import type { MatchRecord, RatingPoint } from './wire.js';
 
 /** Ladders renew their reports this often, and notice what another server on the same data folder has done. */
@@ -100,7 +100,7 @@ export class League {
   /** Of ladders and tournaments, oldest first. */
   records(): TournamentRecord[] {
     return this.parts.records.tournaments().map((record) => {
-      if (!isLadder(record)) return { ...record, state: this.tournaments.stateOf(record) };
+      if (!isLadder(record)) return this.tournaments.asOfNow(record);
       const failure = this.failures.get(record.arena);
       if (failure) return { ...record, state: 'failed', error: failure };
       const { state = 'queued', error = null } = this.ladders.get(record.arena)?.report ?? {};
@@ -119,8 +119,17 @@ export class League {
     return { ...listing, scheduled, ...table };
   }
 
+  /** Until somebody enters an arena that the server offers, its ladder is empty. */
+  ladder(arena: string): TournamentReport {
+    const id = ladderId(arena);
+    const { records, server } = this.parts;
+    const isEmpty = server.catalogue.sources.has(arena) && !records.tournaments().some((record) => record.id === id);
+    if (!isEmpty) return this.report(id);
+    return { id, arena, state: 'queued', error: null, matches: 0, scheduled: 0, standings: [], headToHead: [] };
+  }
+
   /** The recordings of the matches that count in a ladder or a tournament, and who played each. */
-  countedIn(id: string): readonly { readonly replayFile: string; readonly agents: readonly string[] }[] {
+  countedIn(id: string): Summary['played'] {
     const record = this.recordOf(id);
     const ladder = this.ladderOf(record);
     if (!ladder) return this.tournaments.summaryOf(record).played;

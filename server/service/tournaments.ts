@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import type { Logger } from 'pino';
 import { builtInAgents, resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import { messageOf, unknownName } from '../../core/errors.js';
@@ -9,8 +8,9 @@ import type { Catalogue } from '../rooms/catalogue.js';
 import { ladderId } from '../rooms/names.js';
 import { planAmong, type TournamentPlan, type TournamentRequest } from '../tournament/plan.js';
 import type { Table } from '../tournament/standings.js';
-import { ResultStore, type StoredMatch } from '../tournament/store.js';
+import { holdsTournament, ResultStore, type StoredMatch } from '../tournament/store.js';
 import { Tournament } from '../tournament/tournament.js';
+import type { TournamentListing } from '../wire.js';
 import type { Lanes } from './lanes.js';
 import type { MatchIndex } from './match-index.js';
 import type { BuildRecord, Records, TournamentRecord } from './records.js';
@@ -44,13 +44,15 @@ interface Parts {
   readonly onMatch: (match: StoredMatch) => void;
 }
 
-export const isLadder = ({ id, arena }: TournamentRecord): boolean => id === ladderId(arena);
+export const isLadder = ({ id, arena }: TournamentListing): boolean => id === ladderId(arena);
 
 /** A server's tournaments. They are played one at a time, and taken up again after a restart. */
 export class Tournaments {
   private current?: { readonly id: string; readonly stop: AbortController; tournament?: Tournament };
   private working?: Promise<void>;
   private closed = false;
+  /** By id, the errors that could not be stored, as on a full disk. A restart takes those tournaments up again. */
+  private readonly unstoredErrors = new Map<string, string>();
   private readonly summaries = new Map<string, Summary & { state: string; last: number; until: number }>();
 
   constructor(private readonly parts: Parts) {}
@@ -77,8 +79,11 @@ export class Tournaments {
     });
   }
 
-  stateOf({ id, state }: TournamentRecord): TournamentRecord['state'] {
-    return id === this.current?.id && state === 'queued' ? 'running' : state;
+  /** A stored record, with what only this server knows of its state. */
+  asOfNow(record: TournamentRecord): TournamentRecord {
+    const error = this.unstoredErrors.get(record.id);
+    if (error !== undefined) return { ...record, state: 'failed', error };
+    return record.id === this.current?.id && record.state === 'queued' ? { ...record, state: 'running' } : record;
   }
 
   /** It is made again only when there are new results. */
@@ -105,9 +110,8 @@ export class Tournaments {
 
   private summarise(id: string): Summary | undefined {
     const running = this.current?.id === id ? this.current.tournament : undefined;
-    const folder = this.parts.records.folderOf(id);
-    if (!running && !existsSync(folder)) return undefined;
-    const tournament = running ?? Tournament.open(folder);
+    if (!running && !this.storedPlan(id)) return undefined;
+    const tournament = running ?? Tournament.open(this.parts.records.folderOf(id));
     try {
       const played = tournament
         .played()
@@ -120,7 +124,9 @@ export class Tournaments {
 
   private nextDue(): TournamentRecord | undefined {
     if (this.closed) return undefined;
-    return this.parts.records.tournaments().find((record) => record.state === 'queued' && !isLadder(record));
+    return this.parts.records
+      .tournaments()
+      .find((record) => this.asOfNow(record).state === 'queued' && !isLadder(record));
   }
 
   private async work(): Promise<void> {
@@ -131,7 +137,9 @@ export class Tournaments {
     const current: Tournaments['current'] = (this.current = { id, stop: new AbortController() });
     const { signal } = current.stop;
     try {
-      const plan = await this.plan({ ...JSON.parse(record.entry), timeControl: this.timeControlOf(id) });
+      // A tournament ends under the time control with which it began, whatever the server's has become.
+      const timeControl = this.storedPlan(id)?.conditions.timeControl;
+      const plan = await this.plan({ ...JSON.parse(record.entry), timeControl });
       const player = await this.parts.lanesFor(plan.conditions).player();
       const tournament = (current.tournament = Tournament.create(plan, records.folderOf(id)));
       // A kill may have come between storing a match and indexing it.
@@ -147,7 +155,7 @@ export class Tournaments {
       records.putTournament({ ...record, state: 'finished' });
       log.info({ tournament: id }, 'tournament finished');
     } catch (error) {
-      if (!signal.aborted) records.putTournament({ ...record, state: 'failed', error: hidePaths(messageOf(error)) });
+      if (!signal.aborted) this.fail(record, hidePaths(messageOf(error)));
       log.error({ tournament: id, err: error }, 'tournament failed');
     } finally {
       this.current = undefined;
@@ -155,12 +163,20 @@ export class Tournaments {
     }
   }
 
-  /** A tournament ends under the time control with which it began, whatever the server's has become. */
-  private timeControlOf(id: string): Conditions['timeControl'] | undefined {
-    const folder = this.parts.records.folderOf(id);
-    const store = existsSync(folder) ? ResultStore.at(folder) : undefined;
+  private fail(record: TournamentRecord, error: string): void {
     try {
-      return store?.plan()?.conditions.timeControl;
+      this.parts.records.putTournament({ ...record, state: 'failed', error });
+    } catch {
+      this.unstoredErrors.set(record.id, error);
+    }
+  }
+
+  /** A folder is there before its plan is, and a ladder that is ranked by score never has one. */
+  private storedPlan(id: string): TournamentPlan | undefined {
+    const folder = this.parts.records.folderOf(id);
+    const store = holdsTournament(folder) ? ResultStore.open(folder) : undefined;
+    try {
+      return store?.plan();
     } finally {
       store?.close();
     }

@@ -46,7 +46,7 @@ async function start(folder, { missing = [], holds = false, ...offer } = {}) {
   };
   const submissions = {
     async agentOf({ name, hash }) {
-      if (missing.includes(name)) throw new Error('Its files are missing.');
+      if (missing.includes(name)) throw new Error('Its files are missing.\nIts code: secret');
       return { kind: 'scripted', name, label: name, hash, owner: name };
     },
   };
@@ -111,6 +111,30 @@ test('a new build is unrated and last, plays next whatever its name, and throws 
   const size = BUILT_IN + 4;
   expect([matches, scheduled, executor.asked.length]).toEqual(Array(3).fill(2 * size * (size - 1)));
   expect(standings[0]).toMatchObject({ agent: 'cat', provisional: false, nash: { weight: 1 } });
+});
+
+test('a ladder is empty until somebody enters, and can be read at every moment after that', async () => {
+  const { league, submit } = await start('empty', { holds: true });
+  expect(league.ladder(MAZE)).toMatchObject({ standings: [], error: null });
+  expect(() => league.ladder('chess-v1')).toThrow('no such ladder');
+  const submitting = submit('ann', 1, MAZE);
+  while (league.ladder(MAZE).standings.length === 0) await new Promise(setImmediate);
+  await submitting;
+});
+
+test('a tournament whose failure cannot be stored leaves the server running, and carries on after a restart', async () => {
+  const first = await start('full', { holds: true });
+  const { id } = await first.league.enter({ arena: 'hockey', agents: ['idle', 'chaser'], games: 2 });
+  first.executor.unplayable = 'idle';
+  first.records.putTournament = () => {
+    throw new Error('No space is left.');
+  };
+  first.release();
+  await eventually(() => first.league.report(id).state === 'failed');
+  expect(first.league.report(id).error).toMatch('The disk is full.');
+  await first.close();
+  const { league } = await start('full');
+  await eventually(() => league.report(id).state === 'finished');
 });
 
 test('a tournament plays beside the ladder', async () => {
@@ -201,7 +225,7 @@ test('a missing build keeps its rating and holds nobody up', async () => {
 
   const { submit, finished, standingOf } = await start('missing', { missing: ['ann'] });
   await submit('bob', 1);
-  expect((await finished()).notEntered).toEqual([{ agent: 'ann', reason: expect.stringMatching(/files are missing/) }]);
+  expect((await finished()).notEntered).toEqual([{ agent: 'ann', reason: 'Its files are missing.' }]);
   expect(['ann', 'bob'].map((name) => standingOf(name).played)).toEqual([4 * BUILT_IN, 4 * BUILT_IN]);
 });
 

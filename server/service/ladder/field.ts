@@ -3,6 +3,7 @@ import { Inputs } from '../../../agents/inputs.js';
 import { builtInAgents, resolveAgent, type AgentSpec } from '../../../agents/resolve.js';
 import { messageOf } from '../../../core/errors.js';
 import { hidePaths } from '../../../core/node/host-paths.js';
+import { headlineOf } from '../../match/result.js';
 import type { Venue } from '../../match/spec.js';
 import { AVERAGE_RATING, type Rating } from '../../tournament/statistics/bradley-terry.js';
 import type { ResultStore } from '../../tournament/store.js';
@@ -65,7 +66,9 @@ export class Field {
       const agent = this.store.revised(new Inputs(found, this.store.folder));
       return { ...common, hash: agent.hash, agent };
     } catch (error) {
-      return { ...common, hash: build?.hash ?? '', failure: { reason: hidePaths(messageOf(error)), at: Date.now() } };
+      // Every spectator reads the reason, and its later lines may quote the bot's code.
+      const reason = headlineOf(hidePaths(messageOf(error)));
+      return { ...common, hash: build?.hash ?? '', failure: { reason, at: Date.now() } };
     }
   }
 }
