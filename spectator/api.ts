@@ -1,5 +1,6 @@
 import { Packr } from 'msgpackr';
 import type { Lobby, NewMatch, OpenedMatch, Recording, TrainingSummary } from '../server/wire.js';
+import { pathOf } from './addresses.js';
 import { invitationHeader } from './live/tokens.js';
 
 export const SERVER_GONE = 'The server does not answer. Is Touchline still running?';
@@ -93,6 +94,9 @@ export const call = async (path: string, request: RequestInit = {}): Promise<Res
 export const fetchJson = async <Body>(path: string, signal?: AbortSignal): Promise<Body> =>
   (await call(path, { signal })).json();
 
+export const fetchPacked = async <Body>(path: string, signal: AbortSignal): Promise<Body> =>
+  messagePack.unpack(new Uint8Array(await (await call(path, { signal })).arrayBuffer()));
+
 export async function sendJson<Body>(method: string, path: string, body: object): Promise<Body> {
   const headers = { 'content-type': 'application/json' };
   return (await call(path, { method, headers, body: JSON.stringify(body) })).json();
@@ -100,19 +104,19 @@ export async function sendJson<Body>(method: string, path: string, body: object)
 
 export const fetchLobby = (signal: AbortSignal): Promise<Lobby> => fetchJson('lobby', signal);
 
-export async function fetchRecording(id: string, signal: AbortSignal): Promise<Recording> {
-  const response = await call(`recordings/${encodeURIComponent(id)}`, { signal });
-  return messagePack.unpack(new Uint8Array(await response.arrayBuffer()));
-}
+export const fetchRecording = (id: string, signal: AbortSignal): Promise<Recording> =>
+  fetchPacked(pathOf('recordings', id), signal);
 
-export const fetchReplay = async (id: string): Promise<Blob> =>
-  (await call(`recordings/${encodeURIComponent(id)}/replay`)).blob();
+export const fetchReplay = async (id: string): Promise<Blob> => (await call(pathOf('recordings', id, 'replay'))).blob();
 
 export const openMatch = (match: NewMatch): Promise<OpenedMatch> => sendJson('POST', 'matches', match);
 
 /** The room that an invitation leads to at present. */
 export const fetchInvitedRoom = async (invitation: string, signal: AbortSignal): Promise<string> =>
-  (await (await call(`invitations/${encodeURIComponent(invitation)}`, { signal })).json()).roomId;
+  (await fetchJson<{ roomId: string }>(pathOf('invitations', invitation), signal)).roomId;
 
-export const fetchTraining = async (signal: AbortSignal): Promise<TrainingSummary> =>
-  (await call('training', { signal })).json();
+export const fetchTraining = (signal: AbortSignal): Promise<TrainingSummary> => fetchJson('training', signal);
+
+/** The server answers only when training ends. */
+export const fetchTrainingEnding = (signal: AbortSignal): Promise<TrainingSummary> =>
+  fetchJson('training/ending', signal);

@@ -18,6 +18,18 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+/** Makes an SVG element. Strings among the children only ever become text. */
+export function svg(
+  tag: string,
+  attributes: Record<string, string | number>,
+  ...children: (Node | string)[]
+): SVGElement {
+  const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
 /** Sets custom properties for the style sheets to use. */
 export function styled<Target extends HTMLElement>(target: Target, variables: Record<string, string | number>): Target {
   for (const [name, value] of Object.entries(variables)) target.style.setProperty(`--${name}`, String(value));
@@ -79,7 +91,12 @@ export function isTaken({ ctrlKey, metaKey, altKey, code, target }: KeyboardEven
   return ctrlKey || metaKey || altKey || presses || isIn('dialog, textarea, input:not([type=range])');
 }
 
+/** The browser needs a moment to take a file, and would otherwise keep it in memory until the page closes. */
+const DOWNLOAD_KEPT_MS = 60_000;
+
 /** Has the browser save a file. */
 export function download(file: Blob, name: string): void {
-  element('a', { href: URL.createObjectURL(file), download: name }).click();
+  const href = URL.createObjectURL(file);
+  element('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS);
 }

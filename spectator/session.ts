@@ -17,13 +17,6 @@ export function fetchSession(): Promise<Session> {
 export const holds = ({ caller }: Session, role: Role): boolean =>
   caller !== undefined && RANKS[caller.role] >= RANKS[role];
 
-/** Whether the visitor has at least this role. Nobody is offered what would be refused. */
-export const may = (role: Role): Promise<boolean> =>
-  fetchSession().then(
-    (session) => holds(session, role),
-    () => false,
-  );
-
 /** Whether the visitor may manage the entry of this name. */
 export const owns = (session: Session, name: string): boolean =>
   holds(session, session.caller?.name === name ? 'entrant' : 'admin');

@@ -1,11 +1,11 @@
 // A match's heat maps, shot maps and pass networks, and the stats of each player.
 import type { Recording } from '../../server/wire.js';
-import { element, type Child } from '../dom.js';
+import { element, svg, type Child } from '../dom.js';
 import { clockText, countText } from '../format.js';
 import { inTeamColour } from '../match-view/teams.js';
-import { sideName } from '../match-view/verdict.js';
+import { sideNames } from '../match-view/verdict.js';
 import './analysis.css';
-import { GroundPlan, svg } from './ground-plan.js';
+import { GroundPlan } from './ground-plan.js';
 import { heatMap } from './heat-map.js';
 import { MatchSummary, type PlayerSummary } from './match-summary.js';
 import { passNetwork } from './pass-network.js';
@@ -80,10 +80,10 @@ function playersTable({ players }: Side, tallies: Readonly<Record<string, string
 /** There is none where no player has a place, as in a game that is only a picture. */
 export function drawAnalysis(summary: MatchSummary): HTMLElement | undefined {
   const { view, players } = summary;
-  const sides = view.agents
-    .map((_, team) => ({
+  const sides = sideNames(view.agents)
+    .map((name, team) => ({
       team,
-      name: sideName(view.agents, team),
+      name,
       players: players.filter((player) => player.team === team && player.places.length > 0),
     }))
     .filter((side) => side.players.length > 0);

@@ -1,19 +1,12 @@
 import { Vector2 } from 'three';
 import type { GroundPoint, Scene, Shape } from '../../core/scene.js';
 import { sidelineOf } from '../scene/shots.js';
+import { svg } from '../dom.js';
 
 /** A plan is this many units wide, whatever the arena's size. */
 const WIDTH = 100;
 const MARGIN = 1.06;
 const ORIGIN = new Vector2();
-
-/** Makes an SVG element. Strings among the children only ever become text. */
-export function svg(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]): Element {
-  const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...children);
-  return made;
-}
 
 /** The playing area from above, the same way up as from the overhead camera. */
 export class GroundPlan {

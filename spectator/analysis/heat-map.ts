@@ -1,5 +1,6 @@
 import type { GroundPoint } from '../../core/scene.js';
-import { svg, type GroundPlan } from './ground-plan.js';
+import { svg } from '../dom.js';
+import type { GroundPlan } from './ground-plan.js';
 
 /** In the plan's units: the standard deviation with which each place is spread, and how far that is followed. */
 const SPREAD = 2.4;

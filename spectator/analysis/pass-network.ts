@@ -1,6 +1,7 @@
 import { Vector2 } from 'three';
 import { countText } from '../format.js';
-import { svg, type GroundPlan } from './ground-plan.js';
+import { svg } from '../dom.js';
+import type { GroundPlan } from './ground-plan.js';
 import type { PlayerSummary } from './match-summary.js';
 
 /** In the plan's units. Players nearer than `apart` are moved apart, to leave room for the arrows between them. */

@@ -1,7 +1,7 @@
 import { Vector3, type PerspectiveCamera } from 'three';
 import type { Mark, Place } from '../../agents/debug.js';
 import type { MatchDescription } from '../../server/wire.js';
-import { element } from '../dom.js';
+import { element, svg } from '../dom.js';
 import type { Moment } from '../match-view/frame-buffer.js';
 import type { Layer } from '../match-view/match-view.js';
 import type { SceneView } from '../scene/scene-view.js';
@@ -12,16 +12,10 @@ const UP = new Vector3(0, 1, 0);
 /** In metres ahead of the camera. A line is cut where it comes nearer. */
 const NEAREST = 0.1;
 
-function shape(tag: string, attributes: Record<string, string | number>): SVGElement {
-  const made = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  return made;
-}
-
 /** What the bots drew at the step that is shown, over the picture. */
 export class Drawings implements Layer {
   readonly element = element('div', 'drawings');
-  private readonly sheet = this.element.appendChild(shape('svg', { width: '100%', height: '100%' }));
+  private readonly sheet = this.element.appendChild(svg('svg', { width: '100%', height: '100%' }));
 
   constructor(
     private readonly bots: readonly BotMarks[],
@@ -83,16 +77,14 @@ function shapeOf(mark: Mark, seen: (place: Place) => Vector3, lens: Lens): SVGEl
   if ('line' in mark) {
     const points = mark.line.map(seen);
     const segments = points.slice(1).map((end, index) => segmentOf(points[index], end, lens));
-    return shape('path', { d: segments.join(''), fill: 'none', stroke: 'currentColor', 'stroke-width': 2 });
+    return svg('path', { d: segments.join(''), fill: 'none', stroke: 'currentColor', 'stroke-width': 2 });
   }
   const point = seen('point' in mark ? mark.point : mark.at);
   if (!isAhead(point)) return undefined;
   const [x, y] = lens.pixelOf(point);
   const paint = { fill: 'currentColor', stroke: 'black', 'paint-order': 'stroke' };
-  if ('point' in mark) return shape('circle', { cx: x, cy: y, r: 4.5, ...paint, 'stroke-width': 2 });
-  const text = shape('text', { x, y: y - 8, 'text-anchor': 'middle', ...paint, 'stroke-width': 3 });
-  text.textContent = mark.label;
-  return text;
+  if ('point' in mark) return svg('circle', { cx: x, cy: y, r: 4.5, ...paint, 'stroke-width': 2 });
+  return svg('text', { x, y: y - 8, 'text-anchor': 'middle', ...paint, 'stroke-width': 3 }, mark.label);
 }
 
 /** The part of a line that is ahead of the camera, as an SVG path. */

@@ -5,6 +5,7 @@ import type { Moment } from '../match-view/frame-buffer.js';
 import type { Layer } from '../match-view/match-view.js';
 import { rosterOf } from '../match-view/teams.js';
 import type { RecordingPlayer } from '../recording/player.js';
+import { faultLine } from '../sheet/parts.js';
 import type { BotMarks } from './marks.js';
 import { readingsList } from './readings.js';
 import './inspect.css';
@@ -101,7 +102,7 @@ export class MomentPanel implements Layer {
   }
 
   private detailsOf(answer: NonNullable<MomentPanel['latest']>, player: number): HTMLElement[] {
-    if ('error' in answer) return [element('p', { className: 'fault', role: 'alert' }, answer.error)];
+    if ('error' in answer) return [faultLine(answer.error)];
     const bot = answer.bots.findLast(
       ({ firstPlayer, players }) => player >= firstPlayer && player < firstPlayer + players,
     );

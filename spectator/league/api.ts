@@ -11,11 +11,7 @@ import type {
 import type { BotRecord, LadderReport, MatchRecord } from '../../server/service/wire.js';
 import type { TournamentListing, TournamentReport } from '../../server/wire.js';
 import { call, credentials, errorOf, fetchJson, sendJson } from '../api.js';
-
-const pathOf = (...parts: string[]): string => parts.map(encodeURIComponent).join('/');
-
-/** The address of a page, whatever characters the names in it have. */
-export const pageOf = (...parts: string[]): string => `#/${pathOf(...parts)}`;
+import { pathOf } from '../addresses.js';
 
 export const fetchArenas = (signal: AbortSignal): Promise<ArenaList> => fetchJson('arenas', signal);
 

@@ -1,8 +1,8 @@
 // Every page of the league is about one arena, which its address names.
 import type { ArenaList, LeagueArena } from '../../server/service/class-wire.js';
+import { pageOf } from '../addresses.js';
 import { element, type Child } from '../dom.js';
 import { badge, when } from '../sheet/parts.js';
-import { pageOf } from './api.js';
 
 const LAST_KEY = 'touchline.arena';
 const UNITS = [

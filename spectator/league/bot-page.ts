@@ -1,22 +1,24 @@
 import type { BotRecord, MatchRecord } from '../../server/service/wire.js';
+import { pageOf } from '../addresses.js';
 import { element, link, type Child } from '../dom.js';
 import { Panel } from '../lobby/panel.js';
 import type { Page } from '../router.js';
 import { owns } from '../session.js';
 import { actionButton, faultLine, muted, panel } from '../sheet/parts.js';
 import { Sheet } from '../sheet/sheet.js';
-import { fetchArenas, fetchBot, fetchLadder, pageOf } from './api.js';
+import { fetchArenas, fetchBot, fetchLadder } from './api.js';
 import { settleArena } from './arenas.js';
 import { matchRow } from './match-rows.js';
 import { RatingChart } from './rating-chart.js';
 import { standingIn, standingTiles } from './standing.js';
+import { isLadder } from './tournaments.js';
 
 const MATCHES_IN_A_PAGE = 20;
 const POLL_MS = 4000;
 
 function rowOf(match: MatchRecord, name: string): HTMLElement {
   const side = match.teams.findIndex(({ agent }) => agent === name);
-  const kind = match.tournament.startsWith('ladder-') ? 'Ladder' : 'Tournament';
+  const kind = isLadder({ id: match.tournament }) ? 'Ladder' : 'Tournament';
   return matchRow(match, side, `${kind} · ${match.teams[side].hash.slice(0, 8)}`);
 }
 

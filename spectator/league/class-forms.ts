@@ -1,7 +1,8 @@
 import type { LeagueArena } from '../../server/service/class-wire.js';
+import { pageOf } from '../addresses.js';
 import { element } from '../dom.js';
 import { actionButton, actionForm, checkbox, faultLine, field, muted, panel } from '../sheet/parts.js';
-import { pageOf, setDeadline, startTournament } from './api.js';
+import { setDeadline, startTournament } from './api.js';
 import { deadlineNote } from './arenas.js';
 
 const FORMATS = {

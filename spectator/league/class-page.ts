@@ -1,11 +1,12 @@
 import type { IssuedTokens, Member } from '../../server/service/class-wire.js';
 import type { TournamentListing } from '../../server/wire.js';
+import { pageOf } from '../addresses.js';
 import { element, link, type Child } from '../dom.js';
 import { Panel } from '../lobby/panel.js';
 import type { Page } from '../router.js';
 import { actionButton, badge, faultLine, muted, when } from '../sheet/parts.js';
-import { Sheet } from '../sheet/sheet.js';
-import { fetchArenas, fetchMembers, fetchTournaments, issueTokens, pageOf, revokeToken, setWithdrawn } from './api.js';
+import { oneAtATime, Sheet } from '../sheet/sheet.js';
+import { fetchArenas, fetchMembers, fetchTournaments, issueTokens, revokeToken, setWithdrawn } from './api.js';
 import { arenaPicker, settleArena } from './arenas.js';
 import { deadlineForm, tournamentForm } from './class-forms.js';
 import { ClassListForm } from './class-list.js';
@@ -14,7 +15,8 @@ import { gradesButton, tournamentLink } from './tournaments.js';
 
 const POLL_MS = 4000;
 
-interface Desk {
+/** What the rows of the class need of their page. */
+interface ClassActions {
   readonly arena: string;
   /** The visitor, who is not offered the end of their own token. */
   readonly self: string;
@@ -23,13 +25,13 @@ interface Desk {
   showTokens(issued: IssuedTokens): Promise<void>;
 }
 
-function memberRow({ name, role, withdrawn, entries }: Member, desk: Desk): HTMLElement {
-  const entry = entries.find(({ arena }) => arena === desk.arena);
+function memberRow({ name, role, withdrawn, entries }: Member, actions: ClassActions): HTMLElement {
+  const entry = entries.find(({ arena }) => arena === actions.arena);
   const action = (label: string, question: string | false, act: () => Promise<unknown>): HTMLElement =>
-    actionButton(label, name, desk.fault, async () => {
-      if (!question || confirm(question)) await act().then(desk.refresh);
+    actionButton(label, name, actions.fault, async () => {
+      if (!question || confirm(question)) await act().then(actions.refresh);
     });
-  const renew = (): Promise<void> => issueTokens([{ name }], true).then(desk.showTokens);
+  const renew = (): Promise<void> => issueTokens([{ name }], true).then(actions.showTokens);
   const states = [
     withdrawn && badge('Withdrawn', 'bad'),
     role !== 'entrant' && badge(role === undefined ? 'No token' : role === 'admin' ? 'Administrator' : 'Spectator'),
@@ -44,7 +46,7 @@ function memberRow({ name, role, withdrawn, entries }: Member, desk: Desk): HTML
       element(
         'p',
         'heading',
-        link(pageOf('entry', desk.arena, name), 'name underlined', element('b', {}, name)),
+        link(pageOf('entry', actions.arena, name), 'name underlined', element('b', {}, name)),
         ...states,
       ),
       element('p', 'details', ...facts),
@@ -56,21 +58,22 @@ function memberRow({ name, role, withdrawn, entries }: Member, desk: Desk): HTML
         ? action('Reinstate', false, () => setWithdrawn(name, false))
         : (role === 'entrant' || entries.length > 0) &&
             action('Withdraw', `Take ${name} off every ladder? You can undo it.`, () => setWithdrawn(name, true)),
-      name !== desk.self && action('New token', role ? `The present link of ${name} will stop working.` : false, renew),
-      name !== desk.self &&
+      name !== actions.self &&
+        action('New token', role ? `The present link of ${name} will stop working.` : false, renew),
+      name !== actions.self &&
         role &&
         action('Revoke', `${name} will be signed out for good. Their bot stays.`, () => revokeToken(name)),
     ),
   );
 }
 
-function memberList(members: readonly Member[], desk: Desk): Child[] {
+function memberList(members: readonly Member[], actions: ClassActions): Child[] {
   if (members.length === 0) return [muted('Nobody has a token yet.')];
   const students = members.filter(({ role, withdrawn }) => role === 'entrant' && !withdrawn);
-  const entered = students.filter(({ entries }) => entries.some(({ arena }) => arena === desk.arena));
+  const entered = students.filter(({ entries }) => entries.some(({ arena }) => arena === actions.arena));
   return [
-    muted(`${entered.length} of ${students.length} students have entered ${desk.arena}.`),
-    element('ul', 'versions members', ...members.map((member) => memberRow(member, desk))),
+    muted(`${entered.length} of ${students.length} students have entered ${actions.arena}.`),
+    element('ul', 'versions members', ...members.map((member) => memberRow(member, actions))),
   ];
 }
 
@@ -82,23 +85,23 @@ export const classPage: Page = async (root, arenaName, signal) => {
   const arena = settleArena(list, 'class', arenaName);
 
   const tokens = new NewTokens(signal);
-  const desk: Desk = {
+  const actions: ClassActions = {
     arena: arena.id,
     self: sheet.session.caller!.name,
     fault: faultLine(),
-    async refresh() {
+    refresh: oneAtATime(async () => {
       const [everybody, all] = await Promise.all([fetchMembers(signal), fetchTournaments(signal)]);
       members.show(everybody);
       const own = all.filter((tournament) => tournament.arena === arena.id);
       tournaments.show(own.length > 0 ? own : undefined);
-    },
+    }),
     showTokens(issued) {
       tokens.add(issued);
-      return desk.refresh();
+      return actions.refresh();
     },
   };
-  const members = new Panel('last', 'Students', (everybody: Member[]) => memberList(everybody, desk));
-  members.element.firstElementChild!.after(desk.fault);
+  const members = new Panel('last', 'Students', (everybody: Member[]) => memberList(everybody, actions));
+  members.element.firstElementChild!.after(actions.fault);
   const gradesFault = faultLine();
   const tournaments = new Panel('tournaments', 'Tournaments and grades', (all: TournamentListing[]) =>
     all.toReversed().map((one) => element('div', 'spread', tournamentLink(one), gradesButton(one, gradesFault))),
@@ -107,8 +110,8 @@ export const classPage: Page = async (root, arenaName, signal) => {
 
   sheet.title('Class', [element('span', {}, arena.about)], arenaPicker(list, arena, 'class'));
   sheet.columns(
-    [new ClassListForm(desk.showTokens, signal).element, tokens.element, tournaments.element, members.element],
+    [new ClassListForm(actions.showTokens, signal).element, tokens.element, tournaments.element, members.element],
     [deadlineForm(arena), arena.sides === 2 && tournamentForm(arena)],
   );
-  await sheet.poll(desk.refresh, POLL_MS);
+  await sheet.poll(actions.refresh, POLL_MS);
 };

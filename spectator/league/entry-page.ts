@@ -1,11 +1,12 @@
 import type { Entry } from '../../server/service/class-wire.js';
+import { pageOf } from '../addresses.js';
 import { element, link } from '../dom.js';
 import { Panel } from '../lobby/panel.js';
 import type { Page } from '../router.js';
 import { owns } from '../session.js';
 import { faultLine, panel } from '../sheet/parts.js';
-import { Sheet } from '../sheet/sheet.js';
-import { enterVersion, fetchArenas, fetchEntry, fetchLadder, pageOf } from './api.js';
+import { oneAtATime, Sheet } from '../sheet/sheet.js';
+import { enterVersion, fetchArenas, fetchEntry, fetchLadder } from './api.js';
 import { arenaPicker, deadlineNote, settleArena } from './arenas.js';
 import { DropZone } from './drop-zone.js';
 import './league.css';
@@ -28,7 +29,7 @@ export const entryPage: Page = async (root, arenaName, signal, ...named) => {
 
   // An entry holds logs, so it is read again only while it may be changing.
   let isStale = true;
-  const refresh = async (): Promise<void> => {
+  const refresh = oneAtATime(async () => {
     isStale = true;
     const entry = await fetchEntry(arena.id, name);
     isStale = entry.activity !== undefined;
@@ -36,7 +37,7 @@ export const entryPage: Page = async (root, arenaName, signal, ...named) => {
     versions.show(entry);
     trialForm.offer(entry);
     trials.show(entry.trials.length > 0 ? entry.trials : undefined);
-  };
+  });
   // If the server is out of reach, the next poll tries again and says so.
   const onChange = (): Promise<void> => refresh().catch(() => {});
   const dropZone = new DropZone({ arena: arena.id, name, maxBytes: list.maxUploadBytes }, onChange, signal);

@@ -1,5 +1,6 @@
 import type { LadderReport } from '../../server/service/wire.js';
 import type { TournamentListing } from '../../server/wire.js';
+import { pageOf } from '../addresses.js';
 import { element, link, setText, type Child } from '../dom.js';
 import { Panel } from '../lobby/panel.js';
 import { headToHeadTable, standingsTable, type Ranking } from '../lobby/tables.js';
@@ -7,7 +8,7 @@ import type { Page } from '../router.js';
 import { holds } from '../session.js';
 import { faultLine, muted, panel } from '../sheet/parts.js';
 import { Sheet } from '../sheet/sheet.js';
-import { fetchArenas, fetchLadder, fetchTournament, fetchTournaments, pageOf } from './api.js';
+import { fetchArenas, fetchLadder, fetchTournament, fetchTournaments } from './api.js';
 import { arenaPicker, deadlineNote, settleArena } from './arenas.js';
 import { standingIn, standingTiles } from './standing.js';
 import { gradesButton, isLadder, stateBadge, titleOf, tournamentLink } from './tournaments.js';

@@ -1,9 +1,9 @@
 import type { Trial } from '../../server/service/class-wire.js';
 import type { MatchResult } from '../../server/wire.js';
+import { pageOf } from '../addresses.js';
 import { element, link, type Child } from '../dom.js';
 import { figureText, scoreText } from '../format.js';
 import { badge, when } from '../sheet/parts.js';
-import { pageOf } from './api.js';
 
 type Listed = MatchResult & { readonly recordingId: string; readonly at: string };
 

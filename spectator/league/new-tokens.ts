@@ -1,8 +1,8 @@
 import type { IssuedTokens } from '../../server/service/class-wire.js';
-import { element } from '../dom.js';
+import { download, element } from '../dom.js';
 import { countText } from '../format.js';
 import { guardExit } from '../router.js';
-import { actionButton, download, faultLine, muted, panel } from '../sheet/parts.js';
+import { actionButton, faultLine, muted, panel } from '../sheet/parts.js';
 
 const QUESTION = 'The new tokens have not been downloaded, and cannot be shown again. Leave anyway?';
 
@@ -21,7 +21,7 @@ export class NewTokens {
     if (tokens.length > 1) this.unsaved.add(issued);
     const fault = faultLine();
     const save = (): void => {
-      download('tokens.csv', new Blob([csv], { type: 'text/csv' }));
+      download(new Blob([csv], { type: 'text/csv' }), 'tokens.csv');
       this.unsaved.delete(issued);
     };
     const rows = tokens.map(({ name, link }) =>

@@ -1,12 +1,13 @@
 import type { Trial } from '../../server/service/class-wire.js';
 import type { MatchRecord } from '../../server/service/wire.js';
 import type { MatchResult, Recording } from '../../server/wire.js';
+import { pageOf } from '../addresses.js';
 import { analysis } from '../analysis/analysis.js';
 import { fetchRecording, isUnauthorised } from '../api.js';
 import { element, embedded, link, messageOf, notice, type Child } from '../dom.js';
 import { clockText, figureText, wordsOf } from '../format.js';
 import { table } from '../lobby/tables.js';
-import { forfeitNotes, sideName, verdictText } from '../match-view/verdict.js';
+import { forfeitNotes, namesIn, sideNames, verdictText } from '../match-view/verdict.js';
 import { fetchParts } from '../recording/parts.js';
 import { addInspector } from '../inspect/inspector.js';
 import { servedSource } from '../inspect/served.js';
@@ -16,36 +17,23 @@ import type { Page } from '../router.js';
 import { badge, panel, when } from '../sheet/parts.js';
 import { Sheet } from '../sheet/sheet.js';
 import { signInPanel } from '../sheet/sign-in.js';
-import { fetchResult, pageOf } from './api.js';
+import { fetchResult } from './api.js';
 import { withVersions } from './match-rows.js';
+import { isLadder } from './tournaments.js';
 import { output } from './versions.js';
 
 type Shown = MatchResult | MatchRecord | Trial;
-
-const sidesOf = ({ teams }: MatchResult): string[] =>
-  teams.map((_, side) =>
-    sideName(
-      teams.map(({ agent }) => agent),
-      side,
-    ),
-  );
 
 /** Where the match belongs. */
 function context(result: Shown): Child[] {
   if ('entrant' in result) return [badge('Trial'), element('span', {}, 'It does not count')];
   if (!('tournament' in result)) return [];
-  const isLadder = result.tournament.startsWith('ladder-');
-  return [
-    link(
-      isLadder ? pageOf('ladder', result.arena) : pageOf('tournament', result.tournament),
-      'underlined',
-      isLadder ? 'Ladder' : 'Tournament',
-    ),
-  ];
+  if (isLadder({ id: result.tournament })) return [link(pageOf('ladder', result.arena), 'underlined', 'Ladder')];
+  return [link(pageOf('tournament', result.tournament), 'underlined', 'Tournament')];
 }
 
 function scoreline(result: Shown): HTMLElement {
-  const sides = sidesOf(result).map((name, side) => {
+  const sides = sideNames(namesIn(result)).map((name, side) => {
     const { agent, hash } = result.teams[side];
     const bot = 'tournament' in result ? agent : 'entrant' in result && side === 0 && result.entrant;
     return element(
@@ -64,7 +52,10 @@ function scoreline(result: Shown): HTMLElement {
 
 function statistics(result: MatchResult): Child {
   const stats = Object.keys(result.teams[0].stats);
-  const headings = [element('th', 'name'), ...sidesOf(result).map((name) => element('th', { title: name }, name))];
+  const headings = [
+    element('th', 'name'),
+    ...sideNames(namesIn(result)).map((name) => element('th', { title: name }, name)),
+  ];
   const rows = stats.map((stat) => [
     element('th', { className: 'name', scope: 'row' }, wordsOf(stat)),
     ...result.teams.map(({ stats }) =>
@@ -76,7 +67,7 @@ function statistics(result: MatchResult): Child {
 
 /** The server sends a bot's log, and more than the first line of its error, to its owner alone. */
 function logs(result: MatchResult): Child[] {
-  const names = sidesOf(result);
+  const names = sideNames(namesIn(result));
   return result.teams.map(({ message, log }, side) => {
     const parts = [output('Error', message, 'fault'), output('Output', log)];
     return (log || message?.includes('\n')) && panel('logs', `Log of ${names[side]}`, ...parts);

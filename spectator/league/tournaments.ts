@@ -1,7 +1,8 @@
 import type { TournamentListing } from '../../server/wire.js';
-import { element, link, type Child } from '../dom.js';
-import { actionButton, badge, download } from '../sheet/parts.js';
-import { fetchGrades, pageOf } from './api.js';
+import { pageOf } from '../addresses.js';
+import { download, element, link, type Child } from '../dom.js';
+import { actionButton, badge } from '../sheet/parts.js';
+import { fetchGrades } from './api.js';
 
 const STATES = {
   queued: ['Queued', 'plain'],
@@ -10,7 +11,7 @@ const STATES = {
   failed: ['Failed', 'bad'],
 } as const;
 
-export const isLadder = ({ id }: TournamentListing): boolean => id.startsWith('ladder-');
+export const isLadder = ({ id }: { readonly id: string }): boolean => id.startsWith('ladder-');
 
 export const titleOf = (tournament: TournamentListing): string =>
   isLadder(tournament) ? `${tournament.arena} ladder` : (tournament.title ?? `Tournament ${tournament.id}`);
@@ -21,7 +22,7 @@ export const stateBadge = ({ state }: TournamentListing): HTMLElement => badge(S
 export const gradesButton = (tournament: TournamentListing, fault: HTMLElement): Child =>
   (isLadder(tournament) || tournament.state === 'finished') &&
   actionButton('Download grades', titleOf(tournament), fault, async () =>
-    download(`${titleOf(tournament)} grades.csv`, await fetchGrades(tournament.id)),
+    download(await fetchGrades(tournament.id), `${titleOf(tournament)} grades.csv`),
   );
 
 export const tournamentLink = (tournament: TournamentListing): HTMLElement =>

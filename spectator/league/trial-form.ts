@@ -1,7 +1,8 @@
 import type { Entry, LeagueArena } from '../../server/service/class-wire.js';
+import { pageOf } from '../addresses.js';
 import { element } from '../dom.js';
 import { actionForm, field, muted, panel } from '../sheet/parts.js';
-import { pageOf, playTrial } from './api.js';
+import { playTrial } from './api.js';
 
 /** Plays a version against any bot, and goes to the match's page. */
 export class TrialForm {

@@ -1,7 +1,7 @@
 import type { Activity, Entry, RefusedUpload, Version } from '../../server/service/class-wire.js';
+import { pageOf } from '../addresses.js';
 import { element, link, type Child } from '../dom.js';
 import { actionButton, badge, muted, when } from '../sheet/parts.js';
-import { pageOf } from './api.js';
 
 export interface VersionActions {
   enter(version: number): Promise<void>;

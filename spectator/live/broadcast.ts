@@ -1,4 +1,5 @@
 import type { Frame, MatchDescription, ServerMessages } from '../../server/wire.js';
+import { pageOf } from '../addresses.js';
 import { element, failure, link, lobbyLink, notice } from '../dom.js';
 import { FrameBuffer } from '../match-view/frame-buffer.js';
 import { MatchView } from '../match-view/match-view.js';
@@ -8,7 +9,7 @@ import { guardExit, type Question } from '../router.js';
 import { Connection, type Listener } from './connection.js';
 import { countdown } from './countdown.js';
 import { HumanPlayer } from './driver.js';
-import { addressOf, linkForFriend, playAgainButton } from './hosting.js';
+import { linkForFriend, playAgainButton } from './hosting.js';
 import { askToLeave } from './leaving.js';
 import { LiveClock } from './live-clock.js';
 import './live.css';
@@ -96,8 +97,8 @@ export class Broadcast implements Listener {
   result({ result, recordingId, replay }: ServerMessages['result']): void {
     this.end();
     const again = playAgainButton(this.roomId, this.signal);
-    const watch = link(addressOf('recording', recordingId), again ? 'button' : 'button primary', 'Watch the replay');
-    const maps = link(addressOf('result', recordingId), 'button', 'Maps');
+    const watch = link(pageOf('recording', recordingId), again ? 'button' : 'button primary', 'Watch the replay');
+    const maps = link(pageOf('result', recordingId), 'button', 'Maps');
     const save = saveLink(recordingId, result, replay);
     this.overlay.replaceChildren(resultCard(result, this.match, again, watch, maps, save, lobbyLink()));
   }

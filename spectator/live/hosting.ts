@@ -1,22 +1,21 @@
 // Starting a match, bringing a friend to it, and starting another.
 import type { NewMatch } from '../../server/wire.js';
+import { pageOf } from '../addresses.js';
 import { fetchInvitedRoom, openMatch } from '../api.js';
 import { delay } from '../delay.js';
 import { element, messageOf, type Child } from '../dom.js';
+import { faultLine } from '../sheet/parts.js';
 import { keep, keptFor } from './tokens.js';
 
 const POLL_MS = 1000;
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
-
-export const addressOf = (page: 'match' | 'seat' | 'result' | 'recording', roomId: string): string =>
-  `#/${page}/${encodeURIComponent(roomId)}`;
 
 /** Opens a real-time match with a new seed, and goes to it. */
 export async function hostMatch(match: NewMatch): Promise<void> {
   const seed = Math.floor(Math.random() * 2 ** 31);
   const { roomId, tokens, invitation, hostKey } = await openMatch({ ...match, seed, realTime: true });
   keep(roomId, { token: tokens.find(Boolean) ?? undefined, hostKey, hosted: { ...match, invitation } });
-  location.hash = addressOf('match', roomId);
+  location.hash = pageOf('match', roomId);
 }
 
 /** Goes to an invitation's seat, once it leads to another room than the one that is `over`. */
@@ -24,7 +23,7 @@ export async function acceptInvitation(invitedBy: string, signal: AbortSignal, o
   let roomId;
   while ((roomId = await fetchInvitedRoom(invitedBy, signal)) === over) await delay(POLL_MS);
   keep(roomId, { invitedBy });
-  location.replace(addressOf('seat', roomId));
+  location.replace(pageOf('seat', roomId));
 }
 
 export function linkForFriend(invitation: string): Child[] {
@@ -50,7 +49,7 @@ export function playAgainButton(roomId: string, signal: AbortSignal): HTMLElemen
   const { hosted, invitedBy } = keptFor(roomId);
   if (!hosted && !invitedBy) return undefined;
   const button = element('button', 'primary', 'Play again');
-  const refusal = element('p', { className: 'fault', role: 'alert' });
+  const refusal = faultLine();
   button.onclick = async () => {
     Object.assign(button, { disabled: true, textContent: hosted ? 'Starting…' : 'Waiting for the host…' });
     await (hosted ? hostMatch(hosted) : acceptInvitation(invitedBy!, signal, roomId)).catch((error: unknown) => {

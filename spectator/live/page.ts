@@ -1,8 +1,9 @@
 import { MatchMakeError } from '@colyseus/sdk';
+import { pageOf } from '../addresses.js';
 import { element, lobbyLink, messageOf, notice } from '../dom.js';
 import type { Page } from '../router.js';
 import { Broadcast } from './broadcast.js';
-import { acceptInvitation, addressOf } from './hosting.js';
+import { acceptInvitation } from './hosting.js';
 
 async function attend(root: HTMLElement, roomId: string, signal: AbortSignal, takeSeat: boolean): Promise<void> {
   const broadcast = new Broadcast(root, roomId, signal);
@@ -11,7 +12,7 @@ async function attend(root: HTMLElement, roomId: string, signal: AbortSignal, ta
     broadcast.end();
     // A room that has closed leaves a result of the same id.
     const isOver = error instanceof MatchMakeError && error.code === 404;
-    if (isOver) return location.replace(addressOf('result', roomId));
+    if (isOver) return location.replace(pageOf('result', roomId));
     const watch = takeSeat && element('button', { onclick: () => location.reload() }, 'Watch');
     const ways = element('div', 'actions', watch, lobbyLink());
     broadcast.say(notice('Not in the match', element('p', {}, messageOf(error)), ways));
@@ -23,7 +24,7 @@ export const matchPage: Page = (root, roomId, signal) => attend(root, roomId, si
 
 /** Takes an open seat. The address becomes the match's, so that a copy of it claims no second seat. */
 export const seatPage: Page = (root, roomId, signal) => {
-  history.replaceState(null, '', addressOf('match', roomId));
+  history.replaceState(null, '', pageOf('match', roomId));
   return attend(root, roomId, signal, true);
 };
 

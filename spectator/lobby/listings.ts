@@ -1,4 +1,5 @@
 import type { MatchListing, RecordingListing } from '../../server/wire.js';
+import { pageOf } from '../addresses.js';
 import { element, link, type Child } from '../dom.js';
 import { clockText, figureText, scoreText, timeText } from '../format.js';
 
@@ -8,8 +9,7 @@ export function matchCards(matches: readonly MatchListing[], mayPlay: boolean): 
 }
 
 function matchCard(match: MatchListing, mayPlay: boolean): HTMLElement {
-  const { arena, agents, state, openSeats, score, seconds, spectators } = match;
-  const room = encodeURIComponent(match.roomId);
+  const { roomId, arena, agents, state, openSeats, score, seconds, spectators } = match;
   const status = state === 'waiting' ? 'Waiting' : clockText(seconds);
   const details = [arena, !match.realTime && 'lockstep', spectators > 0 && `${spectators} watching`].filter(Boolean);
   const sides = agents.map((agent, team) =>
@@ -28,8 +28,8 @@ function matchCard(match: MatchListing, mayPlay: boolean): HTMLElement {
     element(
       'div',
       'actions',
-      mayPlay && openSeats.length > 0 && link(`#/seat/${room}`, 'button primary', 'Take the seat'),
-      link(`#/match/${room}`, 'button', 'Watch'),
+      mayPlay && openSeats.length > 0 && link(pageOf('seat', roomId), 'button primary', 'Take the seat'),
+      link(pageOf('match', roomId), 'button', 'Watch'),
     ),
   );
 }
@@ -39,7 +39,7 @@ export function recordingLinks(recordings: readonly RecordingListing[]): Child[]
   return recordings.map(({ id, title, score, arena, time, counted }) => {
     const details = [arena, time && timeText(time), counted !== undefined && (counted ? 'counted' : 'friendly')];
     return link(
-      `#/${score ? 'result' : 'recording'}/${encodeURIComponent(id)}`,
+      pageOf(score ? 'result' : 'recording', id),
       'recording',
       element('span', { className: 'name', title }, title),
       score && element('b', {}, scoreText(score)),

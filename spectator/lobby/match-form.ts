@@ -1,7 +1,7 @@
 import type { Lobby } from '../../server/wire.js';
-import { element, messageOf } from '../dom.js';
+import { element } from '../dom.js';
 import { hostMatch } from '../live/hosting.js';
-import { field } from '../sheet/parts.js';
+import { actionForm, field } from '../sheet/parts.js';
 
 type Choice = readonly [label: string, value: string];
 
@@ -36,24 +36,11 @@ export class MatchForm {
   private readonly options = element('input', { placeholder: 'players=2 seconds=60', spellcheck: false });
   private readonly sideFields = element('div', 'sides');
   private readonly sides: HTMLSelectElement[] = [];
-  private readonly refusal = element('p', { className: 'fault', role: 'alert' });
-  private readonly submit = element('button', 'primary', 'Start match');
   private arenas: Lobby['arenas'] = [];
 
   constructor() {
-    const parts = [
-      field('Arena', this.arena),
-      this.about,
-      this.sideFields,
-      field('Options', this.options),
-      this.submit,
-      this.refusal,
-    ];
-    const form = element('form', 'panel-body', ...parts);
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      void this.start();
-    };
+    const fields = [field('Arena', this.arena), this.about, this.sideFields, field('Options', this.options)];
+    const form = actionForm('Start match', fields, () => this.start());
     this.element = element('section', { className: 'panel', hidden: true }, element('h2', {}, 'New match'), form);
   }
 
@@ -79,16 +66,9 @@ export class MatchForm {
 
   private async start(): Promise<void> {
     const agents = this.sides.map(({ value }) => value);
-    this.submit.disabled = true;
-    try {
-      if (agents.filter((agent) => agent === YOU[1]).length > 1) {
-        throw new Error('You can play one side only. Leave an open seat for a friend.');
-      }
-      await hostMatch({ arena: this.arena.value, agents, options: optionsIn(this.options.value) });
-    } catch (error) {
-      this.refusal.textContent = messageOf(error);
-      this.submit.disabled = false;
-    }
+    if (agents.filter((agent) => agent === YOU[1]).length > 1)
+      throw new Error('You can play one side only. Leave an open seat for a friend.');
+    await hostMatch({ arena: this.arena.value, agents, options: optionsIn(this.options.value) });
   }
 }
 

@@ -27,6 +27,8 @@ export class Panel<Data> {
 
 /** Changes only what differs, so that a link is not replaced under a click because a clock beside it ticked. */
 function mend(shown: Node, wanted: Node): void {
+  // A button that looks the same may have something else to do.
+  if (shown instanceof HTMLElement) shown.onclick = (wanted as HTMLElement).onclick;
   const children = [...wanted.childNodes];
   while (shown.childNodes.length > children.length) shown.lastChild!.remove();
   children.forEach((child, index) => {

@@ -3,7 +3,7 @@ import { element, notice, type Child } from '../dom.js';
 import { figureText, scoreText, wordsOf } from '../format.js';
 import './result-card.css';
 import { inTeamColour } from './teams.js';
-import { forfeitNotes, namesIn, sideName, verdictText } from './verdict.js';
+import { forfeitNotes, namesIn, sideNames, verdictText } from './verdict.js';
 
 /** A visitor who comes just after the end has no `view`, and so is shown no colours. */
 export function resultCard(result: MatchResult, view: MatchDescription | undefined, ...actions: Child[]): HTMLElement {
@@ -23,8 +23,7 @@ function statsTable(result: MatchResult, view?: MatchDescription): HTMLElement {
     const middle = teams.length === 2 ? 1 : 0;
     return element('tr', {}, ...cells.toSpliced(middle, 0, element('th', 'muted', heading)));
   };
-  const names = teams.map((_, team) => {
-    const title = sideName(namesIn(result), team);
+  const names = sideNames(namesIn(result)).map((title, team) => {
     const name = element('th', { className: 'side', title }, title);
     return view ? inTeamColour(name, view, team) : name;
   });

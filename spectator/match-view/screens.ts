@@ -1,5 +1,6 @@
 import type { Screen } from '../../core/arena.js';
 import { element, messageOf } from '../dom.js';
+import { faultLine } from '../sheet/parts.js';
 import './screens.css';
 
 /** A background is this many pixels each way, whatever the game's size. */
@@ -69,7 +70,7 @@ export class Screens {
   readonly element: HTMLElement;
   readonly picker = element('div', { className: 'cameras', role: 'group', ariaLabel: 'Look', hidden: true });
   private readonly monitors: Monitor[];
-  private readonly fault = element('p', { className: 'fault', role: 'alert' });
+  private readonly fault = faultLine();
   private look = LOOKS.Whole;
 
   constructor(

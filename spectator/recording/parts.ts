@@ -1,11 +1,12 @@
 import type { RecordingPart } from '../../server/wire.js';
+import { pathOf } from '../addresses.js';
 import { call, messagePack, SERVER_GONE } from '../api.js';
 
 const LENGTH_BYTES = Uint32Array.BYTES_PER_ELEMENT;
 
 /** A recording's parts, each as soon as the server has simulated it. */
 export async function* fetchParts(id: string, signal: AbortSignal): AsyncGenerator<RecordingPart> {
-  const response = await call(`recordings/${encodeURIComponent(id)}/parts`, { signal });
+  const response = await call(pathOf('recordings', id, 'parts'), { signal });
   const take = takerOf(response.body!.getReader());
   for (let length; (length = await take(LENGTH_BYTES));) {
     const part = await take(new DataView(length.buffer).getUint32(0, true));

@@ -10,14 +10,12 @@ import { headToHeadTable, standingsTable, table } from '../lobby/tables.js';
 import { forfeitNotes, verdictText } from '../match-view/verdict.js';
 import { playParts } from '../recording/player.js';
 import { route, type Page } from '../router.js';
+import { panel } from '../sheet/parts.js';
 import { TrainingSheet } from '../training/sheet.js';
 import { inspectorSource, loadBot, loadIndex, simulateParts } from './parts.js';
 import './report.css';
 
 const DOWNLOADS = ['standings.csv', 'matches.csv', 'results.json'];
-
-const panel = (title: string, children: Child[], kind = ''): HTMLElement =>
-  element('section', `panel ${kind}`, element('h2', {}, title), element('div', 'panel-body', ...children));
 
 const sheet = (header: Child[], ...panels: Child[]): HTMLElement =>
   element('div', 'lobby report', element('header', {}, ...header), ...panels);
@@ -41,13 +39,9 @@ const overview: Page = async (root, _, signal) => {
   root.append(
     sheet(
       [element('h1', {}, index.title), downloads],
-      panel(
-        'Standings',
-        standingsTable({ ...index, title: undefined }, (place) => `#/bot/${place}`),
-        'standings',
-      ),
-      absent.length > 0 && panel('Not entered', absent),
-      panel('Head to head', headToHeadTable(index), 'head-to-head'),
+      panel('standings', 'Standings', ...standingsTable({ ...index, title: undefined }, (place) => `#/bot/${place}`)),
+      absent.length > 0 && panel('', 'Not entered', ...absent),
+      panel('head-to-head', 'Head to head', ...headToHeadTable(index)),
     ),
   );
 };
@@ -76,8 +70,8 @@ const bot: Page = async (root, place) => {
   root.append(
     sheet(
       [element('h1', {}, standings[Number(place)].agent), standingsLink()],
-      notes.length > 0 && panel(dossier.notes.some(({ log }) => log) ? 'Faults and logs' : 'Faults', notes),
-      panel('Matches', [matchesTable(dossier)]),
+      notes.length > 0 && panel('', dossier.notes.some(({ log }) => log) ? 'Faults and logs' : 'Faults', ...notes),
+      panel('', 'Matches', matchesTable(dossier)),
     ),
   );
 };
@@ -105,7 +99,7 @@ const maps: Page = async (root, match, signal) => {
   root.replaceChildren(
     sheet(
       [element('h1', {}, view.agents.join(' v ')), ways],
-      panel(`${verdictText(result)}, ${scoreText(result.score)}`, [...forfeitNotes(result), drawAnalysis(summary)]),
+      panel('', `${verdictText(result)}, ${scoreText(result.score)}`, ...forfeitNotes(result), drawAnalysis(summary)),
     ),
   );
 };

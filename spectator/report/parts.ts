@@ -2,6 +2,7 @@ import { unpack } from 'msgpackr';
 import type { Inspector } from '../../server/match/inspection.js';
 import type { Simulator } from '../../server/report/resimulate.js';
 import type { RecordingPart, ReportParts } from '../../server/wire.js';
+import { fromBase64 } from '../base64.js';
 import { delay } from '../delay.js';
 import { element } from '../dom.js';
 import type { InspectorSource } from '../inspect/inspector.js';
@@ -24,16 +25,13 @@ export const loadIndex = <Index = ReportParts['index']>(): Promise<Index> => par
 
 export const loadBot = (place: number): Promise<ReportParts['bot']> => part(`bot-${place}`);
 
-const decoded = (base64: string): Uint8Array<ArrayBuffer> =>
-  Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-
 /** A match's entry in the parts of this kind. */
 async function entryOf(kind: 'replays' | 'debug', match: number): Promise<Uint8Array<ArrayBuffer>> {
   const { replaysInAPart } = await loadIndex();
   const entries = await part<ReportParts[typeof kind]>(`${kind}-${Math.floor(match / replaysInAPart)}`);
   const entry = entries[match % replaysInAPart];
   if (!entry) throw new Error('The replay of this match was lost before the report was made.');
-  return decoded(entry);
+  return fromBase64(entry);
 }
 
 export function inspectorSource(match: number): InspectorSource {

@@ -19,7 +19,7 @@ export const badge = (text: string, tone: 'good' | 'bad' | 'busy' | 'plain' = 'p
 
 export const muted = (text: string): HTMLElement => element('p', 'muted', text);
 
-export const faultLine = (): HTMLElement => element('p', { className: 'fault', role: 'alert' });
+export const faultLine = (text?: string): HTMLElement => element('p', { className: 'fault', role: 'alert' }, text);
 
 /** Large figures, each under its label. */
 export const tiles = (figures: readonly (readonly [label: string, figure: string, aside?: Child])[]): HTMLElement =>
@@ -55,7 +55,7 @@ export async function attempt(control: HTMLButtonElement, fault: HTMLElement, ac
 /** `about` says which row the button belongs to, for screen readers and so that a panel tells one row's from another's. */
 export function actionButton(label: string, about: string, fault: HTMLElement, act: () => Promise<void>): HTMLElement {
   const button = element('button', { type: 'button', ariaLabel: `${label}: ${about}` }, label);
-  button.onclick = () => attempt(button, fault, act);
+  button.onclick = ({ currentTarget }) => attempt(currentTarget as HTMLButtonElement, fault, act);
   return button;
 }
 
@@ -78,8 +78,4 @@ export function acceptDrops(zone: HTMLElement, take: (data: DataTransfer) => voi
     if (event.type === 'drop') take(event.dataTransfer);
   };
   for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, onDrag, { signal });
-}
-
-export function download(name: string, content: Blob): void {
-  element('a', { href: URL.createObjectURL(content), download: name }).click();
 }

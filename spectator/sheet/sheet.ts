@@ -12,6 +12,12 @@ import { signInPanel } from './sign-in.js';
 
 const POLL_MS = 2000;
 
+/** Has each call wait for the one before, so that a poll's slow answer never undoes what a click has just shown. */
+export function oneAtATime(refresh: () => Promise<void>): () => Promise<void> {
+  let latest = Promise.resolve();
+  return () => (latest = latest.then(refresh, refresh));
+}
+
 export class Sheet {
   private constructor(
     readonly session: Session,

@@ -1,5 +1,5 @@
 import type { TrainingSummary } from '../../server/wire.js';
-import { fetchRecording, fetchTraining, SERVER_GONE } from '../api.js';
+import { fetchRecording, fetchTraining, fetchTrainingEnding, SERVER_GONE } from '../api.js';
 import { delay } from '../delay.js';
 import { element, embedded, messageOf, notice } from '../dom.js';
 import { RecordingPlayer } from '../recording/player.js';
@@ -18,18 +18,31 @@ export const trainingPage: Page = async (root, _, signal) => {
     screen.element,
   );
   root.append(sheet.element);
-  void screen.playOn();
+  screen.playOn().catch((error: unknown) => {
+    screen.element.replaceChildren(notice('The build cannot be shown', element('p', {}, messageOf(error))));
+  });
 
   let summary: TrainingSummary = { name: 'Training', steps: 0, stages: [], results: [], groups: [], charts: [] };
+  let ending: TrainingSummary | undefined;
+  let listening: Promise<unknown> | undefined;
   for (let shown = ''; !signal.aborted; await delay(POLL_MS)) {
     let trouble = '';
     try {
+      const earlier = ending;
       const next = await fetchTraining(signal);
+      // An ending that came before this question was asked is either in its answer or that of another run.
+      if (ending === earlier) ending = undefined;
+      listening ??= fetchTrainingEnding(signal)
+        .then(
+          (last) => (ending = last),
+          () => {},
+        )
+        .finally(() => (listening = undefined));
       if (next.name !== summary.name) screen.clear();
       summary = next;
     } catch (error) {
       trouble = messageOf(error);
-      if (trouble === SERVER_GONE) summary = stopped(summary);
+      if (trouble === SERVER_GONE) summary = ending ?? stopped(summary);
     }
     const state = JSON.stringify([summary, trouble]);
     if (state === shown || signal.aborted) continue;

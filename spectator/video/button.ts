@@ -2,7 +2,7 @@ import type { VideoFormat, VideoSettings } from '../../server/export/video-setti
 import { download, element, messageOf } from '../dom.js';
 import type { Playhead } from '../recording/playhead.js';
 import type { Director } from '../scene/director.js';
-import { field } from '../sheet/parts.js';
+import { faultLine, field } from '../sheet/parts.js';
 import { film, type Footage } from './film.js';
 
 /** The range that is offered at first reaches so far to each side of the playhead. */
@@ -41,7 +41,7 @@ function videoDialog(filmed: Filmed, left: AbortSignal): HTMLDialogElement {
   size.selectedIndex = 1;
   format.onchange = () => (size.selectedIndex = format.value === 'gif' ? 0 : 1);
   const bar = element('progress', { hidden: true, value: 0, ariaLabel: 'Pictures drawn' });
-  const fault = element('p', { className: 'fault', role: 'alert' });
+  const fault = faultLine();
   const save = element('button', 'primary', 'Save');
   const closed = new AbortController();
 
@@ -85,8 +85,6 @@ function videoDialog(filmed: Filmed, left: AbortSignal): HTMLDialogElement {
     element('div', 'actions', save, element('button', { type: 'button', onclick: () => dialog.close() }, 'Cancel')),
   );
   const dialog = element('dialog', 'video-dialog', form);
-  // What is typed here is not for the player's shortcuts.
-  dialog.onkeydown = (event) => event.stopPropagation();
   dialog.onclose = () => {
     closed.abort();
     dialog.remove();

@@ -40,22 +40,22 @@ export async function film(
 
   const scale = Math.max(MIN_SCALE, height / WINDOW_HEIGHT);
   const size = { width: width / scale, height: height / scale };
-  const set = document.body.appendChild(element('div', { className: 'film-set', inert: true }));
-  Object.assign(set.style, { width: `${size.width}px`, height: `${size.height}px` });
-  const struck = new AbortController();
+  const holder = document.body.appendChild(element('div', { className: 'film-set', inert: true }));
+  Object.assign(holder.style, { width: `${size.width}px`, height: `${size.height}px` });
+  const finished = new AbortController();
   try {
     let step = 0;
     const source = () => ({ moment: frameBuffer.at(step), running: false });
-    const matchView = new MatchView(set, view, source, struck.signal, { width, height });
+    const matchView = new MatchView(holder, view, source, finished.signal, { width, height });
     for (const layer of layersFor?.(matchView.stage) ?? []) matchView.addLayer(layer);
     const scene = matchView.stage.canvas;
-    const overlay = await createContext(set.firstElementChild as HTMLElement, {
+    const overlay = await createContext(holder.firstElementChild as HTMLElement, {
       ...size,
       scale,
       font: false,
       filter: (node) => node !== scene && !(node instanceof HTMLElement && !node.checkVisibility()),
     });
-    struck.signal.addEventListener('abort', () => destroyContext(overlay));
+    finished.signal.addEventListener('abort', () => destroyContext(overlay));
 
     for (let picture = 0; picture < pictures; picture++) {
       filming.signal?.throwIfAborted();
@@ -72,8 +72,8 @@ export async function film(
     return await encoder.finish();
   } finally {
     encoder.close?.();
-    struck.abort();
-    set.remove();
+    finished.abort();
+    holder.remove();
   }
 }
 

@@ -2,6 +2,7 @@
 import { unpack } from 'msgpackr';
 import type { Studio, StudioPart } from '../../server/export/video-settings.js';
 import type { MatchDescription } from '../../server/wire.js';
+import { fromBase64 } from '../base64.js';
 import { download, messageOf } from '../dom.js';
 import { Drawings } from '../inspect/drawings.js';
 import { BotMarks } from '../inspect/marks.js';
@@ -14,7 +15,7 @@ let view: MatchDescription;
 let debug: StudioPart['debug'];
 
 studio.addPart = (packed) => {
-  const part: StudioPart = unpack(Uint8Array.from(atob(packed), (character) => character.charCodeAt(0)));
+  const part: StudioPart = unpack(fromBase64(packed));
   view ??= part.view!;
   debug ??= part.debug;
   for (const frame of part.frames) frameBuffer.add(frame);

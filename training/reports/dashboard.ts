@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
+import type { Response } from 'express';
 import { builtInAgents } from '../../agents/resolve.js';
 import { pack } from '../../core/message-pack.js';
 import { Refusal, requireRole } from '../../server/rooms/access.js';
@@ -12,8 +12,8 @@ import { AGENT_FOLDER } from '../runs/folder.js';
 import { RunLog, runsIn } from './run-log.js';
 import { summarise } from './summary.js';
 
-/** A page asks once a second, so one that has not asked for this long is closed. */
-const WATCHING_MS = 2500;
+/** For one address. A browser opens six connections to a server for all its tabs, and polls need some of them. */
+const MAX_HELD = 4;
 /** Summaries take at most one part in so many of the learner's thread, however many people watch. */
 const REST_FACTOR = 20;
 
@@ -23,7 +23,7 @@ export class Dashboard {
   private readonly logs = new Map<string, RunLog>();
   private latest?: { readonly resolved: ResolvedStage; readonly folder: string };
   private cached?: { readonly summary: TrainingSummary; readonly until: number };
-  private askedAt = -Infinity;
+  private readonly awaitingEnding = new Set<Response>();
   private pending?: Promise<Uint8Array>;
   private seed = 0;
   private isStarting = true;
@@ -33,6 +33,16 @@ export class Dashboard {
     server.router.get('/api/training', (_, response) => {
       requireRole(response, 'spectator');
       response.json(this.summary());
+    });
+    // The command may exit as soon as training ends, so a page that only polled could miss how it ended.
+    server.router.get('/api/training/ending', ({ ip }, response) => {
+      requireRole(response, 'spectator');
+      [...this.awaitingEnding]
+        .filter(({ req }) => req.ip === ip)
+        .at(-MAX_HELD)
+        ?.destroy();
+      this.awaitingEnding.add(response.on('close', () => this.awaitingEnding.delete(response)));
+      response.type('json').set('cache-control', 'no-store').flushHeaders();
     });
     server.router.get('/api/recordings/latest', async (_, response) => {
       requireRole(response, 'spectator');
@@ -47,14 +57,14 @@ export class Dashboard {
     this.latest = { resolved, folder: resolve(folder) };
   };
 
-  /** Waits until the pages that are open have heard how the training ended. */
-  async finish(): Promise<void> {
+  /** Tells the pages that are open how the training ended. */
+  finish(): void {
     [this.isStarting, this.cached] = [false, undefined];
-    if (performance.now() - this.askedAt < WATCHING_MS) await setTimeout(WATCHING_MS);
+    for (const response of this.awaitingEnding) response.end(JSON.stringify(this.summary()));
   }
 
   private summary(): TrainingSummary {
-    const began = (this.askedAt = performance.now());
+    const began = performance.now();
     if (this.cached && began < this.cached.until) return this.cached.summary;
     const histories = runsIn(this.root).map((folder) => {
       if (!this.logs.has(folder)) this.logs.set(folder, new RunLog(folder));
