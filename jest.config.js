@@ -14,7 +14,8 @@ export default {
   testEnvironment: './test/support/environment.js',
   testSequencer: './test/support/sequencer.js',
   transform: {},
-  testTimeout: 60_000,
+  // It only ends a test that hangs, so it is far above what any test needs on a busy machine.
+  testTimeout: 300_000,
   // One more than two cores, since many tests wait for a clock.
   maxWorkers: 3,
 };

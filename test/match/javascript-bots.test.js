@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { scratchFolder } from '../support/cli.js';
-import { eventually, isRunning, play } from '../support/matches.js';
+import { eventually, isRunning, PATIENT, play } from '../support/matches.js';
 
 const scratch = scratchFolder();
 let written = 0;
@@ -31,7 +31,7 @@ test.each([
   ['returns one action', 'return { steer: 1 };', 'invalid', /list of 2 actions/],
   ['returns nothing', '', 'invalid', /not undefined/],
 ])('a bot that %s forfeits', async (_, act, status, message) => {
-  const { result } = await play(['idle', bot(act)], { timeControl: { bank: 0.2 } });
+  const { result } = await play(['idle', bot(act)], { timeControl: status === 'timeout' ? { bank: 0.2 } : PATIENT });
   expect(result.teams.map((team) => team.status)).toEqual(['ok', status]);
   expect(result.teams[1].message).toMatch(message);
   expect(result.winner).toBe(0);
@@ -51,7 +51,7 @@ test.each([
   ['for (;;);\nexport {};', 'timeout', /to start/],
 ])('a bad start is explained: %s', async (source, status, message) => {
   const { result } = await play([scratch.write(`start${written++}.js`, source), 'idle'], {
-    timeControl: { startup: 1.5 },
+    timeControl: status === 'timeout' ? { startup: 0.5 } : PATIENT,
   });
   expect(result.teams[0]).toMatchObject({ status, message: expect.stringMatching(message) });
 });

@@ -100,7 +100,7 @@ test('a tournament plays a mixed side again when a file that one of its bots rea
     return matches;
   };
   expect([await played('1'), await played('0.5'), await played('1')]).toEqual([2, 2, 0]);
-}, 60_000);
+});
 
 test('a task at a control level refuses bots of one side that play on different layers', async () => {
   const bot = scratch.write(

@@ -23,7 +23,6 @@ testWith('stable_baselines3')(
     const { stdout } = await python([fromRoot('test/python/every_task.py'), clips, ...shippedTasks()]);
     expect(stdout.trim().split('\n')).toEqual(shippedTasks());
   },
-  240_000,
 );
 
 const TRAJECTORY = `

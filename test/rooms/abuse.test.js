@@ -11,7 +11,8 @@ test('oversized, malformed and flooding clients are sent away, and the match goe
   const server = await serve('--grace', '0');
   try {
     const client = new ServerClient(server.url);
-    const { roomId } = await client.open({ arena: 'hockey', agents: ['chaser', 'idle'], realTime: true });
+    const options = { goals: 0, seconds: 3600 };
+    const { roomId } = await client.open({ arena: 'hockey', agents: ['chaser', 'idle'], options, realTime: true });
     const sentAway = async (misbehave) => {
       const room = await client.join(roomId, {}, {});
       const left = new Promise((resolve) => room.onLeave(resolve));

@@ -7,12 +7,12 @@ import { pack, unpack } from '../../dist/core/message-pack.js';
 import { MatchServer, planMatch } from '../../dist/index.js';
 import { loadArena } from '../../dist/server/match/load-arena.js';
 import { LiveMatch } from '../../dist/server/rooms/live-match.js';
-import { eventually, play } from '../support/matches.js';
+import { eventually, PATIENT, play } from '../support/matches.js';
 
 const ANN = { name: 'ann', role: 'entrant' };
 let server;
 
-beforeAll(async () => (server = await MatchServer.start({ port: 0, workers: 1, timeControl: { bank: 0.5 } })));
+beforeAll(async () => (server = await MatchServer.start({ port: 0, workers: 1, timeControl: PATIENT })));
 afterAll(() => server.close());
 
 const open = (agents, more, host = ANN) =>
@@ -102,7 +102,7 @@ test.each([
 });
 
 test('a person who falls silent is not called a bot, and the match is listed as a friendly', async () => {
-  const { roomId, tokens } = await open(['guest', 'idle']);
+  const { roomId, tokens } = await open(['guest', 'idle'], { timeControl: { bank: 0.5 } });
   const person = await join(roomId, asAnn(), { token: tokens[0], isPerson: true }, { silent: true });
   expect((await resultOf(person)).teams[0]).toMatchObject({
     status: 'timeout',

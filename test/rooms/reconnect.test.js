@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
-import { afterEach, beforeEach, expect, test } from '@jest/globals';
+import { afterEach, beforeEach, expect, jest, test } from '@jest/globals';
+import { unpack } from '../../dist/core/message-pack.js';
 import { MatchServer, planMatch } from '../../dist/index.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';
 import { challenge, enter } from '../../dist/server/rooms/connect.js';
-import { eventually, play } from '../support/matches.js';
+import { LiveMatch } from '../../dist/server/rooms/live-match.js';
+import { eventually, PATIENT, play } from '../support/matches.js';
 
 let server, relay, client, sockets, isDown;
 
@@ -28,7 +30,17 @@ afterEach(async () => {
 
 const cut = () => sockets.forEach((socket) => socket.destroy());
 const silence = () => sockets.forEach((socket) => socket.unpipe().pause());
-const underWay = () => eventually(() => server.matches[0]?.listing().seconds > 0);
+
+/** Calls `then` just after the server has taken the answer of this turn, with the match and the bot's connection. */
+function afterAnswer(turn, then) {
+  const { answer } = LiveMatch.prototype;
+  const spy = jest.spyOn(LiveMatch.prototype, 'answer').mockImplementation(function (connection, bytes) {
+    answer.call(this, connection, bytes);
+    if (unpack(bytes).turn !== turn) return;
+    spy.mockRestore();
+    then(this, connection);
+  });
+}
 
 async function entered() {
   const [played, notes] = [[], []];
@@ -40,16 +52,10 @@ async function entered() {
   return { played, notes, ended };
 }
 
-const playAnn = async (realTime) => {
-  const timeControl = { bank: 30 };
-  const spec = await planMatch({
-    arena: 'hockey',
-    agents: ['remote:ann', 'idle'],
-    options: { seconds: 2 },
-    timeControl,
-  });
-  return (await server.play(spec, realTime)).result;
-};
+async function playAnn() {
+  const match = { arena: 'hockey', agents: ['remote:ann', 'idle'], options: { seconds: 2 }, timeControl: PATIENT };
+  return (await server.play(await planMatch(match))).result;
+}
 
 test.each([
   ['is cut', cut],
@@ -66,11 +72,12 @@ test.each([
 
 test('a bot that drops during a match is invited again, and plays it once', async () => {
   const { played, notes, ended } = await entered();
-  const playing = playAnn(true);
-  await underWay();
-  cut();
-  expect((await playing).teams[0].status).toBe('ok');
+  afterAnswer(5, cut);
+  expect((await playAnn()).teams[0].status).toBe('ok');
   await eventually(() => played.length > 0);
+  // It must be waiting again, to hear that the server closes.
+  await server.arrival('ann');
+  await client.lobby();
   await server.close();
   await ended;
   expect([played.length, notes.length]).toEqual([1, 1]);
@@ -79,13 +86,14 @@ test('a bot that drops during a match is invited again, and plays it once', asyn
 test('a bot that was away when its match ended still gets the result and the replay', async () => {
   let room;
   const match = { arena: 'hockey', agent: 'idle', against: 'idle', realTime: true, onOpened: (id) => (room = id) };
+  afterAnswer(0, (live, connection) => {
+    isDown = true;
+    cut();
+    // The seat's short clock must not run out before the server has noticed.
+    live.leave(connection, 'dropped');
+  });
   const playing = challenge(client, match);
-  await underWay();
-  const spectator = await new ServerClient(server.url).join(room, {}, {});
-  const roomClosed = new Promise((resolve) => spectator.onLeave(resolve));
-  isDown = true;
-  cut();
-  await roomClosed;
+  await eventually(() => isDown && server.matches.length === 0);
   isDown = false;
   const { result, replay } = await playing;
   expect(result.teams[0].status).toBe('disconnected');

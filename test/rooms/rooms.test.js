@@ -9,7 +9,7 @@ import { MatchServer, planMatch, playMatch } from '../../dist/index.js';
 import { MatchPool } from '../../dist/server/match/pool.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';
 import { COMMAND, fromRoot, scratchFolder, touchline, UNOPTIMISED } from '../support/cli.js';
-import { eventually, play } from '../support/matches.js';
+import { eventually, PATIENT, play } from '../support/matches.js';
 
 const scratch = scratchFolder();
 const BOT = fromRoot('templates/hockey/agent.js');
@@ -17,7 +17,7 @@ let server;
 let client;
 
 beforeAll(async () => {
-  server = await MatchServer.start({ port: 0, workers: 1, timeControl: { bank: 3 } });
+  server = await MatchServer.start({ port: 0, workers: 1, timeControl: PATIENT });
   client = new ServerClient(server.url);
 });
 afterAll(() => server.close());
@@ -97,14 +97,15 @@ test('a dropped bot takes its seat back, and the match is the same', async () =>
   expect(result.hash).toBe((await play(['idle', 'chaser'])).result.hash);
 });
 
-test.concurrent.each([
-  ['drops for good', (_, room) => room.leave(false), 'disconnected'],
-  ['leaves', (_, room) => room.leave(), 'disconnected'],
-  ['says nothing', () => {}, 'timeout'],
-  ['sends rubbish', (_, room) => room.sendBytes('answer', Uint8Array.of(0xdd, 0xff)), 'invalid'],
-  ['answers ahead', ({ turn }, room) => standStill({ turn: turn + 1 }, room), 'invalid'],
-])('a remote bot that %s forfeits', async (_, misbehave, status) => {
-  const { roomId, tokens } = await open(['guest', 'idle']);
+test.each([
+  ['drops for good', (_, room) => room.leave(false), 'disconnected', { bank: 3 }],
+  ['leaves', (_, room) => room.leave(), 'disconnected', PATIENT],
+  ['says nothing', () => {}, 'timeout', { bank: 0.2 }],
+  ['sends rubbish', (_, room) => room.sendBytes('answer', Uint8Array.of(0xdd, 0xff)), 'invalid', PATIENT],
+  ['answers ahead', ({ turn }, room) => standStill({ turn: turn + 1 }, room), 'invalid', PATIENT],
+])('a remote bot that %s forfeits', async (_, misbehave, status, timeControl) => {
+  const match = { arena: 'hockey', agents: ['guest', 'idle'], options: { seconds: 2 }, timeControl };
+  const { roomId, tokens } = await server.request(match);
   const spectator = await visit(roomId, {});
   await visit(roomId, { token: tokens[0] }, (question, room) =>
     (question.turn < 2 ? standStill : misbehave)(question, room),

@@ -33,5 +33,4 @@ tracedTest(
     const addresses = new Set(readFileSync(TRACE, 'utf8').match(/\{sa_family=AF_(INET|UNIX)[^}]*/g));
     expect([...addresses]).toEqual(['{sa_family=AF_INET, sin_port=htons(2567), sin_addr=inet_addr("127.0.0.1")']);
   },
-  120_000,
 );

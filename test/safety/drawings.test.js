@@ -73,4 +73,4 @@ test('a report has them only with its logs', async () => {
   };
   expect([await holds(false), await holds(true)]).toEqual([false, true]);
   tournament.close();
-}, 60_000);
+});

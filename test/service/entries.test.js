@@ -154,8 +154,11 @@ sandboxTest("grades have a row for every student, and those of an earlier releas
 
 sandboxTest('a server that is killed during a check leaves no folder of it', async () => {
   const before = foldersIn('builds');
+  const rooms = async () => (await server.call('/api/lobby')).body.matches.length;
+  // The room of an earlier trial stays for a moment after its match.
+  await eventually(async () => (await rooms()) === 0);
   upload('ann', 'stall.js', 'export default () => new Promise((go) => setTimeout(go, 1e6));').catch(() => {});
-  await eventually(async () => (await server.call('/api/lobby')).body.matches.length > 0);
+  await eventually(rooms);
   await server.stop('SIGKILL');
   await eventually(() => foldersIn('uploads').length === 0);
   expect(foldersIn('builds')).toEqual(before);

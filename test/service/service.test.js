@@ -21,7 +21,7 @@ const issue = async (...args) => {
 
 beforeAll(async () => {
   await issue('teacher', '--role', 'admin');
-  await issue('ann', '=1+1', 'leaver');
+  await issue('ann', '=1+1', 'leaver', 'flooder');
   const port = await freePort();
   flags = ['--data', data, '--port', String(port), '--grace', '0'];
   server = await serve(...flags);
@@ -73,11 +73,11 @@ test('an entrant plays under its own name, with a limited number of rooms and re
   ]);
   expect(json.teams[0]).toMatchObject({ agent: 'leaver', status: 'ok' });
 
-  const times = (count, path, request) =>
-    Promise.all(Array.from({ length: count }, () => statusOf(path, { ...request, token })));
-  expect((await times(9, '/api/matches', { json: MATCH })).sort()).toEqual([...Array(8).fill(201), 429]);
-  expect(await times(310, '/api/recordings/none')).toContain(429);
-  expect(await times(310, '/api/builds')).not.toContain(429);
+  const times = (count, path, request) => Promise.all(Array.from({ length: count }, () => statusOf(path, request)));
+  expect((await times(9, '/api/matches', { json: MATCH, token })).sort()).toEqual([...Array(8).fill(201), 429]);
+  // An allowance is renewed ten seconds after its first request, so the flood comes from a name that has made none.
+  expect(await times(310, '/api/recordings/none', { token: tokens.flooder })).toContain(429);
+  expect(await times(310, '/api/builds', { token: tokens.flooder })).not.toContain(429);
   expect(await statusOf('/api/recordings/none', { token: tokens.ann })).toBe(404);
 
   await touchline(['token', 'revoke', 'leaver', '--data', data]);
@@ -96,68 +96,67 @@ test('a new token keeps the role of the old one, whose sockets close', async () 
   expect(await statusOf('/api/tournaments', { json: {}, token: tokens.helper })).toBe(400);
 });
 
-sandboxTest(
-  'a bot is submitted, climbs the ladder, and plays a tournament that outlives a restart',
-  async () => {
-    const put = (name, body) =>
-      server.call(`/api/builds/hockey/${encodeURIComponent(name)}/bot.js`, {
-        method: 'PUT',
-        body,
-        token: tokens[name],
-      });
-    expect(await put('=1+1', 'export default () => { throw new Error("oops"); };')).toMatchObject({
-      status: 422,
-      body: { error: expect.stringMatching(/oops/) },
+sandboxTest('a bot is submitted, climbs the ladder, and plays a tournament that outlives a restart', async () => {
+  const put = (name, body) =>
+    server.call(`/api/builds/hockey/${encodeURIComponent(name)}/bot.js`, {
+      method: 'PUT',
+      body,
+      token: tokens[name],
     });
-    expect(
-      (await put('=1+1', 'console.log("secret"); export default () => ({ act: (seen) => seen.map(() => ({})) });'))
-        .status,
-    ).toBe(201);
-    scratch.write('mine/pedal.js', 'export const PEDAL = 1;');
-    const file = scratch.write(
-      'mine/main.js',
-      `import { PEDAL } from './pedal.js';\n${readFileSync(fromRoot('templates/hockey/agent.js'), 'utf8').replace('? 1 :', '? PEDAL :')}`,
-    );
-    expect(
-      (await touchline(['submit', server.url, file, '--arena', 'hockey', '--as', 'ann', '--token', tokens.ann])).code,
-    ).toBe(0);
+  expect(await put('=1+1', 'export default () => { throw new Error("oops"); };')).toMatchObject({
+    status: 422,
+    body: { error: expect.stringMatching(/oops/) },
+  });
+  expect(
+    (await put('=1+1', 'console.log("secret"); export default () => ({ act: (seen) => seen.map(() => ({})) });'))
+      .status,
+  ).toBe(201);
+  scratch.write('mine/pedal.js', 'export const PEDAL = 1;');
+  const file = scratch.write(
+    'mine/main.js',
+    `import { PEDAL } from './pedal.js';\n${readFileSync(fromRoot('templates/hockey/agent.js'), 'utf8').replace('? 1 :', '? PEDAL :')}`,
+  );
+  expect(
+    (await touchline(['submit', server.url, file, '--arena', 'hockey', '--as', 'ann', '--token', tokens.ann])).code,
+  ).toBe(0);
 
-    const start = (json) =>
-      server.call('/api/tournaments', { json: { arena: 'hockey', ...json }, token: tokens.teacher });
-    expect((await start({ agents: ['ann', file] })).body.error).toMatch(/Unknown bot/);
-    const { id } = (await start({ games: 4, options: { seconds: 20 } })).body;
-    expect(await server.stop()).toBe(0);
-    server = await serve(...flags);
+  const start = (json) =>
+    server.call('/api/tournaments', { json: { arena: 'hockey', ...json }, token: tokens.teacher });
+  expect((await start({ agents: ['ann', file] })).body.error).toMatch(/Unknown bot/);
+  const { id } = (await start({ games: 4, options: { seconds: 20 } })).body;
+  expect(await server.stop()).toBe(0);
+  server = await serve(...flags);
 
-    const read = async (path, name = 'ann') =>
-      (await server.call(`/api/tournaments/${path}`, { token: tokens[name] })).body;
-    await eventually(async () => (await read(id, 'teacher')).state === 'finished');
-    expect((await read(id)).standings.map(({ agent, played }) => [agent, played])).toEqual([
-      ['ann', 4],
-      ['=1+1', 4],
-    ]);
-    expect(JSON.stringify(await read(`${id}/matches`))).not.toContain('secret');
-    const { matches } = await read(`${id}/matches`, '=1+1');
-    expect(JSON.stringify(matches)).toContain('secret');
-    expect(await read(`${id}/replays/${matches[0].replay}`)).toMatch(/^TLRP/);
+  const read = async (path, name = 'ann') =>
+    (await server.call(`/api/tournaments/${path}`, { token: tokens[name] })).body;
+  await eventually(async () => (await read(id, 'teacher')).state === 'finished');
+  expect((await read(id)).standings.map(({ agent, played }) => [agent, played])).toEqual([
+    ['ann', 4],
+    ['=1+1', 4],
+  ]);
+  expect(JSON.stringify(await read(`${id}/matches`))).not.toContain('secret');
+  const { matches } = await read(`${id}/matches`, '=1+1');
+  expect(JSON.stringify(matches)).toContain('secret');
+  expect(await read(`${id}/replays/${matches[0].replay}`)).toMatch(/^TLRP/);
 
-    await eventually(async () =>
-      (await read('ladder-hockey-v1', 'teacher')).standings.some(({ agent }) => agent === 'ann'),
-    );
-    expect((await server.call('/metrics', { token: tokens.ann })).body).toMatch(
-      /touchline_matches_total\{arena="hockey-v1"} [1-9]/,
-    );
-  },
-  120_000,
-);
+  await eventually(async () =>
+    (await read('ladder-hockey-v1', 'teacher')).standings.some(({ agent }) => agent === 'ann'),
+  );
+  expect((await server.call('/metrics', { token: tokens.ann })).body).toMatch(
+    /touchline_matches_total\{arena="hockey-v1"} [1-9]/,
+  );
+});
 
 test('a shutdown tells spectators, logs its steps, and exits 0', async () => {
   const client = new ServerClient(server.url, tokens.teacher);
   const { roomId } = await client.open({ arena: 'hockey', agents: ['idle', 'idle'], realTime: true });
   const heard = [];
-  await client.join(roomId, {}, { frame: () => heard.push('frame'), cancelled: ({ reason }) => heard.push(reason) });
+  const listeners = { frame: () => heard.push('frame'), cancelled: ({ reason }) => heard.push(reason) };
+  const room = await client.join(roomId, {}, listeners);
+  const closed = new Promise((resolve) => room.onLeave(resolve));
   await eventually(() => heard.length > 0);
   expect(await server.stop()).toBe(0);
+  await closed;
   expect(heard.at(-1)).toMatch(/shutting down/);
   expect(server.logs().map(({ msg }) => msg)).toEqual(
     expect.arrayContaining(['listening', 'shutting down', 'stopped']),

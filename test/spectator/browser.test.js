@@ -1,17 +1,16 @@
 import { afterAll, beforeAll, expect } from '@jest/globals';
-import { MatchServer, planMatch, playMatch, readReplay, verifyReplay } from '../../dist/index.js';
+import { planMatch, playMatch, readReplay, verifyReplay } from '../../dist/index.js';
 import { pack, unpack } from '../../dist/core/message-pack.js';
 import { ServerClient } from '../../dist/server/rooms/client.js';
 import { tabulate } from '../../dist/server/tournament/standings.js';
+import { host, startServer, stepByStep } from './hosting.js';
 import { atRest, browserTest, screenshot, until, usePages } from './support.js';
 
 const MARKUP = '<script>alert(1)</script><img src=x>';
 const open = usePages();
 let server;
 
-beforeAll(async () => {
-  server = await MatchServer.start({ port: 0, workers: 1, timeControl: { startup: 120, bank: 120 } });
-});
+beforeAll(async () => (server = await startServer()));
 afterAll(() => server.close());
 
 async function record(arena, agents, options) {
@@ -34,31 +33,12 @@ async function playOn(page, seconds) {
   await until(page, reached, 60 * minutes + rest + seconds);
 }
 
-/** Where a player who stands still is, once the camera has stopped too. */
-async function restingSpotOf(page, selector) {
-  await playOn(page, 1);
-  const before = await spotOf(page, selector);
-  await playOn(page, 1);
-  const after = await spotOf(page, selector);
-  return Math.hypot(after.x - before.x, after.y - before.y) < 0.3 ? after : restingSpotOf(page, selector);
-}
-
-/** Waits until the driven player's tag is so many pixels from where it was, and returns how far it went. */
-async function travel(page, axis, pixels) {
-  const start = (await spotOf(page, '.driven'))[axis];
-  const gone = ({ axis, start, pixels }) => {
-    const moved = document.querySelector('.driven').getBoundingClientRect()[axis] - start;
-    return Math.abs(moved) > pixels && moved;
-  };
-  return (await until(page, gone, { axis, start, pixels })).jsonValue();
-}
-
 browserTest('a live match is watched from the lobby to its result, and a name stays text', async () => {
   const { roomId } = await server.request({
     arena: 'hockey',
     agents: ['chaser', 'open'],
     realTime: true,
-    options: { goals: 0 },
+    options: { goals: 0, seconds: 3600 },
   });
   const page = await open(server.linkTo());
   await page.getByRole('link', { name: 'Watch' }).click();
@@ -122,11 +102,9 @@ browserTest('a replay is scrubbed and stepped, and is not drawn while it stands 
 
 browserTest('a person drives a kart, and keeps the seat through a drop and a reload', async () => {
   const page = await open(server.linkTo());
-  await page.getByLabel('Arena').selectOption('hockey-v1');
-  await page.getByLabel('Side 1').selectOption('guest');
-  await page.getByLabel('Side 2').selectOption('idle');
-  await page.getByRole('button', { name: 'Start match' }).click();
-  await playOn(page, 0);
+  const play = stepByStep(server, page, 1);
+  await host(page, 'hockey-v1', ['guest', 'idle']);
+  await play(1);
   await screenshot(page, 'driving');
   await page.reload();
   await page.waitForSelector('.key-help');
@@ -137,24 +115,29 @@ browserTest('a person drives a kart, and keeps the seat through a drop and a rel
 
   // From overhead, the first side faces the right of the screen, and so has the bottom to its own right.
   await page.keyboard.press('Digit2');
-  const teamMate = await restingSpotOf(page, '.player:not(.driven)');
+  await play(2);
+  const travel = async (axis, steps) => {
+    const start = await spotOf(page, '.driven');
+    await play(steps);
+    return (await spotOf(page, '.driven'))[axis] - start[axis];
+  };
+  const teamMate = await spotOf(page, '.player:not(.driven)');
   await page.keyboard.down('ArrowUp');
-  expect(await travel(page, 'x', 10)).toBeGreaterThan(0);
-  const turning = travel(page, 'y', 6);
+  expect(await travel('x', 12)).toBeGreaterThan(10);
   await page.keyboard.down('ArrowRight');
-  expect(await turning).toBeGreaterThan(0);
+  expect(await travel('y', 10)).toBeGreaterThan(6);
   expect((await spotOf(page, '.player:not(.driven)')).x).toBeCloseTo(teamMate.x, 0);
 
   await page.keyboard.up('ArrowUp');
   await page.keyboard.up('ArrowRight');
   await page.keyboard.press('KeyQ');
-  await page.waitForSelector('.driven:text("2")');
-  const steering = travel(page, 'y', 6);
+  await play(1);
+  expect(await page.textContent('.driven')).toBe('2');
   await page.evaluate(() => {
     const fullThrottleAndLeft = { mapping: 'standard', axes: [-1], buttons: { 7: { value: 1 } } };
     navigator.getGamepads = () => [null, fullThrottleAndLeft];
   });
-  expect(await steering).toBeLessThan(0);
+  expect(await travel('y', 18)).toBeLessThan(-6);
 
   await page.getByRole('link', { name: 'Lobby' }).click();
   await page.getByRole('button', { name: 'Leave' }).click();
@@ -235,7 +218,7 @@ browserTest('missing WebGL, a missing page and a missing server are each said pl
   const address = shelve(await record('hockey', ['idle', 'idle'], { seconds: 1 }));
   const page = await open(address, { prepare: () => (HTMLCanvasElement.prototype.getContext = () => null) });
   expect(await page.textContent('.notice p')).toMatch(/no WebGL 2/);
-  const complaints = { 'recording/none': 'no such recording', 'match/none': 'no such recording', none: 'no such page' };
+  const complaints = { 'recording/none': 'no such recording', none: 'no such page', 'match/none': 'no such recording' };
   for (const [path, complaint] of Object.entries(complaints)) {
     await page.goto(`${server.url}/#/${path}`);
     await page.getByText(complaint).waitFor();

@@ -8,12 +8,13 @@ import { scratchFolder, testNeeding } from '../support/cli.js';
 import { eventually, hasPython } from '../support/matches.js';
 import { hasRedis } from '../support/redis.js';
 import { deploy, nginx, PROXY_LIMIT } from './deployment.js';
-import { BROWSERS, TIMEOUT_MS, usePages } from './support.js';
+import { BROWSERS, usePages } from './support.js';
 
 let deployment;
 afterAll(async () => (await deployment)?.stop());
 const scratch = scratchFolder();
 const isEquipped = nginx && hasRedis && hasPython && !(await whyNoSandbox());
+const LONG_MS = 600_000;
 const MARKUP = '<img src=x onerror=alert(1)>';
 const botSaying = (words) => `console.log('${words}'); export default () => ({ act: (seen) => seen.map(() => ({})) });`;
 
@@ -170,6 +171,6 @@ describe.each(Object.keys(BROWSERS))('in %s', (browser) => {
       await teacher.getByLabel('Token or link').waitFor();
       expect(await teacher.evaluate(() => localStorage.length)).toBe(0);
     },
-    2 * TIMEOUT_MS,
+    LONG_MS,
   );
 });

@@ -1,14 +1,12 @@
 import { afterAll, beforeAll, expect } from '@jest/globals';
 import { contactSheet } from '../../bench/dreams/png.js';
-import { MatchServer } from '../../dist/index.js';
+import { host, startServer, stepByStep } from './hosting.js';
 import { browserTest, screenshot, until, usePages } from './support.js';
 
 const open = usePages();
 let server;
 
-beforeAll(async () => {
-  server = await MatchServer.start({ port: 0, workers: 1, timeControl: { startup: 120, bank: 120 } });
-});
+beforeAll(async () => (server = await startServer()));
 afterAll(() => server.close());
 
 /** Runs in the page: whether over a tenth of the learned screen is a strong magenta, which the maze never draws. */
@@ -22,12 +20,15 @@ function showsMagenta() {
 
 browserTest('a person plays a learned game beside the real one, and swaps its background', async () => {
   const page = await open(server.linkTo());
-  await page.getByLabel('Arena').selectOption('maze-random-dream-v1');
-  await page.getByRole('button', { name: 'Start match' }).click();
+  // With the seed 3, there is food one step up.
+  const play = stepByStep(server, page, 3);
+  await host(page, 'maze-random-dream-v1', ['guest']);
+  await play(1);
   await page.getByRole('button', { name: 'Dusk' }).click();
   expect(await page.locator('.screens figcaption').allTextContents()).toEqual(['Learned', 'Real']);
-  for (const key of ['ArrowUp', 'ArrowRight', 'ArrowDown', 'ArrowLeft']) await page.keyboard.press(key, { delay: 500 });
-  await until(page, () => Number(document.querySelector('.points').textContent) > 0);
+  await page.keyboard.press('ArrowUp');
+  await play(2);
+  expect(await page.textContent('.points')).toBe('1');
   await screenshot(page, 'dream');
 
   const choose = (name, buffer) => page.setInputFiles('input[type=file]', { name, mimeType: 'image/png', buffer });

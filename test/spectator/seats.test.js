@@ -1,24 +1,14 @@
 import { afterAll, beforeAll, expect } from '@jest/globals';
 import { unpack } from '../../dist/core/message-pack.js';
-import { MatchServer } from '../../dist/index.js';
-import { browserTest, PHONE, screenshot, until, usePages } from './support.js';
+import { host, startServer, stepByStep } from './hosting.js';
+import { browserTest, PHONE, screenshot, textOnceShown, usePages } from './support.js';
 
+const ENDLESS = 'seconds=3600 goals=0';
 const open = usePages();
 let server;
 
-beforeAll(async () => {
-  server = await MatchServer.start({ port: 0, workers: 1, timeControl: { startup: 120, bank: 120 } });
-});
+beforeAll(async () => (server = await startServer()));
 afterAll(() => server.close());
-
-async function host(arena, sides, options, device) {
-  const page = await open(server.linkTo(), device);
-  await page.getByLabel('Arena', { exact: true }).selectOption(arena);
-  for (const [side, agent] of sides.entries()) await page.getByLabel(`Side ${side + 1}`, { exact: true }).selectOption(agent);
-  await page.getByLabel('Options').fill(options);
-  await page.getByRole('button', { name: 'Start match' }).click();
-  return page;
-}
 
 const linkForFriend = (page) => page.getByRole('textbox', { name: 'Link for a friend', exact: true }).inputValue();
 
@@ -46,7 +36,8 @@ const isInSight = (locator) =>
   );
 
 browserTest("a host's link seats a friend, leaving asks first, and both can play again", async () => {
-  const page = await host('hockey-v1', ['guest', 'open'], '');
+  const page = await open(server.linkTo());
+  await host(page, 'hockey-v1', ['guest', 'open'], ENDLESS);
   const friend = await open(await linkForFriend(page), PHONE);
   await friend.waitForSelector('.key-help');
   await page.waitForSelector('.key-help');
@@ -69,6 +60,7 @@ browserTest("a host's link seats a friend, leaving asks first, and both can play
   await page.keyboard.press('Space');
   await friend.goto(await linkForFriend(page));
   await friend.waitForSelector('.key-help');
+  await page.waitForSelector('.key-help');
   await page.getByRole('link', { name: 'Lobby' }).click();
   await page.getByRole('button', { name: 'Leave' }).click();
   expect(await friend.textContent('.result h2')).toBe('Person 2 wins');
@@ -82,7 +74,8 @@ browserTest("a host's link seats a friend, leaving asks first, and both can play
 });
 
 browserTest('two thumbs drive a kart by the stick and the buttons, and so does a gamepad', async () => {
-  const page = await host('hockey-v1', ['guest', 'idle'], '', PHONE);
+  const page = await open(server.linkTo(), PHONE);
+  await host(page, 'hockey-v1', ['guest', 'idle'], ENDLESS);
   await page.waitForSelector('.stick');
   expect(await isInSight(page.locator('.stick, .key-help button:visible, .corner a, .cameras button'))).toBe(true);
   await screenshot(page, 'touch');
@@ -122,26 +115,28 @@ browserTest('two thumbs drive a kart by the stick and the buttons, and so does a
   await heard({}, { steer: 0 });
 });
 
-browserTest('the maze opens from overhead after a countdown, and each arrow moves the way that it points', async () => {
-  // With the seed 3, the ways up and to the right are open.
-  const prepare = () => (Math.random = () => 3 / 2 ** 31);
-  const page = await host('maze-v1', ['guest'], 'variant=random', { prepare });
-  await page.waitForSelector('.countdown');
+browserTest('the maze opens from overhead, after a countdown', async () => {
+  const page = await open(server.linkTo());
+  await host(page, 'maze-v1', ['guest'], 'variant=random seconds=3600');
+  expect(await textOnceShown(page, '.countdown')).toBe('321');
   await page.waitForSelector('.cameras [aria-pressed=true]:text("Overhead")');
   await page.waitForSelector('.countdown', { state: 'detached' });
-  const hasMoved = ([{ x, y }, right, down]) => {
-    const now = document.querySelector('.driven').getBoundingClientRect();
-    return Math.round((now.x - x) / 22) === right && Math.round((now.y - y) / 22) === down;
-  };
+});
+
+browserTest('in the maze, each arrow moves the way that it points', async () => {
+  const page = await open(server.linkTo());
+  // With the seed 3, the ways up and to the right are open.
+  const play = stepByStep(server, page, 3);
+  await host(page, 'maze-v1', ['guest'], 'variant=random');
+  await play(1);
   const start = await page.locator('.driven').boundingBox();
-  for (const [key, right, down] of [
-    ['ArrowUp', 0, -1],
-    ['ArrowDown', 0, 0],
-    ['ArrowRight', 1, 0],
-  ]) {
-    await page.evaluate((code) => {
-      for (const type of ['keydown', 'keyup']) dispatchEvent(new KeyboardEvent(type, { code }));
-    }, key);
-    await until(page, hasMoved, [start, right, down]);
-  }
+  const cellAfter = async (key) => {
+    await page.keyboard.press(key);
+    await play(2);
+    const { x, y } = await page.locator('.driven').boundingBox();
+    return [x - start.x, y - start.y].map((pixels) => Math.round(pixels / 22) + 0);
+  };
+  expect(await cellAfter('ArrowUp')).toEqual([0, -1]);
+  expect(await cellAfter('ArrowDown')).toEqual([0, 0]);
+  expect(await cellAfter('ArrowRight')).toEqual([1, 0]);
 });

@@ -30,12 +30,13 @@ export const BROWSERS = {
     launch: launchFirefox,
   },
 };
-export const TIMEOUT_MS = 180_000;
+/** For each wait. It is less than a test has, so that a failure says what the page never did. */
+const TIMEOUT_MS = 200_000;
 const SAVES_SCREENSHOTS = Boolean(process.env.SCREENSHOTS);
 /** Between frames. Drawing in software would otherwise take every core. */
 const REFRESH_MS = { painted: 600, unpainted: 150 };
 
-export const browserTest = (name, run) => testNeeding('chromium on the PATH', executablePath)(name, run, TIMEOUT_MS);
+export const browserTest = testNeeding('chromium on the PATH', executablePath);
 
 /** Runs in the page. */
 function slowDisplay(refreshMs) {
@@ -49,6 +50,13 @@ function slowDisplay(refreshMs) {
     };
     return setTimeout(() => request(drawAndCount), refreshMs);
   };
+}
+
+/** Runs in the page. */
+function keepAddedNodes() {
+  window.addedNodes = [];
+  const keep = (changes) => window.addedNodes.push(...changes.flatMap(({ addedNodes }) => [...addedNodes]));
+  new MutationObserver(keep).observe(document, { childList: true, subtree: true });
 }
 
 /** Runs in the page. Scenes are built, and shaders compiled and checked, but WebGL fills in no pixels. */
@@ -72,7 +80,7 @@ export function usePages(name = 'Chromium', downloadsPath) {
   return async (url, { prepare, painted = SAVES_SCREENSHOTS, origins = [new URL('.', url).href], ...device } = {}) => {
     browser ??= await launch({ ...options, downloadsPath });
     const page = await browser.newPage({ viewport: { width: 600, height: 380 }, reducedMotion: 'reduce', ...device });
-    page.setDefaultTimeout(TIMEOUT_MS / 2);
+    page.setDefaultTimeout(TIMEOUT_MS);
     page.on('pageerror', (error) => faults.push(error.stack));
     page.on('console', (message) => /THREE\.|Content Security/.test(message.text()) && faults.push(message.text()));
     page.on(
@@ -80,6 +88,7 @@ export function usePages(name = 'Chromium', downloadsPath) {
       (request) => origins.some((origin) => request.url().startsWith(origin)) || faults.push(request.url()),
     );
     await page.addInitScript(slowDisplay, painted ? REFRESH_MS.painted : REFRESH_MS.unpainted);
+    await page.addInitScript(keepAddedNodes);
     if (!painted) await page.addInitScript(leaveUnpainted);
     if (prepare) await page.addInitScript(prepare);
     await page.goto(url);
@@ -93,6 +102,15 @@ export const until = (page, condition, argument) => page.waitForFunction(conditi
 
 /** Waits until the page has stopped drawing. */
 export const atRest = (page) => until(page, () => window.framesAwaited === 0);
+
+/** Waits until all of a recording has arrived. Before that, a page also comes to rest where it waits for more. */
+export const loaded = (page) => page.waitForSelector('.loading[hidden]', { state: 'attached' });
+
+/** The text of something that is shown only for a while, and that a slow page may add and remove between two looks. */
+export async function textOnceShown(page, selector) {
+  const find = (wanted) => window.addedNodes.find((node) => node.matches?.(wanted))?.textContent;
+  return (await until(page, find, selector)).jsonValue();
+}
 
 export async function screenshot(page, name) {
   if (SAVES_SCREENSHOTS) await page.screenshot({ path: fromRoot(`screenshots/${name}.png`) });

@@ -1,6 +1,6 @@
 import { expect } from '@jest/globals';
 import { MatchServer, planMatch, playMatch } from '../../dist/index.js';
-import { atRest, browserTest, screenshot, usePages } from './support.js';
+import { atRest, browserTest, loaded, screenshot, usePages } from './support.js';
 
 const open = usePages();
 
@@ -13,7 +13,7 @@ browserTest('a race of three teams shows its order, laps, speed and ghost', asyn
   try {
     const id = server.recordings.add({ title: 'A race', ...server.recorder.ofBytes(replay) });
     const page = await open(server.linkTo(`#/recording/${id}`));
-    await page.getByLabel('Timeline').waitFor();
+    await loaded(page);
     await page.keyboard.press('Space');
     const rows = page.getByLabel('Running order').getByRole('button');
     await rows.nth(1).click();

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { afterAll, expect } from '@jest/globals';
 import { COMMAND, scratchFolder, UNOPTIMISED } from '../support/cli.js';
 import { freePort } from '../support/redis.js';
-import { browserTest, until, usePages } from './support.js';
+import { browserTest, textOnceShown, until, usePages } from './support.js';
 
 const scratch = scratchFolder();
 const open = usePages();
@@ -32,8 +32,7 @@ browserTest('the live page keeps its viewer in charge, and follows a kill and an
   const stage = { name: 'one', task: 'hockey/score', options: { seconds: 2 }, policy: { hidden: [4] }, algorithm };
   scratch.write('plan.yaml', JSON.stringify({ stages: [{ ...stage, environments: 2, steps: '1B' }] }));
   const port = await freePort();
-  const watch = (out, ...flags) =>
-    serving('train', 'plan.yaml', '--workers', 1, '--out', out, '--watch', '--port', port, ...flags);
+  const watch = (out) => serving('train', 'plan.yaml', '--workers', 1, '--out', out, '--watch', '--port', port);
   const first = await watch('first');
   const page = await open(first.url);
   const says = (name, state) =>
@@ -59,12 +58,18 @@ browserTest('the live page keeps its viewer in charge, and follows a kill and an
 
   await first.kill();
   await says('first', 'stopped');
-  const gate = ['gate.metric=success', 'gate.atLeast=2', 'gate.episodes=1', 'steps=128'].flatMap((each) => [
-    '--set',
-    each,
-  ]);
-  const second = await watch('second', ...gate);
-  await says('second', 'gate failed');
+  // The second run is held back until the page listens for its ending, and then no poll gets through.
+  const waiting = `import { existsSync } from 'node:fs';
+    while (!existsSync(${JSON.stringify(scratch.path('go'))})) await new Promise((again) => setTimeout(again, 20));
+    export default () => 0;`;
+  const rewards = { [scratch.write('waiting.mjs', waiting)]: 1 };
+  const gate = { metric: 'success', atLeast: 2, episodes: 1 };
+  scratch.write('plan.yaml', JSON.stringify({ stages: [{ ...stage, rewards, gate, environments: 2, steps: 128 }] }));
+  const listening = page.waitForResponse(/api\/training\/ending/);
+  const second = await watch('second');
+  await listening;
+  await page.route(/api\/training$/, (route) => route.abort());
+  scratch.write('go', '');
   expect((await second.closed)[0]).toBe(1);
   await page.getByText('The command has ended').waitFor();
   await says('second', 'gate failed');
@@ -74,7 +79,7 @@ browserTest('shove needs no clips, and its link starts a session each time', asy
   const { url, kill } = await serving('shove', '--port', 0);
   for (let visit = 0; visit < 2; visit++) {
     const page = await open(url);
-    await page.getByText('Shove on').first().waitFor({ state: 'attached' });
+    expect(await textOnceShown(page, '.key-help')).toContain('Shove on');
     expect(new URL(page.url()).hash).toBe('#/exhibition');
     await page.context().close();
   }

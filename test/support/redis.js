@@ -6,12 +6,29 @@ import { packageFile } from '../../dist/core/node/package-file.js';
 
 export const hasRedis = spawnSync('redis-server', ['--version']).status === 0;
 
+/** Below those that the system gives to `listen(0)` and to outgoing connections. */
+const PORTS = { first: 20_000, last: 32_000 };
+
+async function listenOn(port) {
+  const server = createServer().unref().listen(port, '127.0.0.1');
+  return once(server, 'listening').then(
+    () => server,
+    () => undefined,
+  );
+}
+
+/**
+ * A port that nothing else takes, even while its server restarts. This process keeps the even port below it for as
+ * long as it runs, which tells the other tests that the pair is in use.
+ */
 export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
+  for (let claim = PORTS.first; claim < PORTS.last; claim += 2) {
+    const trial = (await listenOn(claim)) && (await listenOn(claim + 1));
+    if (!trial) continue;
+    await once(trial.close(), 'close');
+    return claim + 1;
+  }
+  throw new Error('No port is free.');
 }
 
 /** Resolves once the program has printed `ready`. `output` is all that it has printed so far. */
