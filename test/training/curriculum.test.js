@@ -60,6 +60,13 @@ test('--set reaches an option, a key of every stage, or a key of one', async () 
   expect(() => stagesOf(CLEAN, { 'frist.steps': 2 })).toThrow('Did you mean "first"?');
 });
 
+test('"none" takes away a gate of the file or of its defaults', () => {
+  const gated = CLEAN.replace('stages:', '  gate: { winRate: 0.5 }\nstages:');
+  const gatesOf = (...given) => stagesOf(...given).map(({ gate }) => gate?.winRate);
+  expect(gatesOf(`${gated}    gate: none`)).toEqual([0.5, undefined]);
+  expect(stagesOf(gated, { gate: 'none' })).toEqual(stagesOf(CLEAN));
+});
+
 test('"decoder" and "encoders" are read as "from", and replace it in --set', () => {
   const stageOf = (set) => parseCurriculum(readSource('football-drills'), set).stages[0];
   expect(stageOf({ 'chase.decoder': 'mine' })).toEqual({ ...stageOf(), from: 'mine' });

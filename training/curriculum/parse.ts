@@ -59,7 +59,7 @@ export function parseCurriculum(
         overridden.set(['stages', ...path].join('.'), key);
       }
     }
-    data.stages = stages.map(withFrom);
+    data.stages = stages.map(withFrom).map(withoutNoGate);
   }
 
   const mistake: ParsedCurriculum['mistake'] = (path, message) => {
@@ -103,6 +103,10 @@ function included(entry: Mapping, folder: string, place: string): Origin[] {
 /** A key with nothing after it is as good as left out. */
 const withoutBlanks = (mapping: Mapping): Mapping =>
   Object.fromEntries(Object.entries(mapping).filter(([, value]) => value !== null && value !== undefined));
+
+/** With `gate: none`, a stage or `--set` takes away a gate that would otherwise hold. */
+const withoutNoGate = ({ gate, ...stage }: Mapping): Mapping =>
+  gate === undefined || gate === 'none' ? stage : { ...stage, gate };
 
 /** A stage's key replaces the default's, except that settings of the same algorithm add up. */
 function withDefaults(stage: Mapping, defaults: Mapping): Mapping {

@@ -181,7 +181,7 @@ export const stageSchema = section({
   minSteps: countOrNone,
   /**
    * A test that is tried after each round, and ends the stage when it passes. It has one of `metric`, `winRate` and
-   * `rating`. If the budget runs out first, the run fails.
+   * `rating`. If the budget runs out first, the run fails. `none` takes a gate away, as in `--set gate=none`.
    */
   gate: gate.optional(),
   /** Iterations between points on the curves. */
