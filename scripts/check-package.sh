@@ -57,5 +57,11 @@ else
   echo 'Skipping the videos, which need Chromium.'
   export SKIP_VIDEO=1
 fi
+if bwrap --unshare-all --ro-bind / / --proc /proc true; then
+  ln -s "$(command -v bwrap)" "$work/bin/"
+else
+  echo 'Skipping the sandboxed commands, which need a working bubblewrap.'
+  export SKIP_SANDBOX=1
+fi
 PATH=$work/bin XDG_STATE_HOME=$work/state TOUCHLINE_PYTHON=$python node "$root/scripts/docs/follow.js"
 echo 'The package installs, and its docs work.'

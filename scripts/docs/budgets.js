@@ -3,11 +3,13 @@
 /** What is added to a command that matches. A later flag overrides an earlier one. */
 const FLAGS = [
   // Every stage trains for one iteration, which no gate would pass.
-  [/touchline train /, '--set steps=1 --set minSteps=0 --set gate=null --workers 1'],
+  [/touchline train /, '--set steps=1 --set minSteps=0 --set gate=none --workers 1'],
+  [/touchline exploit /, '--steps 1 --games 2 --workers 1'],
   [/touchline eval /, '--episodes 1'],
   [/touchline compare /, '--max-games 2'],
   [/touchline (match|tournament|agent check) (football|racing) |^npm start/, '--set seconds=2'],
   [/touchline tournament |^npm start/, '--workers 1'],
+  [/touchline replay export .*\.(mp4|gif)\b/, '--rate 2 --size 320x180'],
   [/^pip install /, '--quiet --no-index --no-deps --no-build-isolation --target site'],
 ];
 

@@ -8,11 +8,11 @@ import { dirname, join, parse, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { globSync } from 'tinyglobby';
 import { withinBudget } from './budgets.js';
-import { brokenLinks, stepsOf } from './pages.js';
+import { brokenLinks, examplesOf, stepsOf } from './pages.js';
 
 const PACKAGE = resolve('node_modules/touchline');
 const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
-const { TOUCHLINE_PYTHON: python = 'python3', SKIP_PYTHON, SKIP_VIDEO } = process.env;
+const { TOUCHLINE_PYTHON: python = 'python3', SKIP_PYTHON, SKIP_SANDBOX, SKIP_VIDEO } = process.env;
 
 /** .ci/run and check-package.sh run these. */
 const DONE_BY_CI = /^npm (ci|test|pack|install \S+)$/;
@@ -67,12 +67,12 @@ async function run(command, options) {
 let installing = Promise.resolve();
 const inTurn = (install) => (installing = installing.catch(() => {}).then(install));
 
-async function follow(page) {
-  const cwd = resolve(mkdtempSync(`${parse(page).name}-`));
+async function follow(name, steps) {
+  const cwd = resolve(mkdtempSync(`${name}-`));
   symlinkSync(resolve('node_modules'), join(cwd, 'node_modules'));
   const env = { ...process.env, PYTHONPATH: join(cwd, 'site') };
   let server;
-  for (const { where, file, text, command } of await stepsOf(join(PACKAGE, page))) {
+  for (const { where, file, text, command } of await steps()) {
     if (file) {
       mkdirSync(dirname(join(cwd, file)), { recursive: true });
       writeFileSync(join(cwd, file), text);
@@ -80,7 +80,8 @@ async function follow(page) {
     }
     // What follows on the page needs what Python would have made.
     if (SKIP_PYTHON && /^(pip|python) |\.py\b/.test(command)) break;
-    if (DONE_BY_CI.test(command) || (SKIP_VIDEO && command.includes('.mp4'))) continue;
+    if (DONE_BY_CI.test(command) || (SKIP_VIDEO && /\.(mp4|gif)\b/.test(command))) continue;
+    if (SKIP_SANDBOX && /--sandbox|--preset course/.test(command)) continue;
     const began = performance.now();
     const line = (withinBudget(command) + (SERVES.test(command) ? ' --port 0' : ''))
       .replace(/^npm start/, `npm --prefix '${CHECKOUT}' start -- --out '${join(cwd, 'start')}'`)
@@ -94,7 +95,7 @@ async function follow(page) {
     // A reader leaves `serve` running in another terminal, and stops anything else with Ctrl-C.
     if (command.includes('touchline serve')) [, server] = [await server?.stop(), served];
     else await served?.stop();
-    console.log(`${((performance.now() - began) / 1000).toFixed(1).padStart(5)} s  ${parse(page).name}$ ${line}`);
+    console.log(`${((performance.now() - began) / 1000).toFixed(1).padStart(5)} s  ${name}$ ${line}`);
   }
   await server?.stop();
 }
@@ -104,14 +105,16 @@ for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => process.exit(1)
 
 const files = globSync('**', { cwd: PACKAGE, ignore: 'node_modules' });
 const problems = (await brokenLinks(PACKAGE, files)).map((link) => `This link is broken: ${link}`);
+const pagesIn = (folder) => globSync(`${folder}/*.md`, { cwd: PACKAGE, absolute: true });
+const pages = [
+  ...[join(PACKAGE, 'README.md'), ...pagesIn('docs/guides')].map((page) => [parse(page).name, () => stepsOf(page)]),
+  ['concepts', () => examplesOf(pagesIn('docs/concepts'))],
+];
 const chosen = process.argv.slice(2);
-const pages = ['README.md', ...files.filter((file) => /^docs\/guides\/.*\.md$/.test(file))].filter(
-  (page) => chosen.length === 0 || chosen.includes(parse(page).name),
-);
 
-const queue = pages.values();
+const queue = pages.filter(([name]) => chosen.length === 0 || chosen.includes(name)).values();
 async function followPages() {
-  for (const page of queue) await follow(page).catch((error) => problems.push(error.message));
+  for (const page of queue) await follow(...page).catch((error) => problems.push(error.message));
 }
 await Promise.all(Array.from({ length: Math.min(4, availableParallelism()) }, followPages));
 

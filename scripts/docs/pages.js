@@ -45,6 +45,18 @@ export async function brokenLinks(root, files) {
   );
 }
 
+/** A page of concepts has no steps, but each of its scripts that imports the library runs by itself. */
+export async function examplesOf(pages) {
+  const blocks = (await Promise.all(pages.map(nodesOf))).flat();
+  const scripts = blocks.filter(({ lang, value }) => /^[jt]s$/.test(lang) && /from 'touchline/.test(value));
+  const files = scripts.map(({ value }, index) => ({ file: `example${index}.ts`, text: value }));
+  return [
+    ...files,
+    { file: 'all.ts', text: files.map(({ file }) => `await import('./${file}');`).join('\n') },
+    { where: 'docs/concepts', command: 'npx touchline run all.ts' },
+  ];
+}
+
 /**
  * What a page has its reader do, in order: each step saves a `file` with some `text`, or runs a `command`.
  * It throws for a code block that is neither, since nothing would test that.
