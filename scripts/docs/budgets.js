@@ -7,7 +7,10 @@ const FLAGS = [
   [/touchline exploit /, '--steps 1 --games 2 --workers 1'],
   [/touchline eval /, '--episodes 1'],
   [/touchline compare /, '--max-games 2'],
-  [/touchline (match|tournament|agent check) (football|racing) |^npm start/, '--set seconds=2'],
+  [
+    /touchline ((match|agent check) (football|racing)|(tournament|compare) (football|racing|hockey)) |^npm start/,
+    '--set seconds=2',
+  ],
   [/touchline tournament |^npm start/, '--workers 1'],
   [/touchline replay export .*\.(mp4|gif)\b/, '--rate 2 --size 320x180'],
   [/^pip install /, '--quiet --no-index --no-deps --no-build-isolation --target site'],
