@@ -53,7 +53,7 @@ export function addTrain(program: Command): void {
     )
     .option('--redis <url>', 'have "touchline worker" processes train, through the Redis at redis://HOST:PORT')
     .addOption(workersFlag('rollouts and matches, or for the runs of a sweep'))
-    .option('--engine <name>', 'onnx (the default), webgpu or tfjs-gpu')
+    .option('--engine <name>', 'onnx (the default), webgpu, tfjs-gpu, or tfjs, which is tfjs-gpu but accepts the CPU')
     .option('--watch', 'draw live curves, and play the latest build, in a browser')
     .action(runCurriculum);
   addAddressFlags(command);

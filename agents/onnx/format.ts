@@ -29,6 +29,7 @@ const SCHEMA = `
     optional string name = 1;
     optional float f = 2;
     optional int64 i = 3;
+    optional Graph g = 6;
     repeated int64 ints = 8;
     optional int32 type = 20;
   }

@@ -31,24 +31,36 @@ export interface ModelOptions {
 
 const LOG_FATAL_ONLY = 4;
 
-/** Loads an ONNX file to run on any number of rows. It does not load TensorFlow.js. */
-export async function loadModel<Output extends string = string>(
+/** `onDevice` names the outputs that stay in the GPU's memory. */
+export async function createSession(
   bytes: Uint8Array,
-  options: ModelOptions = {},
-): Promise<Model<Output>> {
-  const { threads = 1, provider = 'cpu', optimise = true, externalData = [] } = options;
+  options: ModelOptions & { readonly onDevice?: readonly string[] },
+): Promise<InferenceSession> {
+  const { threads = 1, provider = 'cpu', optimise = true, externalData = [], onDevice } = options;
   const { ort } = await loadRuntime();
   const settings = {
     executionProviders: [provider],
     intraOpNumThreads: threads,
     graphOptimizationLevel: optimise ? 'all' : 'disabled',
     externalData,
+    ...(onDevice && {
+      preferredOutputLocation: Object.fromEntries(onDevice.map((name) => [name, 'gpu-buffer' as const])),
+    }),
     // Failures reach us as exceptions, so the log would only say them twice.
     logSeverityLevel: LOG_FATAL_ONLY,
     // Idle threads would otherwise spin on the cores that rollouts need next.
     extra: { session: { force_spinning_stop: '1' } },
   } as const;
-  const session = await callNative(() => ort.InferenceSession.create(withFloatPorts(bytes), settings));
+  return callNative(() => ort.InferenceSession.create(withFloatPorts(bytes), settings));
+}
+
+/** Loads an ONNX file to run on any number of rows. It does not load TensorFlow.js. */
+export async function loadModel<Output extends string = string>(
+  bytes: Uint8Array,
+  options: ModelOptions = {},
+): Promise<Model<Output>> {
+  const { ort } = await loadRuntime();
+  const session = await createSession(bytes, options);
   const inputs = session.inputMetadata.map(portOf);
   const outputs = session.outputMetadata.map(portOf);
   const { inputNames, outputNames } = session;

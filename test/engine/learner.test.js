@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals';
+import { expect, jest, test } from '@jest/globals';
 import {
   createLearner,
   dense,
@@ -6,9 +6,13 @@ import {
   initialWeights,
   loadEngine,
   mlp,
+  shapesOf,
   stopGradient,
   tf,
 } from '../../dist/training/engine/index.js';
+import { threadsFor } from '../../dist/training/engine/engines/onnx.js';
+import { mapValues } from '../../dist/training/engine/tf.js';
+import { trace } from '../../dist/training/engine/trace/tracer.js';
 import { engine, largestDifference, randomArrays, reference } from './support.js';
 
 const network = mlp('net', [5, 16, 16, 3]);
@@ -51,18 +55,90 @@ test.each(Object.entries({ regression, recurrent }))('the engines agree on the l
   expect(curve.at(-1)).toBeLessThan(curve[0] / 2);
 });
 
-test('two threads give the curve of one', async () => {
-  const spec = { ...regression, batch: { x: [4096, 5], y: [4096, 3] } };
+test('large products take more threads, and give the curve of one', async () => {
+  const wide = mlp('net', [128, 128, 128]);
+  const threadsAt = (rows, limit) => {
+    const forward = ({ x, ...weights }) => ({ y: wide.apply(weights, x) });
+    return threadsFor(trace({ ...shapesOf(wide.parameters), x: [rows, 128] }, forward), limit);
+  };
+  expect([threadsAt(32, 16), threadsAt(256, 16), threadsAt(256, 2), threadsAt(4096, 64)]).toEqual([1, 4, 2, 8]);
+
+  const loss = (weights, { x }) => ({ loss: tf.mean(tf.squaredDifference(wide.apply(weights, x), x)) });
+  const spec = { parameters: wide.parameters, seed: 1, batch: { x: [256, 128] }, loss };
   const curveOn = async (threads) =>
-    lossCurve(await createLearner(await loadEngine('onnx', { threads }), spec), spec, 5);
-  expect(largestDifference(await curveOn(2), await curveOn(1))).toBeLessThan(1e-5);
+    lossCurve(await createLearner(await loadEngine('onnx', { threads }), spec), spec, 3);
+  const two = await curveOn(2);
+  expect(largestDifference(two, await curveOn(1))).toBeLessThan(1e-4);
+  expect(await curveOn(2)).toEqual(two);
 });
 
-test('an eager engine keeps no tensors between steps', async () => {
-  const learner = await createLearner(reference, regression);
+test('between steps an eager engine holds the weights and two moments, which it reads only when asked', async () => {
   const before = tf.engine().state.numTensors;
-  await lossCurve(learner, regression, 2);
+  const learner = await createLearner(reference, regression);
+  await lossCurve(learner, regression, 1);
+  const reads = jest.spyOn(tf.Tensor.prototype, 'dataSync');
+  await lossCurve(learner, regression, 3);
+  expect(reads).toHaveBeenCalledTimes(3);
+  jest.restoreAllMocks();
+  expect(tf.engine().state.numTensors).toBe(before + 3);
+  await learner.dispose();
   expect(tf.engine().state.numTensors).toBe(before);
+  expect(learner.state.steps).toBe(4);
+});
+
+/** More than one call to the runtime takes. */
+const MANY = 70;
+const batchAt = (step) => randomArrays(regression.batch, step);
+const copyOf = (arraysAt) => (batch, step) => {
+  for (const [name, values] of Object.entries(arraysAt(step))) batch[name].set(values);
+};
+
+test('many steps at once are exactly those steps one by one', async () => {
+  const [together, alone] = [await createLearner(engine, regression), await createLearner(engine, regression)];
+  const expected = [];
+  for (let step = 0; step < MANY; step++) expected.push(await alone.step(batchAt(step), 0.01));
+  expect(await together.stepMany(MANY, copyOf(batchAt), 0.01)).toEqual(expected);
+  expect(together.state).toEqual(alone.state);
+  expect(await together.stepMany(0, copyOf(batchAt), 0.01)).toEqual([]);
+});
+
+test('of many steps, those before one that is not finite stand', async () => {
+  const [failing, short] = [await createLearner(engine, regression), await createLearner(engine, regression)];
+  const spoilt = (step) => ({ ...batchAt(step), ...(step === 3 && { y: [NaN] }) });
+  const reports = await failing.stepMany(6, copyOf(spoilt), 0.01);
+  expect(reports.map(({ loss }) => Number.isNaN(loss))).toEqual([false, false, false, true]);
+  await short.stepMany(3, copyOf(batchAt), 0.01);
+  expect(failing.state).toEqual(short.state);
+});
+
+test('a state lists the parameters in their order, and the gradient is clipped as a whole, however they are grouped', async () => {
+  const parameters = mapValues({ first: 2, large: 40_000, last: 2 }, (size) => ({ shape: [size], initial: filled(0) }));
+  const learner = await createLearner(engine, {
+    parameters,
+    seed: 0,
+    batch: {},
+    loss: ({ first, large, last }) => ({ loss: tf.sum(tf.concat([tf.mul(first, 100), large, tf.mul(last, -50)])) }),
+    adam: { beta1: 0, maxGradientNorm: 1 },
+  });
+  const norm = Math.sqrt(2 * 100 ** 2 + 40_000 + 2 * 50 ** 2);
+  expect((await learner.step({}, 1)).gradientNorm).toBeCloseTo(norm, 2);
+  const moments = [1, 2, -3, -2].map((at) => norm * learner.state.firstMoment.at(at));
+  expect(moments).toEqual([100, 1, 1, -50].map((slope) => expect.closeTo(slope, 2)));
+});
+
+test.each([['net/0/weight'], ['net/']])('%s stays as it is when frozen, even under weight decay', async (prefix) => {
+  const isFrozen = (name) => name.startsWith(prefix);
+  const learner = await createLearner(engine, { ...regression, isFrozen, adam: { muon: true, weightDecay: 1 } });
+  const before = learner.weights;
+  await lossCurve(learner, regression, 2);
+  for (const [name, values] of Object.entries(learner.weights))
+    expect([name, largestDifference(values, before[name]) === 0]).toEqual([name, isFrozen(name)]);
+});
+
+test('a batch that does not fit is refused', async () => {
+  const learner = await createLearner(engine, regression);
+  await expect(learner.step({ ...batchAt(0), y: new Float32Array(3) }, 0.01)).rejects.toThrow('"y" has 3 numbers');
+  await expect(learner.step({ y: batchAt(0).y }, 0.01)).rejects.toThrow('"x" has 0 numbers');
 });
 
 test("steps follow Adam's published algorithm, with clipping and a changing rate", async () => {
@@ -105,7 +181,7 @@ test('a learner given a saved state continues the same curve', async () => {
 });
 
 test('a step frees weights that were glimpsed, and keeps those that were taken', async () => {
-  const learner = await createLearner(engine, regression);
+  const learner = await createLearner(await loadEngine(), regression);
   await lossCurve(learner, regression, 1);
   const glimpsed = learner.glimpse()['net/0/bias'];
   expect(glimpsed).toHaveLength(16);

@@ -1,6 +1,6 @@
 import '@tensorflow/tfjs-backend-cpu';
 import { Random } from '../../dist/core/math/random.js';
-import { eagerEngine } from '../../dist/training/engine/engine.js';
+import { eagerEngine } from '../../dist/training/engine/engines/tensorflow.js';
 import { loadEngine, tf } from '../../dist/training/engine/index.js';
 import { mapValues, sizeOf } from '../../dist/training/engine/tf.js';
 

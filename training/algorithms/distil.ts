@@ -24,20 +24,24 @@ export const distil: Algorithm<typeof settings> = {
     const { bottleneck } = policy;
     if (!bottleneck) throw new InputError('distil needs a policy with a "latent".');
     const { size } = bottleneck.sizes.latent;
-    const fitter = await Fitter.create<string>(context, settings, {
-      parameters: policy.parameters,
-      columns: { label: [policy.sampleSize], noise: [size] },
-      loss(weights, { inputs, label, noise }) {
-        const { mean, logStd } = bottleneck.encode(weights, inputs);
-        const std = tf.exp(logStd);
-        const decoded = bottleneck.through(weights, inputs, tf.add(mean, tf.mul(std, noise)));
-        const error = tf.mean(tf.sum(tf.square(tf.sub(decoded, label)), 1));
-        // Appendix B: the KL divergence of a normal from the standard one.
-        const nats = tf.sub(tf.mul(tf.add(tf.square(mean), tf.square(std)), 0.5), tf.add(logStd, 0.5));
-        const kl = tf.mean(tf.sum(nats, 1));
-        return { loss: tf.add(error, tf.mul(kl, settings.priorWeight)), error, kl };
+    const fitter = await Fitter.create<string>(
+      context,
+      { ...settings, overlap: true },
+      {
+        parameters: policy.parameters,
+        columns: { label: [policy.sampleSize], noise: [size] },
+        loss(weights, { inputs, label, noise }) {
+          const { mean, logStd } = bottleneck.encode(weights, inputs);
+          const std = tf.exp(logStd);
+          const decoded = bottleneck.through(weights, inputs, tf.add(mean, tf.mul(std, noise)));
+          const error = tf.mean(tf.sum(tf.square(tf.sub(decoded, label)), 1));
+          // Appendix B: the KL divergence of a normal from the standard one.
+          const nats = tf.sub(tf.mul(tf.add(tf.square(mean), tf.square(std)), 0.5), tf.add(logStd, 0.5));
+          const kl = tf.mean(tf.sum(nats, 1));
+          return { loss: tf.add(error, tf.mul(kl, settings.priorWeight)), error, kl };
+        },
       },
-    });
+    );
 
     // Drawing normals for every update would cost more than the update, so each iteration reads one table from a new place.
     const needed = settings.memory * size;

@@ -2,14 +2,8 @@ import { dirname } from 'node:path/posix';
 import { z } from 'zod';
 import type { Random } from '../../core/math/index.js';
 import { InputError } from '../../core/errors.js';
-import {
-  createLearner,
-  stopGradient,
-  type Arrays,
-  type Learner,
-  type ParameterSet,
-  type Tensors,
-} from '../engine/index.js';
+import { createLearner, type Arrays, type Learner, type ParameterSet, type Tensors } from '../engine/index.js';
+import type { Fill } from '../engine/loop.js';
 import { mapValues, type Shapes } from '../engine/tf.js';
 import { meansOf } from '../environment/evaluate.js';
 import { normalised } from '../policy/normaliser.js';
@@ -36,7 +30,7 @@ export const descent = {
 /** Those that a population may perturb. */
 export const PERTURBABLE = ['learningRate', 'entropy'] as const;
 
-type Descent = z.output<z.ZodObject<typeof descent>> & { readonly horizon?: number };
+export type Descent = z.output<z.ZodObject<typeof descent>> & { readonly horizon?: number; readonly overlap?: boolean };
 
 const MAX_ROLLOUT_NUMBERS = 2 ** 28;
 /** From this many numbers on, a block copy repays the view that it needs. */
@@ -67,51 +61,66 @@ export class Fitter<Name extends string> {
     const learner = await createLearner<string, string>(engine, {
       parameters,
       isRateScaled,
+      isFrozen,
       seed,
+      // The threads of one product wait for each other, which is slow while rollouts have the cores.
+      maxThreads: settings.overlap ? 1 : undefined,
       adam: { maxGradientNorm, muon: settings.optimiser === 'muon', weightDecay: settings.decay },
       batch: { ...shapes, mean: perFeature, scale: perFeature, entropyWeight: [] },
-      loss(all, { features, memory, mean, scale, ...batch }) {
-        const weights = mapValues(all, (value, name) => (isFrozen(name) ? stopGradient(value) : value));
+      loss(weights, { features, memory, mean, scale, ...batch }) {
         const { inputs } = policy.trunk.apply(weights, normalised(features, { mean, scale }), memory, policy.unroll);
         return loss(weights, { ...batch, inputs } as Parameters<typeof loss>[1]);
       },
     });
     learner.weights = layersThatFit(inherited, learner.weights);
-    const batch = mapValues(rowShapes, ([width = 1]) => new Float32Array(minibatch * width));
-    return new Fitter(context, settings, learner, batch);
+    return new Fitter(context, settings, learner, Object.keys(rowShapes) as Name[]);
   }
 
   private constructor(
     private readonly context: TrainingContext,
     private readonly settings: Descent,
     readonly learner: Learner,
-    private readonly batch: Columns,
+    private readonly names: readonly Name[],
   ) {}
 
   /**
    * One update for each whole minibatch of the `chosen` rows, in order. Returns the means of what the loss reports.
    * For a recurrent policy, `data` must be laid out as a rollout is.
    */
-  async fit(
+  fit(
     data: Columns<Name | 'features'>,
     chosen: Uint32Array,
+    iteration: Iteration,
+    rateScale = 1,
+  ): Promise<Record<string, number>> {
+    const { minibatch } = this.settings;
+    const rows = inSequences(chosen, this.context.players, this.context.policy.unroll);
+    const fill: Fill<Name> = (batch, index) => {
+      const own = rows.subarray(index * minibatch, (index + 1) * minibatch);
+      for (const name of this.names) gather(data[name], own, batch[name]);
+    };
+    return this.fitBatches(Math.floor(rows.length / minibatch), fill, iteration, rateScale);
+  }
+
+  /** As `fit`, on `count` minibatches whose columns `fill` writes. */
+  async fitBatches(
+    count: number,
+    fill: Fill<Name | 'features'>,
     { progress, factors = {} }: Iteration,
     rateScale = 1,
   ): Promise<Record<string, number>> {
-    const { learner, batch, settings } = this;
-    const { minibatch } = settings;
-    const rows = inSequences(chosen, this.context.players, this.context.policy.unroll);
     const [learningRate, entropy] = PERTURBABLE.map(
-      (name) => (factors[name] ?? 1) * scheduled(settings[name], progress),
+      (name) => (factors[name] ?? 1) * scheduled(this.settings[name], progress),
     );
-    const entropyWeight = Float32Array.of(entropy);
-    const inputs = { ...batch, ...this.context.policy.normaliser.statistics, entropyWeight };
-    const reports = [];
-    for (let first = 0; first + minibatch <= rows.length; first += minibatch) {
-      for (const name in batch) gather(data[name as Name], rows.subarray(first, first + minibatch), batch[name]);
-      reports.push(requireFinite(await learner.step(inputs, learningRate, rateScale)));
-    }
-    return { ...meansOf(reports), learningRate: rateScale * learningRate };
+    const { mean, scale } = this.context.policy.normaliser.statistics;
+    const fillAll: Fill = (batch, index) => {
+      fill(batch, index);
+      batch.mean.set(mean);
+      batch.scale.set(scale);
+      batch.entropyWeight[0] = entropy;
+    };
+    const reports = await this.learner.stepMany(count, fillAll, learningRate, rateScale);
+    return { ...meansOf(reports.map(requireFinite)), learningRate: rateScale * learningRate };
   }
 
   /** A trainer that has this fitter, and `others`, to remember. */
@@ -158,7 +167,8 @@ function inSequences(rows: Uint32Array, players: number, unroll: number): Uint32
 
 /** Copies the given rows of a column, end to end. */
 export function gather(column: Float32Array, rows: ArrayLike<number>, into: Float32Array): void {
-  const width = into.length / rows.length;
+  // The compiler would otherwise count in floating point, which is several times slower.
+  const width = (into.length / rows.length) | 0;
   for (let index = 0, to = 0; index < rows.length; index++) {
     const first = rows[index] * width;
     if (width >= WIDE_ROW) into.set(column.subarray(first, first + width), index * width);

@@ -10,7 +10,7 @@ import { oneOrMore, schedule, scheduled, section, share } from '../settings.js';
 import type { Algorithm, Trainer, TrainingContext } from './algorithm.js';
 import { reinforcement } from './critic.js';
 import { demonstrationsIn, findReplays, replaysAt, type Demonstration } from './demonstrations.js';
-import { descent, Fitter } from './fitter.js';
+import { descent, Fitter, type Descent } from './fitter.js';
 import { capacity, checkImageCapacity, ReplayBuffer } from './replay-buffer.js';
 
 const UPDATES_PER_ITERATION = 32;
@@ -63,7 +63,8 @@ export const clone: Algorithm<typeof cloneSettings> = {
 export const dagger: Algorithm<typeof daggerSettings> = {
   ...teacherTraits,
   settings: daggerSettings,
-  create: async (context, settings) => learnFromTeacher(context, settings, await imitator(context, settings)),
+  create: async (context, settings) =>
+    learnFromTeacher(context, settings, await imitator(context, { ...settings, overlap: true })),
 };
 
 /** Behaviour cloning from replays. Those of another arena or version, and damaged ones, are named and left out. */
@@ -131,7 +132,7 @@ export function learnFromTeacher(
   return { ...fitter.trainer(iterate, { replayBuffer: buffer }), teacher: context.locate(teacher), specialists };
 }
 
-function imitator(context: TrainingContext, settings: z.output<z.ZodObject<typeof common>>): Promise<Fitter<string>> {
+function imitator(context: TrainingContext, settings: Descent): Promise<Fitter<string>> {
   const { policy } = context;
   return Fitter.create<string>(context, settings, {
     parameters: policy.parameters,

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { parametersOf, stopGradient, tf, type Tensors } from '../engine/index.js';
+import type { Fill } from '../engine/loop.js';
 import { mapValues } from '../engine/tf.js';
 import { meansOf } from '../environment/evaluate.js';
 import type { Policy } from '../policy/policy.js';
@@ -50,7 +51,6 @@ const settings = section({
   overlap: z.boolean().default(true),
 });
 
-type Stored = 'features' | 'sample' | 'next' | 'reward' | 'discount';
 type Read = 'sample' | 'target' | 'noise' | 'acting';
 
 /**
@@ -74,12 +74,22 @@ export const qrSac: Algorithm<typeof settings> = {
     const critics = ['first', 'second'].map((name) =>
       quantileCritic(`critic/${name}`, policy, chosen.critic, chosen.quantiles),
     );
-    const fitter = await Fitter.create<Read>(context, chosen, {
-      parameters: parametersOf([policy, ...critics]),
-      isRateScaled: (name) => chosen.policyRate !== 1 && name in policy.parameters,
-      columns: { sample: [policy.sampleSize], target: [chosen.quantiles], noise: [2 * policy.sampleSize], acting: [] },
-      loss: (weights, batch) => lossOf(policy, critics, chosen.huber, weights, batch),
-    });
+    // It learns for far longer than it plays, so the cores are mostly its own even when the two overlap.
+    const fitter = await Fitter.create<Read>(
+      context,
+      { ...chosen, overlap: false },
+      {
+        parameters: parametersOf([policy, ...critics]),
+        isRateScaled: (name) => chosen.policyRate !== 1 && name in policy.parameters,
+        columns: {
+          sample: [policy.sampleSize],
+          target: [chosen.quantiles],
+          noise: [2 * policy.sampleSize],
+          acting: [],
+        },
+        loss: (weights, batch) => lossOf(policy, critics, chosen.huber, weights, batch),
+      },
+    );
     return trainerFor(context, chosen, fitter, critics);
   },
 };
@@ -127,24 +137,29 @@ async function trainerFor(
   const widths = { features: featureSize, sample: sampleSize, next: featureSize, reward: 1, discount: 1 };
   const shares = task.starts.map(({ weight }) => weight);
   const buffer = new StratifiedBuffer(chosen.memory, widths, shares.length > 0 ? shares : [1]);
-  /** One block's rows of each of the replay buffer's columns. */
-  const block = new ReplayBuffer(BLOCK * minibatch, widths).columns;
+  /** One block's rows of the columns that targets are made from. */
+  const block = new ReplayBuffer(BLOCK * minibatch, { next: featureSize, reward: 1, discount: 1 }).columns;
 
   async function learn(iteration: Iteration): Promise<Record<string, number>> {
     const { random, progress } = iteration;
-    const noise = (): Float32Array => drawNoise(2 * block.sample.length, random);
     const rows = new Uint32Array(BLOCK * minibatch);
     for (let first = 0; first < rows.length; first += minibatch) rows.set(buffer.draw(minibatch, random), first);
-    for (const name in block) gather(buffer.columns[name as Stored], rows, block[name as Stored]);
+    for (const name of ['next', 'reward', 'discount'] as const) gather(buffer.columns[name], rows, block[name]);
 
     const weights = learner.glimpse();
     targets.follow(weights, 1 - (1 - targetRate) ** BLOCK);
     const temperature = Float32Array.of(scheduled(entropy, progress));
-    const target = await targets.of({ ...block, noise: noise(), temperature }, weights);
+    const noise = drawNoise(2 * sampleSize * rows.length, random);
+    const target = await targets.of({ ...block, noise, temperature }, weights);
     const isWarm = learner.steps * minibatch >= warmUp * reuse;
-    const acting = new Float32Array(rows.length).fill(Number(isWarm));
-    const data = { ...block, target, acting, noise: noise() };
-    return fitter.fit(data, Uint32Array.from(rows.keys()), iteration, scheduled(policyRate, progress));
+    const fill: Fill<Read | 'features'> = (batch, index) => {
+      const own = rows.subarray(index * minibatch, (index + 1) * minibatch);
+      for (const name of ['features', 'sample'] as const) gather(buffer.columns[name], own, batch[name]);
+      batch.target.set(target.subarray(index * batch.target.length, (index + 1) * batch.target.length));
+      batch.acting.fill(Number(isWarm));
+      batch.noise.set(drawNoise(batch.noise.length, random));
+    };
+    return fitter.fitBatches(BLOCK, fill, iteration, scheduled(policyRate, progress));
   }
 
   const iterate: Trainer['iterate'] = async (iteration) => {

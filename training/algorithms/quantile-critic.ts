@@ -36,7 +36,7 @@ export function quantileCritic(name: string, policy: Policy, hidden: readonly nu
     },
     encode: first.apply,
     quantiles: (weights, encoded, sample) =>
-      rest.apply(weights, tf[activation](tf.add(encoded, tf.matMul(tf.tanh(sample), weights[action])))),
+      rest.apply(weights, tf[activation](tf.add(tf.matMul(tf.tanh(sample), weights[action]), encoded))),
   };
 }
 

@@ -1,6 +1,7 @@
-// Adam (Kingma and Ba, 2015), on all of a model's parameters as one vector.
+// Adam (Kingma and Ba, 2015).
+import type { Treatment, Vector } from './groups.js';
 import { muonDirection } from './muon.js';
-import { sizeOf, tf, type TensorShape, type Tensor, type Tensors } from './tf.js';
+import { tf, type Tensor, type Tensors } from './tf.js';
 
 /** A learner's optimiser. */
 export interface AdamSettings {
@@ -24,14 +25,6 @@ export const ADAM_DEFAULTS: Required<AdamSettings> = {
   weightDecay: 0,
 };
 
-/** One parameter's stretch of a vector. */
-interface Part {
-  readonly shape: TensorShape;
-  readonly isScaled?: boolean;
-}
-
-type AdamVector = 'weights' | 'firstMoment' | 'secondMoment';
-
 /** The step size and epsilon of step 1, 2 and so on. They carry the moments' bias corrections (section 2). */
 export function adamScalars(
   settings: Required<AdamSettings>,
@@ -48,32 +41,37 @@ export function adamScalars(
   );
 }
 
+interface Update {
+  /** Of all the gradients together, before clipping. */
+  readonly gradientNorm: Tensor;
+  stepOf(treatment: Treatment, gradient: Tensor, before: Tensors<Vector>): Partial<Tensors<Vector>>;
+}
+
 export function adamUpdate(
-  { beta1, beta2, maxGradientNorm, muon, weightDecay }: Required<AdamSettings>,
-  parts: readonly Part[],
-  gradient: Tensor,
-  before: Tensors<AdamVector | 'scalars'>,
-): Tensors<AdamVector | 'gradientNorm'> {
-  const [stepSize, epsilon, rateScale] = tf.unstack(before.scalars);
-  const squared = tf.square(gradient);
-  const gradientNorm = tf.sqrt(tf.sum(squared));
+  { beta1, beta2, maxGradientNorm, weightDecay }: Required<AdamSettings>,
+  gradients: readonly Tensor[],
+  scalars: Tensor,
+): Update {
+  const [stepSize, epsilon, rateScale] = tf.unstack(scalars);
+  const squares = gradients.map((gradient) => tf.sum(tf.square(gradient)));
+  const gradientNorm = tf.sqrt(squares.reduce((sum, square) => tf.add(sum, square), tf.scalar(0)));
   // Clipping joins the scalar factors, which saves a pass over the gradient.
   const clip = tf.minimum(1, tf.div(maxGradientNorm, gradientNorm));
-  const firstMoment = tf.add(tf.mul(before.firstMoment, beta1), tf.mul(gradient, tf.mul(clip, 1 - beta1)));
-  const secondMoment = tf.add(tf.mul(before.secondMoment, beta2), tf.mul(squared, tf.mul(tf.square(clip), 1 - beta2)));
-  const scaled = tf.div(firstMoment, tf.add(tf.sqrt(secondMoment), epsilon));
-  const isPlain = !muon && !parts.some(({ isScaled }) => isScaled);
-  let end = 0;
-  const directionOf = ({ shape, isScaled }: Part): Tensor => {
-    const size = sizeOf(shape);
-    const own = (vector: Tensor): Tensor => tf.slice(vector, end - size, size);
-    end += size;
-    const isMatrix = shape.filter((length) => length > 1).length > 1;
-    const withScale = (part: Tensor): Tensor => (isScaled ? tf.mul(part, rateScale) : part);
-    if (!muon || !isMatrix) return withScale(own(scaled));
-    const matrix = muonDirection(tf.reshape(own(firstMoment), [-1, shape.at(-1)!]));
-    return withScale(tf.add(matrix, tf.mul(own(before.weights), weightDecay)));
+  const [firstShare, secondShare] = [tf.mul(clip, 1 - beta1), tf.mul(clip, Math.sqrt(1 - beta2))];
+  const scaledSize = tf.mul(stepSize, rateScale);
+
+  const stepOf: Update['stepOf'] = ({ rule, isRateScaled }, gradient, before) => {
+    const movedAlong = (direction: Tensor): Tensor =>
+      tf.sub(before.weights, tf.mul(direction, isRateScaled ? scaledSize : stepSize));
+    const firstMoment = tf.add(tf.mul(before.firstMoment, beta1), tf.mul(gradient, firstShare));
+    if (rule === 'muon') {
+      const { shape } = gradient;
+      const direction = tf.reshape(muonDirection(tf.reshape(firstMoment, [-1, shape.at(-1)!])), shape);
+      return { weights: movedAlong(tf.add(direction, tf.mul(before.weights, weightDecay))), firstMoment };
+    }
+    const secondMoment = tf.add(tf.mul(before.secondMoment, beta2), tf.square(tf.mul(gradient, secondShare)));
+    const direction = tf.div(firstMoment, tf.add(tf.sqrt(secondMoment), epsilon));
+    return { weights: movedAlong(direction), firstMoment, secondMoment };
   };
-  const direction = isPlain ? scaled : tf.concat(parts.map(directionOf));
-  return { weights: tf.sub(before.weights, tf.mul(direction, stepSize)), firstMoment, secondMoment, gradientNorm };
+  return { gradientNorm, stepOf };
 }

@@ -27,7 +27,15 @@ function broadcasting(kernelName: string): tf.GradConfig {
   return { ...config, gradFunc };
 }
 
+/** It reads the output in place of the input, so the runtime can join the activation to the product before it. */
+const RELU: tf.GradConfig = {
+  kernelName: tf.Relu,
+  outputsToSave: [true],
+  gradFunc: (dy, [y]) => ({ x: () => tf.mul(dy as Tensor, tf.step(y)) }),
+};
+
 const MENDED = [
+  RELU,
   ...[tf.Equal, tf.Less, tf.LessEqual, tf.Greater, tf.LogicalAnd].map((name) => flat(name, ['a', 'b'])),
   flat(tf.LogicalNot, ['x']),
   ...[tf.Maximum, tf.Minimum, tf.SquaredDifference].map(broadcasting),
@@ -48,7 +56,9 @@ export function withGradients<Input extends string, Outputs extends Tensors<'los
     Object.values(outputs).forEach(tf.keep);
     return outputs.loss;
   };
-  const { grads } = tf.engine().gradients(forward, Object.values(inputs), undefined, true);
+  // tfjs refuses an empty list, which a learner has if all its parameters are frozen.
+  const sources = names.length > 0 ? Object.values<Tensor>(inputs) : [tf.scalar(0)];
+  const { grads } = tf.engine().gradients(forward, sources, undefined, true);
   const kept = outputs;
   outputs = mapValues<string, Tensor, Tensor>(kept, (tensor) => tf.clone(tensor)) as Outputs;
   tf.dispose(Object.values(kept));

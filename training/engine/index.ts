@@ -1,5 +1,6 @@
 export type { AdamSettings } from './adam.js';
-export { engineNames, loadEngine, type Engine, type Program } from './engine.js';
+export type { Engine, Program } from './engine.js';
+export { engineNames, loadEngine } from './engines/load.js';
 export { stopGradient } from './gradients.js';
 export {
   activate,

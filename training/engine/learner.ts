@@ -1,9 +1,10 @@
 import { ADAM_DEFAULTS, adamScalars, adamUpdate, type AdamSettings } from './adam.js';
-import type { Engine, Program } from './engine.js';
-import { freeNow } from './free-now.js';
+import type { Engine } from './engine.js';
 import { withGradients } from './gradients.js';
-import { checkCount, countOf, initialWeights, shapesOf, viewsOf, type ParameterSet } from './parameters.js';
-import { mapValues, tf, type Arrays, type Shapes, type Tensors } from './tf.js';
+import { groupsOf, stateShapesOf, viewsIn, type Group, type Treatment, type Vector } from './groups.js';
+import { isSound, nextOf, type Fill, type Loop } from './loop.js';
+import { checkCount, countOf, initialWeights, viewsOf, type ParameterSet } from './parameters.js';
+import { mapValues, sizeOf, tf, type Arrays, type Shapes, type Tensors } from './tf.js';
 
 export interface LearnerSpec<Field extends string, Metric extends string> {
   readonly parameters: ParameterSet;
@@ -16,6 +17,10 @@ export interface LearnerSpec<Field extends string, Metric extends string> {
   readonly adam?: AdamSettings;
   /** The parameters whose learning rate a step's `rateScale` scales. By default, none. */
   readonly isRateScaled?: (parameter: string) => boolean;
+  /** The parameters that no step changes. By default, none. */
+  readonly isFrozen?: (parameter: string) => boolean;
+  /** For a learner that shares the cores with other work: a limit below the engine's own `threads`. */
+  readonly maxThreads?: number;
 }
 
 /** All that a learner needs to go on. Each array holds the parameters end to end. */
@@ -29,24 +34,36 @@ export interface LearnerState {
 /** The scalars that a loss gives, and the gradient's length before it is clipped. */
 export type Metrics<Metric extends string = string> = Record<Metric | 'loss' | 'gradientNorm', number>;
 
+type Spec = LearnerSpec<string, never> & { readonly adam: Required<AdamSettings> };
+
+const VECTORS = ['weights', 'firstMoment', 'secondMoment'] as const;
+const SCALARS = 'adam:scalars';
+const inputFor = (field: string): string => `batch:${field}`;
+
 /** A loss, its gradient and Adam's update, as one program. */
 export async function createLearner<Field extends string, Metric extends string = never>(
   engine: Engine,
-  spec: LearnerSpec<Field, Metric>,
+  given: LearnerSpec<Field, Metric>,
 ): Promise<Learner<Field, Metric>> {
-  const { parameters } = spec;
+  const spec: Spec = { ...given, adam: { ...ADAM_DEFAULTS, ...given.adam } };
+  const { parameters, maxThreads } = spec;
   checkCount(parameters);
-  const settings = { ...ADAM_DEFAULTS, ...spec.adam };
-  const count = countOf(parameters);
-  const shapes = {
-    ...within('batch', spec.batch),
-    ...within('weight', shapesOf(parameters)),
-    ...within('adam', { weights: [count], firstMoment: [count], secondMoment: [count], scalars: [3] }),
-  };
-  const program = await engine.compile(shapes, (inputs) => update(spec, settings, inputs));
-  const learner = new Learner<Field, Metric>(program, parameters, settings);
-  learner.weights = initialWeights(parameters, spec.seed);
-  return learner;
+  const groups = groupsOf(parameters, (name) => treatmentOf(spec, name));
+  const batch = Object.entries(spec.batch).map(([field, shape]) => [inputFor(field), shape]);
+  let metricNames: string[];
+  const loop = await engine.compileLoop({
+    state: stateShapesOf(groups),
+    inputs: { ...Object.fromEntries(batch), [SCALARS]: [3] },
+    maxThreads,
+    compute(inputs) {
+      const { next, metrics } = update(spec, groups, inputs);
+      metricNames = Object.keys(metrics);
+      return { ...next, report: tf.stack([tf.add(metrics.loss, metrics.gradientNorm), ...Object.values(metrics)]) };
+    },
+  });
+  const metricsOf = (report: Float32Array): Metrics =>
+    Object.fromEntries(metricNames.map((name, index) => [name, report[1 + index]]));
+  return new Learner(spec, groups, loop, metricsOf);
 }
 
 /**
@@ -54,111 +71,141 @@ export async function createLearner<Field extends string, Metric extends string 
  * gradient of zero.
  */
 export class Learner<Field extends string = string, Metric extends string = string> {
-  private current: LearnerState;
-  /** Whether a caller may be holding any of the current arrays. */
-  private lent = false;
+  private taken = 0;
+  private snapshot?: LearnerState;
 
   constructor(
-    private readonly program: Program,
-    private readonly parameters: ParameterSet,
-    private readonly settings: Required<AdamSettings>,
+    private readonly spec: Spec,
+    private readonly groups: readonly Group[],
+    private readonly loop: Loop,
+    private readonly metricsOf: (report: Float32Array) => Metrics,
   ) {
-    const zeros = (): Float32Array => new Float32Array(countOf(parameters));
-    this.current = { steps: 0, weights: zeros(), firstMoment: zeros(), secondMoment: zeros() };
+    this.load(0, { weights: initialWeights(spec.parameters, spec.seed), firstMoment: {}, secondMoment: {} });
   }
 
-  /** A step replaces the state and never writes into it, so holding on to one is a snapshot. */
+  /** A snapshot, which later steps leave as it is. Assign one to resume. */
   get state(): LearnerState {
-    this.lent = true;
-    return this.current;
+    const { parameters } = this.spec;
+    const flat = (vector: Vector): Float32Array => {
+      const all = new Float32Array(countOf(parameters));
+      copyInto(viewsOf(parameters, all), this.views(vector));
+      return all;
+    };
+    return (this.snapshot ??= { steps: this.taken, ...eachVector(flat) });
   }
 
-  set state({ steps, weights, firstMoment, secondMoment }: LearnerState) {
-    for (const vector of [weights, firstMoment, secondMoment])
-      checkLength('The state', vector, countOf(this.parameters));
-    this.current = { steps, weights, firstMoment, secondMoment };
-    this.lent = true;
+  set state(state: LearnerState) {
+    const { parameters } = this.spec;
+    for (const vector of VECTORS) checkLength('The state', state[vector], countOf(parameters));
+    this.load(
+      state.steps,
+      eachVector((vector) => viewsOf(parameters, state[vector])),
+    );
   }
 
   /** Views of the state's weights, by name. Setting some of them leaves the others and the optimiser as they are. */
   get weights(): Arrays {
-    return viewsOf(this.parameters, this.state.weights);
+    return viewsOf(this.spec.parameters, this.state.weights);
   }
 
   set weights(some: Arrays) {
-    this.current = { ...this.current, weights: overwritten(this.parameters, this.current.weights, some) };
+    const now = eachVector((vector) => this.views(vector));
+    for (const [name, values] of Object.entries(some))
+      checkLength(`The parameter "${name}"`, values, now.weights[name]?.length ?? 0);
+    this.load(this.taken, { ...now, weights: { ...now.weights, ...some } });
   }
 
+  /** How many steps it has taken. */
   get steps(): number {
-    return this.current.steps;
+    return this.taken;
   }
 
-  /** As `weights`, but valid only until the next step, which can then reuse their memory. */
+  /** As `weights`, but without a copy, and so valid only until the next step. */
   glimpse(): Arrays {
-    return viewsOf(this.parameters, this.current.weights);
+    return this.views('weights');
   }
 
   /** One update. If its `loss` or `gradientNorm` is not finite, the state stays as it was. */
   async step(batch: Arrays<Field>, learningRate: number, rateScale = 1): Promise<Metrics<Metric>> {
-    const { steps, ...before } = this.current;
-    const outputs = await this.program.run({
-      ...within('batch', batch),
-      ...within('weight', this.glimpse()),
-      ...within('adam', { ...before, scalars: adamScalars(this.settings, steps + 1, learningRate, rateScale) }),
+    for (const [field, shape] of Object.entries(this.spec.batch))
+      checkLength(`The batch's "${field}"`, batch[field as Field] ?? [], sizeOf(shape));
+    const [metrics] = await this.stepMany(1, (into) => copyInto(into, batch), learningRate, rateScale);
+    return metrics;
+  }
+
+  /**
+   * The same as `count` calls of `step`, and faster, since the weights and moments stay inside the engine meanwhile.
+   * `fill` writes every array of each minibatch, perhaps some steps ahead. A step that is not finite is the last.
+   */
+  async stepMany(count: number, fill: Fill<Field>, learningRate: number, rateScale = 1): Promise<Metrics<Metric>[]> {
+    const { batch, adam } = this.spec;
+    const reports = await this.loop.run(count, (inputs, step) => {
+      fill(
+        mapValues(batch as Shapes<Field>, (_, field) => inputs[inputFor(field)]),
+        step,
+      );
+      inputs[SCALARS].set(adamScalars(adam, this.taken + step + 1, learningRate, rateScale));
     });
-    const metrics = mapValues(takeFrom('metric', outputs), ([value]) => value);
-    if (Number.isFinite(metrics.loss + metrics.gradientNorm)) {
-      if (!this.lent) freeNow(Object.values(before));
-      const { weights, firstMoment, secondMoment } = outputs;
-      this.current = { steps: steps + 1, weights, firstMoment, secondMoment };
-      this.lent = false;
-    }
-    return metrics as Metrics<Metric>;
+    const sound = reports.filter(isSound).length;
+    if (sound > 0) [this.taken, this.snapshot] = [this.taken + sound, undefined];
+    return reports.map(this.metricsOf);
   }
 
   dispose(): Promise<void> {
-    return this.program.dispose();
+    return this.loop.dispose();
+  }
+
+  private views(vector: Vector): Arrays {
+    return viewsIn(this.groups, this.loop.read(), vector);
+  }
+
+  private load(steps: number, byName: Record<Vector, Arrays>): void {
+    const state = mapValues(stateShapesOf(this.groups), (shape) => new Float32Array(sizeOf(shape)));
+    for (const vector of VECTORS) copyInto(viewsIn(this.groups, state, vector), byName[vector]);
+    this.loop.write(state);
+    [this.taken, this.snapshot] = [steps, undefined];
   }
 }
 
-function update(spec: LearnerSpec<string, never>, settings: Required<AdamSettings>, inputs: Tensors): Tensors {
-  const weights = takeFrom('weight', inputs);
-  const { outputs, gradients } = withGradients(weights, () => spec.loss(weights, takeFrom('batch', inputs)));
-  for (const [name, { size, shape }] of Object.entries(outputs)) {
-    if (size !== 1) throw new Error(`A loss returns scalars, but its "${name}" is [${shape}].`);
-  }
-  const gradient = tf.concat(Object.values(gradients).map((part) => tf.reshape(part, [-1])));
-  const parts = Object.entries(gradients).map(([name, { shape }]) => ({ shape, isScaled: spec.isRateScaled?.(name) }));
-  const { gradientNorm, ...after } = adamUpdate(settings, parts, gradient, takeFrom('adam', inputs));
-  return { ...after, ...within('metric', { ...outputs, gradientNorm }) };
+function treatmentOf({ parameters, adam, isFrozen, isRateScaled }: Spec, name: string): Treatment {
+  const isMatrix = parameters[name].shape.filter((length) => length > 1).length > 1;
+  const rule = isFrozen?.(name) ? 'frozen' : adam.muon && isMatrix ? 'muon' : 'adam';
+  return { rule, isRateScaled: isRateScaled?.(name) ?? false };
 }
 
-/** A program's inputs and outputs are one flat record, so each group's names take a prefix. */
-function within<Value>(group: string, record: Readonly<Record<string, Value>>): Record<string, Value> {
-  return Object.fromEntries(Object.entries(record).map(([name, value]) => [`${group}:${name}`, value]));
+function update(spec: Spec, groups: readonly Group[], inputs: Tensors): { next: Tensors; metrics: Tensors } {
+  const weightsOf = (some: readonly Group[]): Tensors =>
+    Object.assign({}, ...some.map((group) => group.split(inputs[group.nameOf('weights')])));
+  const learning = groups.filter(({ treatment }) => treatment.rule !== 'frozen');
+  const frozen = groups.filter((group) => !learning.includes(group));
+  const learned = weightsOf(learning);
+  const all = { ...learned, ...weightsOf(frozen) };
+  const batch = mapValues(spec.batch, (_, field) => inputs[inputFor(field)]);
+  const weights = mapValues(spec.parameters, (_, name) => all[name]);
+  const { outputs, gradients } = withGradients(learned, () => spec.loss(weights, batch));
+  const scalars = mapValues<string, tf.Tensor, tf.Tensor>(outputs, (output, name) => {
+    if (output.size !== 1) throw new Error(`A loss returns scalars, but its "${name}" is [${output.shape}].`);
+    return tf.cast(tf.reshape(output, []), 'float32');
+  });
+
+  const joined = learning.map((group) => group.join(gradients));
+  const { gradientNorm, stepOf } = adamUpdate(spec.adam, joined, inputs[SCALARS]);
+  const next = groups.flatMap((group) => {
+    const before = eachVector((vector) => inputs[group.nameOf(vector)]);
+    const after = frozen.includes(group) ? before : stepOf(group.treatment, joined[learning.indexOf(group)], before);
+    return group.vectors.map((vector) => [nextOf(group.nameOf(vector)), after[vector]]);
+  });
+  return { next: Object.fromEntries(next), metrics: { ...scalars, gradientNorm } };
 }
 
-function takeFrom<Value, Name extends string = string>(
-  group: string,
-  record: Readonly<Record<string, Value>>,
-): Record<Name, Value> {
-  const members = Object.entries(record).filter(([name]) => name.startsWith(`${group}:`));
-  return Object.fromEntries(members.map(([name, value]) => [name.slice(group.length + 1), value])) as Record<
-    Name,
-    Value
-  >;
+const eachVector = <Value>(valueOf: (vector: Vector) => Value): Record<Vector, Value> =>
+  Object.fromEntries(VECTORS.map((vector) => [vector, valueOf(vector)])) as Record<Vector, Value>;
+
+/** Copies the arrays that both have. */
+function copyInto(targets: Arrays, sources: Arrays): void {
+  for (const name in targets) if (name in sources) targets[name].set(sources[name]);
 }
 
-function overwritten(parameters: ParameterSet, flat: Float32Array, some: Arrays): Float32Array {
-  const copy = flat.slice();
-  const views = viewsOf(parameters, copy);
-  for (const [name, values] of Object.entries(some)) {
-    checkLength(`The parameter "${name}"`, values, views[name]?.length ?? 0);
-    views[name].set(values);
-  }
-  return copy;
-}
-
-function checkLength(what: string, { length }: Float32Array, expected: number): void {
+function checkLength(what: string, { length }: ArrayLike<number>, expected: number): void {
   if (length !== expected) throw new Error(`${what} has ${length} numbers, where this learner has ${expected}.`);
 }

@@ -15,9 +15,9 @@ const SCALE = QUINTIC.fifth ** (1 / 4);
 const INNER = QUINTIC.third / (2 * SCALE ** 2);
 const OUTER = QUINTIC.first - INNER ** 2;
 
-/** From a matrix's momentum, as a flat vector. */
+/** From a matrix's momentum. */
 export const muonDirection = (momentum: Tensor): Tensor =>
-  tf.mul(tf.reshape(orthogonalised(momentum), [-1]), (ADAM_SIZE / SCALE) * Math.sqrt(Math.max(...momentum.shape)));
+  tf.mul(orthogonalised(momentum), (ADAM_SIZE / SCALE) * Math.sqrt(Math.max(...momentum.shape)));
 
 /** By Newton-Schulz iteration, on the shorter side. Its singular values come out near `SCALE`. */
 function orthogonalised(matrix: Tensor): Tensor {

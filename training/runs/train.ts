@@ -26,7 +26,7 @@ export interface TrainOptions {
   readonly signal?: AbortSignal;
   /** As for `--set`. */
   readonly set?: Readonly<Record<string, unknown>>;
-  /** Threads for rollouts and matches. By default, one for each core. */
+  /** Threads for rollouts, learning and matches. By default, one for each core. */
   readonly workers?: number;
   readonly engine?: string;
   readonly onStage?: (stage: { name: string; steps: number; budget: number }) => void;
@@ -67,7 +67,7 @@ export async function train(curriculum: string | Curriculum, options: TrainOptio
   const { minutes = Infinity, signal, onReport } = options;
   const deadline = performance.now() + minutes * 60_000;
   const isStopped = (): boolean => Boolean(signal?.aborted) || performance.now() >= deadline;
-  const prepared = await prepare(readSource(curriculum), options);
+  const prepared = await prepare(readSource(curriculum), options, options.workers ?? ALL_CORES);
   for (const note of prepared.notes) options.onNotice?.(note);
   return trainPrepared(prepared, options, { isStopped, onReport });
 }
@@ -75,9 +75,10 @@ export async function train(curriculum: string | Curriculum, options: TrainOptio
 export async function prepare(
   source: CurriculumSource,
   options: Pick<TrainOptions, 'set' | 'engine'>,
+  threads = 1,
 ): Promise<Prepared> {
   const parsed = parseCurriculum(source, options.set);
-  const engine = await loadEngine(options.engine);
+  const engine = await loadEngine(options.engine, { threads });
   const resolvedStages = await resolveStages(parsed, engine);
   const notes = [...new Set(resolvedStages.flatMap(({ task, notes = [] }) => [...notesOn(task), ...notes]))];
   return { name: parsed.name, engine, resolvedStages, notes };

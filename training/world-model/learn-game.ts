@@ -9,7 +9,8 @@ import { MAX_SEED, type Random } from '../../core/math/index.js';
 import { InputError } from '../../core/errors.js';
 import { describedGame } from '../../server/match/learned-file.js';
 import type { Iteration, ModelAlgorithm, ModelContext, ModelTrainer } from '../algorithms/algorithm.js';
-import { createLearner, type Arrays, type Engine, type Learner, type Program, type Shapes } from '../engine/index.js';
+import { createLearner, type Arrays, type Engine, type Learner, type Shapes } from '../engine/index.js';
+import type { Loop } from '../engine/loop.js';
 import { mapValues, sizeOf } from '../engine/tf.js';
 import { meansOf } from '../environment/evaluate.js';
 import { requireFinite } from '../rollouts/rollout.js';
@@ -41,11 +42,18 @@ interface Preparation {
 
 /** Tracing takes seconds, which a curriculum that is only being checked, or is still recording, need not spend. */
 const onFirstRun = (engine: Engine): Engine => ({
-  async compile(inputs, compute) {
-    let program: Promise<Program> | undefined;
+  ...engine,
+  async compileLoop(spec) {
+    let loop: Loop | undefined;
+    let first: Arrays;
     return {
-      run: async (arrays) => (await (program ??= engine.compile(inputs, compute))).run(arrays),
-      dispose: async () => (await program)?.dispose(),
+      write: (state) => (loop ? loop.write(state) : void (first = state)),
+      read: () => loop?.read() ?? first,
+      async run(steps, fill) {
+        if (!loop) (loop = await engine.compileLoop(spec)).write(first);
+        return loop.run(steps, fill);
+      },
+      dispose: async () => loop?.dispose(),
     };
   },
 });

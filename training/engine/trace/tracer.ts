@@ -1,5 +1,5 @@
-import { mapValues, onBackend, tf, type Shapes, type TensorFunction } from '../tf.js';
-import { encode } from './encode.js';
+import { mapValues, onBackend, sizeOf, tf, type Shapes, type TensorFunction } from '../tf.js';
+import { encode, type Outputs } from './encode.js';
 import type { Constant, Value } from './graph.js';
 import { ELEMENTWISE } from './kernels/elementwise.js';
 import { valueAs, type Dtype, type Traced } from './kernels/kernel.js';
@@ -27,10 +27,45 @@ class Tracer extends tf.KernelBackend {
   override numDataIds = (): number => 0;
 }
 
+/** What one call of a function recorded. */
+export interface Trace {
+  readonly outputs: Outputs;
+  /** How many matrix products and convolutions it has. */
+  readonly products: number;
+  /** Their multiply-adds. It is exact for plain matrices, and a low estimate for the rest. */
+  readonly work: number;
+}
+
+let tally = { products: 0, work: 0 };
+
 tf.registerBackend(BACKEND, () => new Tracer(), LOWEST_PRIORITY);
 for (const [kernelName, kernel] of Object.entries(KERNELS)) {
-  const kernelFunc: tf.KernelFunc = ({ inputs, attrs }) => kernel(inputs as Record<string, Traced>, attrs as never);
+  const kernelFunc: tf.KernelFunc = ({ inputs, attrs }) => {
+    const result = kernel(inputs as Record<string, Traced>, attrs as never);
+    if (kernelName in PRODUCTS) {
+      // Each of a product's three lengths is in the shapes of two of its three matrices.
+      const matrices = [...Object.values(inputs), result] as Traced[];
+      tally.work += Math.sqrt(sizeOf(matrices.flatMap(({ shape }) => shape)));
+      tally.products++;
+    }
+    return result;
+  };
   tf.registerKernel({ kernelName, backendName: BACKEND, kernelFunc });
+}
+
+export function trace<Input extends string>(inputs: Shapes<Input>, compute: TensorFunction<Input, string>): Trace {
+  return onBackend(BACKEND, () => {
+    tally = { products: 0, work: 0 };
+    const placeholders = mapValues(inputs, (shape, name) => {
+      const dataId: Value = { kind: 'input', name };
+      return tf.engine().makeTensorFromTensorInfo({ dataId, shape: [...shape], dtype: 'float32' });
+    });
+    const outputs = mapValues(compute(placeholders), (tensor, name) => {
+      if (name in inputs) throw new Error(`"${name}" names both an input and an output.`);
+      return { value: valueAs(tensor as Traced, 'float32'), shape: tensor.shape };
+    });
+    return { outputs, ...tally };
+  });
 }
 
 /**
@@ -42,15 +77,5 @@ export function exportOnnx<Input extends string>(
   compute: TensorFunction<Input, string>,
   anyBatch = true,
 ): Uint8Array {
-  return onBackend(BACKEND, () => {
-    const placeholders = mapValues(inputs, (shape, name) => {
-      const dataId: Value = { kind: 'input', name };
-      return tf.engine().makeTensorFromTensorInfo({ dataId, shape: [...shape], dtype: 'float32' });
-    });
-    const outputs = mapValues(compute(placeholders), (tensor, name) => {
-      if (name in inputs) throw new Error(`"${name}" names both an input and an output.`);
-      return { value: valueAs(tensor as Traced, 'float32'), shape: tensor.shape };
-    });
-    return encode(inputs, outputs, anyBatch);
-  });
+  return encode(inputs, trace(inputs, compute).outputs, anyBatch);
 }

@@ -1,5 +1,5 @@
 import { tf } from '../../tf.js';
-import { cast, float, op, type Value } from '../graph.js';
+import { float, op, type Value } from '../graph.js';
 import { like, traced, valueAs, type Dtype, type Kernel, type Traced } from './kernel.js';
 
 const { assertAndGetBroadcastShape: broadcast } = tf.backend_util;
@@ -26,7 +26,11 @@ const add: Kernel = ({ a, b }) => {
   return traced(sum, shape, a.dtype);
 };
 
-const isPositive = (x: Value): Value => op('Greater', [x, float(0)]);
+const LARGEST_FLOAT = (2 - 2 ** -23) * 2 ** 127;
+
+/** `slope * x + offset`, clamped between 0 and 1, in one pass. */
+const ramp = (x: Value, slope: number, offset: number): Value =>
+  op('HardSigmoid', [x], { alpha: { float: slope }, beta: { float: offset } });
 
 /** A uniform tensor takes its shape from `x` when it runs, so that it suits a batch of any length. */
 const filledLike = (x: Traced, value: number): Traced =>
@@ -58,10 +62,10 @@ export const ELEMENTWISE: Record<string, Kernel> = {
   // ONNX Runtime's own Elu takes one number at a time, and three times as long as these.
   Elu: unary((x) => op('Max', [x, op('Sub', [op('Exp', [op('Min', [x, float(0)])]), float(1)])])),
   // The slope is 1 where the output is positive, and the output plus 1 elsewhere.
-  EluGrad: ({ dy, y }) =>
-    like(dy, op('Mul', [dy.dataId, op('HardSigmoid', [y.dataId], { alpha: { float: 1 }, beta: { float: 1 } })])),
+  EluGrad: ({ dy, y }) => like(dy, op('Mul', [dy.dataId, ramp(y.dataId, 1, 1)])),
+  // The steepest ramp takes every normal positive number to 1, and spares a comparison its cast.
   Step: unary((x, { alpha }: tf.StepAttrs) =>
-    alpha === 0 ? cast(isPositive(x), 'float32') : op('Where', [isPositive(x), float(1), float(alpha)]),
+    alpha === 0 ? ramp(x, LARGEST_FLOAT, 0) : op('Where', [op('Greater', [x, float(0)]), float(1), float(alpha)]),
   ),
 
   Add: add,
