@@ -10,6 +10,7 @@ export default {
   },
   bots: {
     pursuit: { flat: true, load: async () => (await import('./bots/pursuit.js')).pursuit },
+    blocker: { flat: true, load: async () => (await import('./bots/blocker.js')).blocker },
     tourist: { flat: true, load: async () => (await import('./bots/tourist.js')).tourist },
   },
   tasks: {

@@ -20,6 +20,7 @@ const KNOWN_MATCHES = {
   'football-v2 built-in:playbook': 'e9a3a9527382cc4b',
   'football-v2 built-in:swarm': '3cb27edd0f570748',
   'racing-v1 built-in:pursuit': 'b1fd08b61494dff7',
+  'racing-v1 built-in:blocker': '8f7bd8a15c4ca4cd',
   'racing-v1 built-in:tourist': '4f71a7cdb23ceac4',
   'terrain-v1 built-in:trotter': '191a902828cfdb76',
 };

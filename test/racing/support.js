@@ -51,11 +51,11 @@ export function seenBy(race, player = 0) {
   return Object.fromEntries(fields.map((field) => [field.name, valueOf(field)]));
 }
 
-/** Lets `pursuit` drive every car, until the race is over or `until` says so. */
-export function driveOn(race, until = () => false) {
+/** Lets `pursuit` or another bot drive every car, until the race is over or `until` says so. */
+export function driveOn(race, until = () => false, bot = pursuit) {
   const players = race.entries.length;
   const seat = { ...seatOf(race), players };
-  const agent = pursuit(seat);
+  const agent = bot(seat);
   const [seen, actions] = [new Float32Array(players * seat.observation.size), new Float32Array(2 * players)];
   while (!race.finished && !until()) {
     for (let player = 0; player < players; player++) race.observe(player, seen, player * seat.observation.size);

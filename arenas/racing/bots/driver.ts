@@ -4,7 +4,7 @@ import { Section } from '../rules/circuit/circuit.js';
 import { OBSERVED } from '../rules/observation.js';
 import { STEP_SECONDS } from '../rules/options.js';
 import type { Study } from './study.js';
-import { Traffic } from './traffic.js';
+import type { Traffic } from './traffic.js';
 import { TUNING } from './tuning.js';
 
 /** How fast it moves its lane across the course, in m/s. */
@@ -19,16 +19,18 @@ const STUCK = { steps: 12, speed: 1 };
 const CREEP = 2.5;
 const LEAST_SPEED = 3;
 
-/** One car of `pursuit`. */
+/** One car of `pursuit` or of `blocker`. */
 export class RaceDriver {
   private readonly section = new Section();
-  private readonly traffic = new Traffic();
   /** How far its lane is to the left of the racing line. It starts wherever the car does. */
   private shift?: number;
   /** Counts up while it stands still, and from below zero while it backs off. */
   private stuckFor = 0;
 
-  constructor(private readonly study: Study) {}
+  constructor(
+    private readonly study: Study,
+    private readonly traffic: Traffic,
+  ) {}
 
   drive(seen: Float32Array, at: number, actions: Float32Array, to: number): void {
     const { study, traffic } = this;

@@ -7,7 +7,7 @@ const [GAP, OFFSET, CLOSING] = ['gap', 'offset', 'vz'].map((label) => OTHER_CAR.
 
 /** From centre to centre, in metres: the room to leave beside a car, and the gap within which one is alongside. */
 const BERTH = 2 * CAR.halfWidth + 1;
-const ALONGSIDE = 2 * CAR.halfLength + 1.5;
+export const ALONGSIDE = 2 * CAR.halfLength + 1.5;
 /** It follows at `ALONGSIDE` and this many seconds, and closes up as if it could brake by this many m/s^2. */
 const FOLLOWING = { seconds: 0.14, braking: 2.7 };
 /** It pulls out for a car that it would reach within this many seconds. */
