@@ -1,20 +1,22 @@
 import type { ActionLayout } from '../../../core/layout.js';
 import { GRIP_LIMIT } from '../rules/car-model.js';
-import { COURSE, OBSERVED, OTHER_CAR } from '../rules/observation.js';
+import { COURSE, OBSERVED } from '../rules/observation.js';
 import type { Tensor } from '../../../training/engine/index.js';
 import type { FeatureSet } from '../../../training/tasks/task.js';
 import {
   KEPT,
   lengthOf,
+  mirrored,
   picker,
   pointsOf,
-  shapeOf,
   squeezed,
+  turnsOf,
   type CarMotion,
   type Ops,
   type Reading,
 } from './course.js';
 import { notesOf } from './notes.js';
+import { carsOf } from './other-cars.js';
 
 /** The course points at which the edges are looked at. */
 const EDGES = [0, 2, 4, 7, 10, 14, 19, 25];
@@ -23,11 +25,10 @@ const BEARINGS = [12, 20, 30, 42];
 const SURVEYED = [0, 15, 30];
 /** A bend counts for less the further off it is, by this factor for each kept point. */
 const FADING = 0.85;
-/** In metres: within this an edge or a car is told apart finely, and beyond it coarsely. */
-const NEAR = { edge: 1, across: 2, along: 6 };
+/** In metres: within this an edge is told apart finely, and beyond it coarsely. */
+const NEAR_EDGE = 1;
 /** A squashed decision never reaches the end of its range, so the pedal's is stretched past full throttle. */
 const OVERREACH = [1.1, 1];
-const CARS = { carsAhead: 2, carsBehind: 1 } as const;
 
 type BendReader = (ops: Ops, observations: Tensor, motion: CarMotion, centreTurns: Tensor) => Reading;
 
@@ -61,7 +62,7 @@ const driving = (ops: Ops, action: ActionLayout, bendsOf: BendReader): ReturnTyp
 
     const [left, right] = [OBSERVED.leftLine, OBSERVED.rightLine].map((line) => {
       const [x, z] = pointsOf(ops, observations, line, EDGES);
-      return squeezed(ops, ops.sub(x, ops.mul(z, drift)), NEAR.edge);
+      return squeezed(ops, ops.sub(x, ops.mul(z, drift)), NEAR_EDGE);
     });
     // In a mirror the edges change places as well as sign.
     const [middle, breadth] = [ops.mul(ops.add(left, right), side), ops.sub(left, right)];
@@ -95,10 +96,7 @@ const driving = (ops: Ops, action: ActionLayout, bendsOf: BendReader): ReturnTyp
     toActions: (decisions) => ops.mul(decisions, OVERREACH),
     fromActions: (actions) => ops.div(actions, OVERREACH),
   },
-  mirror(actions, observations) {
-    const [pedal, steer] = ops.split(actions, 2, 1);
-    return ops.concat([pedal, ops.mul(steer, sideOf(ops, turnsOf(ops, observations)))], 1);
-  },
+  mirror: (actions, observations) => mirrored(ops, actions, sideOf(ops, turnsOf(ops, observations))),
 });
 
 function centreBendsOf(ops: Ops, _: Tensor, { pace }: CarMotion, turns: Tensor): Reading {
@@ -113,33 +111,8 @@ function widthsOf(ops: Ops, observations: Tensor): Tensor {
   return lengthOf(ops, ops.sub(leftX, rightX), ops.sub(leftZ, rightZ));
 }
 
-const turnsOf = (ops: Ops, observations: Tensor): Tensor =>
-  shapeOf(ops, pointsOf(ops, observations, OBSERVED.centreLine, KEPT)).turns;
-
 /** 1 where the coming bend is to the left, and otherwise -1. */
 function sideOf(ops: Ops, turns: Tensor): Tensor {
   const weights = KEPT.slice(2).map((_, at) => [FADING ** at]);
   return ops.sub(1, ops.mul(ops.step(ops.neg(ops.matMul(turns, weights))), 2));
-}
-
-/** The nearest cars. Each figure fades to zero with distance, so that a car which is far off is like none. */
-function carsOf(ops: Ops, observations: Tensor): Reading {
-  const pick = picker(ops, observations);
-  const rows = Object.entries(CARS).flatMap(([field, count]) =>
-    Array.from({ length: count }, (_, row) => OBSERVED[field as keyof typeof CARS] + row * OTHER_CAR.length),
-  );
-  const column = (label: string): Tensor => pick(...rows.map((row) => row + OTHER_CAR.indexOf(label)));
-  const closeness = ops.div(ops.mul(column('present'), NEAR.along), ops.add(ops.abs(column('gap')), NEAR.along));
-  const weight = ops.sqrt(closeness);
-  const faded = (value: Tensor, scale: number): Tensor => ops.mul(squeezed(ops, value, scale), weight);
-  const across = ops.sub(column('offset'), pick(OBSERVED.offset));
-  return {
-    lateral: [faded(across, NEAR.across), faded(column('x'), NEAR.across), faded(column('vx'), NEAR.across)],
-    level: [
-      closeness,
-      faded(column('vz'), NEAR.across),
-      faded(column('az'), NEAR.along),
-      ops.mul(column('rival'), weight),
-    ],
-  };
 }

@@ -2,6 +2,7 @@ import type { Race } from '../rules/simulation.js';
 import { defineTask } from '../../../training/tasks/task.js';
 import { resultMetrics } from '../../../training/tasks/whole-match.js';
 import { pacenotes, roadbook } from './features.js';
+import { racecraft } from './racecraft.js';
 import * as rewards from './rewards.js';
 import * as starts from './starts.js';
 
@@ -10,7 +11,7 @@ const common = {
   arena: 'racing-v1',
   rewards,
   starts,
-  features: { pacenotes, roadbook },
+  features: { pacenotes, racecraft, roadbook },
   terminated: (): boolean => false,
 };
 
