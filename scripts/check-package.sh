@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the last commit from a git URL, and the packed tarball, with no compiler on the path. Then follows the docs.
+# Any arguments choose the pages to follow, such as README or mappo.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
@@ -63,5 +64,5 @@ else
   echo 'Skipping the sandboxed commands, which need a working bubblewrap.'
   export SKIP_SANDBOX=1
 fi
-PATH=$work/bin XDG_STATE_HOME=$work/state TOUCHLINE_PYTHON=$python node "$root/scripts/docs/follow.js"
+PATH=$work/bin XDG_STATE_HOME=$work/state TOUCHLINE_PYTHON=$python node "$root/scripts/docs/follow.js" "$@"
 echo 'The package installs, and its docs work.'
