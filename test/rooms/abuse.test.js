@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { expect, test } from '@jest/globals';
 import { pack } from '../../dist/core/message-pack.js';
 import { planMatch, Random } from '../../dist/index.js';
@@ -40,7 +41,13 @@ test('oversized, malformed and flooding clients are sent away, and the match goe
 test('a slow spectator skips frames, and still gets the result', async () => {
   const spec = await planMatch({ arena: 'hockey', agents: ['idle', 'idle'], options: { seconds: 0.5 } });
   const stage = {
-    play: (seated, port) => playLive({ spec: seated, realTime: true, port }),
+    // The match hears of its spectators before its first step, however late the port delivers that.
+    async play(seated, port) {
+      const [watched] = await once(port, 'message');
+      const playing = playLive({ spec: seated, realTime: true, port });
+      port.emit('message', watched);
+      return playing;
+    },
     ticked() {},
     shelve: () => 'id',
   };

@@ -1,4 +1,5 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -19,6 +20,23 @@ export function touchline(args, options = {}) {
       resolve({ code: error?.code ?? 0, stdout, stderr, json });
     });
   });
+}
+
+/**
+ * Runs the command until a file has so many lines, and resolves with its exit code and signal. The command signals
+ * itself, so it cannot run on to its end while the test waits for the processor.
+ */
+export function signalledAt(file, lines, signal, args, options) {
+  const watcher = `import { existsSync, readFileSync } from 'node:fs';
+    import { isMainThread } from 'node:worker_threads';
+    const file = ${JSON.stringify(file)};
+    const watch = setInterval(() => {
+      if (!isMainThread || !existsSync(file) || readFileSync(file, 'utf8').split('\\n').length <= ${lines}) return;
+      clearInterval(watch);
+      process.kill(process.pid, '${signal}');
+    }, 5).unref();`;
+  const flags = [UNOPTIMISED, `--import=data:text/javascript,${encodeURIComponent(watcher)}`];
+  return once(spawn(process.execPath, [...flags, COMMAND, ...args], { ...options, stdio: 'ignore' }), 'exit');
 }
 
 /** A folder that goes when the test file ends. */

@@ -55,12 +55,17 @@ test('the golden results store opens whole', async () => {
 let undisturbed;
 test.each(['SIGINT', 'SIGKILL'])('%s loses no finished match and leaves no bot running', async (signal) => {
   const [out, pids, spin] = [signal, 'pids', 'spin'].map(scratch.path);
-  for (const file of [pids, spin]) rmSync(file, { force: true });
+  rmSync(pids, { force: true });
+  scratch.write('spin', '');
+  // While that file is there, the bot counts its matches in it, and spins from about its seventh on.
   const bot = scratch.write(
     'spinner.js',
-    `import { appendFileSync, existsSync } from 'node:fs';
+    `import { appendFileSync, existsSync, statSync } from 'node:fs';
+     const spin = ${JSON.stringify(spin)};
+     const spins = existsSync(spin) && statSync(spin).size >= 6;
+     if (existsSync(spin)) appendFileSync(spin, '.');
      export default () => ({ act(seen) {
-       if (existsSync(${JSON.stringify(spin)})) for (appendFileSync(${JSON.stringify(pids)}, process.pid + ' '); ; );
+       if (spins) for (appendFileSync(${JSON.stringify(pids)}, process.pid + ' '); ; );
        return seen.map(() => ({ acceleration: 1 }));
      } });`,
   );
@@ -73,6 +78,8 @@ test.each(['SIGINT', 'SIGKILL'])('%s loses no finished match and leaves no bot r
     '40',
     '--set',
     'seconds=10',
+    '--bank',
+    '600',
     '--out',
     folder,
     '--json',
@@ -80,7 +87,6 @@ test.each(['SIGINT', 'SIGKILL'])('%s loses no finished match and leaves no bot r
   const child = spawn(process.execPath, [UNOPTIMISED, COMMAND, ...args(out)]);
   const closed = new Promise((resolve) => child.on('close', resolve));
   await eventually(() => replaysIn(out).length >= 3);
-  scratch.write('spin', '');
   await eventually(() => existsSync(pids));
   child.kill(signal);
   expect(await closed).toBe(signal === 'SIGINT' ? 130 : null);

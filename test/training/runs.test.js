@@ -1,13 +1,11 @@
-import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFile } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { describe, expect, test } from '@jest/globals';
 import { readBuild } from '../../dist/agents/onnx/build.js';
 import { readCheckpoint } from '../../dist/training/runs/checkpoint.js';
-import { COMMAND, scratchFolder, touchline, UNOPTIMISED } from '../support/cli.js';
+import { COMMAND, scratchFolder, signalledAt, touchline } from '../support/cli.js';
 import { curveIn, homing, library } from './support.js';
 
 const { enrol } = await import('../../dist/training/runs/league.js');
@@ -17,16 +15,8 @@ const scratch = scratchFolder();
 const run = (name, curriculum, options) => train(curriculum, { out: scratch.path(name), workers: 1, ...options });
 const fileOf = (name, curriculum) => scratch.write(`${name}.yaml`, JSON.stringify(curriculum));
 
-async function signalAt(lines, signal, file, out) {
-  const child = spawn(process.execPath, [UNOPTIMISED, COMMAND, 'train', file, '--out', out, '--workers', '1'], {
-    stdio: 'ignore',
-  });
-  const metrics = join(out, 'metrics.jsonl');
-  const count = () => (existsSync(metrics) ? readFileSync(metrics, 'utf8').split('\n').length : 0);
-  while (count() <= lines && child.exitCode === null) await setTimeout(5);
-  child.kill(signal);
-  return once(child, 'exit');
-}
+const signalAt = (lines, signal, file, out) =>
+  signalledAt(join(out, 'metrics.jsonl'), lines, signal, ['train', file, '--out', out, '--workers', '1']);
 
 describe('resuming', () => {
   test('after kill -9 gives the very curve, league and build of a run that was left alone', async () => {

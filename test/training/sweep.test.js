@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { afterAll, describe, expect, test } from '@jest/globals';
 import { readBuild } from '../../dist/agents/onnx/build.js';
@@ -9,7 +7,7 @@ import { summaryOfRuns } from '../../dist/training/reports/report.js';
 import { runsIn } from '../../dist/training/reports/run-log.js';
 import { settingsIn } from '../../dist/training/sweeps/grid.js';
 import { applyChanges } from '../../dist/training/sweeps/run-files.js';
-import { COMMAND, fromRoot, scratchFolder, testNeeding, touchline, UNOPTIMISED } from '../support/cli.js';
+import { fromRoot, scratchFolder, signalledAt, testNeeding, touchline, UNOPTIMISED } from '../support/cli.js';
 import { hasRedis, startRedis, startWorker } from '../support/redis.js';
 import { curveIn, HOMING, homing, library } from './support.js';
 
@@ -60,12 +58,8 @@ queueTest(
 
     async function killedOnce(out, ...flags) {
       const args = ['train', 'plan.yaml', '--seeds', '3', '--sweep', 'algorithm.gamma=0.5,0.9', '--out', out, ...flags];
-      const first = spawn(process.execPath, [UNOPTIMISED, COMMAND, ...args], { cwd, stdio: 'ignore' });
-      const exited = once(first, 'exit');
-      const hasBegun = () => existsSync(`${cwd}/${out}/algorithm.gamma=0.9/seed-0/metrics.jsonl`);
-      while (!hasBegun() && first.exitCode === null) await new Promise((resolve) => setTimeout(resolve, 5));
-      first.kill('SIGKILL');
-      expect(await exited).toEqual([null, 'SIGKILL']);
+      const secondRun = `${cwd}/${out}/algorithm.gamma=0.9/seed-0/metrics.jsonl`;
+      expect(await signalledAt(secondRun, 1, 'SIGKILL', args, { cwd })).toEqual([null, 'SIGKILL']);
       const { code, json, stderr } = await touchline([...args, '--json'], { cwd });
       expect([code, json?.status, stderr]).toEqual([
         0,
