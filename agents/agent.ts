@@ -74,6 +74,8 @@ export interface Agent {
   takeMarks?(): unknown;
   /** CPU time used so far, where the agent has a process of its own that can be measured. */
   cpuSeconds?(): number | undefined;
+  /** Set where `cpuSeconds` has to run a program, and so should seldom be called. */
+  readonly isCpuSlowToRead?: boolean;
   /** The end of what the agent printed. */
   log?(): string;
   /** Called exactly once, also while `start` or `act` is still pending. */

@@ -3,6 +3,7 @@ import { existsSync, lstatSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { parse } from 'shell-quote';
 import { InputError, isInputError, messageOf, unknownName } from '../core/errors.js';
+import { isWindows } from '../core/node/platform.js';
 import type { Seat } from './agent.js';
 import { fingerprint, isFile } from './fingerprint.js';
 import { mapParts, namesIn } from './mixed.js';
@@ -128,7 +129,8 @@ function commandAgent(label: string): AgentSpec {
     variables.push(name);
     return process.env[name];
   };
-  const words = parse(label.slice('cmd:'.length), expand).map((word) => {
+  // On Windows a backslash is part of a path, and the shell's escape is the caret.
+  const words = parse(label.slice('cmd:'.length), expand, { escape: isWindows() ? '^' : '\\' }).map((word) => {
     if (typeof word === 'string') return word;
     if ('pattern' in word) return word.pattern;
     throw new InputError(

@@ -1,8 +1,10 @@
 // What kind of bot a file or a folder is.
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
 import which from 'which';
 import { InputError, orRefuse } from '../core/errors.js';
+import { isWindows } from '../core/node/platform.js';
 import { isFile, SOURCE } from './fingerprint.js';
 
 /** Where an agent comes from. It is plain data, so it travels to workers. */
@@ -36,11 +38,36 @@ export const ENTRY_FILES = [
 export function findProgram(name: string, where: string): string {
   const found = which.sync(name, { nothrow: true });
   if (found === null) throw new InputError(`Cannot run "${name}" ${where}: it was not found, or is not executable.`);
+  if (isWindows() && /\.(bat|cmd)$/i.test(found))
+    throw new InputError(`Cannot run "${name}" ${where}: a batch file needs a shell. Name the program that it starts.`);
   return resolve(found);
 }
 
-export const findPython = (): string =>
-  findProgram(process.env.TOUCHLINE_PYTHON || 'python3', 'for Python bots (see TOUCHLINE_PYTHON)');
+const FOR_PYTHON_BOTS = 'for Python bots (see TOUCHLINE_PYTHON)';
+/** -I keeps the working folder, which may hold someone's bot, off the import path. */
+const IS_RECENT_PYTHON = ['-I', '-S', '-c', 'import sys; sys.exit(sys.version_info < (3, 9))'];
+
+/** By the path that they were found on. */
+const pythons = new Map<string | undefined, string>();
+
+export function findPython(): string {
+  const { TOUCHLINE_PYTHON, PATH } = process.env;
+  if (TOUCHLINE_PYTHON) return findProgram(TOUCHLINE_PYTHON, FOR_PYTHON_BOTS);
+  if (!pythons.has(PATH)) pythons.set(PATH, firstWorkingPython());
+  return pythons.get(PATH)!;
+}
+
+/** Each is tried, since `python` may be Python 2, and Windows and macOS have stubs that only offer to install it. */
+function firstWorkingPython(): string {
+  // A virtual environment on Windows has no python3.
+  const names = isWindows() ? ['python', 'py', 'python3'] : ['python3', 'python'];
+  const options = { stdio: 'ignore', env: process.env, windowsHide: true } as const;
+  const name = names.find((program) => spawnSync(program, IS_RECENT_PYTHON, options).status === 0);
+  if (!name) throw new InputError(`Cannot find Python 3.9 or later as ${names.join(' or ')} ${FOR_PYTHON_BOTS}.`);
+  // The Microsoft Store's Python is a kind of link that can be run but not examined.
+  const found = which.sync(name, { nothrow: true });
+  return found === null ? name : resolve(found);
+}
 
 export type SourceAtPath = Extract<AgentSource, { path: string }>;
 

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import '../agents/onnx/telemetry.js';
 import { InputError, isInputError, messageOf, systemFailureOf } from '../core/errors.js';
+import { isBrokenPipe } from '../core/node/platform.js';
 import { COMMANDS } from './commands.js';
 import { EXIT_BAD_INPUT, notify, printJson } from './output.js';
 
@@ -22,7 +23,7 @@ function explained(error: unknown): unknown {
 
 // console.log ignores errors, so a result that is redirected to a full disk would be lost in silence.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code === 'EPIPE') return;
+  if (isBrokenPipe(error)) return;
   notify(`touchline: Cannot write the output: ${systemFailureOf(error)?.reason ?? messageOf(error)}.`);
   process.exitCode = EXIT_BAD_INPUT;
 });

@@ -4,6 +4,7 @@ import { basename, join, relative } from 'node:path';
 import { Header, Pack, ReadEntry } from 'tar';
 import { z } from 'zod';
 import { InputError, messageOf } from '../../core/errors.js';
+import { withSlashes } from '../../core/node/platform.js';
 import type { AgentSpec } from '../resolve.js';
 import { belongingsOf, filesAt, requireWithin } from '../sandbox/belongings.js';
 import type { Belongings } from '../sandbox/sandbox.js';
@@ -42,7 +43,7 @@ export async function pack(spec: AgentSpec): Promise<Bundle> {
   for (const file of files) {
     const content = readFileSync(file);
     const mode = statSync(file).mode & MODES.ownerRuns ? MODES.program : MODES.data;
-    const path = join(top, relative(folder, file));
+    const path = withSlashes(join(top, relative(folder, file)));
     const entry = new ReadEntry(new Header({ type: 'File', path, size: content.length, mode }));
     tar.add(entry);
     entry.end(content);
@@ -73,7 +74,7 @@ async function launchOf(spec: AgentSpec): Promise<Belongings & { launch: Launch 
   if (spec.kind === 'mixed') throw new InputError(`${spec.label} is several bots, and one is needed here.`);
   if (!('path' in spec)) throw new InputError(`${spec.label} has no files to pack.`);
   const belongings = await belongingsOf(spec, [spec.path]);
-  return { ...belongings, launch: { kind: spec.kind, entry: relative(belongings.folder, spec.path) } };
+  return { ...belongings, launch: { kind: spec.kind, entry: withSlashes(relative(belongings.folder, spec.path)) } };
 }
 
 /** The sandboxed agent of a bundle that was extracted into `destination`. Nothing in `launch` is trusted. */

@@ -1,6 +1,7 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { JOURNAL_VARIABLE } from '../../core/node/journal.js';
+import { isWindows } from '../../core/node/platform.js';
 import { Forfeit } from '../agent.js';
 import type { Answer } from '../distant-agent.js';
 import { answerReader, type AnswerListener } from './answer-reader.js';
@@ -27,7 +28,6 @@ interface Launch {
  * returns and the watcher kills the bot's whole process group.
  */
 const WITH_WATCHER = '(exec <&4 >/dev/null 2>&1 3>&-; read _; kill -KILL 0) & exec "$@" 4<&-';
-const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 
 /** Every core already runs a match, so a library's thread pool would only spin, on the bot's own time. */
 const ENVIRONMENT = {
@@ -36,6 +36,8 @@ const ENVIRONMENT = {
   MKL_NUM_THREADS: '1',
   ORT_DISABLE_TELEMETRY: '1',
   PYTHONUNBUFFERED: '1',
+  // A log is read as UTF-8. Python would write a pipe in the system's code page, and fail on what that lacks.
+  PYTHONIOENCODING: 'utf-8:backslashreplace',
   PYTHONDONTWRITEBYTECODE: '1',
   PYTHONHASHSEED: '0',
 };
@@ -51,6 +53,8 @@ export class BotProcess implements AnswerListener {
   listener?: AnswerListener;
   alive = true;
   readonly journal?: string;
+  /** Windows has none. There, Node has the system end its children when it ends itself. */
+  private readonly hasProcessGroup = !isWindows();
   private readonly child: ChildProcess;
   private readonly questions: Socket;
 
@@ -60,13 +64,15 @@ export class BotProcess implements AnswerListener {
     { environment = process.env, journal, handover, masked = [] }: Launch = {},
   ) {
     this.journal = journal;
-    const [program, ...args] = HAS_PROCESS_GROUPS ? ['/bin/sh', '-c', WITH_WATCHER, 'sh', ...command] : command;
+    const [program, ...args] = this.hasProcessGroup ? ['/bin/sh', '-c', WITH_WATCHER, 'sh', ...command] : command;
     const standard = channel === 'standard';
     const opened = [standard, true, true, !standard, true, handover !== undefined];
     for (const descriptor of masked) opened[descriptor] = true;
     this.child = spawn(program, args, {
       stdio: Array.from(opened, (open) => (open ? 'pipe' : 'ignore')),
-      detached: HAS_PROCESS_GROUPS,
+      // Either way, a Ctrl-C that is meant for us does not reach the bot, which would forfeit.
+      detached: this.hasProcessGroup,
+      windowsHide: true,
       env: { ...ENVIRONMENT, ...environment, ...(journal && { [JOURNAL_VARIABLE]: journal }), ...WITHHELD },
     });
     const pipes = this.child.stdio as unknown as Socket[];
@@ -127,11 +133,19 @@ export class BotProcess implements AnswerListener {
   kill(): void {
     if (!this.alive) return;
     this.alive = false;
+    if (!this.hasProcessGroup) return this.killTree();
     try {
-      process.kill(HAS_PROCESS_GROUPS ? -this.pid : this.pid, 'SIGKILL');
+      process.kill(-this.pid, 'SIGKILL');
     } catch {
       // It has already gone.
     }
+  }
+
+  /** Once a process has ended, its number may be another's. */
+  private killTree(): void {
+    const { child } = this;
+    if (child.pid === undefined || (child.exitCode ?? child.signalCode) !== null) return;
+    execFile('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true }, () => child.kill('SIGKILL'));
   }
 
   private pipes(): Socket[] {

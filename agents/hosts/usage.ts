@@ -1,4 +1,4 @@
-// What a process and its descendants use. Only Linux tells it.
+// What a process and its descendants use, as Linux tells it.
 import { readdirSync, readFileSync, statfsSync } from 'node:fs';
 
 /** USER_HZ, which Linux fixes at 100 on every architecture that Node runs on. */

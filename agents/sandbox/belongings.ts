@@ -1,6 +1,6 @@
 // Which files are a bot's own: all that a sandbox shows it, and all that a bundle carries.
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, parse, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, parse, relative, sep } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { isFile, NOT_THE_BOT, SOURCE, withFilesMentioned } from '../fingerprint.js';
 import type { AgentSpec } from '../resolve.js';
@@ -16,8 +16,11 @@ const mayBePrivate = (path: string): boolean =>
   /\.(json|ya?ml)$/i.test(path) && !/weight|param|coef|model|policy/i.test(basename(path));
 const DEFINES_BOT = /createAgent|create_agent|class\s+Team\b|@touchline /;
 
-/** By their names alone. A folder is within itself. */
-export const isWithin = (folder: string, path: string): boolean => relative(folder, path).split(sep)[0] !== '..';
+/** By their names alone. A folder is within itself. On Windows, the way to another drive is a whole path. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
 
 /** False for a link that is broken or leads out. */
 export const staysWithin = (folder: string, path: string): boolean =>

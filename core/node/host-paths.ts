@@ -5,7 +5,9 @@ import { pathToFileURL } from 'node:url';
 import { packageFile } from './package-file.js';
 
 const START_OF_PATH = String.raw`(?<![\w./~-])`;
-const FOLDERS_OF_ANY_PATH = new RegExp(String.raw`${START_OF_PATH}(?:file://)?/(?:[^\s/'"]+/)+`, 'g');
+const FOLDERS = String.raw`(?:file://)?/(?:[^\s/'"]+/)+`;
+const FOLDERS_ON_WINDOWS = String.raw`[A-Z]:\\(?:[^\s\\'"]+\\)*`;
+const FOLDERS_OF_ANY_PATH = new RegExp(`${START_OF_PATH}(?:${FOLDERS}|${FOLDERS_ON_WINDOWS})`, 'g');
 
 const literally = (text: string): string => text.replace(/[^\w\s]/g, '\\$&');
 

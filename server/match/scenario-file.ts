@@ -6,6 +6,7 @@ import { contentHash } from '../../agents/onnx/fit.js';
 import type { Arena, Options } from '../../core/arena.js';
 import { unknownName } from '../../core/errors.js';
 import { packageFile } from '../../core/node/package-file.js';
+import { withSlashes } from '../../core/node/platform.js';
 import { parseYaml, readYamlFile, refusalAt, yamlOf, type YamlFile } from '../../core/node/yaml-file.js';
 import { mapping } from '../../core/options.js';
 import { scenarioSchema } from '../../core/scenario/schema.js';
@@ -20,7 +21,7 @@ export function shippedScenarios(): Map<string, string> {
     const files = existsSync(folder)
       ? readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(isScenarioPath)
       : [];
-    return files.map((file) => [`${game}/${file.replace(/\.yaml$/, '')}`, resolve(folder, file)] as const);
+    return files.map((file) => [`${game}/${withSlashes(file).replace(/\.yaml$/, '')}`, resolve(folder, file)] as const);
   });
   return new Map(found.sort(([one], [other]) => one.localeCompare(other, 'en')));
 }

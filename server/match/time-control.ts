@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Forfeit, type Agent } from '../../agents/agent.js';
+import { meterFor, now, type Meter } from './meters.js';
 
 const seconds = z.number().min(0);
 
@@ -23,17 +24,11 @@ export const DEFAULT_TIME_CONTROL: TimeControl = { startup: 15, step: 0.1, bank:
 
 /** Behind CPU time stands a wall-clock limit this many times as large, for a bot that sleeps or blocks. */
 const WALL_CLOCK_FACTOR = 4;
-/** Reading CPU time costs more than a quick bot's step, so it is read only after this much waiting. */
-const READ_CPU_AFTER = 0.02;
-
-const now = (): number => performance.now() / 1000;
 
 /** Times one agent's answers against a free allowance for each, and a bank for the rest. */
 export class ThinkingClock {
+  private readonly meter: Meter;
   private askedAt = 0;
-  private waitedSinceReading = 0;
-  private lastCpu: number | undefined;
-  private cpuDrawn = 0;
   private wallDrawn = 0;
 
   constructor(
@@ -43,7 +38,7 @@ export class ThinkingClock {
     /** Ends the sentence "The bot ran out of time ...". */
     private readonly limitText: string,
   ) {
-    this.lastCpu = agent.cpuSeconds?.();
+    this.meter = meterFor(agent, free, bank);
   }
 
   asked(): void {
@@ -52,25 +47,23 @@ export class ThinkingClock {
 
   /** Throws if the answer that is still awaited can no longer be in time. */
   check(): void {
-    this.drawn(now() - this.askedAt, this.agent.cpuSeconds?.());
+    const waited = now() - this.askedAt;
+    this.requireInTime(this.meter.waiting(waited), this.wallDrawnWith(waited));
   }
 
   /** Charges the answer that has just come, and throws if it was too late. */
   answered(): void {
     const waited = now() - this.askedAt;
-    this.waitedSinceReading += waited;
-    if (this.waitedSinceReading < Math.min(READ_CPU_AFTER, this.free)) return;
-    const cpu = this.agent.cpuSeconds?.();
-    [this.cpuDrawn, this.wallDrawn] = this.drawn(waited, cpu);
-    this.lastCpu = cpu;
-    this.waitedSinceReading = 0;
+    this.wallDrawn = this.wallDrawnWith(waited);
+    this.requireInTime(this.meter.answered(waited), this.wallDrawn);
   }
 
-  private drawn(waited: number, cpu: number | undefined): [cpu: number, wall: number] {
-    const { free, bank, lastCpu } = this;
-    const measured = cpu !== undefined && lastCpu !== undefined;
-    const cpuDrawn = this.cpuDrawn + Math.max(0, (measured ? cpu - lastCpu : waited) - free);
-    const wallDrawn = this.wallDrawn + Math.max(0, waited / WALL_CLOCK_FACTOR - free);
+  private wallDrawnWith(waited: number): number {
+    return this.wallDrawn + Math.max(0, waited / WALL_CLOCK_FACTOR - this.free);
+  }
+
+  private requireInTime(cpuDrawn: number, wallDrawn: number): void {
+    const { free, bank } = this;
     if (cpuDrawn > bank && this.agent.isPerson) {
       const status = this.agent.absent ? 'disconnected' : 'timeout';
       throw new Forfeit(status, `The player's page was closed, frozen or cut off for ${Math.round(free + bank)} s.`);
@@ -81,7 +74,6 @@ export class ThinkingClock {
       const reason = `It hardly computed, but took ${WALL_CLOCK_FACTOR} times that by the wall clock. Is it waiting for something?`;
       throw new Forfeit('timeout', `The bot ran out of time ${this.limitText}. ${reason}`);
     }
-    return [cpuDrawn, wallDrawn];
   }
 }
 

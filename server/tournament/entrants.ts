@@ -5,6 +5,7 @@ import type { Seat } from '../../agents/agent.js';
 import { resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import { InputError, isInputError } from '../../core/errors.js';
 import { shortenPaths } from '../../core/node/host-paths.js';
+import { withSlashes } from '../../core/node/platform.js';
 
 /** Something that a glob matched, but that is no bot. */
 export interface Refused {
@@ -13,7 +14,7 @@ export interface Refused {
 }
 
 const isGlob = (label: string): boolean =>
-  !/^remote:|(^|\+\s*)cmd:/.test(label) && isDynamicPattern(label) && !existsSync(label);
+  !/^remote:|(^|\+\s*)cmd:/.test(label) && isDynamicPattern(withSlashes(label)) && !existsSync(label);
 
 /** Resolves AGENT arguments and globs. One broken hand-in among a glob's matches is noted, and holds nobody up. */
 export async function resolveEntrants(labels: readonly string[], seat: Seat, refused: Refused[]): Promise<AgentSpec[]> {
@@ -37,7 +38,7 @@ export async function resolveEntrants(labels: readonly string[], seat: Seat, ref
 }
 
 function matchesOf(glob: string): string[] {
-  const found = globSync(glob, { onlyFiles: false, expandDirectories: false, absolute: isAbsolute(glob) });
+  const found = globSync(withSlashes(glob), { onlyFiles: false, expandDirectories: false, absolute: isAbsolute(glob) });
   if (found.length === 0) throw new InputError(`Nothing matches ${glob}.`);
   return found.map((path) => path.replace(/\/$/, '')).sort();
 }

@@ -1,3 +1,4 @@
+import errno
 import multiprocessing
 import os
 import signal
@@ -8,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import TestCase
+from unittest.mock import Mock
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -109,3 +111,10 @@ class Processes(TestCase):
         pid = node_of(env)
         self.assertRaises(KeyboardInterrupt, env.step, STILL)
         self.assertFalse(is_running(pid))
+
+    def test_a_pipe_that_breaks_as_on_windows_is_a_node_error(self) -> None:
+        with touchline.Env("hockey") as env:
+            env.reset()
+            env._games._bridges[0]._questions = Mock(**{"write.side_effect": OSError(errno.EINVAL, "Invalid argument")})
+            with self.assertRaisesRegex(touchline.NodeError, "Node process exited"):
+                env.step(STILL)

@@ -8,6 +8,7 @@ import type { Arena } from '../../core/arena.js';
 import { InputError } from '../../core/errors.js';
 import { Random } from '../../core/math/index.js';
 import { packageFile } from '../../core/node/package-file.js';
+import { withSlashes } from '../../core/node/platform.js';
 import { parseOptions } from '../../core/options.js';
 import { mapValues } from '../../core/records.js';
 import { scenarioIn } from '../../core/scenario/scenario.js';
@@ -24,7 +25,7 @@ const SHIPPED = 'touchline:';
 /** A replay is for sharing, so it holds a path from the package or from the working folder, and never a whole one. */
 function portable(path: string): string {
   const inPackage = relative(packageFile('builds'), path);
-  return inPackage.startsWith('..') || isAbsolute(inPackage) ? relative('.', path) : SHIPPED + inPackage;
+  return withSlashes(inPackage.startsWith('..') || isAbsolute(inPackage) ? relative('.', path) : SHIPPED + inPackage);
 }
 
 const located = (path: string): string =>
@@ -47,7 +48,7 @@ export function episodeOf(
       ? { path: portable(layer), isHeld: false }
       : { path: portable(holderOf(name, team)), isHeld: true };
   return {
-    task: isAbsolute(name) ? relative('.', name) : name,
+    task: isAbsolute(name) ? withSlashes(relative('.', name)) : name,
     starts: starts.map(({ name, weight, scenario }) => (scenario ? { weight, scenario } : { weight, name })),
     sides: sides.map(({ isOpponent, layers = {} }, team) => ({
       isOpponent,

@@ -2,6 +2,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundleHash } from '../../agents/bundles/pack.js';
+import { InputError } from '../../core/errors.js';
+import { isWindows } from '../../core/node/platform.js';
 import { JobQuota } from '../../server/queue/protocol.js';
 import { QueueExecutor, type QueueOptions } from '../../server/queue/queue-executor.js';
 import type { JobFile } from '../../server/queue/shipments.js';
@@ -32,6 +34,10 @@ export class WorkerRunner implements Runner {
     settings: readonly (readonly ResolvedStage[])[],
     { jobSeconds = JOB_SECONDS, ...options }: QueueOptions & { readonly jobSeconds?: number },
   ): Promise<WorkerRunner> {
+    if (isWindows())
+      throw new InputError(
+        'A worker keeps the paths of the files that it trains on, and cannot have those of Windows. Use WSL.',
+      );
     const inputs = await Promise.all(settings.map(async (stages) => jobFiles(await filesNeededBy(stages), '/', '/')));
     const runner = new WorkerRunner(await QueueExecutor.open(url, options), jobSeconds);
     settings.forEach((stages, index) => runner.inputs.set(stages, inputs[index]));

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import mmap
 import os
@@ -27,6 +28,8 @@ GRACE_SECONDS = 2
 # How long to poll for an answer before sleeping, and the most answers for which to stop polling when that fails.
 POLL_SECONDS, LONGEST_REST = 150e-6, 256
 CAN_POLL = hasattr(select, "poll")
+# On Windows, a write to a pipe whose reader has gone fails with EINVAL.
+BROKEN_PIPE = (errno.EPIPE, errno.EINVAL)
 
 
 class Declined(InputError):
@@ -41,7 +44,7 @@ class Bridge:
             counter.truncate(1)
             self._counter = mmap.mmap(counter.fileno(), 1)
             shared = [counter.fileno()] if CAN_POLL else []
-            # In a session of its own, Node is spared a Ctrl-C that is meant for Python.
+            # In a session of its own, or on Windows a group, Node is spared a Ctrl-C that is meant for Python.
             self._process = subprocess.Popen(
                 [*command, json.dumps({**request, "protocol": PROTOCOL, "counter": next(iter(shared), None)})],
                 cwd=folder,
@@ -49,6 +52,7 @@ class Bridge:
                 stdout=subprocess.PIPE,
                 pass_fds=shared,
                 start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         self._questions, self._answers = self._process.stdin, self._process.stdout
         self._asked = self._rest = self._rest_left = 0
@@ -76,7 +80,9 @@ class Bridge:
         try:
             self._questions.write(HEADER.pack(kind, len(payload)) + payload)
             self._questions.flush()
-        except BrokenPipeError:
+        except OSError as error:
+            if error.errno not in BROKEN_PIPE:
+                raise
             self._raise_stopped()
         # Node polls this, as it cannot poll the pipe.
         self._counter[0] = self._asked = (self._asked + 1) % 256
@@ -139,7 +145,7 @@ def _stop(process: subprocess.Popen[bytes], owner: int) -> None:
         return
     process.stdout.close()
     # Closing the pipe is not enough: a fork of this process may hold it open.
-    with suppress(BrokenPipeError), process.stdin as questions:
+    with suppress(OSError), process.stdin as questions:
         questions.write(HEADER.pack(CLOSE, 0))
     try:
         process.wait(GRACE_SECONDS)
