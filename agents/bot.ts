@@ -30,52 +30,50 @@ export type CreateAgent = (seat: BotSeat) => Bot | Promise<Bot>;
 type Nested = number | Float32Array | Nested[];
 
 type Namer = (vector: Float32Array) => Record<string, Nested>;
+type Namers = Record<'plain' | 'withVector', Namer>;
 
 /** The fields of each player's observation, by name. An image stays flat. */
 export const nameFields = (layout: Layout, flat: Float32Array): Record<string, Nested>[] =>
-  vectorsIn(flat, layout).map(namerOf(layout));
+  nameEach(flat, layout.size, namersOf(layout).plain);
 
 /** The same, as a bot is given them. */
-export function observationsIn(flat: Float32Array, layout: Layout): Observation[] {
-  const name = namerOf(layout);
-  return vectorsIn(flat, layout).map((vector) => {
-    const named = name(vector) as Observation;
-    named.vector = vector;
-    return named;
-  });
+export const observationsIn = (flat: Float32Array, layout: Layout): Observation[] =>
+  nameEach(flat, layout.size, namersOf(layout).withVector) as Observation[];
+
+function nameEach(flat: Float32Array, size: number, name: Namer): Record<string, Nested>[] {
+  const named = [];
+  for (let at = 0; at < flat.length; at += size) named.push(name(flat.subarray(at, at + size)));
+  return named;
 }
 
-function vectorsIn(flat: Float32Array, { size }: Layout): Float32Array[] {
-  const vectors = [];
-  for (let at = 0; at < flat.length; at += size) vectors.push(flat.subarray(at, at + size));
-  return vectors;
-}
-
-const namers = new WeakMap<Layout['fields'], Namer>();
+const namers = new WeakMap<Layout['fields'], Namers>();
 /** A loop fills a larger field sooner than a literal does. */
 const MAX_LITERAL_SIZE = 32;
 
-/** Compiles one object literal for a layout, which is several times quicker than a loop over its fields. */
-function namerOf({ fields }: Layout): Namer {
+/**
+ * Compiles literals for a layout, which is several times quicker than a loop over its fields. Each array has a name of
+ * its own, since V8 makes a literal that holds another much more slowly until it has optimised the code.
+ */
+function namersOf({ fields }: Layout): Namers {
   if (!namers.has(fields)) {
+    const arrays: string[] = [];
+    const valueAt = (at: number, size: number, [length, ...inner]: readonly number[]): string => {
+      if (length === undefined) return `vector[${at}]`;
+      const rows = Array.from({ length }, (_, row) => valueAt(at + (row * size) / length, size / length, inner));
+      return `array${arrays.push(`const array${arrays.length + 1} = [${rows.join()}];`)}`;
+    };
     const entries = fields.map(({ name, offset, size, shape = [], image }, index) => {
-      const value =
-        image || size > MAX_LITERAL_SIZE ? `read(vector, ${index})` : literalOf(Number(offset), size, shape);
-      return `${JSON.stringify(name)}: ${value}`;
+      const value = image || size > MAX_LITERAL_SIZE ? `read(vector, ${index})` : valueAt(Number(offset), size, shape);
+      return `${JSON.stringify(name)}: ${value},`;
     });
     const read = (vector: Float32Array, index: number): Nested =>
       unflatten(vector, fields[index].offset, fields[index], 0, fields[index].size);
     // Nothing of the layout enters the source but numbers and quoted names.
-    const compiled = new Function('read', `return (vector) => ({ ${entries.join()} });`);
-    namers.set(fields, (compiled as (reader: typeof read) => Namer)(read));
+    const start = `(vector) => { ${arrays.join('')} return { ${entries.join('')}`;
+    const source = `return { plain: ${start} }; }, withVector: ${start} vector }; } };`;
+    namers.set(fields, (new Function('read', source) as (reader: typeof read) => Namers)(read));
   }
   return namers.get(fields)!;
-}
-
-function literalOf(at: number, size: number, [length, ...inner]: readonly number[]): string {
-  if (length === undefined) return `vector[${at}]`;
-  const stride = size / length;
-  return `[${Array.from({ length }, (_, row) => literalOf(at + row * stride, stride, inner)).join()}]`;
 }
 
 function unflatten(flat: Float32Array, at: number, field: Placed, axis: number, size: number): Nested {

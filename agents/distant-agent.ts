@@ -5,7 +5,7 @@ import { Forfeit, withCamera, type Agent, type Intent, type Orders, type Seat } 
 import { layersNamedIn, layoutAt } from './levels/choice.js';
 import { controllerFor } from './levels/controller.js';
 import type { Controller } from './levels/level.js';
-import { readActions } from './read-actions.js';
+import { readActions, readFloats } from './read-actions.js';
 
 const MAX_MESSAGE_LENGTH = 2000;
 
@@ -16,6 +16,8 @@ export interface Answer {
   readonly loadout?: unknown;
   readonly camera?: unknown;
   readonly actions?: unknown;
+  /** In place of `actions`, the bytes of all their numbers, which are valid only during `receive`. */
+  readonly floats?: unknown;
   /** The marks that it drew and logged. */
   readonly debug?: unknown;
   /** Gives up the match, as `crashed` unless `status` says `invalid`. */
@@ -108,8 +110,9 @@ export abstract class DistantAgent implements Agent {
         throw new Forfeit(answer.status === 'invalid' ? 'invalid' : 'crashed', message.slice(0, MAX_MESSAGE_LENGTH));
       }
       if (!waiting) throw new Forfeit('invalid', 'The bot answered when it had not been asked.');
-      if (waiting.actions) readActions(answer.actions, this.layout, waiting.actions);
-      else this.takeChoices(answer);
+      if (!waiting.actions) this.takeChoices(answer);
+      else if (Buffer.isBuffer(answer.floats)) readFloats(answer.floats, this.layout, waiting.actions);
+      else readActions(answer.actions, this.layout, waiting.actions);
       this.waiting = undefined;
       waiting.resolve();
     } catch (fault) {

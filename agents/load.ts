@@ -12,9 +12,12 @@ import { loadScripted } from './scripted/game-bots.js';
 const NODE = [process.execPath, '--v8-pool-size=1'];
 /**
  * For a host that lasts one match. Node 20 optimises code that runs only once a step, which costs more than it saves
- * there; later versions wait longer by themselves. A fresh seed for hash tables would guard the bot only against itself.
+ * there; later versions wait longer by themselves. A fresh seed for hash tables would guard the bot only against itself,
+ * and the snapshot is part of Node's own program.
  */
-const SHORT_LIVED = process.version.startsWith('v20.') ? ['--interrupt-budget=2000000', '--no-rehash-snapshot'] : [];
+const SHORT_LIVED = process.version.startsWith('v20.')
+  ? ['--interrupt-budget=2000000', '--no-rehash-snapshot', '--no-verify-snapshot-checksum']
+  : [];
 
 /** Makes a resolved agent ready to be seated, on this thread. */
 export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<AgentFactory> {

@@ -44,17 +44,28 @@ function readFlat(action: ArrayLike<unknown>, layout: ActionLayout, into: Float3
   }
 }
 
+type ActionFields = ActionLayout['fields'];
+
+const indexes = new WeakMap<ActionFields, { byName: Map<string, ActionFields[number]>; needed: ActionFields }>();
+
+function indexOf({ fields }: ActionLayout): NonNullable<ReturnType<typeof indexes.get>> {
+  let index = indexes.get(fields);
+  if (!index) {
+    const byName = new Map(fields.map((field) => [field.name, field]));
+    indexes.set(fields, (index = { byName, needed: fields.filter((field) => field.choices ?? field.neededUnless) }));
+  }
+  return index;
+}
+
 function readNamed(action: Record<string, unknown>, layout: ActionLayout, into: Float32Array, player: number): void {
   const at = player * layout.size;
+  const { byName, needed } = indexOf(layout);
   for (const name in action) {
     const value = action[name];
-    const field = layout.fields.find((candidate) => candidate.name === name);
-    if (!field) {
-      const names = layout.fields.map((known) => known.name);
-      throw invalid(`Action ${player}: ${describeUnknown('field', name, names)}`);
-    }
+    const field = byName.get(name);
+    if (!field) throw invalid(`Action ${player}: ${describeUnknown('field', name, [...byName.keys()])}`);
     if (value === undefined) continue;
-    if (field.choices && typeof value === 'string') {
+    if (typeof value === 'string' && field.choices) {
       if (!field.choices.includes(value))
         throw invalid(`Action ${player}: ${describeUnknown(name, value, field.choices)}`);
       into[at + field.offset] = field.choices.indexOf(value);
@@ -66,8 +77,12 @@ function readNamed(action: Record<string, unknown>, layout: ActionLayout, into: 
       throw invalid(`Action ${player}: "${name}" needs a list of ${field.size} numbers, not ${show(value)}.`);
     }
   }
-  for (const { name, choices, neededUnless } of layout.fields) {
-    if (action[name] !== undefined || !(choices ?? neededUnless)) continue;
+  if (needed.length > 0) requireGiven(needed, action, player);
+}
+
+function requireGiven(needed: ActionFields, action: Record<string, unknown>, player: number): void {
+  for (const { name, neededUnless } of needed) {
+    if (action[name] !== undefined) continue;
     const isExcused = Object.entries(neededUnless ?? {}).some(([other, value]) =>
       [value].flat().includes(action[other] as string),
     );
@@ -76,7 +91,8 @@ function readNamed(action: Record<string, unknown>, layout: ActionLayout, into: 
 }
 
 function toNumber(value: unknown, name: string, player: number): number {
-  if (typeof value === 'boolean') return Number(value);
+  if (typeof value === 'number' && value >= -LARGEST && value <= LARGEST) return value;
+  if (typeof value === 'boolean') return value ? 1 : 0;
   if (typeof value === 'number' && !Number.isNaN(value)) return clamp(value, -LARGEST, LARGEST);
   throw invalid(`Action ${player}: "${name}" is ${show(value)}, which is not a number.`);
 }
@@ -90,8 +106,11 @@ export function refuseNaN(actions: Float32Array, layout: ActionLayout): void {
   }
 }
 
-/** Makes flat actions fit to travel as JSON. */
-export function keepFinite(actions: Float32Array, layout: ActionLayout): void {
-  refuseNaN(actions, layout);
-  for (let i = 0; i < actions.length; i++) actions[i] = clamp(actions[i], -LARGEST, LARGEST);
+/** The same as `readActions`, for the bytes of flat actions. */
+export function readFloats(bytes: Buffer, layout: ActionLayout, into: Float32Array): void {
+  if (bytes.length !== into.byteLength)
+    throw invalid(`The actions have ${bytes.length} bytes, but need ${into.byteLength}.`);
+  for (let i = 0; i < into.length; i++)
+    into[i] = clamp(bytes.readFloatLE(i * into.BYTES_PER_ELEMENT), -LARGEST, LARGEST);
+  refuseNaN(into, layout);
 }

@@ -1,8 +1,9 @@
 import { Forfeit } from '../agent.js';
 import type { Answer } from '../distant-agent.js';
+import { ANSWER, HEADER_BYTES, payloadBytesOf } from './frames.js';
 
 /** Starts an answer, which runs to the end of the line. Whatever else a bot prints is its log. */
-export const MARKER = '@touchline ';
+const MARKER = '@touchline ';
 const MAX_ANSWER_LENGTH = 1_000_000;
 
 /** A string is matched whole, so that the words in it stay as they are. */
@@ -16,7 +17,9 @@ export interface AnswerListener {
   printed(text: string): void;
 }
 
-/** Splits a stream of text into answers and log. Returns the function to call with each chunk. */
+const tooLong = (): Forfeit => new Forfeit('invalid', `An answer is longer than ${MAX_ANSWER_LENGTH} characters.`);
+
+/** Splits a program's text into answers and log. Returns the function to call with each chunk. */
 export function answerReader(listener: AnswerListener): (chunk: string) => void {
   let unread = '';
   return (chunk) => {
@@ -31,11 +34,48 @@ export function answerReader(listener: AnswerListener): (chunk: string) => void 
 
       const end = unread.indexOf('\n');
       if (end < 0 && unread.length <= MAX_ANSWER_LENGTH) return;
-      if (end < 0) listener.fail(new Forfeit('invalid', `An answer is longer than ${MAX_ANSWER_LENGTH} characters.`));
+      if (end < 0) listener.fail(tooLong());
       else deliver(unread.slice(MARKER.length, end), listener);
       unread = end < 0 ? '' : unread.slice(end + 1);
     }
   };
+}
+
+/** Splits the bytes from one of our hosts into answers. Its bot can write there too, so nothing is trusted. */
+export class FrameReader {
+  private unread?: Buffer;
+  /** The answers still to come down the pipe that have been taken from the mailbox already. */
+  private copies = 0;
+  private isLost = false;
+
+  constructor(private readonly listener: AnswerListener) {}
+
+  read(chunk: Buffer): void {
+    if (this.isLost) return;
+    const bytes = this.unread ? Buffer.concat([this.unread, chunk]) : chunk;
+    let at = 0;
+    while (at + HEADER_BYTES <= bytes.length) {
+      const length = payloadBytesOf(bytes, at);
+      this.isLost = length > MAX_ANSWER_LENGTH;
+      if (this.isLost) return this.listener.fail(tooLong());
+      if (at + HEADER_BYTES + length > bytes.length) break;
+      if (this.copies > 0) this.copies--;
+      else this.deliver(bytes, at);
+      at += HEADER_BYTES + length;
+    }
+    this.unread = at < bytes.length ? bytes.subarray(at) : undefined;
+  }
+
+  readPosted(frame: Buffer): void {
+    this.copies++;
+    this.deliver(frame, 0);
+  }
+
+  private deliver(bytes: Buffer, at: number): void {
+    const payload = bytes.subarray(at + HEADER_BYTES, at + HEADER_BYTES + payloadBytesOf(bytes, at));
+    if (bytes.readUInt32LE(at) === ANSWER.actions) this.listener.receive({ floats: payload });
+    else deliver(payload.toString(), this.listener);
+  }
 }
 
 function deliver(line: string, listener: AnswerListener): void {

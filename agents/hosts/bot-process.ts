@@ -4,15 +4,16 @@ import { JOURNAL_VARIABLE } from '../../core/node/journal.js';
 import { isWindows } from '../../core/node/platform.js';
 import { Forfeit } from '../agent.js';
 import type { Answer } from '../distant-agent.js';
-import { answerReader, type AnswerListener } from './answer-reader.js';
+import { answerReader, FrameReader, type AnswerListener } from './answer-reader.js';
+import { frame, HOST_DESCRIPTOR, QUESTION } from './frames.js';
+import { MAILBOX_DESCRIPTOR } from './mailbox.js';
+import { MatchMailbox } from './match-mailbox.js';
 
-/** Our hosts talk on a descriptor of their own, which leaves the standard ones to the user's code. */
-export const HOST_DESCRIPTOR = 3;
 /** Where the command finds the `handover` of its launch. */
 export const HANDOVER_DESCRIPTOR = 5;
 
-/** A program answers on its standard output, and one of our hosts on HOST_DESCRIPTOR. */
-export type AnswerChannel = 'standard' | 'host';
+/** A program answers on its standard output, and one of ours on HOST_DESCRIPTOR. A bot's host may have a mailbox too. */
+export type AnswerChannel = 'standard' | 'host' | 'job';
 
 interface Launch {
   readonly environment?: NodeJS.ProcessEnv;
@@ -47,6 +48,7 @@ const WITHHELD = { TOUCHLINE_TOKEN: undefined, TOUCHLINE_REDIS_PASSWORD: undefin
 
 /** How long a dead bot's last words may take to arrive, should something have escaped with its pipes. */
 const DRAIN_MS = 500;
+const SETTLED = Promise.resolve();
 
 /** A bot's process and its pipes. */
 export class BotProcess implements AnswerListener {
@@ -55,6 +57,8 @@ export class BotProcess implements AnswerListener {
   readonly journal?: string;
   /** Windows has none. There, Node has the system end its children when it ends itself. */
   private readonly hasProcessGroup = !isWindows();
+  protected mailbox?: MatchMailbox;
+  private readonly frames = new FrameReader(this);
   private readonly child: ChildProcess;
   private readonly questions: Socket;
 
@@ -68,8 +72,11 @@ export class BotProcess implements AnswerListener {
     const standard = channel === 'standard';
     const opened = [standard, true, true, !standard, true, handover !== undefined];
     for (const descriptor of masked) opened[descriptor] = true;
+    if (channel === 'host') this.mailbox = MatchMailbox.open();
+    const wanted: ('pipe' | number | false)[] = opened.map((open) => open && 'pipe');
+    if (this.mailbox) wanted[MAILBOX_DESCRIPTOR] = this.mailbox.descriptor;
     this.child = spawn(program, args, {
-      stdio: Array.from(opened, (open) => (open ? 'pipe' : 'ignore')),
+      stdio: Array.from(wanted, (each) => each || 'ignore'),
       // Either way, a Ctrl-C that is meant for us does not reach the bot, which would forfeit.
       detached: this.hasProcessGroup,
       windowsHide: true,
@@ -83,7 +90,8 @@ export class BotProcess implements AnswerListener {
     for (const pipe of this.pipes()) {
       // A broken pipe means that the process is ending, which is reported with its exit code.
       pipe.on('error', () => {});
-      if (pipe.readable) pipe.setEncoding('utf8').on('data', pipe === answers ? answerReader(this) : printed);
+      if (pipe === answers && !standard) pipe.on('data', (chunk: Buffer) => this.frames.read(chunk));
+      else if (pipe.readable) pipe.setEncoding('utf8').on('data', pipe === answers ? answerReader(this) : printed);
     }
     if (handover) pipes[HANDOVER_DESCRIPTOR].end(handover);
     this.child.on('error', (error) => this.fail(error));
@@ -116,9 +124,18 @@ export class BotProcess implements AnswerListener {
     this.questions.write(data);
   }
 
+  /** Sends one of our hosts the observations of a step. */
+  ask(observations: Float32Array): void {
+    const posted = this.mailbox?.post(observations);
+    this.send(posted ?? frame(QUESTION.observations, observations));
+    // The other bots are asked first, and think meanwhile.
+    if (posted) void SETTLED.then(this.collect);
+  }
+
   /** An idle process must not keep ours alive. */
   setIdle(idle: boolean): void {
     for (const handle of [this.child, ...this.pipes()]) handle[idle ? 'unref' : 'ref']();
+    this.mailbox?.setInUse(!idle);
   }
 
   /** Closes a plain program's input, and gives it a moment to save its work. */
@@ -133,6 +150,8 @@ export class BotProcess implements AnswerListener {
   kill(): void {
     if (!this.alive) return;
     this.alive = false;
+    this.mailbox?.close();
+    this.mailbox = undefined;
     if (!this.hasProcessGroup) return this.killTree();
     try {
       process.kill(-this.pid, 'SIGKILL');
@@ -140,6 +159,15 @@ export class BotProcess implements AnswerListener {
       // It has already gone.
     }
   }
+
+  private readonly collect = (): void => {
+    try {
+      const answer = this.mailbox?.collect();
+      if (answer) this.frames.readPosted(answer);
+    } catch (fault) {
+      this.fail(fault);
+    }
+  };
 
   /** Once a process has ended, its number may be another's. */
   private killTree(): void {

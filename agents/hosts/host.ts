@@ -1,12 +1,10 @@
 // The inside of a host process: it reads questions, puts them to an agent, and writes the answers.
-import { readSync, writeSync } from 'node:fs';
 import { setImmediate } from 'node:timers';
 import { Forfeit, type Agent, type Seat } from '../agent.js';
 import { layoutAt } from '../levels/choice.js';
-import { MARKER } from './answer-reader.js';
-import { HOST_DESCRIPTOR } from './bot-process.js';
 import { describeError } from './describe-error.js';
-import { FRAME, HEADER_BYTES } from './frames.js';
+import { ANSWER, HEADER_BYTES, jsonFrame } from './frames.js';
+import { HostChannel } from './host-channel.js';
 
 /** Node never frees a module, so a host that has loaded a bot afresh for each match retires in the end. */
 const RETIRE_ABOVE_BYTES = 256 * 1024 * 1024;
@@ -20,34 +18,13 @@ type Seating = (seat: Seat, match: number) => Promise<Guest>;
 
 /** That of the match under way. What it marked before a fault goes with the fault. */
 let guest: Guest | undefined;
-let inbox = new DataView(new ArrayBuffer(0x10000));
+const channel = new HostChannel();
 
-/** Blocks, which wakes sooner than the event loop would. Returns the frame's kind, and leaves the rest in the inbox. */
-function nextFrame(): number {
-  let length = HEADER_BYTES;
-  for (let filled = 0; filled < length;) {
-    const count = readSync(HOST_DESCRIPTOR, inbox, filled, inbox.byteLength - filled, null);
-    if (count === 0) process.removeAllListeners('exit').exit(0);
-    filled += count;
-    if (filled >= HEADER_BYTES) length = HEADER_BYTES + payloadBytes();
-    if (length > inbox.byteLength) {
-      const larger = new Uint8Array(length);
-      larger.set(new Uint8Array(inbox.buffer));
-      inbox = new DataView(larger.buffer);
-    }
-  }
-  return inbox.getUint32(0, true);
-}
-
-const payloadBytes = (): number => inbox.getUint32(4, true);
-
-function answer(message: object): void {
-  writeSync(HOST_DESCRIPTOR, `${MARKER}${JSON.stringify(message)}\n`);
-}
+const answer = (message: object): void => channel.send(jsonFrame(ANSWER.json, message));
 
 function nextSeat(): Seat {
-  nextFrame();
-  return JSON.parse(Buffer.from(inbox.buffer, HEADER_BYTES, payloadBytes()).toString());
+  channel.receive();
+  return channel.json() as Seat;
 }
 
 /** Asks what the seat becomes with a camera. If that is refused, the process is ended. */
@@ -64,21 +41,37 @@ function giveUp(error: unknown): never {
   process.exit(1);
 }
 
-async function play(seat: Seat, agent: Guest): Promise<void> {
+/** A step is made of plain calls, since promises are dear in code that has not yet been optimised. */
+function play(seat: Seat, agent: Guest): Promise<void> {
   guest = agent;
   const { loadout, camera, level, layers } = agent;
   const { size } = layoutAt(seat, level);
-  const flat = new Float32Array(seat.players * size);
-  const rows = Array.from({ length: seat.players }, (): number[] => []);
+  const frame = new Uint8Array(HEADER_BYTES + seat.players * size * Float32Array.BYTES_PER_ELEMENT);
+  new Uint32Array(frame.buffer).set([ANSWER.actions, frame.length - HEADER_BYTES]);
+  const flat = new Float32Array(frame.buffer, HEADER_BYTES);
+  const rows = (): number[][] =>
+    Array.from({ length: seat.players }, (_, at) => [...flat.subarray(at * size, (at + 1) * size)]);
   answer({ ...layers, loadout, camera, level });
 
-  while (nextFrame() === FRAME.observations) {
-    await agent.act(new Float32Array(new Float32Array(inbox.buffer, HEADER_BYTES, payloadBytes() / 4)), flat.fill(0));
-    for (let i = 0; i < flat.length; i++) rows[Math.floor(i / size)][i % size] = flat[i];
-    answer({ actions: rows, debug: agent.takeMarks?.() });
-    // The bot's timers and I/O get their turn while the match steps.
-    await new Promise(setImmediate);
-  }
+  return new Promise((resolve, reject) => {
+    const reply = (): void => {
+      const debug = agent.takeMarks?.();
+      channel.reply(debug === undefined ? frame : jsonFrame(ANSWER.json, { actions: rows(), debug }));
+      // The bot's timers and I/O get their turn while the match steps.
+      setImmediate(step);
+    };
+    const step = (): void => {
+      try {
+        if (!channel.receive()) return resolve();
+        const thinking = agent.act(channel.observations(), flat.fill(0));
+        if (thinking) thinking.then(reply).catch(reject);
+        else reply();
+      } catch (error) {
+        reject(error);
+      }
+    };
+    step();
+  });
 }
 
 /**

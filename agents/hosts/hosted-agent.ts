@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Seat } from '../agent.js';
 import { chooseCamera, type Answer } from '../distant-agent.js';
 import type { BotProcess } from './bot-process.js';
-import { frame, FRAME } from './frames.js';
+import { frame, jsonFrame, QUESTION } from './frames.js';
 import { ProcessAgent } from './process-agent.js';
 
 const MAX_IDLE_HOSTS = 6;
@@ -39,11 +39,11 @@ export class HostedAgent extends ProcessAgent {
   }
 
   protected sendSeat(seat = this.seat): void {
-    this.process.send(frame(FRAME.seat, Buffer.from(JSON.stringify(seat))));
+    this.process.send(jsonFrame(QUESTION.seat, seat));
   }
 
   protected sendObservations(observations: Float32Array): void {
-    this.process.send(frame(FRAME.observations, observations));
+    this.process.ask(observations);
   }
 
   override receive(answer: Answer & { reusable?: unknown; seatWith?: unknown }): void {
@@ -77,7 +77,7 @@ export class HostedAgent extends ProcessAgent {
         clearTimeout(timer);
         resolve(reusable);
       };
-      this.process.send(frame(FRAME.end));
+      this.process.send(frame(QUESTION.end));
     });
   }
 }

@@ -2,7 +2,7 @@
 import { dirname, resolve } from 'node:path';
 import { Random } from '../../core/math/index.js';
 import { JOURNAL_VARIABLE, keepJournal } from '../../core/node/journal.js';
-import { isPlainModule } from '../../core/node/plain-module.js';
+import { isLoneModule, isPlainModule } from '../../core/node/plain-module.js';
 import { importUserModule } from '../../core/node/user-module.js';
 import { Forfeit, type Agent, type Seat } from '../agent.js';
 import { observationsIn, type Bot, type CreateAgent } from '../bot.js';
@@ -19,7 +19,9 @@ type Choices = Pick<Agent, 'level' | 'layers'> & Pick<Seat, 'observation'> & { r
 async function createBot(seat: Seat, match: number, debug: Debug): Promise<Choices & { bot: Bot }> {
   const random = new Random(seat.seed);
   Math.random = () => random.next();
-  const needsHooks = match > 0 || JOURNAL_VARIABLE in process.env || !isPlainModule(file);
+  // It takes hooks to load a module's own imports afresh, and to note the files that it imports.
+  const isPlain = match > 0 ? isLoneModule(file) : isPlainModule(file);
+  const needsHooks = JOURNAL_VARIABLE in process.env || !isPlain;
   const exports = await importUserModule(file, match, needsHooks);
   const { default: createAgent, level, camera } = exports;
   if (typeof createAgent !== 'function') {
@@ -46,6 +48,10 @@ void host(file, async (seat, match) => {
     ...choice,
     loadout: bot.loadout,
     takeMarks: () => debug.take(),
-    act: async (flat, actions) => readActions(await bot.act(observationsIn(flat, observation)), layout, actions),
+    act(flat, actions) {
+      const returned = bot.act(observationsIn(flat, observation));
+      if (Array.isArray(returned)) return readActions(returned, layout, actions);
+      return Promise.resolve(returned).then((settled) => readActions(settled, layout, actions));
+    },
   };
 });

@@ -1,7 +1,5 @@
 // The process that a sandboxed network runs in. Its arguments are the network's path and hash.
-import { layoutAt } from '../levels/choice.js';
 import { policyAgents } from '../onnx/load-policy.js';
-import { keepFinite } from '../read-actions.js';
 import { host } from './host.js';
 
 const [path, hash] = process.argv.slice(2);
@@ -13,9 +11,6 @@ await host(path, async (seat) => {
     loadout: agent.loadout,
     camera: agent.camera,
     level: agent.level,
-    async act(observations, actions) {
-      await agent.act(observations, actions);
-      keepFinite(actions, layoutAt(seat, agent.level));
-    },
+    act: (observations, actions) => agent.act(observations, actions),
   };
 });

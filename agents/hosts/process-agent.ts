@@ -5,14 +5,14 @@ import { DistantAgent, type Answer } from '../distant-agent.js';
 import { SandboxedProcess } from '../sandbox/sandboxed-process.js';
 import type { BotProcess } from './bot-process.js';
 import { BoundedLog } from './bounded-log.js';
-import { listedCpuSecondsOf } from './process-list.js';
+import { lacksProc, listedCpuSecondsOf } from './process-list.js';
 import { cpuSecondsOf } from './usage.js';
 
 const LAST_LINES = 6;
 
 /** A bot in a child process, with its log and its CPU time. */
 export abstract class ProcessAgent extends DistantAgent {
-  readonly isCpuSlowToRead = process.platform !== 'linux';
+  readonly isCpuSlowToRead = lacksProc();
   private readonly output = new BoundedLog();
 
   constructor(

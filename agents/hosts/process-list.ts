@@ -11,6 +11,8 @@ const LIST_ON_WINDOWS = [
 ].join(' | ');
 const WINDOWS_TICKS_PER_SECOND = 1e7;
 
+export const lacksProc = (): boolean => process.platform !== 'linux';
+
 /** Counts the descendants that are still running. It is undefined if the process is not listed. */
 export function listedCpuSecondsOf(root: number): number | undefined {
   const seconds = isWindows() ? ofDescendants(root) : ofGroup(root);

@@ -28,7 +28,7 @@ export const namesOf = (limits: Limits): Record<Limit, string> => ({
 const SYMPTOMS: [Limit, RegExp][] = [
   ['memory', /MemoryError|allocation failed|(cannot|can't|unable to|failed to) allocate|bad_alloc|out of memory/i],
   ['tasks', /EAGAIN|temporarily unavailable|cannot fork|can't start new thread/i],
-  ['scratch', /ENOSPC|no space left/i],
+  ['scratch', /ENOSPC|no space left|file too large/i],
   ['openFiles', /EMFILE|too many open files/i],
 ];
 

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { parse } from 'node:path';
+import { MEBIBYTE } from '../../core/sizes.js';
 import { Forfeit } from '../agent.js';
 import type { Answer } from '../distant-agent.js';
 import { BotProcess, HANDOVER_DESCRIPTOR, type AnswerChannel } from '../hosts/bot-process.js';
@@ -11,6 +12,8 @@ import { systemCallFilter } from './system-calls.js';
 
 const MEASURE_EVERY_MS = 50;
 const LAST_WORDS_LENGTH = 4000;
+/** A mailbox is no place to keep things, but the kernel may give it a huge page. */
+const MAX_MAILBOX_BYTES = 4 * MEBIBYTE;
 
 const environmentOf = ({ searchPath, pythonUserBase }: Sandbox): NodeJS.ProcessEnv => ({
   PATH: searchPath,
@@ -84,7 +87,9 @@ export class SandboxedProcess extends BotProcess {
   }
 
   private fillsScratch(): boolean {
-    return scratchOf(this.sandbox).some(([path, size]) => bytesMountedAt(this.pid, path) > size);
+    if (this.mailbox && this.mailbox.bytes > MAX_MAILBOX_BYTES) return true;
+    const isFull = ([path, size]: [string, number]): boolean => bytesMountedAt(this.pid, path) > size;
+    return this.sandbox.isOldBubblewrap && scratchOf(this.sandbox).some(isFull);
   }
 
   private measure(): void {
@@ -93,7 +98,7 @@ export class SandboxedProcess extends BotProcess {
     this.measuredAt = performance.now();
     if (bytes > this.limits.memory) this.stopFor('memory');
     else if (tasks > this.limits.tasks) this.stopFor('tasks');
-    else if (this.sandbox.isOldBubblewrap && this.fillsScratch()) this.stopFor('scratch');
+    else if (this.fillsScratch()) this.stopFor('scratch');
   }
 
   private stopFor(limit: Limit): void {

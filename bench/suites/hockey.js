@@ -80,12 +80,16 @@ async function* tournaments() {
 }
 
 export default async function* hockey() {
-  const [bare, builtIn] = await rates([await bareRapier(), await matchesOf('tactician', 'chaser')]);
-  yield { name: 'tactician v chaser', value: builtIn, unit, peer: { name: 'bare Rapier', value: bare } };
   const hosted = [await matchesOf(template('js'), 'tactician'), await matchesOf(template('py'), 'tactician')];
-  const [javascript, python] = await rates(hosted);
-  yield { name: 'a JavaScript bot v tactician', value: javascript, unit };
-  yield { name: 'a Python bot v tactician', value: python, unit };
+  const [bare, builtIn, javascript, python] = await rates([
+    await bareRapier(),
+    await matchesOf('tactician', 'chaser'),
+    ...hosted,
+  ]);
+  yield { name: 'tactician v chaser', value: builtIn, unit, peer: { name: 'bare Rapier', value: bare } };
+  const peer = { name: 'built-in bots', value: builtIn };
+  yield { name: 'a JavaScript bot v tactician', value: javascript, unit, peer };
+  yield { name: 'a Python bot v tactician', value: python, unit, peer };
   yield* rooms();
   yield* memory();
   yield* tournaments();

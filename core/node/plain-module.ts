@@ -24,6 +24,12 @@ export function isPlainModule(file: string, seen = new Set<string>()): boolean {
   }
 }
 
+/** Whether it is plain, and imports no other file of the user's. */
+export function isLoneModule(file: string): boolean {
+  const seen = new Set<string>();
+  return isPlainModule(file, seen) && seen.size === 1;
+}
+
 /** Outside any package, Node tells a module by its syntax in every version that can `require` one. */
 function mayHoldModules(folder: string): boolean {
   const manifest = join(folder, 'package.json');

@@ -19,7 +19,7 @@ export class Threads extends Piscina {
       idleTimeout: Infinity,
       // A thread blocked in Atomics.wait would not hear its bots.
       atomics: 'disabled',
-      workerData: { touchlineGate },
+      workerData: { touchlineGate, touchlineThreads: count },
     });
     openGates.add((this.gate = touchlineGate));
     // An error that matters rejects its task. What is left is a result that arrives just after `destroy`.

@@ -9,7 +9,7 @@ let hooksRegistered = false;
 /**
  * Imports a user's JavaScript or TypeScript file on this thread. It may import "touchline" without installing it.
  * Each new `instance` evaluates the user's own files afresh; their packages stay loaded.
- * The first instance of a plain module can do without `hooks`.
+ * The first instance of a plain module can do without `hooks`, and so can any instance of a lone one.
  */
 export async function importUserModule(path: string, instance = 0, hooks = true): Promise<Record<string, unknown>> {
   if (hooks && !hooksRegistered) {
@@ -20,7 +20,8 @@ export async function importUserModule(path: string, instance = 0, hooks = true)
   if (instance > 0) forgetUserCommonJs();
   try {
     const { href } = pathToFileURL(path);
-    return hooks ? await import(`${href}?instance=${instance}`) : (requireModule(path) ?? (await import(href)));
+    if (hooks || instance > 0) return await import(`${href}?instance=${instance}`);
+    return requireModule(path) ?? (await import(href));
   } catch (error) {
     throw (error instanceof SyntaxError && (await locateSyntaxError(path))) || error;
   }

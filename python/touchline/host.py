@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import random
-import struct
 import sys
 import traceback
 from collections.abc import Callable
@@ -13,13 +12,11 @@ from pathlib import Path
 from types import CoroutineType
 from typing import Any, NoReturn
 
+from .channel import Channel
 from .debug import Debug
 from .loading import InvalidBot, Prepared, load_bot
 from .observation import numbers_in, observation_type
 
-DESCRIPTOR = 3
-HEADER = struct.Struct("<II")
-OBSERVATIONS = 2
 MAX_FRAMES = 4
 # The exit code of a match that ended in order. It is not 0, which a bot that gives up might use itself.
 MATCH_OVER = 113
@@ -46,22 +43,8 @@ def _plain(value: Any) -> Any:
 _encode = json.JSONEncoder(default=_plain, separators=(",", ":"), check_circular=False).encode
 
 
-class Channel:
-    def __init__(self) -> None:
-        self._questions = os.fdopen(DESCRIPTOR, "rb", closefd=False)
-
-    def read(self) -> tuple[int, bytes]:
-        header = self._questions.read(HEADER.size)
-        if not header:
-            os._exit(1)
-        kind, length = HEADER.unpack(header)
-        return kind, self._questions.read(length)
-
-    def read_seat(self) -> Fields:
-        return json.loads(self.read()[1], object_hook=Fields)
-
-    def answer(self, message: dict[str, Any]) -> None:
-        os.write(DESCRIPTOR, f"@touchline {_encode(message)}\n".encode())
+def _read_seat(channel: Channel) -> Fields:
+    return json.loads(channel.receive()[1], object_hook=Fields)
 
 
 def _seed_libraries(seed: int) -> None:
@@ -73,13 +56,13 @@ def _seed_libraries(seed: int) -> None:
 
 
 def _play(channel: Channel, prepare: Callable[[Any], Prepared], debug: Debug) -> None:
-    seat = channel.read_seat()
+    seat = _read_seat(channel)
     _seed_libraries(seat.seed)
     create_agent, choice = prepare(seat)
     camera = choice.get("camera")
     if camera is not None:
-        channel.answer({"seatWith": camera})
-        seat = channel.read_seat()
+        channel.send(_encode({"seatWith": camera}))
+        seat = _read_seat(channel)
     seat["action"] = seat.levels.get(choice.get("level"), seat.action)
     observation = observation_type(seat.observation)
     size = seat.observation.size
@@ -93,16 +76,16 @@ def _play(channel: Channel, prepare: Callable[[Any], Prepared], debug: Debug) ->
         raise InvalidBot('create_agent must return an object with a method "act", or a function.')
     layers = {name: choice.get("paths", {}).get(name) for level in seat.levels.values() for name in level.layers}
     level = choice.get("level") if seat.levels else None
-    channel.answer({**layers, "loadout": getattr(bot, "loadout", None), "camera": camera, "level": level})
+    channel.send(_encode({**layers, "loadout": getattr(bot, "loadout", None), "camera": camera, "level": level}))
 
-    while (question := channel.read())[0] == OBSERVATIONS:
+    while (question := channel.receive())[0]:
         numbers = numbers_in(question[1], as_array=camera is not None)
         actions = act([observation(numbers[start : start + size]) for start in starts])
         if isinstance(actions, CoroutineType):
             import asyncio  # Slow to import, and seldom needed.
 
             actions = asyncio.run(actions)
-        channel.answer({"actions": actions, **debug.take()})
+        channel.send(_encode({"actions": actions, **debug.take()}), is_reply=True)
 
 
 def _describe(error: BaseException) -> str:
@@ -145,10 +128,10 @@ def main(path: str, matches: str = "many") -> NoReturn:
             _fork_for_each_match()
         _play(channel, prepare, debug)
     except InvalidBot as error:
-        channel.answer({"error": str(error), "status": "invalid"})
+        channel.send(_encode({"error": str(error), "status": "invalid"}))
     except BaseException as error:
-        channel.answer({"error": _describe(error), **debug.take()})
+        channel.send(_encode({"error": _describe(error), **debug.take()}))
     else:
-        channel.answer({"reusable": reusable})
+        channel.send(_encode({"reusable": reusable}))
         os._exit(MATCH_OVER)
     os._exit(1)

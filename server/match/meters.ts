@@ -14,13 +14,13 @@ export const now = (): number => performance.now() / 1000;
 export const meterFor = (agent: Agent, free: number, bank: number): Meter =>
   agent.isCpuSlowToRead ? new SparingMeter(agent, free, bank) : new StepMeter(agent, free);
 
-/** Reading CPU time costs more than a quick bot's step, so it is read only after this much waiting. */
-const READ_CPU_AFTER = 0.02;
+/** Reading CPU time costs more than a quick bot's step, so it is read only this often. */
+const READ_CPU_EVERY = 0.02;
 
 /** Charges each step for what it takes beyond the free allowance. */
 class StepMeter implements Meter {
   private drawn = 0;
-  private waitedSinceReading = 0;
+  private readAt = now();
   private lastCpu: number | undefined;
 
   constructor(
@@ -35,12 +35,11 @@ class StepMeter implements Meter {
   }
 
   answered(waited: number): number {
-    this.waitedSinceReading += waited;
-    if (this.waitedSinceReading < Math.min(READ_CPU_AFTER, this.free)) return this.drawn;
+    if (now() - this.readAt < Math.min(READ_CPU_EVERY, this.free)) return this.drawn;
     const cpu = this.agent.cpuSeconds?.();
     this.drawn = this.drawnWith(waited, cpu);
     this.lastCpu = cpu;
-    this.waitedSinceReading = 0;
+    this.readAt = now();
     return this.drawn;
   }
 

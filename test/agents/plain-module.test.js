@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { isPlainModule } from '../../dist/core/node/plain-module.js';
+import { isLoneModule, isPlainModule } from '../../dist/core/node/plain-module.js';
 import { planMatch, playMatch } from '../../dist/index.js';
 import { scratchFolder } from '../support/cli.js';
 
@@ -42,4 +42,11 @@ test.each([
     const { result } = await playMatch({ ...spec, seed });
     expect(result.teams[0]).toMatchObject({ status: 'ok', log: 'loaded\n' });
   }
+});
+
+test('a bot of one file is loaded afresh for each match, with no hooks', async () => {
+  const file = scratch.write('lone/bot.js', `import 'node:fs';\n${PLAYING}`);
+  expect(isLoneModule(file)).toBe(true);
+  const spec = await planMatch({ arena: 'hockey', agents: [file, 'idle'], options: { seconds: 1 } });
+  for (const seed of [0, 1, 2]) expect((await playMatch({ ...spec, seed })).result.teams[0].log).toBe('loaded\n');
 });

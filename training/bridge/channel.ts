@@ -1,8 +1,9 @@
 // Frames on the standard input and output. Python waits for each answer, so the calls block: a turn of the event loop
 // would cost as much as a step of hockey.
 import { readSync, writeSync } from 'node:fs';
-import { frame, HEADER_BYTES } from '../../agents/hosts/frames.js';
+import { HEADER_BYTES } from '../../agents/hosts/frames.js';
 import { InputError } from '../../core/errors.js';
+import { Poller } from '../../core/node/poller.js';
 
 export const QUESTION = { reset: 1, step: 2, close: 3, state: 4, render: 5, save: 6, restore: 7 } as const;
 /** The first, and those of errors, keep their numbers, so that Python of any version can be told of a mismatch. */
@@ -12,10 +13,6 @@ export const ANSWER = { description: 1, arrays: 2, news: 3, bytes: 4, refusal: 5
 export class Declined extends InputError {}
 
 const [INPUT, OUTPUT] = [0, 1];
-/** How long to poll for a question before sleeping, and the most questions for which to stop polling when that fails. */
-const POLL = { milliseconds: 0.1, longestRest: 256 };
-
-export const jsonFrame = (kind: number, value: unknown): Buffer => frame(kind, Buffer.from(JSON.stringify(value)));
 
 export function send(bytes: Uint8Array): void {
   for (let sent = 0; sent < bytes.length;) sent += writeSync(OUTPUT, bytes, sent);
@@ -28,8 +25,7 @@ export class Inbox {
   private bytes = Buffer.alloc(0);
   private readonly asked = new Uint8Array(1);
   private received = 0;
-  private rest = 0;
-  private restLeft = 0;
+  private readonly poller = new Poller();
 
   /** `counter` is a descriptor of a file whose one byte counts Python's questions. */
   constructor(private readonly counter?: number) {
@@ -42,7 +38,7 @@ export class Inbox {
 
   /** Waits for a question, and gives its kind. If Python has gone, however it went, that is `close`. */
   receive(): number {
-    if (this.counter !== undefined && this.restLeft-- <= 0) this.poll(this.counter);
+    if (this.counter !== undefined && this.poller.isDue()) this.poller.poll(this.isAsked);
     this.received = (this.received + 1) % 256;
     for (let filled = 0; filled < HEADER_BYTES || filled < HEADER_BYTES + this.payloadBytes;) {
       if (filled === this.bytes.length) this.makeRoom(this.payloadBytes);
@@ -53,16 +49,11 @@ export class Inbox {
     return this.bytes.readUInt32LE(0);
   }
 
-  /**
-   * Waking a process takes longer than a step of hockey, so this stays awake for a question that comes soon. Node cannot
-   * poll a pipe, hence the counter. Where Python is slow or has no core of its own, polling fails and grows rare.
-   */
-  private poll(counter: number): void {
-    const deadline = performance.now() + POLL.milliseconds;
-    do readSync(counter, this.asked, 0, 1, 0);
-    while (this.asked[0] === this.received && performance.now() < deadline);
-    this.restLeft = this.rest = this.asked[0] === this.received ? Math.min(2 * this.rest + 1, POLL.longestRest) : 0;
-  }
+  /** Node cannot poll a pipe, hence the counter. */
+  private readonly isAsked = (): boolean => {
+    readSync(this.counter!, this.asked, 0, 1, 0);
+    return this.asked[0] !== this.received;
+  };
 
   private makeRoom(payloadBytes: number): void {
     const floats = Math.ceil(payloadBytes / Float32Array.BYTES_PER_ELEMENT);

@@ -1,8 +1,9 @@
 // The process behind a Python environment. Its one argument is the request, as JSON.
 import '../../agents/onnx/telemetry.js';
+import { jsonFrame } from '../../agents/hosts/frames.js';
 import { isInputError } from '../../core/errors.js';
 import { RewardError } from '../tasks/open-task.js';
-import { ANSWER, Declined, Inbox, jsonFrame, QUESTION, send } from './channel.js';
+import { ANSWER, Declined, Inbox, QUESTION, send } from './channel.js';
 import { parseRequest } from './request.js';
 import { Session } from './session.js';
 

@@ -1,4 +1,4 @@
-import { frame, HEADER_BYTES } from '../../agents/hosts/frames.js';
+import { frame, HEADER_BYTES, jsonFrame } from '../../agents/hosts/frames.js';
 import { parseCamera } from '../../core/camera/settings.js';
 import { InputError, isInputError } from '../../core/errors.js';
 import { deriveSeed } from '../../core/math/index.js';
@@ -6,7 +6,7 @@ import { bytesOf } from '../../core/message-pack.js';
 import { VectorEnvironment } from '../environment/vector-environment.js';
 import { fieldsByName, offsetsIn } from '../tasks/columns.js';
 import { named, openTask, type OpenTask } from '../tasks/open-task.js';
-import { ANSWER, Declined, jsonFrame } from './channel.js';
+import { ANSWER, Declined } from './channel.js';
 import { descriptionOf } from './describe.js';
 import { eventsOf, GamePictures, stateOf } from './overview.js';
 import { fieldsOf, shareOf, taskRequestOf, type BridgeRequest } from './request.js';

@@ -5,8 +5,7 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { stampOf } from '../../agents/fingerprint.js';
-import { MARKER } from '../../agents/hosts/answer-reader.js';
-import { HOST_DESCRIPTOR } from '../../agents/hosts/bot-process.js';
+import { ANSWER, HOST_DESCRIPTOR, jsonFrame } from '../../agents/hosts/frames.js';
 import { messageOf } from '../../core/errors.js';
 import { JOB_FOLDER, filesOfRun } from './run-files.js';
 import { piecesOf, type JobEnding, type JobOrder, type Piece } from './job.js';
@@ -16,7 +15,7 @@ import { carryOut } from './order.js';
 const USUAL_START_SECONDS = 6;
 
 const channel = new Socket({ fd: HOST_DESCRIPTOR });
-const answer = (message: object): unknown => channel.write(`${MARKER}${JSON.stringify(message)}\n`);
+const answer = (message: object): unknown => channel.write(jsonFrame(ANSWER.json, message));
 
 async function receive(): Promise<JobOrder> {
   const made = new Set<string>();
