@@ -79,8 +79,6 @@ export const CASES = {
   matMul: binary(tf.matMul, MATRIX, [4, 2]),
   'matMul, transposing the first': binary((a, b) => tf.matMul(a, b, true, false), MATRIX, [3, 2]),
   'matMul, transposing the second': binary((a, b) => tf.matMul(a, b, false, true), MATRIX, [2, 4]),
-  'matMul into a few columns': binary((a, b) => tf.matMul(a, b, true, false), [2, 17], [2, 3]),
-  'matMul into a few columns, transposing both': binary((a, b) => tf.matMul(a, b, true, true), [2, 17], [3, 2]),
   'matMul and two sums': binary((a, b) => tf.add(tf.add(tf.matMul(a, a, true), b), tf.square(b))),
   'matMul and a sum that widens it': binary((a, b) => tf.add(tf.matMul(a, a, false, true), b), [1, 4], MATRIX),
   'matMul of stacks': binary((a, b) => tf.matMul(a, b, true, true), [2, 3, 4], [2, 5, 3]),

@@ -6,20 +6,6 @@ import { slice, transpose } from './shapes.js';
 const withLastAxesSwapped = (x: Traced): Traced =>
   transpose(x, [...x.shape.keys()].toSpliced(-2, 2, x.shape.length - 1, x.shape.length - 2));
 
-/** The runtime's kernel makes this many columns of a product at once, however few are wanted. */
-const KERNEL_COLUMNS = 16;
-
-/** Gemm transposes as it goes, without a copy. */
-function gemm(a: Traced, b: Traced, { transposeA, transposeB }: tf.BatchMatMulAttrs, shape: number[]): Value {
-  const [rows, columns] = shape;
-  // Such as the gradient of a last layer's weights, which is several times faster with its long side along the rows.
-  if (transposeA && columns < KERNEL_COLUMNS && rows > KERNEL_COLUMNS) {
-    const turned = op('Gemm', [b.dataId, a.dataId], { transA: Number(!transposeB), transB: 0 });
-    return op('Transpose', [turned], { perm: [1, 0] });
-  }
-  return op('Gemm', [a.dataId, b.dataId], { transA: Number(transposeA), transB: Number(transposeB) });
-}
-
 const matMul: Kernel<tf.BatchMatMulAttrs> = ({ a, b }, { transposeA, transposeB }) => {
   const left = transposeA ? withLastAxesSwapped(a) : a;
   const right = transposeB ? withLastAxesSwapped(b) : b;
@@ -28,8 +14,11 @@ const matMul: Kernel<tf.BatchMatMulAttrs> = ({ a, b }, { transposeA, transposeB 
   }
   const stack = tf.backend_util.assertAndGetBroadcastShape(a.shape.slice(0, -2), b.shape.slice(0, -2));
   const shape = [...stack, left.shape.at(-2)!, right.shape.at(-1)!];
+  // Gemm transposes as it goes, without a copy.
   const product =
-    stack.length === 0 ? gemm(a, b, { transposeA, transposeB }, shape) : op('MatMul', [left.dataId, right.dataId]);
+    stack.length === 0
+      ? op('Gemm', [a.dataId, b.dataId], { transA: Number(transposeA), transB: Number(transposeB) })
+      : op('MatMul', [left.dataId, right.dataId]);
   return traced(product, shape);
 };
 
