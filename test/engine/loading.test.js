@@ -11,8 +11,8 @@ const PYTORCH = JSON.parse(readFileSync(fromRoot('test/fixtures/pytorch/expected
 const scratch = scratchFolder();
 const dist = (path) => JSON.stringify(pathToFileURL(fromRoot(`dist/${path}`)));
 
-async function run(script) {
-  const env = { ...process.env, ORT_DISABLE_TELEMETRY: undefined };
+async function run(script, variables) {
+  const env = { ...process.env, ...variables, ORT_DISABLE_TELEMETRY: undefined };
   const { stdout, stderr } = await promisify(execFile)(process.execPath, [scratch.write('main.mjs', script)], { env });
   return { ...JSON.parse(stdout), stderr };
 }
@@ -63,6 +63,25 @@ test('without onnxruntime-node, training and playing go on in WebAssembly, and w
   expect(actions).toEqual(PYTORCH.actions.slice(0, 2).map((action) => expect.closeTo(action, 5)));
   expect(stderr).toMatch(/Training runs on WebAssembly/);
   expect(webgpu).toMatch(/webgpu cannot load: it needs onnxruntime-node/);
+});
+
+test('tfjs-gpu refuses a TensorFlow that has no GPU, which tfjs accepts', async () => {
+  scratch.write(
+    'packages/@tensorflow/tfjs-node-gpu/index.js',
+    `const { MathBackendCPU } = require(${JSON.stringify(fromRoot('node_modules/@tensorflow/tfjs-backend-cpu'))});
+     const tf = require(${JSON.stringify(fromRoot('node_modules/@tensorflow/tfjs-core'))});
+     tf.registerBackend('tensorflow', () => Object.assign(new MathBackendCPU(), { isUsingGpuDevice: false }));`,
+  );
+  const script = `
+    const { loadEngine, tf } = await import(${dist('training/engine/index.js')});
+    const tryLoading = (name) => loadEngine(name).then(() => 'loaded', (error) => error.message);
+    const withoutGpu = [await tryLoading('tfjs-gpu'), await tryLoading('tfjs')];
+    tf.findBackend('tensorflow').isUsingGpuDevice = true;
+    console.log(JSON.stringify({ withoutGpu, withGpu: await tryLoading('tfjs-gpu') }));`;
+  expect(await run(script, { NODE_PATH: scratch.path('packages') })).toMatchObject({
+    withoutGpu: [expect.stringMatching(/tfjs-gpu cannot load: TensorFlow found no GPU.*CUDA 11\.2/), 'loaded'],
+    withGpu: 'loaded',
+  });
 });
 
 test.each([

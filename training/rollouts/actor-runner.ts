@@ -8,6 +8,8 @@ import type { Actor, Columns } from './rollout.js';
 
 /** About how many rows wait for one run of the whole actor. */
 const WAITING_ROWS = 1024;
+/** A rollout with fewer observed numbers would take longer to optimise its actor than that saves. */
+const WORTH_OPTIMISING = 2 ** 20;
 
 /** Is given all the actor's outputs for each step in turn. They are valid only during the call. */
 type Recorder = (outputs: Columns, step: number) => void;
@@ -27,9 +29,9 @@ export interface ActorRunner {
   dispose(): Promise<void>;
 }
 
-/** Runs the whole actor at each step. */
-export async function immediateRunner({ bytes }: Actor): Promise<ActorRunner> {
-  const whole = await loadModel(bytes);
+/** Runs the whole actor at each step of a rollout that has so many observed `numbers`. */
+export async function immediateRunner({ bytes }: Actor, numbers: number): Promise<ActorRunner> {
+  const whole = await loadModel(bytes, { optimise: numbers >= WORTH_OPTIMISING });
   const begin: ActorRunner['begin'] = (_rows, _steps, record) => {
     let step = 0;
     const act: RunnerSteps['act'] = async (inputs) => {

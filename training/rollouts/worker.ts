@@ -80,11 +80,13 @@ export async function collect(job: RolloutJob): Promise<FinishedEpisode[] | unde
   const steps = Array.from({ length: job.buffers.horizon }, (): Step => {
     return { noise: drawNoise(players * job.actor.noiseSize, random), episodes: [], endings: [] };
   });
-  const runner = await (cohorts.length > 1 ? deferredRunner : immediateRunner)(job.actor);
+  const { seat } = cohorts[0].games;
+  const numbers = steps.length * players * seat.observation.size;
+  const runner = await (cohorts.length > 1 ? deferredRunner(job.actor) : immediateRunner(job.actor, numbers));
   try {
     for (const cohort of cohorts) if (!(await play(cohort, runner, job, steps))) return undefined;
     const endings = steps.flatMap((step) => step.endings);
-    if (endings.length > 0) await recordEndings(runner.whole, job, endings, cohorts[0].games.seat.action.size);
+    if (endings.length > 0) await recordEndings(runner.whole, job, endings, seat.action.size);
     return steps.flatMap((step) => step.episodes);
   } finally {
     await runner.dispose();

@@ -2,6 +2,7 @@
 import type { Tensor } from 'onnxruntime-web';
 import { createSession, loadModel } from '../../../agents/onnx/model.js';
 import { loadRuntime } from '../../../agents/onnx/runtime.js';
+import { messageOf } from '../../../core/errors.js';
 import { callNative } from '../../../core/node/native-calls.js';
 import type { Engine } from '../engine.js';
 import { DeviceLoop, nextOf, type DeviceState, type Loop, type LoopSpec } from '../loop.js';
@@ -18,7 +19,13 @@ export async function loadWebGpu(): Promise<Engine> {
     compileLoop,
   };
   // Only a session asks for an adapter.
-  const probe = await engine.compile({ x: [1] }, ({ x }) => ({ y: tf.neg(x) }));
+  const probe = await engine
+    .compile({ x: [1] }, ({ x }) => ({ y: tf.neg(x) }))
+    .catch((error) => {
+      throw new Error(
+        `it needs a GPU with a Vulkan, Metal or Direct3D 12 driver. ONNX Runtime said: ${messageOf(error)}`,
+      );
+    });
   await probe.dispose();
   return engine;
 }
