@@ -4,16 +4,22 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { train } from '../dist/index.js';
 
-/** Samples a second of a stage, over `timed` of them that follow `warmUp`. Both must end on a report. */
-export async function trainingRate(settings, { warmUp, timed }, workers) {
+/** Trains one stage, and gives its reports, each with the time `at` which it came. */
+export async function reportsOf(stage, options) {
   const out = mkdtempSync(join(tmpdir(), 'touchline-bench-'));
-  const stage = { ...settings, name: 'timed', steps: warmUp + timed };
-  const reached = new Map();
-  const onReport = ({ steps }) => reached.set(steps, performance.now());
-  await train({ name: 'bench', stages: [stage] }, { out, workers, onReport }).finally(() =>
+  const reports = [];
+  const onReport = (report) => reports.push({ ...report, at: performance.now() });
+  await train({ name: 'bench', stages: [{ ...stage, name: 'timed' }] }, { ...options, out, onReport }).finally(() =>
     rmSync(out, { recursive: true }),
   );
-  return (1000 * timed) / (reached.get(warmUp + timed) - reached.get(warmUp));
+  return reports;
+}
+
+/** Samples a second of a stage, over `timed` of them that follow `warmUp`. Both must end on a report. */
+export async function trainingRate(settings, { warmUp, timed }, workers) {
+  const reports = await reportsOf({ ...settings, steps: warmUp + timed }, { workers });
+  const [start, end] = [warmUp, warmUp + timed].map((count) => reports.findLast(({ steps }) => steps === count).at);
+  return (1000 * timed) / (end - start);
 }
 
 /** Holds this process, its threads and its children to one core. */

@@ -1,10 +1,10 @@
-"""Stable-Baselines3's side of bench/suites/python.js. Each line of input asks for samples, and gets their rate."""
+"""Stable-Baselines3's side of bench/suites/python.js."""
 
 import json
 import sys
 
 import torch
-from sb3_rates import answer_with_rates
+from sb3_answers import answer
 from stable_baselines3 import PPO
 from stable_baselines3.common.vec_env import VecNormalize
 
@@ -28,7 +28,7 @@ model = PPO(
         "optimizer_kwargs": {"fused": True},
     },
     device="cpu",
-    seed=0,
+    seed=job["seed"],
 )
 
-answer_with_rates(model)
+answer(model, job)

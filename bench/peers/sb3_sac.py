@@ -1,10 +1,10 @@
-"""Stable-Baselines3's side of bench/suites/racing.js. Each line of input asks for samples, and gets their rate."""
+"""Stable-Baselines3's side of bench/suites/racing.js."""
 
 import json
 import sys
 
 import torch
-from sb3_rates import answer_with_rates
+from sb3_answers import answer
 from stable_baselines3 import SAC
 from stable_baselines3.common.vec_env import VecNormalize
 
@@ -14,7 +14,7 @@ job = json.loads(sys.argv[1])
 algorithm = job["algorithm"]
 # At its best: no checks of distributions' arguments, the fused Adam, a fixed temperature, and no logger.
 torch.distributions.Distribution.set_default_validate_args(False)
-env = VecEnv(job["task"], job["environments"], workers=1)
+env = VecEnv(job["task"], job["players"], workers=job["workers"])
 model = SAC(
     "MlpPolicy",
     VecNormalize(env, norm_reward=False),
@@ -22,14 +22,14 @@ model = SAC(
     learning_starts=0,
     batch_size=algorithm["minibatch"],
     train_freq=algorithm["horizon"],
-    gradient_steps=algorithm["reuse"] * algorithm["horizon"] * job["environments"] // algorithm["minibatch"],
+    gradient_steps=algorithm["reuse"] * algorithm["horizon"] * job["players"] // algorithm["minibatch"],
     ent_coef=algorithm["entropy"],
     policy_kwargs={
         "net_arch": {"pi": job["policy"]["hidden"], "qf": algorithm["critic"]},
         "optimizer_kwargs": {"fused": True},
     },
     device="cpu",
-    seed=0,
+    seed=job["seed"],
 )
 
-answer_with_rates(model)
+answer(model, job)
