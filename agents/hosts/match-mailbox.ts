@@ -1,6 +1,6 @@
 // A match's end of a mailbox, and when to use it.
 import { randomUUID } from 'node:crypto';
-import { closeSync, fstatSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { workerData } from 'node:worker_threads';
 import { frame, HEADER_BYTES, payloadBytesOf, QUESTION } from './frames.js';
@@ -8,6 +8,7 @@ import { Mailbox, MAILBOX_BYTES, MAX_POSTED_BYTES } from './mailbox.js';
 
 /** A thread of a pool has only its share of the machine. */
 const CORES = availableParallelism() / (workerData?.touchlineThreads ?? 1);
+const { O_CREAT, O_EXCL, O_NOATIME, O_RDWR } = constants;
 const LAST_TURN = 2 ** 30;
 /** What `blocks` counts in a file's status. */
 const BLOCK_BYTES = 512;
@@ -30,7 +31,7 @@ export class MatchMailbox {
     const path = `/dev/shm/touchline-${randomUUID()}`;
     let descriptor: number | undefined;
     try {
-      descriptor = openSync(path, 'wx+', 0o600);
+      descriptor = openSync(path, O_CREAT | O_EXCL | O_RDWR | O_NOATIME, 0o600);
       unlinkSync(path);
       writeFileSync(descriptor, new Uint8Array(MAILBOX_BYTES));
       return new MatchMailbox(descriptor);

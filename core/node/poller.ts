@@ -6,7 +6,8 @@ const POLL = { seconds: 100e-6, longestRest: 256 };
  * sender is slow or has no core of its own, polling fails and grows rare.
  */
 export class Poller {
-  private rest = 0;
+  /** It starts at none, since one failure is usually just a garbage collection. */
+  private nextRest = 0;
   private restLeft = 0;
 
   /** Whether the coming wait is one to poll in. */
@@ -22,12 +23,13 @@ export class Poller {
     // The last look is after the deadline, so that a spell off the processor is no failure.
     while (!hasCome()) {
       if (isLate) {
-        this.restLeft = this.rest = Math.min(2 * this.rest + 1, POLL.longestRest);
+        this.restLeft = this.nextRest;
+        this.nextRest = Math.min(2 * this.nextRest + 1, POLL.longestRest);
         return false;
       }
       isLate = process.uptime() > deadline;
     }
-    this.restLeft = this.rest = 0;
+    this.restLeft = this.nextRest = 0;
     return true;
   }
 }

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import struct
-from time import perf_counter
+
+from .poller import Poller
 
 PIPE, MAILBOX = 3, 6
 # A frame starts with its kind and its payload's length. In the mailbox it is followed by its own length and its turn.
@@ -13,8 +14,7 @@ SLOT_BYTES = 4096
 MAX_POSTED_BYTES = SLOT_BYTES - TRAILER.size
 OBSERVATIONS, FIRST_TURN = 2, 4
 JSON = 1
-# How long to poll for a question before sleeping, and the most questions for which to stop polling when that fails.
-POLL_SECONDS, LONGEST_REST = 100e-6, 256
+POLL_SECONDS = 100e-6
 
 
 class Channel:
@@ -22,13 +22,14 @@ class Channel:
         self._questions = os.fdopen(PIPE, "rb", closefd=False)
         # That of the latest question, if it was posted.
         self._turn: int | None = None
-        self._unread_copy = self._rest = self._rest_left = 0
+        self._unread_copy = self._posted_length = 0
+        self._poller = Poller(self._has_come, POLL_SECONDS)
 
     def receive(self) -> tuple[bool, bytes]:
         """Whether the next question is observations, and its payload."""
         if self._unread_copy:
             self._questions.read(self._unread_copy)
-        payload = None if self._turn is None else self._poll(self._turn + 1)
+        payload = self._read_posted() if self._turn is not None and self._poller.poll() else None
         if payload is not None:
             self._turn += 1
             self._unread_copy = HEADER.size + len(payload)
@@ -49,19 +50,11 @@ class Channel:
         while frame:
             frame = frame[os.write(PIPE, frame) :]
 
-    def _poll(self, turn: int) -> bytes | None:
-        self._rest_left -= 1
-        if self._rest_left >= 0:
-            return None
-        deadline = perf_counter() + POLL_SECONDS
-        while True:
-            is_late = perf_counter() > deadline
-            length, posted = TRAILER.unpack(os.pread(MAILBOX, TRAILER.size, MAX_POSTED_BYTES))
-            if posted == turn:
-                self._rest_left = self._rest = 0
-                frame = os.pread(MAILBOX, length, MAX_POSTED_BYTES - length)
-                payload = frame[HEADER.size :]
-                return payload if frame.startswith(HEADER.pack(turn, len(payload))) else None
-            if is_late:
-                self._rest_left = self._rest = min(2 * self._rest + 1, LONGEST_REST)
-                return None
+    def _has_come(self) -> bool:
+        self._posted_length, turn = TRAILER.unpack(os.pread(MAILBOX, TRAILER.size, MAX_POSTED_BYTES))
+        return turn == self._turn + 1
+
+    def _read_posted(self) -> bytes | None:
+        frame = os.pread(MAILBOX, self._posted_length, MAX_POSTED_BYTES - self._posted_length)
+        payload = frame[HEADER.size :]
+        return payload if frame.startswith(HEADER.pack(self._turn + 1, len(payload))) else None

@@ -11,12 +11,13 @@ import struct
 import subprocess
 import weakref
 from contextlib import suppress
+from functools import partial
 from tempfile import TemporaryFile
-from time import perf_counter
 from typing import Any, NoReturn
 
 import numpy as np
 
+from ..poller import Poller
 from .errors import InputError, NodeError
 
 PROTOCOL = 4
@@ -25,8 +26,7 @@ RESET, STEP, CLOSE, STATE, RENDER, SAVE, RESTORE = range(1, 8)
 DESCRIPTION, ARRAYS, NEWS, BYTES, REFUSAL, FAILURE, DECLINED = range(1, 8)
 # How long Node may take to dismiss its bots and leave, before it is killed.
 GRACE_SECONDS = 2
-# How long to poll for an answer before sleeping, and the most answers for which to stop polling when that fails.
-POLL_SECONDS, LONGEST_REST = 150e-6, 256
+POLL_SECONDS = 150e-6
 CAN_POLL = hasattr(select, "poll")
 # On Windows, a write to a pipe whose reader has gone fails with EINVAL.
 BROKEN_PIPE = (errno.EPIPE, errno.EINVAL)
@@ -55,10 +55,11 @@ class Bridge:
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         self._questions, self._answers = self._process.stdin, self._process.stdout
-        self._asked = self._rest = self._rest_left = 0
+        self._asked = 0
         if CAN_POLL:
-            self._poller = select.poll()
-            self._poller.register(self._answers, select.POLLIN)
+            pipe = select.poll()
+            pipe.register(self._answers, select.POLLIN)
+            self._poller = Poller(partial(pipe.poll, 0), POLL_SECONDS)
         self.stop = weakref.finalize(self, _stop, self._process, os.getpid())
 
     def receive_description(self, first_row: int, first_game: int, has_terms: bool) -> dict[str, Any]:
@@ -89,9 +90,8 @@ class Bridge:
 
     def receive_arrays(self) -> list[Any] | None:
         """Overwrites `arrays`. Gives any news that came before them, and then the bytes that go with it."""
-        self._rest_left -= 1
-        if self._rest_left < 0 and CAN_POLL:
-            self._poll()
+        if CAN_POLL:
+            self._poller.poll()
         kind, length = self._read_header()
         extras = None
         if kind == NEWS:
@@ -108,18 +108,6 @@ class Bridge:
         if kind != expected or len(payload := self._answers.read(length)) != length:
             self._raise(kind, length)
         return payload
-
-    def _poll(self) -> None:
-        """Waking a process takes longer than a step of hockey, so this stays awake for an answer that comes soon.
-
-        Where steps are slow or Node has no core of its own, polling fails and grows rare.
-        """
-        poll, deadline = self._poller.poll, perf_counter() + POLL_SECONDS
-        while not poll(0):
-            if perf_counter() > deadline:
-                self._rest_left = self._rest = min(2 * self._rest + 1, LONGEST_REST)
-                return
-        self._rest_left = self._rest = 0
 
     def _read_header(self) -> tuple[int, int]:
         header = self._answers.read(HEADER.size)
