@@ -29,11 +29,12 @@ describe('from rewards, with one continuous and one discrete action', () => {
   const common = { horizon: 24, minibatch: 64, critic: [16], learningRate: 0.01 };
   test.each([
     { name: 'ppo' },
+    { name: 'ppo', valueBands: 4 },
     { name: 'reinforce', gamma: 0.9, ...common },
     { name: 'off-policy-reinforce', lookAhead: 4, memory: 1000, ...common, learningRate: 0.003 },
-  ])('$name gets a point home from 4 to 8 m away', async (algorithm) => {
+  ])('%j gets a point home from 4 to 8 m away', async (algorithm) => {
     const { agent } = await train(homing({ algorithm, steps: 12_000 }), {
-      out: scratch.path(algorithm.name),
+      out: scratch.path(Object.values(algorithm).join('-')),
       workers: 1,
     });
     expect((await evaluate({ task: HOMING, agent, episodes: 20 })).metrics.distance).toBeLessThan(1);

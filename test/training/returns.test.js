@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import { Random } from '../../dist/index.js';
 import { shuffledRows } from '../../dist/training/algorithms/fitter.js';
 import { ReplayBuffer } from '../../dist/training/algorithms/replay-buffer.js';
-import { advantagesOf, lookAheadOf } from '../../dist/training/algorithms/returns.js';
+import { advantagesOf, lookAheadOf, standardisedInBands } from '../../dist/training/algorithms/returns.js';
 
 /** Three steps of three players. The middle step terminates the first's episode and truncates the second's. */
 const rollout = {
@@ -33,6 +33,19 @@ test('a look-ahead counts only where the rollout shows all of it, or the episode
     [3, 2],
     [5, 6],
   ]);
+});
+
+test('in bands of value, a crash does not drown the advantages of quiet steps, and counts less for the critic', () => {
+  const values = Float32Array.of(0.1, -30, 0.2, -20);
+  const { advantage, weight } = standardisedInBands(Float32Array.of(-1, 12, 1, -6), values, 2);
+  expect([...advantage]).toEqual([-1, 1, 1, -1].map((value) => expect.closeTo(value)));
+  expect([...weight]).toEqual([1.8, 0.2, 1.8, 0.2].map((value) => expect.closeTo(value)));
+});
+
+test.each([2, 3, 9])('of %i bands, one with no variance or no steps leaves the others some weight', (bands) => {
+  const { advantage, weight } = standardisedInBands(Float32Array.of(0, 0, -5, 5), Float32Array.of(1, 2, 3, 4), bands);
+  expect([...advantage].every(Number.isFinite)).toBe(true);
+  expect(Math.min(...weight)).toBeGreaterThan(0.005);
 });
 
 test('each epoch has every row once, in an order of its own', () => {

@@ -7,7 +7,7 @@ import { schedule, scheduled, section, share } from '../settings.js';
 import type { Algorithm, Trainer } from './algorithm.js';
 import { combinedLoss, reinforcement, withCritic } from './critic.js';
 import { descent, Fitter, shuffledRows } from './fitter.js';
-import { advantagesOf, explainedVariance, standardised } from './returns.js';
+import { advantagesOf, explainedVariance, standardised, standardisedInBands } from './returns.js';
 import { AdaptiveRate } from './adaptive-rate.js';
 
 const settings = section({
@@ -23,6 +23,11 @@ const settings = section({
   clip: z.number().positive().default(0.2),
   /** Adapts the policy's learning rate, and not the critic's, to hold each iteration's KL divergence at this. */
   targetKl: schedule(z.number().positive()).optional(),
+  /**
+   * Sorts a rollout's steps into so many equal bands by the critic's value, and standardises advantages within each.
+   * The critic's errors are weighed to match. It helps where a few states, such as a crash, hold most of the variance.
+   */
+  valueBands: z.int().min(2).max(256).optional(),
   divergence: z.never('This key is called "targetKl"').optional(),
   /** With `latent`, the noise goes on the policy's latent, and only its encoder learns. */
   explore: z.enum(['actions', 'latent']).default('actions'),
@@ -34,22 +39,29 @@ const settings = section({
 export const ppo: Algorithm<typeof settings> = {
   settings,
   async create(context, chosen) {
-    const { horizon, critic, valueWeight, epochs, gamma, lambda, clip, targetKl, overlap } = chosen;
+    const { horizon, critic, valueWeight, epochs, gamma, lambda, clip, targetKl, overlap, valueBands } = chosen;
     const policy = chosen.explore === 'latent' ? latentExplorer(context) : context.policy;
     const networks = withCritic(policy, critic);
 
     const fitter = await Fitter.create(context, chosen, {
       parameters: networks.parameters,
       isRateScaled: (name) => targetKl !== undefined && name in policy.parameters,
-      columns: { sample: [policy.sampleSize], logProbability: [], advantage: [], target: [] },
-      loss(weights, { inputs, sample, logProbability, advantage, target, entropyWeight }) {
+      columns: {
+        sample: [policy.sampleSize],
+        logProbability: [],
+        advantage: [],
+        target: [],
+        ...(valueBands && { weight: [] }),
+      },
+      loss(weights, { inputs, sample, logProbability, advantage, target, weight, entropyWeight }) {
         const distribution = policy.distribution(weights, inputs);
         const logRatio = tf.sub(distribution.logProbability(sample), logProbability);
         const ratio = tf.exp(logRatio);
         // Equation 7: nothing is gained by moving a probability further than `clip`.
         const clipped = tf.clipByValue(ratio, 1 - clip, 1 + clip);
         const policyLoss = tf.neg(tf.mean(tf.minimum(tf.mul(ratio, advantage), tf.mul(clipped, advantage))));
-        const valueLoss = tf.mean(tf.square(tf.sub(networks.value(weights, inputs), target)));
+        const squaredError = tf.square(tf.sub(networks.value(weights, inputs), target));
+        const valueLoss = tf.mean(valueBands ? tf.mul(squaredError, weight) : squaredError);
         return {
           ...combinedLoss({ policyLoss, valueLoss, entropy: distribution.entropy() }, valueWeight, entropyWeight),
           approxKl: tf.mean(tf.sub(tf.sub(ratio, 1), logRatio)),
@@ -62,11 +74,14 @@ export const ppo: Algorithm<typeof settings> = {
     const iterate: Trainer['iterate'] = async (iteration) => {
       const actor = networks.actor(fitter.learner.weights);
       const rollout = await iteration.collect({ actor, horizon, overlap, next: ['value'] });
-      const columns: Columns<'features' | 'sample' | 'logProbability'> = rollout.columns;
+      const columns: Columns<'features' | 'sample' | 'logProbability' | 'value'> = rollout.columns;
       context.policy.normaliser.update(columns.features);
 
       const { advantage, target } = advantagesOf(rollout, gamma, lambda);
-      const data = { ...columns, advantage: standardised(advantage), target };
+      const scaled = valueBands
+        ? standardisedInBands(advantage, columns.value, valueBands)
+        : { advantage: standardised(advantage) };
+      const data = { ...columns, ...scaled, target };
       const rows = shuffledRows(target.length, epochs, iteration.random);
       const metrics = await fitter.fit(data, rows, iteration, targetKl ? rate.state : 1);
       if (targetKl) rate.follow(metrics.approxKl, scheduled(targetKl, iteration.progress));

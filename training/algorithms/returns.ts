@@ -69,12 +69,36 @@ function momentsOf(values: Float32Array): { mean: number; variance: number } {
 }
 
 const TINY = 1e-12;
+/** A band counts as having at least this share of the whole variance. One with none would take all the weight. */
+const QUIETEST_BAND = 1e-4;
 
 /** With a mean of 0 and a standard deviation of 1, so that the size of rewards does not set the size of updates. */
 export function standardised(values: Float32Array): Float32Array {
   const { mean, variance } = momentsOf(values);
   const scale = 1 / Math.sqrt(variance + TINY);
   return values.map((value) => (value - mean) * scale);
+}
+
+/**
+ * Standardises advantages within equal bands of the critic's `values`, so that a few states with noisy returns do not
+ * drown the rest. A step's `weight`, 1 on average, is the inverse of its band's standard deviation.
+ */
+export function standardisedInBands(
+  advantages: Float32Array,
+  values: Float32Array,
+  bands: number,
+): { advantage: Float32Array; weight: Float32Array } {
+  const order = Uint32Array.from(values.keys()).sort((a, b) => values[a] - values[b]);
+  const [advantage, scales] = [new Float32Array(order.length), new Float32Array(order.length)];
+  const least = QUIETEST_BAND * momentsOf(advantages).variance;
+  for (let band = 0; band < bands; band++) {
+    const rows = order.subarray((band * order.length) / bands, ((band + 1) * order.length) / bands);
+    const { mean, variance } = momentsOf(Float32Array.from(rows, (row) => advantages[row]));
+    const scale = 1 / Math.sqrt(Math.max(variance, least) + TINY);
+    for (const row of rows) [advantage[row], scales[row]] = [(advantages[row] - mean) * scale, scale];
+  }
+  const { mean } = momentsOf(scales);
+  return { advantage, weight: scales.map((scale) => scale / mean) };
 }
 
 /** The share of the targets' variance that the critic foresaw: 1 at best, and 0 for a constant guess. */
