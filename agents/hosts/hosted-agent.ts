@@ -54,7 +54,8 @@ export class HostedAgent extends ProcessAgent {
 
   async close(): Promise<void> {
     const reusable = this.atRest && this.process.alive && (await this.farewell());
-    // What the bot printed last travels on another pipe than its answer, and is read in this turn of the event loop.
+    // What the bot printed last travels apart from its answer. It takes a whole turn of the event loop to be sure of it.
+    await setImmediate();
     await setImmediate();
     if (reusable && this.key !== undefined) keepHost(this.key, this.process);
     else this.process.kill();

@@ -15,6 +15,12 @@ const { botThat, playSandboxed, sandboxTest } = await import('../sandbox/support
 const scratch = scratchFolder();
 afterEach(() => jest.restoreAllMocks());
 
+function pollPatiently(hasCome) {
+  const giveUpAt = Date.now() + 30_000;
+  while (!hasCome()) if (Date.now() > giveUpAt) return false;
+  return true;
+}
+
 test('a mailbox gives each end the frame of the turn that it awaits, and no other', () => {
   const file = openSync(scratch.path('mailbox'), 'w+');
   const [match, host] = ['match', 'host'].map((end) => new Mailbox(file, end));
@@ -76,12 +82,9 @@ describe('a match is the same with a mailbox as without', () => {
     for (const [way, { isDue, waits }] of Object.entries(WAYS)) {
       let [step, collected] = [0, 0];
       jest.spyOn(Poller.prototype, 'isDue').mockImplementation(() => isDue(++step));
-      jest.spyOn(Poller.prototype, 'poll').mockImplementation((hasCome) => {
-        if (!waits(step)) return false;
-        const giveUpAt = Date.now() + 30_000;
-        while (!hasCome()) if (Date.now() > giveUpAt) return false;
-        return Boolean(++collected);
-      });
+      jest
+        .spyOn(Poller.prototype, 'poll')
+        .mockImplementation((hasCome) => waits(step) && pollPatiently(hasCome) && ++collected > 0);
       hashes.add(await hashOf());
       expect([way, collected > 0]).toEqual([way, ['collected', 'mixed'].includes(way)]);
     }
@@ -104,6 +107,15 @@ describe('a match is the same with a mailbox as without', () => {
       return matchHash;
     }),
   );
+});
+
+pythonTest('a bot whose posted answer is refused keeps what it printed last', async () => {
+  jest.spyOn(Poller.prototype, 'poll').mockImplementation(pollPatiently);
+  // With the clock stopped, the match never lets the event loop turn of its own accord.
+  jest.spyOn(performance, 'now').mockReturnValue(performance.now());
+  const source = 'def create_agent(seat):\n  return lambda seen: print("last words")\n';
+  const { result } = await play([scratch.write('mute.py', source), 'idle']);
+  expect(result.teams[0]).toMatchObject({ status: 'invalid', log: 'last words\n' });
 });
 
 sandboxTest("a sandboxed bot's mailbox is no further scratch space", async () => {
