@@ -44,6 +44,8 @@ export const SAC_CONTEST = {
   iterations: { warmUp: 5, timed: 15, curve: 125 },
   stage: {
     task: 'racing/time-trial',
+    // Each car then ends one episode for each point of the curve.
+    options: { seconds: 80 },
     environments: 32,
     policy: { hidden: [128, 128], activation: 'relu', squash: true },
     algorithm: {

@@ -14,7 +14,7 @@ job = json.loads(sys.argv[1])
 algorithm = job["algorithm"]
 # At its best: no checks of distributions' arguments, the fused Adam, a fixed temperature, and no logger.
 torch.distributions.Distribution.set_default_validate_args(False)
-env = VecEnv(job["task"], job["players"], workers=job["workers"])
+env = VecEnv(job["task"], job["players"], options=job["options"], workers=job["workers"])
 model = SAC(
     "MlpPolicy",
     VecNormalize(env, norm_reward=False),
