@@ -4,6 +4,7 @@ import { length2 } from '../../../core/math/index.js';
 import { defineTask, type Reward, type Start } from '../../../training/tasks/task.js';
 import { hasGoal } from '../../../training/tasks/whole-match.js';
 import { bearings } from './features.js';
+import { overview } from './overview.js';
 import * as rewards from './rewards.js';
 
 /** In metres, m/s and radians. Sideways figures reach either way. */
@@ -47,7 +48,7 @@ export const keeper = defineTask<HockeySimulation>({
   arena: 'hockey-v1',
   starts: { incoming },
   rewards: { ...rewards, intercept },
-  features: { bearings },
+  features: { bearings, overview },
   defaults: {
     options: { players: 1, seconds: 30, goals: 1 },
     starts: { incoming: 1 },
