@@ -9,6 +9,8 @@ import { fromRoot, scratchFolder, testNeeding } from '../support/cli.js';
 import { eventually } from '../support/matches.js';
 import { serve } from './support.js';
 
+// Hooks run in this order, and the server must stop writing before its folder goes.
+afterAll(() => server.stop());
 const scratch = scratchFolder();
 const data = scratch.path('data');
 const sandboxTest = testNeeding('bubblewrap', !(await whyNoSandbox()));
@@ -24,7 +26,6 @@ beforeAll(async () => {
   const { body } = await server.call('/api/tokens', { json: { holders, replace: true } });
   for (const { name, token } of body.tokens) tokens[name] = token;
 });
-afterAll(() => server.stop());
 
 const as = (name, path, options) => server.call(`/api/${path}`, { token: tokens[name], ...options });
 const upload = (name, file, body) =>

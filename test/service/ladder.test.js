@@ -7,6 +7,8 @@ import { eventually } from '../support/matches.js';
 import { freePort } from '../support/redis.js';
 import { serve } from './support.js';
 
+// Hooks run in this order, and the server must stop writing before its folder goes.
+afterAll(() => server.stop());
 const scratch = scratchFolder();
 const token = '66d1cc48d3e48c940f83e64a48b587fe3af1f0cf00d7bfb4';
 const STORED = ['ann-v-idle-e51f48b746a6.replay', 'idle-v-ann-03c4141db8fc.replay'];
@@ -30,7 +32,6 @@ beforeAll(async () => {
   const port = String(await freePort());
   server = await serve('--data', scratch.path('data'), '--port', port, '--public-url', `http://127.0.0.1:${port}`);
 });
-afterAll(() => server.stop());
 
 sandboxTest('a ladder has its matches, which were played with other options, and heals as it goes on', async () => {
   const matchesOfAnn = async () =>

@@ -11,6 +11,8 @@ import { eventually } from '../support/matches.js';
 import { freePort } from '../support/redis.js';
 import { serve } from './support.js';
 
+// Hooks run in this order, and the server must stop writing before its folder goes.
+afterAll(() => server.stop());
 const scratch = scratchFolder();
 const MATCH = { arena: 'hockey', agents: ['idle', 'idle'], options: { seconds: 1 } };
 const PLAY = ['idle', '--arena', 'hockey', '--against', 'idle', '--set', 'seconds=1'];
@@ -21,7 +23,6 @@ beforeAll(async () => {
   flags = ['--data', scratch.path('data'), '--port', String(await freePort()), '--grace', '0'];
   server = await serve(...flags);
 });
-afterAll(() => server.stop());
 
 /** The headers that a page sends once it has followed a link. */
 async function signIn(link, headers) {

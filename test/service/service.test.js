@@ -7,6 +7,8 @@ import { eventually } from '../support/matches.js';
 import { freePort } from '../support/redis.js';
 import { serve } from './support.js';
 
+// Hooks run in this order, and the server must stop writing before its folder goes.
+afterAll(() => server.stop());
 const scratch = scratchFolder();
 const data = scratch.path('data');
 const sandboxTest = testNeeding('bubblewrap', !(await whyNoSandbox()));
@@ -26,7 +28,6 @@ beforeAll(async () => {
   flags = ['--data', data, '--port', String(port), '--grace', '0'];
   server = await serve(...flags);
 });
-afterAll(() => server.stop());
 
 const statusOf = async (...request) => (await server.call(...request)).status;
 const MATCH = { arena: 'hockey', agents: ['open', 'idle'] };
