@@ -31,6 +31,8 @@ export interface ModelOptions {
 
 const LOG_FATAL_ONLY = 4;
 
+export type SessionTensor = Tensor;
+
 /** `onDevice` names the outputs that stay in the GPU's memory. */
 export async function createSession(
   bytes: Uint8Array,

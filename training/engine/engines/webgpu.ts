@@ -1,6 +1,5 @@
 // The graphs of the engine `onnx`, on ONNX Runtime's WebGPU provider.
-import type { Tensor } from 'onnxruntime-web';
-import { createSession, loadModel } from '../../../agents/onnx/model.js';
+import { createSession, loadModel, type SessionTensor } from '../../../agents/onnx/model.js';
 import { loadRuntime } from '../../../agents/onnx/runtime.js';
 import { messageOf } from '../../../core/errors.js';
 import { callNative } from '../../../core/node/native-calls.js';
@@ -44,10 +43,10 @@ async function compileLoop(spec: LoopSpec): Promise<Loop> {
     false,
   );
   const copier = await createSession(copy, { provider });
-  const tensorsOf = (shapes: Shapes, arrays: Arrays): Record<string, Tensor> =>
+  const tensorsOf = (shapes: Shapes, arrays: Arrays): Record<string, SessionTensor> =>
     mapValues(shapes, (shape, name) => new ort.Tensor('float32', arrays[name], shape));
 
-  function held(state: Record<string, Tensor>): DeviceState {
+  function held(state: Record<string, SessionTensor>): DeviceState {
     let downloaded: Arrays;
     return {
       async step(inputs) {
