@@ -43,7 +43,7 @@ export const ppo: Algorithm<typeof settings> = {
     const policy = chosen.explore === 'latent' ? latentExplorer(context) : context.policy;
     const networks = withCritic(policy, critic);
 
-    const fitter = await Fitter.create(context, chosen, {
+    const fitter = await Fitter.create<string>(context, chosen, {
       parameters: networks.parameters,
       isRateScaled: (name) => targetKl !== undefined && name in policy.parameters,
       columns: {
