@@ -8,7 +8,7 @@ test.each([
   ['football', { players: 5 }, 'Set the option players=2.'],
   ['football', { players: [3, 1], control: 'torque' }, 'Set the options players=2 and control=position.'],
   ['football-v2', { players: 1 }, 'Set the option players=2.'],
-  ['hockey', { players: 1, items: true }, 'Set the options players=2 and items=false.'],
+  ['hockey', { players: 1, items: true }, 'Set the option items=false.'],
 ])("%s's champion under %j is refused with what to set", async (arena, options, remedy) => {
   await expect(planMatch({ arena, options, agents: ['champion', 'idle'] })).rejects.toThrow(remedy);
 });

@@ -31,9 +31,12 @@ test.each([
 });
 
 test.each([
-  ['champion', 'tactician'],
-  ['reinforce', 'chaser'],
-])('%s outscores %s', async (agent, against) => {
-  const { metrics } = await evaluate({ task: 'hockey', agent, against, episodes: 10 });
+  ['champion', 'tactician', 1, 2],
+  ['champion', 'tactician', 2, 4],
+  ['champion', 'tactician', 3, 2],
+  ['champion', 'tactician', 4, 2],
+  ['reinforce', 'chaser', 2, 10],
+])('%s outscores %s with %i a side', async (agent, against, players, episodes) => {
+  const { metrics } = await evaluate({ task: 'hockey', agent, against, episodes, options: { players } });
   expect(metrics.scored).toBeGreaterThan(metrics.conceded);
 });
