@@ -2,7 +2,7 @@ import type { Humanoid } from '../../../core/bodies/humanoid/humanoid.js';
 import { observeBody } from '../../../core/bodies/humanoid/proprioception.js';
 import { SOLVER, type Rig } from '../../../core/bodies/humanoid/rig.js';
 import { JOINTS } from '../../../core/bodies/humanoid/skeleton.js';
-import { Turf } from '../../../core/bodies/humanoid/turf.js';
+import { areApart, Turf } from '../../../core/bodies/humanoid/turf.js';
 import type { World } from '../../../core/snapshot.js';
 import { RapierBall, type Ball } from './ball.js';
 import { teamsOf, type FootballOptions } from './options.js';
@@ -57,8 +57,10 @@ export class RapierPhysics extends Turf implements PitchPhysics {
 
   /** In the last physics step. */
   touchesAnother(player: number): boolean {
+    const own = this.players[player];
+    if (this.players.every((other) => other === own || areApart(own, other))) return false;
     const isAnothers = (body: number): boolean => (this.playerOfBody.get(body) ?? player) !== player;
-    return this.players[player].handles.some((body) => this.world.presses(body, isAnothers));
+    return own.handles.some((body) => this.world.presses(body, isAnothers));
   }
 
   advance(actions: Float32Array, onlooker: Onlooker): void {

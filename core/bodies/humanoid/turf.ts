@@ -10,6 +10,9 @@ const SPACING = 2;
 /** In metres from root to root. Two bodies that are this far apart cannot meet within a control step. */
 const APART = 2.5;
 
+export const areApart = ({ pose }: Humanoid, other: Humanoid): boolean =>
+  length2(pose[0] - other.pose[0], pose[2] - other.pose[2]) > APART;
+
 /** Humanoids on endless flat ground, standing in a row. */
 export class Turf extends Restorable {
   readonly world: SpatialWorld;
@@ -40,9 +43,8 @@ export class Turf extends Restorable {
 
   protected canJoinSteps(): boolean {
     const { humanoids } = this;
-    const isClear = ({ state, pose }: Humanoid, index: number): boolean =>
-      state.isUpright &&
-      humanoids.every((other, at) => at >= index || length2(pose[0] - other.pose[0], pose[2] - other.pose[2]) > APART);
+    const isClear = (one: Humanoid, index: number): boolean =>
+      one.state.isUpright && humanoids.every((other, at) => at >= index || areApart(one, other));
     return !!this.rig.joinsSteps && humanoids.every(isClear);
   }
 
