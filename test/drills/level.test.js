@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { drillController } from '../../dist/arenas/football/skills/controller.js';
+import { CUES, cuesShown } from '../../dist/arenas/football/skills/cues.js';
 import { readBuild, writeBuild } from '../../dist/agents/onnx/build.js';
 import { DRILL_AT, DRILL_LAYOUTS, SKILL_AT, SKILL_SIZE } from '../../dist/arenas/football/skills/layout.js';
 import { football } from '../../dist/arenas/football/rules/arena.js';
@@ -19,7 +20,7 @@ import { fromRoot, scratchFolder, touchline } from '../support/cli.js';
 import { pythonTest } from '../support/matches.js';
 
 const folder = scratchFolder();
-const drills = readBuild(fromRoot('builds/drill/drills'));
+const drills = readBuild(fromRoot('builds/drill/skills'));
 writeBuild(folder.path('copy'), drills);
 writeBuild(folder.path('old'), { ...drills, arena: 'drill-v0' });
 
@@ -106,7 +107,7 @@ describe.each([0, 1])('what the first of three players of team %d is shown', (te
   const at = DRILL_LAYOUTS.observation.size - SKILL_SIZE;
   const sign = team === 0 ? 1 : -1;
 
-  /** It faces along the team's x from [0, -6], with team-mates at [2, -6] and [-3, 0], and the ball at [0, -3]. */
+  /** It faces along the team's x from [0, -6], with team-mates at [2, -6] and [-3, 0], and the ball at [0, -3.5]. */
   async function shown(order) {
     const game = football.create({ options, seed: 0 });
     [
@@ -116,7 +117,7 @@ describe.each([0, 1])('what the first of three players of team %d is shown', (te
     ].forEach(([x, z], player) =>
       game.placePlayer(3 * team + player, standingPose(sign * x, sign * z, (sign * Math.PI) / 2)),
     );
-    game.placeBall(new Vec3(0, 0, sign * -3));
+    game.placeBall(new Vec3(0, 0, sign * -3.5));
     const seen = new Float32Array(observation.size);
     game.observe(3 * team, seen, 0);
     game.dispose();
@@ -134,9 +135,28 @@ describe.each([0, 1])('what the first of three players of team %d is shown', (te
     ['a pass to the nearest, if it names itself', [7, 0, 0, 0, 0, 0], { target: [2, -6] }],
     ['a shot inside the post', [3, 9, 12, 0, 0, 0], { target: [1.9, 12] }],
     ['a shot at the middle, if its target is far from the goal', [3, 9, 0, 0, 0, 0], { target: [0, 12] }],
-    ['its place in goal', [5, 0, 0, 0, 0, 0], { target: [0, -10.5], variant: [0, 1, 0, 0], face: [-1, 0] }],
+    [
+      'a plain run to its distant place in goal',
+      [5, 0, 0, 0, 0, 0],
+      { target: [0, -10.5], variant: [0, 0, 0, 0], face: [0, 0] },
+    ],
+    ['the ball to receive', [4, 0, 0, 0, 0, 0], { target: [0, -3.5], variant: [1, 0, 0, 0], face: [-1, 0] }],
     ['a place to face', [0, 1, 1, -9, -6, 0], { target: [1, 1], face: [0, -1] }],
   ])('%s', async (_, order, expected) => expect(await shown(order)).toMatchObject(expected));
+});
+
+test.each([
+  ['keep', {}, 'keep'],
+  ['keep', { ballSpeed: 2 }, 'follow'],
+  ['keep', { toTarget: 4 }, 'follow'],
+  ['receive', { ballSpeed: 2 }, 'receive'],
+  ['receive', { facing: -1 }, 'follow'],
+  ['receive', { facing: -1, toBall: 1 }, 'receive'],
+  ['tackle', { toTarget: 4 }, 'follow'],
+  ['pass', { toTarget: 9, facing: -1 }, 'pass'],
+])('the order %s, with %j, is shown as %s', (order, change, shown) => {
+  const standing = { toTarget: 1, toBall: 6, facing: 1, ballSpeed: 8, ...change };
+  expect(cuesShown(CUES[order], standing).name).toBe(shown);
 });
 
 pythonTest('JavaScript and Python play the same match, with the shipped drills or a copy', async () => {

@@ -14,6 +14,26 @@ const isWithin = (value, least, most) => value >= least - 1e-6 && value <= most 
 /** Sets the ball rolling, as a touch would. */
 const strike = ({ ball }, velocity) => ball.place(new Vec3().copy(ball.position), velocity);
 
+test("an opponent's orders are for its own end of the pitch", async () => {
+  const { game, end } = await drill('tackle', 1);
+  const [{ halfLength }, opponent] = [game.pitch, game.players[1]];
+  opponent.order('shoot');
+  expect(opponent.target.z).toBe(-halfLength);
+  opponent.order('keep');
+  expect(opponent.target.z).toBeGreaterThan(halfLength - 1.6);
+  await end();
+});
+
+test('the jump to a kick-off after an own goal earns nothing', async () => {
+  const episode = await episodeOf({ task: 'football/shoot', rewards: { ballCloser: 1 }, options: { seconds: 1 } });
+  episode.game.play.placeBall(new Vec3(0, 0, -11), new Vec3(0, 0, -6));
+  const returns = [];
+  episode.play(() => returns.push(episode.metrics().return));
+  expect(episode.game.score).toEqual([0, 1]);
+  expect(episode.metrics().return - returns[1]).toBeLessThan(-0.5);
+  await episode.end();
+});
+
 describe('the rules of a start', () => {
   test.each([
     ['follow', 1, 2.5],

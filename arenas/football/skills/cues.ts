@@ -1,5 +1,5 @@
 // What a player is shown in each drill, in training and in a match alike.
-import { clamp, Vec3 } from '../../../core/math/index.js';
+import { clamp, length2, Vec3 } from '../../../core/math/index.js';
 import { BASIC_DRILLS, DRILLS, type DrillName } from '../rules/drill-names.js';
 import type { Pitch } from '../rules/pitch.js';
 import { ROLL, type Moving } from '../rules/ball-path.js';
@@ -36,6 +36,9 @@ const [INSIDE_POST, KEEPER_OUT, NEAR_MISS] = [0.6, 1.5, 1];
 /** In seconds: a pass is aimed where the team-mate will be after `least`, and `aMetre` more for each that the passer has to go. */
 const PASS_LEAD = { least: 0.6, aMetre: 0.3, most: 1.5 };
 
+/** In m/s: a ball that will come this fast is waited for. */
+const WORTH_WAITING = 2.4;
+
 const vector = new Vec3();
 
 function inTheGoal({ pitch }: Surroundings, into: Vec3): void {
@@ -67,6 +70,15 @@ function aheadOfMate(surroundings: Surroundings, into: Vec3): void {
   into.copy(mate.position).add(mate.velocity, Math.min(PASS_LEAD.most, seconds)).y = 0;
 }
 
+/** In the ball's path. The slower the ball would be by then, the more the player goes to meet it. */
+function whereToReceive({ ball, place }: Surroundings, into: Vec3): void {
+  const { position, velocity } = ball;
+  nearestOnPath(ball, place, into);
+  const speedThere = length2(velocity.x, velocity.z) - length2(into.x - position.x, into.z - position.z) / ROLL;
+  findMeeting(ball, place, vector);
+  into.add(vector.subtract(into), clamp(WORTH_WAITING - speedThere, 0, 1)).y = 0;
+}
+
 const INTERCEPTING = { like: 'follow', heedsBall: true, heads: 'target', facesBall: true } as const;
 
 export const CUES: Readonly<Record<DrillName, Cues>> = {
@@ -74,7 +86,7 @@ export const CUES: Readonly<Record<DrillName, Cues>> = {
   dribble: { name: 'dribble', heedsBall: true, heads: 'nudge', foresight: NUDGE_AHEAD },
   kick: { name: 'kick', heedsBall: true, heads: 'strike' },
   shoot: { name: 'shoot', heedsBall: true, heads: 'strike', target: inTheGoal },
-  receive: { name: 'receive', ...INTERCEPTING, target: ({ ball, place }, into) => nearestOnPath(ball, place, into) },
+  receive: { name: 'receive', ...INTERCEPTING, target: whereToReceive },
   keep: {
     name: 'keep',
     ...INTERCEPTING,
@@ -87,6 +99,26 @@ export const CUES: Readonly<Record<DrillName, Cues>> = {
   tackle: { name: 'tackle', ...INTERCEPTING, target: ({ ball, place }, into) => findMeeting(ball, place, into) },
   pass: { name: 'pass', like: 'kick', heedsBall: true, heads: 'strike', target: aheadOfMate },
 };
+
+/** In metres: how near its target a variant of `follow` begins, and how near the ball it goes on whichever way the player faces. */
+const AT_HAND = { target: 3, ball: 2.5, facing: -0.5 };
+/** In m/s. A keeper risks its balance only for a ball this fast. */
+const SHOT_SPEED = 3.5;
+
+export const isAtTarget = (metres: number): boolean => metres < AT_HAND.target;
+
+/** A player's distances from its target and from the ball, the cosine of the ball's bearing, and the ball's speed. */
+export type Standing = Readonly<Record<'toTarget' | 'toBall' | 'facing' | 'ballSpeed', number>>;
+
+/**
+ * Receiving, keeping and tackling are skills of the last few metres. A player that is further off, or has its back to the
+ * ball, is shown `follow`, as is a keeper until a shot comes.
+ */
+export function cuesShown(cues: Cues, { toTarget, toBall, facing, ballSpeed }: Standing): Cues {
+  if (cues.like !== 'follow' || !cues.facesBall) return cues;
+  const isAtHand = isAtTarget(toTarget) && (toBall < AT_HAND.ball || facing > AT_HAND.facing);
+  return isAtHand && (cues.name !== 'keep' || ballSpeed > SHOT_SPEED) ? cues : CUES.follow;
+}
 
 /** By an order's number. */
 export const ORDER_CUES: readonly Cues[] = DRILLS.map((name) => CUES[name]);

@@ -6,7 +6,7 @@ import { clamp, length2, Vec3 } from '../../../core/math/index.js';
 import { PROPRIOCEPTION_SIZE } from '../../humanoid/rules/layout.js';
 import { VARIANTS } from '../rules/drill-names.js';
 import { isAbsent, OBSERVED, OTHER_PLAYER, OTHERS_OFFSET, storeLevel } from '../rules/observation.js';
-import type { Cues } from './cues.js';
+import { cuesShown, isAtTarget, type Cues } from './cues.js';
 import { DRILL_AT, NEIGHBOUR_SIZE, SCRIMMAGE_AT, SKILL_AT, SKILL_SIZE } from './layout.js';
 import { type Moving } from '../rules/ball-path.js';
 import { findMeeting, findPassing } from './rolling.js';
@@ -90,12 +90,17 @@ export function viewSkills(
   viewDrill(seen, order, view);
   takeOverEarly(seen, order, view);
   const at = view.length - SKILL_SIZE;
-  const variant = (VARIANTS as readonly string[]).indexOf(order.cues.name);
-  if (variant >= 0) view[at + SKILL_AT.variant + variant] = 1;
-
   ball.position.load(seen, OBSERVED.ball);
   ball.velocity.load(seen, OBSERVED.ballVelocity);
-  const face = order.cues.facesBall ? vector.copy(ball.position) : order.face && placeSeen(seen, order.face);
+  const toTarget = length2(view[DRILL_AT.target], view[DRILL_AT.target + 1]);
+  const toBall = length2(ball.position.x, ball.position.z);
+  const ballSpeed = ball.velocity.length();
+  const { name } = cuesShown(order.cues, { toTarget, toBall, facing: ball.position.z / toBall, ballSpeed });
+  const variant = (VARIANTS as readonly string[]).indexOf(name);
+  if (variant >= 0) view[at + SKILL_AT.variant + variant] = 1;
+
+  const facesBall = order.cues.facesBall && isAtTarget(toTarget);
+  const face = facesBall ? vector.copy(ball.position) : order.face && placeSeen(seen, order.face);
   if (face) storeLevel(face.set(face.x, 0, face.z).normalise(), view, at + SKILL_AT.face);
   view[at + SKILL_AT.passing + 3] = findPassing(ball, HERE, vector);
   vector.store(view, at + SKILL_AT.passing);

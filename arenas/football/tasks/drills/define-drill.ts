@@ -118,7 +118,7 @@ export function defineDrill(drill: Drill): Task {
       CUES,
       ({ name }) =>
         (game: DrillGame) =>
-          game.drill.name === name,
+          game.shown.name === name,
     ),
     encoder: encoderOf(drill),
     defaults: {

@@ -47,6 +47,14 @@ const facing: DrillStart = (game, random, team) => {
   game.endWithin(IN_PLAY.seconds);
 };
 
+/** As a bot may turn a runner: in mid-stride, with something to face and a long way to go. */
+const turned: DrillStart = (game, random, team) => {
+  inMidStride(game, random, team);
+  const { x, z } = anyWay(random, [2, 15]);
+  game.state.face = [x, z];
+  game.endWithin(3);
+};
+
 /** A long run through others, who have no bodies. */
 const crowded: DrillStart = (game, random) => {
   const metres = random.between(8, 15);
@@ -63,7 +71,7 @@ export const follow: Drill = {
   ...CUES.follow,
   about: 'Keep up with a moving point',
   seconds: 15,
-  starts: { rules, orders, facing, crowded, ...withShoves(inMidStride) },
+  starts: { rules, orders, facing, turned, crowded, ...withShoves(inMidStride) },
   weights: { fall: -3, low: -0.05, atTarget: 0.03, pace: 0.015, facing: 0.015, toTarget: 0.25, crowding: -0.2 },
   succeeded: (game) => game.meanDistance('player') < 1,
   distance: (game) => game.meanDistance('player'),

@@ -13,7 +13,7 @@ import { footballOptions, type FootballOptions } from '../../rules/options.js';
 import type { Pitch } from '../../rules/pitch.js';
 import { RapierPhysics, type Onlooker } from '../../rules/field.js';
 import { FootballSimulation } from '../../rules/simulation.js';
-import { CUES, type Cues } from '../../skills/cues.js';
+import { CUES, cuesShown, type Cues, type Surroundings } from '../../skills/cues.js';
 import type { Moving } from '../../rules/ball-path.js';
 import { gapToBall, type FootballGame } from '../game.js';
 import { showOrder, type Passer } from './sight.js';
@@ -52,7 +52,7 @@ class WatchedPhysics extends RapierPhysics {
       tick: onlooker.tick,
       followBall: () => {
         onlooker.followBall();
-        this.hasCollided ||= this.players.length > 1 && this.touchesAnother(0);
+        this.hasCollided ||= this.touchesAnother(0);
       },
     });
   }
@@ -142,12 +142,23 @@ export class DrillGame extends RestorableGame implements FootballGame {
     return this.state.order ? CUES[this.state.order] : this.setting;
   }
 
+  /** The cues that its encoder is shown for that order. */
+  get shown(): Cues {
+    const { playerDistance: toTarget, gapToBall: toBall, facingBall: facing } = this;
+    return cuesShown(this.drill, { toTarget, toBall, facing, ballSpeed: this.ball.velocity.length() });
+  }
+
   get score(): readonly number[] {
     return this.play.score;
   }
 
   get finished(): boolean {
     return this.state.steps >= this.state.lastStep;
+  }
+
+  /** Whether the last step ended in a goal, and so in a kick-off. */
+  get hasJustScored(): boolean {
+    return this.events.some(({ type }) => type === 'goal');
   }
 
   get touches(): number {
@@ -168,10 +179,17 @@ export class DrillGame extends RestorableGame implements FootballGame {
     return this.underfoot.set(this.body.pose[0], 0, this.body.pose[2]);
   }
 
-  /** The team-mate that it would pass to. */
-  get mate(): Moving | undefined {
-    const { place, body } = (this.setting.mates && this.players[1]) ?? {};
-    return body && { position: place!, velocity: new Vec3().load(body.motion, MOTION.velocity) };
+  /** In its team's frame, as a match's controller has them. */
+  get surroundings(): Surroundings {
+    const seen = (given: Vec3): Vec3 => this.turned(new Vec3().copy(given));
+    const moving = (position: Vec3, velocity: Vec3): Moving => ({ position: seen(position), velocity: seen(velocity) });
+    const mate = this.setting.mates && this.players[1];
+    return {
+      pitch: this.pitch,
+      place: seen(this.place),
+      ball: moving(this.ball.position, this.ball.velocity),
+      mate: mate && moving(mate.place, vector.load(mate.body.motion, MOTION.velocity)),
+    };
   }
 
   /** The player's, over the ground. */
@@ -221,7 +239,9 @@ export class DrillGame extends RestorableGame implements FootballGame {
 
   /** For a drill that finds its own target. */
   aim(): void {
-    this.drill.target?.(this, this.target);
+    if (!this.drill.target) return;
+    this.drill.target(this.surroundings, this.turned(this.target));
+    this.turned(this.target);
   }
 
   /** The target's mean velocity over the drill's foresight. */
@@ -264,6 +284,11 @@ export class DrillGame extends RestorableGame implements FootballGame {
 
   protected plainState(): object[] {
     return this.players.flatMap(({ state, target, targetVelocity }) => [state, target, targetVelocity]);
+  }
+
+  /** From the world's frame into its team's, or back. */
+  private turned(given: Vec3): Vec3 {
+    return this.play.teamOf(this.player) === 0 ? given : given.set(-given.x, given.y, -given.z);
   }
 
   private followStep(): void {

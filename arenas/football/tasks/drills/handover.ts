@@ -24,7 +24,7 @@ const rules: DrillStart = (game, random) => {
   const place = anywhere(game, random).scale(0.7);
   stand(game, place, random.between(...FULL_TURN));
   game.play.placeBall(anyWay(random, [1, 4]).add(place), anyWay(random, [0, 3]));
-  Object.assign(game.state.notes, { seed: random.below(2 ** 31), nextOrder: 1 });
+  Object.assign(game.state.notes, { seed: random.below(2 ** 31), orders: 0, stepsLeft: 1 });
   orderAnything(game, random);
 };
 
@@ -32,7 +32,7 @@ const rules: DrillStart = (game, random) => {
 const inPlay: DrillStart = (game, random, team) => {
   rules(game, random, team);
   resumeAStride(game, random, new Vec3().copy(game.place));
-  game.state.notes.nextOrder = Infinity;
+  game.state.notes.stepsLeft = Infinity;
   game.endWithin(random.between(1, 3));
 };
 
@@ -45,11 +45,11 @@ export const handover: Drill = {
   seconds: 60,
   hasGoals: true,
   direct(game) {
-    const { notes, steps } = game.state;
-    if (steps < notes.nextOrder) return;
-    const random = new Random(deriveSeed(notes.seed, steps));
+    const { notes } = game.state;
+    if (--notes.stepsLeft > 0) return;
+    const random = new Random(deriveSeed(notes.seed, notes.orders++));
     orderAnything(game, random);
-    notes.nextOrder = steps + stepsIn(random.between(0.2, 2));
+    notes.stepsLeft = stepsIn(random.between(0.2, 2));
   },
   starts: {
     rules,

@@ -42,7 +42,7 @@ const hasConceded = ({ score }: DrillGame): boolean => score[1] > 0;
 /** The ball is harmless: clear of the keeper after a touch, a second after that touch, or at the end. */
 const hasSaved = (game: DrillGame): boolean =>
   !hasConceded(game) &&
-  !isGoalBound(game) &&
+  !isGoalBound(game.surroundings) &&
   !game.state.notes.isWaiting &&
   (game.finished || game.sinceTouch >= 1 || (game.touches > 0 && game.gapToBall > 1.5));
 
@@ -51,12 +51,13 @@ const vector = new Vec3();
 /** How near it is to the path of a shot that has yet to reach it. */
 const cover: Reward<DrillGame> = {
   changeIn: (game) => -nearestOnPath(game.ball, game.place, vector).subtract(game.place).length(),
-  when: (game) => game.touches === 0 && isGoalBound(game) && game.ball.position.z > game.place.z,
+  when: ({ touches, surroundings }) =>
+    touches === 0 && isGoalBound(surroundings) && surroundings.ball.position.z > surroundings.place.z,
 };
 
 /** How near it is to its place, and how squarely it faces the ball, while no shot comes. */
 const ready = (game: DrillGame): number =>
-  game.touches > 0 || isGoalBound(game, 1) ? 0 : Math.exp(-game.playerDistance) * (1 + game.facingBall);
+  game.touches > 0 || isGoalBound(game.surroundings, 1) ? 0 : Math.exp(-game.playerDistance) * (1 + game.facingBall);
 
 /** `success` is that there is no goal, and that the ball is not on its way in. */
 export const keep: Drill = {

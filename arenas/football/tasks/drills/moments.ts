@@ -14,6 +14,7 @@ const copyOf = (vector: Vec3): Vec3 => new Vec3().copy(vector);
 const falls = new Retries(({ body, ball, target, targetVelocity, state }: DrillGame) => ({
   order: state.order,
   face: state.face,
+  notes: { ...state.notes },
   pose: body.pose.slice(),
   motion: body.motion.slice(),
   vectors: [ball.position, ball.velocity, target, targetVelocity].map(copyOf),
@@ -49,7 +50,7 @@ export function retryAFall(game: DrillGame, random: Random): boolean {
   game.play.placeBall(ball, ballVelocity);
   game.target.copy(target);
   game.targetVelocity.copy(targetVelocity);
-  Object.assign(game.state, { legs: moment.legs, order: moment.order, face: moment.face });
+  Object.assign(game.state, { legs: moment.legs, order: moment.order, face: moment.face, notes: { ...moment.notes } });
   game.state.lastStep = Math.min(game.state.lastStep, RETRY_STEPS);
   return true;
 }

@@ -35,13 +35,13 @@ const UNDER_ORDERS = mapValues(ORDERS, (drill) => {
 /** The sum of one kind of term, for a player that has an order other than the drill's own. */
 const sumOf =
   (measureOf: (term: Reward<DrillGame>) => StepReward<DrillGame> | false): StepReward<DrillGame> =>
-  ({ players }, player, team) => {
+  ({ players, play }, player) => {
     const game = players[player];
     if (player === 0 && !game.state.order) return 0;
     let sum = 0;
     for (const { term, weight } of UNDER_ORDERS[game.drill.name as DrillName]) {
       const measure = measureOf(term);
-      if (measure) sum += weight * measure(game, player, team);
+      if (measure) sum += weight * measure(game, player, play.teamOf(player));
     }
     return sum;
   };
@@ -56,6 +56,7 @@ export const ORDER_TERMS: Terms = {
   /** For the same player: those that pay for a change. */
   orderedProgress: {
     changeIn: sumOf((term) => typeof term !== 'function' && term.changeIn),
-    when: ({ players }, player) => players[player].state.orderedAt !== players[player].state.steps,
+    when: ({ players, hasJustScored }, player) =>
+      !hasJustScored && players[player].state.orderedAt !== players[player].state.steps,
   },
 };

@@ -25,6 +25,13 @@ const inPlay: DrillStart = (game, random, team) => {
   game.state.notes.hasTime = 1;
 };
 
+/** A pass that falls short, or goes so wide that the player must run for it. */
+const stray: DrillStart = (game, random, team) => {
+  passing(4, [-2, 2.5])(game, random, team);
+  if (random.next() < 0.6) resumeAStride(game, random, new Vec3());
+  game.state.notes.hasTime = 1;
+};
+
 /** Whether the ball has been the player's for a second, which decides whether it has controlled it. */
 export const hasHadASecond = ({ sinceTouch }: DrillGame): boolean => sinceTouch >= 1;
 
@@ -40,8 +47,9 @@ export const receive: Drill = {
     /** A ball from 5 to 10 m away passes within 1.5 m, at 2.5 to 5 m/s. */
     rules: passing(1.5, [2.5, 5]),
     inPlay,
+    stray,
   },
-  weights: { toTarget: 0.3, firstTouch: 0.5, control: 0.05, watching: 0.005, success: 1.5, fall: -2 },
+  weights: { toTarget: 0.3, delay: -0.008, firstTouch: 0.5, control: 0.05, watching: 0.005, success: 1.5, fall: -2 },
   succeeded: hasControlled,
   // By the rules the ball has gone by within 2.5 s.
   ended: (game) =>

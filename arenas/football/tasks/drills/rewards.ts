@@ -89,8 +89,11 @@ export const ballPace: Reward<DrillGame> = (game) => {
   return nearness(level(keepingUp(game, CLOSING.ball).subtract(game.ball.velocity)).length(), 1);
 };
 
-/** Metres by which the ball's distance from the target fell. */
-export const ballCloser: Reward<DrillGame> = { changeIn: (game) => (game.score[0] > 0 ? 0 : -game.ballDistance) };
+/** Metres that the ball came nearer to the target. Its jump to a kick-off earns nothing. */
+export const ballCloser: Reward<DrillGame> = {
+  changeIn: (game) => -game.ballDistance,
+  when: (game) => !game.hasJustScored,
+};
 
 /** From where the ball would come to rest to where the target will be. */
 function shortfall(game: DrillGame): Vec3 {
