@@ -18,6 +18,7 @@ const KNOWN_MATCHES = {
   'battle-v1 built-in:random': 'deb91a3d4c1f7e86',
   'battle-v1 built-in:hunter': '7926613b3563f162',
   'football-v2 built-in:playbook': 'e9a3a9527382cc4b',
+  'football-v2 built-in:playbook@2': 'eb0be55f5225aeae',
   'football-v2 built-in:swarm': '3cb27edd0f570748',
   'racing-v1 built-in:pursuit': 'b1fd08b61494dff7',
   'racing-v1 built-in:blocker': '8f7bd8a15c4ca4cd',

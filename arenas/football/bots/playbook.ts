@@ -6,29 +6,40 @@ import type { Seat } from '../../../agents/agent.js';
 export const level = 'drill';
 
 type Place = readonly [x: number, z: number];
+type Order = { drill: string; target?: Place; face?: Place; to?: number };
 
-/** In metres. */
-const PASS = { shortest: 3, longest: 10, lead: 1.5 };
-/** An opponent is in the way if going by it makes the journey no longer than this. */
-const DETOUR = 0.15;
-/** The other player takes over the attack only once it is this much nearer, so that the two do not dither. */
-const HANDOVER = 1;
-/** How much further from the ball a player counts as being while it is down. */
-const LYING_DOWN = 4;
-/** The same for each metre, up to two, that it has overrun the ball. It has to come back round. */
-const OVERRUN = 1.5;
-/** The nearest supporter stands this share of the way from its goal to the ball: near enough to pounce on a loose one. */
-const COVER = 0.7;
-/** From three a side the last player keeps goal, this many metres from the middle of it. */
-const OFF_THE_LINE = 1.5;
-/** The rest keep their first shape, drawn this share of the way to the ball and this share of a half further up. */
-const SHAPE = { drawn: 0.4, pushedUp: 0.2 };
+/** How a player is taken to run, in s, m and m/s, and the seconds that it loses by going round the ball or by being down. */
+const RUN = { delay: 0.3, reach: 0.5, speed: 3.3, goingRound: 1, down: 3 };
+/** The times of the ball's present place, and then of `ballPath`. */
+const PATH_SECONDS = [0, 0.5, 1, 2, 4];
+/** In seconds. Another player takes over the ball only once it is this much sooner there, so that the two do not dither. */
+const HANDOVER = 0.4;
+/** In metres. A player that is this near the ball keeps to its choice, since a change would spoil its last strides. */
+const COMMITTED = 1.8;
+/** In m/s: a ball that comes this fast, and towards the own goal, is stopped before it is played. */
+const ROLLING = 2.2;
+/** In metres: from this near a player shoots, and the keeper comes out for a ball that it can reach first. */
+const [SHOOTING_RANGE, KEEPERS_GROUND] = [11, 6];
+/** In metres: the length of a pass, how far forward it must go, and how far any opponent must be from its way. */
+const PASS = { shortest: 4, longest: 16, gain: 2, lane: 0.8 };
+/** A formation is `stretched` from its kick-off depth and drawn towards the ball, and moves so many metres `up` or `back`. */
+const SHAPE = { stretched: 1.6, across: 0.3, along: 0.6, up: 3, back: 1, fromGoal: 4 };
+/** In metres: team-mates leave `room` round the ball, and a marker stands `goalSide` of an opponent that is `near` its place. */
+const SPACE = { room: 4.5, near: 4, goalSide: 1.8, run: 3, arrived: 1.5 };
 
 const distance = ([x, z]: Place, [toX, toZ]: Place): number => Math.sqrt((toX - x) * (toX - x) + (toZ - z) * (toZ - z));
 const between = ([x, z]: Place, [toX, toZ]: Place, share: number): Place => [
   x + share * (toX - x),
   z + share * (toZ - z),
 ];
+const towards = (from: Place, to: Place, metres: number): Place =>
+  between(from, to, metres / (distance(from, to) || 1));
+/** How many metres of the way from one place to another lead towards a third. */
+const progress = (from: Place, to: Place, aim: Place): number =>
+  ((to[0] - from[0]) * (aim[0] - from[0]) + (to[1] - from[1]) * (aim[1] - from[1])) / (distance(from, aim) || 1);
+const within = (most: number, value: number): number => Math.max(-most, Math.min(most, value));
+const best = <Item>(items: readonly Item[], worth: (item: Item) => number): Item =>
+  items.reduce((one, other) => (worth(other) > worth(one) ? other : one));
 
 /** The places of the opponents that are on their feet, from the player's frame into the team's. */
 const rivalsOf = ({ opponents, position, heading: [sine, cosine] }: Observation): Place[] =>
@@ -36,64 +47,116 @@ const rivalsOf = ({ opponents, position, heading: [sine, cosine] }: Observation)
     fallen ? [] : [[position[0] + x * cosine + z * sine, position[1] - x * sine + z * cosine]],
   );
 
-const isOpen = (from: Place, to: Place, rivals: Place[]): boolean =>
-  rivals.every((rival) => distance(from, rival) + distance(rival, to) > distance(from, to) + DETOUR);
+const roomAt = (place: Place, rivals: Place[]): number => Math.min(...rivals.map((rival) => distance(place, rival)));
 
-/** How far a player is from being able to play the ball. */
-const gapOf = ({ position, ballPosition, fallen }: Observation): number =>
-  distance(position, ballPosition) +
-  LYING_DOWN * fallen +
-  OVERRUN * Math.max(0, Math.min(2, position[1] - ballPosition[1]));
+/** How far the nearest opponent is from the way between two places, up to a metre. Those behind the ball do not count. */
+function laneOf(from: Place, to: Place, rivals: Place[]): number {
+  const gaps = rivals.map((rival) => {
+    const metres = Math.min(distance(from, to), progress(from, rival, to));
+    return metres > 0 ? distance(rival, towards(from, to, metres)) : Infinity;
+  });
+  return Math.min(1, ...gaps);
+}
 
-/** A scripted team that gives each player a drill. Its source ships, to be copied. */
-export default function createAgent({ options }: Seat): Bot {
-  const goal: Place = [0, Number(options.length) / 2];
-  const ownGoal: Place = [0, -goal[1]];
-  let attacker = 0;
+/** Where a player could first reach the ball, and in how many seconds it could strike it at a goal. */
+function meetingOf(player: Place, path: Place[], goal: Place): { place: Place; seconds: number } {
+  const late = path.map(
+    (place, at) => RUN.delay + Math.max(0, distance(player, place) - RUN.reach) / RUN.speed - PATH_SECONDS[at],
+  );
+  const next = late.findIndex((seconds) => seconds <= 0);
+  const [before, after] = next < 0 ? [path.length - 1, path.length - 1] : [next - 1, next];
+  const share = next < 0 ? 0 : late[before] / (late[before] - late[after]);
+  const place = between(path[before], path[after], share);
+  const arrival =
+    PATH_SECONDS[before] + share * (PATH_SECONDS[after] - PATH_SECONDS[before]) + Math.max(0, late[after]);
+  const astray = (1 + progress(place, player, goal) / (distance(player, place) || 1)) / 2;
+  return { place, seconds: arrival + RUN.goingRound * astray };
+}
+
+/** A scripted team of any size, with a keeper, a formation and passes. Its source ships, to be copied. */
+export default function createAgent({ options, players: count }: Seat): Bot {
+  const [halfWidth, halfLength] = [Number(options.width) / 2, Number(options.length) / 2];
+  const goal: Place = [0, halfLength];
+  const ownGoal: Place = [0, -halfLength];
+  const aims = [0, -1, 1].map((side): Place => [(side * Number(options.goalWidth)) / 4, halfLength]);
+  /** From three a side the last player keeps goal. With two, whichever is not at the ball does. */
+  const keeper = count > 2 ? count - 1 : undefined;
+  let chaser = 0;
+  let choice: Order | undefined;
   let homes: Place[] | undefined;
 
-  /** The drills find their own way to the ball, and a player whose drill keeps changing trips, so it has no run-up. */
-  function attack(me: Observation, mates: Observation[]): Action {
-    const ball: Place = me.ballPosition;
-    const rivals = rivalsOf(me);
-    const receiver = mates.find(({ position, fallen }) => {
-      const length = distance(ball, position);
-      const isAhead = position[1] > ball[1] && length > PASS.shortest && length < PASS.longest;
-      return !fallen && isAhead && isOpen(ball, position, rivals);
+  /** What the chaser does with the ball, which it will meet at `ball`. */
+  function choose(players: Observation[], ball: Place, rivals: Place[]): Order {
+    const { position, ballPosition, ballDrift } = players[chaser];
+    const closing = progress([0, 0], ballDrift, [position[0] - ballPosition[0], position[1] - ballPosition[1]]);
+    if (closing > ROLLING && ballDrift[1] < 0) return { drill: 'receive' };
+    if (choice && choice.drill !== 'receive' && distance(position, ballPosition) < COMMITTED) return choice;
+
+    const free = players.filter(({ position: mate, fallen }, player) => {
+      const isInRange = distance(ball, mate) > PASS.shortest && distance(ball, mate) < PASS.longest;
+      const isOpen = mate[1] > ball[1] + PASS.gain && laneOf(ball, mate, rivals) > PASS.lane;
+      return player !== chaser && player !== keeper && !fallen && isInRange && isOpen;
     });
-    if (receiver && !isOpen(ball, goal, rivals)) {
-      const { position } = receiver;
-      return { drill: 'kick', target: between(position, goal, PASS.lead / distance(position, goal)) };
-    }
-    return { drill: 'shoot' };
+    if (count < 3 || free.length === 0 || distance(ball, goal) < SHOOTING_RANGE)
+      return { drill: 'shoot', target: best(aims, (aim) => laneOf(ball, aim, rivals)) };
+    const mate = best(
+      free,
+      ({ position }) => Math.min(SPACE.near, roomAt(position, rivals)) - distance(position, goal),
+    );
+    return { drill: 'pass', to: players.indexOf(mate) };
   }
 
-  /** Where each player would stand if it did not attack. */
-  function places(players: Observation[]): Place[] {
-    const ball: Place = players[0].ballPosition;
-    const cover = between(ownGoal, ball, COVER);
-    const keeper = players.length > 2 ? players.length - 1 : undefined;
-    const gaps = players.map(({ position }, player) =>
-      player === attacker || player === keeper ? Infinity : distance(position, cover),
-    );
-    homes ??= players.map(({ position: [x, z] }) => [x, z + SHAPE.pushedUp * goal[1]]);
-    return homes.map((home, player) => {
-      if (player === keeper)
-        return between(ownGoal, ball, OFF_THE_LINE / Math.max(distance(ownGoal, ball), OFF_THE_LINE));
-      return player === gaps.indexOf(Math.min(...gaps)) ? cover : between(home, ball, SHAPE.drawn);
-    });
+  /** Near its place in the formation: in attack where a pass could reach it, and in defence beside an opponent. */
+  function placeFor([x, z]: Place, ball: Place, rivals: Place[], isAttacking: boolean): Place {
+    const up = z + SHAPE.along * ball[1] + (isAttacking ? SHAPE.up : -SHAPE.back);
+    const home: Place = [within(halfWidth - 1, x + SHAPE.across * ball[0]), within(halfLength - SHAPE.fromGoal, up)];
+    // Those near the ball are the chaser's to deal with.
+    const marked = rivals.filter((rival) => distance(home, rival) < SPACE.near && distance(ball, rival) > SPACE.room);
+    const runs = [0, -1, 1].map((side): Place => [within(halfWidth - 1, home[0] + side * SPACE.run), home[1]]);
+    let place = home;
+    if (home[1] > ball[1] && isAttacking) place = best(runs, (run) => laneOf(ball, run, rivals));
+    else if (home[1] < ball[1] && marked.length > 0) {
+      const nearest = best(marked, (rival) => -distance(home, rival));
+      place = towards(nearest, ownGoal, SPACE.goalSide);
+    }
+    return distance(place, ball) < SPACE.room ? towards(ball, place, SPACE.room) : place;
+  }
+
+  /** The kick-off places, about their middle. */
+  function shapeOf(players: Observation[]): Place[] {
+    const field = players.slice(0, keeper);
+    const middle = field.reduce((sum, { position }) => sum + position[1], 0) / field.length;
+    return field.map(({ position: [x, z] }) => [x, SHAPE.stretched * (z - middle)]);
   }
 
   return {
     act(players) {
-      const gaps = players.map(gapOf);
-      const nearest = gaps.indexOf(Math.min(...gaps));
-      if (gaps[nearest] < gaps[attacker] - HANDOVER) attacker = nearest;
-      const lead = players[attacker];
-      const mates = players.filter((player) => player !== lead);
-      return places(players).map((target, player) =>
-        player === attacker ? attack(lead, mates) : { drill: 'follow', target },
-      );
+      const [{ ballPosition, ballPath }] = players;
+      const path: Place[] = [[...ballPosition], ...ballPath.map(([x, , z]: number[]) => [x, z])];
+      const rivals = rivalsOf(players[0]);
+      const theirs = Math.min(...rivals.map((rival) => meetingOf(rival, path, ownGoal).seconds));
+      const meetings = players.map(({ position }) => meetingOf(position, path, goal));
+      const times = meetings.map(({ place, seconds }, player) => {
+        const staysIn = player === keeper && (distance(place, ownGoal) > KEEPERS_GROUND || seconds > theirs);
+        return staysIn ? Infinity : seconds + RUN.down * players[player].fallen;
+      });
+      const first = times.indexOf(Math.min(...times));
+      if (times[first] < times[chaser] - HANDOVER) [chaser, choice] = [first, undefined];
+      const ball = meetings[chaser].place;
+      choice = choose(players, ball, rivals);
+
+      // One player covers behind the chaser, for a ball that breaks loose.
+      const cover = towards(ball, ownGoal, SPACE.room);
+      const others = [...players.keys()].filter((player) => player !== chaser && player !== keeper);
+      const coverer = others.length > 1 && best(others, (player) => -distance(players[player].position, cover));
+      homes ??= shapeOf(players);
+      return players.map(({ position }, player): Action => {
+        if (player === chaser) return choice!;
+        if (player === keeper || count === 2) return { drill: 'keep' };
+        const target = player === coverer ? cover : placeFor(homes![player], ball, rivals, times[chaser] < theirs);
+        // A player runs fastest facing its way, so it turns to the ball only once it is nearly there.
+        return { drill: 'follow', target, ...(distance(position, target) < SPACE.arrived && { face: path[0] }) };
+      });
     },
   };
 }
