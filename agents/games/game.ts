@@ -14,6 +14,8 @@ export interface GameVersion {
   readonly knownMatch?: string;
   /** An earlier version that differs only in its refereeing or its solver, so that builds for either play both. */
   readonly playsAs?: string;
+  /** The builds that it keeps in place of a level's `layers` of the same names, since stored results belong to them. */
+  readonly layers?: Level['layers'];
 }
 
 /**

@@ -40,7 +40,8 @@ export const levelsOf = (id: string): NonNullable<Game['levels']> => manifestOf(
 export function defaultLayers(id: string, level: string): Record<string, string> {
   const folder = ownGames.has(id) ? dirname(ownGames.get(id)!.file) : packageFile('builds');
   const layers = Object.entries(levelsOf(id)[level].layers ?? {});
-  return Object.fromEntries(layers.map(([name, path]) => [name, resolve(folder, path)]));
+  const kept = manifestOf(id)?.versions[id]?.layers;
+  return Object.fromEntries(layers.map(([name, path]) => [name, resolve(folder, kept?.[name] ?? path)]));
 }
 
 /** `what` names the part in messages. */

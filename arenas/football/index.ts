@@ -7,16 +7,20 @@ import type { Drill } from './tasks/drills/drill.js';
 const drillTask = async (drill: Drill): Promise<Task> =>
   (await import('./tasks/drills/define-drill.js')).defineDrill(drill);
 
+const FIRST_LAYERS = { drills: 'drill/drills' };
+
 export default {
   versions: {
     'football-v1': {
       about: 'As football-v2, but a kick-off stands fallen players up',
       knownMatch: '7de5a8e681c06a57',
+      layers: FIRST_LAYERS,
       load: async () => (await import('./rules/earlier-versions.js')).footballV1,
     },
     'football-v2': {
       about: 'Football for up to three a side, in slower physics',
       knownMatch: '7de5a8e681c06a57',
+      layers: FIRST_LAYERS,
       playsAs: 'football-v1',
       load: async () => (await import('./rules/earlier-versions.js')).footballV2,
     },
@@ -28,7 +32,7 @@ export default {
     },
   },
   bots: {
-    playbook: { level: 'drill', load: async () => (await import('./bots/playbook.js')).default },
+    playbook: { level: 'drill', revision: 2, load: async () => (await import('./bots/playbook.js')).default },
     swarm: { level: 'drill', load: async () => (await import('./bots/swarm.js')).default },
   },
   levels: {
@@ -37,7 +41,7 @@ export default {
     drill: {
       action: (options) => (options.control === 'torque' ? undefined : orderFields(options)),
       period: STEPS_PER_ORDER,
-      layers: { drills: 'drill/drills' },
+      layers: { drills: 'drill/skills' },
       holdsLayers: true,
       load: async () => (await import('./skills/load-drills.js')).loadDrillController,
     },

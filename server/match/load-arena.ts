@@ -18,7 +18,10 @@ const count = z.int().positive().optional();
 const byName = (part: z.ZodType): z.ZodType => z.record(z.string().regex(/^[\w-]+$/), part).optional();
 const manifestSchema = z.strictObject({
   versions: z
-    .record(z.string(), z.strictObject({ load, about: text, knownMatch: text, playsAs: text }))
+    .record(
+      z.string(),
+      z.strictObject({ load, about: text, knownMatch: text, playsAs: text, layers: byName(z.string()) }),
+    )
     .refine((versions) => Object.keys(versions).length > 0, 'give at least one'),
   bots: byName(z.strictObject({ load, level: text, flat: z.boolean().optional(), revision: count })),
   levels: byName(

@@ -88,7 +88,7 @@ describe('a stack that is trained from the priors up', () => {
 
 describe('a team with encoders of its own', () => {
   const drillsOf = (path) => readBuild(path).below.drills;
-  const stock = fromRoot('builds/drill/drills');
+  const stock = fromRoot('builds/drill/skills');
 
   test('passes them on from stage to stage, unless a stage names others', async () => {
     const stages = [{ from: 'champion' }, {}, { options: { ...SKETCH, drills: stock } }];

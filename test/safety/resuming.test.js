@@ -91,9 +91,12 @@ test("an edit to a user's arena has its matches played again", async () => {
   expect([await playedUnder('one'), await playedUnder('one'), await playedUnder('two')]).toEqual([2, 0, 2]);
 });
 
-test("football's results belong to the shipped decoder and drills", async () => {
-  const { foundation } = await planTournament({ arena: 'football', agents: ['playbook', 'idle'] });
-  const manifests = ['humanoid/motor', 'drill/drills'].map((build) => fromRoot(`builds/${build}/agent.json`));
+test.each([
+  ['football', 'drill/skills'],
+  ['football-v2', 'drill/drills'],
+])("%s's results belong to the shipped decoder and to %s", async (arena, drills) => {
+  const { foundation } = await planTournament({ arena, agents: ['playbook', 'idle'] });
+  const manifests = ['humanoid/motor', drills].map((build) => fromRoot(`builds/${build}/agent.json`));
   expect(foundation).toBe(fingerprint('', manifests).hash);
 });
 
