@@ -11,6 +11,7 @@ import { parseCurriculum } from '../../dist/training/curriculum/parse.js';
 import { readSource } from '../../dist/training/curriculum/source.js';
 import { VectorEnvironment } from '../../dist/training/environment/vector-environment.js';
 import { readTrainable } from '../../dist/training/runs/trainable.js';
+import { basicDrillOf, ORDER_CUES } from '../../dist/arenas/football/skills/cues.js';
 import { tactics } from '../../dist/arenas/football/tasks/team/features.js';
 import { fromRoot, scratchFolder } from '../support/cli.js';
 import { library } from '../training/support.js';
@@ -184,9 +185,10 @@ test("the features give back a teacher's orders, whichever side the ball is on",
   );
   expect(new Set(sides).size).toBe(2);
   const isShot = (at) => orders[at - (at % action.size)] === 3;
+  const expected = (at) => (at % action.size === 0 ? basicDrillOf(ORDER_CUES[orders[at]]) : orders[at]);
   back.forEach((value, index) => {
     const at = Math.floor(index / 3) * action.size + (index % 3);
-    if (!isShot(at)) expect(value).toBeCloseTo(orders[at], 3);
+    if (!isShot(at)) expect(value).toBeCloseTo(expected(at), 3);
   });
   await games.close();
 });

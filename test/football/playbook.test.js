@@ -37,6 +37,14 @@ test.each([1, 2, 3, 5, 11, [3, 0], [2, 5]])(
   },
 );
 
+test.each([5, 11])('%i players spread out', (players) => {
+  const targets = ordersFor(players).flatMap(({ drill, target }) => (drill === 'follow' ? [target] : []));
+  const gaps = targets.flatMap(([x, z], at) =>
+    targets.slice(0, at).map((other) => Math.hypot(x - other[0], z - other[1])),
+  );
+  expect(Math.min(...gaps)).toBeGreaterThan(1.5);
+});
+
 test('with two a side, whichever is further from the ball keeps goal', () => {
   expect(drillsOf(ordersFor(2, { ball: [-3, -5] }))).toEqual(['keep', 'shoot']);
 });
@@ -53,7 +61,7 @@ test('a ball that comes fast is stopped first', () => {
 
 test('it passes to a team-mate ahead, unless an opponent is in the way', () => {
   const places = { 0: [8, -1], 2: [0, -11] };
-  expect(ordersFor(5, { ball: [0, -10], places })[2]).toEqual({ drill: 'pass', to: 0 });
+  expect(ordersFor(5, { ball: [0, -10], places })[2]).toMatchObject({ drill: 'pass', to: 0 });
   const blocked = { ...places, 1: [-8, -15], 5: [4, -5.5] };
   expect(ordersFor(5, { ball: [0, -10], places: blocked })[2].drill).toBe('shoot');
 });

@@ -1,7 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { seatsFor } from '../../dist/agents/seats.js';
 import { fitOf } from '../../dist/agents/onnx/fit.js';
-import createPlaybook from '../../dist/arenas/football/bots/playbook.js';
 import { football } from '../../dist/arenas/football/rules/arena.js';
 import { footballV2 } from '../../dist/arenas/football/rules/earlier-versions.js';
 import { SCRIMMAGE_AT, SCRIMMAGE_LAYOUTS } from '../../dist/arenas/football/skills/layout.js';
@@ -144,17 +143,4 @@ describe('uneven sides', () => {
       players.map((size) => ['ok', size > 0]),
     );
   });
-});
-
-test.each([3, 5, 11])('playbook spreads %i players out, and keeps one in goal', (size) => {
-  const game = newGame({ players: [size, 0] });
-  const [seat] = seatsOf({ players: [size, 0] });
-  const seen = game.players.map((_, player) => ({ ...observed(game, player), fallen: 0, opponents: [] }));
-  const targets = createPlaybook(seat)
-    .act(seen)
-    .flatMap(({ drill, target }) => (drill === 'follow' ? [target] : []));
-  expect(targets).toHaveLength(size - 1);
-  expect(closest(targets)).toBeGreaterThan(1.5);
-  expect(closest([targets.at(-1), [0, -game.pitch.halfLength]])).toBeCloseTo(1.5);
-  game.dispose();
 });

@@ -40,7 +40,7 @@ test('it has the orders and actions that answered it, except at the end', async 
   const [coach, idle] = await at(1);
   const { size, fields } = coach.orders.layout;
   const drills = [0, size].map((offset) => fields[0].choices[floatsOf(coach.orders.values)[offset]]);
-  expect([coach.level, drills.includes('follow'), idle.orders]).toEqual(['drill', true, undefined]);
+  expect([coach.level, drills.includes('keep'), idle.orders]).toEqual(['drill', true, undefined]);
   expect([coach, idle].map(({ actions }) => floatsOf(actions.values).some((angle) => angle > 0.1))).toEqual([
     true,
     false,

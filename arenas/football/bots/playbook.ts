@@ -20,6 +20,8 @@ const COMMITTED = 1.8;
 const ROLLING = 2.2;
 /** In metres: from this near a player shoots, and the keeper comes out for a ball that it can reach first. */
 const [SHOOTING_RANGE, KEEPERS_GROUND] = [11, 6];
+/** In metres. `keep`, `receive` and `pass` find their own targets, but a network that imitates this team learns from rough ones. */
+const OFF_THE_LINE = 1.5;
 /** In metres: the length of a pass, how far forward it must go, and how far any opponent must be from its way. */
 const PASS = { shortest: 4, longest: 16, gain: 2, lane: 0.8 };
 /** A formation is `stretched` from its kick-off depth and drawn towards the ball, and moves so many metres `up` or `back`. */
@@ -89,7 +91,7 @@ export default function createAgent({ options, players: count }: Seat): Bot {
   function choose(players: Observation[], ball: Place, rivals: Place[]): Order {
     const { position, ballPosition, ballDrift } = players[chaser];
     const closing = progress([0, 0], ballDrift, [position[0] - ballPosition[0], position[1] - ballPosition[1]]);
-    if (closing > ROLLING && ballDrift[1] < 0) return { drill: 'receive' };
+    if (closing > ROLLING && ballDrift[1] < 0) return { drill: 'receive', target: ball };
     if (choice && choice.drill !== 'receive' && distance(position, ballPosition) < COMMITTED) return choice;
 
     const free = players.filter(({ position: mate, fallen }, player) => {
@@ -103,7 +105,7 @@ export default function createAgent({ options, players: count }: Seat): Bot {
       free,
       ({ position }) => Math.min(SPACE.near, roomAt(position, rivals)) - distance(position, goal),
     );
-    return { drill: 'pass', to: players.indexOf(mate) };
+    return { drill: 'pass', to: players.indexOf(mate), target: mate.position };
   }
 
   /** Near its place in the formation: in attack where a pass could reach it, and in defence beside an opponent. */
@@ -152,7 +154,7 @@ export default function createAgent({ options, players: count }: Seat): Bot {
       homes ??= shapeOf(players);
       return players.map(({ position }, player): Action => {
         if (player === chaser) return choice!;
-        if (player === keeper || count === 2) return { drill: 'keep' };
+        if (player === keeper || count === 2) return { drill: 'keep', target: towards(ownGoal, ball, OFF_THE_LINE) };
         const target = player === coverer ? cover : placeFor(homes![player], ball, rivals, times[chaser] < theirs);
         // A player runs fastest facing its way, so it turns to the ball only once it is nearly there.
         return { drill: 'follow', target, ...(distance(position, target) < SPACE.arrived && { face: path[0] }) };
