@@ -37,7 +37,7 @@ stages:
         options: *fast
         starts: { rules: 6, alongTheGround: 1, slow: 2, waiting: 0.5 }
         environments: 64
-      tackle: &tackle { task: football/tackle, options: *fast, environments: 20 }
+      tackle: { task: football/tackle, options: *fast, environments: 20 }
       pass: { task: football/pass, options: *fast, environments: 8 }
       # A fall does not end these episodes, so the encoder also meets the end of a get-up.
       handover: &handover
@@ -140,14 +140,7 @@ stages:
     starts: &weaving { rules: 1, orders: 0.5, facing: 1, turned: 3, crowded: 6, barged: 0.5, retry: 2 }
     rewards: { fall: -4, low: -0.05, atTarget: 0.025, pace: 0.012, facing: 0.01, toTarget: 0.25, crowding: -0.4 }
     algorithm: { <<: *ppo, gamma: 0.98, targetKl: [0.035, 0.006] }
-    steps: 4500k
-
-  - name: tackle
-    task: football/tackle
-    from: settle
-    environments: 128
-    algorithm: { <<: *ppo, targetKl: [0.04, 0.01] }
-    steps: 4M
+    steps: 5M
 
   - name: collect
     task: football/receive
@@ -167,13 +160,12 @@ stages:
       kick: { <<: *kick, environments: 64 }
       shoot: { <<: *shoot, starts: { rules: 3, placed: 1, inPlay: 3, crowded: 0.5 }, environments: 64 }
       receive: { <<: *receive, starts: *collecting, environments: 80 }
-      tackle: { <<: *tackle, environments: 32 }
       keep: { <<: *keep, environments: 32 }
       handover: { <<: *handover, environments: 48 }
     algorithm:
       <<: *distil
       teacher: stage:settle
-      specialists: { follow: 'stage:weave', receive: 'stage:collect', tackle: 'stage:tackle' }
+      specialists: { follow: 'stage:weave', receive: 'stage:collect', tackle: 'stage:collect' }
       reuse: 14
       memory: 800k
       teacherShare: [0.5, 0.1]
