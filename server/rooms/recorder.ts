@@ -1,12 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { bookmarking, type Inspector } from '../match/inspection.js';
 import type { MatchPool } from '../match/pool.js';
+import { Semaphore } from '../semaphore.js';
 import type { Inspection } from '../wire.js';
 import { Refusal } from './access.js';
 import type { Shelved } from './shelf.js';
 
 /** Making a recording simulates its whole match. */
 const MAX_AT_ONCE = 8;
+/** A whole class may open a replay at the same moment. */
+const MAX_WAITING = 256;
 /** The replays whose bookmarks are kept. */
 const MAX_INSPECTED = 4;
 
@@ -15,7 +18,7 @@ type Key = string | Uint8Array;
 
 /** Turns replays into recordings, when they are asked for. */
 export class Recorder {
-  private underWay = 0;
+  private readonly places = new Semaphore(() => MAX_AT_ONCE);
   /** With the least recently used first. */
   private readonly inspectors = new Map<Key, Inspector>();
 
@@ -56,7 +59,7 @@ export class Recorder {
   }
 
   private async inPlace<Result>(work: () => Promise<Result>): Promise<Result> {
-    const release = this.claimPlace();
+    const release = await this.claimPlace();
     return work().finally(release);
   }
 
@@ -64,7 +67,7 @@ export class Recorder {
     replay: () => Promise<Uint8Array>,
     arenas: string | ReadonlyMap<string, string>,
   ): AsyncGenerator<Uint8Array> {
-    const release = this.claimPlace();
+    const release = await this.claimPlace();
     try {
       yield* this.pool.recordInParts(await replay(), arenas);
     } finally {
@@ -73,9 +76,8 @@ export class Recorder {
   }
 
   /** Returns what gives the place back. */
-  private claimPlace(): () => void {
-    if (this.underWay >= MAX_AT_ONCE) throw new Refusal(503, 'The server is busy. Try again.');
-    this.underWay++;
-    return () => void this.underWay--;
+  private claimPlace(): Promise<() => void> {
+    if (this.places.waiting >= MAX_WAITING) throw new Refusal(503, 'The server is busy. Try again.');
+    return this.places.acquire();
   }
 }

@@ -1,11 +1,11 @@
 import type { Executor } from '../match/executor.js';
+import { Semaphore } from '../semaphore.js';
 import type { Player } from '../tournament/watch-inputs.js';
 
 /** Shares an executor among ladders and tournaments. They get their turns in the order in which they asked. */
 export class Lanes {
   private opening?: Promise<Executor>;
-  private busy = 0;
-  private readonly waiting: (() => void)[] = [];
+  private turns?: Semaphore;
 
   /** `open` is called when the first match is due, and again if it failed. */
   constructor(private readonly open: () => Promise<Executor>) {}
@@ -13,13 +13,7 @@ export class Lanes {
   /** Runs `work`, which plays one match, as soon as there is room. So it can leave its choice of match until then. */
   async inTurn<Result>(work: (executor: Executor) => Promise<Result>): Promise<Result> {
     const executor = await this.executor();
-    await new Promise<void>((start) => (this.waiting.push(start), this.admit(executor)));
-    try {
-      return await work(executor);
-    } finally {
-      this.busy--;
-      this.admit(executor);
-    }
+    return (this.turns ??= new Semaphore(() => executor.capacity)).run(() => work(executor));
   }
 
   /** For a tournament. */
@@ -35,7 +29,7 @@ export class Lanes {
 
   /** Those who still wait get no turn. */
   async close(): Promise<void> {
-    this.waiting.length = 0;
+    this.turns?.abandon();
     await (await this.opening?.catch(() => undefined))?.close();
   }
 
@@ -44,9 +38,5 @@ export class Lanes {
       this.opening = undefined;
       throw error;
     }));
-  }
-
-  private admit({ capacity }: Executor): void {
-    for (; this.busy < capacity && this.waiting.length > 0; this.busy++) this.waiting.shift()!();
   }
 }

@@ -23,7 +23,7 @@ import type { Submissions } from './submissions.js';
 import { isLadder, Tournaments, type Summary } from './tournaments.js';
 import type { MatchRecord, RatingPoint } from './wire.js';
 
-/** Ladders renew their reports this often, and notice what another server on the same data folder has done. */
+/** Ladders renew their reports this often, and a server notices what another on the same data folder has done. */
 const UPDATE_EVERY_MS = 1000;
 /** The first release had every submitted network forfeit like this. A submitted build never changes. */
 const FALSE_FORFEIT = 'changed after it was entered. Enter a copy of it.';
@@ -75,7 +75,6 @@ export class League {
       const match = this.match(id);
       return match && server.recorder.ofFile(join(records.folderOf(match.tournament), 'replays', match.replay));
     };
-    this.tournaments.resume();
     this.ready = this.keepUpdating();
   }
 
@@ -189,6 +188,7 @@ export class League {
 
   private async keepUpdating(): Promise<void> {
     const { records, log } = this.parts;
+    this.tournaments.resume();
     try {
       const arenas = [...records.tournaments().filter(isLadder), ...records.builds()].map(({ arena }) => arena);
       await Promise.all([...new Set(arenas)].map((arena) => this.updateLadder(arena)));

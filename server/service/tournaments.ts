@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { builtInAgents, resolveAgent, type AgentSpec } from '../../agents/resolve.js';
 import { messageOf, unknownName } from '../../core/errors.js';
@@ -10,12 +11,15 @@ import { planAmong, type TournamentPlan, type TournamentRequest } from '../tourn
 import type { Table } from '../tournament/standings.js';
 import { holdsTournament, ResultStore, type StoredMatch } from '../tournament/store.js';
 import { Tournament } from '../tournament/tournament.js';
+import type { Player } from '../tournament/watch-inputs.js';
 import type { TournamentListing } from '../wire.js';
+import { tryLock } from './file-lock.js';
 import type { Lanes } from './lanes.js';
 import type { MatchIndex } from './match-index.js';
 import type { BuildRecord, Records, TournamentRecord } from './records.js';
 import type { Submissions } from './submissions.js';
 
+const LOCK_FILE = 'tournaments.lock';
 const MAX_SUMMARIES = 16;
 /** While results come in, a summary is kept for this many times as long as it took to make. */
 const KEPT_FOR = 20;
@@ -46,11 +50,13 @@ interface Parts {
 
 export const isLadder = ({ id, arena }: TournamentListing): boolean => id === ladderId(arena);
 
-/** A server's tournaments. They are played one at a time, and taken up again after a restart. */
+/** The tournaments of a data folder. One server plays them, one at a time, and they are taken up again after a restart. */
 export class Tournaments {
   private current?: { readonly id: string; readonly stop: AbortController; tournament?: Tournament };
   private working?: Promise<void>;
   private closed = false;
+  /** Why the next one cannot begin, as when Redis is down. */
+  private delay?: { readonly id: string; readonly error: string };
   /** By id, the errors that could not be stored, as on a full disk. A restart takes those tournaments up again. */
   private readonly unstoredErrors = new Map<string, string>();
   private readonly summaries = new Map<string, Summary & { state: string; last: number; until: number }>();
@@ -72,18 +78,20 @@ export class Tournaments {
     return id;
   }
 
+  /** Plays those that are due. Call it now and then, in case another server or the workers were in the way. */
   resume(): void {
-    this.working ??= this.work().finally(() => {
-      this.working = undefined;
-      if (this.nextDue()) this.resume();
-    });
+    this.working ??= this.playAll()
+      .catch((error: unknown) => this.parts.log.error({ err: error }, 'tournaments not played'))
+      .finally(() => (this.working = undefined));
   }
 
   /** A stored record, with what only this server knows of its state. */
   asOfNow(record: TournamentRecord): TournamentRecord {
     const error = this.unstoredErrors.get(record.id);
     if (error !== undefined) return { ...record, state: 'failed', error };
-    return record.id === this.current?.id && record.state === 'queued' ? { ...record, state: 'running' } : record;
+    if (record.state !== 'queued') return record;
+    if (record.id === this.delay?.id) return { ...record, error: this.delay.error };
+    return record.id === this.current?.id ? { ...record, state: 'running' } : record;
   }
 
   /** It is made again only when there are new results. */
@@ -129,9 +137,30 @@ export class Tournaments {
       .find((record) => this.asOfNow(record).state === 'queued' && !isLadder(record));
   }
 
-  private async work(): Promise<void> {
-    const record = this.nextDue();
-    if (!record) return;
+  private async playAll(): Promise<void> {
+    const unlock = this.nextDue() && tryLock(join(this.parts.records.folder, LOCK_FILE));
+    if (!unlock) return;
+    try {
+      for (let record = this.nextDue(); record; record = this.delay ? undefined : this.nextDue())
+        await this.play(record);
+    } finally {
+      unlock();
+    }
+  }
+
+  private async playerFor(id: string, { conditions }: TournamentPlan): Promise<Player | undefined> {
+    const { lanesFor, log } = this.parts;
+    try {
+      const player = await lanesFor(conditions).player();
+      this.delay = undefined;
+      return player;
+    } catch (error) {
+      if (!this.delay) log.error({ tournament: id, err: error }, 'tournament delayed');
+      this.delay = { id, error: hidePaths(messageOf(error)) };
+    }
+  }
+
+  private async play(record: TournamentRecord): Promise<void> {
     const { id } = record;
     const { records, index, log } = this.parts;
     const current: Tournaments['current'] = (this.current = { id, stop: new AbortController() });
@@ -140,7 +169,8 @@ export class Tournaments {
       // A tournament ends under the time control with which it began, whatever the server's has become.
       const timeControl = this.storedPlan(id)?.conditions.timeControl;
       const plan = await this.plan({ ...JSON.parse(record.entry), timeControl });
-      const player = await this.parts.lanesFor(plan.conditions).player();
+      const player = await this.playerFor(id, plan);
+      if (!player) return;
       const tournament = (current.tournament = Tournament.create(plan, records.folderOf(id)));
       // A kill may have come between storing a match and indexing it.
       index.adopt(id, tournament.store);

@@ -1,4 +1,5 @@
 import { Refusal } from '../rooms/access.js';
+import { Semaphore } from '../semaphore.js';
 import type { Activity } from './class-wire.js';
 
 const MAX_PLAYING = 4;
@@ -21,8 +22,7 @@ export type InTurn = <Result>(activity: Activity, work: () => Promise<Result>) =
 /** Entrants' uploads and trials. Each name has one at a time, and only a few of all are played at once. */
 export class WorkQueue {
   private readonly jobs = new Map<string, Job>();
-  private readonly waiting: (() => void)[] = [];
-  private playing = 0;
+  private readonly playing = new Semaphore(() => MAX_PLAYING);
 
   activityOf(name: string): Activity | undefined {
     return this.jobs.get(name)?.activity;
@@ -34,7 +34,7 @@ export class WorkQueue {
     if (this.jobs.size >= MAX_WAITING) throw new Refusal(503, 'The server is busy with other submissions. Try again.');
     const job: Job = { activity };
     this.jobs.set(name, job);
-    const done = work((next, turn) => ((job.activity = next), this.inTurn(turn)));
+    const done = work((next, turn) => ((job.activity = next), this.playing.run(turn)));
     job.done = done;
     return done.finally(() => this.jobs.delete(name));
   }
@@ -42,18 +42,5 @@ export class WorkQueue {
   /** Resolves when every upload that has arrived by now is accepted or refused. */
   async checked(): Promise<void> {
     await Promise.allSettled([...this.jobs.values()].map(({ activity, done }) => activity === 'checking' && done));
-  }
-
-  private async inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.playing < MAX_PLAYING) this.playing++;
-    else await new Promise<void>((resolve) => this.waiting.push(resolve));
-    try {
-      return await work();
-    } finally {
-      // The place passes straight to whoever has waited longest.
-      const next = this.waiting.shift();
-      if (next) next();
-      else this.playing--;
-    }
   }
 }

@@ -1,5 +1,6 @@
 // The league with made-up builds and an executor that plays nothing, so that each test decides when matches end.
 import { cpSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { afterEach, expect, test } from '@jest/globals';
 import { pino } from 'pino';
 import { builtInAgents } from '../../dist/agents/resolve.js';
@@ -20,7 +21,7 @@ let builds = 0;
 afterEach(() => Promise.all([...open].map((close) => close())));
 
 /** A build's hash is its strength, and the stronger wins. Those of `missing` cannot be loaded. */
-async function start(folder, { missing = [], holds = false, ...offer } = {}) {
+async function start(folder, { missing = [], holds = false, outage = {}, ...offer } = {}) {
   const records = new Records(scratch.path(folder));
   const executor = {
     capacity: 2,
@@ -53,7 +54,9 @@ async function start(folder, { missing = [], holds = false, ...offer } = {}) {
   const recorder = { ofFile: (file) => ({ file }) };
   const server = { catalogue: await Catalogue.of(offer), recordings: new Shelf(), recorder, emit() {} };
   const parts = { records, submissions, server, log: pino({ enabled: false }) };
-  const league = new League(parts, { openExecutor: async () => executor });
+  const league = new League(parts, {
+    openExecutor: async () => (outage.error ? Promise.reject(outage.error) : executor),
+  });
   league.start();
   await league.ready;
 
@@ -135,6 +138,30 @@ test('a tournament whose failure cannot be stored leaves the server running, and
   await first.close();
   const { league } = await start('full');
   await eventually(() => league.report(id).state === 'finished');
+});
+
+test('of two servers on one folder only one plays a tournament, and the other takes over when it stops', async () => {
+  const first = await start('shared', { holds: true });
+  const { id } = await first.league.enter({ arena: 'hockey', agents: ['idle', 'chaser'], games: 2 });
+  await eventually(() => first.executor.held.length > 0);
+  const second = await start('shared');
+  await second.league.enter({ arena: 'hockey', agents: ['idle', 'random'], games: 2 });
+  await setTimeout(200);
+  expect(second.executor.asked).toEqual([]);
+  await first.close();
+  await eventually(() => second.league.records().every(({ state }) => state === 'finished'));
+  expect(second.league.report(id).matches).toBe(2);
+});
+
+test('a tournament waits for workers that cannot be reached, and says why', async () => {
+  const outage = { error: new Error('Cannot reach Redis.') };
+  const { league } = await start('outage', { outage });
+  const { id } = await league.enter({ arena: 'hockey', agents: ['idle', 'chaser'], games: 2 });
+  await eventually(() => league.report(id).error);
+  expect(league.report(id)).toMatchObject({ state: 'queued', error: 'Cannot reach Redis.' });
+  outage.error = undefined;
+  await eventually(() => league.report(id).state === 'finished');
+  expect(league.report(id)).toMatchObject({ error: null, matches: 2 });
 });
 
 test('a tournament plays beside the ladder', async () => {
