@@ -134,44 +134,6 @@ stages:
       learningRate: [0.003, 0.00005]
     steps: 700k
 
-  # A second round of experts, each from the merged encoder.
-  - name: weave
-    task: football/follow
-    starts: &weaving { rules: 1, orders: 0.5, facing: 1, turned: 3, crowded: 6, barged: 0.5, retry: 2 }
-    rewards: { fall: -4, low: -0.05, atTarget: 0.025, pace: 0.012, facing: 0.01, toTarget: 0.25, crowding: -0.4 }
-    algorithm: { <<: *ppo, gamma: 0.98, targetKl: [0.035, 0.006] }
-    steps: 5M
-
-  - name: collect
-    task: football/receive
-    from: settle
-    starts: &collecting { rules: 3, inPlay: 2, stray: 4, retry: 0.5 }
-    algorithm: { <<: *ppo, targetKl: [0.035, 0.006] }
-    steps: 2500k
-
-  - name: unite
-    task: football/follow
-    from: settle
-    freeze: [prior, decoder]
-    starts: *weaving
-    environments: 112
-    alongside:
-      dribble: { <<: *dribble, environments: 32 }
-      kick: { <<: *kick, environments: 64 }
-      shoot: { <<: *shoot, starts: { rules: 3, placed: 1, inPlay: 3, crowded: 0.5 }, environments: 64 }
-      receive: { <<: *receive, starts: *collecting, environments: 80 }
-      keep: { <<: *keep, environments: 32 }
-      handover: { <<: *handover, environments: 48 }
-    algorithm:
-      <<: *distil
-      teacher: stage:settle
-      specialists: { follow: 'stage:weave', receive: 'stage:collect', tackle: 'stage:collect' }
-      reuse: 14
-      memory: 800k
-      teacherShare: [0.5, 0.1]
-      learningRate: [0.004, 0.00005]
-    steps: 1100k
-
   # It comes last, since any further training of the encoder drops its prior.
   - name: prior
     task: football/follow
