@@ -18,7 +18,7 @@ browserTest('a replay shows what each player is trying to do, until it is told n
   await atRest(page);
   await screenshot(page, 'intent');
   expect(await page.locator('.intents .word:not([hidden])').allTextContents()).toEqual(
-    Array(2).fill(expect.stringMatching(/^(follow|dribble|kick|shoot)$/)),
+    Array(2).fill(expect.stringMatching(/^(follow|dribble|kick|shoot|keep)$/)),
   );
   await page.keyboard.press('KeyI');
   expect(await page.locator('.intents').isHidden()).toBe(true);
