@@ -5,10 +5,12 @@ const LOG_EVERY_MS = 10_000;
 
 /** A bar on a terminal, and an occasional line in a log. Both go to stderr. */
 export async function progressBar(text: string, clearOnComplete: boolean): Promise<SingleBar> {
-  const { SingleBar, Presets } = await import('cli-progress');
+  const { SingleBar, Presets, Format } = await import('cli-progress');
   const inLogs = { noTTYOutput: true, notTTYSchedule: LOG_EVERY_MS };
   const options = { format: `{bar} ${text}`, barsize: 16, clearOnComplete, etaBuffer: 100, linewrap: true, ...inLogs };
-  return new SingleBar(options, Presets.shades_classic);
+  // By default it rounds to five seconds, and writes 24m60s.
+  const formatTime = (seconds: number): string => Format.TimeFormat(seconds, { autopaddingChar: '' }, 1);
+  return new SingleBar({ ...options, formatTime }, Presets.shades_classic);
 }
 
 /** Shows a bar for as long as `work` lasts. */

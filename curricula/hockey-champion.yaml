@@ -54,7 +54,7 @@ stages:
 
   - name: compete
     algorithm: { epochs: 2, learningRate: [0.0016, 0.0011], entropy: 0.005 }
-    steps: 14M
+    steps: 26M
 
   - name: league
     starts: &late { restart: 3, faceOff: 3, anywhere: 2 }
@@ -62,7 +62,7 @@ stages:
     league: { rivals: 2, games: 2, exploiters: { every: 4 } }
     algorithm: { epochs: 2, lambda: 0.85, learningRate: [0.0008, 0.0005], entropy: 0.004 }
     checkpointEvery: 50
-    steps: 7.5M
+    steps: 14M
 
   # Goals are rare, so most of an update is noise. A falling learning rate lets the policy settle higher.
   - name: settle
@@ -71,4 +71,4 @@ stages:
     league: { rivals: 2, games: 2, draw: hardest }
     algorithm: { epochs: 2, lambda: 0.85, learningRate: [0.0005, 0], entropy: [0.003, 0] }
     checkpointEvery: 50
-    steps: 6M
+    steps: 12M
