@@ -5,7 +5,7 @@ const LOG_EVERY_MS = 10_000;
 
 /** A bar on a terminal, and an occasional line in a log. Both go to stderr. */
 export async function progressBar(text: string, clearOnComplete: boolean): Promise<SingleBar> {
-  const { SingleBar, Presets, Format } = await import('cli-progress');
+  const { SingleBar, Presets, Format } = (await import('cli-progress')).default;
   const inLogs = { noTTYOutput: true, notTTYSchedule: LOG_EVERY_MS };
   const options = { format: `{bar} ${text}`, barsize: 16, clearOnComplete, etaBuffer: 100, linewrap: true, ...inLogs };
   // By default it rounds to five seconds, and writes 24m60s.
