@@ -24,7 +24,7 @@ export async function loadAgent(spec: AgentSpec, arenaId: string): Promise<Agent
   const { sandbox, journal } = spec;
   const launch = (command: readonly string[], channel: AnswerChannel): BotProcess => {
     if (sandbox) return new SandboxedProcess(command, channel, sandbox);
-    return new BotProcess(command, channel, { journal });
+    return new BotProcess(command, channel, { journal, isPolled: channel === 'host' });
   };
   const hosted = (...command: string[]): AgentFactory => {
     // A sandbox lasts for one match, so that nothing in it reaches the next.

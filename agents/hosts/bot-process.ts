@@ -12,13 +12,15 @@ import { MatchMailbox } from './match-mailbox.js';
 /** Where the command finds the `handover` of its launch. */
 export const HANDOVER_DESCRIPTOR = 5;
 
-/** A program answers on its standard output, and one of ours on HOST_DESCRIPTOR. A bot's host may have a mailbox too. */
-export type AnswerChannel = 'standard' | 'host' | 'job';
+/** A program answers on its standard output, and one of ours on HOST_DESCRIPTOR. */
+export type AnswerChannel = 'standard' | 'host';
 
 interface Launch {
   readonly environment?: NodeJS.ProcessEnv;
   /** Where a host notes the files that its bot opens. */
   readonly journal?: string;
+  /** Whether the host may be polled through a mailbox, which saves time but costs CPU. */
+  readonly isPolled?: boolean;
   readonly handover?: Uint8Array;
   /** Descriptors of ours that the command would inherit. It gets pipes in their place. */
   readonly masked?: readonly number[];
@@ -57,7 +59,7 @@ export class BotProcess implements AnswerListener {
   readonly journal?: string;
   /** Windows has none. There, Node has the system end its children when it ends itself. */
   private readonly hasProcessGroup = !isWindows();
-  protected mailbox?: MatchMailbox;
+  private mailbox?: MatchMailbox;
   private readonly frames = new FrameReader(this);
   private readonly child: ChildProcess;
   private readonly questions: Socket;
@@ -65,14 +67,14 @@ export class BotProcess implements AnswerListener {
   constructor(
     command: readonly string[],
     channel: AnswerChannel,
-    { environment = process.env, journal, handover, masked = [] }: Launch = {},
+    { environment = process.env, journal, isPolled, handover, masked = [] }: Launch = {},
   ) {
     this.journal = journal;
     const [program, ...args] = this.hasProcessGroup ? ['/bin/sh', '-c', WITH_WATCHER, 'sh', ...command] : command;
     const standard = channel === 'standard';
     const opened = [standard, true, true, !standard, true, handover !== undefined];
     for (const descriptor of masked) opened[descriptor] = true;
-    if (channel === 'host') this.mailbox = MatchMailbox.open();
+    if (isPolled) this.mailbox = MatchMailbox.open();
     const wanted: ('pipe' | number | false)[] = opened.map((open) => open && 'pipe');
     if (this.mailbox) wanted[MAILBOX_DESCRIPTOR] = this.mailbox.descriptor;
     this.child = spawn(program, args, {

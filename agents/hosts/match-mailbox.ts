@@ -1,6 +1,6 @@
 // A match's end of a mailbox, and when to use it.
 import { randomUUID } from 'node:crypto';
-import { closeSync, constants, fstatSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, constants, openSync, unlinkSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { workerData } from 'node:worker_threads';
 import { frame, HEADER_BYTES, payloadBytesOf, QUESTION } from './frames.js';
@@ -10,8 +10,6 @@ import { Mailbox, MAILBOX_BYTES, MAX_POSTED_BYTES } from './mailbox.js';
 const CORES = availableParallelism() / (workerData?.touchlineThreads ?? 1);
 const { O_CREAT, O_EXCL, O_NOATIME, O_RDWR } = constants;
 const LAST_TURN = 2 ** 30;
-/** What `blocks` counts in a file's status. */
-const BLOCK_BYTES = 512;
 
 /** Those of this thread whose hosts are in a match. */
 const inUse = new Set<MatchMailbox>();
@@ -39,11 +37,6 @@ export class MatchMailbox {
       if (descriptor !== undefined) closeSync(descriptor);
       return undefined;
     }
-  }
-
-  /** The memory that it holds, which the host's bot can add to. */
-  get bytes(): number {
-    return fstatSync(this.descriptor).blocks * BLOCK_BYTES;
   }
 
   setInUse(isInUse: boolean): void {

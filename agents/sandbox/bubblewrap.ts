@@ -50,7 +50,6 @@ export function inBubblewrap(command: readonly string[], sandbox: Sandbox): stri
     ...(hasScratchRoot ? [] : ['--remount-ro', '/']),
     // Set inside the user namespace, the limit on processes counts this sandbox's alone.
     ...['--', 'prlimit', `--nproc=${BACKSTOP_FACTOR * limits.tasks}`, `--data=${maxData}`],
-    // The size of a file bounds the host's mailbox, which lies outside.
     ...[`--fsize=${BACKSTOP_FACTOR * limits.scratch}`, `--nofile=${limits.openFiles}`, '--core=0', '--', ...command],
   ];
 }

@@ -1,6 +1,5 @@
 import { readdirSync } from 'node:fs';
 import { parse } from 'node:path';
-import { MEBIBYTE } from '../../core/sizes.js';
 import { Forfeit } from '../agent.js';
 import type { Answer } from '../distant-agent.js';
 import { BotProcess, HANDOVER_DESCRIPTOR, type AnswerChannel } from '../hosts/bot-process.js';
@@ -12,8 +11,6 @@ import { systemCallFilter } from './system-calls.js';
 
 const MEASURE_EVERY_MS = 50;
 const LAST_WORDS_LENGTH = 4000;
-/** A mailbox is no place to keep things, but the kernel may give it a huge page. */
-const MAX_MAILBOX_BYTES = 4 * MEBIBYTE;
 
 const environmentOf = ({ searchPath, pythonUserBase }: Sandbox): NodeJS.ProcessEnv => ({
   PATH: searchPath,
@@ -87,7 +84,6 @@ export class SandboxedProcess extends BotProcess {
   }
 
   private fillsScratch(): boolean {
-    if (this.mailbox && this.mailbox.bytes > MAX_MAILBOX_BYTES) return true;
     const isFull = ([path, size]: [string, number]): boolean => bytesMountedAt(this.pid, path) > size;
     return this.sandbox.isOldBubblewrap && scratchOf(this.sandbox).some(isFull);
   }

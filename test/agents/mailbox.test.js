@@ -7,10 +7,11 @@ jest.unstable_mockModule('node:os', () => ({ ...os, availableParallelism: () => 
 const { FrameReader } = await import('../../dist/agents/hosts/answer-reader.js');
 const { ANSWER, frame, jsonFrame } = await import('../../dist/agents/hosts/frames.js');
 const { Mailbox, MAX_POSTED_BYTES } = await import('../../dist/agents/hosts/mailbox.js');
+const { MatchMailbox } = await import('../../dist/agents/hosts/match-mailbox.js');
 const { Poller } = await import('../../dist/core/node/poller.js');
 const { fromRoot, scratchFolder } = await import('../support/cli.js');
 const { play, pythonTest } = await import('../support/matches.js');
-const { botThat, playSandboxed, sandboxTest } = await import('../sandbox/support.js');
+const { playSandboxed, sandboxTest } = await import('../sandbox/support.js');
 
 const scratch = scratchFolder();
 afterEach(() => jest.restoreAllMocks());
@@ -100,13 +101,6 @@ describe('a match is the same with a mailbox as without', () => {
 
   test('in JavaScript', () => expectSameMatches(hashOf(fromRoot('templates/hockey/agent.js'))));
   pythonTest('in Python', () => expectSameMatches(hashOf(fromRoot('templates/hockey/agent.py'))));
-  sandboxTest('in the sandbox', () =>
-    expectSameMatches(async () => {
-      const { status, matchHash } = await playSandboxed(fromRoot('templates/hockey/agent.js'), { timeControl });
-      expect(status).toBe('ok');
-      return matchHash;
-    }),
-  );
 });
 
 pythonTest('a bot whose posted answer is refused keeps what it printed last', async () => {
@@ -118,11 +112,10 @@ pythonTest('a bot whose posted answer is refused keeps what it printed last', as
   expect(result.teams[0]).toMatchObject({ status: 'invalid', log: 'last words\n' });
 });
 
-sandboxTest("a sandboxed bot's mailbox is no further scratch space", async () => {
-  const filling = `fs.writeSync(6, Buffer.alloc(8e6)); await attempt('growing', () => fs.ftruncateSync(6, 2e8))`;
-  const { status, message, log } = await playSandboxed(scratch.write('filler.mjs', botThat(filling)));
-  expect({ status, message }).toEqual({ status: 'crashed', message: expect.stringMatching(/limit of 64 MiB/) });
-  expect(log ?? '').not.toContain('growing gave');
+sandboxTest('a sandboxed bot has no mailbox, which would be a file outside its sandbox', async () => {
+  const open = jest.spyOn(MatchMailbox, 'open');
+  const { status } = await playSandboxed(fromRoot('templates/hockey/agent.js'));
+  expect([status, open.mock.calls.length]).toEqual(['ok', 0]);
 });
 
 test("a bot's callbacks have run before its next step", async () => {

@@ -31,7 +31,7 @@ export const trainInSandbox: Trainer = async (order, files, signal): Promise<Job
   signal.throwIfAborted();
   const child = new SandboxedProcess(
     [process.execPath, packageFile('dist/training/sweeps/job-host.js')],
-    'job',
+    'host',
     sandbox,
   );
   const send = (message: object): void => child.send(`${JSON.stringify(message)}\n`);
